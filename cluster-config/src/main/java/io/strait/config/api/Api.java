@@ -1,0 +1,31 @@
+package io.strait.config.api;
+
+/**
+ * The HTTP API's paths. Every request carries {@code Authorization: Bearer} and the Base64 of the
+ * secret's UTF-8 bytes. Every answer is a {@link Reply}; any status but 200 holds a {@link
+ * Reply.Failure}. Status 503 means that nothing was done and the request may be sent again, to any
+ * node.
+ */
+public final class Api {
+  public static final int DEFAULT_PORT = 7809;
+
+  /** POST a {@link CommandRequest}. */
+  public static final String COMMANDS = "/api/v1/commands";
+
+  /**
+   * POST a {@link ReplicateRequest}: answers {@link Reply.Messages} once both processes have been
+   * started. GET with {@code /NAME} appended: answers {@link Reply.Processes}, the extract and the
+   * replicat, as soon as both are RUNNING or after half a second.
+   */
+  public static final String PIPELINES = "/api/v1/pipelines";
+
+  /**
+   * POST {@link Reply.ParamFiles}: checks them all, then stores them all. GET with {@code /NAME}
+   * appended: answers {@link Reply.ParamFiles} with the latest version, or with no file.
+   */
+  public static final String PARAMS = "/api/v1/params";
+
+  public static final int MAX_REQUEST_BYTES = 16 << 20;
+
+  private Api() {}
+}

@@ -1,0 +1,50 @@
+package io.strait.config.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One process as INFO shows it.
+ *
+ * @param node the cluster address of the node that runs it; null while it runs nowhere
+ * @param error why it is RETRYING or ABENDED
+ * @param position the source position that it has durably passed
+ * @param event the trail event of its checkpoint; 0 for an extract or before the first
+ * @param changes row changes since it was added
+ * @param alarms what needs an operator soon
+ */
+public record ProcessInfo(
+    String name,
+    Type type,
+    Status status,
+    @Nullable String node,
+    @Nullable Long lagMillis,
+    @Nullable String error,
+    @Nullable String position,
+    long event,
+    @Nullable String connection,
+    @Nullable String readsTrail,
+    List<String> writesTrails,
+    int paramsVersion,
+    long changes,
+    @Nullable Load load,
+    List<String> alarms) {
+
+  public enum Type {
+    EXTRACT,
+    PUMP,
+    REPLICAT
+  }
+
+  public enum Status {
+    STARTING,
+    LOADING,
+    RUNNING,
+    RETRYING,
+    STOPPED,
+    ABENDED
+  }
+
+  /** How far a load has come. The total of rows is the source's estimate, and can be too low. */
+  public record Load(int tablesDone, int tables, long rows, long estimatedRows) {}
+}

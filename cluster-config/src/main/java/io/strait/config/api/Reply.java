@@ -1,0 +1,61 @@
+package io.strait.config.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An answer of the API. In JSON it also has the field {@code kind}, the name of its record. */
+public sealed interface Reply {
+  /** What was done, a line each. */
+  record Messages(List<String> messages) implements Reply {}
+
+  /** The cause and the remedy; it can have several lines. */
+  record Failure(String error) implements Reply {}
+
+  /** A report or a parameter file, to print as it is. */
+  record Text(String text) implements Reply {}
+
+  record ParamFiles(List<ParamFile> files) implements Reply {}
+
+  /** The answer to INFO and LAG. */
+  record Processes(List<ProcessInfo> processes) implements Reply {}
+
+  record Nodes(List<NodeInfo> nodes) implements Reply {}
+
+  record Trails(List<TrailInfo> trails) implements Reply {}
+
+  record Connections(List<ConnectionInfo> connections) implements Reply {}
+
+  record Statistics(List<ProcessStats> stats) implements Reply {}
+
+  /** The name is the file's own, in lower case and without folder or {@code .prm}. */
+  record ParamFile(String name, String text) {}
+
+  /** The status is JOINING, UP, DRAINED, UNREACHABLE, LEAVING or DOWN. */
+  record NodeInfo(
+      String address, String status, boolean coordinator, String version, List<String> processes) {}
+
+  /**
+   * A trail with no event has a last event of 0.
+   *
+   * @param heldBy the reader that purge waits for
+   */
+  record TrailInfo(
+      String name,
+      @Nullable String writer,
+      long firstEvent,
+      long lastEvent,
+      long bytes,
+      List<TrailReaderInfo> readers,
+      @Nullable String heldBy) {}
+
+  record TrailReaderInfo(String name, long event) {}
+
+  /** The URL has no password in it. */
+  record ConnectionInfo(String name, String url, @Nullable String user) {}
+
+  /** Counted since the process was added; {@code since} is that time in ISO 8601. */
+  record ProcessStats(String name, String since, long transactions, List<TableStats> tables) {}
+
+  record TableStats(
+      String table, long loaded, long inserts, long updates, long deletes, long truncates) {}
+}

@@ -1,0 +1,4 @@
+package io.strait.config.params;
+
+/** What one parameter file says. Names of processes and connections are in lower case. */
+public sealed interface Params permits ExtractParams, ReplicatParams, ManagerParams {}

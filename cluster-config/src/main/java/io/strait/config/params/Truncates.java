@@ -1,0 +1,9 @@
+package io.strait.config.params;
+
+/** The truncate toggle in force at a TABLE or MAP statement. */
+public enum Truncates {
+  /** Neither toggle was given: captured, and applied to a mirror. */
+  DEFAULT,
+  GET,
+  IGNORE
+}
