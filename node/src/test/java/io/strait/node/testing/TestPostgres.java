@@ -1,0 +1,179 @@
+package io.strait.node.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** A real PostgreSQL server on loopback, in a temporary folder that goes away with it. */
+public final class TestPostgres implements AutoCloseable {
+  static final String USER = "strait";
+
+  /** Clients get their ports from 32768 up, and could take a server's while it is down. */
+  private static final int FIRST_CLIENT_PORT = 32768;
+
+  private static final int FIRST_PORT = 10000;
+  private static final Path SCRIPT = findScript();
+  private static TestPostgres shared;
+
+  private final String password = UUID.randomUUID().toString();
+  private final AtomicInteger databases = new AtomicInteger();
+  private final int port = freePort();
+  private final Path data;
+
+  private TestPostgres(Path data) {
+    this.data = data;
+  }
+
+  /** The one server of this JVM. Do not crash, close or reconfigure it. */
+  public static synchronized TestPostgres shared() {
+    if (shared == null) {
+      shared = start();
+    }
+    return shared;
+  }
+
+  /**
+   * Starts a private server. It is closed at the JVM's exit, if not before.
+   *
+   * @param settings lines of postgresql.conf, such as {@code wal_level = replica}
+   */
+  public static TestPostgres start(String... settings) {
+    try {
+      TestPostgres server = new TestPostgres(Files.createTempDirectory("strait-postgres-"));
+      Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+      server.script("create", server.data.toString(), Integer.toString(server.port));
+      // Tests kill processes, never the machine, so nothing needs to reach the disk.
+      Files.writeString(
+          server.data.resolve("postgresql.conf"),
+          "fsync = off\n" + String.join("\n", settings) + "\n",
+          StandardOpenOption.APPEND);
+      server.script("start", server.data.toString());
+      return server;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public int port() {
+    return port;
+  }
+
+  public Path dataDirectory() {
+    return data;
+  }
+
+  public TestDatabase newDatabase() {
+    return newDatabase("");
+  }
+
+  /**
+   * Makes a database with a name of its own.
+   *
+   * @param options what follows the name in CREATE DATABASE
+   */
+  public TestDatabase newDatabase(String options) {
+    String name = "test_" + databases.incrementAndGet();
+    maintenance().execute("CREATE DATABASE " + name + " " + options);
+    return new TestDatabase(this, name);
+  }
+
+  /** Stops the server with no checkpoint and no goodbye to its clients. */
+  public void crash() {
+    script("stop", data.toString());
+  }
+
+  /** Starts the server on the same port, crashing it first if it is running. */
+  public void restart() {
+    crash();
+    script("start", data.toString());
+  }
+
+  /** Runs a client program, such as pg_dump, as this server's superuser and returns its output. */
+  public String run(String program, String... arguments) {
+    return script(
+        Stream.concat(Stream.of("run", program), Stream.of(arguments)).toArray(String[]::new));
+  }
+
+  @Override
+  public synchronized void close() {
+    if (!Files.exists(data)) {
+      return;
+    }
+    if (Files.exists(data.resolve("postmaster.pid"))) {
+      crash();
+    }
+    try (Stream<Path> files = Files.walk(data)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  String password() {
+    return password;
+  }
+
+  TestDatabase maintenance() {
+    return new TestDatabase(this, "postgres");
+  }
+
+  private String script(String... arguments) {
+    ProcessBuilder builder = new ProcessBuilder(SCRIPT.toString()).redirectErrorStream(true);
+    builder.command().addAll(List.of(arguments));
+    Map<String, String> environment = builder.environment();
+    environment.keySet().removeIf(name -> name.startsWith("PG"));
+    environment.put("PGHOST", "127.0.0.1");
+    environment.put("PGPORT", Integer.toString(port));
+    environment.put("PGUSER", USER);
+    environment.put("PGPASSWORD", password);
+    environment.put("PGPASSFILE", data.resolve("no-password-file").toString());
+    try {
+      Process process = builder.start();
+      process.getOutputStream().close();
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      if (process.onExit().join().exitValue() != 0) {
+        throw new IllegalStateException(builder.command() + " failed: " + output);
+      }
+      return output;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static int freePort() {
+    IOException refusal = null;
+    for (int attempt = 0; attempt < 100; attempt++) {
+      int port = ThreadLocalRandom.current().nextInt(FIRST_PORT, FIRST_CLIENT_PORT);
+      try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return probe.getLocalPort();
+      } catch (IOException taken) {
+        refusal = taken;
+      }
+    }
+    throw new UncheckedIOException("found no free port on loopback", refusal);
+  }
+
+  private static Path findScript() {
+    return Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent)
+        .map(folder -> folder.resolve("scripts/postgres"))
+        .filter(Files::isRegularFile)
+        .findFirst()
+        .orElseThrow(() -> new IllegalStateException("run the tests from inside the checkout"));
+  }
+}
