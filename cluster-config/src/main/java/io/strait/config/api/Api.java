@@ -9,6 +9,9 @@ package io.strait.config.api;
 public final class Api {
   public static final int DEFAULT_PORT = 7809;
 
+  /** GET, with no credential: 200 when the node can take requests, 503 when it cannot. */
+  public static final String PING = "/api/v1/ping";
+
   /** POST a {@link CommandRequest}. */
   public static final String COMMANDS = "/api/v1/commands";
 

@@ -1,0 +1,87 @@
+package io.strait.config.names;
+
+import io.strait.config.InputException;
+import io.strait.config.syntax.Cursor;
+import io.strait.config.syntax.Options;
+import io.strait.config.syntax.Values;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Reads names from a statement, and gives a bad one's error its place. */
+public final class NameReader {
+  private static final Map<String, Groups.Type> TYPE_WORDS =
+      Map.of(
+          "EXTRACT", Groups.Type.EXTRACT,
+          "EXT", Groups.Type.EXTRACT,
+          "REPLICAT", Groups.Type.REPLICAT,
+          "REP", Groups.Type.REPLICAT,
+          "ER", Groups.Type.ANY);
+
+  private NameReader() {}
+
+  public static String process(Cursor in) {
+    return at(in, in.nextOffset(), Values.word(in, "a process name"), Names::process);
+  }
+
+  public static String connection(Cursor in) {
+    return at(in, in.nextOffset(), Values.word(in, "a connection name"), Names::connection);
+  }
+
+  public static NamePattern connections(Cursor in) {
+    return at(in, in.nextOffset(), Values.word(in, "a connection name"), Names::connectionPattern);
+  }
+
+  /** A process or {@code mgr}, also as {@code dirprm/name.prm}. */
+  public static String paramFile(Cursor in) {
+    int start = in.nextOffset();
+    return at(in, start, Names.stem(Values.word(in, "a process name or MGR")), Names::paramFile);
+  }
+
+  public static String trail(Cursor in) {
+    return at(in, in.nextOffset(), Values.path(in, "a trail"), Names::trail);
+  }
+
+  public static NamePattern trails(Cursor in) {
+    return at(in, in.nextOffset(), Values.path(in, "a trail"), Names::trailPattern);
+  }
+
+  /** {@code [EXTRACT|REPLICAT|ER] pattern}, or {@code ALL}, before these options. */
+  public static Groups groups(Cursor in, Options following) {
+    Groups.Type type = type(in, following);
+    if (in.accept("ALL")) {
+      return new Groups(type, NamePattern.ANY);
+    }
+    int start = in.nextOffset();
+    String pattern = Values.word(in, "a process name or *");
+    return new Groups(type, at(in, start, pattern, Names::processPattern));
+  }
+
+  /**
+   * Takes the optional type word. It is a process's name when no name follows it: at the end of the
+   * statement, or before an option ({@code INFO ext DETAIL}, {@code INFO extract, DETAIL}).
+   */
+  public static Groups.Type type(Cursor in, Options following) {
+    int start = in.nextOffset();
+    String word = in.peekKeyword();
+    Groups.Type type = TYPE_WORDS.get(word);
+    if (type == null) {
+      return Groups.Type.ANY;
+    }
+    in.accept(word);
+    in.skipBlanks();
+    boolean mayBeName = in.peek() == ',' || !word.equals(type.name());
+    if (in.hasMore() && !(mayBeName && following.knows(in.peekKeyword()))) {
+      return type;
+    }
+    in.moveTo(start);
+    return Groups.Type.ANY;
+  }
+
+  private static <T> T at(Cursor in, int offset, String text, Function<String, T> rule) {
+    try {
+      return rule.apply(text);
+    } catch (InputException broken) {
+      throw in.error(offset, String.valueOf(broken.getMessage()));
+    }
+  }
+}
