@@ -14,7 +14,12 @@ public final class TablePatterns {
 
   /** One or more patterns with commas between them, as {@code --tables} takes them. */
   public static List<TablePattern> parseList(String text) {
-    var in = new Cursor(new Source("tables", 1, text));
+    return parseList("tables", text);
+  }
+
+  /** The origin, such as an option's name, stands for the file in an error. */
+  public static List<TablePattern> parseList(String origin, String text) {
+    var in = new Cursor(new Source(origin, 1, text));
     in.spanLines();
     var patterns = new ArrayList<TablePattern>();
     do {

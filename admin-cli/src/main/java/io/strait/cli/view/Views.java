@@ -1,0 +1,103 @@
+package io.strait.cli.view;
+
+import static java.util.stream.Collectors.joining;
+
+import io.strait.config.api.Json;
+import io.strait.config.api.Reply;
+import io.strait.config.command.Command;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Replies as text for people. */
+final class Views {
+  private Views() {}
+
+  static String of(Reply reply, @Nullable Command command) {
+    if (reply instanceof Reply.Messages messages) {
+      return String.join("\n", messages.messages());
+    } else if (reply instanceof Reply.Text text) {
+      return text.text();
+    } else if (reply instanceof Reply.ParamFiles files) {
+      return files.files().stream().map(Reply.ParamFile::text).collect(joining("\n"));
+    } else if (reply instanceof Reply.Processes processes) {
+      return ProcessViews.of(processes.processes(), command);
+    } else if (reply instanceof Reply.Nodes nodes) {
+      return nodes(nodes.nodes());
+    } else if (reply instanceof Reply.Trails trails) {
+      return trails(trails.trails());
+    } else if (reply instanceof Reply.Connections connections) {
+      return connections(connections.connections());
+    } else if (reply instanceof Reply.Statistics statistics) {
+      return statistics.stats().isEmpty()
+          ? ProcessViews.NONE
+          : statistics.stats().stream().map(Views::statistics).collect(joining("\n"));
+    }
+    return Json.write(reply);
+  }
+
+  private static String nodes(List<Reply.NodeInfo> nodes) {
+    var table = new Table("Node", "Status", "Role", "Version", "Groups");
+    for (Reply.NodeInfo node : nodes) {
+      table.row(
+          node.address(),
+          node.status(),
+          node.coordinator() ? "coordinator" : "member",
+          node.version(),
+          list(node.processes()));
+    }
+    return table.toString();
+  }
+
+  private static String trails(List<Reply.TrailInfo> trails) {
+    var table =
+        new Table("Trail", "Writer", ">First", ">Last", ">Size", "Readers", "Purge waits for");
+    for (Reply.TrailInfo trail : trails) {
+      boolean empty = trail.lastEvent() == 0;
+      table.row(
+          trail.name(),
+          trail.writer(),
+          empty ? null : Long.toString(trail.firstEvent()),
+          empty ? null : Long.toString(trail.lastEvent()),
+          Amounts.bytes(trail.bytes()),
+          list(trail.readers().stream().map(each -> each.name() + " at " + each.event()).toList()),
+          trail.heldBy());
+    }
+    return trails.isEmpty() ? "No trails." : table.toString();
+  }
+
+  private static String connections(List<Reply.ConnectionInfo> connections) {
+    var table = new Table("Connection", "User", "URL");
+    connections.forEach(each -> table.row(each.name(), each.user(), each.url()));
+    return connections.isEmpty() ? "No connections." : table.toString();
+  }
+
+  private static String statistics(Reply.ProcessStats stats) {
+    var table =
+        new Table("Table", ">Loaded", ">Inserts", ">Updates", ">Deletes", ">Truncates", ">Changes");
+    long[] totals = new long[5];
+    for (Reply.TableStats each : stats.tables()) {
+      long[] counts = {
+        each.loaded(), each.inserts(), each.updates(), each.deletes(), each.truncates()
+      };
+      Arrays.setAll(totals, column -> totals[column] + counts[column]);
+      countsRow(table, each.table(), counts);
+    }
+    countsRow(table, "Total", totals);
+    return "*** Total statistics of %s since %s: %s transactions ***\n%s"
+        .formatted(stats.name(), stats.since(), Amounts.count(stats.transactions()), table);
+  }
+
+  /** The first count is the load's, which is no change. */
+  private static void countsRow(Table table, String name, long[] counts) {
+    var cells = new ArrayList<>(List.of(name));
+    Arrays.stream(counts).forEach(count -> cells.add(Amounts.count(count)));
+    cells.add(Amounts.count(Arrays.stream(counts).skip(1).sum()));
+    table.row(cells.toArray(String[]::new));
+  }
+
+  private static @Nullable String list(List<String> items) {
+    return items.isEmpty() ? null : String.join(", ", items);
+  }
+}

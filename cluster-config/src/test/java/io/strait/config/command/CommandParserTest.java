@@ -1,0 +1,190 @@
+package io.strait.config.command;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import io.strait.config.InputException;
+import io.strait.config.command.Command.Begin;
+import io.strait.config.names.Groups;
+import io.strait.config.names.NamePattern;
+import io.strait.config.names.TablePatterns;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CommandParserTest {
+  private static final String URL = "jdbc:postgresql://a:1,b:2/d?user=u&password=x--y";
+
+  static List<Arguments> commands() {
+    return List.of(
+        arguments(
+            "ADD CONNECTION Src, URL '" + URL + "'",
+            new Command.AddConnection("src", URL, null, null)),
+        arguments(
+            "add connection s url " + URL + ",user c##u password a--b;c!",
+            new Command.AddConnection("s", URL, "c##u", "a--b;c!")),
+        arguments(
+            "ALTER CONNECTION s, PASSWORD 'it''s -- &';",
+            new Command.AlterConnection("s", null, null, "it's -- &")),
+        arguments(
+            "ALTER CONNECTION s, PASSWORD !a,b; -- new",
+            new Command.AlterConnection("s", null, null, "!a,b")),
+        arguments("delete connection s", new Command.DeleteConnection("s")),
+        arguments("info connections", new Command.InfoConnection(NamePattern.ANY)),
+        arguments("test connection s", new Command.TestConnection("s")),
+        arguments("dblogin, useridalias S domain d", new Command.DbLogin("s")),
+        arguments("DBLOGIN SOURCEDB db USERIDALIAS s", new Command.DbLogin("db")),
+        arguments(
+            "add trandata hr.*, allcols",
+            new Command.AddTrandata(TablePatterns.parseList("hr.*").get(0))),
+        arguments(
+            "import params C:\\My Files\\a--b -- all",
+            new Command.ImportParams("C:\\My Files\\a--b")),
+        arguments("export params", new Command.ExportParams("dirprm")),
+        arguments("edit param MGR", new Command.EditParams("mgr")),
+        arguments("View Param dirprm/Cap.prm, version 2", new Command.ViewParams("cap", 2)),
+        arguments("add extract e, INTEGRATED TRANLOG, BEGIN NOW", new Command.AddExtract("e")),
+        arguments("add ext extract tranlog", new Command.AddExtract("extract")),
+        arguments(
+            "add extract p, exttrailsource ./dirdat/aa", new Command.AddPump("p", "aa", null)),
+        arguments(
+            "add rep r, exttrail dirdat/Bb, nodbcheckpoint, begin now",
+            new Command.AddReplicat("r", "Bb", new Begin.Now())),
+        arguments(
+            "add replicat r exttrail bb extseqno 7 extrba 0",
+            new Command.AddReplicat("r", "bb", new Begin.AtEvent(7))),
+        arguments(
+            "add exttrail ./dirdat/aa, megabytes 1, extract E",
+            new Command.AddTrail("aa", "e", false)),
+        arguments("add rmttrail /gg/dirdat/bb,extract p;", new Command.AddTrail("bb", "p", true)),
+        arguments("delete exttrail ./dirdat/aa!", new Command.DeleteTrail("aa")),
+        arguments(
+            "alter replicat r, extseqno 3",
+            new Command.Reposition(groups(Groups.Type.REPLICAT, "r"), new Begin.AtEvent(3))),
+        arguments(
+            "alter rep begin now",
+            new Command.Reposition(groups(Groups.Type.ANY, "rep"), new Begin.Now())),
+        arguments(
+            "DELETE EXTRACT * !", new Command.Delete(groups(Groups.Type.EXTRACT, "*"), false)),
+        arguments(
+            "delete connection, force",
+            new Command.Delete(groups(Groups.Type.ANY, "connection"), true)),
+        arguments(
+            "delete extract force",
+            new Command.Delete(groups(Groups.Type.EXTRACT, "force"), false)),
+        arguments("START ext", new Command.Start(groups(Groups.Type.ANY, "ext"))),
+        arguments("start ext Ext", new Command.Start(groups(Groups.Type.EXTRACT, "ext"))),
+        arguments("  stop er *!;", new Command.Stop(Groups.ALL)),
+        arguments("INFO ALL", new Command.Info(Groups.ALL, false)),
+        arguments("status *", new Command.Info(Groups.ALL, false)),
+        arguments(
+            "info extract, detail", new Command.Info(groups(Groups.Type.ANY, "extract"), true)),
+        arguments(
+            "info rep cluster showch",
+            new Command.Info(groups(Groups.Type.REPLICAT, "cluster"), true)),
+        arguments("info cluster", new Command.InfoCluster()),
+        arguments("status mgr", new Command.InfoCluster()),
+        arguments("info exttrail", new Command.InfoTrail(NamePattern.ANY)),
+        arguments("info trail ./dirdat/a*", new Command.InfoTrail(new NamePattern("a*", false))),
+        arguments("lag c?p", new Command.Lag(groups(Groups.Type.ANY, "c?p"))),
+        arguments("stats rep r, total", new Command.Stats(groups(Groups.Type.REPLICAT, "r"))),
+        arguments("view report mgr", new Command.ViewReport("mgr")),
+        arguments("wait rig_rep", new Command.Wait("rig_rep", null)),
+        arguments(
+            "wait replicat r, &\r\n timeout 30", new Command.Wait("r", Duration.ofSeconds(30))),
+        arguments("drain node 127.0.0.1:7355", new Command.DrainNode("127.0.0.1:7355", true)),
+        arguments("undrain node [::1]:7355", new Command.DrainNode("[::1]:7355", false)),
+        arguments("obey './dir oby/set up.oby'", new Command.Obey("./dir oby/set up.oby")),
+        arguments("help add  ext", new Command.Help("ADD EXT")),
+        arguments("?", new Command.Help(null)),
+        arguments("quit", new Command.Exit()));
+  }
+
+  @ParameterizedTest
+  @MethodSource("commands")
+  void reads(String line, Command expected) {
+    assertThat(CommandParser.parse(line)).isEqualTo(expected);
+  }
+
+  @Test
+  void theExamplesCoverEveryCommand() {
+    Set<Class<?>> covered =
+        commands().stream().map(each -> each.get()[1].getClass()).collect(toSet());
+
+    assertThat(covered)
+        .containsAll(
+            Stream.of(Command.class, Command.Local.class)
+                .flatMap(family -> Stream.of(family.getPermittedSubclasses()))
+                .filter(Class::isRecord)
+                .toList());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          strat cap                                  | 1  | did you mean START?
+          add extrct e                               | 5  | did you mean EXTRACT?
+          -- nothing                                 | 11 | expected a command
+          start                                      | 6  | expected a process name
+          start a b                                  | 9  | expected the end of the line
+          start a; stop a                            | 10 | second command
+          start rep r, aftercsn 5                    | 14 | AFTERCSN is not supported
+          stop mgr                                   | 1  | the coordinator runs
+          kill extract e                             | 1  | use STOP
+          info e, detial                             | 9  | did you mean DETAIL?
+          add extract all, tranlog                   | 13 | cannot name a process
+          add extract e                              | 14 | one source
+          add extract e, tranlog, begin 2020-01-01   | 31 | a time is not supported
+          add extract e, tranlog, extseqno 4         | 25 | write BEGIN NOW
+          add replicat r                             | 15 | expected EXTTRAIL
+          add replicat r, exttrail a, extrba 1024    | 29 | whole trail event
+          alter r, begin now, extseqno 1             | 21 | two positions
+          alter r*, begin now                        | 7  | cannot be the name
+          add exttrail a                             | 15 | expected EXTRACT
+          add connection c, url 'jdbc:x' password p& | 42 | quote the value
+          import params dirprm, connection c         | 23 | CONNECTION is not supported
+          wait r, timeout soon                       | 17 | whole number
+          """)
+  void namesThePlaceAndTheRemedy(String line, int column, String remedy) {
+    assertThatThrownBy(() -> CommandParser.parse(line))
+        .isInstanceOf(InputException.class)
+        .hasMessageStartingWith("command:1:" + column + ": ")
+        .hasMessageContaining(remedy);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "add connection c, url 'jdbc:x', password my hunter2",
+        "add connection c, url 'jdbc:x', user u hunter2",
+        "alter connection c, hunter2",
+        "alter conection c, pasword hunter2",
+        "add connection c, url 'jdbc:x?password=hunter2",
+        "add connection c, url postgres://u:hunter2@db",
+        "add connection jdbc:x?password=hunter2",
+        "dblogin userid u, password hunter2",
+        "dblogin u hunter2",
+        "encrypt password hunter2"
+      })
+  void neverRepeatsAPassword(String line) {
+    assertThatThrownBy(() -> CommandParser.parse(line))
+        .isInstanceOf(InputException.class)
+        .hasMessageNotContaining("hunter2");
+  }
+
+  private static Groups groups(Groups.Type type, String name) {
+    return new Groups(type, new NamePattern(name, false));
+  }
+}

@@ -1,0 +1,130 @@
+package io.strait.config.params;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.strait.config.InputException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ParamsErrorsTest {
+  private static final String REPLICAT = "REPLICAT r\nUSERIDALIAS t\n";
+
+  /** A slash between blanks is a line end. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          e   | EXTRACT e / EXTRAIL aa                                | 2:1  | did you mean EXTTRAIL?
+          e   | EXTRACT e / # note                                    | 2:1  | a comment begins with --
+          e   | EXTRACT other                                         | 1:9  | call the file other.prm
+          e   | EXTRACT e / EXTRACT e                                 | 2:1  | second process
+          e   | EXTTRAIL aa                                           | 1:1  | names no process
+          e   | EXTRACT e / TABLE s.t;                                | 1:1  | add EXTTRAIL
+          e   | EXTRACT e / EXTTRAIL aa                               | 2:1  | nothing feeds this trail
+          e   | EXTRACT e / EXTTRAIL aa / TABLE orders;               | 3:7  | needs its schema
+          e   | EXTRACT e / EXTTRAIL aa / TABLE a.b.c.d;              | 3:7  | at most three parts
+          e   | EXTRACT e / EXTTRAIL aa / TABLE s.t%;                 | 3:10 | the wildcard is *
+          e   | EXTRACT e / EXTTRAIL aa / TABLE s.“T”;                | 3:9  | straight quotes
+          e   | EXTRACT e / EXTTRAIL aa / TABLE s."T;                 | 3:9  | never closed
+          e   | EXTRACT e / EXTTRAIL aa / TABLE s.a / TABLE s.b;      | 3:10 | no semicolon
+          e   | EXTRACT e / EXTTRAIL aa / TABLE s.a                   | 3:10 | no semicolon
+          e   | EXTRACT e / EXTTRAIL aa / TABLE s.a, s.b;             | 3:12 | its own statement
+          e   | EXTRACT e / EXTTRAIL aa / TABLE s.a, / COLS (x);      | 4:1  | COLS is not supported
+          e   | EXTRACT e / TABLE s.a; / EXTTRAIL aa / EXTTRAIL bb    | 2:1  | above every trail
+          e   | EXTRACT e / RMTTRAIL aa                               | 2:1  | add RMTHOST
+          e   | EXTRACT e / RMTHOST h                                 | 2:10 | expected MGRPORT
+          e   | EXTRACT e / RMTHOST h/x, MGRPORT 1                    | 2:9  | not a host
+          e   | EXTRACT e / RMTHOST h, MGRPORT 70000                  | 2:20 | from 1 to 65535
+          e   | EXTRACT e / RMTHOST h, MGRPORT 1 ENCRYPT AES192       | 2:22 | ENCRYPT is not supported
+          e   | EXTRACT e / EXTTRAIL a / RMTHOST h PORT 1 / RMTTRAIL a | 4:1 | already written elsewhere
+          e   | MAP a.b, TARGET c.d; / EXTRACT e                      | 1:1  | move it to a replicat's file
+          e   | EXTRACT e &                                           | 1:11 | no line follows
+          r   | REPLICAT r / MAP a.b, TARGET c.d;                     | 1:1  | add USERIDALIAS
+          r   | REPLICAT r / USERIDALIAS t                            | 1:1  | add MAP
+          r   | REPLICAT r / MAP a.b, TRAGET c.d;                     | 2:10 | did you mean TARGET?
+          r   | REPLICAT r / MAP a.b, TARGET c.d?;                    | 2:17 | cannot hold ?
+          r   | REPLICAT r / MAP a.b, TARGET *.c.d;                   | 2:17 | no catalog
+          r   | REPLICAT r / MAP a.b, TARGET c.d, FILTER(x > 1);      | 2:22 | FILTER is not supported
+          r   | REPLICAT r / TARGETDB LIBFILE lib.so SET property=x   | 2:10 | LIBFILE is not supported
+          r   | REPLICAT r / CACHEMGR CACHESIZE 1G & / MAP a.b, TARGET c.d; | 3:1 | MAP would be ignored
+          r   | REPLICAT r / ASSUMETARGETDEFS HANDLECOLLISIONS        | 2:18 | would be ignored
+          r   | REPLICAT r / DISCARDFILE "a / MAP "s".t, TARGET c.d;  | 2:13 | not closed on its line
+          mgr | PURGEOLDEXTRACTS dirdat/*, NOUSECHECKPOINTS           | 1:28 | never applied
+          mgr | AUTORESTART ER *, RETRYS 3                            | 1:19 | did you mean RETRIES?
+          mgr | LAGINFOHOURS 99999999999999999999                     | 1:14 | whole number
+          mgr | EXTRACT mgr                                           | 1:1  | cannot be used in mgr.prm
+          """)
+  void namesThePlaceAndTheRemedy(String file, String text, String place, String remedy) {
+    for (String lineEnd : List.of("\n", "\r\n", "\r")) {
+      assertThatThrownBy(() -> ParamsParser.parse(file, text.replace(" / ", lineEnd)))
+          .isInstanceOf(InputException.class)
+          .hasMessageStartingWith(file + ":" + place + ": ")
+          .hasMessageContaining(remedy);
+    }
+  }
+
+  @Test
+  void everyRefusedParameterIsRefusedByName() {
+    List<String> refused =
+        Parameters.all().stream()
+            .filter(parameter -> parameter.support() == Parameter.Support.REFUSED)
+            .map(Parameter::name)
+            .toList();
+
+    assertThat(refused).contains("HANDLECOLLISIONS", "DDL", "ENCRYPTTRAIL", "ACCESSRULE");
+    for (String name : refused) {
+      assertThatThrownBy(() -> ParamsParser.parse("r", REPLICAT + name + "\nMAP a.b TARGET c.d;"))
+          .hasMessageStartingWith("r:3:1: " + name + " is not supported");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "USERID u, PASSWORD hunter2",
+        "TARGETDB t, USERID u, PASSWORD hunter2",
+        "TARGETDB t hunter2",
+        "USERIDALIAS u/hunter2@db",
+        "USERIDALIAS t PASWORD hunter2",
+        "TARGETDB jdbc:postgresql://db/x?password=hunter2",
+        "jdbc:postgresql://u:hunter2@db/x",
+        "RMTHOST u:hunter2@db, MGRPORT 1",
+        "CACHEMGR PASSWORD hunter2"
+      })
+  void neverRepeatsAPassword(String line) {
+    assertThatThrownBy(() -> ParamsParser.parse("r", REPLICAT + line))
+        .hasMessageStartingWith("r:3:")
+        .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void refusesWhatIsPastALimit() {
+    String trails =
+        IntStream.range(0, 65).mapToObj(n -> "EXTTRAIL t" + n + "\n").collect(joining());
+
+    assertThatThrownBy(() -> ParamsParser.parse("mgr", "--" + "é".repeat(2 << 20)))
+        .hasMessageContaining("larger than 4 MiB");
+    assertThatThrownBy(() -> ParamsParser.parse("mgr", "SETENV " + "(".repeat(100_000)))
+        .hasMessageContaining("more than 64 deep");
+    assertThatThrownBy(() -> ParamsParser.parse("e", "EXTRACT e\n" + trails))
+        .hasMessageContaining("at most 64 trails");
+  }
+
+  @Test
+  void readsAFileOfTheLargestSize() {
+    String map = "MAP s.table, TARGET t.table;\n";
+    int count = (ParamsParser.MAX_BYTES - REPLICAT.length()) / map.length();
+
+    var params = (ReplicatParams) ParamsParser.parse("r", REPLICAT + map.repeat(count));
+
+    assertThat(params.maps()).hasSize(count);
+  }
+}
