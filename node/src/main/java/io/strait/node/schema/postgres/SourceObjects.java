@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 final class SourceObjects {
   private record Edge(ObjectId from, ObjectId to) {}
 
-  /** Schemas go by name, and a table's parents and access method are not what it needs. */
+  /**
+   * Schemas go by name, and a table's parents and access method are not what it needs. Version 14
+   * records what a generated column calls as an automatic dependency of that column.
+   */
   private static final String EDGES =
       """
       SELECT CASE WHEN d.objsubid > 0 THEN 'pg_attribute' ELSE wanted.catalog END, d.objid,
@@ -34,7 +37,7 @@ final class SourceObjects {
       FROM unnest(?::text[], ?::oid[]) wanted (catalog, oid)
       JOIN pg_depend d ON d.classid = wanted.catalog::regclass AND d.objid = wanted.oid
       JOIN pg_class referenced ON referenced.oid = d.refclassid
-      WHERE d.deptype = 'n' AND d.refobjid >= 16384
+      WHERE (d.deptype = 'n' OR d.deptype = 'a' AND d.objsubid > 0) AND d.refobjid >= 16384
         AND referenced.relname NOT IN ('pg_namespace', 'pg_am', 'pg_language')
         AND NOT (wanted.catalog = 'pg_class' AND referenced.relname = 'pg_class')
       ORDER BY d.objid, d.objsubid, d.refobjid

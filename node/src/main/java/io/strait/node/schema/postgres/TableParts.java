@@ -15,6 +15,7 @@ final class TableParts {
    * A column.
    *
    * @param type with its collation, if that is not the type's own
+   * @param notNull that clause, under the name that it has from version 18 on; or nothing
    * @param expression its default, or what generates it
    * @param identity {@code ALWAYS} or {@code BY DEFAULT}
    * @param settings clauses of ALTER COLUMN, for storage and compression
@@ -22,7 +23,7 @@ final class TableParts {
   record Column(
       String name,
       String type,
-      boolean notNull,
+      String notNull,
       @Nullable String expression,
       ObjectId expressionId,
       boolean generated,
@@ -55,9 +56,8 @@ final class TableParts {
       SELECT a.attrelid, a.attname, d.oid AS expression_id,
         format_type(a.atttypid, a.atttypmod) || CASE WHEN a.attcollation <> t.typcollation
           THEN ' COLLATE ' || a.attcollation::regcollation ELSE '' END AS type,
-        a.attnotnull AND NOT EXISTS (
-          SELECT FROM pg_constraint WHERE conrelid = a.attrelid AND contype = 'n'
-            AND conkey[1] = a.attnum AND NOT convalidated) AS not_null,
+        CASE WHEN a.attnotnull AND k.convalidated IS NOT FALSE
+          THEN concat(' CONSTRAINT ' || quote_ident(k.conname), ' NOT NULL') ELSE '' END AS not_null,
         pg_get_expr(d.adbin, d.adrelid) AS expression,
         a.attgenerated <> '' AS generated, a.attgenerated = 'v' AS virtual,
         CASE a.attidentity WHEN 'a' THEN 'ALWAYS' ELSE 'BY DEFAULT' END AS identity,
@@ -73,6 +73,8 @@ final class TableParts {
       FROM pg_attribute a
       JOIN pg_type t ON t.oid = a.atttypid
       LEFT JOIN pg_attrdef d ON d.adrelid = a.attrelid AND d.adnum = a.attnum
+      LEFT JOIN pg_constraint k
+        ON k.conrelid = a.attrelid AND k.contype = 'n' AND k.conkey[1] = a.attnum
       WHERE a.attrelid = ANY (?::oid[]) AND a.attnum > 0 AND NOT a.attisdropped
       ORDER BY a.attrelid, a.attnum
       """;
@@ -159,7 +161,7 @@ final class TableParts {
     return new Column(
         row.getString("attname"),
         row.getString("type"),
-        row.getBoolean("not_null"),
+        row.getString("not_null"),
         row.getString("expression"),
         new ObjectId(ObjectId.DEFAULT, row.getLong("expression_id")),
         row.getBoolean("generated"),

@@ -112,7 +112,7 @@ final class TableSteps {
           " GENERATED ALWAYS AS (%s) %s"
               .formatted(column.expression(), virtual ? "VIRTUAL" : "STORED");
     }
-    return definition + sequences.identityClause(column) + (column.notNull() ? " NOT NULL" : "");
+    return definition + sequences.identityClause(column) + column.notNull();
   }
 
   private void addStorageOptions(NewTable table) {
