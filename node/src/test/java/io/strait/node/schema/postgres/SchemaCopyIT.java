@@ -6,7 +6,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.strait.node.testing.TestDatabase;
+import io.strait.node.testing.TestPostgres;
 import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -235,7 +240,25 @@ class SchemaCopyIT {
   }
 
   @Test
-  void aThousandTables() throws Exception {
+  void theCallersTransactionsKeepTheirSettingsAndCanBeUndone() throws SQLException {
+    ends.source.execute("CREATE TABLE t (span interval DEFAULT '-1 day -2 hours')");
+    try (Connection from = ends.source.connect();
+        Connection to = ends.target.connect()) {
+      from.setAutoCommit(false);
+      to.setAutoCommit(false);
+      Sql.execute(from, "SET IntervalStyle = sql_standard");
+      SchemaCopy.create(from, to, only("t"), true);
+
+      assertThat(Sql.text(from, "SHOW IntervalStyle")).isEqualTo("sql_standard");
+      assertThat(Sql.text(to, "INSERT INTO t DEFAULT VALUES RETURNING span"))
+          .isEqualTo("-1 days -02:00:00");
+      to.rollback();
+    }
+    assertThat(ends.target.digests()).isEmpty();
+  }
+
+  @Test
+  void aThousandTablesFitTheDefaultLockTableAndASmallerOneIsNamed() throws Exception {
     for (int hundred = 0; hundred < 10; hundred++) {
       ends.source.execute(
           IntStream.range(hundred * 100, hundred * 100 + 100)
@@ -243,12 +266,22 @@ class SchemaCopyIT {
                   "CREATE TABLE t%d (id serial PRIMARY KEY, s text CHECK (s > ''));"::formatted)
               .collect(joining()));
     }
-    SchemaCopy.Result result = ends.create(ends.target.url(), ends.everyTable(), true);
-    assertThat(result.afterLoad().values()).hasSize(1000).allMatch(later -> later.size() == 1);
-    assertThat(
-            ends.target.rows(
-                "SELECT count(*) FROM pg_class JOIN pg_attrdef ON adrelid = pg_class.oid"
-                    + " WHERE relchecks = 1"))
-        .containsExactly("1000");
+    try (TestPostgres small =
+        TestPostgres.start(
+            "max_connections = 5", "max_wal_senders = 0", "max_locks_per_transaction = 10")) {
+      assertThatThrownBy(() -> ends.create(small.newDatabase().url(), ends.everyTable(), true))
+          .isInstanceOf(SchemaException.class)
+          .hasMessageContaining("max_locks_per_transaction");
+    }
+    try (TestPostgres usual = TestPostgres.start("max_connections = 100", "max_wal_senders = 10")) {
+      TestDatabase target = usual.newDatabase();
+      SchemaCopy.Result result = ends.create(target.url(), ends.everyTable(), true);
+      assertThat(result.afterLoad().values()).hasSize(1000).allMatch(later -> later.size() == 1);
+      assertThat(
+              target.rows(
+                  "SELECT count(*) FROM pg_class c JOIN pg_attrdef ON adrelid = c.oid"
+                      + " WHERE relchecks = 1"))
+          .containsExactly("1000");
+    }
   }
 }
