@@ -123,6 +123,23 @@ class LauncherTest {
   }
 
   @Test
+  void aJarThatMavenSawNoNeedToRewriteIsFreshUntilAClassChanges() throws Exception {
+    run();
+    backdate();
+    write(root.resolve("pom.xml"), "edited");
+    for (String jar : JARS) {
+      String inputs = "maven-status/maven-compiler-plugin/compile/default-compile/inputFiles.lst";
+      write(root.resolve(jar).resolveSibling(inputs), "");
+    }
+    run();
+    assertThat(builds()).isEqualTo(1);
+
+    write(root.resolve("persistence/target/classes/A.class"), "");
+    run();
+    assertThat(builds()).isEqualTo(2);
+  }
+
+  @Test
   void saysWhatIsWrongWithJava() throws Exception {
     write(temp.resolve("jdk/release"), "JAVA_VERSION=\"1.8.0_392\"\n");
     assertThat(run().err()).contains("is Java 1.8.0_392", "17 or later");

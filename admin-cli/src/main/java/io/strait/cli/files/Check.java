@@ -59,7 +59,11 @@ public final class Check {
   }
 
   private void script(Path file, int errorLimit) {
-    var script = new ScriptReader(file.toString(), new StringReader(TextFiles.read(file)));
+    String text = TextFiles.read(file);
+    if (!CommandParser.holdsCommand(text)) {
+      findings.add(file + ":1:1: the script has no effect: it holds no command");
+    }
+    var script = new ScriptReader(file.toString(), new StringReader(text));
     try {
       while (errors.size() < errorLimit) {
         Source command = script.next();

@@ -113,6 +113,7 @@ class ParamFilesTest extends CliFixture {
 
     assertThat(strait("check", good).out())
         .contains(good + ":1:1: PORT has no effect", good + ": OK");
+    assertThat(strait("check", file("b.oby", "-- later")).out()).contains("holds no command");
     Result result = strait("check", script, good, folder.resolve("gone.prm").toString());
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.out()).contains(good + ": OK").doesNotContain(script);

@@ -9,6 +9,7 @@ import static io.strait.config.syntax.Characters.isSpace;
 import io.strait.config.InputException;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 
 /**
  * Reads statements, a piece at a time. The language has no reserved words and no one kind of token
@@ -229,8 +230,10 @@ public final class Cursor {
     if (next == ' ') {
       return "a blank";
     }
-    if (next < ' ' || next > '~') {
-      return String.format(Locale.ROOT, "the character U+%04X", text.codePointAt(at));
+    String shown = word.isEmpty() ? String.valueOf(next) : word;
+    OptionalInt odd = shown.codePoints().filter(c -> c < ' ' || c > '~').findFirst();
+    if (odd.isPresent()) {
+      return String.format(Locale.ROOT, "text with the character U+%04X", odd.getAsInt());
     }
     return Character.isLetterOrDigit(next) ? "other text" : "'" + next + "'";
   }

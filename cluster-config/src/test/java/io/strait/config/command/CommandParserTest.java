@@ -138,6 +138,7 @@ class CommandParserTest {
           add extrct e                               | 5  | did you mean EXTRACT?
           -- nothing                                 | 11 | expected a command
           start                                      | 6  | expected a process name
+          info e, de\0tail                           | 9  | the character U+0000
           start a b                                  | 9  | expected the end of the line
           start a; stop a                            | 10 | second command
           start rep r, aftercsn 5                    | 14 | AFTERCSN is not supported
