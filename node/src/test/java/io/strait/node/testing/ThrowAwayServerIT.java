@@ -11,7 +11,7 @@ import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 
 /** Other tests pass or fail by what these helpers tell them, so they are tested too. */
-class TestPostgresIT {
+class ThrowAwayServerIT {
   @Test
   void digestsIgnoreOrderAndBookkeepingButSeeEveryDifference() {
     try (TestDatabase one = TestPostgres.shared().newDatabase();
