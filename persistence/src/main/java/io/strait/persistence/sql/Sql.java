@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Short forms of the JDBC calls that bookkeeping makes. Values always travel as parameters. */
 public final class Sql {
@@ -90,6 +91,17 @@ public final class Sql {
         }
         connection.setAutoCommit(true);
       }
+    }
+  }
+
+  /** For a connection that is being given up: a failure to close it changes nothing. */
+  public static void closeQuietly(@Nullable Connection connection) {
+    try {
+      if (connection != null) {
+        connection.close();
+      }
+    } catch (SQLException e) {
+      LoggerFactory.getLogger(Sql.class).debug("Could not close a connection", e);
     }
   }
 

@@ -1,0 +1,54 @@
+package io.strait.persistence.format;
+
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.TableDefinition;
+
+/** The stored form of a table definition. A later release may add fields at the end. */
+public final class TableFormat {
+  public static byte[] encode(TableDefinition table) {
+    Output out = new Output(256, -1);
+    Fields.writeName(out, table.name());
+    out.writeString(table.engine());
+    out.writeString(table.instance());
+    out.writeVarLong(table.sourceId(), true);
+    out.writeString(table.encoding().name());
+    Fields.writeList(out, table.columns(), TableFormat::writeColumn);
+    Fields.writeList(out, table.ancestors(), Fields::writeName);
+    return out.toBytes();
+  }
+
+  public static TableDefinition decode(byte[] bytes) {
+    Input in = new Input(bytes);
+    return new TableDefinition(
+        Fields.readName(in),
+        in.readString(),
+        in.readString(),
+        in.readVarLong(true),
+        TableDefinition.Encoding.valueOf(in.readString()),
+        Fields.readList(in, TableFormat::readColumn),
+        Fields.readList(in, Fields::readName));
+  }
+
+  private static void writeColumn(Output out, Column column) {
+    out.writeString(column.name());
+    out.writeVarInt(column.typeId(), true);
+    out.writeVarInt(column.typeModifier(), false);
+    out.writeString(column.typeName());
+    out.writeBoolean(column.identifying());
+    out.writeBoolean(column.generated());
+  }
+
+  private static Column readColumn(Input in) {
+    return new Column(
+        in.readString(),
+        in.readVarInt(true),
+        in.readVarInt(false),
+        in.readString(),
+        in.readBoolean(),
+        in.readBoolean());
+  }
+
+  private TableFormat() {}
+}

@@ -1,0 +1,51 @@
+package io.strait.persistence.membership;
+
+import io.strait.persistence.journal.Journal;
+import io.strait.persistence.sql.Sql;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * What makes the nodes on one journal one cluster. The first node to start writes it.
+ *
+ * @param keyring the cluster's keys, sealed with its secret
+ */
+public record ClusterIdentity(String id, String keyring) {
+  public static ClusterIdentity readOrCreate(Journal journal, Supplier<String> newKeyring) {
+    Optional<ClusterIdentity> existing = read(journal);
+    if (existing.isPresent()) {
+      return existing.get();
+    }
+    String id = HexFormat.of().toHexDigits(new SecureRandom().nextInt());
+    String keyring = newKeyring.get();
+    journal.call(
+        open ->
+            Sql.update(
+                open,
+                "insert into cluster (only_row, id, keyring, epoch) values (1, ?, ?, 0)"
+                    + " on conflict do nothing",
+                id,
+                keyring));
+    return read(journal).orElseThrow();
+  }
+
+  public static Optional<ClusterIdentity> read(Journal journal) {
+    return journal.call(
+        open ->
+            Sql.first(
+                open,
+                "select id, keyring from cluster",
+                row -> new ClusterIdentity(row.getString(1), row.getString(2))));
+  }
+
+  /** Returns false if the keyring has changed since this identity was read. */
+  public boolean replaceKeyring(Journal journal, String replacement) {
+    return journal.call(
+            open ->
+                Sql.update(
+                    open, "update cluster set keyring = ? where keyring = ?", replacement, keyring))
+        == 1;
+  }
+}

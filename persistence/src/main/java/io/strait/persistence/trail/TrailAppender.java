@@ -1,0 +1,118 @@
+package io.strait.persistence.trail;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * One thread's end of a trail. It chains batches into events and keeps a few in flight, so that
+ * making the next overlaps with storing the last.
+ */
+public final class TrailAppender implements AutoCloseable {
+  private static final int MOST_BYTES_IN_FLIGHT = 1 << 20;
+  private static final int MOST_EVENTS_IN_FLIGHT = 64;
+
+  private record InFlight(
+      TrailEvent head, int size, CompletableFuture<Void> stored, Runnable whenStored) {}
+
+  private final TrailSink sink;
+  private final Deque<InFlight> inFlight = new ArrayDeque<>();
+  private long bytesInFlight;
+  private TrailEvent head;
+  private TrailEvent durable;
+
+  /** Takes over the sink, and closes it if the trail's head cannot be had. */
+  public TrailAppender(TrailSink sink) throws InterruptedException {
+    this.sink = sink;
+    try {
+      head = sink.head();
+    } catch (RuntimeException | InterruptedException e) {
+      sink.close();
+      throw e;
+    }
+    durable = head;
+  }
+
+  /** The last event appended, durable or not. */
+  public TrailEvent head() {
+    return head;
+  }
+
+  /** The last event known to be stored. Throws if one could not be. */
+  public TrailEvent durable() {
+    while (!inFlight.isEmpty() && inFlight.peek().stored().isDone()) {
+      InFlight done = inFlight.remove();
+      try {
+        done.stored().join();
+      } catch (CompletionException e) {
+        inFlight.addFirst(done);
+        throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      }
+      bytesInFlight -= done.size();
+      durable = done.head();
+      done.whenStored().run();
+    }
+    return durable;
+  }
+
+  /**
+   * Never blocks: the caller waits for {@link #hasRoom} between appends. The last argument is run
+   * on the caller's thread, by a later call.
+   */
+  public void append(Batch batch, TrailEvent.Upstream madeFrom, Runnable whenStored) {
+    TrailEvent event = head.followedBy(batch, madeFrom);
+    head = event.asHead();
+    inFlight.add(new InFlight(head, event.size(), sink.append(event), whenStored));
+    bytesInFlight += event.size();
+  }
+
+  /** Voids a transaction that the trail ends in the middle of, if it does. */
+  public void abortOpenTransaction() {
+    Batch last = head.batch();
+    if (last.kind().leavesTransactionOpen()) {
+      append(
+          Batch.empty(Batch.Kind.ABORT, last.capture(), last.position()),
+          head.upstream(),
+          () -> {});
+    }
+  }
+
+  /** Waits until all is stored or the time is up. Throws if an event could not be stored. */
+  public void awaitIdle(Duration longest) throws InterruptedException {
+    long deadline = System.nanoTime() + longest.toNanos();
+    while (!isIdle() && deadline - System.nanoTime() > 0) {
+      awaitProgress(Duration.ofNanos(deadline - System.nanoTime()));
+    }
+  }
+
+  public boolean isIdle() {
+    return durable().number() == head.number();
+  }
+
+  public boolean hasRoom() {
+    return isIdle()
+        || (bytesInFlight < MOST_BYTES_IN_FLIGHT && inFlight.size() < MOST_EVENTS_IN_FLIGHT);
+  }
+
+  /** Waits until the oldest event in flight has been stored or has failed, or the time is up. */
+  public void awaitProgress(Duration longest) throws InterruptedException {
+    InFlight oldest = inFlight.peek();
+    if (oldest != null) {
+      try {
+        oldest.stored().get(longest.toNanos(), TimeUnit.NANOSECONDS);
+      } catch (ExecutionException | TimeoutException e) {
+        // durable() reports a failure, and the caller decides how long is too long.
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    sink.close();
+  }
+}

@@ -1,0 +1,114 @@
+package io.strait.persistence.trail;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a trail, event by event. It throws {@link TrailBreak} rather than pass a hole or cross
+ * into another history of the trail.
+ */
+public final class TrailReader implements AutoCloseable {
+  private static final long POLL_NANOS = Duration.ofSeconds(1).toNanos();
+
+  private final String trail;
+  private final TrailStore store;
+  private final TrailSignals signals;
+  private final TrailInbox inbox = new TrailInbox();
+  private final Deque<TrailEvent> fetched = new ArrayDeque<>();
+  private @Nullable EventId previous;
+  private long next = 1;
+  private long pollAt = System.nanoTime();
+
+  public TrailReader(String trail, TrailStore store, TrailSignals signals) {
+    this.trail = trail;
+    this.store = store;
+    this.signals = signals;
+    signals.subscribe(trail, inbox);
+  }
+
+  /** Makes this event the next. */
+  public void seek(long number) {
+    previous = null;
+    next = number;
+    fetched.clear();
+    pollAt = System.nanoTime();
+  }
+
+  /** Goes on after an event that was read earlier, once it is shown to be still the same one. */
+  public void seekAfter(EventId checkpoint) {
+    Optional<TrailEvent> same = store.event(trail, checkpoint.number());
+    if (same.isEmpty()) {
+      TrailStore.Extent extent = store.extent(trail);
+      if (extent.last() < checkpoint.number()) {
+        throw TrailBreak.wentBack(
+            trail,
+            "ends at event " + extent.last() + ", before event " + checkpoint.number(),
+            extent.last() + 1);
+      }
+      // It was purged. The next event still proves by its chain that nothing is missing.
+    } else if (!same.get().id().equals(checkpoint)) {
+      throw TrailBreak.rewritten(trail, checkpoint.number());
+    }
+    seek(checkpoint.number() + 1);
+    previous = checkpoint;
+  }
+
+  /** Reads an event once more, if it is still the same one. */
+  public void seekAt(EventId checkpoint) {
+    seekAfter(checkpoint);
+    seek(checkpoint.number());
+  }
+
+  /** The next event, or null if there is none before the time is up or {@link #wake} is called. */
+  public @Nullable TrailEvent next(Duration longest) throws InterruptedException {
+    TrailEvent event = fetched.isEmpty() ? obtain(longest) : fetched.remove();
+    if (event == null) {
+      return null;
+    }
+    if (event.number() != next) {
+      throw new TrailBreak(
+          "events " + next + " to " + (event.number() - 1) + " of trail " + trail + " were purged",
+          event.number());
+    }
+    if (previous != null && !event.follows(previous)) {
+      throw TrailBreak.rewritten(trail, previous.number());
+    }
+    previous = event.id();
+    next++;
+    return event;
+  }
+
+  /** Ends a wait in {@link #next}, from any thread. */
+  public void wake() {
+    inbox.wake();
+  }
+
+  private @Nullable TrailEvent obtain(Duration longest) throws InterruptedException {
+    long untilPoll = pollAt - System.nanoTime();
+    Duration wait = Duration.ofNanos(Math.max(0, Math.min(longest.toNanos(), untilPoll)));
+    boolean announced = inbox.awaitEvent(next, wait);
+    TrailEvent handedOver = inbox.take(next);
+    if (handedOver != null) {
+      pollAt = System.nanoTime() + POLL_NANOS;
+      return handedOver;
+    }
+    if (announced || pollAt - System.nanoTime() <= 0) {
+      fetched.addAll(store.read(trail, next));
+      // Until a read comes back short of what was announced, or empty, there may be more.
+      boolean caughtUp = fetched.isEmpty() || announced;
+      pollAt = System.nanoTime() + (caughtUp ? POLL_NANOS : 0);
+      if (fetched.isEmpty() && announced) {
+        throw TrailBreak.wentBack(trail, "has lost event " + next, next);
+      }
+    }
+    return fetched.poll();
+  }
+
+  @Override
+  public void close() {
+    signals.unsubscribe(trail, inbox);
+  }
+}

@@ -1,0 +1,72 @@
+create table cluster (
+  only_row integer primary key check (only_row = 1),
+  id text not null,
+  keyring text not null,
+  epoch bigint not null
+);
+
+create table member (
+  incarnation text primary key,
+  address text not null,
+  api text not null,
+  version text not null,
+  state text not null,
+  drained boolean not null,
+  seen_at bigint not null
+);
+
+create table params (
+  name text not null,
+  version integer not null,
+  body text not null,
+  primary key (name, version)
+);
+
+create table report (
+  line integer primary key,
+  subject text not null,
+  written_at bigint not null,
+  body text not null
+);
+create index report_by_subject on report (subject, line);
+
+-- These two have the columns that Pekko's JDBC plugin expects.
+create table event_journal (
+  ordering integer primary key,
+  persistence_id text not null,
+  sequence_number bigint not null,
+  deleted boolean not null default false,
+  writer text not null,
+  write_timestamp bigint,
+  adapter_manifest text,
+  event_ser_id integer not null,
+  event_ser_manifest text not null,
+  meta_ser_id integer,
+  meta_ser_manifest text,
+  meta_payload blob,
+  event_payload blob not null,
+  unique (persistence_id, sequence_number)
+);
+
+create table snapshot (
+  persistence_id text not null,
+  sequence_number bigint not null,
+  created bigint not null,
+  snapshot_ser_id integer not null,
+  snapshot_ser_manifest text not null,
+  snapshot_payload blob not null,
+  meta_ser_id integer,
+  meta_ser_manifest text,
+  meta_payload blob,
+  primary key (persistence_id, sequence_number)
+);
+
+-- The key alone would let a stale writer in below a purge.
+create trigger event_follows_the_last before insert on event_journal
+when new.sequence_number <> 1 + coalesce(
+  (select max(sequence_number) from event_journal where persistence_id = new.persistence_id), 0)
+begin
+  select raise(abort, 'the event does not follow the last one');
+end;
+
+insert into journal_version (version, oldest_reader) values (1, 1);
