@@ -1,0 +1,60 @@
+package io.strait.node.apply;
+
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The target's table states for one capture, and what has been learnt but not yet committed. */
+final class TableMemory {
+  private final Map<Long, Map<TableName, TableState>> bySource = new HashMap<>();
+  private final List<TableState> unsaved = new ArrayList<>();
+  private long highestCut;
+
+  TableMemory(List<TableState> stored, String capture) {
+    stored.stream()
+        .filter(state -> state.capture().equals(capture) && !state.loading())
+        .forEach(this::put);
+  }
+
+  Collection<TableState> of(TableDefinition table) {
+    return bySource.getOrDefault(table.sourceId(), Map.of()).values();
+  }
+
+  /** Whether another table of the same name has fed this target, and so was dropped. */
+  boolean hadNamesake(TableDefinition table, TableName target) {
+    return bySource.values().stream()
+        .map(targets -> targets.get(target))
+        .anyMatch(
+            state ->
+                state != null
+                    && state.sourceId() != table.sourceId()
+                    && state.definition().name().equals(table.name()));
+  }
+
+  /** The target shows a state that the source had only once its checkpoint has passed this. */
+  long highestCut() {
+    return highestCut;
+  }
+
+  void learn(TableState state) {
+    put(state);
+    unsaved.add(state);
+  }
+
+  List<TableState> unsavedBefore(long csn) {
+    return unsaved.stream().filter(state -> state.since() < csn).toList();
+  }
+
+  void savedBefore(long csn) {
+    unsaved.removeIf(state -> state.since() < csn);
+  }
+
+  private void put(TableState state) {
+    bySource.computeIfAbsent(state.sourceId(), id -> new HashMap<>()).put(state.target(), state);
+    highestCut = Math.max(highestCut, state.cut());
+  }
+}

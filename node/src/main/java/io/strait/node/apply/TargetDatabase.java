@@ -1,0 +1,37 @@
+package io.strait.node.apply;
+
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.problem.Finding;
+import io.strait.node.transform.TargetNames;
+import io.strait.persistence.change.TableName;
+import java.util.List;
+import java.util.Map;
+
+/** What is asked of a target before a replicat writes it. */
+public interface TargetDatabase extends AutoCloseable {
+  /** Names this database of this running server. */
+  String instance();
+
+  TargetNames names();
+
+  /** All that stands in the way of writing these tables. Changes nothing. */
+  List<Finding> check(List<TableName> tables);
+
+  boolean isEmpty(TableName table);
+
+  /** What the replicat in whose name this is asked has recorded here. */
+  List<TableState> tableStates();
+
+  /**
+   * Creates what is missing of the source's tables, under the names that they map to; their keys
+   * and indexes follow the load. Returns notes on what was made and left out.
+   *
+   * @param byOperator whether expressions and functions from the source may come along
+   */
+  List<String> create(SourceDatabase source, Map<TableName, TableName> tables, boolean byOperator);
+
+  void empty(List<TableName> tables);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,104 @@
+package io.strait.node.apply.postgres;
+
+import io.strait.node.apply.Rejection;
+import io.strait.node.apply.TableState;
+import io.strait.node.apply.TargetDatabase;
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.postgres.PostgresSourceDatabase;
+import io.strait.node.database.Access;
+import io.strait.node.postgres.OwnSchema;
+import io.strait.node.postgres.Session;
+import io.strait.node.preflight.postgres.TargetChecks;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.problem.Finding;
+import io.strait.node.problem.Words;
+import io.strait.node.schema.postgres.SchemaCopy;
+import io.strait.node.schema.postgres.SchemaException;
+import io.strait.node.transform.TargetNames;
+import io.strait.persistence.change.TableName;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A PostgreSQL target, before and beside its replicat. */
+public final class PostgresTargetDatabase implements TargetDatabase {
+  private final Access access;
+  private final Session session;
+
+  public PostgresTargetDatabase(Access access) {
+    this.access = access;
+    session = Session.open(access);
+  }
+
+  @Override
+  public String instance() {
+    return session.instance();
+  }
+
+  @Override
+  public TargetNames names() {
+    return new PostgresNames(session);
+  }
+
+  @Override
+  public List<Finding> check(List<TableName> tables) {
+    return session.call(open -> TargetChecks.run(open, tables));
+  }
+
+  @Override
+  public boolean isEmpty(TableName table) {
+    return session.call(open -> TargetSession.isEmpty(open, table));
+  }
+
+  @Override
+  public List<TableState> tableStates() {
+    return session.call(
+        open ->
+            Bookkeeping.exists(open) ? new Bookkeeping(access.owner()).states(open) : List.of());
+  }
+
+  @Override
+  public List<String> create(
+      SourceDatabase source, Map<TableName, TableName> tables, boolean byOperator) {
+    Connection from = ((PostgresSourceDatabase) source).connection();
+    try {
+      return session.transact(
+          open -> {
+            // Two pipelines could otherwise both find a shared type missing.
+            OwnSchema.create(open);
+            Bookkeeping.create(open);
+            SchemaCopy.Result made = SchemaCopy.create(from, open, tables, byOperator);
+            for (TableName table : made.created()) {
+              Bookkeeping.defer(open, table, made.afterLoad().getOrDefault(table, List.of()));
+            }
+            List<String> notes = new ArrayList<>(made.notes());
+            if (!made.created().isEmpty()) {
+              notes.add(0, "Created " + Words.some(made.created(), "table") + " on the target.");
+            }
+            return notes;
+          });
+    } catch (SchemaException e) {
+      throw new Fault(Code.TARGET_TABLE_REFUSED, String.valueOf(e.getMessage()), "");
+    }
+  }
+
+  @Override
+  public void empty(List<TableName> tables) {
+    try (TargetSession writing = new TargetSession(access)) {
+      writing.empty(tables);
+      writing.commit();
+    } catch (Rejection rejection) {
+      throw new Fault(
+          Code.TARGET_TABLE_REFUSED,
+          Fault.sentence("The target's tables could not be emptied: " + rejection.getMessage()),
+          "Mend that, then try again.");
+    }
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

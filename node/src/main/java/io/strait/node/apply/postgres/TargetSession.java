@@ -1,0 +1,227 @@
+package io.strait.node.apply.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import io.strait.node.apply.Rejection;
+import io.strait.node.apply.TableWriter;
+import io.strait.node.database.Access;
+import io.strait.node.postgres.PostgresErrors;
+import io.strait.node.postgres.Quote;
+import io.strait.node.postgres.Session;
+import io.strait.node.postgres.TypeCatalog;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session that writes rows. A transaction begins with the first write, so reading the catalog
+ * leaves none open.
+ */
+final class TargetSession implements AutoCloseable {
+  /** Whatever the statistics say, and they are often missing, a key is looked up in its index. */
+  private static final String BY_KEY =
+      "set enable_seqscan = off; set enable_hashjoin = off; set enable_mergejoin = off;"
+          + " set plan_cache_mode = force_generic_plan";
+
+  private static final String BY_IMAGE =
+      "set local enable_seqscan = on; set local enable_hashjoin = on; set local enable_mergejoin = on;"
+          + " set local plan_cache_mode = force_custom_plan";
+
+  private final Session session;
+  private final String instance;
+  private final boolean asReplica;
+  private final CopyIn copy;
+  private final TypeCatalog types = new TypeCatalog();
+  private final Map<TableName, TargetTable> written = new HashMap<>();
+  private @Nullable Boolean plansByKey = true;
+
+  TargetSession(Access access) {
+    session = Session.open(access);
+    try {
+      instance = session.instance();
+      asReplica = session.call(TargetSession::becomeReplica);
+      session.execute(BY_KEY + "; set work_mem = '32MB'; set maintenance_work_mem = '256MB'");
+    } catch (Fault fault) {
+      session.close();
+      throw fault;
+    }
+    copy = new CopyIn(session.connection());
+  }
+
+  /** The source's triggers and cascades have run already, so the target's must not. */
+  private static boolean becomeReplica(Connection open) throws SQLException {
+    try {
+      Sql.execute(open, "set session_replication_role = replica");
+      return true;
+    } catch (SQLException e) {
+      if (PostgresErrors.state(e).equals("42501")) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  Session session() {
+    return session;
+  }
+
+  CopyIn copy() {
+    return copy;
+  }
+
+  boolean isReplica() {
+    return asReplica;
+  }
+
+  TableWriter open(TableDefinition source, TableName name, @Nullable TableDefinition earlier) {
+    if (source.instance().equals(instance) && source.lineage().contains(name)) {
+      throw new Fault(
+          Code.TARGET_TABLE_REFUSED,
+          "Table " + name + " would be fed from itself, for ever.",
+          "Give the replicat another connection or another TARGET, then START it.");
+    }
+    TargetTable table = session.call(open -> TargetTable.read(open, name, types));
+    TargetTable.Reactions reactions = table.reactions();
+    if (!asReplica && reactions.changesRows() != null) {
+      throw new Fault(
+          Code.TARGET_TABLE_REFUSED,
+          "The "
+              + reactions.changesRows()
+              + " on "
+              + name
+              + " would do again what the source has done.",
+          "Run GRANT SET ON PARAMETER session_replication_role TO the replicat's login, or disable it;"
+              + " then START the replicat.");
+    }
+    boolean needsOrder =
+        reactions.evenOnReplica()
+            || (!asReplica && (reactions.hasForeignKeys() || reactions.referenced()));
+    return new PostgresTableWriter(
+        this, session.call(open -> TablePlan.of(open, source, table, earlier)), needsOrder);
+  }
+
+  /** Runs a statement that was compiled for this table. */
+  <T> T write(TargetTable table, boolean byKey, Sql.Work<T> work) {
+    // The oldest version counts: it is the one that may be out of date.
+    written.putIfAbsent(table.name(), table);
+    return write(
+        open -> {
+          if (plansByKey == null || plansByKey != byKey) {
+            Sql.execute(open, byKey ? BY_KEY.replace("set ", "set local ") : BY_IMAGE);
+            plansByKey = byKey;
+          }
+          return work.run(open);
+        });
+  }
+
+  <T> T write(Sql.Work<T> work) {
+    try {
+      session.connection().setAutoCommit(false);
+      return work.run(session.connection());
+    } catch (SQLException e) {
+      String state = PostgresErrors.state(e);
+      if (PostgresErrors.isTransient(e)) {
+        throw session.fault(e);
+      }
+      throw new Rejection(
+          state.equals("23505")
+              ? Code.TARGET_ROW_EXISTS
+              : state.startsWith("22") ? Code.VALUE_DOES_NOT_FIT : Code.TARGET_REJECTED_ROW,
+          PostgresErrors.reason(e));
+    }
+  }
+
+  void execute(String statements) {
+    write(
+        open -> {
+          Sql.execute(open, statements);
+          return true;
+        });
+  }
+
+  /** TRUNCATE is refused for a table that another refers to, unless that one is emptied too. */
+  void empty(List<TableName> tables) {
+    List<String> truncated = new ArrayList<>();
+    List<String> deleted = new ArrayList<>();
+    for (TableName name : tables) {
+      TargetTable table = session.call(open -> TargetTable.read(open, name, types));
+      (table.reactions().referenced() ? deleted : truncated).add(table.only());
+    }
+    if (!truncated.isEmpty()) {
+      execute("truncate " + String.join(", ", truncated));
+    }
+    if (!deleted.isEmpty()) {
+      // One statement, so that foreign keys among them are checked only at its end.
+      execute(
+          "with "
+              + IntStream.range(0, deleted.size())
+                  .mapToObj(i -> "emptied" + i + " as (delete from " + deleted.get(i) + ")")
+                  .collect(joining(", "))
+              + " select");
+    }
+  }
+
+  static boolean isEmpty(Connection open, TableName table) throws SQLException {
+    String only = TargetTable.isPartitioned(open, table) ? "" : "only ";
+    return !Sql.holds(open, "select true from " + only + Quote.table(table) + " limit 1");
+  }
+
+  /** Settings made since the mark are undone with it. */
+  void undoTo(String savepoint) {
+    execute("rollback to " + savepoint);
+    plansByKey = null;
+  }
+
+  /** The names, and the sum of the versions, of the tables written since the last commit. */
+  String[] writtenNames() {
+    return written.keySet().stream().map(Quote::table).toArray(String[]::new);
+  }
+
+  long writtenVersions() {
+    return written.values().stream().mapToLong(TargetTable::version).sum();
+  }
+
+  void checkWritersStillFit(long versions) {
+    if (versions != writtenVersions()) {
+      throw new Fault(Code.PLAN_OUTDATED, "A target table has been altered.", "");
+    }
+  }
+
+  void commit() {
+    write(
+        open -> {
+          open.commit();
+          open.setAutoCommit(true);
+          return true;
+        });
+    written.clear();
+    plansByKey = true;
+  }
+
+  void rollback() {
+    session.call(
+        open -> {
+          if (!open.getAutoCommit()) {
+            open.rollback();
+            open.setAutoCommit(true);
+          }
+          return true;
+        });
+    plansByKey = true;
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

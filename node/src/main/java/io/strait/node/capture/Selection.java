@@ -1,0 +1,54 @@
+package io.strait.node.capture;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.strait.config.names.TablePattern;
+import io.strait.config.params.ExtractParams;
+import io.strait.persistence.change.TableName;
+import java.util.List;
+import java.util.UUID;
+
+/** The tables that a parameter file asks for. Naming a partitioned table names its partitions. */
+public record Selection(List<TablePattern> included, List<TablePattern> excluded) {
+  public static Selection of(ExtractParams params) {
+    return new Selection(
+        params.outputs().stream()
+            .flatMap(output -> output.tables().stream())
+            .map(ExtractParams.TableRule::source)
+            .distinct()
+            .toList(),
+        params.excluded());
+  }
+
+  /** The lineage is a table's name, then those of the tables that it is a partition of. */
+  public boolean selects(List<TableName> lineage) {
+    return matchesAny(included, lineage) && !excludes(lineage);
+  }
+
+  public boolean excludes(List<TableName> lineage) {
+    return matchesAny(excluded, lineage);
+  }
+
+  public boolean namesExactly(TableName table) {
+    return included.stream()
+        .anyMatch(pattern -> !pattern.isWildcard() && matches(pattern, List.of(table)));
+  }
+
+  public static boolean matches(TablePattern pattern, List<TableName> lineage) {
+    for (TableName name : lineage) {
+      if (pattern.matches(name.schema(), name.name())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public static boolean matchesAny(List<TablePattern> patterns, List<TableName> lineage) {
+    return patterns.stream().anyMatch(pattern -> matches(pattern, lineage));
+  }
+
+  /** Differs between two selections that were written differently. */
+  public String fingerprint() {
+    return UUID.nameUUIDFromBytes((included + " except " + excluded).getBytes(UTF_8)).toString();
+  }
+}

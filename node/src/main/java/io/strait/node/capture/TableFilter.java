@@ -1,0 +1,80 @@
+package io.strait.node.capture;
+
+import io.strait.config.names.TablePattern;
+import io.strait.config.params.ExtractParams;
+import io.strait.config.params.Truncates;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.TableDefinition;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What one trail takes of a stream: the tables of its TABLE statements, and their truncates. */
+public final class TableFilter {
+  private static final int MOST_KEPT_DEFINITIONS = 10_000;
+
+  private enum Verdict {
+    NOTHING,
+    ROWS,
+    ROWS_AND_TRUNCATES
+  }
+
+  private final List<ExtractParams.TableRule> rules;
+  private final List<TablePattern> excluded;
+  private final Predicate<TableDefinition> takesUnmatched;
+  private final IdentityHashMap<TableDefinition, Verdict> verdicts = new IdentityHashMap<>();
+
+  /** The last argument is asked about tables that are neither named nor excluded. */
+  public TableFilter(
+      List<ExtractParams.TableRule> rules,
+      List<TablePattern> excluded,
+      Predicate<TableDefinition> takesUnmatched) {
+    this.rules = rules;
+    this.excluded = excluded;
+    this.takesUnmatched = takesUnmatched;
+  }
+
+  /** The part of the entry that the trail takes, if any. */
+  public @Nullable Entry apply(Entry entry) {
+    if (entry instanceof Entry.RowChange change) {
+      return verdict(change.table()) == Verdict.NOTHING ? null : entry;
+    }
+    if (entry instanceof Entry.SchemaChange change) {
+      return verdict(change.table()) == Verdict.NOTHING ? null : entry;
+    }
+    if (entry instanceof Entry.Truncate truncate) {
+      List<TableDefinition> taken =
+          truncate.tables().stream().filter(t -> verdict(t) == Verdict.ROWS_AND_TRUNCATES).toList();
+      if (taken.size() == truncate.tables().size()) {
+        return entry;
+      }
+      return taken.isEmpty() ? null : new Entry.Truncate(taken, truncate.wholeAncestors());
+    }
+    return entry;
+  }
+
+  private Verdict verdict(TableDefinition table) {
+    Verdict known = verdicts.get(table);
+    if (known == null) {
+      if (verdicts.size() > MOST_KEPT_DEFINITIONS) {
+        verdicts.clear();
+      }
+      known = decide(table);
+      verdicts.put(table, known);
+    }
+    return known;
+  }
+
+  private Verdict decide(TableDefinition table) {
+    if (Selection.matchesAny(excluded, table.lineage())) {
+      return Verdict.NOTHING;
+    }
+    for (ExtractParams.TableRule rule : rules) {
+      if (Selection.matches(rule.source(), table.lineage())) {
+        return rule.truncates() == Truncates.IGNORE ? Verdict.ROWS : Verdict.ROWS_AND_TRUNCATES;
+      }
+    }
+    return takesUnmatched.test(table) ? Verdict.ROWS_AND_TRUNCATES : Verdict.NOTHING;
+  }
+}

@@ -1,0 +1,226 @@
+package io.strait.node.capture.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.strait.node.capture.Joining;
+import io.strait.node.capture.postgres.SourceCatalog.LoggedColumn;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.Entry.Operation;
+import io.strait.persistence.change.Row;
+import io.strait.persistence.change.RowBuilder;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes version 1 of the {@code pgoutput} protocol. Values are copied, never parsed. */
+@SuppressWarnings("ByteBufferBackingArray") // every buffer here wraps a whole frame
+final class PgOutput {
+  /** PostgreSQL counts time from the year 2000. */
+  static final long EPOCH_MICROS = 946_684_800_000_000L;
+
+  /** What the decoder must ask the source's catalog. */
+  interface Catalog {
+    TableDefinition define(long id, TableName name, List<LoggedColumn> columns);
+
+    /** The table as it is now, unless it has been dropped. */
+    Optional<TableDefinition> current(long id);
+
+    /** The partitioned tables that have no partition but these. */
+    List<TableName> wholeAncestors(List<TableDefinition> tables);
+  }
+
+  /** Where the decoded messages go. */
+  interface Listener {
+    void entry(Entry entry);
+
+    void commit(long endLsn);
+  }
+
+  private static final Pattern JOINED = Pattern.compile(Publication.JOINED + "(\\d{1,10}) (\\w+)");
+
+  private final String capture;
+  private final Catalog catalog;
+  private final Map<Integer, TableDefinition> tables = new HashMap<>();
+  private Entry.@Nullable Begin unsent;
+  private long openCommit;
+
+  PgOutput(String capture, Catalog catalog) {
+    this.capture = capture;
+    this.catalog = catalog;
+  }
+
+  boolean inTransaction() {
+    return openCommit != 0;
+  }
+
+  /** Where the commit of the transaction that is arriving begins; 0 between transactions. */
+  long openCommit() {
+    return openCommit;
+  }
+
+  void decode(byte[] frame, int start, Listener listener) {
+    ByteBuffer in = ByteBuffer.wrap(frame, start, frame.length - start);
+    byte kind = in.get();
+    switch (kind) {
+      case 'I', 'U', 'D' -> send(rowChange(kind, in), listener);
+      case 'B' -> {
+        openCommit = in.getLong(start + 1);
+        unsent =
+            new Entry.Begin(
+                in.getLong(), in.getLong() + EPOCH_MICROS, Integer.toUnsignedLong(in.getInt()), "");
+      }
+      case 'O' -> {
+        Entry.Begin begin = requireNonNull(unsent);
+        in.getLong();
+        unsent =
+            new Entry.Begin(begin.csn(), begin.commitMicros(), begin.transactionId(), text(in));
+      }
+      case 'C' -> {
+        sendBegin(listener);
+        openCommit = 0;
+        listener.commit(in.getLong(start + 10));
+      }
+      case 'R' -> relation(in);
+      case 'T' -> send(truncate(in), listener);
+      case 'M' -> message(in).ifPresent(entry -> send(entry, listener));
+      case 'Y' -> {
+        // Types are looked up in the catalog, which knows more of them than this message tells.
+      }
+      default -> throw new IllegalStateException("unknown pgoutput message " + (char) kind);
+    }
+  }
+
+  /** The table that a row message is for, from its first five bytes. */
+  Optional<TableName> tableOf(byte[] frame, int start) {
+    return "IUD".indexOf(frame[start]) < 0
+        ? Optional.empty()
+        : Optional.ofNullable(tables.get(Row.intAt(frame, start + 1))).map(TableDefinition::name);
+  }
+
+  // A Begin waits for the next message, which may name the transaction's origin.
+  private void sendBegin(Listener listener) {
+    if (unsent != null) {
+      listener.entry(unsent);
+      unsent = null;
+    }
+  }
+
+  private void send(Entry entry, Listener listener) {
+    sendBegin(listener);
+    listener.entry(entry);
+  }
+
+  private Entry rowChange(byte kind, ByteBuffer in) {
+    TableDefinition table = requireNonNull(tables.get(in.getInt()));
+    Row before = null;
+    byte image = in.get();
+    if (image != 'N') {
+      before = tuple(in, image == 'K' ? table : null);
+      if (kind == 'D') {
+        return new Entry.RowChange(table, Operation.DELETE, before, null);
+      }
+      in.get();
+    }
+    return new Entry.RowChange(
+        table, kind == 'I' ? Operation.INSERT : Operation.UPDATE, before, tuple(in, null));
+  }
+
+  /** An image of only the key has NULL for the other columns, where it means nothing. */
+  private static Row tuple(ByteBuffer in, @Nullable TableDefinition keyOnly) {
+    int columns = in.getShort();
+    byte[] frame = in.array();
+    int at = in.position();
+    RowBuilder row = new RowBuilder(sizeOf(frame, at, columns));
+    for (int column = 0; column < columns; column++) {
+      byte kind = frame[at++];
+      if (kind == 'n') {
+        boolean known = keyOnly == null || keyOnly.columns().get(column).identifying();
+        row.mark(known ? Row.NULL : Row.ABSENT);
+      } else if (kind == 'u') {
+        row.mark(Row.ABSENT);
+      } else {
+        int length = Row.intAt(frame, at);
+        row.value(frame, at + Integer.BYTES, length);
+        at += Integer.BYTES + length;
+      }
+    }
+    in.position(at);
+    return row.build();
+  }
+
+  private static int sizeOf(byte[] frame, int start, int columns) {
+    int size = columns * Integer.BYTES;
+    for (int column = 0, at = start; column < columns; column++) {
+      byte kind = frame[at++];
+      if (kind != 'n' && kind != 'u') {
+        int length = Row.intAt(frame, at);
+        size += length;
+        at += Integer.BYTES + length;
+      }
+    }
+    return size;
+  }
+
+  private void relation(ByteBuffer in) {
+    int id = in.getInt();
+    TableName name = new TableName(text(in), text(in));
+    in.get(); // the kind of replica identity, which the columns' flags spell out
+    List<LoggedColumn> columns = new ArrayList<>();
+    for (int left = in.getShort(); left > 0; left--) {
+      boolean identifying = (in.get() & 1) != 0;
+      columns.add(new LoggedColumn(text(in), in.getInt(), in.getInt(), identifying));
+    }
+    TableDefinition table = catalog.define(Integer.toUnsignedLong(id), name, columns);
+    // It is sent again after every vacuum. Keeping the old object keeps what was compiled for it.
+    if (!table.equals(tables.get(id))) {
+      tables.put(id, table);
+    }
+  }
+
+  private Entry truncate(ByteBuffer in) {
+    int count = in.getInt();
+    in.get(); // CASCADE is spelt out in the list, and sequences are not replicated
+    List<TableDefinition> truncated = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      truncated.add(requireNonNull(tables.get(in.getInt())));
+    }
+    return new Entry.Truncate(truncated, catalog.wholeAncestors(truncated));
+  }
+
+  private Optional<Entry> message(ByteBuffer in) {
+    boolean transactional = in.get() == 1;
+    in.getLong();
+    if (!text(in).equals(capture) || !transactional) {
+      return Optional.empty();
+    }
+    int length = in.getInt();
+    String content = new String(in.array(), in.position(), Math.min(length, 100), UTF_8);
+    Matcher joined = JOINED.matcher(content);
+    if (!joined.matches()) {
+      return Optional.of(new Entry.Barrier(content));
+    }
+    Map<String, String> why = Map.of(Joining.REASON, joined.group(2));
+    return catalog
+        .current(Long.parseLong(joined.group(1)))
+        .map(table -> new Entry.SchemaChange(table, Entry.SchemaChange.JOINED, why));
+  }
+
+  private static String text(ByteBuffer in) {
+    int start = in.position();
+    int end = start;
+    while (in.get(end) != 0) {
+      end++;
+    }
+    in.position(end + 1);
+    return new String(in.array(), start, end - start, UTF_8);
+  }
+}

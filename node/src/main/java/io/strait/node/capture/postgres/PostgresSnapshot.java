@@ -1,0 +1,258 @@
+package io.strait.node.capture.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import io.strait.node.database.Access;
+import io.strait.node.database.RowLimit;
+import io.strait.node.load.Snapshot;
+import io.strait.node.postgres.CopyText;
+import io.strait.node.postgres.PostgresErrors;
+import io.strait.node.postgres.Quote;
+import io.strait.node.postgres.Session;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.Row;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.sql.Sql;
+import java.security.SecureRandom;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyOut;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The snapshot that a temporary slot exports. Only that one is known to match a place in the log: a
+ * transaction can be in the log before or after an ordinary snapshot sees it.
+ */
+final class PostgresSnapshot implements Snapshot {
+  private static final long SLICE_BYTES = 256L << 20;
+  private static final int CHUNK_BYTES = 2 << 20;
+  private static final int BINARY_HEADER_BYTES = 19;
+
+  /** For a table that has never been analysed. */
+  private static final int GUESSED_ROW_BYTES = 150;
+
+  /** The table or one of its columns no longer has its name. */
+  private static final Set<String> ALTERED = Set.of("42P01", "42703", "3F000");
+
+  private final Access access;
+  private final Session holder;
+  private final long cut;
+  private final String exported;
+  private final Map<Long, Table> tables = new HashMap<>();
+
+  PostgresSnapshot(Access access, String capture, Set<Long> sourceIds) {
+    this.access = access;
+    holder = Session.open(access);
+    // The slot goes with its session, and with it the log that it would hold all through the load.
+    try (Session replication = Session.openForReplication(access)) {
+      String slot = "strait_load_" + HexFormat.of().toHexDigits(new SecureRandom().nextLong());
+      List<String> created =
+          replication
+              .call(
+                  open ->
+                      Sql.first(
+                          open,
+                          "CREATE_REPLICATION_SLOT "
+                              + slot
+                              + " TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT",
+                          row -> List.of(row.getString(2), row.getString(3))))
+              .orElseThrow();
+      cut = Slot.parseLsn(created.get(0));
+      enter(holder, created.get(1));
+      exported = holder.call(open -> Sql.text(open, "select pg_export_snapshot()"));
+      describe(capture, sourceIds);
+    } catch (RuntimeException e) {
+      holder.close();
+      throw e;
+    }
+  }
+
+  private static void enter(Session session, String snapshot) {
+    session.execute(
+        "begin isolation level repeatable read read only; set transaction snapshot "
+            + Quote.literal(snapshot));
+  }
+
+  private void describe(String capture, Set<Long> sourceIds) {
+    SourceCatalog catalog = new SourceCatalog(holder);
+    String query =
+        "select reltuples::int8, coalesce(pg_relation_size(oid), 0), current_setting('block_size')::int8"
+            + " from pg_class where oid = ?::int8::oid";
+    holder.execute("savepoint sizing");
+    for (TableDefinition table :
+        catalog.define(
+            catalog.published(capture).stream().filter(t -> sourceIds.contains(t.id())).toList())) {
+      holder
+          .call(
+              open ->
+                  Sql.first(
+                      open,
+                      query,
+                      row -> sized(table, row.getLong(1), row.getLong(2), row.getLong(3)),
+                      table.sourceId()))
+          .ifPresent(sized -> tables.put(table.sourceId(), sized));
+    }
+    holder.execute("rollback to sizing");
+  }
+
+  private static Table sized(TableDefinition table, long rows, long bytes, long pageBytes) {
+    long pagesPerSlice = SLICE_BYTES / pageBytes;
+    List<String> slices = new ArrayList<>();
+    long from = 0;
+    for (; (from + pagesPerSlice) * pageBytes < bytes; from += pagesPerSlice) {
+      slices.add("ctid >= '(" + from + ",0)' and ctid < '(" + (from + pagesPerSlice) + ",0)'");
+    }
+    slices.add(from == 0 ? "" : "ctid >= '(" + from + ",0)'");
+    return new Table(table, rows > 0 ? rows : bytes / GUESSED_ROW_BYTES, bytes, slices);
+  }
+
+  @Override
+  public long cut() {
+    return cut;
+  }
+
+  @Override
+  public Optional<Table> table(long sourceId) {
+    return Optional.ofNullable(tables.get(sourceId));
+  }
+
+  @Override
+  public Reader openReader() {
+    return new CopyReader();
+  }
+
+  @Override
+  public void close() {
+    holder.close();
+  }
+
+  private final class CopyReader implements Reader {
+    private final Session session = Session.open(access);
+    private boolean entered;
+
+    @Override
+    public void read(Table table, String slice, Consumer<List<Row>> chunks) {
+      if (!entered) {
+        enter(session, exported);
+        session.execute("savepoint unlocked");
+        entered = true;
+      }
+      TableDefinition definition = table.definition();
+      try {
+        lockUnchanged(definition);
+        copy(definition, slice, chunks);
+      } catch (SQLException e) {
+        if (!ALTERED.contains(PostgresErrors.state(e))) {
+          throw session.fault(e);
+        }
+        session.execute("rollback to unlocked");
+        throw new Fault(
+            Code.SOURCE_TABLE_BUSY,
+            "Table "
+                + definition.name()
+                + " was rewritten or altered while it waited for its load.",
+            "");
+      }
+      // Gives back the table's lock, which the application's DDL would wait for.
+      session.execute("rollback to unlocked");
+    }
+
+    // The first of each pair is what the snapshot sees, the second what is there now.
+    private void lockUnchanged(TableDefinition table) throws SQLException {
+      String name = Quote.table(table.name());
+      Sql.execute(session.connection(), "lock table only " + name + " in access share mode");
+      String query =
+          """
+          select c.oid = ?::regclass and relfilenode = pg_relation_filenode(c.oid) and not exists (
+            select from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped
+              and attname::text is distinct from
+                (pg_identify_object_as_address('pg_class'::regclass, c.oid, attnum)).object_names[3])
+          from pg_class c where c.oid = ?::int8::oid""";
+      if (!Sql.holds(session.connection(), query, name, table.sourceId())) {
+        throw new SQLException("rewritten", "42P01");
+      }
+    }
+
+    private void copy(TableDefinition table, String slice, Consumer<List<Row>> chunks)
+        throws SQLException {
+      boolean binary = table.encoding() == TableDefinition.Encoding.BINARY;
+      CopyOut copy =
+          session
+              .connection()
+              .unwrap(PGConnection.class)
+              .getCopyAPI()
+              .copyOut(
+                  "copy "
+                      + rowsOf(table, slice)
+                      + " to stdout"
+                      + (binary ? " (format binary)" : ""));
+      List<Row> chunk = new ArrayList<>();
+      long size = 0;
+      int header = binary ? BINARY_HEADER_BYTES : 0;
+      for (byte[] message = next(copy, table);
+          message != null;
+          message = next(copy, table), header = 0) {
+        // A binary row begins with its number of fields, and the last message has -1 there.
+        if (!binary || message[header] >= 0) {
+          chunk.add(
+              binary
+                  ? new Row(message, header + Short.BYTES, message.length)
+                  : CopyText.parse(message, table.columns().size()));
+          size += message.length + 48;
+        }
+        if (size >= CHUNK_BYTES) {
+          chunks.accept(chunk);
+          chunk = new ArrayList<>(chunk.size());
+          size = 0;
+        }
+      }
+      if (!chunk.isEmpty()) {
+        chunks.accept(chunk);
+      }
+    }
+
+    private static String rowsOf(TableDefinition table, String slice) {
+      String name = Quote.table(table.name());
+      if (slice.isEmpty() && table.columns().stream().noneMatch(Column::generated)) {
+        return name;
+      }
+      String columns =
+          table.columns().stream().map(c -> Quote.name(c.name())).collect(joining(", "));
+      return "(select "
+          + columns
+          + " from only "
+          + name
+          + (slice.isEmpty() ? "" : " where " + slice)
+          + ")";
+    }
+
+    private static byte @Nullable [] next(CopyOut copy, TableDefinition table) throws SQLException {
+      try {
+        byte[] message = copy.readFromCopy();
+        if (message == null || message.length <= RowLimit.BYTES) {
+          return message;
+        }
+      } catch (OutOfMemoryError e) {
+        LoggerFactory.getLogger(PostgresSnapshot.class).debug("No room for one row", e);
+      }
+      throw RowLimit.exceededBy(table.name().toString());
+    }
+
+    @Override
+    public void close() {
+      session.abort();
+      session.close();
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package io.strait.node.capture.postgres;
+
+import io.strait.node.capture.Selection;
+import io.strait.node.capture.Source;
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.postgres.SourceCatalog.Table;
+import io.strait.node.database.Access;
+import io.strait.node.load.Snapshot;
+import io.strait.node.postgres.Session;
+import io.strait.node.preflight.postgres.SourceChecks;
+import io.strait.node.problem.Finding;
+import io.strait.persistence.change.Position;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A PostgreSQL source. A capture is a publication and a slot, both under the capture's name. */
+public final class PostgresSourceDatabase implements SourceDatabase {
+  private final Access access;
+  private final Session session;
+  private final SourceCatalog catalog;
+
+  public PostgresSourceDatabase(Access access) {
+    this.access = access;
+    session = Session.open(access);
+    catalog = new SourceCatalog(session);
+  }
+
+  @Override
+  public String describe() {
+    return "PostgreSQL " + session.call(open -> open.getMetaData().getDatabaseProductVersion());
+  }
+
+  @Override
+  public String instance() {
+    return catalog.instance();
+  }
+
+  @Override
+  public List<Candidate> tables(Selection selection) {
+    return selected(selection).stream().map(table -> new Candidate(table.lineage())).toList();
+  }
+
+  @Override
+  public List<Finding> check(List<TableName> tables, boolean needsNewCapture) {
+    // A load has a slot of its own for a moment.
+    return session.call(open -> SourceChecks.run(open, tables, needsNewCapture ? 2 : 1));
+  }
+
+  @Override
+  public List<TableName> logWholeRows(Selection selection) {
+    List<Table> tables = selected(selection);
+    tables.stream()
+        .filter(t -> !t.logsWholeRows())
+        .forEach(new PoliteDdl(session, PoliteDdl.PATIENCE)::logWholeRows);
+    return tables.stream().map(Table::name).toList();
+  }
+
+  // A slot older than its publication can fail for ever, so it is made last.
+  @Override
+  public Position register(String capture, @Nullable Selection selection, Consumer<String> notes) {
+    LogHistory.Server server;
+    try (Session replication = Session.openForReplication(access)) {
+      server = LogHistory.Server.of(replication);
+    }
+    unregister(capture);
+    new Publication(session, catalog, capture, PoliteDdl.PATIENCE).create(selection, notes);
+    long start = new Slot(session, capture).create();
+    return new LogHistory(server.systemId(), server.timeline(), 0, 0).at(start);
+  }
+
+  @Override
+  public void unregister(String capture) {
+    new Slot(session, capture).drop();
+    new Publication(session, catalog, capture, PoliteDdl.PATIENCE).drop();
+  }
+
+  @Override
+  public boolean align(String capture, Selection selection, Consumer<String> notes) {
+    // The stream's thread uses this session too, and must stay out of these transactions.
+    synchronized (catalog) {
+      return new Publication(session, catalog, capture, Duration.ZERO).align(selection, notes);
+    }
+  }
+
+  @Override
+  public void fence() {
+    session.endSessionsThrough(access.owner().epoch());
+  }
+
+  @Override
+  public Source read(String capture, Position resume) {
+    return new PostgresSource(
+        access, session, new StreamCatalog(catalog, capture), capture, resume);
+  }
+
+  @Override
+  public List<TableDefinition> captured(String capture) {
+    return catalog.define(catalog.published(capture));
+  }
+
+  @Override
+  public Snapshot snapshot(String capture, Set<Long> sourceIds) {
+    session.endSessionsThrough(access.owner().epoch() - 1);
+    return new PostgresSnapshot(access, capture, sourceIds);
+  }
+
+  @Override
+  public long barrier(String capture) {
+    return session.call(open -> Publication.emit(open, capture, Publication.BARRIER));
+  }
+
+  @Override
+  public long retainedBytes(String capture) {
+    return new Slot(session, capture).state().map(Slot.State::retainedBytes).orElse(0L);
+  }
+
+  private List<Table> selected(Selection selection) {
+    return catalog.tables("").stream().filter(table -> table.isIn(selection)).toList();
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+
+  /** For copying a schema, which is particular to the engines at both ends. */
+  public Connection connection() {
+    return session.connection();
+  }
+}

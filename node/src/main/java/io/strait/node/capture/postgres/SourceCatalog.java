@@ -1,0 +1,209 @@
+package io.strait.node.capture.postgres;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.strait.node.capture.Selection;
+import io.strait.node.postgres.BinaryType;
+import io.strait.node.postgres.Session;
+import io.strait.node.postgres.TypeCatalog;
+import io.strait.node.postgres.TypeCatalog.BaseType;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Reads what capture and loading need to know of a source's tables. */
+final class SourceCatalog {
+  private static final String ENGINE = "postgresql";
+
+  /**
+   * Whether the log says which row an update or delete of table {@code c} was for. A deferrable key
+   * does not count, nor one with a generated column, which the log leaves out.
+   */
+  static final String HAS_IDENTITY =
+      """
+      (c.relreplident = 'f' or exists (
+        select from pg_index i
+        where i.indrelid = c.oid and i.indisvalid and i.indimmediate
+          and case c.relreplident when 'd' then i.indisprimary when 'i' then i.indisreplident end
+          and not exists (select from pg_attribute a where a.attrelid = c.oid
+                          and a.attnum = any (i.indkey) and a.attgenerated <> '')))""";
+
+  private static final String ANCESTORS =
+      """
+      case when c.relispartition then array(
+        select unnest(array[pn.nspname::text, p.relname::text])
+        from pg_partition_ancestors(c.oid) with ordinality up (relid, depth)
+          join pg_class p on p.oid = up.relid join pg_namespace pn on pn.oid = p.relnamespace
+        where up.depth > 1 order by up.depth) else '{}' end""";
+
+  /** An ordinary table or a leaf partition. */
+  record Table(
+      long id,
+      List<TableName> lineage,
+      boolean logged,
+      boolean hasIdentity,
+      boolean logsWholeRows,
+      boolean owned,
+      boolean ofExtension,
+      boolean published) {
+
+    TableName name() {
+      return lineage.get(0);
+    }
+
+    /** An extension makes and fills its own tables, so a wildcard passes them by. */
+    boolean isIn(Selection selection) {
+      return selection.selects(lineage) && (!ofExtension || selection.namesExactly(name()));
+    }
+  }
+
+  /** A column as the log names it. */
+  record LoggedColumn(String name, int typeId, int typeModifier, boolean identifying) {}
+
+  private final Session session;
+  private final String instance;
+  private final TypeCatalog types = new TypeCatalog();
+
+  SourceCatalog(Session session) {
+    this.session = session;
+    this.instance = session.instance();
+  }
+
+  String instance() {
+    return instance;
+  }
+
+  /** Every table outside the system's schemas and Strait's own. */
+  synchronized List<Table> tables(String publication) {
+    return tablesWhere(
+        "n.nspname !~ '^(pg_|information_schema$|strait$)' and c.relpersistence <> 't'",
+        publication);
+  }
+
+  List<Table> published(String publication) {
+    return tables(publication).stream().filter(Table::published).toList();
+  }
+
+  synchronized Optional<Table> table(long id, String publication) {
+    return tablesWhere("c.oid = " + id, publication).stream().findFirst();
+  }
+
+  /** The definition of a table as the log describes it at some point in the past. */
+  synchronized TableDefinition define(
+      long id, TableName name, List<LoggedColumn> logged, TableDefinition.Encoding encoding) {
+    Set<String> generated =
+        columnsOf(List.of(id)).getOrDefault(id, List.of()).stream()
+            .filter(Column::generated)
+            .map(Column::name)
+            .collect(toSet());
+    List<Column> columns = new ArrayList<>();
+    for (LoggedColumn column : logged) {
+      BaseType type =
+          session.call(open -> types.resolve(open, column.typeId(), column.typeModifier()));
+      columns.add(
+          column(column.name(), type, column.identifying(), generated.contains(column.name())));
+    }
+    List<TableName> lineage = table(id, "").map(Table::lineage).orElse(List.of(name));
+    return new TableDefinition(
+        name, ENGINE, instance, id, encoding, columns, lineage.subList(1, lineage.size()));
+  }
+
+  /** The definitions of tables as they are now, with their generated columns. */
+  synchronized List<TableDefinition> define(List<Table> tables) {
+    Map<Long, List<Column>> columns = columnsOf(tables.stream().map(Table::id).toList());
+    List<TableDefinition> definitions = new ArrayList<>();
+    for (Table table : tables) {
+      List<Column> own = columns.getOrDefault(table.id(), List.of());
+      definitions.add(
+          new TableDefinition(
+              table.name(),
+              ENGINE,
+              instance,
+              table.id(),
+              BinaryType.coversAll(own)
+                  ? TableDefinition.Encoding.BINARY
+                  : TableDefinition.Encoding.TEXT,
+              own,
+              table.lineage().subList(1, table.lineage().size())));
+    }
+    return definitions;
+  }
+
+  private Map<Long, List<Column>> columnsOf(List<Long> tables) {
+    String query =
+        """
+        select attrelid::int8, attname, atttypid::int4, atttypmod, attgenerated <> '',
+               coalesce(attnum = any (i.indkey), false)
+        from pg_attribute left join pg_index i on indrelid = attrelid and indisprimary
+        where attrelid = any (?::int8[]::oid[]) and attnum > 0 and not attisdropped
+        order by attrelid, attnum""";
+    long[] ids = tables.stream().mapToLong(Long::longValue).toArray();
+    return session
+        .call(
+            open ->
+                Sql.list(
+                    open,
+                    query,
+                    row -> {
+                      BaseType type = types.resolve(open, row.getInt(3), row.getInt(4));
+                      return Map.entry(
+                          row.getLong(1),
+                          column(row.getString(2), type, row.getBoolean(6), row.getBoolean(5)));
+                    },
+                    (Object) ids))
+        .stream()
+        .collect(
+            Collectors.groupingBy(
+                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+  }
+
+  private static Column column(String name, BaseType type, boolean identifying, boolean generated) {
+    return new Column(name, type.id(), type.modifier(), type.name(), identifying, generated);
+  }
+
+  private List<Table> tablesWhere(String condition, String publication) {
+    String query =
+        "select c.oid::int8, n.nspname, c.relname, "
+            + ANCESTORS
+            + ", c.relpersistence = 'p', "
+            + HAS_IDENTITY
+            + """
+            , c.relreplident = 'f', pg_has_role(c.relowner, 'usage'),
+              exists (select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid
+                      and deptype = 'e'),
+              exists (select from pg_publication_rel r join pg_publication p on p.oid = r.prpubid
+                      where r.prrelid = c.oid and p.pubname = ?)
+            from pg_class c join pg_namespace n on n.oid = c.relnamespace
+            where c.relkind = 'r' and\s"""
+            + condition
+            + " order by 2, 3";
+    return session.call(open -> Sql.list(open, query, SourceCatalog::table, publication));
+  }
+
+  private static Table table(ResultSet row) throws SQLException {
+    List<TableName> lineage = new ArrayList<>();
+    lineage.add(new TableName(row.getString(2), row.getString(3)));
+    String[] ancestors = (String[]) row.getArray(4).getArray();
+    for (int i = 0; i < ancestors.length; i += 2) {
+      lineage.add(new TableName(ancestors[i], ancestors[i + 1]));
+    }
+    return new Table(
+        row.getLong(1),
+        lineage,
+        row.getBoolean(5),
+        row.getBoolean(6),
+        row.getBoolean(7),
+        row.getBoolean(8),
+        row.getBoolean(9),
+        row.getBoolean(10));
+  }
+}

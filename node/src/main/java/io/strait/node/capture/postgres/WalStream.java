@@ -1,0 +1,101 @@
+package io.strait.node.capture.postgres;
+
+import io.strait.node.postgres.Session;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyDual;
+
+/**
+ * The framing of a replication stream: messages one way, status the other. The driver's own class
+ * for this cannot wait for a limited time without either spinning or risking half a message.
+ */
+final class WalStream {
+  /** Where the output plugin's message begins in a frame. */
+  static final int PAYLOAD = 25;
+
+  private static final Duration PAUSE_BETWEEN_READS = Duration.ofMillis(2);
+  private static final long RELEASE_EVERY_NANOS = Duration.ofMillis(200).toNanos();
+  private static final long STATUS_EVERY_NANOS = Duration.ofSeconds(3).toNanos();
+
+  private final Session session;
+  private final CopyDual copy;
+  private long sentUpTo;
+  private long sentAtMicros;
+  private long released;
+  private long statusSentAt = System.nanoTime();
+  private boolean starved;
+
+  WalStream(Session session, String command) {
+    this.session = session;
+    copy = session.call(open -> open.unwrap(PGConnection.class).getCopyAPI().copyDual(command));
+    session.socket().pace(PAUSE_BETWEEN_READS);
+  }
+
+  /** The next frame with a message in it, or null if none comes in time. */
+  byte @Nullable [] next(Duration longest) throws SQLException, IOException {
+    byte[] frame = copy.readFromCopy(false);
+    if (frame == null && session.socket().awaitBytes(longest)) {
+      frame = copy.readFromCopy(true);
+    }
+    if (frame == null && !copy.isActive()) {
+      throw new EOFException("the server ended the stream");
+    }
+    starved = frame == null;
+    if (frame == null) {
+      return null;
+    }
+    if (frame[0] == 'w') {
+      sentAtMicros = ByteBuffer.wrap(frame).getLong(17) + PgOutput.EPOCH_MICROS;
+      return frame;
+    }
+    ByteBuffer keepalive = ByteBuffer.wrap(frame);
+    sentUpTo = Math.max(sentUpTo, keepalive.getLong(1));
+    if (keepalive.get(17) != 0) {
+      sendStatus(false);
+    }
+    return null;
+  }
+
+  /** Every transaction that committed before this has been sent. */
+  long sentUpTo() {
+    return sentUpTo;
+  }
+
+  /** When the last message was sent, by the server's own clock. */
+  long sentAtMicros() {
+    return sentAtMicros;
+  }
+
+  void release(long durable) throws SQLException {
+    long quiet = System.nanoTime() - statusSentAt;
+    if (quiet > STATUS_EVERY_NANOS || (durable > released && quiet > RELEASE_EVERY_NANOS)) {
+      released = Math.max(released, durable);
+      sendStatus(starved && quiet > STATUS_EVERY_NANOS);
+    }
+  }
+
+  /** Tells the server what has not been told yet, before the stream is dropped. */
+  void releaseNow(long durable) throws SQLException {
+    released = Math.max(released, durable);
+    sendStatus(false);
+  }
+
+  private void sendStatus(boolean wantAnswer) throws SQLException {
+    ByteBuffer status = ByteBuffer.allocate(34).put((byte) 'r');
+    status.putLong(Math.max(sentUpTo, released)).putLong(released).putLong(released);
+    status.putLong(System.currentTimeMillis() * 1000 - PgOutput.EPOCH_MICROS);
+    status.put((byte) (wantAnswer ? 1 : 0));
+    copy.writeToCopy(status.array(), 0, status.capacity());
+    copy.flushCopy();
+    statusSentAt = System.nanoTime();
+    if (wantAnswer) {
+      session.socket().expectBytes();
+      starved = false;
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package io.strait.node.database;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Where a database or another cluster is, and the login. It never prints its secrets. */
+public record Endpoint(String url, @Nullable String user, @Nullable String password) {
+  private static final Pattern LOGIN_IN_AUTHORITY = Pattern.compile("(?<=//)[^?]*@");
+
+  /** The URL without its options, which is where passwords are. */
+  public String location() {
+    return LOGIN_IN_AUTHORITY.matcher(url).replaceFirst("").split("[?;&]", 2)[0];
+  }
+
+  @Override
+  public String toString() {
+    return location();
+  }
+}

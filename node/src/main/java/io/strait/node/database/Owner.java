@@ -1,0 +1,31 @@
+package io.strait.node.database;
+
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+
+/**
+ * One run of one process. Of all that have ever run under a name, only the one with the highest
+ * epoch may commit.
+ */
+public record Owner(String cluster, String process, long epoch) {
+  /** Work that a command does, which no process ever fences. */
+  public static Owner admin(String cluster) {
+    return new Owner(cluster, "(admin)", 0);
+  }
+
+  /** What the labels of all of this process's database sessions begin with. */
+  public String labelPrefix() {
+    return "strait " + cluster + " " + process + " ";
+  }
+
+  public String label() {
+    return labelPrefix() + epoch;
+  }
+
+  public Fault fenced() {
+    return new Fault(
+        Code.FENCED,
+        "A later run of " + process + " has taken over, so this one wrote nothing more.",
+        "If no other node runs it, START it again.");
+  }
+}

@@ -1,0 +1,33 @@
+package io.strait.node.engine;
+
+import io.strait.node.apply.TargetDatabase;
+import io.strait.node.apply.postgres.PostgresTarget;
+import io.strait.node.apply.postgres.PostgresTargetDatabase;
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.postgres.PostgresSourceDatabase;
+import io.strait.node.database.Access;
+import io.strait.node.database.Endpoint;
+import io.strait.node.postgres.PostgresUrl;
+
+/** PostgreSQL 14 and later. */
+final class PostgresEngine implements Engine {
+  PostgresEngine(Endpoint endpoint) {
+    PostgresUrl.parse(endpoint);
+  }
+
+  @Override
+  public SourceDatabase openSource(Access access) {
+    return new PostgresSourceDatabase(access);
+  }
+
+  @Override
+  public TargetDatabase openTargetDatabase(Access access) {
+    return new PostgresTargetDatabase(access);
+  }
+
+  @Override
+  public Targets openTarget(Access access) {
+    PostgresTarget target = new PostgresTarget(access);
+    return new Targets(target, target);
+  }
+}

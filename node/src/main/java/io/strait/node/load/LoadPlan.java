@@ -1,0 +1,183 @@
+package io.strait.node.load;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.strait.node.apply.Rejection;
+import io.strait.node.apply.TableFaults;
+import io.strait.node.apply.TableState;
+import io.strait.node.transform.Destination;
+import io.strait.node.transform.TableMap;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Decides, from what the target has recorded, which tables to load and which may be emptied. */
+final class LoadPlan {
+  private final String capture;
+  private final TableMap map;
+  private final LoadTarget target;
+  private final @Nullable TableDefinition met;
+  private final long metAt;
+  private final Map<TableName, List<TableState>> statesByTarget;
+
+  /** A table that the trail has come to must be loaded as of a later position than that. */
+  LoadPlan(
+      String capture, TableMap map, LoadTarget target, @Nullable TableDefinition met, long metAt) {
+    this.capture = capture;
+    this.map = map;
+    this.target = target;
+    this.met = met;
+    this.metAt = metAt;
+    statesByTarget =
+        target.tableStates().stream().collect(Collectors.groupingBy(TableState::target));
+  }
+
+  boolean isMet(TableDefinition table) {
+    return met != null && met.sourceId() == table.sourceId();
+  }
+
+  /** Tables that are new to the target. One that it has known is never made again in silence. */
+  List<TableDefinition> withoutCounterpart(List<TableDefinition> tables) {
+    Set<Long> known = knownSources();
+    return tables.stream()
+        .filter(table -> !known.contains(table.sourceId()))
+        .filter(
+            table ->
+                destinations(table).stream()
+                    .anyMatch(to -> !to.exists() || !to.standsFor().equals(table.name())))
+        .toList();
+  }
+
+  /** The source tables to copy into each target table. */
+  Map<TableName, List<TableDefinition>> unloaded(List<TableDefinition> tables) {
+    Map<Long, List<TableState>> bySource =
+        statesByTarget.values().stream()
+            .flatMap(List::stream)
+            .filter(this::isLoaded)
+            .collect(Collectors.groupingBy(TableState::sourceId));
+    Map<TableName, List<TableDefinition>> wanted = new LinkedHashMap<>();
+    for (TableDefinition table : tables) {
+      List<TableState> states = bySource.getOrDefault(table.sourceId(), List.of());
+      for (Destination to : destinations(table)) {
+        // A renamed table is the replicat's to deal with, when it comes to the rename.
+        boolean loaded =
+            states.stream()
+                .filter(state -> !isMet(table) || state.cut() > metAt)
+                .anyMatch(
+                    state ->
+                        state.target().equals(to.target())
+                            || !state.definition().name().equals(table.name()));
+        if (!loaded && !to.exists()) {
+          throw TableFaults.missing(table.name(), to.target());
+        } else if (!loaded) {
+          wanted.computeIfAbsent(to.target(), name -> new ArrayList<>()).add(table);
+        }
+      }
+    }
+    return wanted;
+  }
+
+  /**
+   * Records the tables as the load's own, and empties those that already were. Returns the ones
+   * that it cannot have, because other source tables feed them.
+   */
+  Set<TableName> takeOver(Map<TableName, List<TableDefinition>> wanted) {
+    Set<TableName> shared = new HashSet<>();
+    List<TableName> brokenOff = new ArrayList<>();
+    List<TableState> claims = new ArrayList<>();
+    wanted.forEach(
+        (table, feeders) -> {
+          List<TableState> states =
+              statesByTarget.getOrDefault(table, List.of()).stream()
+                  .filter(s -> s.capture().equals(capture))
+                  .toList();
+          boolean ours = !states.isEmpty() && states.stream().allMatch(TableState::loading);
+          if (!ours && !target.isEmpty(table)) {
+            if (states.isEmpty() || states.stream().anyMatch(state -> isAmong(state, feeders))) {
+              throw TableFaults.notEmpty(feeders.get(0).name(), table);
+            }
+            shared.add(table);
+          } else if (states.stream()
+              .anyMatch(state -> !state.loading() && !isAmong(state, feeders))) {
+            shared.add(table);
+          } else {
+            if (ours && !target.isEmpty(table)) {
+              brokenOff.add(table);
+            }
+            feeders.forEach(
+                feeder -> claims.add(new TableState(capture, feeder, table, 0, 0, true)));
+          }
+        });
+    try {
+      target.truncate(brokenOff);
+      target.commitLoad(claims);
+    } catch (Rejection rejection) {
+      throw TableLoad.refused(brokenOff.get(0), rejection);
+    }
+    return shared;
+  }
+
+  /** The same table, or a dropped one whose name has been taken over. */
+  private static boolean isAmong(TableState state, List<TableDefinition> feeders) {
+    return feeders.stream()
+        .anyMatch(
+            feeder ->
+                feeder.sourceId() == state.sourceId()
+                    || feeder.name().equals(state.definition().name()));
+  }
+
+  /** The targets of the tables' ancestors, the deepest first. */
+  List<TableName> partitionedTargets(List<TableDefinition> tables) {
+    Map<TableName, Integer> depths = new HashMap<>();
+    for (TableDefinition table : tables) {
+      List<TableName> lineage = List.copyOf(map.namesToCreate(table.lineage()).values());
+      for (int up = 1; up < lineage.size(); up++) {
+        depths.put(lineage.get(up), lineage.size() - up);
+      }
+    }
+    return depths.keySet().stream()
+        .sorted(Comparator.comparing(depths::get, Comparator.reverseOrder()))
+        .toList();
+  }
+
+  /** So that the replicat can pass the changes of a table that it will never be able to load. */
+  void recordIfGone(long now, Consumer<String> notes) {
+    if (met != null
+        && target.tableStates().stream()
+            .noneMatch(s -> isLoaded(s) && isMet(s.definition()) && s.cut() > metAt)) {
+      target.commitLoad(List.of(new TableState(capture, met, TableState.NOWHERE, now, now, false)));
+      notes.accept(
+          "Table "
+              + met.name()
+              + " was no longer captured when it was to be loaded, so it is left out.");
+    }
+  }
+
+  private boolean isLoaded(TableState state) {
+    return state.capture().equals(capture)
+        && !state.loading()
+        && !state.target().equals(TableState.NOWHERE);
+  }
+
+  private Set<Long> knownSources() {
+    return statesByTarget.values().stream()
+        .flatMap(List::stream)
+        .filter(this::isLoaded)
+        .map(TableState::sourceId)
+        .collect(toSet());
+  }
+
+  private List<Destination> destinations(TableDefinition table) {
+    return map.destinations(table.lineage(), target.names());
+  }
+}

@@ -1,0 +1,136 @@
+package io.strait.node.load;
+
+import io.strait.node.apply.Rejection;
+import io.strait.node.apply.TableState;
+import io.strait.node.apply.TableWriter;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.Row;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+
+/**
+ * The load of one target table, from all the source tables that feed it.
+ *
+ * <p>Invariant: a table is recorded as the load's own before any row goes in, and gets its cut in
+ * the transaction that completes it. So a load that breaks off is emptied and done again. A table
+ * that others already feed cannot be emptied, and takes its new rows in one transaction.
+ */
+final class TableLoad {
+  /** What one session copies and commits at a time. */
+  record Piece(TableLoad load, List<Slice> slices) {}
+
+  record Slice(Snapshot.Table table, String range) {}
+
+  private final TableName target;
+  private final List<Snapshot.Table> sources;
+  private final List<TableState> finished;
+  private final List<Piece> pieces;
+  private final AtomicInteger unfinished;
+  private final AtomicLong rows = new AtomicLong();
+
+  TableLoad(
+      TableName target, List<Snapshot.Table> sources, boolean shared, String capture, long cut) {
+    this.target = target;
+    this.sources = sources;
+    finished =
+        sources.stream()
+            .map(t -> new TableState(capture, t.definition(), target, cut, cut, false))
+            .toList();
+    List<Slice> slices =
+        sources.stream()
+            .flatMap(t -> t.slices().stream().map(range -> new Slice(t, range)))
+            .toList();
+    pieces =
+        shared
+            ? List.of(new Piece(this, slices))
+            : slices.stream().map(slice -> new Piece(this, List.of(slice))).toList();
+    unfinished = new AtomicInteger(pieces.size());
+  }
+
+  TableName target() {
+    return target;
+  }
+
+  List<Piece> pieces() {
+    return pieces;
+  }
+
+  long bytes() {
+    return sources.stream().mapToLong(Snapshot.Table::bytes).sum();
+  }
+
+  long estimatedRows() {
+    return sources.stream().mapToLong(Snapshot.Table::estimatedRows).sum();
+  }
+
+  long rows() {
+    return rows.get();
+  }
+
+  /** Returns true if this piece completed the table. */
+  boolean copy(Piece piece, Snapshot.Reader from, LoadTarget to, LongConsumer copied) {
+    for (Slice slice : piece.slices()) {
+      TableDefinition source = slice.table().definition();
+      TableWriter writer = to.open(source, target, null);
+      from.read(
+          slice.table(),
+          slice.range(),
+          chunk -> {
+            insert(chunk, source, writer, to);
+            rows.addAndGet(chunk.size());
+            copied.accept(chunk.size());
+          });
+    }
+    if (pieces.size() > 1) {
+      to.commitLoad(List.of());
+    }
+    if (unfinished.decrementAndGet() > 0) {
+      return false;
+    }
+    finish(to, target, finished);
+    return true;
+  }
+
+  static void finish(LoadTarget to, TableName table, List<TableState> states) {
+    try {
+      to.finishTable(table);
+      to.commitLoad(states);
+    } catch (Rejection rejection) {
+      throw refused(table, rejection);
+    }
+  }
+
+  static Fault refused(TableName table, Rejection rejection) {
+    return new Fault(
+        Code.TARGET_TABLE_REFUSED,
+        Fault.sentence("The load of " + table + " was refused: " + rejection.getMessage()),
+        "Mend the target, then START the replicat.");
+  }
+
+  /** When a chunk is refused, its rows are tried one by one, only to name the one at fault. */
+  private void insert(List<Row> chunk, TableDefinition source, TableWriter writer, LoadTarget to) {
+    try {
+      writer.insert(chunk);
+    } catch (Rejection ofChunk) {
+      to.rollback();
+      for (Row row : chunk) {
+        try {
+          writer.insert(List.of(row));
+        } catch (Rejection ofRow) {
+          to.rollback();
+          throw ofRow
+              .asFault(writer, new Entry.RowChange(source, Entry.Operation.INSERT, null, row))
+              .at("The table's load will begin again.");
+        }
+      }
+      to.rollback();
+      throw refused(target, ofChunk);
+    }
+  }
+}

@@ -1,0 +1,181 @@
+package io.strait.node.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.strait.persistence.change.Row;
+import io.strait.persistence.change.RowBuilder;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Turns binary values into the text that the server gives under a {@link Session}'s settings. */
+public final class BinaryText {
+  private static final LocalDate EPOCH = LocalDate.of(2000, 1, 1);
+  private static final long MICROS_PER_DAY = 86_400_000_000L;
+
+  /** The same fields as text. */
+  public static Row convert(Row row, List<BinaryType> types) {
+    RowBuilder text = new RowBuilder(row.size() * 2);
+    for (int field = row.start(), column = 0;
+        field < row.end();
+        field = row.next(field), column++) {
+      int length = row.lengthAt(field);
+      String value =
+          length < 0
+              ? null
+              : textOf(
+                  types.get(column), ByteBuffer.wrap(row.data(), field + Integer.BYTES, length));
+      if (value == null) {
+        text.copy(row, field);
+      } else {
+        text.text(value);
+      }
+    }
+    return text.build();
+  }
+
+  /** Null where the bytes are the text already. */
+  @SuppressWarnings("ByteBufferBackingArray") // it wraps the whole of the row's array
+  private static @Nullable String textOf(BinaryType type, ByteBuffer value) {
+    return switch (type) {
+      case TEXT, VARCHAR, BPCHAR, JSON, ANYENUM -> null;
+      case JSONB -> UTF_8.decode(value.position(value.position() + 1)).toString();
+      case BOOL -> value.get() == 0 ? "f" : "t";
+      case BYTEA ->
+          "\\x" + HexFormat.of().formatHex(value.array(), value.position(), value.limit());
+      case INT2 -> Short.toString(value.getShort());
+      case INT4 -> Integer.toString(value.getInt());
+      case INT8 -> Long.toString(value.getLong());
+      case FLOAT4 -> float4(value.getFloat());
+      case FLOAT8 -> float8(value.getDouble());
+      case NUMERIC -> numeric(value);
+      case UUID -> new UUID(value.getLong(), value.getLong()).toString();
+      case DATE -> date(value.getInt());
+      case TIME -> time(value.getLong());
+      case TIMESTAMP -> timestamp(value.getLong(), "");
+      case TIMESTAMPTZ -> timestamp(value.getLong(), "+00");
+    };
+  }
+
+  private static String float4(float value) {
+    float size = Math.abs(value);
+    return floating(value, size - Math.nextDown(size), Math.ulp(size), 6);
+  }
+
+  private static String float8(double value) {
+    double size = Math.abs(value);
+    return floating(value, size - Math.nextDown(size), Math.ulp(size), 15);
+  }
+
+  /** The fewest digits that lie strictly nearer to the value than to either neighbour. */
+  private static String floating(double value, double gapBelow, double gapAbove, int plainDigits) {
+    if (!Double.isFinite(value)) {
+      return Double.toString(value);
+    }
+    String sign = Math.copySign(1, value) < 0 ? "-" : "";
+    if (value == 0) {
+      return sign + "0";
+    }
+    BigDecimal exact = new BigDecimal(Math.abs(value));
+    BigDecimal half = new BigDecimal("0.5");
+    BigDecimal low = exact.subtract(new BigDecimal(gapBelow).multiply(half));
+    BigDecimal high = exact.add(new BigDecimal(gapAbove).multiply(half));
+    BigDecimal shortest = exact;
+    for (int digits = 1; digits <= 17; digits++) {
+      shortest = exact.round(new MathContext(digits, java.math.RoundingMode.HALF_EVEN));
+      if (shortest.compareTo(low) > 0 && shortest.compareTo(high) < 0) {
+        break;
+      }
+    }
+    shortest = shortest.stripTrailingZeros();
+    int exponent = shortest.precision() - shortest.scale() - 1;
+    if (exponent >= -4 && exponent < plainDigits) {
+      return sign + shortest.toPlainString();
+    }
+    return sign
+        + shortest.movePointLeft(exponent).stripTrailingZeros().toPlainString()
+        + (exponent < 0 ? "e-" : "e+")
+        + padded(Math.abs(exponent), 2);
+  }
+
+  private static String numeric(ByteBuffer value) {
+    int groups = value.getShort() & 0xFFFF;
+    int weight = value.getShort();
+    int sign = value.getShort() & 0xFFFF;
+    int scale = value.getShort();
+    if (sign >= 0xC000) {
+      return sign == 0xC000 ? "NaN" : sign == 0xD000 ? "Infinity" : "-Infinity";
+    }
+    StringBuilder text = new StringBuilder(sign == 0 ? "" : "-");
+    IntFunction<Integer> group =
+        index ->
+            index < 0 || index >= groups ? 0 : (int) value.getShort(value.position() + 2 * index);
+    text.append(weight < 0 ? 0 : group.apply(0));
+    for (int index = 1; index <= weight; index++) {
+      text.append(padded(group.apply(index), 4));
+    }
+    if (scale > 0) {
+      int length = text.append('.').length() + scale;
+      for (int index = weight + 1; text.length() < length; index++) {
+        text.append(padded(group.apply(index), 4));
+      }
+      text.setLength(length);
+    }
+    return text.toString();
+  }
+
+  private static String date(int days) {
+    if (days == Integer.MAX_VALUE || days == Integer.MIN_VALUE) {
+      return days > 0 ? "infinity" : "-infinity";
+    }
+    return dated(days, "");
+  }
+
+  private static String timestamp(long micros, String zone) {
+    if (micros == Long.MAX_VALUE || micros == Long.MIN_VALUE) {
+      return micros > 0 ? "infinity" : "-infinity";
+    }
+    return dated(
+        Math.floorDiv(micros, MICROS_PER_DAY),
+        " " + time(Math.floorMod(micros, MICROS_PER_DAY)) + zone);
+  }
+
+  private static String dated(long days, String timeOfDay) {
+    LocalDate date = EPOCH.plusDays(days);
+    int year = date.getYear();
+    return padded(year > 0 ? year : 1 - year, 4)
+        + "-"
+        + padded(date.getMonthValue(), 2)
+        + "-"
+        + padded(date.getDayOfMonth(), 2)
+        + timeOfDay
+        + (year > 0 ? "" : " BC");
+  }
+
+  private static String time(long micros) {
+    long seconds = micros / 1_000_000;
+    String whole =
+        padded(seconds / 3600, 2)
+            + ":"
+            + padded(seconds / 60 % 60, 2)
+            + ":"
+            + padded(seconds % 60, 2);
+    long fraction = micros % 1_000_000;
+    return fraction == 0
+        ? whole
+        : whole + BigDecimal.valueOf(fraction, 6).stripTrailingZeros().toPlainString().substring(1);
+  }
+
+  private static String padded(long number, int width) {
+    String digits = Long.toString(number);
+    return "0".repeat(Math.max(0, width - digits.length())) + digits;
+  }
+
+  private BinaryText() {}
+}

@@ -1,0 +1,51 @@
+package io.strait.node.problem;
+
+/** The kinds of fault. Their names are stable, and begin the message that an operator sees. */
+public enum Code {
+  DATABASE_UNAVAILABLE(Retry.AFTER_BACKOFF),
+  JOURNAL_UNAVAILABLE(Retry.AFTER_BACKOFF),
+  REMOTE_UNAVAILABLE(Retry.AFTER_BACKOFF),
+  SOURCE_TABLE_BUSY(Retry.AFTER_BACKOFF),
+  TRAIL_FULL(Retry.AFTER_BACKOFF),
+
+  /** What was compiled or negotiated no longer fits, and only has to be done again. */
+  PLAN_OUTDATED(Retry.AT_ONCE),
+
+  CONNECTION_REFUSED(Retry.AFTER_OPERATOR),
+  DATABASE_ERROR(Retry.AFTER_OPERATOR),
+  BAD_PARAMETERS(Retry.AFTER_OPERATOR),
+  FENCED(Retry.AFTER_OPERATOR),
+  SLOT_LOST(Retry.AFTER_OPERATOR),
+  SOURCE_HISTORY_CHANGED(Retry.AFTER_OPERATOR),
+  SOURCE_TABLE_REFUSED(Retry.AFTER_OPERATOR),
+  ROW_TOO_LARGE(Retry.AFTER_OPERATOR),
+  SCHEMA_CHANGED(Retry.AFTER_OPERATOR),
+  TRAIL_GAP(Retry.AFTER_OPERATOR),
+  TRAIL_UNREADABLE(Retry.AFTER_OPERATOR),
+  REMOTE_REFUSED(Retry.AFTER_OPERATOR),
+  CHECKPOINT_LOST(Retry.AFTER_OPERATOR),
+  TARGET_TABLE_MISSING(Retry.AFTER_OPERATOR),
+  TARGET_TABLE_REFUSED(Retry.AFTER_OPERATOR),
+  TARGET_NOT_EMPTY(Retry.AFTER_OPERATOR),
+  TARGET_ROW_MISSING(Retry.AFTER_OPERATOR),
+  TARGET_ROW_EXISTS(Retry.AFTER_OPERATOR),
+  VALUE_DOES_NOT_FIT(Retry.AFTER_OPERATOR),
+  TARGET_REJECTED_ROW(Retry.AFTER_OPERATOR),
+  INTERNAL_ERROR(Retry.AFTER_OPERATOR);
+
+  public enum Retry {
+    AT_ONCE,
+    AFTER_BACKOFF,
+    AFTER_OPERATOR
+  }
+
+  private final Retry retry;
+
+  Code(Retry retry) {
+    this.retry = retry;
+  }
+
+  public Retry retry() {
+    return retry;
+  }
+}

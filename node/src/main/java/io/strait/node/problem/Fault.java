@@ -1,0 +1,70 @@
+package io.strait.node.problem;
+
+import io.strait.config.InputException;
+import io.strait.persistence.format.FormatException;
+import io.strait.persistence.journal.JournalException;
+import org.slf4j.LoggerFactory;
+
+/** Why work cannot go on, written for the operator: what failed, and what to do next. */
+public final class Fault extends RuntimeException {
+  private final Code code;
+  private final String what;
+  private final String remedy;
+
+  /** Both texts are whole sentences. The remedy is empty when Strait retries by itself. */
+  public Fault(Code code, String what, String remedy) {
+    super((what + " " + remedy).strip());
+    this.code = code;
+    this.what = what;
+    this.remedy = remedy;
+  }
+
+  /** Anything that a process can die of, as a fault. Only known transient ones are retried. */
+  public static Fault of(Throwable failure) {
+    if (failure instanceof Fault fault) {
+      return fault;
+    }
+    if (failure instanceof JournalException) {
+      return new Fault(
+          Code.JOURNAL_UNAVAILABLE,
+          sentence("The journal database is unavailable: " + failure.getMessage()),
+          "");
+    }
+    if (failure instanceof InputException) {
+      return new Fault(Code.BAD_PARAMETERS, sentence(String.valueOf(failure.getMessage())), "");
+    }
+    if (failure instanceof FormatException) {
+      return new Fault(
+          Code.TRAIL_UNREADABLE,
+          sentence("The journal cannot be read: " + failure.getMessage()),
+          "Upgrade this node, or restore the journal.");
+    }
+    LoggerFactory.getLogger(Fault.class).error("Unexpected failure", failure);
+    return new Fault(
+        Code.INTERNAL_ERROR,
+        sentence("Strait failed unexpectedly: " + failure),
+        "Nothing was lost. Try again, and report it with the node's log.");
+  }
+
+  public static String sentence(String text) {
+    return text.endsWith(".") ? text : text + ".";
+  }
+
+  public Code code() {
+    return code;
+  }
+
+  public boolean needsOperator() {
+    return code.retry() == Code.Retry.AFTER_OPERATOR;
+  }
+
+  /** The same fault, with a sentence that says where the data stands. */
+  public Fault at(String where) {
+    return new Fault(code, what + " " + where, remedy);
+  }
+
+  /** As INFO and the report show it. */
+  public String describe() {
+    return code + ": " + getMessage();
+  }
+}

@@ -1,0 +1,58 @@
+package io.strait.node.run;
+
+import io.strait.persistence.change.Tally;
+import org.jspecify.annotations.Nullable;
+
+/** Where the work leaves its state for its actor to read, so that it never waits for the actor. */
+public final class Gauge {
+  /**
+   * The state at one moment.
+   *
+   * @param progress null until this run has learnt where it stands
+   */
+  public record Reading(
+      Phase phase,
+      @Nullable String error,
+      @Nullable Progress progress,
+      @Nullable LoadProgress load,
+      long uncollectedChanges) {}
+
+  private Phase phase = Phase.STARTING;
+  private @Nullable String error;
+  private @Nullable Progress progress;
+  private @Nullable LoadProgress load;
+  private Tally uncollected = new Tally();
+
+  public synchronized void enter(Phase next) {
+    phase = next;
+    error = null;
+  }
+
+  public synchronized void retrying(String reason) {
+    phase = Phase.RETRYING;
+    error = reason;
+  }
+
+  public synchronized void reached(Progress durable) {
+    progress = durable;
+  }
+
+  public synchronized void loading(LoadProgress now) {
+    load = now;
+  }
+
+  public synchronized void count(Tally done) {
+    uncollected.add(done);
+  }
+
+  public synchronized Reading read() {
+    return new Reading(phase, error, progress, load, uncollected.changes());
+  }
+
+  /** What has been counted since the last call. */
+  public synchronized Tally collect() {
+    Tally collected = uncollected;
+    uncollected = new Tally();
+    return collected;
+  }
+}

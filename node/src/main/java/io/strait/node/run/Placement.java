@@ -1,0 +1,44 @@
+package io.strait.node.run;
+
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.persistence.format.Wire;
+import io.strait.persistence.trail.TrailBreak;
+import io.strait.persistence.trail.TrailEvent;
+
+/**
+ * Where a replicat or a pump begins in its trail when it has no checkpoint to follow.
+ *
+ * @param id 0 unless the operator chose the place, which then counts above an earlier checkpoint
+ */
+public record Placement(String trail, long startEvent, long id) implements Wire {
+  public boolean overrides(long checkpointPlacement) {
+    return id != 0 && id != checkpointPlacement;
+  }
+
+  public Fault cannotPass(TrailBreak broken) {
+    return new Fault(
+        Code.TRAIL_GAP,
+        Fault.sentence("Changes are missing: " + broken.getMessage()),
+        remedy(broken.nextAvailable()));
+  }
+
+  public Fault cannotPassGap(TrailEvent gap) {
+    return new Fault(
+        Code.TRAIL_GAP,
+        "Changes may be missing before event "
+            + gap.number()
+            + " of trail "
+            + trail
+            + ", source position "
+            + gap.batch().position()
+            + ": its writer was added anew or moved.",
+        remedy(gap.number() + 1));
+  }
+
+  private static String remedy(long next) {
+    return "Load the target afresh, or accept the loss with ALTER name, EXTSEQNO "
+        + next
+        + " and START the process.";
+  }
+}

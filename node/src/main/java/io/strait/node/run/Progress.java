@@ -1,0 +1,20 @@
+package io.strait.node.run;
+
+import io.strait.persistence.format.Wire;
+
+/**
+ * How far a process has durably come.
+ *
+ * @param csn the source position
+ * @param event the last trail event that it no longer needs but must find again; 0 for none
+ * @param placement the operator's placement under which it read that event
+ * @param lagMillis from the source's commit of the last transaction until it passed here
+ */
+public record Progress(String capture, long csn, long event, long placement, long lagMillis)
+    implements Wire {
+  public static final Progress NONE = new Progress("", 0, 0, 0, 0);
+
+  public static long lagSince(long commitMicros) {
+    return commitMicros == 0 ? 0 : Math.max(0, System.currentTimeMillis() - commitMicros / 1000);
+  }
+}
