@@ -1,0 +1,134 @@
+package io.strait.node.admin;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.strait.config.InputException;
+import io.strait.config.api.Reply;
+import io.strait.config.params.ExtractParams;
+import io.strait.node.capture.Selection;
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.catalog.Catalog;
+import io.strait.node.catalog.Group;
+import io.strait.node.cluster.Incarnation;
+import io.strait.node.problem.Fault;
+import io.strait.node.process.ProcessReport;
+import io.strait.node.process.Services;
+import io.strait.node.run.Phase;
+import io.strait.node.run.Placement;
+import io.strait.node.run.Progress;
+import io.strait.node.run.Waiting;
+import io.strait.persistence.trail.Batch;
+import io.strait.persistence.trail.TrailEvent;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** WAIT: sends a barrier through the source's log, and watches it pass a process. */
+final class CatchUp {
+  private static final Duration FOR_EVER = Duration.ofDays(365);
+  private static final Duration BETWEEN_TRIES = Duration.ofMillis(500);
+
+  private final Incarnation.Joined node;
+  private final Services services;
+  private final String name;
+  private @Nullable Predicate<Progress> hasPassed;
+  private long nextTryAt = System.nanoTime();
+  private String obstacle = "";
+
+  CatchUp(Incarnation.Joined node, String name) {
+    this.node = node;
+    this.name = name;
+    services = node.services();
+  }
+
+  Reply await(@Nullable Duration timeout) throws InterruptedException {
+    Catalog catalog = services.catalog().read();
+    Group group = catalog.group(name);
+    if (!Waiting.until(requireNonNullElse(timeout, FOR_EVER), this::isThere)) {
+      return new Reply.Failure(group + " has not caught up in time." + obstacle);
+    }
+    return Results.of(
+        group
+            + (catalog.extractBehind(group).isPresent()
+                ? " has caught up with the source."
+                : " has caught up with its trail, whose source is not in this cluster."));
+  }
+
+  private boolean isThere() {
+    Catalog catalog = services.catalog().read();
+    Group group = catalog.group(name);
+    List<Group> chain =
+        Stream.concat(Stream.of(group), catalog.upstreamOf(group).stream()).toList();
+    Map<String, ProcessReport> reports = node.processes().inspect(chain);
+    ProcessReport own = reports.get(name);
+    if (hasPassed != null
+        && own != null
+        && own.phase() == Phase.RUNNING
+        && hasPassed.test(own.progress())) {
+      return true;
+    }
+    for (Group each : chain) {
+      refuseIfHalted(each, reports.get(each.name()));
+    }
+    if (hasPassed == null && System.nanoTime() - nextTryAt >= 0) {
+      nextTryAt = System.nanoTime() + BETWEEN_TRIES.toNanos();
+      hasPassed = mark(catalog, chain);
+    }
+    return false;
+  }
+
+  private void refuseIfHalted(Group group, @Nullable ProcessReport report) {
+    if (report == null) {
+      return;
+    } else if (report.phase() == Phase.ABENDED) {
+      throw new InputException(group + " has abended. " + report.error());
+    } else if (report.phase() == Phase.STOPPED) {
+      throw new InputException(group + " is stopped; START it first");
+    } else if (report.error() != null) {
+      obstacle = " " + group + " is retrying. " + report.error();
+    }
+  }
+
+  /** Null if the source cannot be marked just now. */
+  private @Nullable Predicate<Progress> mark(Catalog catalog, List<Group> chain) {
+    Group first = chain.get(chain.size() - 1);
+    Placement place = first.placement();
+    if (place != null) {
+      long last = services.trails().extent(place.trail()).last();
+      Optional<Batch> end =
+          services
+              .trails()
+              .event(place.trail(), last)
+              .map(TrailEvent::batch)
+              .filter(any -> last >= place.startEvent());
+      return progress ->
+          end.isEmpty() || covers(progress, end.get().capture(), end.get().position().csn());
+    }
+    String capture = requireNonNull(first.capture());
+    try (SourceDatabase source = services.openSource(catalog, first.order().connection())) {
+      // Tables that are new must join first, so that their loads come before the barrier.
+      Selection selection = Selection.of(services.paramsInForce(first, ExtractParams.class));
+      if (!source.align(capture, selection, line -> services.report(first.name(), line))) {
+        obstacle = " A new table cannot be captured while a long transaction uses it.";
+        return null;
+      }
+      long barrier = source.barrier(capture);
+      return progress -> covers(progress, capture, barrier);
+    } catch (Fault fault) {
+      if (fault.needsOperator()) {
+        throw fault;
+      }
+      obstacle = " " + fault.getMessage();
+      return null;
+    }
+  }
+
+  private static boolean covers(Progress progress, String capture, long csn) {
+    return progress.capture().equals(capture) && progress.csn() >= csn;
+  }
+}

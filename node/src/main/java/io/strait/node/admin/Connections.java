@@ -1,0 +1,108 @@
+package io.strait.node.admin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.strait.config.InputException;
+import io.strait.config.api.Reply;
+import io.strait.config.command.Command;
+import io.strait.config.names.NamePattern;
+import io.strait.config.names.TablePattern;
+import io.strait.node.capture.Selection;
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.catalog.Catalog;
+import io.strait.node.catalog.CatalogEvent;
+import io.strait.node.catalog.StoredConnection;
+import io.strait.node.database.Endpoint;
+import io.strait.node.engine.Engine;
+import io.strait.node.problem.Words;
+import io.strait.node.process.Services;
+import io.strait.persistence.change.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The commands on connections, and those that only need one. */
+final class Connections {
+  private final Services services;
+
+  Connections(Services services) {
+    this.services = services;
+  }
+
+  Reply add(Command.AddConnection add) {
+    save(add.name(), new Endpoint(add.url(), add.user(), add.password()), false);
+    return Results.of("Connection " + add.name() + " added.");
+  }
+
+  Reply alter(Command.AlterConnection alter) {
+    Endpoint old = services.catalog().read().connection(alter.name()).open(services.vault());
+    String url = alter.url();
+    // A stored password is never sent to a server that it was not given for.
+    boolean moves = url != null && !new Endpoint(url, null, null).location().equals(old.location());
+    if (moves && old.password() != null && alter.password() == null) {
+      throw new InputException("the URL names another database; give its PASSWORD too");
+    }
+    save(
+        alter.name(),
+        new Endpoint(
+            requireNonNullElse(url, old.url()),
+            alter.user() == null ? old.user() : alter.user(),
+            alter.password() == null ? old.password() : alter.password()),
+        true);
+    return Results.of(
+        "Connection " + alter.name() + " altered. Processes use it when they next connect.");
+  }
+
+  private void save(String name, Endpoint endpoint, boolean replaces) {
+    Engine.of(endpoint);
+    services
+        .catalog()
+        .propose(
+            new CatalogEvent.ConnectionSaved(
+                StoredConnection.seal(name, endpoint, services.vault()), replaces));
+  }
+
+  Reply delete(String name) {
+    services.catalog().read().connection(name);
+    services.catalog().propose(new CatalogEvent.ConnectionDeleted(name));
+    return Results.of("Connection " + name + " deleted.");
+  }
+
+  Reply list(NamePattern names) {
+    Catalog catalog = services.catalog().read();
+    if (!names.isWildcard()) {
+      catalog.connection(names.text());
+    }
+    return new Reply.Connections(
+        catalog.connections().values().stream()
+            .filter(stored -> names.matches(stored.name()))
+            .map(
+                stored ->
+                    new Reply.ConnectionInfo(
+                        stored.name(), stored.open(services.vault()).location(), stored.user()))
+            .toList());
+  }
+
+  Reply test(String name) {
+    try (SourceDatabase database = services.openSource(services.catalog().read(), name)) {
+      return Results.of("Logged in to " + name + ": " + database.describe() + ".");
+    }
+  }
+
+  Reply addTrandata(TablePattern tables, @Nullable String login) {
+    if (login == null) {
+      throw new InputException(
+          "ADD TRANDATA needs a database; give DBLOGIN USERIDALIAS name before it, in the same script or shell");
+    }
+    try (SourceDatabase source = services.openSource(services.catalog().read(), login)) {
+      List<TableName> logged = source.logWholeRows(new Selection(List.of(tables), List.of()));
+      if (logged.isEmpty() && !tables.isWildcard()) {
+        throw new InputException(
+            "connection " + login + " has no table " + tables + "; check its name");
+      }
+      return Results.of(
+          logged.isEmpty()
+              ? "No table matches."
+              : "Whole rows are logged for " + Words.some(logged, "table") + ".");
+    }
+  }
+}

@@ -1,0 +1,198 @@
+package io.strait.node.admin;
+
+import static java.util.stream.Collectors.joining;
+
+import io.strait.config.InputException;
+import io.strait.config.api.ProcessInfo;
+import io.strait.config.api.ProcessInfo.Status;
+import io.strait.config.api.Reply;
+import io.strait.config.names.Groups;
+import io.strait.config.names.NamePattern;
+import io.strait.config.names.Names;
+import io.strait.node.catalog.Catalog;
+import io.strait.node.catalog.Group;
+import io.strait.node.catalog.Trail;
+import io.strait.node.cluster.Incarnation;
+import io.strait.node.coordinator.CoordinatorCommand.Overview;
+import io.strait.node.coordinator.Lag;
+import io.strait.node.coordinator.TrailHold;
+import io.strait.node.process.ProcessCommand;
+import io.strait.node.process.ProcessReport;
+import io.strait.node.process.Services;
+import io.strait.node.run.LoadProgress;
+import io.strait.node.run.Placement;
+import io.strait.node.run.Progress;
+import io.strait.persistence.change.Position;
+import io.strait.persistence.journal.JournalException;
+import io.strait.persistence.store.Reports;
+import io.strait.persistence.trail.TrailStore;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * INFO, LAG, STATS and VIEW REPORT. INFO answers also while the journal or the coordinator is away.
+ */
+final class Inspection {
+  private final Incarnation.Joined node;
+  private final Services services;
+
+  Inspection(Incarnation.Joined node) {
+    this.node = node;
+    services = node.services();
+  }
+
+  Reply.Processes processes(Groups wanted) {
+    Overview overview = node.coordinator().overviewOrLastSeen();
+    return processes(overview, overview.catalog().select(wanted));
+  }
+
+  Reply.Processes processes(Overview overview, List<Group> groups) {
+    Map<String, ProcessReport> reports = node.processes().inspect(groups);
+    return new Reply.Processes(
+        groups.stream().map(group -> info(overview, group, reports.get(group.name()))).toList());
+  }
+
+  private ProcessInfo info(Overview overview, Group group, @Nullable ProcessReport report) {
+    Optional<String> journalAway = node.watch().journalAway().filter(any -> group.order().run());
+    Status status = status(group, report);
+    String error = report == null ? null : report.error();
+    if (journalAway.isPresent() && status != Status.ABENDED) {
+      status = Status.RETRYING;
+      error = journalAway.get();
+    }
+    Progress progress = report == null ? Progress.NONE : report.progress();
+    LoadProgress load = report == null ? null : report.load();
+    Placement place = group.placement();
+    return new ProcessInfo(
+        group.name(),
+        ProcessInfo.Type.valueOf(group.kind().name()),
+        status,
+        report == null ? null : report.node(),
+        report == null ? null : lag(group, progress),
+        error,
+        progress.csn() == 0 ? null : Position.format(progress.csn()),
+        progress.event(),
+        group.order().connection(),
+        place == null ? null : place.trail(),
+        overview.catalog().trailsWrittenBy(group.name()).stream().map(Trail::name).toList(),
+        group.order().paramsVersion(),
+        report == null ? 0 : report.changes(),
+        load == null
+            ? null
+            : new ProcessInfo.Load(
+                load.tablesDone(), load.tables(), load.rows(), load.estimatedRows()),
+        overview.concerns().alarms().getOrDefault(group.name(), List.of()));
+  }
+
+  private static Status status(Group group, @Nullable ProcessReport report) {
+    if (report == null) {
+      return group.order().run() ? Status.STARTING : Status.STOPPED;
+    }
+    boolean restarting = group.order().run() && report.order() < group.order().number();
+    return restarting ? Status.STARTING : Status.valueOf(report.phase().name());
+  }
+
+  private @Nullable Long lag(Group group, Progress progress) {
+    try {
+      return node.watch().journalAway().isPresent()
+          ? null
+          : Lag.millis(group, progress, services.trails());
+    } catch (JournalException away) {
+      return null;
+    }
+  }
+
+  Reply cluster() {
+    Collection<Group> groups = node.coordinator().overviewOrLastSeen().catalog().groups().values();
+    Map<String, ProcessReport> reports = new TreeMap<>(node.processes().inspect(groups));
+    return new Reply.Nodes(
+        node.watch().nodes().stream()
+            .map(
+                each ->
+                    new Reply.NodeInfo(
+                        each.address(),
+                        each.status(),
+                        each.coordinator(),
+                        each.version(),
+                        reports.entrySet().stream()
+                            .filter(report -> each.address().equals(report.getValue().node()))
+                            .map(Map.Entry::getKey)
+                            .toList()))
+            .toList());
+  }
+
+  Reply trails(NamePattern names) {
+    Catalog catalog = services.catalog().read();
+    List<Trail> trails =
+        catalog.trails().values().stream().filter(trail -> names.matches(trail.name())).toList();
+    if (trails.isEmpty() && !names.isWildcard()) {
+      throw new InputException("there is no trail " + names + "; INFO TRAIL * lists them");
+    }
+    return new Reply.Trails(trails.stream().map(trail -> info(catalog, trail)).toList());
+  }
+
+  private Reply.TrailInfo info(Catalog catalog, Trail trail) {
+    List<Group> readers = catalog.readersOf(trail.name());
+    Map<String, ProcessReport> reports = node.processes().inspect(readers);
+    TrailStore.Extent extent = services.trails().extent(trail.name());
+    return new Reply.TrailInfo(
+        trail.name(),
+        trail.writer(),
+        extent.first(),
+        extent.last(),
+        extent.bytes(),
+        readers.stream()
+            .map(
+                reader ->
+                    new Reply.TrailReaderInfo(
+                        reader.name(),
+                        Optional.ofNullable(reports.get(reader.name()))
+                            .map(r -> r.progress().event())
+                            .orElse(0L)))
+            .toList(),
+        TrailHold.of(catalog, trail.name(), reports).reader());
+  }
+
+  Reply stats(Groups wanted) {
+    List<Reply.ProcessStats> all = new ArrayList<>();
+    for (Group group : services.catalog().read().select(wanted)) {
+      ProcessCommand.Stats stats = node.processes().stats(group);
+      all.add(
+          new Reply.ProcessStats(
+              group.name(),
+              Instant.ofEpochMilli(group.addedAt()).truncatedTo(ChronoUnit.SECONDS).toString(),
+              stats.transactions(),
+              stats.tables().stream()
+                  .map(
+                      t ->
+                          new Reply.TableStats(
+                              t.table(),
+                              t.loaded(),
+                              t.inserts(),
+                              t.updates(),
+                              t.deletes(),
+                              t.truncates()))
+                  .toList()));
+    }
+    return new Reply.Statistics(all);
+  }
+
+  /** A deleted process's report stays. */
+  Reply report(String name) {
+    List<Reports.Line> lines = new Reports(services.journal()).read(name);
+    if (lines.isEmpty() && !name.equals(Names.MANAGER)) {
+      services.catalog().read().group(name);
+    }
+    return new Reply.Text(
+        lines.stream()
+            .map(line -> line.at().truncatedTo(ChronoUnit.SECONDS) + "  " + line.text() + "\n")
+            .collect(joining()));
+  }
+}

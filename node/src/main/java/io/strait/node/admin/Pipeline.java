@@ -1,0 +1,87 @@
+package io.strait.node.admin;
+
+import static java.util.stream.Collectors.joining;
+
+import io.strait.config.InputException;
+import io.strait.config.api.ReplicateRequest;
+import io.strait.config.names.Names;
+import io.strait.config.names.TablePattern;
+import io.strait.config.names.TablePatterns;
+import io.strait.node.capture.Selection;
+import io.strait.node.database.Endpoint;
+import java.util.List;
+
+/** What {@code strait replicate} makes of a request: two ordinary processes and a trail between. */
+record Pipeline(String name, Endpoint from, Endpoint to, Selection selection, boolean overwrite) {
+  private static final String EXTRACT = "_ext";
+  private static final String REPLICAT = "_rep";
+
+  static Pipeline of(ReplicateRequest request) {
+    String exclude = request.exclude();
+    return new Pipeline(
+        checkedName(request.name()),
+        new Endpoint(request.from(), null, null),
+        new Endpoint(request.to(), null, null),
+        new Selection(
+            TablePatterns.parseList("--tables", request.tables()).stream().distinct().toList(),
+            exclude == null ? List.of() : TablePatterns.parseList("--exclude", exclude)),
+        request.overwrite());
+  }
+
+  static List<String> processesOf(String name) {
+    return List.of(checkedName(name) + EXTRACT, checkedName(name) + REPLICAT);
+  }
+
+  private static String checkedName(String name) {
+    if (name.length() + EXTRACT.length() > Names.MAX_PROCESS) {
+      throw new InputException(
+          "the name of a pipeline has at most "
+              + (Names.MAX_PROCESS - EXTRACT.length())
+              + " characters; shorten it");
+    }
+    String extract = Names.process(name + EXTRACT);
+    return extract.substring(0, extract.length() - EXTRACT.length());
+  }
+
+  String extract() {
+    return name + EXTRACT;
+  }
+
+  String replicat() {
+    return name + REPLICAT;
+  }
+
+  String sourceConnection() {
+    return name + "_src";
+  }
+
+  String targetConnection() {
+    return name + "_tgt";
+  }
+
+  String extractParams() {
+    return "EXTRACT "
+        + extract()
+        + "\nUSERIDALIAS "
+        + sourceConnection()
+        + "\nEXTTRAIL ./dirdat/"
+        + name
+        + "\nGETTRUNCATES\n"
+        + lines("TABLEEXCLUDE ", selection.excluded(), ";")
+        + lines("TABLE ", selection.included(), ";");
+  }
+
+  String replicatParams() {
+    return "REPLICAT "
+        + replicat()
+        + "\nUSERIDALIAS "
+        + targetConnection()
+        + "\nGETTRUNCATES\n"
+        + lines("MAPEXCLUDE ", selection.excluded(), ";")
+        + lines("MAP ", selection.included(), ", TARGET *.*;");
+  }
+
+  private static String lines(String before, List<TablePattern> patterns, String after) {
+    return patterns.stream().map(pattern -> before + pattern + after + "\n").collect(joining());
+  }
+}

@@ -1,0 +1,197 @@
+package io.strait.node.cluster;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import io.strait.config.InputException;
+import io.strait.config.Version;
+import io.strait.config.settings.ClusterSettings;
+import io.strait.node.coordinator.Coordinator;
+import io.strait.node.coordinator.CoordinatorClient;
+import io.strait.node.coordinator.Keeper;
+import io.strait.node.coordinator.Spread;
+import io.strait.node.problem.Fault;
+import io.strait.node.process.Processes;
+import io.strait.node.process.Services;
+import io.strait.node.pump.TrailReceiver;
+import io.strait.node.security.Secret;
+import io.strait.node.security.Vault;
+import io.strait.persistence.journal.Journal;
+import io.strait.persistence.journal.JournalException;
+import io.strait.persistence.membership.ClusterIdentity;
+import io.strait.persistence.membership.Members;
+import io.strait.persistence.trail.TrailSignals;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.apache.pekko.actor.BootstrapSetup;
+import org.apache.pekko.actor.CoordinatedShutdown;
+import org.apache.pekko.actor.ExtendedActorSystem;
+import org.apache.pekko.actor.setup.ActorSystemSetup;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.cluster.typed.ClusterSingleton;
+import org.apache.pekko.cluster.typed.SingletonActor;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One stay of a node in the cluster: an actor system, and the journal sessions in its name. A node
+ * that is evicted closes it and begins another.
+ */
+public final class Incarnation implements AutoCloseable {
+  private static final Duration LONGEST_DRAIN = Duration.ofSeconds(15);
+  private static final Duration LONGEST_LEAVE = Duration.ofSeconds(15);
+
+  /** What a node has once it is a member. */
+  public record Joined(
+      Services services,
+      CoordinatorClient coordinator,
+      Processes processes,
+      MembershipWatch watch,
+      TrailReceiver receiver) {}
+
+  private final NodeOptions options;
+  private final Journal journal;
+  private final Members members;
+  private final ActorSystem<Void> system;
+  private final CoordinatorClient coordinator;
+  private final Services services;
+
+  /** Takes over the journal. */
+  public Incarnation(
+      NodeOptions options, ClusterSettings settings, Secret secret, Journal journal) {
+    this.options = options;
+    this.journal = journal;
+    members = new Members(journal);
+    try {
+      ClusterIdentity identity =
+          ClusterIdentity.readOrCreate(journal, () -> Vault.newKeyring(secret));
+      Vault vault =
+          Vault.unlock(identity.keyring(), secret)
+              .orElseThrow(
+                  () ->
+                      new InputException(
+                          "the secret is not this journal's; set STRAIT_SECRET to the one that its cluster has"));
+      members.register(options.address(), options.api(), Version.current());
+      ActorSystemSetup setup =
+          ActorSystemSetup.create(BootstrapSetup.create(pekkoConfig(settings)), journal);
+      system = ActorSystem.create(Behaviors.empty(), "strait-" + identity.id(), setup);
+      coordinator = new CoordinatorClient(system);
+      services =
+          new Services(
+              identity.id(), settings, journal, secret, vault, coordinator, new TrailSignals());
+    } catch (RuntimeException e) {
+      members.close();
+      journal.close();
+      throw e;
+    }
+  }
+
+  private Config pekkoConfig(ClusterSettings settings) {
+    // The detector needs about a second beyond the pause that it accepts.
+    Map<String, Object> own =
+        Map.of(
+            "pekko.remote.artery.canonical.hostname", options.uriHost(),
+            "pekko.remote.artery.canonical.port", options.clusterPort(),
+            "pekko.cluster.roles", List.of(Peers.ROLE + journal.incarnation()),
+            "pekko.cluster.failure-detector.acceptable-heartbeat-pause",
+                settings.failoverSilence().minusSeconds(1));
+    return ConfigFactory.load(
+        ConfigFactory.parseMap(own).withFallback(ConfigFactory.parseResources("node.conf")));
+  }
+
+  /**
+   * Blocks until the node is a member. Empty if it was cancelled, or has to begin again.
+   *
+   * @param first whether the node has just been started, and is not coming back from an eviction
+   */
+  public Optional<Joined> join(
+      boolean first, BooleanSupplier cancelled, Consumer<String> waitingBecause)
+      throws InterruptedException {
+    Peers peers = new Peers(system);
+    Admission admission =
+        new Admission(
+            options,
+            journal,
+            members,
+            peers,
+            services.settings().failoverSilence(),
+            waitingBecause);
+    if (!admission.await(cancelled)) {
+      return Optional.empty();
+    }
+    MembershipWatch watch = new MembershipWatch(services, members, peers);
+    Wakeups.start((ExtendedActorSystem) system.classicSystem(), services.signals());
+    Spread spread = new Spread(watch::fitnessOf);
+    Processes processes = new Processes(system, options.address(), services, spread);
+    AtomicBoolean justStarted = new AtomicBoolean(first && admission.founded());
+    coordinator.connect(
+        ClusterSingleton.get(system)
+            .init(
+                SingletonActor.of(
+                    Coordinator.create(
+                        processes, spread, self -> new Keeper(system, self, services, justStarted)),
+                    "coordinator")));
+    TrailReceiver receiver =
+        new TrailReceiver(
+            coordinator,
+            services.signals(),
+            writer -> system.systemActorOf(writer, "receiver-" + UUID.randomUUID(), Props.empty()),
+            coordinator::fullBecause);
+    return Optional.of(new Joined(services, coordinator, processes, watch, receiver));
+  }
+
+  /** Returns once the node is out of the cluster, by eviction or by {@link #leave}. */
+  public void stay(Joined joined) throws InterruptedException {
+    joined.watch().run();
+  }
+
+  /**
+   * Hands the processes over first, and the coordinator only when they run again: they need it to
+   * start, and it should not be moving then.
+   */
+  public void leave(Joined joined) throws InterruptedException {
+    try {
+      if (joined.watch().journalAway().isEmpty()) {
+        new Drain(joined).run(options.address(), LONGEST_DRAIN);
+      }
+    } catch (InputException | JournalException | Fault e) {
+      LoggerFactory.getLogger(Incarnation.class).debug("Leaving with work still here", e);
+    }
+    awaitQuietly(
+        CoordinatedShutdown.get(system).runAll(CoordinatedShutdown.clusterLeavingReason()));
+  }
+
+  @Override
+  public void close() {
+    system.terminate();
+    try {
+      awaitQuietly(system.getWhenTerminated());
+      members.resign();
+    } catch (JournalException e) {
+      LoggerFactory.getLogger(Incarnation.class).debug("The others will evict this node", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    members.close();
+    journal.close();
+  }
+
+  private static void awaitQuietly(CompletionStage<?> stage) throws InterruptedException {
+    try {
+      stage.toCompletableFuture().get(LONGEST_LEAVE.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      LoggerFactory.getLogger(Incarnation.class)
+          .warn("The actor system did not shut down cleanly: {}", e.toString());
+    }
+  }
+}

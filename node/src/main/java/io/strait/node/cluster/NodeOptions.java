@@ -1,0 +1,43 @@
+package io.strait.node.cluster;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a node was started.
+ *
+ * @param journalUrl null for the embedded journal
+ * @param join cluster addresses that must, if anything listens there, belong to this journal
+ */
+public record NodeOptions(
+    Path home,
+    String host,
+    int port,
+    int clusterPort,
+    @Nullable String journalUrl,
+    List<InetSocketAddress> join) {
+
+  public String address() {
+    return withPort(clusterPort);
+  }
+
+  public String api() {
+    return withPort(port);
+  }
+
+  /** An IPv6 address is in brackets. */
+  public String uriHost() {
+    return host.contains(":") ? "[" + host + "]" : host;
+  }
+
+  private String withPort(int number) {
+    return uriHost() + ":" + number;
+  }
+
+  @Override
+  public String toString() {
+    return address(); // the journal's URL has a password
+  }
+}

@@ -1,0 +1,16 @@
+package io.strait.node.coordinator;
+
+import io.strait.persistence.format.Wire;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the coordinator has found to need attention.
+ *
+ * @param alarms by the name of the process that they are about
+ * @param fullTrails why each must not be written for now
+ */
+public record Concerns(Map<String, List<String>> alarms, Map<String, String> fullTrails)
+    implements Wire {
+  public static final Concerns NONE = new Concerns(Map.of(), Map.of());
+}

@@ -1,0 +1,36 @@
+package io.strait.node.process;
+
+import static java.util.Objects.requireNonNull;
+
+import io.strait.config.params.ExtractParams;
+import io.strait.node.capture.CaptureLoop;
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.catalog.Group;
+import io.strait.node.database.Access;
+import io.strait.node.engine.Engine;
+
+/** Captures a source's log into one or more trails, whose writers are its children. */
+final class Extract extends ProcessActor {
+  Extract(ProcessActor.Setup setup) {
+    super(setup);
+  }
+
+  @Override
+  void work(Worker.Attempt attempt) throws InterruptedException {
+    Group group = attempt.group();
+    ExtractParams params = services.paramsInForce(group, ExtractParams.class);
+    Access access =
+        services.access(
+            attempt.catalog(), group.order().connection(), attempt.owner(), attempt.scope());
+    CaptureLoop.Task task =
+        new CaptureLoop.Task(
+            params, requireNonNull(group.capture()), requireNonNull(group.registeredAt()));
+    try (SourceDatabase source = Engine.of(access.endpoint()).openSource(access)) {
+      // First, so that an earlier owner has nothing more to add to the trails once they are opened.
+      source.fence();
+      try (Outputs outputs = new Outputs(params, attempt, services, asParent())) {
+        CaptureLoop.run(task, source, outputs.trails(), attempt.run());
+      }
+    }
+  }
+}

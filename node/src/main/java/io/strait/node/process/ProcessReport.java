@@ -1,0 +1,23 @@
+package io.strait.node.process;
+
+import io.strait.node.run.LoadProgress;
+import io.strait.node.run.Phase;
+import io.strait.node.run.Progress;
+import io.strait.persistence.format.Wire;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A process at one moment.
+ *
+ * @param order the number of the last order that it has carried out
+ */
+public record ProcessReport(
+    String entityId,
+    long order,
+    Phase phase,
+    @Nullable String node,
+    @Nullable String error,
+    Progress progress,
+    @Nullable LoadProgress load,
+    long changes)
+    implements Wire {}

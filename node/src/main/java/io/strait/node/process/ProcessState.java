@@ -1,0 +1,57 @@
+package io.strait.node.process;
+
+import io.strait.node.run.Progress;
+import io.strait.persistence.format.Wire;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a process's events come to.
+ *
+ * <p>Stopped, running or abended goes to running on Started and to stopped on Stopped. Only running
+ * goes to abended.
+ *
+ * @param order the number of the last order that it took
+ * @param error why it abended; null unless it has
+ */
+public record ProcessState(
+    long order,
+    boolean started,
+    @Nullable String error,
+    Progress progress,
+    long transactions,
+    long changes,
+    Map<String, TableCounts> tables)
+    implements Wire {
+
+  static final ProcessState NEW = new ProcessState(0, false, null, Progress.NONE, 0, 0, Map.of());
+
+  boolean shouldRun() {
+    return started && error == null;
+  }
+
+  ProcessState after(ProcessEvent event) {
+    if (event instanceof ProcessEvent.Started start) {
+      return new ProcessState(start.order(), true, null, progress, transactions, changes, tables);
+    }
+    if (event instanceof ProcessEvent.Stopped stop) {
+      return new ProcessState(stop.order(), false, null, progress, transactions, changes, tables);
+    }
+    if (event instanceof ProcessEvent.Abended abend) {
+      return new ProcessState(
+          order, started, abend.error(), progress, transactions, changes, tables);
+    }
+    ProcessEvent.Advanced advance = (ProcessEvent.Advanced) event;
+    Map<String, TableCounts> counted = new TreeMap<>(tables);
+    advance.tables().forEach(more -> counted.merge(more.table(), more, TableCounts::plus));
+    return new ProcessState(
+        order,
+        started,
+        error,
+        advance.to(),
+        transactions + advance.transactions(),
+        changes + advance.tables().stream().mapToLong(TableCounts::changes).sum(),
+        counted);
+  }
+}

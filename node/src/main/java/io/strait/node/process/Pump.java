@@ -1,0 +1,26 @@
+package io.strait.node.process;
+
+import static java.util.Objects.requireNonNull;
+
+import io.strait.config.params.ExtractParams;
+import io.strait.node.pump.PumpLoop;
+import io.strait.node.run.Placement;
+import io.strait.persistence.trail.TrailReader;
+
+/** Copies a trail, whole or filtered, into other trails of this cluster or of another. */
+final class Pump extends ProcessActor {
+  Pump(ProcessActor.Setup setup) {
+    super(setup);
+  }
+
+  @Override
+  void work(Worker.Attempt attempt) throws InterruptedException {
+    ExtractParams params = services.paramsInForce(attempt.group(), ExtractParams.class);
+    Placement placement = requireNonNull(attempt.group().placement());
+    try (Outputs outputs = new Outputs(params, attempt, services, asParent());
+        TrailReader reader =
+            new TrailReader(placement.trail(), services.trails(), services.signals())) {
+      new PumpLoop(params, placement, reader, outputs.trails(), attempt.run()).run();
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package io.strait.node.process;
+
+import static java.util.Objects.requireNonNull;
+
+import io.strait.config.params.ReplicatParams;
+import io.strait.node.apply.ApplyLoop;
+import io.strait.node.catalog.Group;
+import io.strait.node.database.Access;
+import io.strait.node.engine.Engine;
+import io.strait.node.load.Loader;
+import io.strait.node.run.Placement;
+import io.strait.node.transform.TableMap;
+import io.strait.persistence.trail.TrailReader;
+
+/** Applies one trail to one target, and loads the tables whose earlier rows the trail lacks. */
+final class Replicat extends ProcessActor {
+  Replicat(ProcessActor.Setup setup) {
+    super(setup);
+  }
+
+  @Override
+  void work(Worker.Attempt attempt) throws InterruptedException {
+    Group group = attempt.group();
+    Placement placement = requireNonNull(group.placement());
+    Access access = access(attempt, group);
+    Engine engine = Engine.of(access.endpoint());
+    Loader.Origin origin =
+        attempt
+            .catalog()
+            .extractBehind(group)
+            .map(extract -> origin(attempt, extract, engine, access))
+            .orElse(null);
+    TableMap map =
+        new TableMap(services.paramsInForce(group, ReplicatParams.class), group.capture() != null);
+    try (Engine.Targets target = engine.openTarget(access);
+        TrailReader reader =
+            new TrailReader(placement.trail(), services.trails(), services.signals())) {
+      Loader loader =
+          new Loader(
+              origin, map, target.loading(), services.settings().loadSessions(), attempt.run());
+      new ApplyLoop(placement, map, target.applying(), reader, loader, attempt.run())
+          .run(attempt.known());
+    }
+  }
+
+  private Loader.Origin origin(
+      Worker.Attempt attempt, Group extract, Engine targetEngine, Access target) {
+    String capture = requireNonNull(extract.capture());
+    Access source = access(attempt, extract);
+    return new Loader.Origin(
+        capture,
+        capture.equals(attempt.group().capture()),
+        capture + " " + attempt.group().order().paramsVersion(),
+        () -> Engine.of(source.endpoint()).openSource(source),
+        () -> targetEngine.openTargetDatabase(target));
+  }
+
+  private Access access(Worker.Attempt attempt, Group whose) {
+    return services.access(
+        attempt.catalog(), whose.order().connection(), attempt.owner(), attempt.scope());
+  }
+}

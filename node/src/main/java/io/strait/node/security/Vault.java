@@ -1,0 +1,77 @@
+package io.strait.node.security;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.strait.persistence.format.FormatException;
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.Optional;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/**
+ * Encrypts what the journal must not show, with AES-GCM. Its key is random, and is itself stored in
+ * the journal sealed with the secret.
+ */
+public final class Vault {
+  private static final int NONCE_BYTES = 12;
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private final SecretKeySpec key;
+
+  private Vault(byte[] key) {
+    this.key = new SecretKeySpec(key, "AES");
+  }
+
+  public static String newKeyring(Secret secret) {
+    byte[] key = new byte[32];
+    RANDOM.nextBytes(key);
+    return new Vault(secret.keyFor("keyring")).seal(HexFormat.of().formatHex(key));
+  }
+
+  /** Empty if this is not the secret that the keyring was sealed with. */
+  public static Optional<Vault> unlock(String keyring, Secret secret) {
+    return new Vault(secret.keyFor("keyring"))
+        .tryOpen(keyring)
+        .map(key -> new Vault(HexFormat.of().parseHex(key)));
+  }
+
+  public String seal(String text) {
+    byte[] nonce = new byte[NONCE_BYTES];
+    RANDOM.nextBytes(nonce);
+    try {
+      byte[] sealed = cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(text.getBytes(UTF_8));
+      return Base64.getEncoder()
+          .encodeToString(
+              ByteBuffer.allocate(NONCE_BYTES + sealed.length).put(nonce).put(sealed).array());
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  public String open(String sealed) {
+    return tryOpen(sealed).orElseThrow(() -> new FormatException("a stored password is damaged"));
+  }
+
+  private Optional<String> tryOpen(String sealed) {
+    byte[] bytes = Base64.getDecoder().decode(sealed);
+    try {
+      Cipher cipher = cipher(Cipher.DECRYPT_MODE, Arrays.copyOf(bytes, NONCE_BYTES));
+      return Optional.of(
+          new String(cipher.doFinal(bytes, NONCE_BYTES, bytes.length - NONCE_BYTES), UTF_8));
+    } catch (GeneralSecurityException e) {
+      return Optional.empty();
+    }
+  }
+
+  private Cipher cipher(int mode, byte[] nonce) throws GeneralSecurityException {
+    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+    cipher.init(mode, key, new GCMParameterSpec(128, nonce));
+    return cipher;
+  }
+}

@@ -1,0 +1,18 @@
+<configuration>
+  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder>
+      <charset>UTF-8</charset>
+      <pattern>%d{"yyyy-MM-dd'T'HH:mm:ss.SSSX", UTC, en} %-5level %msg%n</pattern>
+    </encoder>
+  </appender>
+
+  <!-- Strait says in its own words what these would: a node or the journal is out of reach. -->
+  <logger name="org.apache.pekko" level="${strait.log.libraries:-ERROR}"/>
+  <logger name="com.zaxxer.hikari" level="${strait.log.libraries:-ERROR}"/>
+  <logger name="slick" level="${strait.log.libraries:-ERROR}"/>
+  <logger name="io.strait" level="${strait.log.level:-INFO}"/>
+
+  <root level="WARN">
+    <appender-ref ref="console"/>
+  </root>
+</configuration>
