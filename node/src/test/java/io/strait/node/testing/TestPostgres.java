@@ -4,17 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
@@ -22,16 +18,12 @@ import java.util.stream.Stream;
 public final class TestPostgres implements AutoCloseable {
   static final String USER = "strait";
 
-  /** Clients get their ports from 32768 up, and could take a server's while it is down. */
-  private static final int FIRST_CLIENT_PORT = 32768;
-
-  private static final int FIRST_PORT = 10000;
-  private static final Path SCRIPT = findScript();
+  private static final Path SCRIPT = Programs.inCheckout("scripts/postgres");
   private static TestPostgres shared;
 
   private final String password = UUID.randomUUID().toString();
   private final AtomicInteger databases = new AtomicInteger();
-  private final int port = freePort();
+  private final int port = Ports.free();
   private final Path data;
 
   private TestPostgres(Path data) {
@@ -154,26 +146,5 @@ public final class TestPostgres implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static int freePort() {
-    IOException refusal = null;
-    for (int attempt = 0; attempt < 100; attempt++) {
-      int port = ThreadLocalRandom.current().nextInt(FIRST_PORT, FIRST_CLIENT_PORT);
-      try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-        return probe.getLocalPort();
-      } catch (IOException taken) {
-        refusal = taken;
-      }
-    }
-    throw new UncheckedIOException("found no free port on loopback", refusal);
-  }
-
-  private static Path findScript() {
-    return Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent)
-        .map(folder -> folder.resolve("scripts/postgres"))
-        .filter(Files::isRegularFile)
-        .findFirst()
-        .orElseThrow(() -> new IllegalStateException("run the tests from inside the checkout"));
   }
 }
