@@ -9,6 +9,7 @@
   <!-- Strait says in its own words what these would: a node or the journal is out of reach. -->
   <logger name="org.apache.pekko" level="${strait.log.libraries:-ERROR}"/>
   <logger name="com.zaxxer.hikari" level="${strait.log.libraries:-ERROR}"/>
+  <logger name="io.strait.persistence.trail.TrailWriter" level="${strait.log.libraries:-OFF}"/>
   <logger name="slick" level="${strait.log.libraries:-ERROR}"/>
   <logger name="io.strait" level="${strait.log.level:-INFO}"/>
 

@@ -40,6 +40,8 @@ public final class PostgresJournal implements JournalDialect {
     // The journal's trigger and eviction both find an incarnation's sessions by this name.
     source.setApplicationName(label(incarnation));
     source.setCurrentSchema("strait");
+    // An error would otherwise quote the statement's values, which are users' rows.
+    source.setLogServerErrorDetail(false);
     // Binary results from a statement's second use on: payloads would double as hex.
     source.setPrepareThreshold(1);
     return source;

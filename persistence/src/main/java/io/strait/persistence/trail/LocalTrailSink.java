@@ -23,7 +23,7 @@ public final class LocalTrailSink implements TrailSink {
 
   private final String trail;
   private final CompletableFuture<TrailEvent> recovered = new CompletableFuture<>();
-  private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+  private final CompletableFuture<String> stopped = new CompletableFuture<>();
   private final Queue<CompletableFuture<?>> awaited = new ConcurrentLinkedQueue<>();
   private final ActorRef<TrailWriter.Command> writer;
 
@@ -40,7 +40,8 @@ public final class LocalTrailSink implements TrailSink {
     try {
       return recovered.get(LONGEST_RECOVERY.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException | TimeoutException e) {
-      throw new JournalException("trail " + trail + " could not be read");
+      throw new JournalException(
+          "trail " + trail + " could not be read: " + stopped.getNow("it took too long"));
     }
   }
 
@@ -57,7 +58,8 @@ public final class LocalTrailSink implements TrailSink {
   }
 
   private void failAwaited() {
-    JournalException failure = new JournalException("trail " + trail + " could not be written");
+    JournalException failure =
+        new JournalException("trail " + trail + " could not be written: " + stopped.join());
     recovered.completeExceptionally(failure);
     awaited.forEach(result -> result.completeExceptionally(failure));
   }

@@ -1,9 +1,12 @@
 package io.strait.persistence.trail;
 
+import io.strait.persistence.journal.JournalException;
 import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.typed.PostStop;
+import org.apache.pekko.persistence.typed.JournalPersistFailed;
 import org.apache.pekko.persistence.typed.PersistenceId;
 import org.apache.pekko.persistence.typed.RecoveryCompleted;
+import org.apache.pekko.persistence.typed.RecoveryFailed;
 import org.apache.pekko.persistence.typed.javadsl.CommandHandler;
 import org.apache.pekko.persistence.typed.javadsl.Effect;
 import org.apache.pekko.persistence.typed.javadsl.EventHandler;
@@ -32,13 +35,13 @@ public final class TrailWriter
   private final String trail;
   private final TrailSignals signals;
   private final CompletableFuture<TrailEvent> recovered;
-  private final CompletableFuture<Void> stopped;
+  private final CompletableFuture<String> stopped;
 
   TrailWriter(
       String trail,
       TrailSignals signals,
       CompletableFuture<TrailEvent> recovered,
-      CompletableFuture<Void> stopped) {
+      CompletableFuture<String> stopped) {
     super(PersistenceId.ofUniqueId(TrailStore.persistenceId(trail)));
     this.trail = trail;
     this.signals = signals;
@@ -82,8 +85,14 @@ public final class TrailWriter
   public SignalHandler<TrailEvent> signalHandler() {
     return newSignalHandlerBuilder()
         .onSignal(RecoveryCompleted.instance(), recovered::complete)
-        .onSignal(PostStop.instance(), head -> stopped.complete(null))
+        .onSignal(JournalPersistFailed.class, (head, failed) -> stopBecause(failed.failure()))
+        .onSignal(RecoveryFailed.class, (head, failed) -> stopBecause(failed.failure()))
+        .onSignal(PostStop.instance(), head -> stopped.complete("its writer was replaced"))
         .build();
+  }
+
+  private void stopBecause(Throwable failure) {
+    stopped.complete(new JournalException(failure).getMessage());
   }
 
   @Override
