@@ -37,6 +37,8 @@ public final class Main {
 
       STRAIT_URL     Nodes to ask, with commas between them (default http://127.0.0.1:7809)
       STRAIT_SECRET  The cluster's secret (default: the file 'secret' in STRAIT_HOME)
+      STRAIT_TOKEN   A token from ADD TOKEN, which is then used in place of the secret
+      STRAIT_CA      A PEM file of the authorities of a node's --tls-cert (default: the JVM's)
       STRAIT_HOME    The folder of a single node and of the shell's history (default ~/.strait)
 
       Exit status: 0 done, 1 the command failed, 2 wrong usage, 3 no node answered.

@@ -25,7 +25,8 @@ import picocli.CommandLine.Option;
     name = "strait node",
     description = "Runs a node in the foreground. SIGTERM hands its work to the other nodes.",
     footer =
-        "%nSTRAIT_SECRET is the cluster's secret. A single node makes one in its home if it is not set.",
+        "%nSTRAIT_SECRET is the cluster's secret. A single node makes one in its home if it is not set."
+            + "%nSTRAIT_OLD_SECRET is the one that it replaces, during one round of restarts.",
     sortOptions = false)
 public final class Main implements Callable<Integer> {
   @Option(
@@ -68,6 +69,24 @@ public final class Main implements Callable<Integer> {
       description =
           "Cluster ports of other nodes. It refuses to start if one of them uses another journal.")
   private List<String> join = List.of();
+
+  @Option(
+      names = "--tls",
+      description = "Serves the API over HTTPS on loopback too, as it does on any other address.")
+  boolean tls;
+
+  @Option(
+      names = "--tls-cert",
+      paramLabel = "PEM_FILE",
+      description =
+          "The API's certificate, then its authorities' (default: one that the cluster makes).")
+  private @Nullable Path tlsCertificate;
+
+  @Option(
+      names = "--tls-key",
+      paramLabel = "PEM_FILE",
+      description = "That certificate's private key, in PKCS #8.")
+  private @Nullable Path tlsKey;
 
   @Option(
       names = {"-h", "--help"},
@@ -127,7 +146,18 @@ public final class Main implements Callable<Integer> {
         port,
         clusterPort,
         url,
-        join.stream().map(Main::joinAddress).toList());
+        join.stream().map(Main::joinAddress).toList(),
+        tls || tlsCertificate != null,
+        certificate());
+  }
+
+  private NodeOptions.@Nullable Certificate certificate() {
+    if (tlsCertificate != null && tlsKey != null) {
+      return new NodeOptions.Certificate(tlsCertificate, tlsKey);
+    } else if (tlsCertificate != null || tlsKey != null) {
+      throw new InputException("--tls-cert and --tls-key go together; give both, or neither");
+    }
+    return null;
   }
 
   private static InetSocketAddress joinAddress(String text) {

@@ -10,6 +10,8 @@ import io.strait.node.cluster.NodeOptions;
 import io.strait.node.http.ApiServer;
 import io.strait.node.postgres.PostgresErrors;
 import io.strait.node.run.Threads;
+import io.strait.node.security.ClusterKeys;
+import io.strait.node.security.NodeSecrets;
 import io.strait.node.security.Secret;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.JournalException;
@@ -65,11 +67,11 @@ final class Node {
             "another node uses " + options.home() + "; stop it, or give this one another --home");
       }
       ClusterSettings settings = ClusterSettings.load(options.home());
-      Secret secret = secret();
-      try (ApiServer api = new ApiServer(options, secret)) {
+      NodeSecrets secrets = new NodeSecrets(secret(), oldSecret());
+      try (ApiServer api = new ApiServer(options, secrets)) {
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "stop"));
         while (!isStopping()) {
-          incarnate(settings, secret, api);
+          incarnate(settings, secrets, api);
         }
       }
     } finally {
@@ -89,9 +91,14 @@ final class Node {
     return Secret.ofHome(options.home());
   }
 
-  private void incarnate(ClusterSettings settings, Secret secret, ApiServer api)
+  private @Nullable Secret oldSecret() {
+    String given = env.getOrDefault("STRAIT_OLD_SECRET", "").strip();
+    return given.isEmpty() ? null : new Secret(given);
+  }
+
+  private void incarnate(ClusterSettings settings, NodeSecrets secrets, ApiServer api)
       throws InterruptedException {
-    try (Incarnation incarnation = new Incarnation(options, settings, secret, openJournal())) {
+    try (Incarnation incarnation = new Incarnation(options, settings, secrets, openJournal())) {
       Optional<Incarnation.Joined> joined =
           incarnation.join(!hasJoined, this::isStopping, api::unavailable);
       if (joined.isPresent()) {
@@ -106,6 +113,11 @@ final class Node {
 
   private void stay(Incarnation incarnation, Incarnation.Joined joined, ApiServer api)
       throws InterruptedException {
+    ClusterKeys keys = incarnation.keys();
+    Optional<Thread> rotation =
+        keys.retireOlderSecrets()
+            ? Optional.empty()
+            : Optional.of(Threads.start("secret", keys::awaitRetirement));
     // The watch has a thread of its own, since it must go on beating while the node leaves.
     CountDownLatch over = new CountDownLatch(1);
     Thread watch =
@@ -121,7 +133,7 @@ final class Node {
               }
             });
     leave = over::countDown;
-    api.serve(joined);
+    api.serve(joined, keys);
     joined
         .services()
         .report(
@@ -143,6 +155,7 @@ final class Node {
       api.unavailable("it was evicted from the cluster, and is joining again");
     }
     watch.interrupt();
+    rotation.ifPresent(Thread::interrupt);
   }
 
   private Journal openJournal() {

@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -96,7 +97,11 @@ public final class Editor {
    */
   private int run(String program, Path file) {
     var editor = new ProcessBuilder("/bin/sh", "-c", program + " \"$1\"", "sh", file.toString());
-    editor.inheritIO().environment().remove("STRAIT_SECRET");
+    editor
+        .inheritIO()
+        .environment()
+        .keySet()
+        .removeAll(Set.of("STRAIT_SECRET", "STRAIT_OLD_SECRET", "STRAIT_TOKEN"));
     if (!console.interactive()) {
       editor.redirectInput(Redirect.PIPE); // the rest of a script is not keystrokes
     }

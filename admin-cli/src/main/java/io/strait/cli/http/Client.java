@@ -9,6 +9,7 @@ import io.strait.config.api.Json;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,7 @@ public final class Client {
     long troubleSince = System.nanoTime();
     while (true) {
       var reasons = new StringBuilder();
-      boolean anyThere = false;
+      var misses = EnumSet.noneOf(Miss.Kind.class);
       for (Node node : nodes()) {
         long began = System.nanoTime();
         try {
@@ -64,9 +65,13 @@ public final class Client {
           }
           // A long WAIT that a node had taken was not time in trouble.
           troubleSince += throughOutage ? heldBeyondFreeze(began) : 0;
-          anyThere |= miss.kind != Miss.Kind.ABSENT;
+          misses.add(miss.kind);
           reasons.append("\n  ").append(miss.getMessage());
         }
+      }
+      boolean anyThere = misses.contains(Miss.Kind.BUSY) || misses.contains(Miss.Kind.BROKEN);
+      if (misses.contains(Miss.Kind.UNVERIFIED) && !anyThere) {
+        throw CliException.failed("no node could be verified, so nothing was sent" + reasons);
       }
       if (!(anyThere || throughOutage) || System.nanoTime() - troubleSince >= limit) {
         throw CliException.noNode(
@@ -103,9 +108,9 @@ public final class Client {
 
   private List<Node> nodes() {
     if (nodes.isEmpty()) {
-      var secret = new Secret(env);
+      var credential = new Credential(env);
       for (URI url : NodeUrls.parse(env.getOrDefault("STRAIT_URL", ""))) {
-        nodes.add(new Node(url, secret, patience));
+        nodes.add(new Node(url, credential, patience));
       }
     }
     return nodes;

@@ -2,6 +2,7 @@ package io.strait.cli.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.strait.cli.io.CliException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,6 +10,13 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /** One request on a connection of its own: no proxy, no redirect, and never sent twice. */
@@ -18,24 +26,22 @@ final class Exchange {
 
   record Response(int status, String body) {}
 
+  /** It took the connection, and did not complete the TLS handshake. */
+  static final class SilentServer extends IOException {}
+
   private final HttpURLConnection connection;
   private final byte @Nullable [] body;
 
-  private Exchange(HttpURLConnection connection, byte @Nullable [] body) {
-    this.connection = connection;
-    this.body = body;
-  }
-
   /**
-   * Connects, and sends nothing yet: if this fails, the node has not seen the request.
+   * Prepares a request.
    *
    * @param body posted; null for a GET
    * @param timeoutMillis 0 to wait for the answer without limit
    */
-  static Exchange open(
-      URI url, @Nullable String authorization, byte @Nullable [] body, int timeoutMillis)
+  Exchange(URI url, @Nullable String authorization, byte @Nullable [] body, int timeoutMillis)
       throws IOException {
-    var connection = (HttpURLConnection) url.toURL().openConnection(Proxy.NO_PROXY);
+    this.body = body;
+    connection = (HttpURLConnection) url.toURL().openConnection(Proxy.NO_PROXY);
     connection.setConnectTimeout(timeoutMillis == 0 ? CONNECT_MILLIS : timeoutMillis);
     connection.setReadTimeout(timeoutMillis);
     connection.setInstanceFollowRedirects(false);
@@ -50,8 +56,34 @@ final class Exchange {
       // Only a streamed POST is safe from the JDK's silent second attempt.
       connection.setFixedLengthStreamingMode(body.length);
     }
+  }
+
+  /** Sends nothing yet: if this fails, the node has not seen the request. */
+  void connect() throws IOException {
     connection.connect();
-    return new Exchange(connection, body);
+  }
+
+  /** The handshake needs a limit of its own, since the answer may have none. */
+  void connect(SSLSocketFactory sockets, Duration limit) throws IOException {
+    ((HttpsURLConnection) connection).setSSLSocketFactory(sockets);
+    var handshake =
+        new FutureTask<>(
+            () -> {
+              connect();
+              return true;
+            });
+    inBackground(handshake);
+    try {
+      handshake.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException failed) {
+      throw failed.getCause() instanceof IOException cause ? cause : new IOException(failed);
+    } catch (TimeoutException silent) {
+      abandon();
+      throw new SilentServer();
+    } catch (InterruptedException interrupted) {
+      abandon();
+      throw CliException.interrupted();
+    }
   }
 
   Response complete() throws IOException {

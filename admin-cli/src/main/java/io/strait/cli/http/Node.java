@@ -3,6 +3,7 @@ package io.strait.cli.http;
 import io.strait.cli.http.Exchange.Response;
 import io.strait.cli.io.CliException;
 import io.strait.config.InputException;
+import io.strait.config.access.NodeTrust;
 import io.strait.config.api.Api;
 import io.strait.config.api.Json;
 import io.strait.config.api.Reply;
@@ -22,6 +23,8 @@ final class Node {
     enum Kind {
       /** Nothing listens there. */
       ABSENT,
+      /** What listens there could not show that it may be given the credential. */
+      UNVERIFIED,
       /** It is there, and has done nothing. */
       BUSY,
       /** It was sent the request, and may have acted on it. */
@@ -37,12 +40,12 @@ final class Node {
   }
 
   private final URI url;
-  private final Secret secret;
+  private final Credential credential;
   private final Patience patience;
 
-  Node(URI url, Secret secret, Patience patience) {
+  Node(URI url, Credential credential, Patience patience) {
     this.url = url;
-    this.secret = secret;
+    this.credential = credential;
     this.patience = patience;
   }
 
@@ -60,10 +63,11 @@ final class Node {
   }
 
   Answer send(String path, byte @Nullable [] body) throws Miss {
-    Response response = awaitWhileAlive(open(path, secret.authorization(), body, Duration.ZERO));
+    Response response =
+        awaitWhileAlive(open(path, credential.authorization(), body, Duration.ZERO));
     rejectBusy(response);
     if (response.status() == 401) {
-      throw secret.refusedBy(url);
+      throw credential.refusedBy(url);
     }
     Reply reply;
     try {
@@ -83,10 +87,27 @@ final class Node {
       String path, @Nullable String authorization, byte @Nullable [] body, Duration timeout)
       throws Miss {
     try {
-      return Exchange.open(url.resolve(path), authorization, body, (int) timeout.toMillis());
+      var exchange = new Exchange(url.resolve(path), authorization, body, (int) timeout.toMillis());
+      if (isPlain()) {
+        exchange.connect();
+      } else {
+        exchange.connect(credential.socketsFor(url), patience.frozen());
+      }
+      return exchange;
     } catch (IOException unreachable) {
+      if (unreachable.getCause() instanceof NodeTrust.Unverified unverified) {
+        throw miss(
+            unverified.isStarting() ? Miss.Kind.BUSY : Miss.Kind.UNVERIFIED,
+            String.valueOf(unverified.getMessage()));
+      } else if (unreachable instanceof Exchange.SilentServer) {
+        throw miss(Miss.Kind.BUSY, "it does not answer over https");
+      }
       throw miss(Miss.Kind.ABSENT, "cannot connect (" + unreachable.getMessage() + ")");
     }
+  }
+
+  private boolean isPlain() {
+    return url.getScheme().equals("http");
   }
 
   /** WAIT or STOP can take any time, so a frozen node is told by its pings, not by a timeout. */
@@ -105,7 +126,9 @@ final class Node {
       exchange.abandon();
       throw miss(Miss.Kind.BROKEN, "it stopped answering");
     } catch (ExecutionException broken) {
-      throw miss(Miss.Kind.BROKEN, "the connection broke");
+      throw miss(
+          Miss.Kind.BROKEN,
+          "the connection broke" + (isPlain() ? " (a node with --tls takes only https)" : ""));
     } catch (InterruptedException interrupted) {
       exchange.abandon();
       throw CliException.interrupted();

@@ -29,6 +29,13 @@ final class Views {
       return trails(trails.trails());
     } else if (reply instanceof Reply.Connections connections) {
       return connections(connections.connections());
+    } else if (reply instanceof Reply.NewToken added) {
+      return "Token %s added, with the role %s. Keep it now, since it is not shown again:\n%s"
+          .formatted(added.name(), added.role().word(), added.token());
+    } else if (reply instanceof Reply.Tokens tokens) {
+      return tokens(tokens.tokens());
+    } else if (reply instanceof Reply.Audit audit) {
+      return audit(audit.entries());
     } else if (reply instanceof Reply.Statistics statistics) {
       return statistics.stats().isEmpty()
           ? ProcessViews.NONE
@@ -71,6 +78,22 @@ final class Views {
     var table = new Table("Connection", "User", "URL");
     connections.forEach(each -> table.row(each.name(), each.user(), each.url()));
     return connections.isEmpty() ? "No connections." : table.toString();
+  }
+
+  private static String tokens(List<Reply.TokenInfo> tokens) {
+    var table = new Table("Token", "Role", "Added", "By");
+    tokens.forEach(
+        each -> table.row(each.name(), each.role().word(), each.added(), each.addedBy()));
+    return tokens.isEmpty() ? "No tokens." : table.toString();
+  }
+
+  /** A command and its outcome share a column, or one long command would widen every row. */
+  private static String audit(List<Reply.AuditEntry> entries) {
+    var table = new Table("Time", "Who", "From", "What");
+    entries.forEach(
+        each ->
+            table.row(each.at(), each.who(), each.from(), each.what() + " -- " + each.outcome()));
+    return entries.isEmpty() ? "The audit log is empty." : table.toString();
   }
 
   private static String statistics(Reply.ProcessStats stats) {

@@ -19,11 +19,13 @@ class NodeUrlsTest {
             "http://127.0.0.2:2",
             "http://[::1]:7809",
             "https://a.invalid:7809");
+    assertThat(NodeUrls.parse("localhost.invalid"))
+        .containsExactly(URI.create("https://localhost.invalid:7809"));
     assertThat(NodeUrls.parse("")).containsExactly(URI.create("http://127.0.0.1:7809"));
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a.invalid", "http://127.0.0.1.invalid", "localhost,localhost.invalid"})
+  @ValueSource(strings = {"http://127.0.0.1.invalid", "localhost,http://localhost.invalid"})
   void refusesPlainHttpOffLoopback(String list) {
     assertThatThrownBy(() -> NodeUrls.parse(list)).hasMessageContaining("expose the secret");
   }

@@ -1,10 +1,10 @@
 package io.strait.config.api;
 
 /**
- * The HTTP API's paths. Every request carries {@code Authorization: Bearer} and the Base64 of the
- * secret's UTF-8 bytes. Every answer is a {@link Reply}; any status but 200 holds a {@link
- * Reply.Failure}. Status 503 means that nothing was done and the request may be sent again, to any
- * node.
+ * The HTTP API's paths. Every request carries {@code Authorization: Bearer} and a token, or the
+ * Base64 of the secret's UTF-8 bytes. Every answer is a {@link Reply}; any status but 200 holds a
+ * {@link Reply.Failure}. Status 503 means that nothing was done and the request may be sent again,
+ * to any node.
  */
 public final class Api {
   public static final int DEFAULT_PORT = 7809;

@@ -1,5 +1,6 @@
 package io.strait.config.api;
 
+import io.strait.config.access.Role;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,25 @@ public sealed interface Reply {
   record Connections(List<ConnectionInfo> connections) implements Reply {}
 
   record Statistics(List<ProcessStats> stats) implements Reply {}
+
+  /** The only time that the token is shown. */
+  record NewToken(String name, Role role, String token) implements Reply {}
+
+  record Tokens(List<TokenInfo> tokens) implements Reply {}
+
+  /** The oldest entry comes first. */
+  record Audit(List<AuditEntry> entries) implements Reply {}
+
+  /** {@code added} is a time in ISO 8601. */
+  record TokenInfo(String name, Role role, String added, String addedBy) {}
+
+  /**
+   * A command that changes something, or a refusal.
+   *
+   * @param at in ISO 8601
+   * @param from the client's IP address
+   */
+  record AuditEntry(String at, String who, String from, String what, String outcome) {}
 
   /** The name is the file's own, in lower case and without folder or {@code .prm}. */
   record ParamFile(String name, String text) {}

@@ -1,5 +1,6 @@
 package io.strait.config.command;
 
+import io.strait.config.access.Role;
 import io.strait.config.names.Groups;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
@@ -77,6 +78,15 @@ public sealed interface Command {
 
   /** {@code DRAIN NODE address}, or {@code UNDRAIN NODE address} when not drained. */
   record DrainNode(String address, boolean drained) implements Command {}
+
+  record AddToken(String name, Role role) implements Command {}
+
+  record DeleteToken(String name) implements Command {}
+
+  record InfoToken(NamePattern names) implements Command {}
+
+  /** The latest so many entries. */
+  record ViewAudit(int entries) implements Command {}
 
   /** Where a reader begins in its trail. */
   sealed interface Begin {

@@ -31,6 +31,7 @@ public final class Commands {
           "PARAM", "PARAMS",
           "CONNECTIONS", "CONNECTION",
           "TRAILS", "TRAIL",
+          "TOKENS", "TOKEN",
           "MGR", "MANAGER");
 
   /** GGSCI's commands that are not built, and what to do without each. */
@@ -39,12 +40,12 @@ public final class Commands {
   static {
     add(
         "ADD CONNECTION",
-        "name, URL 'jdbc:...' [, USER user] [, PASSWORD password]",
-        "Names a database",
+        "name, URL 'jdbc:...'|'https://...' [, USER user] [, PASSWORD password]",
+        "Names a database, or the cluster at a RMTHOST",
         ConnectionCommands::add);
     add(
         "ALTER CONNECTION",
-        "name [, URL 'jdbc:...'] [, USER user] [, PASSWORD password]",
+        "name [, URL 'jdbc:...'|'https://...'] [, USER user] [, PASSWORD password]",
         "Changes a connection",
         ConnectionCommands::alter);
     add(
@@ -60,7 +61,7 @@ public final class Commands {
     add(
         "TEST CONNECTION",
         "name",
-        "Logs in to the database",
+        "Logs in to the database or the cluster",
         in -> new Command.TestConnection(NameReader.connection(in)));
     add(
         "DBLOGIN",
@@ -175,6 +176,27 @@ public final class Commands {
         "host:port",
         "Lets a drained node run processes again",
         in -> ClusterCommands.drain(in, false));
+
+    add(
+        "ADD TOKEN",
+        "name, ROLE VIEWER|OPERATOR|ADMINISTRATOR|PUMP",
+        "Makes a credential for a person, a program or another cluster, and shows it once",
+        AccessCommands::addToken);
+    add(
+        "DELETE TOKEN",
+        "name",
+        "Revokes a token",
+        in -> new Command.DeleteToken(NameReader.token(in)));
+    add(
+        "INFO TOKEN",
+        "[pattern]",
+        "Lists the names and roles of tokens",
+        AccessCommands::infoToken);
+    add(
+        "VIEW AUDIT",
+        "[LAST n]",
+        "Shows who changed what, and who was refused",
+        AccessCommands::viewAudit);
 
     add(
         "OBEY",

@@ -1,5 +1,6 @@
 package io.strait.config.command;
 
+import io.strait.config.access.NodeUrl;
 import io.strait.config.names.Login;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.NameReader;
@@ -72,10 +73,16 @@ final class ConnectionCommands {
   private static String url(Cursor in) {
     int start = in.nextOffset();
     String url = Values.raw(in, "a URL");
-    if (!url.startsWith("jdbc:")) {
-      throw in.error(
-          start, "this is not a JDBC URL; write it as 'jdbc:postgresql://host:5432/database'");
+    if (url.startsWith("jdbc:")) {
+      return url;
     }
-    return url;
+    NodeUrl cluster = url.contains("://") ? NodeUrl.parse(url).orElse(null) : null;
+    if (cluster == null || cluster.isExposed()) {
+      throw in.error(
+          start,
+          "this is not a JDBC URL; write it as 'jdbc:postgresql://host:5432/database', or as"
+              + " 'https://host:7809' for another cluster");
+    }
+    return cluster.uri().toString();
   }
 }

@@ -31,6 +31,14 @@ public final class NameReader {
     return at(in, in.nextOffset(), Values.word(in, "a connection name"), Names::connectionPattern);
   }
 
+  public static String token(Cursor in) {
+    return at(in, in.nextOffset(), Values.word(in, "a token's name"), Names::token);
+  }
+
+  public static NamePattern tokens(Cursor in) {
+    return at(in, in.nextOffset(), Values.word(in, "a token's name"), Names::tokenPattern);
+  }
+
   /** A process or {@code mgr}, also as {@code dirprm/name.prm}. */
   public static String paramFile(Cursor in) {
     int start = in.nextOffset();

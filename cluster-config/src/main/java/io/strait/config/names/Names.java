@@ -8,7 +8,14 @@ public final class Names {
   public static final int MAX_PROCESS = 32;
   public static final int MAX_CONNECTION = 64;
   public static final int MAX_TRAIL = 128;
+  public static final int MAX_TOKEN = 64;
   public static final String MANAGER = "mgr";
+
+  /** In the audit log, whoever gave the cluster's secret. */
+  public static final String SECRET_HOLDER = "secret";
+
+  /** In the audit log, whoever gave no credential that was accepted. */
+  public static final String STRANGER = "unknown";
 
   private static final String PARAMS_SUFFIX = ".prm";
   private static final String TRAIL_FOLDER = "dirdat/";
@@ -27,6 +34,15 @@ public final class Names {
   /** The name of a connection, in lower case. */
   public static String connection(String name) {
     return checked(name, "a connection", MAX_CONNECTION, "_-$#.@");
+  }
+
+  /** The name of a token, in lower case. */
+  public static String token(String name) {
+    String valid = checked(name, "a token", MAX_TOKEN, "_-.@");
+    if (valid.equals(SECRET_HOLDER) || valid.equals(STRANGER)) {
+      throw new InputException("'" + valid + "' cannot name a token; choose another name");
+    }
+    return valid;
   }
 
   /** The name of a stored parameter file: its process's, or {@code mgr}. */
@@ -64,6 +80,10 @@ public final class Names {
 
   static NamePattern connectionPattern(String text) {
     return new NamePattern(checked(text, "a connection", MAX_CONNECTION, "_-$#.@*?"), false);
+  }
+
+  static NamePattern tokenPattern(String text) {
+    return new NamePattern(checked(text, "a token", MAX_TOKEN, "_-.@*?"), false);
   }
 
   private static boolean hasWildcard(String text) {

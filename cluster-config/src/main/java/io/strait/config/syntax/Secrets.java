@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 public final class Secrets {
   private static final Pattern HINT =
       Pattern.compile(
-          "pas+w|pwd|secret|jdbc:|://|\\b(url|userid|sourcedb|targetdb|credentialstore|encrypt)\\b"
+          "pas+w|pwd|secret|strait_[0-9a-f]{32}|jdbc:|://|\\b(url|userid|sourcedb|targetdb|credentialstore|encrypt)\\b"
               + "|dblogin(?![\\s,]+useridalias[\\s,]+\\S+\\s*$)|\\b(add|alter)[\\s,]+con",
           Pattern.CASE_INSENSITIVE);
   private static final Pattern PLAIN = Pattern.compile("[\\p{L}\\p{N}_$#*?.\\-]{1,64}");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.strait.config.InputException;
+import io.strait.config.access.Role;
 import io.strait.config.command.Command.Begin;
 import io.strait.config.names.Groups;
 import io.strait.config.names.NamePattern;
@@ -38,6 +39,15 @@ class CommandParserTest {
         arguments(
             "ALTER CONNECTION s, PASSWORD !a,b; -- new",
             new Command.AlterConnection("s", null, null, "!a,b")),
+        arguments(
+            "add connection dr, url HTTPS://Far/",
+            new Command.AddConnection("dr", "https://far:7809", null, null)),
+        arguments(
+            "add token Ann@ops role Operator", new Command.AddToken("ann@ops", Role.OPERATOR)),
+        arguments("DELETE TOKEN Ann", new Command.DeleteToken("ann")),
+        arguments("info tokens", new Command.InfoToken(NamePattern.ANY)),
+        arguments("view audit", new Command.ViewAudit(100)),
+        arguments("view audit, last 5", new Command.ViewAudit(5)),
         arguments("delete connection s", new Command.DeleteConnection("s")),
         arguments("info connections", new Command.InfoConnection(NamePattern.ANY)),
         arguments("test connection s", new Command.TestConnection("s")),
@@ -156,6 +166,9 @@ class CommandParserTest {
           add exttrail a                             | 15 | expected EXTRACT
           add connection c, url 'jdbc:x' password p& | 42 | quote the value
           import params dirprm, connection c         | 23 | CONNECTION is not supported
+          add connection c, url 'http://far:7809'    | 23 | https://host:7809
+          add token secret, role viewer              | 11 | cannot name a token
+          add token t, role veiwer                   | 19 | VIEWER
           wait r, timeout soon                       | 17 | whole number
           """)
   void namesThePlaceAndTheRemedy(String line, int column, String remedy) {

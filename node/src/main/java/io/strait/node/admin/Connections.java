@@ -16,8 +16,10 @@ import io.strait.node.database.Endpoint;
 import io.strait.node.engine.Engine;
 import io.strait.node.problem.Words;
 import io.strait.node.process.Services;
+import io.strait.node.pump.RemoteCluster;
 import io.strait.persistence.change.TableName;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The commands on connections, and those that only need one. */
@@ -53,12 +55,30 @@ final class Connections {
   }
 
   private void save(String name, Endpoint endpoint, boolean replaces) {
-    Engine.of(endpoint);
+    if (RemoteCluster.addressOf(endpoint).isPresent()) {
+      RemoteCluster.check(endpoint);
+      refuseSecondTo(endpoint, name);
+    } else {
+      Engine.of(endpoint);
+    }
     services
         .catalog()
         .propose(
             new CatalogEvent.ConnectionSaved(
                 StoredConnection.seal(name, endpoint, services.vault()), replaces));
+  }
+
+  /** RMTHOST finds its connection by address, so there must be no choice. */
+  private void refuseSecondTo(Endpoint cluster, String name) {
+    for (StoredConnection other : services.catalog().read().connections().values()) {
+      Optional<String> address = RemoteCluster.addressOf(other.open(services.vault()));
+      if (!other.name().equals(name) && address.equals(RemoteCluster.addressOf(cluster))) {
+        throw new InputException(
+            "connection "
+                + other.name()
+                + " has that address already; change it with ALTER CONNECTION");
+      }
+    }
   }
 
   Reply delete(String name) {
@@ -83,6 +103,16 @@ final class Connections {
   }
 
   Reply test(String name) {
+    Catalog catalog = services.catalog().read();
+    Endpoint endpoint = catalog.connection(name).open(services.vault());
+    if (RemoteCluster.addressOf(endpoint).isEmpty()) {
+      return logIn(name);
+    }
+    String greeting = new RemoteCluster(endpoint, catalog, services.secret()).test();
+    return Results.of("Logged in to " + name + ": " + greeting + ".");
+  }
+
+  Reply logIn(String name) {
     try (SourceDatabase database = services.openSource(services.catalog().read(), name)) {
       return Results.of("Logged in to " + name + ": " + database.describe() + ".");
     }

@@ -13,11 +13,10 @@ import io.strait.node.problem.Fault;
 import io.strait.node.process.Processes;
 import io.strait.node.process.Services;
 import io.strait.node.pump.TrailReceiver;
-import io.strait.node.security.Secret;
-import io.strait.node.security.Vault;
+import io.strait.node.security.ClusterKeys;
+import io.strait.node.security.NodeSecrets;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.JournalException;
-import io.strait.persistence.membership.ClusterIdentity;
 import io.strait.persistence.membership.Members;
 import io.strait.persistence.trail.TrailSignals;
 import java.time.Duration;
@@ -41,6 +40,7 @@ import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.typed.ClusterSingleton;
 import org.apache.pekko.cluster.typed.SingletonActor;
+import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -62,38 +62,44 @@ public final class Incarnation implements AutoCloseable {
   private final NodeOptions options;
   private final Journal journal;
   private final Members members;
+  private final ClusterKeys keys;
   private final ActorSystem<Void> system;
   private final CoordinatorClient coordinator;
   private final Services services;
 
   /** Takes over the journal. */
   public Incarnation(
-      NodeOptions options, ClusterSettings settings, Secret secret, Journal journal) {
+      NodeOptions options, ClusterSettings settings, NodeSecrets secrets, Journal journal) {
     this.options = options;
     this.journal = journal;
     members = new Members(journal);
     try {
-      ClusterIdentity identity =
-          ClusterIdentity.readOrCreate(journal, () -> Vault.newKeyring(secret));
-      Vault vault =
-          Vault.unlock(identity.keyring(), secret)
-              .orElseThrow(
-                  () ->
-                      new InputException(
-                          "the secret is not this journal's; set STRAIT_SECRET to the one that its cluster has"));
+      keys = new ClusterKeys(journal, secrets);
       members.register(options.address(), options.api(), Version.current());
+      keys.declareSecret();
+      SSLEngineProviderSetup tls = ClusterTls.setup(keys.keyPair(), journal.dialect().shared());
       ActorSystemSetup setup =
-          ActorSystemSetup.create(BootstrapSetup.create(pekkoConfig(settings)), journal);
-      system = ActorSystem.create(Behaviors.empty(), "strait-" + identity.id(), setup);
+          ActorSystemSetup.create(BootstrapSetup.create(pekkoConfig(settings)), journal, tls);
+      system = ActorSystem.create(Behaviors.empty(), "strait-" + keys.clusterId(), setup);
       coordinator = new CoordinatorClient(system);
       services =
           new Services(
-              identity.id(), settings, journal, secret, vault, coordinator, new TrailSignals());
+              keys.clusterId(),
+              settings,
+              journal,
+              secrets.current(),
+              keys.vault(),
+              coordinator,
+              new TrailSignals());
     } catch (RuntimeException e) {
       members.close();
       journal.close();
       throw e;
     }
+  }
+
+  public ClusterKeys keys() {
+    return keys;
   }
 
   private Config pekkoConfig(ClusterSettings settings) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param journalUrl null for the embedded journal
  * @param join cluster addresses that must, if anything listens there, belong to this journal
+ * @param tls whether the API is HTTPS even on loopback
  */
 public record NodeOptions(
     Path home,
@@ -17,7 +18,12 @@ public record NodeOptions(
     int port,
     int clusterPort,
     @Nullable String journalUrl,
-    List<InetSocketAddress> join) {
+    List<InetSocketAddress> join,
+    boolean tls,
+    @Nullable Certificate certificate) {
+
+  /** The operator's own, as two PEM files. */
+  public record Certificate(Path chain, Path key) {}
 
   public String address() {
     return withPort(clusterPort);

@@ -2,74 +2,96 @@ package io.strait.node.http;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsServer;
 import io.strait.config.InputException;
+import io.strait.config.access.NodeUrl;
 import io.strait.config.api.Api;
 import io.strait.config.api.Reply;
+import io.strait.node.admin.Admin;
 import io.strait.node.cluster.Incarnation;
 import io.strait.node.cluster.NodeOptions;
 import io.strait.node.problem.Fault;
-import io.strait.node.pump.PumpProtocol;
-import io.strait.node.pump.RemoteCluster;
-import io.strait.node.run.Threads;
-import io.strait.node.security.Secret;
+import io.strait.node.security.Audit;
+import io.strait.node.security.Caller;
+import io.strait.node.security.ClusterKeys;
+import io.strait.node.security.NodeSecrets;
+import io.strait.node.security.Tokens;
+import io.strait.persistence.journal.Journal;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.security.MessageDigest;
 import java.util.List;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The HTTP API. It listens from the node's start to its end, and answers 503, with the reason, for
- * as long as the node is not a member of the cluster.
+ * The HTTP API, which is plain only on loopback. It listens from the node's start to its end, and
+ * answers 503 for as long as the node is not a member of the cluster.
  */
 public final class ApiServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ApiServer.class);
-  private static final int MOST_REQUESTS = 200;
+  private static final int BACKLOG = 128;
+  private static final int MOST_HEADER_BYTES = 64 << 10;
+
+  private record Serving(Gate gate, Routes routes) {}
 
   private final NodeOptions options;
-  private final Secret secret;
+  private final NodeSecrets secrets;
+  private final @Nullable ApiTls tls;
   private final HttpServer server;
-  private final ThreadPoolExecutor threads =
-      new ThreadPoolExecutor(
-          2, MOST_REQUESTS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), Threads.daemons("api"));
-  private volatile @Nullable Routes routes;
+  private final Lobby lobby = new Lobby();
+  private volatile @Nullable Serving serving;
   private volatile String unavailableBecause = "it is starting";
 
-  public ApiServer(NodeOptions options, Secret secret) {
+  public ApiServer(NodeOptions options, NodeSecrets secrets) {
     this.options = options;
-    this.secret = secret;
+    this.secrets = secrets;
     System.setProperty("sun.net.httpserver.nodelay", "true");
     System.setProperty("sun.net.httpserver.maxReqTime", "600");
+    System.setProperty("sun.net.httpserver.maxReqHeaderSize", String.valueOf(MOST_HEADER_BYTES));
     InetSocketAddress address = new InetSocketAddress(options.host(), options.port());
-    if (!address.getAddress().isLoopbackAddress()) {
-      throw new InputException("the API is not encrypted, so --host must be a loopback address");
-    }
-    try {
-      server = HttpServer.create(address, 128);
-    } catch (IOException e) {
-      throw new InputException(
-          "cannot listen on " + options.api() + " (" + e.getMessage() + "); choose another --port");
-    }
-    server.setExecutor(threads);
+    // Clients go by the spelling, so a name that merely resolves to loopback gets TLS too.
+    boolean mayBePlain =
+        NodeUrl.isLoopback(options.uriHost()) && address.getAddress().isLoopbackAddress();
+    tls = mayBePlain && !options.tls() ? null : new ApiTls(options.certificate(), secrets);
+    server = listen(address, tls, options);
+    server.setExecutor(lobby);
     server.createContext("/", this::handle);
     server.start();
   }
 
-  public String url() {
-    return "http://" + options.api();
+  private static HttpServer listen(
+      InetSocketAddress address, @Nullable ApiTls tls, NodeOptions options) {
+    try {
+      if (tls == null) {
+        return HttpServer.create(address, BACKLOG);
+      }
+      HttpsServer secure = HttpsServer.create(address, BACKLOG);
+      secure.setHttpsConfigurator(tls.configurator());
+      return secure;
+    } catch (IOException e) {
+      throw new InputException(
+          "cannot listen on " + options.api() + " (" + e.getMessage() + "); choose another --port");
+    }
   }
 
-  public void serve(Incarnation.Joined node) {
-    routes = new Routes(node);
+  public String url() {
+    return (tls == null ? "http://" : "https://") + options.api();
+  }
+
+  public void serve(Incarnation.Joined node, ClusterKeys keys) {
+    if (tls != null) {
+      tls.show(keys.keyPair());
+    }
+    Journal journal = node.services().journal();
+    Tokens tokens = new Tokens(journal, keys.keyPair().getPublic());
+    Audit audit = new Audit(journal);
+    Gate gate = new Gate(keys, tokens, audit, () -> node.watch().journalAway().isPresent());
+    serving = new Serving(gate, new Routes(node, new Admin(node, tokens, audit), gate));
   }
 
   public void unavailable(String because) {
-    routes = null;
+    serving = null;
     if (!because.equals(unavailableBecause)) {
       unavailableBecause = because;
       LOG.info("Node {} is not serving: {}.", options.address(), because);
@@ -79,20 +101,10 @@ public final class ApiServer implements AutoCloseable {
   private void handle(HttpExchange http) throws IOException {
     try (http) {
       Exchange exchange = new Exchange(http);
-      Routes serving = routes;
       try {
-        if (exchange.is("GET", Api.PING)) {
-          exchange.reply(
-              serving == null ? 503 : 200,
-              serving == null ? notReady() : new Reply.Messages(List.of()));
-        } else if (!isAllowed(exchange)) {
-          exchange.fail(401, "the secret is missing or wrong; set STRAIT_SECRET to the cluster's");
-        } else if (serving == null) {
-          exchange.fail(
-              503, "node " + options.address() + " is not serving: " + unavailableBecause);
-        } else {
-          serving.answer(exchange);
-        }
+        answer(exchange);
+      } catch (Refusal refusal) {
+        exchange.fail(refusal.status(), String.valueOf(refusal.getMessage()));
       } catch (InputException wrong) {
         exchange.fail(400, String.valueOf(wrong.getMessage()));
       } catch (InterruptedException e) {
@@ -104,22 +116,27 @@ public final class ApiServer implements AutoCloseable {
     }
   }
 
-  /** Anyone may ping, so the reason is not given. */
-  private static Reply notReady() {
-    return new Reply.Failure("the node is not a member of its cluster just now; its log says why");
-  }
-
-  private boolean isAllowed(Exchange exchange) {
-    byte[] credential = exchange.credential();
-    boolean isPump =
-        exchange.is("POST", PumpProtocol.OPEN) || exchange.is("POST", PumpProtocol.APPEND);
-    return secret.is(credential)
-        || (isPump && MessageDigest.isEqual(secret.keyFor(RemoteCluster.PUMP_KEY), credential));
+  private void answer(Exchange exchange) throws IOException, InterruptedException {
+    Serving member = serving;
+    if (member == null) {
+      // Only the secret can be checked without the journal, and the reason is not for strangers.
+      throw new Refusal(
+          503,
+          secrets.current().is(exchange.credential())
+              ? "node " + options.address() + " is not serving: " + unavailableBecause
+              : "the node is not a member of its cluster just now; its log says why");
+    } else if (exchange.method().equals("GET") && exchange.path().equals(Api.PING)) {
+      exchange.reply(200, new Reply.Messages(List.of()));
+    } else {
+      Caller caller = member.gate().identify(exchange);
+      lobby.leave();
+      member.routes().answer(exchange, caller);
+    }
   }
 
   @Override
   public void close() {
     server.stop(0);
-    threads.shutdownNow();
+    lobby.close();
   }
 }

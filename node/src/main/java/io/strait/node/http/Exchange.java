@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import io.strait.config.InputException;
+import io.strait.config.access.Token;
 import io.strait.config.api.Api;
 import io.strait.config.api.Json;
 import io.strait.config.api.Reply;
@@ -26,16 +27,27 @@ final class Exchange {
     this.http = http;
   }
 
-  boolean is(String method, String path) {
-    return http.getRequestMethod().equals(method) && http.getRequestURI().getPath().equals(path);
+  String method() {
+    return http.getRequestMethod();
   }
 
-  /** The name in a GET of {@code path/name}. */
-  Optional<String> nameBelow(String path) {
-    String asked = http.getRequestURI().getPath();
-    return http.getRequestMethod().equals("GET") && asked.startsWith(path + "/")
-        ? Optional.of(asked.substring(path.length() + 1))
-        : Optional.empty();
+  String path() {
+    return requireNonNullElse(http.getRequestURI().getPath(), "");
+  }
+
+  /** The client's IP address. */
+  String origin() {
+    return http.getRemoteAddress().getAddress().getHostAddress();
+  }
+
+  /** 0 for a body that comes in chunks. The server has refused a length that is no number. */
+  long declaredLength() {
+    return Long.parseLong(
+        requireNonNullElse(http.getRequestHeaders().getFirst("Content-Length"), "0"));
+  }
+
+  boolean hasParameters() {
+    return http.getRequestURI().getRawQuery() != null;
   }
 
   String parameter(String name) {
@@ -46,15 +58,22 @@ final class Exchange {
         .orElseThrow(() -> new InputException("the request lacks the parameter " + name));
   }
 
-  /** Empty if there is none that can be read. */
+  Optional<Token> token() {
+    return Token.parse(bearer());
+  }
+
+  /** A credential that is not a token. Empty if there is none that can be read. */
   byte[] credential() {
-    String header = requireNonNullElse(http.getRequestHeaders().getFirst("Authorization"), "");
     try {
-      return Base64.getDecoder()
-          .decode(header.startsWith(BEARER) ? header.substring(BEARER.length()) : "");
+      return Base64.getDecoder().decode(bearer());
     } catch (IllegalArgumentException notBase64) {
       return new byte[0];
     }
+  }
+
+  private String bearer() {
+    String header = requireNonNullElse(http.getRequestHeaders().getFirst("Authorization"), "");
+    return header.startsWith(BEARER) ? header.substring(BEARER.length()) : "";
   }
 
   InputStream body() {
@@ -64,7 +83,8 @@ final class Exchange {
   <T> T json(Class<T> type) throws IOException {
     byte[] body = body().readNBytes(Api.MAX_REQUEST_BYTES + 1);
     if (body.length > Api.MAX_REQUEST_BYTES) {
-      throw new InputException(
+      throw new Refusal(
+          413,
           "the request is larger than " + Words.size(Api.MAX_REQUEST_BYTES) + "; send it in parts");
     }
     return Json.read(new String(body, UTF_8), type);
@@ -84,5 +104,7 @@ final class Exchange {
     http.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
     http.sendResponseHeaders(status, body.length);
     http.getResponseBody().write(body);
+    // Closing first reads what is left of the request, which a refused client may never send.
+    http.getResponseBody().flush();
   }
 }

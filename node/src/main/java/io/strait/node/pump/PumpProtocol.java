@@ -17,7 +17,10 @@ import java.util.List;
  * or else a status with a failure: 503 and 409 are worth trying again.
  */
 public final class PumpProtocol {
-  /** POST: claims the trail. Answers its last event, then the cluster's nodes. */
+  /**
+   * POST: claims the trail. Answers its last event, then the cluster's nodes. With no parameters it
+   * only checks the credential, and answers a text.
+   */
   public static final String OPEN = "/api/v1/trails/open";
 
   /** POST events: answers once they are all stored. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.strait.config.Home;
 import io.strait.config.InputException;
+import io.strait.config.access.SecretKeys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ public final class Secret {
   private static final int SHORTEST = 16;
 
   private final byte[] bytes;
+  private final SecretKeys keys;
 
   public Secret(String text) {
     if (text.length() < SHORTEST) {
@@ -30,6 +32,7 @@ public final class Secret {
               + " characters, as from: openssl rand -hex 24");
     }
     bytes = text.getBytes(UTF_8);
+    keys = new SecretKeys(text);
   }
 
   /** The secret in a single node's home, made there first if there is none. */
@@ -54,7 +57,12 @@ public final class Secret {
     return MessageDigest.isEqual(bytes, candidate);
   }
 
-  /** A key for one purpose, from which neither the secret nor another purpose's key follows. */
+  /** For whatever is stored, or shown to strangers. */
+  public SecretKeys keys() {
+    return keys;
+  }
+
+  /** A key for one purpose. It is quick to test guesses against, so it is never stored. */
   public byte[] keyFor(String purpose) {
     try {
       Mac mac = Mac.getInstance("HmacSHA256");

@@ -8,15 +8,14 @@ import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.Optional;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * Encrypts what the journal must not show, with AES-GCM. Its key is random, and is itself stored in
- * the journal sealed with the secret.
+ * Encrypts what the journal must not show, with AES-GCM. Its key is random, and is itself kept in
+ * the {@link Keyring}.
  */
 public final class Vault {
   private static final int NONCE_BYTES = 12;
@@ -24,21 +23,8 @@ public final class Vault {
 
   private final SecretKeySpec key;
 
-  private Vault(byte[] key) {
+  Vault(byte[] key) {
     this.key = new SecretKeySpec(key, "AES");
-  }
-
-  public static String newKeyring(Secret secret) {
-    byte[] key = new byte[32];
-    RANDOM.nextBytes(key);
-    return new Vault(secret.keyFor("keyring")).seal(HexFormat.of().formatHex(key));
-  }
-
-  /** Empty if this is not the secret that the keyring was sealed with. */
-  public static Optional<Vault> unlock(String keyring, Secret secret) {
-    return new Vault(secret.keyFor("keyring"))
-        .tryOpen(keyring)
-        .map(key -> new Vault(HexFormat.of().parseHex(key)));
   }
 
   public String seal(String text) {
@@ -58,7 +44,7 @@ public final class Vault {
     return tryOpen(sealed).orElseThrow(() -> new FormatException("a stored password is damaged"));
   }
 
-  private Optional<String> tryOpen(String sealed) {
+  Optional<String> tryOpen(String sealed) {
     byte[] bytes = Base64.getDecoder().decode(sealed);
     try {
       Cipher cipher = cipher(Cipher.DECRYPT_MODE, Arrays.copyOf(bytes, NONCE_BYTES));

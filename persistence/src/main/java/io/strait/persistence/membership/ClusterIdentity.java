@@ -48,4 +48,18 @@ public record ClusterIdentity(String id, String keyring) {
                     open, "update cluster set keyring = ? where keyring = ?", replacement, keyring))
         == 1;
   }
+
+  /** Lists which of the keyring's slots the secret of this registered incarnation opens. */
+  public static void declareSlot(Journal journal, String slot) {
+    String statement = "update member set keyring_slot = ? where incarnation = ?";
+    journal.call(open -> Sql.update(open, statement, slot, journal.incarnation()));
+  }
+
+  /** As {@link #replaceKeyring}, but also false while a member has declared that slot. */
+  public boolean replaceKeyringUnlessUsed(Journal journal, String replacement, String slot) {
+    String statement =
+        "update cluster set keyring = ? where keyring = ? and not exists"
+            + " (select 1 from member where state = 'MEMBER' and keyring_slot = ?)";
+    return journal.call(open -> Sql.update(open, statement, replacement, keyring, slot)) == 1;
+  }
 }

@@ -12,6 +12,7 @@ create table member (
   version text not null,
   state text not null,
   drained boolean not null,
+  keyring_slot text,
   seen_at bigint not null
 );
 
@@ -29,6 +30,25 @@ create table report (
   body text not null
 );
 create index report_by_subject on report (subject, line);
+
+create table token (
+  name text primary key,
+  role text not null,
+  hash text not null,
+  added_at bigint not null,
+  added_by text not null
+);
+
+create table audit (
+  line bigint generated always as identity primary key,
+  written_at bigint not null,
+  kind text not null,
+  who text not null,
+  origin text not null,
+  what text not null,
+  outcome text not null
+);
+create index audit_by_kind on audit (kind, line);
 
 -- These two have the columns that Pekko's JDBC plugin expects.
 create table event_journal (

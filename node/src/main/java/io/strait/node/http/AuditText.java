@@ -1,0 +1,77 @@
+package io.strait.node.http;
+
+import io.strait.config.api.ReplicateRequest;
+import io.strait.config.api.Reply;
+import io.strait.config.command.Command;
+import io.strait.node.database.Endpoint;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Requests as the audit log shows them. One that can hold a password is written anew from its
+ * parts, so that no way of typing it gets past a pattern.
+ */
+final class AuditText {
+  private static final Pattern COMMENT = Pattern.compile("(?im)--.*|^\\s*COMMENT\\b.*");
+  private static final Pattern PLAIN_LOCATION =
+      Pattern.compile("[\\w:]+//(?:(?:[\\w.-]++|\\[[\\w:.]++])(?::\\d++)?+,?+)*+(?:/[^:=@/]*)?");
+
+  static String of(Command command, String typed, @Nullable String login) {
+    if (command instanceof Command.AddConnection add) {
+      return connection("ADD", add.name(), add.url(), add.user(), add.password());
+    } else if (command instanceof Command.AlterConnection alter) {
+      return connection("ALTER", alter.name(), alter.url(), alter.user(), alter.password());
+    } else if (command instanceof Command.DbLogin dblogin) {
+      return "DBLOGIN USERIDALIAS " + dblogin.connection();
+    }
+    boolean usesLogin = login != null && command instanceof Command.AddTrandata;
+    return COMMENT.matcher(typed).replaceAll("") + (usesLogin ? " (on " + login + ")" : "");
+  }
+
+  static String of(ReplicateRequest request) {
+    return "replicate "
+        + request.name()
+        + " --from "
+        + masked(request.from())
+        + " --to "
+        + masked(request.to())
+        + " --tables "
+        + request.tables()
+        + (request.exclude() == null ? "" : " --exclude " + request.exclude())
+        + (request.overwrite() ? " --overwrite" : "");
+  }
+
+  static String of(List<Reply.ParamFile> files) {
+    return files.stream()
+        .map(file -> file.name() + ".prm")
+        .collect(Collectors.joining(", ", "IMPORT PARAMS ", ""));
+  }
+
+  private static String connection(
+      String verb,
+      String name,
+      @Nullable String url,
+      @Nullable String user,
+      @Nullable String password) {
+    return verb
+        + " CONNECTION "
+        + name
+        + (url == null ? "" : ", URL " + masked(url))
+        // GoldenGate's users write user/password.
+        + (user == null ? "" : ", USER " + user.replaceFirst("(?s)/.*", "/***"))
+        + (password == null ? "" : ", PASSWORD ***");
+  }
+
+  /** Where the password lies in a URL of an unknown form is anybody's guess, so none is shown. */
+  private static String masked(String url) {
+    String location = new Endpoint(url, null, null).location();
+    if (!PLAIN_LOCATION.matcher(location).matches()) {
+      return "***";
+    }
+    return location.equals(url) ? url : location + "?***";
+  }
+
+  private AuditText() {}
+}
