@@ -6,6 +6,7 @@ import io.strait.persistence.change.Row;
 import io.strait.persistence.change.RowBuilder;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.util.HexFormat;
@@ -88,11 +89,16 @@ public final class BinaryText {
     BigDecimal high = exact.add(new BigDecimal(gapAbove).multiply(half));
     BigDecimal shortest = exact;
     for (int digits = 1; digits <= 17; digits++) {
-      shortest = exact.round(new MathContext(digits, java.math.RoundingMode.HALF_EVEN));
-      if (shortest.compareTo(low) > 0 && shortest.compareTo(high) < 0) {
+      shortest = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
+      if (shortest.compareTo(low) <= 0) {
+        // Above a power of two there is twice the room, so the farther rounding may still do.
+        shortest = exact.round(new MathContext(digits, RoundingMode.UP));
+      }
+      if (shortest.compareTo(high) < 0) {
         break;
       }
     }
+
     shortest = shortest.stripTrailingZeros();
     int exponent = shortest.precision() - shortest.scale() - 1;
     if (exponent >= -4 && exponent < plainDigits) {
