@@ -5,6 +5,8 @@ import io.strait.config.params.ExtractParams;
 import io.strait.config.params.Truncates;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Predicate;
@@ -49,7 +51,12 @@ public final class TableFilter {
       if (taken.size() == truncate.tables().size()) {
         return entry;
       }
-      return taken.isEmpty() ? null : new Entry.Truncate(taken, truncate.wholeAncestors());
+      // A partition whose rows are to stay keeps its ancestors from being emptied whole.
+      List<TableName> whole = new ArrayList<>(truncate.wholeAncestors());
+      truncate.tables().stream()
+          .filter(t -> verdict(t) == Verdict.ROWS)
+          .forEach(t -> whole.removeAll(t.ancestors()));
+      return taken.isEmpty() ? null : new Entry.Truncate(taken, whole);
     }
     return entry;
   }

@@ -222,13 +222,16 @@ final class PostgresSnapshot implements Snapshot {
       }
     }
 
+    /** The columns are named, since the table may have gained one since the snapshot. */
     private static String rowsOf(TableDefinition table, String slice) {
       String name = Quote.table(table.name());
-      if (slice.isEmpty() && table.columns().stream().noneMatch(Column::generated)) {
-        return name;
-      }
       String columns =
           table.columns().stream().map(c -> Quote.name(c.name())).collect(joining(", "));
+      if (slice.isEmpty()
+          && !columns.isEmpty()
+          && table.columns().stream().noneMatch(Column::generated)) {
+        return name + " (" + columns + ")";
+      }
       return "(select "
           + columns
           + " from only "

@@ -10,6 +10,8 @@ import io.strait.node.postgres.Quote;
 import io.strait.node.postgres.Session;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.node.problem.Words;
+import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -59,7 +61,16 @@ final class Publication {
     }
     List<Table> tables = catalog.tables(name);
     if (selection == null) {
-      add(tables.stream().filter(t -> t.logged() && t.owned() && t.hasIdentity()).toList());
+      List<Table> owned = tables.stream().filter(t -> t.logged() && t.owned()).toList();
+      add(owned.stream().filter(Table::hasIdentity).toList());
+      List<TableName> keyless =
+          owned.stream().filter(t -> !t.hasIdentity()).map(Table::name).toList();
+      if (!keyless.isEmpty()) {
+        notes.accept(
+            "For lack of a key, capture of "
+                + Words.some(keyless, "table")
+                + " can begin only at START. To have it begin at ADD EXTRACT, give ADD TRANDATA or store the parameters first.");
+      }
     } else {
       List<Table> selected = capturable(tables, selection, notes);
       selected.stream().filter(table -> !table.hasIdentity()).forEach(ddl::logWholeRows);
