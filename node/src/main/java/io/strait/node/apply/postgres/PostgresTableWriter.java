@@ -29,6 +29,9 @@ final class PostgresTableWriter implements TableWriter {
   private static final int LONGEST_SHOWN_VALUE = 80;
   private static final int MOST_SHOWN_COLUMNS = 12;
 
+  /** Planning slows with each, and no index has more. */
+  private static final int MOST_NARROWING_COLUMNS = 32;
+
   private final TargetSession session;
   private final TablePlan plan;
   private final boolean needsOrder;
@@ -146,10 +149,11 @@ final class PostgresTableWriter implements TableWriter {
     BitSet withNulls = new BitSet();
     identities.forEach(row -> withNulls.or(row.columnsThatAre(Row.NULL)));
     return new Variant(
-        plan.match().isEmpty() && set.isEmpty() ? identities.size() : 0,
+        plan.match().isEmpty() ? identities.size() : 0,
         set,
         plan.match().stream()
             .filter(c -> c.hasPlainEquality() && !withNulls.get(c.index()))
+            .limit(MOST_NARROWING_COLUMNS)
             .toList());
   }
 

@@ -14,6 +14,8 @@ import java.util.function.Function;
  * column and then one for each column that is set; its update count is the number of rows found.
  */
 final class SetStatements {
+  private static final String NTH = "row_number() over () as nth";
+
   private final TablePlan plan;
   private final String table;
 
@@ -85,14 +87,29 @@ final class SetStatements {
 
   /** Defines {@code u}: a row for each change, which {@link #join} pairs with its target row. */
   private String input(Variant variant) {
-    List<String> arrays = new ArrayList<>();
-    plan.match().forEach(column -> arrays.add("unnest(?) as k" + column.index()));
-    variant.set().forEach(column -> arrays.add("unnest(?) as v" + column.index()));
-    if (arrays.isEmpty()) {
-      arrays.add("generate_series(1, " + variant.rowsIfNoColumn() + ")");
+    List<String> keys =
+        plan.match().stream().map(column -> "unnest(?) as k" + column.index()).toList();
+    List<String> values =
+        variant.set().stream().map(column -> "unnest(?) as v" + column.index()).toList();
+    if (plan.key() != null) {
+      return "u as (select "
+          + String.join(", ", keys)
+          + (values.isEmpty() ? "" : ", ")
+          + String.join(", ", values)
+          + ")";
     }
-    String rows = "select " + String.join(", ", arrays);
-    return plan.key() != null ? "u as (" + rows + ")" : byImage(rows, variant.narrowing());
+    String count = "generate_series(1, " + variant.rowsIfNoColumn() + ")";
+    // Images and new values stay apart, since a select list is too short for a wide table's twice.
+    return byImage(keys.isEmpty() ? count : String.join(", ", keys), variant.narrowing())
+        + ", u as materialized (select * from paired"
+        + (values.isEmpty()
+            ? ""
+            : " join (select "
+                + NTH
+                + ", * from (select "
+                + String.join(", ", values)
+                + ") sent) v using (nth)")
+        + ")";
   }
 
   /**
@@ -100,7 +117,7 @@ final class SetStatements {
    * Images are compared as text, since some types have no equality, and under others' it would hold
    * between values that differ.
    */
-  private String byImage(String rows, List<Binding> narrowing) {
+  private String byImage(String arrays, List<Binding> narrowing) {
     String wanted = list(plan.match(), column -> column.sized("k" + column.index()));
     String present = list(plan.match(), column -> "t." + column.column());
     String narrow =
@@ -112,17 +129,19 @@ final class SetStatements {
                 + list(narrowing, column -> column.sized("k" + column.index()))
                 + " from wanted)";
     String numbered = "select *, row_number() over (partition by image) as twin from ";
-    return "wanted as materialized (select *, row("
+    return "wanted as materialized (select "
+        + NTH
+        + ", *, row("
         + wanted
-        + ")::text collate \"C\" as image from ("
-        + rows
+        + ")::text collate \"C\" as image from (select "
+        + arrays
         + ") sent), present as materialized (select t.tableoid as part, t.ctid as place, row("
         + present
         + ")::text collate \"C\" as image from "
         + table
         + " t"
         + narrow
-        + "), u as materialized (select * from ("
+        + "), paired as materialized (select nth, part, place from ("
         + numbered
         + "wanted) w join ("
         + numbered

@@ -1,5 +1,6 @@
 package io.strait.node.apply.postgres;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.strait.node.apply.postgres.TargetTable.Attribute;
@@ -58,6 +59,9 @@ record TablePlan(
         filled.put(index, found.get());
       }
     }
+    if (earlier != null) {
+      refuseLostColumns(source, table, earlier);
+    }
     boolean binary =
         source.encoding() == TableDefinition.Encoding.BINARY
             && filled.entrySet().stream()
@@ -95,6 +99,57 @@ record TablePlan(
         && !hasTypeOf(now, target)
         && earlier.columns().stream()
             .anyMatch(before -> before.name().equals(now.name()) && hasTypeOf(before, target));
+  }
+
+  /**
+   * A column that the source has dropped would keep stale values. One that it has dropped and added
+   * again, or whose name it has given to another, shows only in that the order has changed.
+   */
+  private static void refuseLostColumns(
+      TableDefinition source, TargetTable table, TableDefinition earlier) {
+    List<String> now = source.columns().stream().map(Column::name).toList();
+    List<String> before =
+        earlier.columns().stream().filter(c -> !c.generated()).map(Column::name).toList();
+    Set<String> present = Set.copyOf(now);
+    for (String column : before) {
+      if (!present.contains(column) && table.attribute(column, present::contains).isPresent()) {
+        String name = TableName.readable(column);
+        throw new Fault(
+            Code.SCHEMA_CHANGED,
+            "Column "
+                + name
+                + " of "
+                + source.name()
+                + " was dropped on the source, but not in the target's "
+                + table.name()
+                + ".",
+            "Rename it to keep its old values, or run ALTER TABLE "
+                + table.name()
+                + " DROP COLUMN "
+                + name
+                + RESTART);
+      }
+    }
+    List<String> oldOrder = among(before, now);
+    List<String> newOrder = among(now, before);
+    if (!newOrder.equals(oldOrder)
+        && among(table.attributes().stream().map(Attribute::name).toList(), oldOrder)
+            .equals(oldOrder)) {
+      throw new Fault(
+          Code.SCHEMA_CHANGED,
+          "Columns of "
+              + source.name()
+              + " were dropped and added again, or exchanged their names, on the source but not in the target's "
+              + table.name()
+              + ".",
+          "Make the same change on the target, so that their order is "
+              + newOrder.stream().map(TableName::readable).collect(joining(", "))
+              + RESTART);
+    }
+  }
+
+  private static List<String> among(List<String> names, List<String> others) {
+    return names.stream().filter(Set.copyOf(others)::contains).toList();
   }
 
   private static boolean hasTypeOf(Column column, Attribute target) {

@@ -44,6 +44,7 @@ final class TargetSession implements AutoCloseable {
   private final TypeCatalog types = new TypeCatalog();
   private final Map<TableName, TargetTable> written = new HashMap<>();
   private @Nullable Boolean plansByKey = true;
+  private boolean constraintsDeferred;
 
   TargetSession(Access access) {
     session = Session.open(access);
@@ -120,8 +121,17 @@ final class TargetSession implements AutoCloseable {
             Sql.execute(open, byKey ? BY_KEY.replace("set ", "set local ") : BY_IMAGE);
             plansByKey = byKey;
           }
+          if (!constraintsDeferred && defersChecks(table)) {
+            Sql.execute(open, "set constraints all deferred");
+            constraintsDeferred = true;
+          }
           return work.run(open);
         });
+  }
+
+  /** One statement of the source's can be many here, so what it checked at its end must wait. */
+  private boolean defersChecks(TargetTable table) {
+    return !asReplica && table.reactions().deferrable();
   }
 
   <T> T write(Sql.Work<T> work) {
@@ -149,13 +159,14 @@ final class TargetSession implements AutoCloseable {
         });
   }
 
-  /** TRUNCATE is refused for a table that another refers to, unless that one is emptied too. */
+  /** TRUNCATE is refused for a table that another refers to, and for one with checks waiting. */
   void empty(List<TableName> tables) {
     List<String> truncated = new ArrayList<>();
     List<String> deleted = new ArrayList<>();
     for (TableName name : tables) {
       TargetTable table = session.call(open -> TargetTable.read(open, name, types));
-      (table.reactions().referenced() ? deleted : truncated).add(table.only());
+      (table.reactions().referenced() || defersChecks(table) ? deleted : truncated)
+          .add(table.only());
     }
     if (!truncated.isEmpty()) {
       execute("truncate " + String.join(", ", truncated));
@@ -180,6 +191,7 @@ final class TargetSession implements AutoCloseable {
   void undoTo(String savepoint) {
     execute("rollback to " + savepoint);
     plansByKey = null;
+    constraintsDeferred = false;
   }
 
   /** The names, and the sum of the versions, of the tables written since the last commit. */
@@ -206,6 +218,7 @@ final class TargetSession implements AutoCloseable {
         });
     written.clear();
     plansByKey = true;
+    constraintsDeferred = false;
   }
 
   void rollback() {
@@ -218,6 +231,7 @@ final class TargetSession implements AutoCloseable {
           return true;
         });
     plansByKey = true;
+    constraintsDeferred = false;
   }
 
   @Override

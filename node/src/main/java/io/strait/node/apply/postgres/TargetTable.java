@@ -57,12 +57,14 @@ record TargetTable(
    *
    * @param evenOnReplica a trigger or rule that its owner has enabled for replicas too
    * @param changesRows names a trigger, rule or cascade that would do the source's work again
+   * @param deferrable whether a constraint on it, or referring to it, can wait for the commit
    */
   record Reactions(
       boolean evenOnReplica,
       @Nullable String changesRows,
       boolean hasForeignKeys,
-      boolean referenced) {}
+      boolean referenced,
+      boolean deferrable) {}
 
   private static final String TREE =
       "with tree as (select ?::regclass::oid as oid union select relid from pg_partition_tree(?::regclass))";
@@ -177,13 +179,19 @@ record TargetTable(
             select exists (select from reaction where enabled in ('A', 'R')),
                    (select min(what) from reaction where enabled = 'O'),
                    exists (select from pg_constraint where contype = 'f' and conrelid in (table tree)),
-                   exists (select from pg_constraint where confrelid in (table tree))""";
+                   exists (select from pg_constraint where confrelid in (table tree)),
+                   exists (select from pg_constraint where condeferrable
+                           and (conrelid in (table tree) or confrelid in (table tree)))""";
     return Sql.first(
             open,
             query,
             row ->
                 new Reactions(
-                    row.getBoolean(1), row.getString(2), row.getBoolean(3), row.getBoolean(4)),
+                    row.getBoolean(1),
+                    row.getString(2),
+                    row.getBoolean(3),
+                    row.getBoolean(4),
+                    row.getBoolean(5)),
             id,
             id)
         .orElseThrow();
