@@ -189,8 +189,11 @@ public final class ApplyLoop implements Committer.Listener {
   }
 
   private void applyGroup() {
-    committer.apply(group);
-    group.clear();
+    try {
+      committer.apply(group);
+    } finally {
+      group.clear();
+    }
   }
 
   /** Returns false if it must go back to its checkpoint. */
@@ -288,7 +291,7 @@ public final class ApplyLoop implements Committer.Listener {
   private Router routerFor(String capture) {
     atStart = false;
     if (router == null || !router.capture().equals(capture)) {
-      router = new Router(capture, map, target, loading, run::note);
+      router = new Router(capture, map, target, loading, run::note, this::applyGroup);
     }
     return router;
   }

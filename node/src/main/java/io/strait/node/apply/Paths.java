@@ -52,11 +52,10 @@ final class Paths {
         last.add(change.change());
         continue;
       }
-      if (step instanceof Step.Truncate) {
-        pending.values().forEach(NetChanges::write);
-        pending.clear();
-        last = null;
-      }
+      // A trigger can read any table, so it must find all that came before.
+      pending.values().forEach(NetChanges::write);
+      pending.clear();
+      last = null;
       applyOne(target, step);
     }
     pending.values().forEach(NetChanges::write);

@@ -34,10 +34,22 @@ final class Router {
   private final Target target;
   private final Loading loading;
   private final Consumer<String> notes;
+  private final Runnable applyEarlier;
   private final TableMemory memory;
   private final IdentityHashMap<TableDefinition, List<Route>> compiled = new IdentityHashMap<>();
 
-  Router(String capture, TableMap map, Target target, Loading loading, Consumer<String> notes) {
+  /** A fault at such a time has its own position. */
+  private boolean applyingEarlier;
+
+  /** {@code applyEarlier} applies the transactions that have been routed whole and still wait. */
+  Router(
+      String capture,
+      TableMap map,
+      Target target,
+      Loading loading,
+      Consumer<String> notes,
+      Runnable applyEarlier) {
+    this.applyEarlier = applyEarlier;
     this.capture = capture;
     this.map = map;
     this.target = target;
@@ -69,7 +81,7 @@ final class Router {
         onSchemaChange(change, csn);
       }
     } catch (Fault fault) {
-      throw fault.needsOperator() ? fault.at(Committer.where(csn)) : fault;
+      throw fault.needsOperator() && !applyingEarlier ? fault.at(Committer.where(csn)) : fault;
     }
   }
 
@@ -128,8 +140,8 @@ final class Router {
     if (!destination.exists()) {
       throw TableFaults.missing(table.name(), name);
     }
-    if (known.isEmpty() && memory.hadNamesake(table, name) && !target.isEmpty(name)) {
-      throw TableFaults.madeAnew(table.name(), name);
+    if (known.isEmpty()) {
+      refuseRowsOfNamesake(table, name);
     }
     boolean isNews = known.filter(state -> csn < state.since()).isEmpty();
     TableWriter writer =
@@ -140,6 +152,19 @@ final class Router {
       memory.learn(new TableState(capture, table, name, csn, cut, false));
     }
     return new Route(destination, writer, cut);
+  }
+
+  private void refuseRowsOfNamesake(TableDefinition table, TableName name) {
+    if (memory.hadNamesake(table, name) && !isEmptyByNow(name)) {
+      throw TableFaults.madeAnew(table.name(), name);
+    }
+  }
+
+  private boolean isEmptyByNow(TableName table) {
+    applyingEarlier = true;
+    applyEarlier.run();
+    applyingEarlier = false;
+    return target.isEmpty(table);
   }
 
   /** The source no longer knows what a dropped partition belonged to, but the target does. */
@@ -191,6 +216,9 @@ final class Router {
     }
     if (!tables.isEmpty()) {
       steps.add(new Step.Truncate(List.copyOf(tables)));
+      if (memory.voidLaterLoads(tables, csn)) {
+        compiled.clear();
+      }
     }
   }
 
@@ -207,8 +235,10 @@ final class Router {
       throw new LoadNeeded(table, csn);
     }
     for (Destination to : map.destinations(table.lineage(), target.names())) {
-      if (lacksRows && (!to.exists() || target.isEmpty(to.target()))) {
+      if (lacksRows && (!to.exists() || isEmptyByNow(to.target()))) {
         throw TableFaults.joinedWithRows(table.name(), to.target());
+      } else if (!lacksRows && to.exists() && memory.of(table).isEmpty()) {
+        refuseRowsOfNamesake(table, to.target());
       }
     }
     notes.accept(

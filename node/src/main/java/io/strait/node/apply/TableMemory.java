@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The target's table states for one capture, and what has been learnt but not yet committed. */
 final class TableMemory {
@@ -43,6 +44,26 @@ final class TableMemory {
   void learn(TableState state) {
     put(state);
     unsaved.add(state);
+  }
+
+  /**
+   * A truncate also removes what a later load put in for another source table, whose changes must
+   * therefore be applied from here on. Returns whether there was such a load.
+   */
+  boolean voidLaterLoads(Set<TableName> emptied, long csn) {
+    List<TableState> later =
+        csn >= highestCut
+            ? List.of()
+            : bySource.values().stream()
+                .flatMap(targets -> targets.values().stream())
+                .filter(state -> state.cut() > csn && emptied.contains(state.target()))
+                .toList();
+    later.forEach(
+        state ->
+            learn(
+                new TableState(
+                    state.capture(), state.definition(), state.target(), csn, csn, false)));
+    return !later.isEmpty();
   }
 
   List<TableState> unsavedBefore(long csn) {

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, from what the target has recorded, which tables to load and which may be emptied. */
@@ -84,7 +85,30 @@ final class LoadPlan {
         }
       }
     }
+    addOtherFeeders(wanted, tables);
     return wanted;
+  }
+
+  /** An operator who empties a table for one of its feeders has removed the others' rows too. */
+  private void addOtherFeeders(
+      Map<TableName, List<TableDefinition>> wanted, List<TableDefinition> tables) {
+    Map<Long, TableDefinition> byId =
+        tables.stream().collect(Collectors.toMap(TableDefinition::sourceId, table -> table));
+    wanted.forEach(
+        (table, feeders) -> {
+          List<TableDefinition> others =
+              statesByTarget.getOrDefault(table, List.of()).stream()
+                  .filter(this::isLoaded)
+                  .flatMap(
+                      state ->
+                          Stream.ofNullable(byId.get(state.sourceId()))
+                              .filter(now -> now.name().equals(state.definition().name())))
+                  .filter(other -> !feeders.contains(other))
+                  .toList();
+          if (!others.isEmpty() && target.isEmpty(table)) {
+            feeders.addAll(others);
+          }
+        });
   }
 
   /**
