@@ -1,0 +1,189 @@
+package io.strait.node.apply;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.strait.node.database.Owner;
+import io.strait.node.engine.Engine;
+import io.strait.node.load.LoadTarget;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.testing.Rows;
+import io.strait.persistence.change.TableDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What every target promises. Each test begins with an empty table of each {@link Layout}. */
+public abstract class TargetContract {
+  private static final int SEEDS = 60;
+  private static final TableDefinition LOG =
+      Layout.KEYLESS.definition(TableDefinition.Encoding.TEXT);
+
+  private final List<AutoCloseable> opened = new ArrayList<>();
+
+  protected abstract Engine.Targets connect(Owner owner);
+
+  /** What is committed: a line for each row, with {@code |} between columns and NULL as "NULL". */
+  protected abstract List<String> rows(Layout table);
+
+  /** Sessions that a later claim cannot end, so that only the fence stops them. */
+  protected abstract Engine.Targets connectUnrecognised(Owner owner);
+
+  @AfterEach
+  void disconnect() throws Exception {
+    for (AutoCloseable session : opened) {
+      session.close();
+    }
+  }
+
+  @Test
+  void rowsCheckpointAndTableStatesShowTogetherAtTheCommit() {
+    Target target = open(1).applying();
+    assertThat(target.claim()).isEqualTo(new Target.Claim(null, ""));
+    write(target, "a");
+    assertThat(rows(Layout.KEYLESS)).isEmpty();
+
+    TableState learnt = new TableState("capture", LOG, LOG.name(), 5, 3, false);
+    target.commit(Trial.checkpoint(7), List.of(learnt));
+    write(target, "never committed");
+
+    Target next = open(2).applying();
+    assertThat(next.claim().checkpoint()).isEqualTo(Trial.checkpoint(7));
+    assertThat(next.tableStates()).containsExactly(learnt);
+    assertThat(rows(Layout.KEYLESS)).containsExactly("a|NULL|NULL|NULL");
+  }
+
+  @Test
+  void undoGoesBackToTheLastMarkAndRollbackToTheLastCommit() {
+    Target target = claimed(open(1));
+    write(target, "rolled back");
+    target.rollback();
+    target.mark();
+    write(target, "kept");
+    target.mark();
+    write(target, "undone");
+    target.truncate(List.of(LOG.name()));
+    target.undo();
+    target.commit(Trial.checkpoint(1), List.of());
+
+    assertThat(rows(Layout.KEYLESS)).containsExactly("kept|NULL|NULL|NULL");
+  }
+
+  @Test
+  void aNewOwnerDoesNotWaitForTheLocksOfTheOneThatItReplaces() {
+    Target stale = claimed(open(1));
+    write(stale, "stale");
+
+    Target fresh = claimed(open(2));
+    fresh.truncate(List.of(LOG.name()));
+    write(fresh, "fresh");
+    fresh.commit(Trial.checkpoint(2), List.of());
+
+    assertThatThrownBy(() -> stale.commit(Trial.checkpoint(1), List.of()))
+        .isInstanceOf(Fault.class);
+    assertThat(rows(Layout.KEYLESS)).containsExactly("fresh|NULL|NULL|NULL");
+  }
+
+  @Test
+  void aReplacedOwnerWhoseSessionSurvivesCannotCommitRows() {
+    Target stale = claimed(keep(connectUnrecognised(owner(1))));
+    write(stale, "stale");
+    claimed(open(2));
+
+    assertFenced(() -> stale.commit(Trial.checkpoint(7), List.of()));
+    assertThat(rows(Layout.KEYLESS)).isEmpty();
+    assertThat(open(3).applying().claim().checkpoint()).isNull();
+  }
+
+  @Test
+  void aReplacedOwnerWhoseSessionSurvivesCannotCommitALoad() {
+    Engine.Targets stale = keep(connectUnrecognised(owner(1)));
+    claimed(stale);
+    LoadTarget load = keep(stale.loading().another());
+    load.open(LOG, LOG.name(), null).insert(List.of(Rows.text("stale", null, null, null)));
+    Target fresh = claimed(open(2));
+
+    assertFenced(
+        () -> load.commitLoad(List.of(new TableState("capture", LOG, LOG.name(), 5, 5, false))));
+    assertThat(rows(Layout.KEYLESS)).isEmpty();
+    assertThat(fresh.tableStates()).isEmpty();
+  }
+
+  @Test
+  void aRetryUnderTheSameEpochReplacesItsEarlierAttempt() {
+    Target first = claimed(keep(connectUnrecognised(owner(1))));
+    write(first, "twice");
+    claimed(open(1));
+
+    assertFenced(() -> first.commit(Trial.checkpoint(7), List.of()));
+  }
+
+  @Test
+  void anEarlierOwnerCannotClaim() {
+    Target later = claimed(keep(connectUnrecognised(owner(2))));
+
+    assertFenced(() -> open(1).applying().claim());
+    later.commit(Trial.checkpoint(1), List.of());
+  }
+
+  @Test
+  void anotherProcessIsNoRival() {
+    Target one = claimed(open(1));
+    Target other = claimed(keep(connect(new Owner("cluster", "other", 9))));
+    write(one, "a");
+    one.commit(
+        Trial.checkpoint(1), List.of(new TableState("capture", LOG, LOG.name(), 0, 0, false)));
+
+    assertThat(other.isFedByAnotherProcess(LOG.name())).isTrue();
+    assertThat(one.isFedByAnotherProcess(LOG.name())).isFalse();
+    assertThat(other.tableStates()).isEmpty();
+  }
+
+  @Test
+  void bothPathsReachTheSourcesRows() {
+    Target target = claimed(open(1));
+    for (int seed = 0; seed < SEEDS; seed++) {
+      new Trial(seed, target, this::rows).assertBothPathsReachTheSourcesRows();
+    }
+  }
+
+  @Test
+  void onADriftedTargetBothPathsStopAtTheSameChange() {
+    Target target = claimed(open(1));
+    int stopped = 0;
+    for (int seed = SEEDS; seed < 2 * SEEDS; seed++) {
+      stopped += new Trial(seed, target, this::rows).assertBothPathsEndAlikeAfterDrift() ? 1 : 0;
+    }
+    assertThat(stopped).isBetween(SEEDS / 5, SEEDS * 4 / 5);
+  }
+
+  private Engine.Targets open(long epoch) {
+    return keep(connect(owner(epoch)));
+  }
+
+  private <T extends AutoCloseable> T keep(T session) {
+    opened.add(session);
+    return session;
+  }
+
+  private static Owner owner(long epoch) {
+    return new Owner("cluster", "replicat", epoch);
+  }
+
+  private static Target claimed(Engine.Targets targets) {
+    targets.applying().claim();
+    return targets.applying();
+  }
+
+  private static void write(Target target, String id) {
+    target.open(LOG, LOG.name(), null).insert(List.of(Rows.text(id, null, null, null)));
+  }
+
+  private static void assertFenced(Runnable work) {
+    assertThatThrownBy(work::run)
+        .isInstanceOfSatisfying(
+            Fault.class, fault -> assertThat(fault.code()).isEqualTo(Code.FENCED));
+  }
+}

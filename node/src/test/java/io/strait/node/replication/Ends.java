@@ -1,0 +1,151 @@
+package io.strait.node.replication;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.strait.config.api.ProcessInfo;
+import io.strait.node.testing.TestCli;
+import io.strait.node.testing.TestCluster;
+import io.strait.node.testing.TestDatabase;
+import io.strait.node.testing.TestPostgres;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * A test's own source, target and process names, on the server and the node that all of these tests
+ * share. The processes and databases go when the test ends.
+ */
+final class Ends implements AfterEachCallback {
+  static final TestPostgres SERVER =
+      TestPostgres.start("max_prepared_transactions = 4", "autovacuum = off");
+  static final TestCluster NODE =
+      TestCluster.builder().javaOptions("-Dstrait.load.sessions=2").start();
+
+  private final List<TestDatabase> databases = new ArrayList<>();
+  final TestDatabase source = database("");
+  final TestDatabase target = database("");
+  final String name = source.name();
+  final String extract = name + "_ext";
+  final String replicat = name + "_rep";
+
+  TestDatabase database(String options) {
+    databases.add(SERVER.newDatabase(options));
+    return databases.get(databases.size() - 1);
+  }
+
+  void both(String sql) {
+    source.execute(sql);
+    target.execute(sql);
+  }
+
+  String replicate() {
+    return replicate("*.*").succeeded();
+  }
+
+  TestCli.Outcome replicate(String tables, String... options) {
+    return replicate(source.url(), target.url(), tables, options);
+  }
+
+  TestCli.Outcome replicateBetween(String from, String to) {
+    return replicate(from, to, "*.*", new String[0]);
+  }
+
+  private TestCli.Outcome replicate(String from, String to, String tables, String[] options) {
+    return NODE.cli()
+        .run(
+            Stream.concat(
+                    Stream.of("replicate", name, "--from", from, "--to", to, "--tables", tables),
+                    Stream.of(options))
+                .toArray(String[]::new));
+  }
+
+  /** Runs commands, in which {@code @} stands for this test's name. */
+  String run(String commands) {
+    return NODE.script(commands.replace("@", name));
+  }
+
+  /** Adds the connections {@code @_src} and {@code @_tgt}. */
+  void addConnections() {
+    run(
+        "add connection @_src, url '"
+            + source.url()
+            + "'\nadd connection @_tgt, url '"
+            + target.url()
+            + "'");
+  }
+
+  void extractParams(String statements) {
+    NODE.importParams(
+        extract,
+        ("EXTRACT @_ext\nUSERIDALIAS @_src\nEXTTRAIL ./dirdat/@\n" + statements)
+            .replace("@", name));
+  }
+
+  void replicatParams(String statements) {
+    NODE.importParams(
+        replicat, ("REPLICAT @_rep\nUSERIDALIAS @_tgt\n" + statements).replace("@", name));
+  }
+
+  /** Sets up and starts an extract and a replicat by hand, with no load. */
+  void startClassic(String tables, String maps) {
+    addConnections();
+    extractParams(tables);
+    replicatParams(maps);
+    run(
+        """
+        add extract @_ext, tranlog, begin now
+        add exttrail ./dirdat/@, extract @_ext
+        add replicat @_rep, exttrail ./dirdat/@
+        start @_*""");
+  }
+
+  /** Changes the source while nothing runs, so that the replicat meets it all in one batch. */
+  void backlog(String... transactions) {
+    run("stop @_*");
+    Stream.of(transactions).forEach(source::execute);
+    run("start @_ext\nwait @_ext, timeout 60");
+    NODE.cli().run("start", replicat); // it may abend at once, which the test will see
+  }
+
+  void catchUp() {
+    run("wait @_rep, timeout 60");
+  }
+
+  void assertSame() {
+    catchUp();
+    assertThat(target.digests()).isEqualTo(source.digests());
+  }
+
+  void assertResumes() {
+    run("start @_*");
+    assertSame();
+  }
+
+  /** Returns the error of a process that abends before it has caught up. */
+  String abendOf(String process) {
+    NODE.runFailing("wait " + process + ", timeout 60");
+    ProcessInfo info = NODE.process(process);
+    assertThat(info.status()).as("%s", info).isEqualTo(ProcessInfo.Status.ABENDED);
+    return info.error();
+  }
+
+  String abendOnStartOf(String process) {
+    NODE.cli().run("start", process);
+    return abendOf(process);
+  }
+
+  String report(String process) {
+    return NODE.run("view report " + process);
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    try {
+      run("stop @_*\ndelete @_*");
+    } finally {
+      databases.forEach(TestDatabase::close);
+    }
+  }
+}
