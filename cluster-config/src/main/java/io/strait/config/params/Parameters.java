@@ -183,7 +183,7 @@ public final class Parameters {
           "LAGREPORT" + unit.name(),
           manager,
           "n",
-          "How often lag is looked at",
+          "How often lag above LAGINFO is noted",
           (draft, in, start) -> draft.manager.lagReportEvery = Values.duration(in, unit, 1));
     }
   }
