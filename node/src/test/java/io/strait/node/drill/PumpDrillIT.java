@@ -1,0 +1,120 @@
+package io.strait.node.drill;
+
+import static io.strait.node.testing.TestCluster.await;
+
+import io.strait.node.testing.TestCluster;
+import io.strait.node.testing.TestDatabase;
+import io.strait.node.testing.TestNode;
+import io.strait.node.testing.TestProxy;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** An extract and a pump in one cluster of two nodes, and the replicat in another. */
+class PumpDrillIT {
+  private static final List<String> SHORT_RUN =
+      List.of(
+          "cut-link-before-answer",
+          "cut-link-in-wide-transaction",
+          "kill-pump-in-wide-transaction",
+          "kill-receiver-in-wide-transaction");
+
+  private Drill drill;
+  private TestCluster sending;
+  private TestCluster receiving;
+  private TestNode named;
+  private TestProxy link;
+  private Gate inTrail;
+  private Gate inWideTrail;
+
+  @Test
+  void everyTransferArrivesOnceAndWhole() {
+    try (Drill opened = new Drill("A pump between two clusters")) {
+      drill = opened;
+      startClusters();
+      try (TestProxy toNamed = TestProxy.to(named.port())) {
+        link = toNamed;
+        startProcesses();
+        drill.bank.open();
+        drill.beginAudit();
+        drill.suffer(faults(), SHORT_RUN);
+        drill.finish();
+      }
+    }
+  }
+
+  private Map<String, Runnable> faults() {
+    return Map.of(
+        "kill-pump", () -> sending.hostOf("send").kill(),
+        "kill-receiver", () -> onLink(named::kill),
+        "kill-replicat", () -> receiving.hostOf("apply").kill(),
+        "kill-pump-in-wide-transaction", () -> inWideTransfer(sending.hostOf("send")::kill),
+        "kill-receiver-in-wide-transaction", () -> onLink(() -> inWideTransfer(named::kill)),
+        "cut-link-in-wide-transaction", () -> onLink(() -> inWideTransfer(link::cut)),
+        "cut-link-before-answer", () -> onLink(() -> inTrail.strike(() -> {}, link::cut)),
+        "silent-link", () -> onLink(link::silenceExisting),
+        "freeze-receiver-in-journal-write", () -> onLink(this::freezeReceiver));
+  }
+
+  /** The event at the gate is stored once that opens, and the pump may never hear of it. */
+  private void inWideTransfer(Runnable fault) {
+    inWideTrail.strike(drill.bank::transferWide, fault);
+  }
+
+  private void freezeReceiver() {
+    inTrail.strike(() -> {}, named::freeze);
+    drill.awaitFlow();
+    named.thaw();
+  }
+
+  /** After a fault the pump may be sending to the other node, where this one would miss it. */
+  private void onLink(Runnable fault) {
+    await("the pump sends to the node that it names")
+        .until(
+            () -> {
+              sending.run("stop send");
+              link.cut();
+              sending.run("start send");
+              drill.awaitFlow();
+              return link.connections() > 0;
+            });
+    fault.run();
+  }
+
+  private void startClusters() {
+    TestDatabase farJournal = drill.journalServer.newDatabase();
+    sending = drill.add(TestCluster.builder().nodes(2).journal(drill.journalServer.newDatabase()));
+    receiving =
+        drill.add(TestCluster.builder().nodes(2).journal(farJournal).secret(sending.secret()));
+    Stream.concat(sending.nodes().stream(), receiving.nodes().stream()).forEach(TestNode::start);
+    sending.awaitAllUp();
+    receiving.awaitAllUp();
+    named = drill.anyOf(receiving.nodes());
+    inTrail = Gate.inTrail(farJournal);
+    inWideTrail = Gate.inWideTrail(farJournal);
+  }
+
+  private void startProcesses() {
+    drill.target.execute(Bank.LEDGER + ";" + Bank.ACCOUNTS);
+    sending.run("add connection src, url '" + drill.source.url() + "'");
+    sending.importParams(
+        "capture", "EXTRACT capture\nUSERIDALIAS src\nEXTTRAIL ./dirdat/near\nTABLE bank.*;");
+    sending.importParams(
+        "send",
+        "EXTRACT send\nRMTHOST 127.0.0.1, MGRPORT "
+            + link.port()
+            + "\nRMTTRAIL ./dirdat/far\nPASSTHRU\nTABLE bank.*;");
+    sending.script(
+        """
+        ADD EXTRACT capture, TRANLOG, BEGIN NOW
+        ADD EXTTRAIL ./dirdat/near, EXTRACT capture
+        ADD EXTRACT send, EXTTRAILSOURCE ./dirdat/near
+        ADD RMTTRAIL ./dirdat/far, EXTRACT send
+        START *
+        """);
+    receiving.run("add connection tgt, url '" + drill.target.url() + "'");
+    receiving.importParams("apply", "REPLICAT apply\nUSERIDALIAS tgt\nMAP bank.*, TARGET bank.*;");
+    receiving.script("ADD REPLICAT apply, EXTTRAIL ./dirdat/far\nSTART apply");
+  }
+}
