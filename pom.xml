@@ -175,6 +175,9 @@
     <!-- The formatter check and Error Prone on all code, NullAway on the source. scripts/test turns it on. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -193,7 +196,6 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <showWarnings>true</showWarnings>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-path,-classfile,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>

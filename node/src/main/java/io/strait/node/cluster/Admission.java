@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 final class Admission {
   private static final Duration LOOK_AGAIN = Duration.ofMillis(100);
   private static final Duration NEXT_SEED_AFTER = Duration.ofSeconds(2);
-  private static final Duration WORTH_SAYING_AFTER = Duration.ofSeconds(15);
+  private static final Duration WORTH_SAYING_AFTER = Duration.ofSeconds(8);
 
   /**
    * Three missed heartbeats. This node holds the port, so only a twin on another host could live.

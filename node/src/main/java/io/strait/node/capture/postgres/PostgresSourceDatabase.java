@@ -8,10 +8,13 @@ import io.strait.node.database.Access;
 import io.strait.node.load.Snapshot;
 import io.strait.node.postgres.Session;
 import io.strait.node.preflight.postgres.SourceChecks;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
 import io.strait.node.problem.Finding;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
@@ -90,6 +93,12 @@ public final class PostgresSourceDatabase implements SourceDatabase {
 
   @Override
   public void fence() {
+    if (session.call(open -> Sql.holds(open, "select pg_is_in_recovery()"))) {
+      throw new Fault(
+          Code.DATABASE_UNAVAILABLE,
+          access.endpoint() + " is a standby; capture goes on once it is promoted.",
+          "");
+    }
     session.endSessionsThrough(access.owner().epoch());
   }
 
