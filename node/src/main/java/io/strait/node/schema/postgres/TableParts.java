@@ -58,7 +58,8 @@ final class TableParts {
           THEN ' COLLATE ' || a.attcollation::regcollation ELSE '' END AS type,
         CASE WHEN a.attnotnull AND k.convalidated IS NOT FALSE
           THEN concat(' CONSTRAINT ' || quote_ident(k.conname), ' NOT NULL') ELSE '' END AS not_null,
-        pg_get_expr(d.adbin, d.adrelid) AS expression,
+        -- A default names no column, and with its table each call would list them all.
+        pg_get_expr(d.adbin, CASE a.attgenerated WHEN '' THEN 0 ELSE d.adrelid END) AS expression,
         a.attgenerated <> '' AS generated, a.attgenerated = 'v' AS virtual,
         CASE a.attidentity WHEN 'a' THEN 'ALWAYS' ELSE 'BY DEFAULT' END AS identity,
         ARRAY(SELECT o.objid::int8 FROM pg_depend o
