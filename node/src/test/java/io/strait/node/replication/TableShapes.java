@@ -153,9 +153,9 @@ final class TableShapes {
               "widest",
               "create table keyless ("
                   + IntStream.range(0, 1600)
-                      .mapToObj(n -> "c" + n + " int2 default " + n)
+                      .mapToObj(n -> "c" + n + (n % 8 == 0 ? " int2" : " int2 default " + n))
                       .collect(joining(", "))
-                  + "); create table keyed (like keyless including defaults, primary key (c0));"
+                  + "); create table keyed (like keyless, primary key (c0));"
                   + " insert into keyless (c0) values (1), (2); insert into keyed table keyless",
               "insert into keyless (c0) values (3); update keyless set c1599 = null; delete from keyless where c0 = 2; update keyed set c0 = c0 + 5, c1599 = 0"),
           Scenario.of(
