@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -31,9 +32,11 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.BootstrapSetup;
 import org.apache.pekko.actor.CoordinatedShutdown;
 import org.apache.pekko.actor.ExtendedActorSystem;
+import org.apache.pekko.actor.PoisonPill;
 import org.apache.pekko.actor.setup.ActorSystemSetup;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Props;
@@ -49,6 +52,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Incarnation implements AutoCloseable {
   private static final Duration LONGEST_DRAIN = Duration.ofSeconds(15);
+  private static final Duration STREAMS_END_WITHIN = Duration.ofSeconds(1);
   private static final Duration LONGEST_LEAVE = Duration.ofSeconds(15);
 
   /** What a node has once it is a member. */
@@ -180,6 +184,8 @@ public final class Incarnation implements AutoCloseable {
   @Override
   public void close() {
     system.terminate();
+    CompletableFuture.delayedExecutor(STREAMS_END_WITHIN.toMillis(), TimeUnit.MILLISECONDS)
+        .execute(this::breakStreams);
     try {
       awaitQuietly(system.getWhenTerminated());
       members.resign();
@@ -190,6 +196,19 @@ public final class Incarnation implements AutoCloseable {
     }
     members.close();
     journal.close();
+  }
+
+  /**
+   * Artery waits without limit for its streams to end, and holds the cluster port meanwhile. Now
+   * and then one to a node that has restarted never does.
+   */
+  private void breakStreams() {
+    if (!system.getWhenTerminated().toCompletableFuture().isDone()) {
+      system
+          .classicSystem()
+          .actorSelection("/system/Materializers/*")
+          .tell(PoisonPill.getInstance(), ActorRef.noSender());
+    }
   }
 
   private static void awaitQuietly(CompletionStage<?> stage) throws InterruptedException {
