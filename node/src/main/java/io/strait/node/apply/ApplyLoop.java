@@ -1,5 +1,7 @@
 package io.strait.node.apply;
 
+import io.strait.persistence.trail.BatchCutter;
+
 import static java.util.Objects.requireNonNull;
 
 import io.strait.node.apply.Committer.Transaction;
@@ -35,6 +37,9 @@ public final class ApplyLoop implements Committer.Listener {
   private static final int GROUP_BYTES = 4 << 20;
 
   private static final Duration IDLE_WAIT = Duration.ofSeconds(1);
+
+  /** After a full batch more is coming, and a larger group costs the target less for each row. */
+  private static final Duration BACKLOG_PAUSE = Duration.ofMillis(100);
 
   /** How long half a transaction may hold locks on the target while its writer is away. */
   private static final long LONGEST_OPEN_NANOS = Duration.ofSeconds(30).toNanos();
@@ -140,9 +145,9 @@ public final class ApplyLoop implements Committer.Listener {
 
   /** Returns when the run is stopping, or must go back to its checkpoint. */
   private void follow() throws InterruptedException {
-    long groupBytes = 0;
-    while (!run.stopping()) {
-      TrailEvent event = reader.next(group.isEmpty() ? IDLE_WAIT : Duration.ZERO);
+    long groupBytes = 0; boolean backlog = false; while (!run.stopping()) {
+      TrailEvent event = reader.next(group.isEmpty() ? IDLE_WAIT : backlog ? BACKLOG_PAUSE : Duration.ZERO);
+      backlog = event != null && event.batch().rawLength() >= BatchCutter.FULL;
       if (event != null && atStart && loading.supersedes(event.batch().capture())) {
         continue;
       }

@@ -34,7 +34,7 @@ public final class CaptureLoop {
   /** A backlog is sent in full batches, unless it pauses this long. */
   private static final Duration BACKLOG_PAUSE = Duration.ofMillis(20);
 
-  private static final long LONGEST_HELD_NANOS = Duration.ofMillis(250).toNanos();
+  private static final long LONGEST_HELD_NANOS = Duration.ofMillis(500).toNanos();
   private static final Duration LAST_WRITES = Duration.ofSeconds(3);
   private static final int MESSAGES_PER_TURN = 256;
 
@@ -191,6 +191,10 @@ public final class CaptureLoop {
     try {
       for (CaptureOutput output : outputs) {
         output.cutter().flush();
+        if (!inTransaction) {
+          // The source can then drop what it has read past, and need not read it again.
+          output.storePosition(source.position());
+        }
         output.trail().abortOpenTransaction();
         output.trail().awaitIdle(LAST_WRITES);
       }

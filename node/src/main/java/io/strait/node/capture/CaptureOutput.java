@@ -86,7 +86,7 @@ final class CaptureOutput {
    * often.
    */
   void storeIdlePosition(Position reached) {
-    long step = reached.csn() - Math.max(start.csn(), trail.head().batch().position().csn());
+    long step = stepTo(reached);
     long quiet = System.nanoTime() - storedAt;
     if (step <= 0 || cutter.holdsTransactions()) {
       return;
@@ -98,9 +98,18 @@ final class CaptureOutput {
           mayBeEcho && followsClosely
               ? Collections.min(List.of(idleStoreAfter.multipliedBy(2), RAREST_IDLE_STORE))
               : FIRST_IDLE_STORE;
+      storePosition(reached); } }
+
+  /** Only between transactions. */
+  void storePosition(Position reached) {
+    if (stepTo(reached) > 0) {
       cutter.advance(reached);
       cutter.flushPosition();
     }
+  }
+
+  private long stepTo(Position reached) {
+    return reached.csn() - Math.max(start.csn(), trail.head().batch().position().csn());
   }
 
   Position durable(String capture) {

@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies tables with several sessions at once, the largest first. */
 final class ParallelCopy {
-  private final Snapshot snapshot;
+  private static final long SMALL_TABLE_BYTES = 1 << 20; private static final int SMALL_TABLES_PER_SESSION = 8;
+
+ private final Snapshot snapshot;
   private final LoadTarget target;
   private final Run run;
   private final List<TableLoad> loads;
@@ -48,7 +50,7 @@ final class ParallelCopy {
     inOrder(parents).forEach(load -> waiting.addAll(load.pieces()));
     advance(0, 0);
     List<Thread> threads = new ArrayList<>();
-    for (int i = ordered ? 1 : Math.min(sessions, waiting.size()); i > 1; i--) {
+    for (int i = ordered ? 1 : Math.min(sessions, sessionsWorthOpening()); i > 1; i--) {
       threads.add(
           Threads.start(Thread.currentThread().getName() + "-load-" + i, this::copyThroughAnother));
     }
@@ -60,6 +62,12 @@ final class ParallelCopy {
     if (failed != null) {
       throw Fault.of(failed);
     }
+  }
+
+  /** A session takes longer to open than a few small tables do to copy. */
+  private int sessionsWorthOpening() {
+    int large = loads.stream().filter(load -> load.bytes() > SMALL_TABLE_BYTES).mapToInt(load -> load.pieces().size()).sum();
+    return large + (waiting.size() - large) / SMALL_TABLES_PER_SESSION;
   }
 
   private List<TableLoad> inOrder(Map<TableName, Set<TableName>> parents) {

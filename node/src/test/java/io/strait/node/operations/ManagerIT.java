@@ -62,8 +62,8 @@ class ManagerIT {
       cluster.replicate("held", shop.source(), shop.target(), "public.*");
       cluster.replicate("kept", other.source(), other.target(), "public.*");
       cluster.run("stop held_rep");
-      other.sellOneByOne(140, 260_000);
-      shop.sellOneByOne(140, 260_000);
+      other.sellOneByOne(34, 1_100_000);
+      shop.sellOneByOne(34, 1_100_000);
 
       assertThat(cluster.awaitStatus("held_ext", Status.RETRYING).error())
           .contains("TRAIL_FULL", "held_rep");
@@ -73,8 +73,8 @@ class ManagerIT {
 
       cluster.run("start held_rep");
       shop.assertEqualAfterWaitingFor(cluster, "held_rep");
-      TestCluster.await("the purge").until(() -> trail("held").firstEvent() > 100);
-      assertThat(trail("kept")).matches(info -> info.firstEvent() == 1 && info.lastEvent() > 128);
+      TestCluster.await("the purge").until(() -> trail("held").firstEvent() > 20);
+      assertThat(trail("kept")).matches(info -> info.firstEvent() == 1 && info.bytes() > 32 << 20);
       TestCluster.await("the alarm to clear")
           .until(() -> cluster.run("view report mgr").contains("Cleared held_rep"));
       cluster.script("STOP kept*\nDELETE kept*");

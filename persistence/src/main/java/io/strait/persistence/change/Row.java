@@ -22,9 +22,6 @@ public final class Row {
   /** The log did not carry the value, which has not changed. */
   public static final int ABSENT = -2;
 
-  private static final VarHandle INT =
-      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
-
   private final byte[] data;
   private final int start;
   private final int end;
@@ -131,16 +128,16 @@ public final class Row {
     return selected.build();
   }
 
+  // By hand, since a VarHandle is many times slower until the JVM has fully compiled its caller.
   public static int intAt(byte[] bytes, int at) {
-    return (int) INT.get(bytes, at);
+    return bytes[at] << 24 | (bytes[at + 1] & 0xFF) << 16 | (bytes[at + 2] & 0xFF) << 8 | (bytes[at + 3] & 0xFF);
   }
 
   public static void putInt(byte[] bytes, int at, int value) {
-    INT.set(bytes, at, value);
+    bytes[at] = (byte) (value >>> 24); bytes[at + 1] = (byte) (value >>> 16); bytes[at + 2] = (byte) (value >>> 8); bytes[at + 3] = (byte) value;
   }
 
-  @Override
-  public boolean equals(@Nullable Object other) {
+  @Override public boolean equals(@Nullable Object other) {
     return other instanceof Row row
         && Arrays.equals(data, start, end, row.data, row.start, row.end);
   }

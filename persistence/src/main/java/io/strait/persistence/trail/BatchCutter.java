@@ -15,10 +15,10 @@ import java.util.function.BiConsumer;
  */
 public final class BatchCutter {
   /** Whole transactions are gathered up to this size, before compression. */
-  static final int FULL = 256 << 10;
+  public static final int FULL = 1 << 20;
 
   /** A transaction that outgrows this is sent in parts. */
-  static final int LARGEST_WHOLE = 512 << 10;
+  static final int LARGEST_WHOLE = 1 << 20;
 
   /** About what an entry takes besides its rows. */
   private static final int ENTRY_OVERHEAD = 16;

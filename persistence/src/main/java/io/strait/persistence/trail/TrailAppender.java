@@ -14,7 +14,7 @@ import java.util.concurrent.TimeoutException;
  * making the next overlaps with storing the last.
  */
 public final class TrailAppender implements AutoCloseable {
-  private static final int MOST_BYTES_IN_FLIGHT = 1 << 20;
+  private static final int MOST_BYTES_IN_FLIGHT = 2 << 20;
   private static final int MOST_EVENTS_IN_FLIGHT = 64;
 
   private record InFlight(

@@ -14,7 +14,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
 class BatchCutterTest {
-  private static final int LARGEST_VALUE = 40_000;
+  private static final int LARGEST_VALUE = 100_000;
 
   @Property(seed = "5", tries = 60)
   void batchesHoldWholeTransactionsOrAPartOfOneWithTheirPosition(@ForAll long seed) {

@@ -18,7 +18,10 @@ final class WalStream {
   /** Where the output plugin's message begins in a frame. */
   static final int PAYLOAD = 25;
 
-  private static final Duration PAUSE_BETWEEN_READS = Duration.ofMillis(2);
+  /** The server sends each message by itself. Waking for each would cost both ends dearly. */
+  private static final Duration PAUSE_WHEN_LIVE = Duration.ofMillis(2);
+
+  private static final Duration PAUSE_WHEN_BEHIND = Duration.ofMillis(10);
   private static final long RELEASE_EVERY_NANOS = Duration.ofMillis(200).toNanos();
   private static final long STATUS_EVERY_NANOS = Duration.ofSeconds(3).toNanos();
 
@@ -33,7 +36,10 @@ final class WalStream {
   WalStream(Session session, String command) {
     this.session = session;
     copy = session.call(open -> open.unwrap(PGConnection.class).getCopyAPI().copyDual(command));
-    session.socket().pace(PAUSE_BETWEEN_READS);
+    pace(false); }
+
+  void pace(boolean behind) {
+    session.socket().pace(behind ? PAUSE_WHEN_BEHIND : PAUSE_WHEN_LIVE);
   }
 
   /** The next frame with a message in it, or null if none comes in time. */
