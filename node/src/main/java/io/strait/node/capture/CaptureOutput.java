@@ -98,7 +98,9 @@ final class CaptureOutput {
           mayBeEcho && followsClosely
               ? Collections.min(List.of(idleStoreAfter.multipliedBy(2), RAREST_IDLE_STORE))
               : FIRST_IDLE_STORE;
-      storePosition(reached); } }
+      storePosition(reached);
+    }
+  }
 
   /** Only between transactions. */
   void storePosition(Position reached) {

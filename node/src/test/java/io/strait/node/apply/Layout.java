@@ -59,6 +59,13 @@ public enum Layout {
                         false))
             .toList();
     return new TableDefinition(
-        table(), "postgresql", "elsewhere", name().hashCode(), encoding, columns, List.of());
+        table(),
+        "postgresql",
+        "elsewhere",
+        name().hashCode(),
+        encoding,
+        columns,
+        List.of(),
+        List.of());
   }
 }

@@ -2,6 +2,7 @@ package io.strait.node.replication;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.config.api.ProcessInfo;
 import io.strait.config.api.Reply;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -150,5 +151,18 @@ class ClassicIT {
     ends.startClassic("TABLE public.*;", "MAP public.*, TARGET public.*;");
     ends.source.execute("insert into t values (1)");
     ends.assertSame();
+  }
+
+  @Test
+  void aGeneratedColumnThatTheTargetWouldLeaveEmptyIsRefused() {
+    ends.source.execute(
+        "create table box (side int, area int generated always as (side * side) stored)");
+    ends.target.execute("create table box (side int, area int)");
+    ends.startClassic("TABLE public.box;", "MAP public.box, TARGET public.box;");
+    ends.source.execute("insert into box values (3)");
+
+    assertThat(Ends.NODE.awaitStatus(ends.replicat, ProcessInfo.Status.ABENDED).error())
+        .contains("area", "generated");
+    assertThat(ends.target.rows("table box")).isEmpty();
   }
 }

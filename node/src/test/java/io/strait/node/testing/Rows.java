@@ -63,7 +63,8 @@ public final class Rows {
         id,
         TableDefinition.Encoding.TEXT,
         List.of(),
-        names(ancestors));
+        names(ancestors),
+        List.of());
   }
 
   private Rows() {}

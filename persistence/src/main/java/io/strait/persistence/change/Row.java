@@ -1,8 +1,5 @@
 package io.strait.persistence.change;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HexFormat;
@@ -130,14 +127,21 @@ public final class Row {
 
   // By hand, since a VarHandle is many times slower until the JVM has fully compiled its caller.
   public static int intAt(byte[] bytes, int at) {
-    return bytes[at] << 24 | (bytes[at + 1] & 0xFF) << 16 | (bytes[at + 2] & 0xFF) << 8 | (bytes[at + 3] & 0xFF);
+    return bytes[at] << 24
+        | (bytes[at + 1] & 0xFF) << 16
+        | (bytes[at + 2] & 0xFF) << 8
+        | (bytes[at + 3] & 0xFF);
   }
 
   public static void putInt(byte[] bytes, int at, int value) {
-    bytes[at] = (byte) (value >>> 24); bytes[at + 1] = (byte) (value >>> 16); bytes[at + 2] = (byte) (value >>> 8); bytes[at + 3] = (byte) value;
+    bytes[at] = (byte) (value >>> 24);
+    bytes[at + 1] = (byte) (value >>> 16);
+    bytes[at + 2] = (byte) (value >>> 8);
+    bytes[at + 3] = (byte) value;
   }
 
-  @Override public boolean equals(@Nullable Object other) {
+  @Override
+  public boolean equals(@Nullable Object other) {
     return other instanceof Row row
         && Arrays.equals(data, start, end, row.data, row.start, row.end);
   }

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
  * @param instance names the running source database, so that a loop back into it shows
  * @param sourceId stays the same through a rename, and differs for a table made anew
  * @param ancestors the partitioned tables that this one is part of, nearest first
+ * @param unlogged generated columns that the table has and its rows lack
  */
 public record TableDefinition(
     TableName name,
@@ -18,7 +19,8 @@ public record TableDefinition(
     long sourceId,
     Encoding encoding,
     List<Column> columns,
-    List<TableName> ancestors) {
+    List<TableName> ancestors,
+    List<String> unlogged) {
 
   /** Which of the engine's own forms the values are in. Text is UTF-8. */
   public enum Encoding {

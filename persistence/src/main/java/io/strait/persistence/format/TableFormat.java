@@ -16,6 +16,7 @@ public final class TableFormat {
     out.writeString(table.encoding().name());
     Fields.writeList(out, table.columns(), TableFormat::writeColumn);
     Fields.writeList(out, table.ancestors(), Fields::writeName);
+    Fields.writeList(out, table.unlogged(), Output::writeString);
     return out.toBytes();
   }
 
@@ -28,7 +29,8 @@ public final class TableFormat {
         in.readVarLong(true),
         TableDefinition.Encoding.valueOf(in.readString()),
         Fields.readList(in, TableFormat::readColumn),
-        Fields.readList(in, Fields::readName));
+        Fields.readList(in, Fields::readName),
+        Fields.readList(in, Input::readString));
   }
 
   private static void writeColumn(Output out, Column column) {

@@ -23,7 +23,8 @@ import org.apache.pekko.persistence.typed.javadsl.SignalHandler;
  */
 public final class TrailWriter
     extends EventSourcedBehavior<TrailWriter.Command, TrailEvent, TrailEvent> {
-  private static final int EVENTS_PER_SNAPSHOT = 128; private static final long BYTES_PER_SNAPSHOT = 16 << 20;
+  private static final int EVENTS_PER_SNAPSHOT = 128;
+  private static final long BYTES_PER_SNAPSHOT = 16 << 20;
 
   /** These never leave the node. */
   public sealed interface Command {}
@@ -98,10 +99,12 @@ public final class TrailWriter
   /** Recovery reads every event since the last snapshot, so that is bounded in bytes too. */
   @Override
   public boolean shouldSnapshot(TrailEvent head, TrailEvent event, long number) {
-    return event.bytesThrough() / BYTES_PER_SNAPSHOT != (event.bytesThrough() - event.size()) / BYTES_PER_SNAPSHOT;
+    return event.bytesThrough() / BYTES_PER_SNAPSHOT
+        != (event.bytesThrough() - event.size()) / BYTES_PER_SNAPSHOT;
   }
 
-  @Override public RetentionCriteria retentionCriteria() {
+  @Override
+  public RetentionCriteria retentionCriteria() {
     return RetentionCriteria.snapshotEvery(EVENTS_PER_SNAPSHOT, 1);
   }
 }

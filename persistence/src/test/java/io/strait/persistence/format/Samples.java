@@ -24,7 +24,8 @@ public final class Samples {
           List.of(
               new Column("id", 20, -1, "bigint", true, false),
               new Column("n\u00f6te", 1043, 44, "character varying", false, true)),
-          List.of(new TableName("shop", "orders")));
+          List.of(new TableName("shop", "orders")),
+          List.of("total"));
 
   public static final TableDefinition LOG =
       new TableDefinition(
@@ -33,6 +34,7 @@ public final class Samples {
           "17/5",
           7,
           TableDefinition.Encoding.TEXT,
+          List.of(),
           List.of(),
           List.of());
 

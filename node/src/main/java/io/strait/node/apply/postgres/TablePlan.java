@@ -48,7 +48,7 @@ record TablePlan(
       Column column = source.columns().get(index);
       Optional<Attribute> found = table.attribute(column.name(), sourceNames::contains);
       if (found.isPresent() && found.get().generated() != column.generated()) {
-        throw generatedOnOneSide(source, column, table);
+        throw generatedOnOneSide(source, column.name(), table);
       } else if (found.isEmpty() && !column.generated()) {
         throw needsAlter(open, "was added or renamed", source, column, table, "ADD COLUMN %s %s");
       } else if (!column.generated()) {
@@ -57,6 +57,14 @@ record TablePlan(
               open, "has a new type", source, column, table, "ALTER COLUMN %s TYPE %s");
         }
         filled.put(index, found.get());
+      }
+    }
+    for (String unlogged : source.unlogged()) {
+      if (table
+          .attribute(unlogged, sourceNames::contains)
+          .filter(plain -> !plain.generated())
+          .isPresent()) {
+        throw generatedOnOneSide(source, unlogged, table);
       }
     }
     if (earlier != null) {
@@ -188,11 +196,11 @@ record TablePlan(
   }
 
   private static Fault generatedOnOneSide(
-      TableDefinition source, Column column, TargetTable table) {
+      TableDefinition source, String column, TargetTable table) {
     return new Fault(
         Code.TARGET_TABLE_REFUSED,
         "Column "
-            + TableName.readable(column.name())
+            + TableName.readable(column)
             + " is generated in only one of the source's "
             + source.name()
             + " and the target's "

@@ -1,7 +1,5 @@
 package io.strait.node.capture.postgres;
 
-import java.time.Duration;
-
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.database.Access;
@@ -19,6 +17,7 @@ import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.sql.Sql;
 import java.security.SecureRandom;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -39,7 +38,7 @@ import org.slf4j.LoggerFactory;
 final class PostgresSnapshot implements Snapshot {
   private static final long SLICE_BYTES = 256L << 20;
   private static final Duration PAUSE_BETWEEN_READS = Duration.ofMillis(1);
- private static final int CHUNK_BYTES = 2 << 20;
+  private static final int CHUNK_BYTES = 2 << 20;
   private static final int BINARY_HEADER_BYTES = 19;
 
   /** For a table that has never been analysed. */
@@ -149,7 +148,8 @@ final class PostgresSnapshot implements Snapshot {
       if (!entered) {
         enter(session, exported);
         session.execute("savepoint unlocked");
-        entered = true; session.socket().pace(PAUSE_BETWEEN_READS);
+        entered = true;
+        session.socket().pace(PAUSE_BETWEEN_READS);
       }
       TableDefinition definition = table.definition();
       try {

@@ -152,7 +152,8 @@ final class PostgresSource implements Source, PgOutput.Listener {
   @Override
   public void entry(Entry entry) {
     if (entry instanceof Entry.Begin next) {
-      begin = next; stream.pace(isBehind());
+      begin = next;
+      stream.pace(isBehind());
       repeated = awaitingLastCommit;
       boolean isLast =
           next.csn() == history.lastCommit() && next.commitMicros() == history.lastCommitMicros();

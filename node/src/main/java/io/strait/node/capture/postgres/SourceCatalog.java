@@ -1,7 +1,5 @@
 package io.strait.node.capture.postgres;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.strait.node.capture.Selection;
 import io.strait.node.postgres.BinaryType;
 import io.strait.node.postgres.Session;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Reads what capture and loading need to know of a source's tables. */
@@ -104,7 +103,7 @@ final class SourceCatalog {
         columnsOf(List.of(id)).getOrDefault(id, List.of()).stream()
             .filter(Column::generated)
             .map(Column::name)
-            .collect(toSet());
+            .collect(Collectors.toCollection(TreeSet::new));
     List<Column> columns = new ArrayList<>();
     for (LoggedColumn column : logged) {
       BaseType type =
@@ -112,9 +111,18 @@ final class SourceCatalog {
       columns.add(
           column(column.name(), type, column.identifying(), generated.contains(column.name())));
     }
+    logged.forEach(column -> generated.remove(column.name()));
+    List<String> unlogged = List.copyOf(generated);
     List<TableName> lineage = table(id, "").map(Table::lineage).orElse(List.of(name));
     return new TableDefinition(
-        name, ENGINE, instance, id, encoding, columns, lineage.subList(1, lineage.size()));
+        name,
+        ENGINE,
+        instance,
+        id,
+        encoding,
+        columns,
+        lineage.subList(1, lineage.size()),
+        unlogged);
   }
 
   /** The definitions of tables as they are now, with their generated columns. */
@@ -133,7 +141,8 @@ final class SourceCatalog {
                   ? TableDefinition.Encoding.BINARY
                   : TableDefinition.Encoding.TEXT,
               own,
-              table.lineage().subList(1, table.lineage().size())));
+              table.lineage().subList(1, table.lineage().size()),
+              List.of()));
     }
     return definitions;
   }

@@ -36,7 +36,8 @@ final class WalStream {
   WalStream(Session session, String command) {
     this.session = session;
     copy = session.call(open -> open.unwrap(PGConnection.class).getCopyAPI().copyDual(command));
-    pace(false); }
+    pace(false);
+  }
 
   void pace(boolean behind) {
     session.socket().pace(behind ? PAUSE_WHEN_BEHIND : PAUSE_WHEN_LIVE);
