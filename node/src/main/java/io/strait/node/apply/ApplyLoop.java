@@ -1,7 +1,5 @@
 package io.strait.node.apply;
 
-import io.strait.persistence.trail.BatchCutter;
-
 import static java.util.Objects.requireNonNull;
 
 import io.strait.node.apply.Committer.Transaction;
@@ -17,6 +15,7 @@ import io.strait.persistence.change.Tally;
 import io.strait.persistence.format.EntryReader;
 import io.strait.persistence.format.FormatException;
 import io.strait.persistence.trail.Batch;
+import io.strait.persistence.trail.BatchCutter;
 import io.strait.persistence.trail.TrailBreak;
 import io.strait.persistence.trail.TrailEvent;
 import io.strait.persistence.trail.TrailReader;
@@ -145,8 +144,11 @@ public final class ApplyLoop implements Committer.Listener {
 
   /** Returns when the run is stopping, or must go back to its checkpoint. */
   private void follow() throws InterruptedException {
-    long groupBytes = 0; boolean backlog = false; while (!run.stopping()) {
-      TrailEvent event = reader.next(group.isEmpty() ? IDLE_WAIT : backlog ? BACKLOG_PAUSE : Duration.ZERO);
+    long groupBytes = 0;
+    boolean backlog = false;
+    while (!run.stopping()) {
+      TrailEvent event =
+          reader.next(group.isEmpty() ? IDLE_WAIT : backlog ? BACKLOG_PAUSE : Duration.ZERO);
       backlog = event != null && event.batch().rawLength() >= BatchCutter.FULL;
       if (event != null && atStart && loading.supersedes(event.batch().capture())) {
         continue;

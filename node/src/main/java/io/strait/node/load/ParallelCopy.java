@@ -21,9 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies tables with several sessions at once, the largest first. */
 final class ParallelCopy {
-  private static final long SMALL_TABLE_BYTES = 1 << 20; private static final int SMALL_TABLES_PER_SESSION = 8;
+  private static final long SMALL_TABLE_BYTES = 1 << 20;
+  private static final int SMALL_TABLES_PER_SESSION = 8;
 
- private final Snapshot snapshot;
+  private final Snapshot snapshot;
   private final LoadTarget target;
   private final Run run;
   private final List<TableLoad> loads;
@@ -66,7 +67,11 @@ final class ParallelCopy {
 
   /** A session takes longer to open than a few small tables do to copy. */
   private int sessionsWorthOpening() {
-    int large = loads.stream().filter(load -> load.bytes() > SMALL_TABLE_BYTES).mapToInt(load -> load.pieces().size()).sum();
+    int large =
+        loads.stream()
+            .filter(load -> load.bytes() > SMALL_TABLE_BYTES)
+            .mapToInt(load -> load.pieces().size())
+            .sum();
     return large + (waiting.size() - large) / SMALL_TABLES_PER_SESSION;
   }
 

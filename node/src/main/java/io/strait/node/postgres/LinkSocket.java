@@ -17,7 +17,7 @@ public final class LinkSocket extends Socket {
   private static final int FIRST_BUFFER = 16 << 10;
   private static final int LARGEST_BUFFER = 512 << 10;
   private static final int SMALL_READ = 32 << 10;
- private static final long NOT_WAITING = Long.MIN_VALUE;
+  private static final long NOT_WAITING = Long.MIN_VALUE;
 
   private volatile long waitingSince = NOT_WAITING;
   private byte[] buffer = new byte[FIRST_BUFFER];
@@ -73,7 +73,9 @@ public final class LinkSocket extends Socket {
   private boolean fill() throws IOException {
     if (end == buffer.length && buffer.length < LARGEST_BUFFER) {
       buffer = new byte[buffer.length * 2];
-    } else if (pauseNanos > 0 && end < SMALL_READ && super.getInputStream().available() < SMALL_READ) {
+    } else if (pauseNanos > 0
+        && end < SMALL_READ
+        && super.getInputStream().available() < SMALL_READ) {
       LockSupport.parkNanos(lastFillNanos + pauseNanos - System.nanoTime());
     }
     next = 0;

@@ -2,18 +2,23 @@ package io.strait.node.apply.postgres;
 
 import static java.util.stream.Collectors.joining;
 
+import io.strait.node.postgres.BinaryType;
 import io.strait.node.postgres.Quote;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The SQL that changes a set of rows at once. Its parameters are arrays, one for each matching
  * column and then one for each column that is set; its update count is the number of rows found.
  */
 final class SetStatements {
+  private static final Set<BinaryType> QUICK_TO_SORT =
+      Set.of(BinaryType.INT4, BinaryType.INT8, BinaryType.UUID);
   private static final String NTH = "row_number() over () as nth";
 
   private final TablePlan plan;
@@ -92,11 +97,13 @@ final class SetStatements {
     List<String> values =
         variant.set().stream().map(column -> "unnest(?) as v" + column.index()).toList();
     if (plan.key() != null) {
-      return "u as (select "
-          + String.join(", ", keys)
-          + (values.isEmpty() ? "" : ", ")
-          + String.join(", ", values)
-          + ")";
+      String rows =
+          Stream.concat(keys.stream(), values.stream()).collect(joining(", ", "select ", ""));
+      // In the key's order, neighbours find their pages at hand. Text would cost more to sort.
+      Binding first = plan.match().get(0);
+      return QUICK_TO_SORT.contains(first.sentAs())
+          ? "u as (select * from (" + rows + ") sent order by k" + first.index() + ")"
+          : "u as (" + rows + ")";
     }
     String count = "generate_series(1, " + variant.rowsIfNoColumn() + ")";
     // Images and new values stay apart, since a select list is too short for a wide table's twice.
