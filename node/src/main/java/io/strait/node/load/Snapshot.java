@@ -19,8 +19,9 @@ public interface Snapshot extends AutoCloseable {
 
   interface Reader extends AutoCloseable {
     /**
-     * Passes on the rows of a slice, a few megabytes at a time. Fails with a transient fault if the
-     * table has been rewritten or altered since the snapshot, which would make it read as empty.
+     * Passes on the rows of a slice, a few megabytes at a time, each valid only during its call.
+     * Fails with a transient fault if the table has been rewritten or altered since the snapshot,
+     * which would make it read as empty.
      */
     void read(Table table, String slice, Consumer<List<Row>> chunks);
 

@@ -6,7 +6,7 @@ import java.util.function.BooleanSupplier;
 /** Waits for a condition that nothing announces, looking often at first and then less so. */
 public final class Waiting {
   private static final long FIRST_PAUSE_MILLIS = 5;
-  private static final long LONGEST_PAUSE_MILLIS = 100;
+  private static final long LONGEST_PAUSE_MILLIS = 50;
 
   /** Returns false if the time ran out. */
   public static boolean until(Duration longest, BooleanSupplier holds) throws InterruptedException {

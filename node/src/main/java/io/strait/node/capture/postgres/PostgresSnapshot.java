@@ -3,9 +3,7 @@ package io.strait.node.capture.postgres;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.database.Access;
-import io.strait.node.database.RowLimit;
 import io.strait.node.load.Snapshot;
-import io.strait.node.postgres.CopyText;
 import io.strait.node.postgres.PostgresErrors;
 import io.strait.node.postgres.Quote;
 import io.strait.node.postgres.Session;
@@ -15,6 +13,7 @@ import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.sql.Sql;
+import java.io.IOException;
 import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -26,10 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyOut;
-import org.slf4j.LoggerFactory;
 
 /**
  * The snapshot that a temporary slot exports. Only that one is known to match a place in the log: a
@@ -38,8 +33,6 @@ import org.slf4j.LoggerFactory;
 final class PostgresSnapshot implements Snapshot {
   private static final long SLICE_BYTES = 256L << 20;
   private static final Duration PAUSE_BETWEEN_READS = Duration.ofMillis(1);
-  private static final int CHUNK_BYTES = 2 << 20;
-  private static final int BINARY_HEADER_BYTES = 19;
 
   /** For a table that has never been analysed. */
   private static final int GUESSED_ROW_BYTES = 150;
@@ -141,6 +134,7 @@ final class PostgresSnapshot implements Snapshot {
 
   private final class CopyReader implements Reader {
     private final Session session = Session.open(access);
+    private final CopyRows rows = new CopyRows(session.connection());
     private boolean entered;
 
     @Override
@@ -154,7 +148,9 @@ final class PostgresSnapshot implements Snapshot {
       TableDefinition definition = table.definition();
       try {
         lockUnchanged(definition);
-        copy(definition, slice, chunks);
+        rows.read(definition, rowsOf(definition, slice), chunks);
+      } catch (IOException e) {
+        throw session.fault(e);
       } catch (SQLException e) {
         if (!ALTERED.contains(PostgresErrors.state(e))) {
           throw session.fault(e);
@@ -187,44 +183,6 @@ final class PostgresSnapshot implements Snapshot {
       }
     }
 
-    private void copy(TableDefinition table, String slice, Consumer<List<Row>> chunks)
-        throws SQLException {
-      boolean binary = table.encoding() == TableDefinition.Encoding.BINARY;
-      CopyOut copy =
-          session
-              .connection()
-              .unwrap(PGConnection.class)
-              .getCopyAPI()
-              .copyOut(
-                  "copy "
-                      + rowsOf(table, slice)
-                      + " to stdout"
-                      + (binary ? " (format binary)" : ""));
-      List<Row> chunk = new ArrayList<>();
-      long size = 0;
-      int header = binary ? BINARY_HEADER_BYTES : 0;
-      for (byte[] message = next(copy, table);
-          message != null;
-          message = next(copy, table), header = 0) {
-        // A binary row begins with its number of fields, and the last message has -1 there.
-        if (!binary || message[header] >= 0) {
-          chunk.add(
-              binary
-                  ? new Row(message, header + Short.BYTES, message.length)
-                  : CopyText.parse(message, table.columns().size()));
-          size += message.length + 48;
-        }
-        if (size >= CHUNK_BYTES) {
-          chunks.accept(chunk);
-          chunk = new ArrayList<>(chunk.size());
-          size = 0;
-        }
-      }
-      if (!chunk.isEmpty()) {
-        chunks.accept(chunk);
-      }
-    }
-
     /** The columns are named, since the table may have gained one since the snapshot. */
     private static String rowsOf(TableDefinition table, String slice) {
       String name = Quote.table(table.name());
@@ -241,18 +199,6 @@ final class PostgresSnapshot implements Snapshot {
           + name
           + (slice.isEmpty() ? "" : " where " + slice)
           + ")";
-    }
-
-    private static byte @Nullable [] next(CopyOut copy, TableDefinition table) throws SQLException {
-      try {
-        byte[] message = copy.readFromCopy();
-        if (message == null || message.length <= RowLimit.BYTES) {
-          return message;
-        }
-      } catch (OutOfMemoryError e) {
-        LoggerFactory.getLogger(PostgresSnapshot.class).debug("No room for one row", e);
-      }
-      throw RowLimit.exceededBy(table.name().toString());
     }
 
     @Override

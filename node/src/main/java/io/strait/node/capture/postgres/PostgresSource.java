@@ -14,12 +14,10 @@ import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableDefinition.Encoding;
 import io.strait.persistence.change.TableName;
-import io.strait.persistence.sql.Sql;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -113,8 +111,13 @@ final class PostgresSource implements Source, PgOutput.Listener {
       passIdleLog();
       return false;
     }
-    if (frame.length > RowLimit.BYTES) {
-      throw tooLarge(decoder.tableOf(frame, WalStream.PAYLOAD));
+    if (stream.isCutShort()) {
+      throw RowLimit.exceededBy(
+              decoder
+                  .tableOf(frame, WalStream.PAYLOAD)
+                  .map(TableName::toString)
+                  .orElse("a log message"))
+          .at("Source position " + Position.format(decoder.openCommit()) + ".");
     }
     this.entries = entries;
     decoder.decode(frame, WalStream.PAYLOAD, this);
@@ -131,9 +134,6 @@ final class PostgresSource implements Source, PgOutput.Listener {
       throw replication.fault(e);
     } catch (IOException e) {
       throw replication.fault(e);
-    } catch (OutOfMemoryError e) {
-      // The driver could not make room for one message. Nothing else was harmed by that.
-      throw tooLarge(Optional.of(findOversizedRow().orElseThrow(() -> e)));
     }
   }
 
@@ -208,34 +208,6 @@ final class PostgresSource implements Source, PgOutput.Listener {
   private Fault rewritten() {
     return LogHistory.changed(
         "The source's log no longer has the commit that was read last: it was restored.", resume);
-  }
-
-  private Fault tooLarge(Optional<TableName> table) {
-    return RowLimit.exceededBy(table.map(TableName::toString).orElse("a log message"))
-        .at("Source position " + Position.format(decoder.openCommit()) + ".");
-  }
-
-  /** Has the server decode the slot once more, and send only the head of the largest message. */
-  private Optional<TableName> findOversizedRow() {
-    replication.abort();
-    new Slot(session, capture).stateOnceReleased();
-    String query =
-        """
-        select substr(data, 1, 5) from pg_logical_slot_peek_binary_changes(
-          ?, '0/0'::pg_lsn + ?::int8::numeric, null, 'proto_version', '1', 'publication_names', ?)
-        where length(data) > ? limit 1""";
-    return session
-        .call(
-            open ->
-                Sql.first(
-                    open,
-                    query,
-                    row -> row.getBytes(1),
-                    capture,
-                    decoder.openCommit() + 1,
-                    capture,
-                    RowLimit.BYTES))
-        .flatMap(head -> decoder.tableOf(head, 0));
   }
 
   @Override

@@ -1,6 +1,9 @@
 package io.strait.node.capture.postgres;
 
+import io.strait.node.database.RowLimit;
+import io.strait.node.postgres.CopyData;
 import io.strait.node.postgres.Session;
+import io.strait.persistence.change.Row;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -27,6 +30,9 @@ final class WalStream {
 
   private final Session session;
   private final CopyDual copy;
+  private final CopyData data;
+  private final byte[] buffer = new byte[16 << 10];
+  private boolean cutShort;
   private long sentUpTo;
   private long sentAtMicros;
   private long released;
@@ -36,6 +42,7 @@ final class WalStream {
   WalStream(Session session, String command) {
     this.session = session;
     copy = session.call(open -> open.unwrap(PGConnection.class).getCopyAPI().copyDual(command));
+    data = session.call(CopyData::new);
     pace(false);
   }
 
@@ -43,21 +50,21 @@ final class WalStream {
     session.socket().pace(behind ? PAUSE_WHEN_BEHIND : PAUSE_WHEN_LIVE);
   }
 
-  /** The next frame with a message in it, or null if none comes in time. */
+  /**
+   * The next frame with a message in it, or null if none comes in time. The array can be longer
+   * than the frame, and is used again.
+   */
   byte @Nullable [] next(Duration longest) throws SQLException, IOException {
-    byte[] frame = copy.readFromCopy(false);
-    if (frame == null && session.socket().awaitBytes(longest)) {
-      frame = copy.readFromCopy(true);
-    }
-    if (frame == null && !copy.isActive()) {
-      throw new EOFException("the server ended the stream");
-    }
+    byte[] frame = data.isPending() || session.socket().awaitBytes(longest) ? read() : null;
+
     starved = frame == null;
     if (frame == null) {
       return null;
     }
     if (frame[0] == 'w') {
-      sentAtMicros = ByteBuffer.wrap(frame).getLong(17) + PgOutput.EPOCH_MICROS;
+      sentAtMicros =
+          ((long) Row.intAt(frame, 17) << 32 | Integer.toUnsignedLong(Row.intAt(frame, 21)))
+              + PgOutput.EPOCH_MICROS;
       return frame;
     }
     ByteBuffer keepalive = ByteBuffer.wrap(frame);
@@ -66,6 +73,28 @@ final class WalStream {
       sendStatus(false);
     }
     return null;
+  }
+
+  private byte @Nullable [] read() throws SQLException, IOException {
+    int length = data.nextLength();
+    if (length < 0) {
+      byte[] frame = copy.readFromCopy(false);
+      if (!copy.isActive()) {
+        throw new EOFException("the server ended the stream");
+      }
+      return frame;
+    }
+    cutShort = length > RowLimit.BYTES;
+    byte[] frame = cutShort || length <= buffer.length ? buffer : new byte[length];
+    data.read(frame, 0, Math.min(length, frame.length));
+    return frame;
+  }
+
+  /**
+   * Whether the last frame was above the row limit. Only its start was read, and no more can be.
+   */
+  boolean isCutShort() {
+    return cutShort;
   }
 
   /** Every transaction that committed before this has been sent. */
