@@ -40,6 +40,23 @@ lag_p99() {
     alter table pgbench_history drop arrived"
 }
 
+pipe_table() {
+  sql source <<<"copy $1 to stdout (format binary)" |
+    "$bin/psql" -Xq -v ON_ERROR_STOP=1 -p "${port_of[target]}" shop -c "copy $1 from stdin (format binary)" \
+      -c "alter table $1 add primary key ($2)"
+}
+
+pipe_replicate() {
+  local other
+  "$bin/pg_dump" -p "${port_of[source]}" --section pre-data shop | sql target >/dev/null
+  pipe_table orders id &
+  other=$!
+  pipe_table pgbench_accounts aid
+  pipe_table pgbench_branches bid
+  pipe_table pgbench_tellers tid
+  wait "$other"
+}
+
 record_rate() {
   echo "$1 $2 $(calc "$3 / $seconds / 1000" 0) $node_seconds $machine_seconds" | tee -a "$scratch/figures" |
     awk '{ printf "  %-8s %-7s %5dk/s, CPU %5.1f s in nodes, %5.1f s in all\n", $1, $2, $3, $4, $5 }'
@@ -54,12 +71,16 @@ measure_rates() {
   insert_orders 1 "$rows"
   sql source <<<"vacuum analyze; checkpoint"
   case $part in
-    builtin) replicator=builtin ;;
+    builtin | pipe) replicator=$part ;;
     single) start_nodes 1 ;;
     cluster) start_nodes 3 ;;
   esac
   stopwatch "${replicator}_replicate"
   record_rate "$part" load $((2 * rows))
+  if [[ $part == pipe ]]; then
+    [[ $(digests source) == "$(digests target)" ]] || fail "source and target differ."
+    return
+  fi
   drain "$replicator" insert_orders $((rows + 1)) "$rows"
   record_rate "$part" insert "$rows"
   drain "$replicator" update_orders 1 "$rows"
@@ -83,10 +104,10 @@ print_rates() {
   [[ -s $scratch/figures ]] || return 0
   local part workload rate builtin
   printf '\nMedians of %d\n%-8s %-7s %9s %15s %13s %12s\n' "$rounds" '' '' 'changes/s' 'times built-in' 'CPU in nodes' 'CPU in all'
-  for part in builtin single cluster; do
-    [[ -n $(median "$part" lag 3) ]] || continue
+  for part in builtin single cluster pipe; do
     for workload in load insert update small; do
       rate=$(median "$part" "$workload" 3) builtin=$(median builtin "$workload" 3)
+      [[ -n $rate ]] || continue 2
       printf '%-8s %-7s %8.0fk %15s %11.1f s %10.1f s\n' "$part" "$workload" "$rate" \
         "${builtin:+$(calc "$rate / $builtin")}" "$(median "$part" "$workload" 4)" "$(median "$part" "$workload" 5)"
     done
