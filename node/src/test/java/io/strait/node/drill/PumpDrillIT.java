@@ -15,6 +15,8 @@ import org.junit.jupiter.api.Test;
 class PumpDrillIT {
   private static final List<String> SHORT_RUN =
       List.of(
+          "kill-pump",
+          "kill-receiver",
           "cut-link-before-answer",
           "cut-link-in-wide-transaction",
           "kill-pump-in-wide-transaction",

@@ -130,7 +130,6 @@ public final class TestCluster implements AutoCloseable {
         .atMost(PATIENCE)
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(200))
-        .pollInSameThread()
         .dontCatchUncaughtExceptions();
   }
 
