@@ -23,9 +23,13 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URLEncoder;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -46,11 +50,13 @@ public final class RemoteTrailSink implements TrailSink {
   private record Pending(TrailEvent event, CompletableFuture<Void> stored) {}
 
   private final RemoteCluster cluster;
+  private final Pulse pulse;
   private final String query;
   private final String writer;
   private final Scope scope;
   private final CatalogAccess catalog;
   private final BlockingQueue<Pending> queue = new LinkedBlockingQueue<>();
+  private volatile boolean hasSeveralNodes;
   private @Nullable Thread sender;
 
   public RemoteTrailSink(
@@ -59,16 +65,29 @@ public final class RemoteTrailSink implements TrailSink {
     this.writer = writer;
     this.scope = scope;
     this.catalog = catalog;
+    pulse = new Pulse(cluster);
+    hasSeveralNodes = cluster.lastSeen().size() > 1;
     query =
         "?trail=" + URLEncoder.encode(trail, UTF_8) + "&writer=" + URLEncoder.encode(writer, UTF_8);
   }
 
+  /** The named node is asked first, unless it is silent. */
   @Override
   public TrailEvent head() {
     Set<String> nodes = new LinkedHashSet<>(List.of(cluster.named()));
     nodes.addAll(cluster.lastSeen());
+    Map<String, CompletableFuture<Boolean>> silent = new HashMap<>();
+    if (hasSeveralNodes) {
+      nodes.forEach(node -> silent.put(node, pulse.isSilent(node)));
+    }
+    Deque<String> untried = new ArrayDeque<>(nodes);
     Fault first = null;
-    for (String node : nodes) {
+    while (!untried.isEmpty()) {
+      String node = untried.remove();
+      if (silent.containsKey(node) && silent.remove(node).join()) {
+        untried.add(node);
+        continue;
+      }
       try {
         return open(node);
       } catch (Fault fault) {
@@ -93,8 +112,8 @@ public final class RemoteTrailSink implements TrailSink {
     if (!opened.nodes().equals(cluster.lastSeen())) {
       catalog.propose(new CatalogEvent.RemoteNodesSeen(cluster.named(), opened.nodes()));
     }
+    hasSeveralNodes = opened.nodes().size() > 1;
     sender = Threads.start(writer + "-send", () -> send(node));
-
     return opened.head();
   }
 
@@ -143,6 +162,9 @@ public final class RemoteTrailSink implements TrailSink {
                   request.disconnect();
                   return null;
                 });
+    if (hasSeveralNodes) {
+      pulse.watch(node, answered);
+    }
     try {
       request.setFixedLengthStreamingMode(body.length);
       try (OutputStream out = request.getOutputStream()) {
