@@ -108,8 +108,13 @@ final class Views {
       countsRow(table, each.table(), counts);
     }
     countsRow(table, "Total", totals);
-    return "*** Total statistics of %s since %s: %s transactions ***\n%s"
-        .formatted(stats.name(), stats.since(), Amounts.count(stats.transactions()), table);
+    return "*** Total statistics of %s since %s: %s transaction%s ***\n%s"
+        .formatted(
+            stats.name(),
+            stats.since(),
+            Amounts.count(stats.transactions()),
+            stats.transactions() == 1 ? "" : "s",
+            table);
   }
 
   /** The first count is the load's, which is no change. */

@@ -98,7 +98,9 @@ final class Connections {
             .map(
                 stored ->
                     new Reply.ConnectionInfo(
-                        stored.name(), stored.open(services.vault()).location(), stored.user()))
+                        stored.name(),
+                        stored.open(services.vault()).location(),
+                        stored.open(services.vault()).login()))
             .toList());
   }
 

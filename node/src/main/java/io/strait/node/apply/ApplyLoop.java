@@ -192,7 +192,9 @@ public final class ApplyLoop implements Committer.Listener {
       applyGroup();
       throw stop;
     }
-    group.add(passing(event));
+    if (movesCheckpointOn(event)) {
+      group.add(passing(event));
+    }
   }
 
   private void applyGroup() {
@@ -225,7 +227,7 @@ public final class ApplyLoop implements Committer.Listener {
       Batch.Kind kind = part.batch().kind();
       if (kind == Batch.Kind.ABORT) {
         committer.dropParts();
-        committer.apply(List.of(passing(part)));
+        committer.apply(movesCheckpointOn(part) ? List.of(passing(part)) : List.of());
         return true;
       }
       for (Entry entry : decoder.read(part.batch())) {
@@ -241,7 +243,10 @@ public final class ApplyLoop implements Committer.Listener {
         steps.clear();
         gathered = 0;
       }
-      if (kind == Batch.Kind.LAST_PART) {
+      if (kind == Batch.Kind.LAST_PART && !movesCheckpointOn(part)) {
+        committer.dropParts();
+        return true;
+      } else if (kind == Batch.Kind.LAST_PART) {
         committer.commitParts(
             new Transaction(csn, begin.commitMicros(), List.of(), passing(part).after()));
         return true;
@@ -276,8 +281,20 @@ public final class ApplyLoop implements Committer.Listener {
   }
 
   private boolean isNew(TrailEvent event, Entry.Begin begin) {
+    return isPastOtherTrail(event, begin.csn());
+  }
+
+  /**
+   * The checkpoint of another trail stays until this one has caught up: it alone says how far that
+   * is.
+   */
+  private boolean movesCheckpointOn(TrailEvent event) {
+    return isPastOtherTrail(event, event.batch().position().csn());
+  }
+
+  private boolean isPastOtherTrail(TrailEvent event, long csn) {
     return appliedElsewhere == null
-        || begin.csn() >= appliedElsewhere.csn()
+        || csn >= appliedElsewhere.csn()
         || !appliedElsewhere.capture().equals(event.batch().capture());
   }
 

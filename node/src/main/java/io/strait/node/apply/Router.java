@@ -2,6 +2,7 @@ package io.strait.node.apply;
 
 import io.strait.config.params.Truncates;
 import io.strait.node.capture.Joining;
+import io.strait.node.capture.Withheld;
 import io.strait.node.problem.Fault;
 import io.strait.node.transform.Destination;
 import io.strait.node.transform.TableMap;
@@ -223,6 +224,10 @@ final class Router {
   }
 
   private void onSchemaChange(Entry.SchemaChange change, long csn) {
+    if (Withheld.is(change)) {
+      refuseIfNeeded(change, csn);
+      return;
+    }
     if (!change.action().equals(Entry.SchemaChange.JOINED)) {
       throw FormatException.newerThanThisRelease("the schema change " + change.action());
     }
@@ -243,5 +248,21 @@ final class Router {
     }
     notes.accept(
         "Changes to " + table.name() + " are in the trail from " + Position.format(csn) + " on.");
+  }
+
+  /** Under an unchanged name, it is the operator who has taken the table out of the trail. */
+  private void refuseIfNeeded(Entry.SchemaChange withheld, long csn) {
+    memory.of(withheld.table()).stream()
+        .filter(state -> csn >= state.cut() && !state.target().equals(TableState.NOWHERE))
+        .max(Comparator.comparingLong(TableState::since))
+        .filter(state -> !Withheld.hasLineageOf(withheld, state.definition()))
+        .filter(
+            state ->
+                map.maps(state.definition().lineage()) && target.names().exists(state.target()))
+        .filter(state -> !memory.hadNamesake(state.definition(), state.target()))
+        .ifPresent(
+            state -> {
+              throw TableFaults.withheld(state);
+            });
   }
 }

@@ -21,7 +21,7 @@ public final class TableFaults {
   public static Fault notEmpty(TableName source, TableName target) {
     return new Fault(
         Code.TARGET_NOT_EMPTY,
-        "Table " + source + " must be loaded, but " + target + " holds rows.",
+        "Table " + source + " must be loaded, but the target's " + target + " holds rows.",
         "If they can go, run TRUNCATE " + target + " on the target" + RESTART);
   }
 
@@ -48,6 +48,18 @@ public final class TableFaults {
         Code.SCHEMA_CHANGED,
         "Table " + earlier.definition().name() + " was renamed to " + now + " on the source.",
         mend + " MAP " + now + ", TARGET " + earlier.target() + "; to the parameters" + RESTART);
+  }
+
+  static Fault withheld(TableState earlier) {
+    return new Fault(
+        Code.SCHEMA_CHANGED,
+        "Table "
+            + earlier.definition().name()
+            + " was renamed, detached or dropped on the source, so that no TABLE statement upstream took its changes.",
+        "Load "
+            + earlier.target()
+            + " afresh; or rename or drop it, or leave it out with MAPEXCLUDE"
+            + RESTART);
   }
 
   static Fault joinedWithRows(TableName source, TableName target) {

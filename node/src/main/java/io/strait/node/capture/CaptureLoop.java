@@ -42,8 +42,21 @@ public final class CaptureLoop {
    * What to capture.
    *
    * @param registeredAt where the capture begins, for trails that have nothing of it yet
+   * @param known how far earlier runs are known to have come
    */
-  public record Task(ExtractParams params, String capture, Position registeredAt) {}
+  public record Task(ExtractParams params, String capture, Position registeredAt, Progress known) {
+    private Position startOfFirstTrail() {
+      if (known.csn() > registeredAt.csn()) {
+        throw new Fault(
+            Code.BAD_PARAMETERS,
+            "None of the extract's trails has what it captured up to "
+                + Position.format(known.csn())
+                + ".",
+            "Name its earlier trail again, beside any new one, then START it. If that trail is lost, DELETE the extract and add it again.");
+      }
+      return registeredAt;
+    }
+  }
 
   private final Task task;
   private final Run run;
@@ -62,7 +75,7 @@ public final class CaptureLoop {
         trails.stream()
             .flatMap(trail -> CaptureOutput.positionOf(trail.head(), task.capture()).stream())
             .min(Comparator.comparingLong(Position::csn))
-            .orElse(task.registeredAt());
+            .orElseGet(task::startOfFirstTrail);
     Selection selection = Selection.of(task.params());
 
     database.align(task.capture(), selection, run::note);
@@ -70,11 +83,14 @@ public final class CaptureLoop {
         SourceWatch watch = new SourceWatch(database, task, selection, run)) {
       run.note("Capturing from source position " + resume + ".");
       CaptureLoop loop = new CaptureLoop(task, source, trails, resume, run);
+      // After any other failure a batch may be half made, and nothing more is stored.
       try {
         loop.follow(watch);
-      } finally {
+      } catch (Fault fault) {
         loop.windDown();
+        throw fault;
       }
+      loop.windDown();
     }
   }
 
@@ -95,6 +111,12 @@ public final class CaptureLoop {
   }
 
   private void follow(SourceWatch watch) throws InterruptedException {
+    // A trail that had not stored where it begins would begin later, at the others' position.
+    for (CaptureOutput output : outputs) {
+      while (!output.trail().isIdle() && !run.stopping()) {
+        output.trail().awaitProgress(IDLE_WAIT);
+      }
+    }
     run.gauge().enter(Phase.RUNNING);
     while (!run.stopping()) {
       watch.throwIfFailed();

@@ -45,8 +45,9 @@ final class CaptureOutput {
               trail.append(batch, TrailEvent.Upstream.NONE, () -> gauge.count(tally));
             });
     trail.abortOpenTransaction();
-    if (trail.head().number() > 0 && !trail.head().batch().capture().equals(capture)) {
-      trail.append(Batch.empty(Batch.Kind.GAP, capture, start), TrailEvent.Upstream.NONE, () -> {});
+    if (!trail.head().batch().capture().equals(capture)) {
+      Batch.Kind first = trail.head().number() == 0 ? Batch.Kind.WHOLE : Batch.Kind.GAP;
+      trail.append(Batch.empty(first, capture, start), TrailEvent.Upstream.NONE, () -> {});
     }
   }
 
@@ -74,6 +75,9 @@ final class CaptureOutput {
       cutter.commit(source.position());
     } else {
       Entry taken = filter.apply(entry);
+      if (taken != entry) {
+        filter.noticesFor(entry).forEach(cutter::add);
+      }
       if (taken != null) {
         cutter.add(taken);
       }

@@ -7,8 +7,10 @@ import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ public final class TableFilter {
   private final List<TablePattern> excluded;
   private final Predicate<TableDefinition> takesUnmatched;
   private final IdentityHashMap<TableDefinition, Verdict> verdicts = new IdentityHashMap<>();
+  private final Set<TableDefinition> noticed = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** The last argument is asked about tables that are neither named nor excluded. */
   public TableFilter(
@@ -42,7 +45,7 @@ public final class TableFilter {
     if (entry instanceof Entry.RowChange change) {
       return verdict(change.table()) == Verdict.NOTHING ? null : entry;
     }
-    if (entry instanceof Entry.SchemaChange change) {
+    if (entry instanceof Entry.SchemaChange change && !Withheld.is(change)) {
       return verdict(change.table()) == Verdict.NOTHING ? null : entry;
     }
     if (entry instanceof Entry.Truncate truncate) {
@@ -61,11 +64,33 @@ public final class TableFilter {
     return entry;
   }
 
+  /** What stands in for an entry that was not taken whole: once a table, unless it is excluded. */
+  public List<Entry> noticesFor(Entry entry) {
+    if (entry instanceof Entry.RowChange change) {
+      return needsNotice(change.table()) ? List.of(Withheld.notice(change.table())) : List.of();
+    }
+    return entry instanceof Entry.Truncate truncate
+        ? truncate.tables().stream().filter(this::needsNotice).map(Withheld::notice).toList()
+        : List.of();
+  }
+
+  /** The transaction that had the latest notices was voided. */
+  public void forgetNotices() {
+    noticed.clear();
+  }
+
+  private boolean needsNotice(TableDefinition table) {
+    return verdict(table) == Verdict.NOTHING
+        && noticed.add(table)
+        && !Selection.matchesAny(excluded, table.lineage());
+  }
+
   private Verdict verdict(TableDefinition table) {
     Verdict known = verdicts.get(table);
     if (known == null) {
       if (verdicts.size() > MOST_KEPT_DEFINITIONS) {
         verdicts.clear();
+        noticed.clear();
       }
       known = decide(table);
       verdicts.put(table, known);

@@ -32,6 +32,8 @@ public interface LoadTarget extends AutoCloseable {
   /** Builds the keys and indexes that were put off until the table's rows were in. */
   void finishTable(TableName table);
 
+  void forget(List<TableState> states);
+
   void markLoaded(String loadedFor);
 
   void commitLoad(List<TableState> states);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.strait.node.apply.Loading;
+import io.strait.node.apply.TableState;
 import io.strait.node.apply.TargetDatabase;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.problem.Code;
@@ -86,9 +87,13 @@ public final class Loader implements Loading {
     run.gauge().enter(Phase.LOADING);
     run.onStop(run::abort);
     try (SourceDatabase source = from.source().get()) {
+      List<TableDefinition> captured = source.captured(from.capture());
+      if (met == null) {
+        forgetUnmapped(captured);
+      }
       LoadPlan plan = new LoadPlan(from.capture(), map, target, met, metAt);
       List<TableDefinition> mapped =
-          source.captured(from.capture()).stream()
+          captured.stream()
               .filter(table -> map.maps(table.lineage()) && (from.loadsAll() || plan.isMet(table)))
               .toList();
       if (from.loadsAll()) {
@@ -104,6 +109,29 @@ public final class Loader implements Loading {
       // The barrier also lets the checkpoint pass the cut at once, should the source be quiet.
       plan.recordIfGone(source.barrier(from.capture()), run::note);
     }
+  }
+
+  /** A table that is left out falls behind, so it has to be loaded again if it ever comes back. */
+  private void forgetUnmapped(List<TableDefinition> captured) {
+    Set<Long> mappedNow =
+        captured.stream()
+            .filter(table -> map.maps(table.lineage()))
+            .map(TableDefinition::sourceId)
+            .collect(toSet());
+    List<TableState> states = target.tableStates();
+    Set<Long> mappedBefore =
+        states.stream()
+            .filter(state -> map.maps(state.definition().lineage()))
+            .map(TableState::sourceId)
+            .collect(toSet());
+    target.forget(
+        states.stream()
+            .filter(
+                state ->
+                    !mappedNow.contains(state.sourceId())
+                        && !mappedBefore.contains(state.sourceId()))
+            .toList());
+    target.commitLoad(List.of());
   }
 
   private void createMissing(Origin from, SourceDatabase source, List<TableDefinition> tables) {

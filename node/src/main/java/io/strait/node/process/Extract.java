@@ -24,7 +24,10 @@ final class Extract extends ProcessActor {
             attempt.catalog(), group.order().connection(), attempt.owner(), attempt.scope());
     CaptureLoop.Task task =
         new CaptureLoop.Task(
-            params, requireNonNull(group.capture()), requireNonNull(group.registeredAt()));
+            params,
+            requireNonNull(group.capture()),
+            requireNonNull(group.registeredAt()),
+            attempt.known());
     try (SourceDatabase source = Engine.of(access.endpoint()).openSource(access)) {
       // First, so that an earlier owner has nothing more to add to the trails once they are opened.
       source.fence();

@@ -39,6 +39,7 @@ public final class PumpLoop {
   private final Run run;
   private final EntryReader decoder = new EntryReader();
   private boolean inParts;
+  private boolean inStep;
 
   public PumpLoop(
       ExtractParams params,
@@ -73,13 +74,19 @@ public final class PumpLoop {
     showProgress();
   }
 
-  /** A trail that has nothing of this pump yet begins where the slowest of the others stands. */
+  /**
+   * A trail that has nothing of this pump yet begins with the last event of the slowest other.
+   * Until it has stored one, no trail is given the next, so that this stays the same after a
+   * failure.
+   */
   private void resume() {
     Optional<EventId> slowest =
         outputs.stream()
             .flatMap(output -> output.copiedThrough().stream())
             .min(Comparator.comparingLong(EventId::number));
-    slowest.ifPresentOrElse(reader::seekAfter, () -> reader.seek(placement.startEvent()));
+    slowest.ifPresentOrElse(
+        allHaveBegun() ? reader::seekAfter : reader::seekAt,
+        () -> reader.seek(placement.startEvent()));
     inParts =
         outputs.stream()
             .anyMatch(output -> output.trail().head().batch().kind().leavesTransactionOpen());
@@ -91,7 +98,7 @@ public final class PumpLoop {
   private void turn() throws InterruptedException {
     showProgress();
     for (PumpOutput output : outputs) {
-      if (!output.trail().hasRoom()) {
+      if (inStep ? !output.trail().isIdle() : !output.trail().hasRoom()) {
         output.trail().awaitProgress(IDLE_WAIT);
         return;
       }
@@ -103,9 +110,14 @@ public final class PumpLoop {
     TrailEvent event = reader.next(busy ? BUSY_WAIT : IDLE_WAIT);
     if (event != null) {
       List<Entry> entries = decoder.read(event.batch());
+      inStep = !allHaveBegun();
       outputs.forEach(output -> output.copy(event, entries));
       inParts = event.batch().kind().leavesTransactionOpen();
     }
+  }
+
+  private boolean allHaveBegun() {
+    return outputs.stream().allMatch(output -> output.copiedThrough().isPresent());
   }
 
   private void showProgress() {

@@ -57,6 +57,9 @@ final class PumpOutput {
     if (!following && !begin(event, copied)) {
       return;
     }
+    if (event.batch().kind() == Batch.Kind.ABORT) {
+      filter.forgetNotices();
+    }
     Batch batch = filtered(event.batch(), entries);
     boolean leftOpen = batch.kind().leavesTransactionOpen();
     Tally closed = leftOpen || batch.kind() == Batch.Kind.ABORT ? new Tally() : tally;
@@ -87,7 +90,10 @@ final class PumpOutput {
     boolean whole = true;
     for (Entry entry : entries) {
       Entry taken = filter.apply(entry);
-      whole &= entry == taken;
+      if (entry != taken) {
+        whole = false;
+        kept.addAll(filter.noticesFor(entry));
+      }
       if (taken instanceof Entry.Commit
           && batch.kind() == Batch.Kind.WHOLE
           && kept.get(kept.size() - 1) instanceof Entry.Begin) {

@@ -182,6 +182,16 @@ final class Bookkeeping {
     }
   }
 
+  int forget(Connection open, TableState state) throws SQLException {
+    return Sql.update(
+        open,
+        "delete from strait.table_state" + MINE + " and capture = ? and source_id = ?",
+        owner.cluster(),
+        owner.process(),
+        state.capture(),
+        state.sourceId());
+  }
+
   boolean isFedByAnother(Connection open, TableName table) throws SQLException {
     return Sql.holds(
         open,

@@ -158,6 +158,11 @@ public final class PostgresTarget implements Target, LoadTarget {
   }
 
   @Override
+  public void forget(List<TableState> states) {
+    states.forEach(state -> writing.write(open -> books.forget(open, state)));
+  }
+
+  @Override
   public void markLoaded(String loadedFor) {
     writing.write(open -> books.markLoaded(open, loadedFor));
   }
