@@ -73,9 +73,12 @@ class LauncherTest {
     String jar = root.resolve(JARS.get(1)).toString();
 
     assertThat(run("node", "--port", "1").out())
-        .startsWith("-XX:+UseParallelGC").containsSequence("-jar", jar, "--port", "1");
+        .startsWith("-XX:+UseParallelGC")
+        .containsSequence("-jar", jar, "--port", "1");
     env.put("JAVA_OPTS", "-Xmx1g -XX:+UseG1GC -Dx=*");
-    assertThat(run("node").out()).doesNotContain("-XX:+UseParallelGC").containsSequence("-Xmx1g", "-XX:+UseG1GC", "-Dx=*", "-jar", jar);
+    assertThat(run("node").out())
+        .doesNotContain("-XX:+UseParallelGC")
+        .containsSequence("-Xmx1g", "-XX:+UseG1GC", "-Dx=*", "-jar", jar);
   }
 
   @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.strait.config.api.ProcessInfo.Status;
 import org.junit.jupiter.api.Test;
 
-class TestClusterIT {
+class NodeRigIT {
   @Test
   void aSingleNodeKeepsItsProcessesThroughAKill() {
     try (TestDatabase source = TestPostgres.shared().newDatabase();
