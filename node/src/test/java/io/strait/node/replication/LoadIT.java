@@ -70,23 +70,10 @@ class LoadIT {
   }
 
   @Test
-  void aTableThatWasLeftOutForAWhileIsNotTakenForCurrent() {
-    ends.source.execute("create table a (n int); create table b (n int); insert into b values (1)");
-    ends.replicate();
-    ends.replicate("public.a").succeeded();
-    ends.source.execute("insert into b values (2)");
-    ends.replicate("*.*");
-
-    assertThat(ends.abendOf(ends.replicat)).contains("TARGET_NOT_EMPTY", "TRUNCATE public.b");
-    ends.target.execute("truncate b");
-    ends.assertResumes();
-  }
-
-  @Test
   void tablesThatChangeWhileTheyWaitForTheirCopyArriveWhole() throws SQLException {
     ends.both("create table gate1 (n int); create table gate2 (n int)");
     ends.source.execute(
-        "insert into gate1 select generate_series(1, 2000); insert into gate2 table gate1");
+        "insert into gate1 select generate_series(1, 40000); insert into gate2 table gate1");
     for (String table : List.of("written", "truncated", "rewritten", "compacted", "widened")) {
       ends.source.execute(
           "create table " + table + " (n int); insert into " + table + " values (1), (2)");

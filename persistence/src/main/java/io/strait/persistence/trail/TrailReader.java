@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * into another history of the trail.
  */
 public final class TrailReader implements AutoCloseable {
-  private static final long POLL_NANOS = Duration.ofSeconds(1).toNanos();
 
+  private final long pollNanos;
   private final String trail;
   private final TrailStore store;
   private final TrailSignals signals;
@@ -26,6 +26,8 @@ public final class TrailReader implements AutoCloseable {
     this.trail = trail;
     this.store = store;
     this.signals = signals;
+    // Only a signal from another node can be lost.
+    pollNanos = Duration.ofSeconds(store.isShared() ? 1 : 15).toNanos();
     signals.subscribe(trail, inbox);
   }
 
@@ -92,14 +94,14 @@ public final class TrailReader implements AutoCloseable {
     boolean announced = inbox.awaitEvent(next, wait);
     TrailEvent handedOver = inbox.take(next);
     if (handedOver != null) {
-      pollAt = System.nanoTime() + POLL_NANOS;
+      pollAt = System.nanoTime() + pollNanos;
       return handedOver;
     }
     if (announced || pollAt - System.nanoTime() <= 0) {
       fetched.addAll(store.read(trail, next));
       // Until a read comes back short of what was announced, or empty, there may be more.
       boolean caughtUp = fetched.isEmpty() || announced;
-      pollAt = System.nanoTime() + (caughtUp ? POLL_NANOS : 0);
+      pollAt = System.nanoTime() + (caughtUp ? pollNanos : 0);
       if (fetched.isEmpty() && announced) {
         throw TrailBreak.wentBack(trail, "has lost event " + next, next);
       }

@@ -32,6 +32,10 @@ public final class TrailStore {
     this.journal = journal;
   }
 
+  boolean isShared() {
+    return journal.dialect().shared();
+  }
+
   static String persistenceId(String trail) {
     return "trail|" + trail;
   }
@@ -85,9 +89,9 @@ public final class TrailStore {
 
   /** The size of the events after the first retained one with at least this number. */
   public long bytesAfter(String trail, long number) {
-    Optional<Mark> from = markFrom(trail, number);
-    return from.flatMap(
-            first -> mark(trail, "desc", 0).map(last -> last.bytesThrough() - first.bytesThrough()))
+    Optional<Mark> last = mark(trail, "desc", 0).filter(end -> end.number() > number);
+    return last.flatMap(
+            end -> markFrom(trail, number).map(first -> end.bytesThrough() - first.bytesThrough()))
         .orElse(0L);
   }
 
