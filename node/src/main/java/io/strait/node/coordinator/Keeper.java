@@ -124,6 +124,7 @@ public final class Keeper implements AutoCloseable {
   private <T> T ask(Function<ActorRef<T>, CoordinatorCommand> question) {
     return AskPattern.ask(coordinator, question::apply, ANSWER_WITHIN, system.scheduler())
         .toCompletableFuture()
+        .orTimeout(ANSWER_WITHIN.toMillis(), TimeUnit.MILLISECONDS)
         .join();
   }
 

@@ -20,6 +20,7 @@ import io.strait.persistence.journal.Journal;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -101,8 +102,9 @@ public final class ApiServer implements AutoCloseable {
   private void handle(HttpExchange http) throws IOException {
     try (http) {
       Exchange exchange = new Exchange(http);
+      Serving member = serving;
       try {
-        answer(exchange);
+        answer(exchange, member);
       } catch (Refusal refusal) {
         exchange.fail(refusal.status(), String.valueOf(refusal.getMessage()));
       } catch (InputException wrong) {
@@ -110,14 +112,18 @@ public final class ApiServer implements AutoCloseable {
       } catch (InterruptedException e) {
         exchange.fail(500, "the node is shutting down");
       } catch (RuntimeException e) {
+        if (!Objects.equals(member, serving)) {
+          // It left the cluster meanwhile. With no answer, the client does as for a node that died.
+          return;
+        }
         Fault fault = Fault.of(e);
         exchange.fail(fault.needsOperator() ? 422 : 502, String.valueOf(fault.getMessage()));
       }
     }
   }
 
-  private void answer(Exchange exchange) throws IOException, InterruptedException {
-    Serving member = serving;
+  private void answer(Exchange exchange, @Nullable Serving member)
+      throws IOException, InterruptedException {
     if (member == null) {
       // Only the secret can be checked without the journal, and the reason is not for strangers.
       throw new Refusal(

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -97,6 +98,8 @@ public final class Processes {
                             .exceptionally(silence -> null)
                             .toCompletableFuture())
                 .toArray(CompletableFuture<?>[]::new))
+        // An ask's own time-out dies with the actor system, as after an eviction.
+        .completeOnTimeout(null, 2 * QUICK_ANSWER.toMillis(), TimeUnit.MILLISECONDS)
         .join();
     return reports;
   }
@@ -126,7 +129,11 @@ public final class Processes {
   private <T> T askPatiently(Group group, Function<ActorRef<T>, ProcessCommand> question) {
     for (int tries = 0; tries < MOST_TRIES; tries++) {
       try {
-        return ref(group).ask(question::apply, SLOW_ANSWER).toCompletableFuture().join();
+        return ref(group)
+            .ask(question::apply, SLOW_ANSWER)
+            .toCompletableFuture()
+            .orTimeout(SLOW_ANSWER.toMillis(), TimeUnit.MILLISECONDS)
+            .join();
       } catch (CompletionException silence) {
         // What is sent to a node that has just died is lost.
       }
