@@ -35,7 +35,7 @@ public final class ApplyLoop implements Committer.Listener {
   /** Whole transactions are grouped, and the parts of a large one gathered, up to this size. */
   private static final int GROUP_BYTES = 4 << 20;
 
-  private static final Duration IDLE_WAIT = Duration.ofSeconds(1);
+  private static final Duration IDLE_WAIT = Duration.ofSeconds(5);
 
   /** After a full batch more is coming, and a larger group costs the target less for each row. */
   private static final Duration BACKLOG_PAUSE = Duration.ofMillis(100);

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * was left half written.
  */
 public final class CaptureLoop {
-  private static final Duration IDLE_WAIT = Duration.ofMillis(250);
+  private static final Duration IDLE_WAIT = Duration.ofSeconds(1);
   private static final Duration BUSY_WAIT = Duration.ofMillis(1);
 
   /** A backlog is sent in full batches, unless it pauses this long. */
@@ -118,6 +118,7 @@ public final class CaptureLoop {
       }
     }
     run.gauge().enter(Phase.RUNNING);
+    run.onStop(source::stopReading);
     while (!run.stopping()) {
       watch.throwIfFailed();
       release();

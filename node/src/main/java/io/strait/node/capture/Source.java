@@ -32,6 +32,9 @@ public interface Source extends AutoCloseable {
    */
   void release(Position durable);
 
+  /** From any thread: makes a poll that waits, and any later one, fail. Releasing still works. */
+  void stopReading();
+
   Stray explain(TableDefinition table);
 
   @Override

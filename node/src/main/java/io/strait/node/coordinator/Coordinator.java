@@ -28,6 +28,7 @@ import org.apache.pekko.actor.typed.SupervisorStrategy;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
+import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.persistence.typed.PersistenceId;
 import org.apache.pekko.persistence.typed.RecoveryCompleted;
 import org.apache.pekko.persistence.typed.javadsl.CommandHandler;
@@ -51,6 +52,9 @@ public final class Coordinator
 
   /** One that has answered lately is pinged only at every so many turns. */
   private static final int QUIET_TURNS = 4;
+
+  /** With no other node, there is no failover to revive it from. */
+  private static final int QUIET_TURNS_ALONE = 12;
 
   private final ActorContext<CoordinatorCommand> context;
   private final TimerScheduler<CoordinatorCommand> timers;
@@ -181,6 +185,11 @@ public final class Coordinator
 
   private void pingAll(Catalog catalog) {
     turn++;
+    int quietTurns =
+        Cluster.get(context.getSystem()).state().members().size() > 1
+                || !concerns.fullTrails().isEmpty()
+            ? QUIET_TURNS
+            : QUIET_TURNS_ALONE;
     Map<String, String> pausedBecause = new HashMap<>();
     concerns
         .fullTrails()
@@ -191,7 +200,7 @@ public final class Coordinator
                     .ifPresent(writer -> pausedBecause.put(writer.name(), reason)));
     for (Group group : catalog.groups().values()) {
       Long answered = answeredInTurn.get(group.name());
-      if (answered == null || turn - answered >= QUIET_TURNS) {
+      if (answered == null || turn - answered >= quietTurns) {
         processes.ping(group, pausedBecause.get(group.name()), reportsTo);
       }
     }

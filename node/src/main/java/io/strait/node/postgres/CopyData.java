@@ -21,6 +21,8 @@ public final class CopyData {
       Field field = QueryExecutorBase.class.getDeclaredField("pgStream");
       field.setAccessible(true);
       stream = (PGStream) field.get(connection.unwrap(BaseConnection.class).getQueryExecutor());
+      // Otherwise it would wait on the socket itself, once a second.
+      stream.setMinStreamAvailableCheckDelay(Integer.MAX_VALUE);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("the PostgreSQL driver is not the one that Strait was built with", e);
     }

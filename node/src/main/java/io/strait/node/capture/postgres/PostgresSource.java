@@ -201,6 +201,15 @@ final class PostgresSource implements Source, PgOutput.Listener {
   }
 
   @Override
+  public void stopReading() {
+    try {
+      replication.socket().shutdownInput();
+    } catch (IOException alreadyClosed) {
+      // Then nothing waits on it.
+    }
+  }
+
+  @Override
   public Stray explain(TableDefinition table) {
     return catalog.explain(table);
   }
