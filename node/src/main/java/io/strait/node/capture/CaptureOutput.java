@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** One trail of a running extract. Trails advance apart, so each drops what it already has. */
 final class CaptureOutput {
-  private static final Duration FIRST_IDLE_STORE = Duration.ofSeconds(3);
+  private static final Duration FIRST_IDLE_STORE = Duration.ofSeconds(5);
   private static final Duration RAREST_IDLE_STORE = Duration.ofMinutes(5);
 
   /** No more log than storing one position can itself cause, when the journal shares the server. */
