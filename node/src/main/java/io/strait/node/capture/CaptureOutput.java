@@ -17,8 +17,8 @@ final class CaptureOutput {
   private static final Duration FIRST_IDLE_STORE = Duration.ofSeconds(5);
   private static final Duration RAREST_IDLE_STORE = Duration.ofMinutes(5);
 
-  /** No more log than storing one position can itself cause, when the journal shares the server. */
-  private static final long ECHO_BYTES = 64 << 10;
+  /** Less log than this can be housekeeping, or the echo of a journal on the same server. */
+  private static final long ECHO_BYTES = 1 << 20;
 
   private final TrailAppender trail;
   private final TableFilter filter;

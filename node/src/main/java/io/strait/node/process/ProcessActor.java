@@ -56,6 +56,10 @@ import org.jspecify.annotations.Nullable;
 abstract class ProcessActor
     extends EventSourcedBehavior<ProcessCommand, ProcessEvent, ProcessState> {
   private static final Duration STORE_PROGRESS_EVERY = Duration.ofSeconds(2);
+
+  /** A position that moves with no row behind it is seldom worth an event. */
+  private static final int IDLE_TURNS_PER_STORE = 30;
+
   private static final Duration LONGEST_HAND_OVER = Duration.ofSeconds(1);
   private static final int TABLES_PER_ANSWER = 2000;
 
@@ -72,6 +76,7 @@ abstract class ProcessActor
   private final ActorRef<ProcessCommand> self;
   private @Nullable Worker worker;
   private boolean handingOver;
+  private long idleTurns;
 
   ProcessActor(Setup setup) {
     super(
@@ -138,7 +143,7 @@ abstract class ProcessActor
             Inspect.class,
             (state, asked) -> obey(state, asked.order(), asked.run(), asked.replyTo()))
         .onCommand(GetStats.class, this::onGetStats)
-        .onCommand(StoreProgress.class, (state, tick) -> Effect().persist(advances(state)))
+        .onCommand(StoreProgress.class, (state, tick) -> onStoreProgress(state))
         .onCommand(WorkerEnded.class, this::onWorkerEnded)
         .onCommand(SpawnWriter.class, this::onSpawnWriter)
         .onCommand(HandOver.class, this::onHandOver)
@@ -164,6 +169,13 @@ abstract class ProcessActor
         .persist(run ? new ProcessEvent.Started(order) : new ProcessEvent.Stopped(order))
         .thenRun(this::reconcile)
         .thenReply(replyTo, this::report);
+  }
+
+  private Effect<ProcessEvent, ProcessState> onStoreProgress(ProcessState state) {
+    boolean onlyMoves = worker != null && !worker.gauge().hasCounts() && state.progress().csn() > 0;
+    return onlyMoves && ++idleTurns % IDLE_TURNS_PER_STORE != 0
+        ? Effect().none()
+        : Effect().persist(advances(state));
   }
 
   private Effect<ProcessEvent, ProcessState> onGetStats(ProcessState state, GetStats asked) {

@@ -49,6 +49,10 @@ public final class Gauge {
     return new Reading(phase, error, progress, load, uncollected.changes());
   }
 
+  public synchronized boolean hasCounts() {
+    return !uncollected.tables().isEmpty();
+  }
+
   /** What has been counted since the last call. */
   public synchronized Tally collect() {
     Tally collected = uncollected;
