@@ -4,6 +4,7 @@ import io.strait.config.names.Login;
 import io.strait.config.names.NameReader;
 import io.strait.config.names.Names;
 import io.strait.config.names.TablePattern;
+import io.strait.config.rules.Truncates;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Source;
 import io.strait.config.syntax.Spelling;

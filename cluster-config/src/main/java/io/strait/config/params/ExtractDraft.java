@@ -3,8 +3,9 @@ package io.strait.config.params;
 import io.strait.config.names.NameReader;
 import io.strait.config.names.TablePatterns;
 import io.strait.config.params.ExtractParams.RemoteHost;
-import io.strait.config.params.ExtractParams.TableRule;
 import io.strait.config.params.ExtractParams.TrailOutput;
+import io.strait.config.rules.TableRule;
+import io.strait.config.rules.Truncates;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Options;
 import io.strait.config.syntax.Source;
@@ -104,7 +105,7 @@ final class ExtractDraft {
 
   void table(Cursor in, int start, Truncates truncates) {
     in.spanLines();
-    var rule = new TableRule(TablePatterns.read(in), truncates);
+    var rule = TableRule.plain(TablePatterns.read(in), truncates);
     TableClauses.read(in);
     if (open.isEmpty()) {
       firstTableAt = aboveTrails.isEmpty() ? start : firstTableAt;

@@ -1,6 +1,7 @@
 package io.strait.config.params;
 
 import io.strait.config.names.TablePattern;
+import io.strait.config.rules.TableRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +20,6 @@ public record ExtractParams(
 
   /** A trail, and the TABLE statements that feed it: at least one. */
   public record TrailOutput(String trail, @Nullable RemoteHost remote, List<TableRule> tables) {}
-
-  public record TableRule(TablePattern source, Truncates truncates) {}
 
   /** The HTTP API of a node that stores the trail. */
   public record RemoteHost(String host, int port) {}

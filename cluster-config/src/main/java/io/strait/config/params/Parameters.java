@@ -8,6 +8,7 @@ import io.strait.config.names.Login;
 import io.strait.config.names.TablePatterns;
 import io.strait.config.params.Parameter.Reader;
 import io.strait.config.params.Parameter.Support;
+import io.strait.config.rules.Truncates;
 import io.strait.config.syntax.Values;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;

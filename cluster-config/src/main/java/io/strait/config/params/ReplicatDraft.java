@@ -3,7 +3,8 @@ package io.strait.config.params;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.names.TablePatterns;
-import io.strait.config.params.ReplicatParams.MapRule;
+import io.strait.config.rules.MapRule;
+import io.strait.config.rules.Truncates;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Source;
 import io.strait.config.syntax.Spelling;
@@ -34,7 +35,7 @@ final class ReplicatDraft {
       throw in.error(targetAt, "the source has no catalog for this * to stand for; name one");
     }
     TableClauses.read(in);
-    maps.add(new MapRule(source, target, truncates));
+    maps.add(MapRule.plain(source, target, truncates));
   }
 
   List<MapRule> maps(Source source, int headerAt) {

@@ -7,11 +7,12 @@ import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.names.TablePatterns;
 import io.strait.config.params.ExtractParams.RemoteHost;
-import io.strait.config.params.ExtractParams.TableRule;
 import io.strait.config.params.ExtractParams.TrailOutput;
 import io.strait.config.params.ManagerParams.AutoRestart;
 import io.strait.config.params.ManagerParams.PurgeRule;
-import io.strait.config.params.ReplicatParams.MapRule;
+import io.strait.config.rules.MapRule;
+import io.strait.config.rules.TableRule;
+import io.strait.config.rules.Truncates;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -92,9 +93,9 @@ class ParamsParserTest {
                 "map",
                 "target",
                 List.of(
-                    new MapRule(table("source.a"), table("target.a"), Truncates.DEFAULT),
-                    new MapRule(table("target.*"), table("map.x_*"), Truncates.GET),
-                    new MapRule(table("s.c"), table("t.c"), Truncates.IGNORE)),
+                    MapRule.plain(table("source.a"), table("target.a"), Truncates.DEFAULT),
+                    MapRule.plain(table("target.*"), table("map.x_*"), Truncates.GET),
+                    MapRule.plain(table("s.c"), table("t.c"), Truncates.IGNORE)),
                 List.of(table("s.skip"))));
   }
 
@@ -163,7 +164,7 @@ class ParamsParserTest {
     return new TrailOutput(
         trail,
         remote,
-        Stream.of(tables).map(name -> new TableRule(table(name), Truncates.DEFAULT)).toList());
+        Stream.of(tables).map(name -> TableRule.plain(table(name), Truncates.DEFAULT)).toList());
   }
 
   private static TablePattern table(String text) {

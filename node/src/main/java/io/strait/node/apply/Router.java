@@ -1,6 +1,6 @@
 package io.strait.node.apply;
 
-import io.strait.config.params.Truncates;
+import io.strait.config.rules.Truncates;
 import io.strait.node.capture.Joining;
 import io.strait.node.capture.Withheld;
 import io.strait.node.problem.Fault;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.strait.config.names.TablePattern;
 import io.strait.config.params.ExtractParams;
+import io.strait.config.rules.TableRule;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.UUID;
@@ -14,7 +15,7 @@ public record Selection(List<TablePattern> included, List<TablePattern> excluded
     return new Selection(
         params.outputs().stream()
             .flatMap(output -> output.tables().stream())
-            .map(ExtractParams.TableRule::source)
+            .map(TableRule::source)
             .distinct()
             .toList(),
         params.excluded());

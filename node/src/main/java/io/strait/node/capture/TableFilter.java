@@ -1,8 +1,8 @@
 package io.strait.node.capture;
 
 import io.strait.config.names.TablePattern;
-import io.strait.config.params.ExtractParams;
-import io.strait.config.params.Truncates;
+import io.strait.config.rules.TableRule;
+import io.strait.config.rules.Truncates;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -24,7 +24,7 @@ public final class TableFilter {
     ROWS_AND_TRUNCATES
   }
 
-  private final List<ExtractParams.TableRule> rules;
+  private final List<TableRule> rules;
   private final List<TablePattern> excluded;
   private final Predicate<TableDefinition> takesUnmatched;
   private final IdentityHashMap<TableDefinition, Verdict> verdicts = new IdentityHashMap<>();
@@ -32,7 +32,7 @@ public final class TableFilter {
 
   /** The last argument is asked about tables that are neither named nor excluded. */
   public TableFilter(
-      List<ExtractParams.TableRule> rules,
+      List<TableRule> rules,
       List<TablePattern> excluded,
       Predicate<TableDefinition> takesUnmatched) {
     this.rules = rules;
@@ -102,7 +102,7 @@ public final class TableFilter {
     if (Selection.matchesAny(excluded, table.lineage())) {
       return Verdict.NOTHING;
     }
-    for (ExtractParams.TableRule rule : rules) {
+    for (TableRule rule : rules) {
       if (Selection.matches(rule.source(), table.lineage())) {
         return rule.truncates() == Truncates.IGNORE ? Verdict.ROWS : Verdict.ROWS_AND_TRUNCATES;
       }

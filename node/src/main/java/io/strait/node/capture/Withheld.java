@@ -27,6 +27,7 @@ public final class Withheld {
             table.encoding(),
             List.of(),
             List.of(),
+            List.of(),
             List.of());
     return new Entry.SchemaChange(nameless, ACTION, Map.of(LINEAGE, hash(table)));
   }

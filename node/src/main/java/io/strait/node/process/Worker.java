@@ -8,11 +8,14 @@ import io.strait.node.database.Owner;
 import io.strait.node.database.Scope;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.node.run.Discard;
 import io.strait.node.run.Gauge;
 import io.strait.node.run.Progress;
 import io.strait.node.run.Run;
+import io.strait.node.run.Steering;
 import io.strait.node.run.Threads;
 import io.strait.persistence.membership.Epochs;
+import io.strait.persistence.store.Reports;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -201,6 +204,19 @@ final class Worker implements Run {
   @Override
   public Gauge gauge() {
     return gauge;
+  }
+
+  @Override
+  public Steering steering() {
+    return Steering.NONE;
+  }
+
+  @Override
+  public void discard(List<Discard> records) {
+    records.forEach(
+        record ->
+            new Reports(services.journal())
+                .add(name, "Discarded. " + record.text(), MOST_REMEMBERED_NOTES));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.strait.node.run;
 
+import java.util.List;
 import java.util.Optional;
 
 /** What a process's work can see of the actor that owns it. Any thread may use it. */
@@ -20,4 +21,12 @@ public interface Run {
 
   /** Adds a line to the process's report, unless this run has already said it. */
   void note(String line);
+
+  /** It can change while the work goes on. */
+  Steering steering();
+
+  /**
+   * Keeps the records for VIEW DISCARD, or throws. To be called before the commit that passes them.
+   */
+  void discard(List<Discard> records);
 }

@@ -1,6 +1,6 @@
 package io.strait.node.transform;
 
-import io.strait.config.params.Truncates;
+import io.strait.config.rules.Truncates;
 import io.strait.persistence.change.TableName;
 
 /**

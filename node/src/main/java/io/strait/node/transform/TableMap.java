@@ -2,7 +2,7 @@ package io.strait.node.transform;
 
 import io.strait.config.names.NamePattern;
 import io.strait.config.params.ReplicatParams;
-import io.strait.config.params.ReplicatParams.MapRule;
+import io.strait.config.rules.MapRule;
 import io.strait.node.capture.Selection;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;

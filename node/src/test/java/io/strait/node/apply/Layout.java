@@ -2,6 +2,7 @@ package io.strait.node.apply;
 
 import io.strait.node.postgres.BinaryType;
 import io.strait.persistence.change.Column;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -52,6 +53,7 @@ public enum Layout {
                 name ->
                     new Column(
                         name,
+                        DataType.of(DataType.Kind.TEXT),
                         BinaryType.TEXT.id(),
                         -1,
                         "text",
@@ -65,6 +67,7 @@ public enum Layout {
         name().hashCode(),
         encoding,
         columns,
+        List.of(),
         List.of(),
         List.of());
   }

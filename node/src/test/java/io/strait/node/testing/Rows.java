@@ -64,6 +64,7 @@ public final class Rows {
         TableDefinition.Encoding.TEXT,
         List.of(),
         names(ancestors),
+        List.of(),
         List.of());
   }
 

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.config.params.ParamsParser;
 import io.strait.config.params.ReplicatParams;
-import io.strait.config.params.Truncates;
+import io.strait.config.rules.Truncates;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;

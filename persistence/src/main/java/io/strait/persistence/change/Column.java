@@ -5,13 +5,32 @@ package io.strait.persistence.change;
  *
  * @param typeId the source engine's number for the type; for a domain, that of its base type
  * @param typeModifier length or precision in the source engine's own coding; -1 for none
- * @param typeName the type as the source spells it, without the modifier
- * @param identifying whether before images carry this column
+ * @param typeName the type as the source spells it; empty for a {@link #computed} column
+ * @param identifying whether before images carry this column, and rows are found by it
  */
 public record Column(
     String name,
+    DataType type,
     int typeId,
     int typeModifier,
     String typeName,
     boolean identifying,
-    boolean generated) {}
+    boolean generated) {
+
+  /** One that a mapping fills. A target reads its text as a literal of its own column's type. */
+  public static Column computed(String name, DataType type, boolean identifying) {
+    return new Column(name, type, 0, -1, "", identifying, false);
+  }
+
+  public boolean isComputed() {
+    return typeName.isEmpty();
+  }
+
+  public Column named(String other) {
+    return new Column(other, type, typeId, typeModifier, typeName, identifying, generated);
+  }
+
+  public Column identifying(boolean finds) {
+    return new Column(name, type, typeId, typeModifier, typeName, finds, generated);
+  }
+}

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
  * @param sourceId stays the same through a rename, and differs for a table made anew
  * @param ancestors the partitioned tables that this one is part of, nearest first
  * @param unlogged generated columns that the table has and its rows lack
+ * @param key the columns of its primary key, or of what stands for one; empty if it has none
  */
 public record TableDefinition(
     TableName name,
@@ -20,9 +21,10 @@ public record TableDefinition(
     Encoding encoding,
     List<Column> columns,
     List<TableName> ancestors,
-    List<String> unlogged) {
+    List<String> unlogged,
+    List<String> key) {
 
-  /** Which of the engine's own forms the values are in. Text is UTF-8. */
+  /** Text is UTF-8, in the forms of {@link DataType.Kind}. Binary is the engine's own. */
   public enum Encoding {
     TEXT,
     BINARY
@@ -31,5 +33,22 @@ public record TableDefinition(
   /** The table's own name, then its ancestors': any of them can select it. */
   public List<TableName> lineage() {
     return Stream.concat(Stream.of(name), ancestors.stream()).toList();
+  }
+
+  public TableDefinition with(Encoding other) {
+    return other == encoding
+        ? this
+        : new TableDefinition(
+            name, engine, instance, sourceId, other, columns, ancestors, unlogged, key);
+  }
+
+  public TableDefinition with(List<Column> others, List<String> otherKey) {
+    return new TableDefinition(
+        name, engine, instance, sourceId, encoding, others, ancestors, unlogged, otherKey);
+  }
+
+  public TableDefinition named(TableName other, List<TableName> otherAncestors) {
+    return new TableDefinition(
+        other, engine, instance, sourceId, encoding, columns, otherAncestors, unlogged, key);
   }
 }

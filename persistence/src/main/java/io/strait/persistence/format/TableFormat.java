@@ -3,6 +3,7 @@ package io.strait.persistence.format;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import io.strait.persistence.change.Column;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableDefinition;
 
 /** The stored form of a table definition. A later release may add fields at the end. */
@@ -17,6 +18,7 @@ public final class TableFormat {
     Fields.writeList(out, table.columns(), TableFormat::writeColumn);
     Fields.writeList(out, table.ancestors(), Fields::writeName);
     Fields.writeList(out, table.unlogged(), Output::writeString);
+    Fields.writeList(out, table.key(), Output::writeString);
     return out.toBytes();
   }
 
@@ -30,11 +32,15 @@ public final class TableFormat {
         TableDefinition.Encoding.valueOf(in.readString()),
         Fields.readList(in, TableFormat::readColumn),
         Fields.readList(in, Fields::readName),
+        Fields.readList(in, Input::readString),
         Fields.readList(in, Input::readString));
   }
 
   private static void writeColumn(Output out, Column column) {
     out.writeString(column.name());
+    out.writeString(column.type().kind().name());
+    out.writeVarInt(column.type().size(), false);
+    out.writeVarInt(column.type().scale(), false);
     out.writeVarInt(column.typeId(), true);
     out.writeVarInt(column.typeModifier(), false);
     out.writeString(column.typeName());
@@ -45,6 +51,8 @@ public final class TableFormat {
   private static Column readColumn(Input in) {
     return new Column(
         in.readString(),
+        new DataType(
+            DataType.Kind.valueOf(in.readString()), in.readVarInt(false), in.readVarInt(false)),
         in.readVarInt(true),
         in.readVarInt(false),
         in.readString(),

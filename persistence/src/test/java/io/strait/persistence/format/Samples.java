@@ -1,6 +1,7 @@
 package io.strait.persistence.format;
 
 import io.strait.persistence.change.Column;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Entry.Operation;
 import io.strait.persistence.change.Row;
@@ -22,10 +23,18 @@ public final class Samples {
           4_000_000_000L,
           TableDefinition.Encoding.BINARY,
           List.of(
-              new Column("id", 20, -1, "bigint", true, false),
-              new Column("n\u00f6te", 1043, 44, "character varying", false, true)),
+              new Column("id", DataType.of(DataType.Kind.INT64), 20, -1, "bigint", true, false),
+              new Column(
+                  "n\u00f6te",
+                  new DataType(DataType.Kind.TEXT, 40, DataType.UNSIZED),
+                  1043,
+                  44,
+                  "character varying",
+                  false,
+                  true)),
           List.of(new TableName("shop", "orders")),
-          List.of("total"));
+          List.of("total"),
+          List.of("id"));
 
   public static final TableDefinition LOG =
       new TableDefinition(
@@ -34,6 +43,7 @@ public final class Samples {
           "17/5",
           7,
           TableDefinition.Encoding.TEXT,
+          List.of(),
           List.of(),
           List.of(),
           List.of());

@@ -2,6 +2,7 @@ package io.strait.node.capture.postgres;
 
 import io.strait.node.capture.Selection;
 import io.strait.node.postgres.BinaryType;
+import io.strait.node.postgres.PostgresTypes;
 import io.strait.node.postgres.Session;
 import io.strait.node.postgres.TypeCatalog;
 import io.strait.node.postgres.TypeCatalog.BaseType;
@@ -21,7 +22,6 @@ import java.util.stream.Collectors;
 
 /** Reads what capture and loading need to know of a source's tables. */
 final class SourceCatalog {
-  private static final String ENGINE = "postgresql";
 
   /**
    * Whether the log says which row an update or delete of table {@code c} was for. A deferrable key
@@ -99,8 +99,9 @@ final class SourceCatalog {
   /** The definition of a table as the log describes it at some point in the past. */
   synchronized TableDefinition define(
       long id, TableName name, List<LoggedColumn> logged, TableDefinition.Encoding encoding) {
+    List<Column> now = columnsOf(List.of(id)).getOrDefault(id, List.of());
     Set<String> generated =
-        columnsOf(List.of(id)).getOrDefault(id, List.of()).stream()
+        now.stream()
             .filter(Column::generated)
             .map(Column::name)
             .collect(Collectors.toCollection(TreeSet::new));
@@ -116,13 +117,27 @@ final class SourceCatalog {
     List<TableName> lineage = table(id, "").map(Table::lineage).orElse(List.of(name));
     return new TableDefinition(
         name,
-        ENGINE,
+        PostgresTypes.ENGINE,
         instance,
         id,
         encoding,
         columns,
         lineage.subList(1, lineage.size()),
-        unlogged);
+        unlogged,
+        keyOf(columns, now));
+  }
+
+  /** Where the log has whole rows it does not show the key, so today's has to do. */
+  private static List<String> keyOf(List<Column> logged, List<Column> now) {
+    List<String> flagged = identifying(logged);
+    if (flagged.size() < logged.size()) {
+      return flagged;
+    }
+    return flagged.containsAll(identifying(now)) ? identifying(now) : List.of();
+  }
+
+  private static List<String> identifying(List<Column> columns) {
+    return columns.stream().filter(Column::identifying).map(Column::name).toList();
   }
 
   /** The definitions of tables as they are now, with their generated columns. */
@@ -134,7 +149,7 @@ final class SourceCatalog {
       definitions.add(
           new TableDefinition(
               table.name(),
-              ENGINE,
+              PostgresTypes.ENGINE,
               instance,
               table.id(),
               BinaryType.coversAll(own)
@@ -142,7 +157,8 @@ final class SourceCatalog {
                   : TableDefinition.Encoding.TEXT,
               own,
               table.lineage().subList(1, table.lineage().size()),
-              List.of()));
+              List.of(),
+              identifying(own)));
     }
     return definitions;
   }
@@ -176,7 +192,14 @@ final class SourceCatalog {
   }
 
   private static Column column(String name, BaseType type, boolean identifying, boolean generated) {
-    return new Column(name, type.id(), type.modifier(), type.name(), identifying, generated);
+    return new Column(
+        name,
+        PostgresTypes.shared(type),
+        type.id(),
+        type.modifier(),
+        type.name(),
+        identifying,
+        generated);
   }
 
   private List<Table> tablesWhere(String condition, String publication) {

@@ -1,4 +1,4 @@
-package io.strait.config.params;
+package io.strait.config.rules;
 
 /** The truncate toggle in force at a TABLE or MAP statement. */
 public enum Truncates {

@@ -1,0 +1,16 @@
+package io.strait.config.rules;
+
+/** A toggle or an option that holds for a MAP statement, under its parameter's name. */
+public enum ApplyMode {
+  HANDLECOLLISIONS,
+  INSERTMISSINGUPDATES,
+  OVERRIDEDUPS,
+  INSERTALLRECORDS,
+  INSERTUPDATES,
+  INSERTDELETES,
+  UPDATEDELETES,
+  UPDATEINSERTS,
+  GETUPDATEBEFORES,
+  ALLOWDUPTARGETMAP,
+  EXCEPTIONSONLY
+}

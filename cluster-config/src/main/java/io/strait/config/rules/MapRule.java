@@ -1,0 +1,44 @@
+package io.strait.config.rules;
+
+import io.strait.config.names.TablePattern;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A MAP statement, with the toggles that were in force at it.
+ *
+ * @param exceptions its MAPEXCEPTION, which has the same source
+ */
+public record MapRule(
+    TablePattern source,
+    TablePattern target,
+    Truncates truncates,
+    Shaping shaping,
+    Set<ApplyMode> modes,
+    ErrorRules errors,
+    Conflicts conflicts,
+    @Nullable MapRule exceptions) {
+
+  public static MapRule plain(TablePattern source, TablePattern target, Truncates truncates) {
+    return new MapRule(
+        source, target, truncates, Shaping.NONE, Set.of(), ErrorRules.NONE, Conflicts.NONE, null);
+  }
+
+  public boolean has(ApplyMode mode) {
+    return modes.contains(mode);
+  }
+
+  /** Whether the target gets a row for every change, and so keeps what the source has let go. */
+  public boolean keepsHistory() {
+    return has(ApplyMode.INSERTALLRECORDS)
+        || has(ApplyMode.INSERTUPDATES)
+        || has(ApplyMode.INSERTDELETES)
+        || has(ApplyMode.UPDATEDELETES)
+        || has(ApplyMode.EXCEPTIONSONLY);
+  }
+
+  /** Whether the target ends up with one row for each of the source's, and no other from it. */
+  public boolean mirrorsRows() {
+    return shaping.takesAllRows() && !keepsHistory() && !has(ApplyMode.UPDATEINSERTS);
+  }
+}

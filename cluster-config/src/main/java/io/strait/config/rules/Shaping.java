@@ -1,0 +1,58 @@
+package io.strait.config.rules;
+
+import io.strait.config.expression.Expression;
+import io.strait.config.names.NamePattern;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which rows a TABLE or MAP statement takes, and what it makes of their columns.
+ *
+ * @param operations those that no IGNORE toggle above the statement leaves out
+ * @param filters its WHERE and FILTER clauses, all of which a row must pass
+ * @param columns null without COLMAP
+ * @param keyColumns KEYCOLS: the source's columns in a TABLE, the target's in a MAP
+ */
+public record Shaping(
+    Set<RowOperation> operations,
+    List<Filter> filters,
+    @Nullable ColumnMap columns,
+    List<NamePattern> keyColumns,
+    List<Lookup> lookups) {
+  public static final Shaping NONE =
+      new Shaping(RowOperation.ALL, List.of(), null, List.of(), List.of());
+
+  /**
+   * Other operations than {@code on} pass it untested.
+   *
+   * @param raisedError with RAISEERROR, the error that a row which fails is given
+   */
+  public record Filter(Expression condition, Set<RowOperation> on, @Nullable Integer raisedError) {}
+
+  public record ColumnMap(boolean useDefaults, List<Assignment> items) {}
+
+  public record Assignment(NamePattern name, Expression value) {}
+
+  /**
+   * SQLEXEC: a query on the replicat's database, whose first row expressions read as {@code
+   * id.column}.
+   *
+   * @param query with a {@code ?} for each parameter
+   * @param parameters one for each {@code ?}, in their order
+   * @param once whether it runs for the first row only
+   * @param raisesErrors whether a failure is the row's error, and not merely missing values
+   */
+  public record Lookup(
+      NamePattern id,
+      String query,
+      List<Expression> parameters,
+      boolean beforeFilter,
+      boolean once,
+      boolean raisesErrors) {}
+
+  /** Whether every row passes. */
+  public boolean takesAllRows() {
+    return operations.equals(RowOperation.ALL) && filters.isEmpty();
+  }
+}

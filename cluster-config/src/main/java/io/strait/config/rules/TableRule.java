@@ -1,0 +1,33 @@
+package io.strait.config.rules;
+
+import io.strait.config.expression.Expression;
+import io.strait.config.names.NamePattern;
+import io.strait.config.names.TablePattern;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A TABLE statement, with the toggles that were in force at it.
+ *
+ * @param target the name under which the trail has the table; null for its own
+ * @param columns COLS; empty for all
+ * @param exceptColumns COLSEXCEPT
+ * @param tokens by their names in lower case
+ * @param predicate SQLPREDICATE, as the user wrote it but for a leading WHERE
+ */
+public record TableRule(
+    TablePattern source,
+    @Nullable TablePattern target,
+    Truncates truncates,
+    Shaping shaping,
+    List<NamePattern> columns,
+    List<NamePattern> exceptColumns,
+    Map<String, Expression> tokens,
+    @Nullable String predicate) {
+
+  public static TableRule plain(TablePattern source, Truncates truncates) {
+    return new TableRule(
+        source, null, truncates, Shaping.NONE, List.of(), List.of(), Map.of(), null);
+  }
+}
