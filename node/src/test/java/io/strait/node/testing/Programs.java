@@ -24,12 +24,16 @@ public final class Programs {
 
   /** Returns the output, and throws unless the exit status is 0. */
   public static String run(String... command) {
+    return run(new ProcessBuilder(command));
+  }
+
+  static String run(ProcessBuilder program) {
     try {
-      Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+      Process process = program.redirectErrorStream(true).start();
       process.getOutputStream().close();
       String output = new String(process.getInputStream().readAllBytes(), UTF_8);
       if (process.onExit().join().exitValue() != 0) {
-        throw new IllegalStateException(String.join(" ", command) + " failed: " + output);
+        throw new IllegalStateException(String.join(" ", program.command()) + " failed: " + output);
       }
       return output;
     } catch (IOException e) {

@@ -1,0 +1,212 @@
+package io.strait.node.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/**
+ * A real MariaDB server on loopback, in a temporary folder that goes away with it; a MySQL server
+ * if STRAIT_MYSQLD names one. Its time zone is not UTC, and its binary log is fit for capture.
+ */
+public final class TestMariaDb implements AutoCloseable {
+  private static final String USER = "strait";
+  private static final String SCRIPT = Programs.inCheckout("scripts/mariadb").toString();
+
+  /** Tests kill processes, never the machine, so nothing needs to reach the disk. */
+  private static final String SETTINGS =
+      """
+      innodb_flush_log_at_trx_commit = 2
+      innodb_doublewrite = 0
+      sync_binlog = 0
+      loose_debug_no_sync
+      performance_schema = OFF
+      default_time_zone = '-05:00'
+      """;
+
+  private static TestMariaDb shared;
+
+  private final String password = UUID.randomUUID().toString();
+  private final AtomicInteger databases = new AtomicInteger();
+  private final int port = Ports.free();
+  private final Path home;
+
+  private TestMariaDb(Path home) {
+    this.home = home;
+  }
+
+  /** The one server of this JVM. Do not crash, close or reconfigure it. */
+  public static synchronized TestMariaDb shared() {
+    if (shared == null) {
+      shared = start();
+    }
+    return shared;
+  }
+
+  /**
+   * Starts a private server. It is closed at the JVM's exit, if not before.
+   *
+   * @param settings lines of my.cnf, such as {@code binlog_format = MIXED}
+   */
+  public static TestMariaDb start(String... settings) {
+    try {
+      TestMariaDb server = new TestMariaDb(Files.createTempDirectory("strait-mariadb-"));
+      Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+      ProcessBuilder create =
+          new ProcessBuilder(
+              SCRIPT, "create", server.home.toString(), Integer.toString(server.port));
+      create.environment().put("MYSQL_PWD", server.password);
+      Programs.run(create);
+      Files.writeString(
+          server.home.resolve("my.cnf"),
+          SETTINGS + String.join("\n", settings) + "\n",
+          StandardOpenOption.APPEND);
+      server.restart();
+      return server;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public int port() {
+    return port;
+  }
+
+  public boolean isMySql() {
+    return !database("mysql").rows("SELECT version()").get(0).contains("MariaDB");
+  }
+
+  /** Makes a database with a name of its own. */
+  public Database newDatabase() {
+    String name = "test_" + databases.incrementAndGet();
+    database("mysql").execute("CREATE DATABASE " + name);
+    return database(name);
+  }
+
+  /** A database that exists. */
+  public Database database(String name) {
+    return new Database(name);
+  }
+
+  /** Stops the server with no checkpoint and no goodbye to its clients. */
+  public void crash() {
+    Programs.run(SCRIPT, "stop", home.toString());
+  }
+
+  /** Starts the server on the same port, crashing it first if it is running. */
+  public void restart() {
+    crash();
+    Programs.run(SCRIPT, "start", home.toString());
+  }
+
+  @Override
+  public synchronized void close() {
+    if (!Files.exists(home)) {
+      return;
+    }
+    if (Files.exists(home.resolve("pid"))) {
+      crash();
+    }
+    try (Stream<Path> files = Files.walk(home)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A database of one test's own. Each call uses a new connection, as the superuser, in UTC. */
+  public final class Database implements AutoCloseable {
+    private final String name;
+
+    private Database(String name) {
+      this.name = name;
+    }
+
+    public String name() {
+      return name;
+    }
+
+    /** A JDBC URL with the superuser's name and password in it. */
+    public String url() {
+      return url(USER, password);
+    }
+
+    public String url(String user, String password) {
+      return "jdbc:mariadb://127.0.0.1:"
+          + port
+          + "/"
+          + name
+          + "?user="
+          + URLEncoder.encode(user, UTF_8)
+          + "&password="
+          + URLEncoder.encode(password, UTF_8)
+          + "&allowPublicKeyRetrieval=true";
+    }
+
+    /** A connection that takes several statements at once. */
+    public Connection connect() {
+      try {
+        return DriverManager.getConnection(
+            url()
+                + "&allowMultiQueries=true&tinyInt1isBit=false&sessionVariables=time_zone='+00:00'");
+      } catch (SQLException e) {
+        throw new IllegalStateException(e.getMessage(), e);
+      }
+    }
+
+    /** Runs statements, each of which commits unless they say otherwise. */
+    public void execute(String sql) {
+      try (Connection connection = connect();
+          Statement statement = connection.createStatement()) {
+        statement.setEscapeProcessing(false);
+        statement.execute(sql);
+      } catch (SQLException e) {
+        throw new IllegalStateException(e.getMessage(), e);
+      }
+    }
+
+    /** One string for each row, with {@code |} between columns and NULL as "NULL". */
+    public List<String> rows(String query) {
+      try (Connection connection = connect();
+          Statement statement = connection.createStatement();
+          ResultSet result = statement.executeQuery(query)) {
+        int columns = result.getMetaData().getColumnCount();
+        List<String> rows = new ArrayList<>();
+        while (result.next()) {
+          StringJoiner row = new StringJoiner("|");
+          for (int column = 1; column <= columns; column++) {
+            row.add(requireNonNullElse(result.getString(column), "NULL"));
+          }
+          rows.add(row.toString());
+        }
+        return rows;
+      } catch (SQLException e) {
+        throw new IllegalStateException(e.getMessage(), e);
+      }
+    }
+
+    @Override
+    public void close() {
+      database("mysql").execute("SET lock_wait_timeout = 30; DROP DATABASE " + name);
+    }
+  }
+}
