@@ -23,6 +23,7 @@ import io.strait.node.run.LoadProgress;
 import io.strait.node.run.Placement;
 import io.strait.node.run.Progress;
 import io.strait.persistence.change.Position;
+import io.strait.persistence.change.Tally;
 import io.strait.persistence.journal.JournalException;
 import io.strait.persistence.store.Reports;
 import io.strait.persistence.trail.TrailStore;
@@ -174,11 +175,11 @@ final class Inspection {
                       t ->
                           new Reply.TableStats(
                               t.table(),
-                              t.loaded(),
-                              t.inserts(),
-                              t.updates(),
-                              t.deletes(),
-                              t.truncates()))
+                              t.of(Tally.Kind.LOADED),
+                              t.of(Tally.Kind.INSERTS),
+                              t.of(Tally.Kind.UPDATES),
+                              t.of(Tally.Kind.DELETES),
+                              t.of(Tally.Kind.TRUNCATES)))
                   .toList()));
     }
     return new Reply.Statistics(all);

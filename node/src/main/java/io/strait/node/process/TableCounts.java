@@ -1,39 +1,43 @@
 package io.strait.node.process;
 
+import io.strait.persistence.change.TableName;
 import io.strait.persistence.change.Tally;
 import io.strait.persistence.format.Wire;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** What a process has passed for one table. */
-public record TableCounts(
-    String table, long loaded, long inserts, long updates, long deletes, long truncates)
-    implements Wire {
-
+/**
+ * What a process has passed for one table.
+ *
+ * @param counts by the name of their {@link Tally.Kind}; none is 0
+ */
+public record TableCounts(String table, Map<String, Long> counts) implements Wire {
   static List<TableCounts> of(Tally tally) {
-    return tally.tables().stream()
-        .map(
-            table ->
-                new TableCounts(
-                    table.toString(),
-                    tally.get(table, Tally.Kind.LOADED),
-                    tally.get(table, Tally.Kind.INSERTS),
-                    tally.get(table, Tally.Kind.UPDATES),
-                    tally.get(table, Tally.Kind.DELETES),
-                    tally.get(table, Tally.Kind.TRUNCATES)))
-        .toList();
+    return tally.tables().stream().map(table -> of(tally, table)).toList();
+  }
+
+  private static TableCounts of(Tally tally, TableName table) {
+    Map<String, Long> counts = new TreeMap<>();
+    for (Tally.Kind kind : Tally.Kind.values()) {
+      if (tally.get(table, kind) != 0) {
+        counts.put(kind.name(), tally.get(table, kind));
+      }
+    }
+    return new TableCounts(table.toString(), counts);
+  }
+
+  public long of(Tally.Kind kind) {
+    return counts.getOrDefault(kind.name(), 0L);
   }
 
   TableCounts plus(TableCounts more) {
-    return new TableCounts(
-        table,
-        loaded + more.loaded,
-        inserts + more.inserts,
-        updates + more.updates,
-        deletes + more.deletes,
-        truncates + more.truncates);
+    Map<String, Long> sum = new TreeMap<>(counts);
+    more.counts.forEach((kind, count) -> sum.merge(kind, count, Long::sum));
+    return new TableCounts(table, sum);
   }
 
   long changes() {
-    return inserts + updates + deletes;
+    return of(Tally.Kind.INSERTS) + of(Tally.Kind.UPDATES) + of(Tally.Kind.DELETES);
   }
 }

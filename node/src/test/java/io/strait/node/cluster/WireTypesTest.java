@@ -40,7 +40,7 @@ class WireTypesTest {
   private static final Group GROUP =
       new Group("cap", Group.Kind.EXTRACT, 1_900_000_000_000L, ORDER, "strait_cap_1", START, PLACE);
   private static final Progress PROGRESS = new Progress("strait_cap_1", 99, 18, 4, 250);
-  private static final TableCounts COUNTS = new TableCounts("s.t", 1, 2, 3, 4, 5);
+  private static final TableCounts COUNTS = new TableCounts("s.t", Map.of("INSERTS", 2L));
 
   /** One of every event and snapshot. New ones go at the end, and in the file too. */
   private static final List<Object> STORED =

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.node.run.Progress;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ProcessStateTest {
@@ -26,13 +27,21 @@ class ProcessStateTest {
   void countsAddUpAndDoNotReviveAnAbendedProcess() {
     ProcessEvent advance =
         new ProcessEvent.Advanced(
-            new Progress("c", 9, 3, 0, 0), 2, List.of(new TableCounts("s.t", 10, 1, 2, 3, 1)));
+            new Progress("c", 9, 3, 0, 0),
+            2,
+            List.of(
+                new TableCounts(
+                    "s.t", Map.of("LOADED", 10L, "INSERTS", 1L, "UPDATES", 2L, "DELETES", 3L))));
 
     ProcessState state = ABENDED.after(advance).after(advance);
 
     assertThat(state.shouldRun()).isFalse();
     assertThat(state.transactions()).isEqualTo(4);
     assertThat(state.changes()).isEqualTo(12);
-    assertThat(state.tables()).containsEntry("s.t", new TableCounts("s.t", 20, 2, 4, 6, 2));
+    assertThat(state.tables())
+        .containsEntry(
+            "s.t",
+            new TableCounts(
+                "s.t", Map.of("LOADED", 20L, "INSERTS", 2L, "UPDATES", 4L, "DELETES", 6L)));
   }
 }

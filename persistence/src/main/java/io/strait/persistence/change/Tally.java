@@ -13,7 +13,17 @@ public final class Tally {
     INSERTS,
     UPDATES,
     DELETES,
-    TRUNCATES
+    TRUNCATES,
+    DDL,
+    DISCARDED,
+    /** Errors that REPERROR was told to ignore. */
+    IGNORED,
+    EXCEPTIONS,
+    FILTERED,
+    INSERT_COLLISIONS,
+    UPDATE_COLLISIONS,
+    DELETE_COLLISIONS,
+    CONFLICTS
   }
 
   private static final int KINDS = Kind.values().length;
