@@ -1,0 +1,180 @@
+package io.strait.node.jdbc;
+
+import io.strait.node.database.Access;
+import io.strait.node.database.Owner;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.persistence.sql.Sql;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.Socket;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A session on MySQL, MariaDB, Oracle or SQL Server. It carries its owner's label, its settings are
+ * pinned, and its scope can end it from another thread. It starts in auto-commit.
+ */
+public final class JdbcSession implements AutoCloseable {
+  private static final int LONGEST_REASON = 400;
+
+  private final Access access;
+  private final Vendor vendor;
+  private final JdbcUrl url;
+  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final Closeable ending = this::abort;
+  private final Connection connection;
+  private volatile boolean connected;
+
+  public static JdbcSession open(Access access) {
+    return new JdbcSession(access, Vendor.of(access.endpoint()).orElseThrow());
+  }
+
+  public JdbcSession(Access access, Vendor vendor) {
+    this.access = access;
+    this.vendor = vendor;
+    url = vendor.parse(access.endpoint());
+    SessionSockets.LISTENER.set(
+        made -> {
+          sockets.add(made);
+          access.scope().add(ending);
+        });
+    Connection opened = null;
+    try {
+      opened = vendor.connect(url, access.owner());
+      vendor.setUp(opened, access.owner());
+      opened.setNetworkTimeout(Runnable::run, 0);
+    } catch (SQLException e) {
+      Sql.closeQuietly(opened);
+      access.scope().remove(ending);
+      throw vendor.isTransient(e) ? fault(e) : refused(e);
+    } finally {
+      SessionSockets.LISTENER.remove();
+    }
+    connection = opened;
+    connected = true;
+    access.scope().add(ending);
+  }
+
+  public Connection connection() {
+    return connection;
+  }
+
+  public Vendor vendor() {
+    return vendor;
+  }
+
+  public JdbcUrl url() {
+    return url;
+  }
+
+  /** Runs the work, and turns what the database refuses into a fault. */
+  public <T> T call(Sql.Work<T> work) {
+    try {
+      return work.run(connection);
+    } catch (SQLException e) {
+      throw fault(e);
+    }
+  }
+
+  public <T> T transact(Sql.Work<T> work) {
+    return call(open -> Sql.inTransaction(open, work));
+  }
+
+  public void execute(String statement) {
+    try {
+      Sql.execute(connection, statement);
+    } catch (SQLException e) {
+      throw fault(e);
+    }
+  }
+
+  public String instance() {
+    return call(vendor::instance);
+  }
+
+  /**
+   * Ends this process's other sessions here up to an epoch, or fails if one has a later epoch than
+   * ours. Those of a dead or frozen node would hold their locks for minutes.
+   */
+  public void endSessionsThrough(long epoch) {
+    Owner owner = access.owner();
+    List<Vendor.Labelled> others = call(open -> vendor.sessionsOf(open, owner));
+    if (others.stream().anyMatch(other -> other.epoch() > owner.epoch())) {
+      throw owner.fenced();
+    }
+    try {
+      for (Vendor.Labelled other : others) {
+        if (other.epoch() <= epoch) {
+          vendor.end(connection, other.id());
+        }
+      }
+    } catch (SQLException e) {
+      throw fault(e);
+    }
+  }
+
+  public Fault fault(SQLException failure) {
+    return vendor.isTransient(failure)
+        ? new Fault(
+            Code.DATABASE_UNAVAILABLE,
+            Fault.sentence(access.endpoint() + " is unavailable: " + reason(failure)),
+            "")
+        : new Fault(
+            Code.DATABASE_ERROR,
+            Fault.sentence(access.endpoint() + " answered: " + reason(failure)),
+            "Mend that in the database, then try again.");
+  }
+
+  private Fault refused(SQLException failure) {
+    return new Fault(
+        Code.CONNECTION_REFUSED,
+        Fault.sentence(access.endpoint() + " refused the login: " + reason(failure)),
+        "Check the URL, the user and the password.");
+  }
+
+  /** The server's words on one line, without what the drivers add to them. */
+  public String reason(SQLException failure) {
+    String line =
+        url.withoutSecrets(String.valueOf(failure.getMessage()))
+            .replaceAll("\\(conn=-?\\d+\\) |https://docs\\.oracle\\.com/\\S*", "")
+            .replaceAll("\\s+", " ")
+            .strip();
+    return line.length() > LONGEST_REASON ? line.substring(0, LONGEST_REASON) + "..." : line;
+  }
+
+  static boolean isLinkFailure(SQLException failure) {
+    return String.valueOf(failure.getSQLState()).startsWith("08");
+  }
+
+  /** Drops the connection without a word, from any thread. */
+  public void abort() {
+    try {
+      for (Socket socket : sockets) {
+        socket.close();
+      }
+      if (sockets.isEmpty() && connected) {
+        connection.abort(Runnable::run);
+      }
+    } catch (IOException | SQLException e) {
+      LoggerFactory.getLogger(JdbcSession.class).debug("Could not drop a connection", e);
+    }
+  }
+
+  /** What is not committed is undone, though Oracle's driver would commit it on closing. */
+  @Override
+  public void close() {
+    try {
+      if (!connection.isClosed() && !connection.getAutoCommit()) {
+        connection.rollback();
+      }
+      connection.close();
+    } catch (SQLException e) {
+      abort();
+    }
+    access.scope().remove(ending);
+  }
+}
