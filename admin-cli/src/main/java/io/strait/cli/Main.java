@@ -10,6 +10,7 @@ import io.strait.cli.io.Console;
 import io.strait.cli.replicate.Replicate;
 import io.strait.cli.session.Session;
 import io.strait.cli.session.Shell;
+import io.strait.cli.task.Tasks;
 import io.strait.cli.view.Printer;
 import io.strait.config.Version;
 import java.io.FileDescriptor;
@@ -30,6 +31,8 @@ public final class Main {
              strait replicate NAME --from JDBC_URL --to JDBC_URL --tables 'a.*,b.t'
                                            Load tables and keep them in step
              strait check FILE...          Check .prm and .oby files, with no node
+             strait extract|replicat|defgen paramfile FILE [reportfile FILE]
+                                           Run a one-off task from a local file
              strait node [OPTION...]       Run a node in the foreground
              strait demo [--keep]          Show it all on throw-away databases
              strait help [TOPIC]           Describe the commands and the parameters
@@ -86,6 +89,8 @@ public final class Main {
       printer.text(USAGE);
     } else if (first.equals("--version")) {
       printer.text("strait " + Version.current());
+    } else if (Tasks.PROGRAMS.contains(first)) {
+      new Tasks(console, client, printer).runProgram(first, rest);
     } else if (first.equals("check")) {
       Check.run(withoutOptions(rest), printer);
     } else {

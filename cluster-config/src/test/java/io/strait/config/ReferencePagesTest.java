@@ -2,8 +2,6 @@ package io.strait.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.strait.config.command.CommandForm;
-import io.strait.config.command.Commands;
 import io.strait.config.params.Parameter;
 import io.strait.config.params.Parameters;
 import io.strait.config.params.ParamsParser;
@@ -18,15 +16,6 @@ import org.junit.jupiter.api.Test;
 /** Holds docs/commands.md and docs/parameters.md to the tables that the parsers read. */
 class ReferencePagesTest {
   private static final Pattern CODE = Pattern.compile("`([^`]+)`");
-
-  @Test
-  void thePageOfCommandsHasEveryCommandAndNoOther() throws IOException {
-    assertThat(firstColumn("commands.md", "Commands"))
-        .containsExactlyInAnyOrderElementsOf(
-            Commands.all().stream().map(CommandForm::syntax).toList());
-    assertThat(firstColumn("commands.md", "GGSCI commands that are refused"))
-        .containsExactlyInAnyOrderElementsOf(Commands.refused().keySet());
-  }
 
   @Test
   void thePageOfParametersHasEveryParameterAndNoOther() throws IOException {

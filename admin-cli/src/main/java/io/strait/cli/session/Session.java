@@ -6,17 +6,23 @@ import io.strait.cli.files.Editor;
 import io.strait.cli.files.ParamTransfer;
 import io.strait.cli.http.Answer;
 import io.strait.cli.http.Client;
+import io.strait.cli.http.Retry;
+import io.strait.cli.io.Actions;
 import io.strait.cli.io.CliException;
 import io.strait.cli.io.Console;
 import io.strait.cli.io.TextFiles;
+import io.strait.cli.task.Tasks;
 import io.strait.cli.view.Help;
 import io.strait.cli.view.Printer;
 import io.strait.config.InputException;
 import io.strait.config.api.Api;
 import io.strait.config.api.CommandRequest;
 import io.strait.config.api.Reply;
+import io.strait.config.command.ClientCommands;
 import io.strait.config.command.Command;
 import io.strait.config.command.CommandParser;
+import io.strait.config.command.ConnectionCommands;
+import io.strait.config.command.FileCommands;
 import io.strait.config.command.ScriptReader;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Source;
@@ -36,7 +42,7 @@ public final class Session {
   private final Console console;
   private final Client client;
   private final Printer printer;
-  private final Editor editor;
+  private final Actions actions = new Actions();
   private final Deque<Path> obeying = new ArrayDeque<>();
   private @Nullable String login;
   private boolean exited;
@@ -45,7 +51,15 @@ public final class Session {
     this.console = console;
     this.client = client;
     this.printer = printer;
-    this.editor = new Editor(console, client, printer);
+    var editor = new Editor(console, client, printer);
+    actions.on(ClientCommands.Exit.class, (exit, line) -> exited = true);
+    actions.on(ClientCommands.Help.class, (help, line) -> printer.text(Help.on(help.topic())));
+    actions.on(ClientCommands.Obey.class, (obey, line) -> obey(path(obey.path())));
+    actions.on(FileCommands.EditParams.class, (edit, line) -> editor.edit(edit.name()));
+    actions.on(
+        FileCommands.ImportParams.class,
+        (files, line) -> printer.answer(ParamTransfer.store(path(files.path()), client), files));
+    new Tasks(console, client, printer).register(actions);
   }
 
   /** Runs the command on the command line, where bad syntax is wrong usage. */
@@ -106,27 +120,17 @@ public final class Session {
   }
 
   private void execute(Command command, String line) {
-    if (command instanceof Command.Exit) {
-      exited = true;
-    } else if (command instanceof Command.Help help) {
-      printer.text(Help.on(help.topic()));
-    } else if (command instanceof Command.Obey obey) {
-      obey(path(obey.path()));
-    } else if (command instanceof Command.EditParams edit) {
-      editor.edit(edit.name());
-    } else if (command instanceof Command.ImportParams files) {
-      printer.answer(ParamTransfer.store(path(files.path()), client), command);
-    } else {
+    if (!actions.run(command, line)) {
       send(command, line);
     }
   }
 
   private void send(Command command, String line) {
-    Answer answer = client.post(Api.COMMANDS, new CommandRequest(line, login), Retries.of(command));
-    if (command instanceof Command.DbLogin accepted) {
+    Answer answer = client.post(Api.COMMANDS, new CommandRequest(line, login), Retry.of(command));
+    if (command instanceof ConnectionCommands.DbLogin accepted) {
       login = accepted.connection();
     }
-    if (command instanceof Command.ExportParams export) {
+    if (command instanceof FileCommands.ExportParams export) {
       List<Reply.ParamFile> files = answer.as(Reply.ParamFiles.class).files();
       printer.conclusion(
           answer, String.join("\n", ParamTransfer.export(files, path(export.folder()))));

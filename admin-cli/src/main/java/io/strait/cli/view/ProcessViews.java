@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.config.api.ProcessInfo;
 import io.strait.config.command.Command;
+import io.strait.config.command.WatchCommands;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +19,10 @@ final class ProcessViews {
     if (processes.isEmpty()) {
       return NONE;
     }
-    if (command instanceof Command.Lag) {
+    if (command instanceof WatchCommands.Lag) {
       return lag(processes);
     }
-    if (command instanceof Command.Info info && info.detail()) {
+    if (command instanceof WatchCommands.Info info && info.detail()) {
       return processes.stream().map(ProcessViews::detail).collect(joining("\n"));
     }
     return summary(processes);

@@ -17,6 +17,8 @@ final class Views {
   static String of(Reply reply, @Nullable Command command) {
     if (reply instanceof Reply.Messages messages) {
       return String.join("\n", messages.messages());
+    } else if (reply instanceof Reply.Worded worded) {
+      return worded.asText();
     } else if (reply instanceof Reply.Text text) {
       return text.text();
     } else if (reply instanceof Reply.ParamFiles files) {

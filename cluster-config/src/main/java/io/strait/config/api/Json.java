@@ -8,6 +8,7 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.Strictness;
 import io.strait.config.InputException;
+import java.util.List;
 
 /** The API's records as JSON. Unknown fields are passed over, so that two releases can talk. */
 public final class Json {
@@ -49,12 +50,15 @@ public final class Json {
 
   private static Class<?> replyKind(JsonObject reply) {
     if (reply.get(KIND) instanceof JsonPrimitive kind) {
-      for (Class<?> candidate : Reply.class.getPermittedSubclasses()) {
-        if (candidate.getSimpleName().equals(kind.getAsString())) {
-          return candidate;
+      for (String prefix :
+          List.of(Reply.class.getName() + "$", Reply.class.getPackageName() + ".")) {
+        Class<?> found = Class.forName(Reply.class.getModule(), prefix + kind.getAsString());
+        if (found != null && found.isRecord() && Reply.class.isAssignableFrom(found)) {
+          return found;
         }
       }
     }
+
     throw new InputException("the reply is of no known kind; use the same release at both ends");
   }
 }

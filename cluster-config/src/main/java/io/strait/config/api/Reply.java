@@ -5,7 +5,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An answer of the API. In JSON it also has the field {@code kind}, the name of its record. */
-public sealed interface Reply {
+public interface Reply {
+  /** A reply in a file of its own, in this package, which says how people read it. */
+  interface Worded extends Reply {
+    String asText();
+  }
+
   /** What was done, a line each. */
   record Messages(List<String> messages) implements Reply {}
 

@@ -5,38 +5,61 @@ import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Options;
 import io.strait.config.syntax.Values;
 import java.util.List;
-import java.util.Locale;
-import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
-/** Reads the commands about parameter files, and HELP. */
-final class FileCommands {
+/** The commands about parameter files. */
+public final class FileCommands {
+  /** The client reads the path and sends the files with the command. */
+  public record ImportParams(String path) implements Command.Local {}
+
+  /** The node answers with the files; the client writes them to the folder. */
+  public record ExportParams(String folder) implements Command.Reads {}
+
+  public record ViewParams(String name, @Nullable Integer version) implements Command.Reads {}
+
+  public record EditParams(String name) implements Command.Local {}
+
   private FileCommands() {}
 
-  static Command importParams(Cursor in) {
+  static void define(CommandTable table) {
+    table.add(
+        "IMPORT PARAMS",
+        "file-or-folder",
+        "Checks parameter files, and stores them in the cluster",
+        FileCommands::importParams);
+    table.add(
+        "EXPORT PARAMS",
+        "[folder]",
+        "Writes the stored parameter files to a folder, or to dirprm",
+        FileCommands::exportParams);
+    table.add(
+        "EDIT PARAMS",
+        "name",
+        "Opens a stored parameter file, or a new one, in your editor",
+        in -> new EditParams(NameReader.paramFile(in)));
+    table.add(
+        "VIEW PARAMS",
+        "name [, VERSION n]",
+        "Prints a stored parameter file",
+        FileCommands::viewParams);
+  }
+
+  private static Command importParams(Cursor in) {
     String path = Values.fileName(in, "a file or folder");
     Options.of().refusing("CONNECTION").rejectRefused(in);
-    return new Command.ImportParams(path);
+    return new ImportParams(path);
   }
 
-  static Command exportParams(Cursor in) {
-    return new Command.ExportParams(in.hasMore() ? Values.fileName(in, "a folder") : "dirprm");
+  private static Command exportParams(Cursor in) {
+    return new ExportParams(in.hasMore() ? Values.fileName(in, "a folder") : "dirprm");
   }
 
-  static Command viewParams(Cursor in) {
+  private static Command viewParams(Cursor in) {
     String name = NameReader.paramFile(in);
     if (!in.hasMore()) {
-      return new Command.ViewParams(name, null);
+      return new ViewParams(name, null);
     }
     in.keyword(List.of("VERSION"));
-    return new Command.ViewParams(name, (int) Values.number(in, "a version", 1, Integer.MAX_VALUE));
-  }
-
-  /** The topic is its words in upper case, with one blank between them. */
-  static Command help(Cursor in) {
-    var topic = new StringJoiner(" ");
-    while (in.hasMore()) {
-      topic.add(Values.word(in, "a command or parameter").toUpperCase(Locale.ROOT));
-    }
-    return new Command.Help(topic.length() == 0 ? null : topic.toString());
+    return new ViewParams(name, (int) Values.number(in, "a version", 1, Integer.MAX_VALUE));
   }
 }

@@ -7,78 +7,72 @@ import io.strait.config.syntax.Options;
 import io.strait.config.syntax.Values;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.HashSet;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Reads the commands that run and watch processes. */
-final class ProcessCommands {
+/** The commands that run and delete processes. */
+public final class ProcessCommands {
+  /** Forced by {@code FORCE}: an extract is deleted even if its source cannot be reached. */
+  public record Delete(Groups processes, boolean force) implements Command {}
+
+  public record Start(Groups processes) implements Command.ForOperators, Command.Repeatable {}
+
+  public record Stop(Groups processes) implements Command.ForOperators, Command.Repeatable {}
+
+  public record Wait(String name, @Nullable Duration timeout) implements Command.Waits {}
+
   private static final Options NONE = Options.of();
   private static final Options START =
       NONE.refusing("ATCSN", "AFTERCSN", "SKIPTRANSACTION", "NOFILTERDUPTRANSACTIONS");
   private static final Options DELETE = Options.of("FORCE");
-  private static final Options INFO = Options.of("DETAIL", "SHOWCH", "ALLPROCESSES");
-  private static final Options STATS = Options.of("TOTAL");
   private static final Options WAIT = Options.of("TIMEOUT");
 
   private ProcessCommands() {}
 
-  static Command start(Cursor in) {
+  static void define(CommandTable table) {
+    table.add(
+        "DELETE",
+        Commands.GROUPS + " [, FORCE]",
+        "Deletes processes; with FORCE, even an extract whose source cannot be reached",
+        ProcessCommands::delete);
+    table.add("START", Commands.GROUPS, "Starts processes", ProcessCommands::start);
+    table.add(
+        "STOP",
+        Commands.GROUPS,
+        "Stops processes, once the batch in hand is done",
+        ProcessCommands::stop);
+    table.add(
+        "WAIT",
+        "name [, TIMEOUT seconds]",
+        "Returns when all that the source has committed has passed the process",
+        ProcessCommands::await);
+    table.refuse("use STOP", "KILL");
+    table.refuse("use INFO, LAG or STATS", "SEND");
+  }
+
+  private static Command start(Cursor in) {
     Groups groups = NameReader.groups(in, START);
     START.rejectRefused(in);
-    return new Command.Start(groups);
+    return new Start(groups);
   }
 
-  static Command stop(Cursor in) {
-    return new Command.Stop(NameReader.groups(in, NONE));
+  private static Command stop(Cursor in) {
+    return new Stop(NameReader.groups(in, NONE));
   }
 
-  static Command delete(Cursor in) {
+  private static Command delete(Cursor in) {
     Groups groups = NameReader.groups(in, DELETE);
-    return new Command.Delete(groups, !flags(in, DELETE).isEmpty());
+    return new Delete(groups, !Flags.read(in, DELETE).isEmpty());
   }
 
-  static Command info(Cursor in) {
-    Groups groups = groupsOrAll(in, INFO);
-    Set<String> flags = flags(in, INFO);
-    return new Command.Info(groups, flags.contains("DETAIL") || flags.contains("SHOWCH"));
-  }
-
-  static Command lag(Cursor in) {
-    return new Command.Lag(groupsOrAll(in, NONE));
-  }
-
-  static Command stats(Cursor in) {
-    Groups groups = groupsOrAll(in, STATS);
-    flags(in, STATS);
-    return new Command.Stats(groups);
-  }
-
-  static Command report(Cursor in) {
-    NameReader.type(in, NONE);
-    return new Command.ViewReport(NameReader.paramFile(in));
-  }
-
-  static Command await(Cursor in) {
+  private static Command await(Cursor in) {
     NameReader.type(in, WAIT);
     String name = NameReader.process(in);
     if (!in.hasMore()) {
-      return new Command.Wait(name, null);
+      return new Wait(name, null);
     }
     WAIT.next(in);
     Duration timeout = Values.duration(in, ChronoUnit.SECONDS, 1);
     in.accept("SECONDS");
-    return new Command.Wait(name, timeout);
-  }
-
-  private static Groups groupsOrAll(Cursor in, Options following) {
-    return in.hasMore() ? NameReader.groups(in, following) : Groups.ALL;
-  }
-
-  private static Set<String> flags(Cursor in, Options options) {
-    var given = new HashSet<String>();
-    while (in.hasMore()) {
-      given.add(options.next(in));
-    }
-    return given;
+    return new Wait(name, timeout);
   }
 }

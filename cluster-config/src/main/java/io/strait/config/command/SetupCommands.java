@@ -1,16 +1,40 @@
 package io.strait.config.command;
 
-import io.strait.config.command.Command.Begin;
 import io.strait.config.names.Groups;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.NameReader;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Options;
 import io.strait.config.syntax.Values;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the commands that add processes and trails, and position them. */
-final class SetupCommands {
+/** The commands that add processes and trails, and position them. */
+public final class SetupCommands {
+  /** Captures a database's log from now on. */
+  public record AddExtract(String name) implements Command {}
+
+  /** {@code ADD EXTRACT name, EXTTRAILSOURCE trail}. */
+  public record AddPump(String name, String trail, @Nullable Begin begin) implements Command {}
+
+  public record AddReplicat(String name, String trail, @Nullable Begin begin) implements Command {}
+
+  /** {@code ADD EXTTRAIL}, or {@code ADD RMTTRAIL} when remote. */
+  public record AddTrail(String trail, String writer, boolean remote) implements Command {}
+
+  public record DeleteTrail(String trail) implements Command {}
+
+  /** {@code ALTER name, BEGIN NOW | EXTSEQNO n}: moves a replicat or a pump in its trail. */
+  public record Reposition(Groups process, Begin begin) implements Command {}
+
+  /** Where a reader begins in its trail. */
+  public sealed interface Begin {
+    record Now() implements Begin {}
+
+    record AtEvent(long event) implements Begin {}
+  }
+
+  private static final String BEGIN = "BEGIN NOW|EXTSEQNO n";
   private static final Options EXTRACT =
       Options.of(
               "TRANLOG", "INTEGRATED", "EXTTRAILSOURCE", "BEGIN", "EXTSEQNO", "EXTRBA", "THREADS")
@@ -55,7 +79,42 @@ final class SetupCommands {
 
   private SetupCommands() {}
 
-  static Command addExtract(Cursor in) {
+  static void define(CommandTable table) {
+    table.add(
+        "ADD EXTRACT",
+        "name, TRANLOG|EXTTRAILSOURCE trail [, " + BEGIN + "]",
+        "Adds an extract, which captures from now on, or a pump, which reads a trail",
+        SetupCommands::addExtract);
+    table.add(
+        "ADD EXTTRAIL",
+        "trail, EXTRACT name [, MEGABYTES n]",
+        "Gives an extract a trail",
+        in -> addTrail(in, false));
+    table.add(
+        "ADD RMTTRAIL",
+        "trail, EXTRACT name [, MEGABYTES n]",
+        "Gives an extract a trail at its RMTHOST",
+        in -> addTrail(in, true));
+    table.add(
+        "ADD REPLICAT",
+        "name, EXTTRAIL trail [, NODBCHECKPOINT] [, " + BEGIN + "]",
+        "Adds a replicat, which applies a trail",
+        SetupCommands::addReplicat);
+    table.add(
+        "ALTER",
+        "[EXTRACT|REPLICAT] name, " + BEGIN,
+        "Moves a replicat or a pump in its trail",
+        SetupCommands::reposition);
+    for (String trail : List.of("EXTTRAIL", "RMTTRAIL")) {
+      table.add(
+          "DELETE " + trail,
+          "trail",
+          "Deletes a trail",
+          in -> new DeleteTrail(NameReader.trail(in)));
+    }
+  }
+
+  private static Command addExtract(Cursor in) {
     String name = NameReader.process(in);
     int optionsAt = in.nextOffset();
     var given = new Given(in, EXTRACT);
@@ -65,24 +124,24 @@ final class SetupCommands {
           "an extract has one source; give TRANLOG for a database, or EXTTRAILSOURCE trail");
     }
     if (given.trail != null) {
-      return new Command.AddPump(name, given.trail, given.begin);
+      return new AddPump(name, given.trail, given.begin);
     }
     if (given.begin instanceof Begin.AtEvent) {
       throw in.error(given.beginAt, "capture from a database's log begins now; write BEGIN NOW");
     }
-    return new Command.AddExtract(name);
+    return new AddExtract(name);
   }
 
-  static Command addReplicat(Cursor in) {
+  private static Command addReplicat(Cursor in) {
     String name = NameReader.process(in);
     var given = new Given(in, REPLICAT);
     if (given.trail == null) {
       throw in.expected("EXTTRAIL", "name the trail to read, as in EXTTRAIL ./dirdat/aa");
     }
-    return new Command.AddReplicat(name, given.trail, given.begin);
+    return new AddReplicat(name, given.trail, given.begin);
   }
 
-  static Command addTrail(Cursor in, boolean remote) {
+  private static Command addTrail(Cursor in, boolean remote) {
     String trail = NameReader.trail(in);
     String writer = null;
     while (in.hasMore()) {
@@ -95,17 +154,17 @@ final class SetupCommands {
     if (writer == null) {
       throw in.expected("EXTRACT", "name the extract that writes the trail");
     }
-    return new Command.AddTrail(trail, writer, remote);
+    return new AddTrail(trail, writer, remote);
   }
 
-  static Command reposition(Cursor in) {
+  private static Command reposition(Cursor in) {
     Groups.Type type = NameReader.type(in, POSITION);
     var process = new Groups(type, new NamePattern(NameReader.process(in), false));
     Begin begin = new Given(in, POSITION).begin;
     if (begin == null) {
       throw in.expected("a position", "add BEGIN NOW or EXTSEQNO n");
     }
-    return new Command.Reposition(process, begin);
+    return new Reposition(process, begin);
   }
 
   private static Begin now(Cursor in) {

@@ -7,7 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.strait.config.InputException;
 import io.strait.config.access.Role;
-import io.strait.config.command.Command.Begin;
+import io.strait.config.command.SetupCommands.Begin;
 import io.strait.config.names.Groups;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePatterns;
@@ -29,94 +29,103 @@ class CommandParserTest {
     return List.of(
         arguments(
             "ADD CONNECTION Src, URL '" + URL + "'",
-            new Command.AddConnection("src", URL, null, null)),
+            new ConnectionCommands.AddConnection("src", URL, null, null)),
         arguments(
             "add connection s url " + URL + ",user c##u password a--b;c!",
-            new Command.AddConnection("s", URL, "c##u", "a--b;c!")),
+            new ConnectionCommands.AddConnection("s", URL, "c##u", "a--b;c!")),
         arguments(
             "ALTER CONNECTION s, PASSWORD 'it''s -- &';",
-            new Command.AlterConnection("s", null, null, "it's -- &")),
+            new ConnectionCommands.AlterConnection("s", null, null, "it's -- &")),
         arguments(
             "ALTER CONNECTION s, PASSWORD !a,b; -- new",
-            new Command.AlterConnection("s", null, null, "!a,b")),
+            new ConnectionCommands.AlterConnection("s", null, null, "!a,b")),
         arguments(
             "add connection dr, url HTTPS://Far/",
-            new Command.AddConnection("dr", "https://far:7809", null, null)),
+            new ConnectionCommands.AddConnection("dr", "https://far:7809", null, null)),
         arguments(
-            "add token Ann@ops role Operator", new Command.AddToken("ann@ops", Role.OPERATOR)),
-        arguments("DELETE TOKEN Ann", new Command.DeleteToken("ann")),
-        arguments("info tokens", new Command.InfoToken(NamePattern.ANY)),
-        arguments("view audit", new Command.ViewAudit(100)),
-        arguments("view audit, last 5", new Command.ViewAudit(5)),
-        arguments("delete connection s", new Command.DeleteConnection("s")),
-        arguments("info connections", new Command.InfoConnection(NamePattern.ANY)),
-        arguments("test connection s", new Command.TestConnection("s")),
-        arguments("dblogin, useridalias S domain d", new Command.DbLogin("s")),
-        arguments("DBLOGIN SOURCEDB db USERIDALIAS s", new Command.DbLogin("db")),
+            "add token Ann@ops role Operator",
+            new AccessCommands.AddToken("ann@ops", Role.OPERATOR)),
+        arguments("DELETE TOKEN Ann", new AccessCommands.DeleteToken("ann")),
+        arguments("info tokens", new AccessCommands.InfoToken(NamePattern.ANY)),
+        arguments("view audit", new AccessCommands.ViewAudit(100)),
+        arguments("view audit, last 5", new AccessCommands.ViewAudit(5)),
+        arguments("delete connection s", new ConnectionCommands.DeleteConnection("s")),
+        arguments("info connections", new ConnectionCommands.InfoConnection(NamePattern.ANY)),
+        arguments("test connection s", new ConnectionCommands.TestConnection("s")),
+        arguments("dblogin, useridalias S domain d", new ConnectionCommands.DbLogin("s")),
+        arguments("DBLOGIN SOURCEDB db USERIDALIAS s", new ConnectionCommands.DbLogin("db")),
         arguments(
             "add trandata hr.*, allcols",
-            new Command.AddTrandata(TablePatterns.parseList("hr.*").get(0))),
+            new ConnectionCommands.AddTrandata(TablePatterns.parseList("hr.*").get(0))),
         arguments(
             "import params C:\\My Files\\a--b -- all",
-            new Command.ImportParams("C:\\My Files\\a--b")),
-        arguments("export params", new Command.ExportParams("dirprm")),
-        arguments("edit param MGR", new Command.EditParams("mgr")),
-        arguments("View Param dirprm/Cap.prm, version 2", new Command.ViewParams("cap", 2)),
-        arguments("add extract e, INTEGRATED TRANLOG, BEGIN NOW", new Command.AddExtract("e")),
-        arguments("add ext extract tranlog", new Command.AddExtract("extract")),
+            new FileCommands.ImportParams("C:\\My Files\\a--b")),
+        arguments("export params", new FileCommands.ExportParams("dirprm")),
+        arguments("edit param MGR", new FileCommands.EditParams("mgr")),
+        arguments("View Param dirprm/Cap.prm, version 2", new FileCommands.ViewParams("cap", 2)),
         arguments(
-            "add extract p, exttrailsource ./dirdat/aa", new Command.AddPump("p", "aa", null)),
+            "add extract e, INTEGRATED TRANLOG, BEGIN NOW", new SetupCommands.AddExtract("e")),
+        arguments("add ext extract tranlog", new SetupCommands.AddExtract("extract")),
+        arguments(
+            "add extract p, exttrailsource ./dirdat/aa",
+            new SetupCommands.AddPump("p", "aa", null)),
         arguments(
             "add rep r, exttrail dirdat/Bb, nodbcheckpoint, begin now",
-            new Command.AddReplicat("r", "Bb", new Begin.Now())),
+            new SetupCommands.AddReplicat("r", "Bb", new Begin.Now())),
         arguments(
             "add replicat r exttrail bb extseqno 7 extrba 0",
-            new Command.AddReplicat("r", "bb", new Begin.AtEvent(7))),
+            new SetupCommands.AddReplicat("r", "bb", new Begin.AtEvent(7))),
         arguments(
             "add exttrail ./dirdat/aa, megabytes 1, extract E",
-            new Command.AddTrail("aa", "e", false)),
-        arguments("add rmttrail /gg/dirdat/bb,extract p;", new Command.AddTrail("bb", "p", true)),
-        arguments("delete exttrail ./dirdat/aa!", new Command.DeleteTrail("aa")),
+            new SetupCommands.AddTrail("aa", "e", false)),
+        arguments(
+            "add rmttrail /gg/dirdat/bb,extract p;", new SetupCommands.AddTrail("bb", "p", true)),
+        arguments("delete exttrail ./dirdat/aa!", new SetupCommands.DeleteTrail("aa")),
         arguments(
             "alter replicat r, extseqno 3",
-            new Command.Reposition(groups(Groups.Type.REPLICAT, "r"), new Begin.AtEvent(3))),
+            new SetupCommands.Reposition(groups(Groups.Type.REPLICAT, "r"), new Begin.AtEvent(3))),
         arguments(
             "alter rep begin now",
-            new Command.Reposition(groups(Groups.Type.ANY, "rep"), new Begin.Now())),
+            new SetupCommands.Reposition(groups(Groups.Type.ANY, "rep"), new Begin.Now())),
         arguments(
-            "DELETE EXTRACT * !", new Command.Delete(groups(Groups.Type.EXTRACT, "*"), false)),
+            "DELETE EXTRACT * !",
+            new ProcessCommands.Delete(groups(Groups.Type.EXTRACT, "*"), false)),
         arguments(
             "delete connection, force",
-            new Command.Delete(groups(Groups.Type.ANY, "connection"), true)),
+            new ProcessCommands.Delete(groups(Groups.Type.ANY, "connection"), true)),
         arguments(
             "delete extract force",
-            new Command.Delete(groups(Groups.Type.EXTRACT, "force"), false)),
-        arguments("START ext", new Command.Start(groups(Groups.Type.ANY, "ext"))),
-        arguments("start ext Ext", new Command.Start(groups(Groups.Type.EXTRACT, "ext"))),
-        arguments("  stop er *!;", new Command.Stop(Groups.ALL)),
-        arguments("INFO ALL", new Command.Info(Groups.ALL, false)),
-        arguments("status *", new Command.Info(Groups.ALL, false)),
+            new ProcessCommands.Delete(groups(Groups.Type.EXTRACT, "force"), false)),
+        arguments("START ext", new ProcessCommands.Start(groups(Groups.Type.ANY, "ext"))),
+        arguments("start ext Ext", new ProcessCommands.Start(groups(Groups.Type.EXTRACT, "ext"))),
+        arguments("  stop er *!;", new ProcessCommands.Stop(Groups.ALL)),
+        arguments("INFO ALL", new WatchCommands.Info(Groups.ALL, false)),
+        arguments("status *", new WatchCommands.Info(Groups.ALL, false)),
         arguments(
-            "info extract, detail", new Command.Info(groups(Groups.Type.ANY, "extract"), true)),
+            "info extract, detail",
+            new WatchCommands.Info(groups(Groups.Type.ANY, "extract"), true)),
         arguments(
             "info rep cluster showch",
-            new Command.Info(groups(Groups.Type.REPLICAT, "cluster"), true)),
-        arguments("info cluster", new Command.InfoCluster()),
-        arguments("status mgr", new Command.InfoCluster()),
-        arguments("info exttrail", new Command.InfoTrail(NamePattern.ANY)),
-        arguments("info trail ./dirdat/a*", new Command.InfoTrail(new NamePattern("a*", false))),
-        arguments("lag c?p", new Command.Lag(groups(Groups.Type.ANY, "c?p"))),
-        arguments("stats rep r, total", new Command.Stats(groups(Groups.Type.REPLICAT, "r"))),
-        arguments("view report mgr", new Command.ViewReport("mgr")),
-        arguments("wait rig_rep", new Command.Wait("rig_rep", null)),
+            new WatchCommands.Info(groups(Groups.Type.REPLICAT, "cluster"), true)),
+        arguments("info cluster", new ClusterCommands.InfoCluster()),
+        arguments("status mgr", new ClusterCommands.InfoCluster()),
+        arguments("info exttrail", new ClusterCommands.InfoTrail(NamePattern.ANY)),
         arguments(
-            "wait replicat r, &\r\n timeout 30", new Command.Wait("r", Duration.ofSeconds(30))),
-        arguments("drain node 127.0.0.1:7355", new Command.DrainNode("127.0.0.1:7355", true)),
-        arguments("undrain node [::1]:7355", new Command.DrainNode("[::1]:7355", false)),
-        arguments("obey './dir oby/set up.oby'", new Command.Obey("./dir oby/set up.oby")),
-        arguments("help add  ext", new Command.Help("ADD EXT")),
-        arguments("?", new Command.Help(null)),
-        arguments("quit", new Command.Exit()));
+            "info trail ./dirdat/a*", new ClusterCommands.InfoTrail(new NamePattern("a*", false))),
+        arguments("lag c?p", new WatchCommands.Lag(groups(Groups.Type.ANY, "c?p"))),
+        arguments("stats rep r, total", new WatchCommands.Stats(groups(Groups.Type.REPLICAT, "r"))),
+        arguments("view report mgr", new WatchCommands.ViewReport("mgr")),
+        arguments("wait rig_rep", new ProcessCommands.Wait("rig_rep", null)),
+        arguments(
+            "wait replicat r, &\r\n timeout 30",
+            new ProcessCommands.Wait("r", Duration.ofSeconds(30))),
+        arguments(
+            "drain node 127.0.0.1:7355", new ClusterCommands.DrainNode("127.0.0.1:7355", true)),
+        arguments("undrain node [::1]:7355", new ClusterCommands.DrainNode("[::1]:7355", false)),
+        arguments("obey './dir oby/set up.oby'", new ClientCommands.Obey("./dir oby/set up.oby")),
+        arguments("help add  ext", new ClientCommands.Help("ADD EXT")),
+        arguments("?", new ClientCommands.Help(null)),
+        arguments("quit", new ClientCommands.Exit()));
   }
 
   @ParameterizedTest

@@ -26,10 +26,10 @@ class ScriptReaderTest {
 
     assertThat(commands)
         .containsExactly(
-            Map.entry(4, new Command.AddExtract("e")),
+            Map.entry(4, new SetupCommands.AddExtract("e")),
             Map.entry(8, CommandParser.parse("start e")),
-            Map.entry(9, new Command.Obey("a &")),
-            Map.entry(10, new Command.Info(Groups.ALL, false)));
+            Map.entry(9, new ClientCommands.Obey("a &")),
+            Map.entry(10, new WatchCommands.Info(Groups.ALL, false)));
   }
 
   @Test

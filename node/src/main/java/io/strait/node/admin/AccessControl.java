@@ -3,7 +3,7 @@ package io.strait.node.admin;
 import io.strait.config.InputException;
 import io.strait.config.access.Role;
 import io.strait.config.api.Reply;
-import io.strait.config.command.Command;
+import io.strait.config.command.AccessCommands;
 import io.strait.config.names.NamePattern;
 import io.strait.node.security.Audit;
 import io.strait.node.security.Caller;
@@ -22,7 +22,14 @@ final class AccessControl {
     this.audit = audit;
   }
 
-  Reply add(Command.AddToken add, Caller by) {
+  void register(Handlers handlers) {
+    handlers.on(AccessCommands.AddToken.class, (add, context) -> add(add, context.caller()));
+    handlers.on(AccessCommands.DeleteToken.class, (delete, context) -> delete(delete.name()));
+    handlers.on(AccessCommands.InfoToken.class, (info, context) -> list(info.names()));
+    handlers.on(AccessCommands.ViewAudit.class, (view, context) -> viewAudit(view.entries()));
+  }
+
+  Reply add(AccessCommands.AddToken add, Caller by) {
     return new Reply.NewToken(
         add.name(), add.role(), tokens.add(add.name(), add.role(), by).text());
   }

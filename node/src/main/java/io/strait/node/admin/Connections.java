@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
-import io.strait.config.command.Command;
+import io.strait.config.command.ConnectionCommands;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.node.capture.Selection;
@@ -30,12 +30,26 @@ final class Connections {
     this.services = services;
   }
 
-  Reply add(Command.AddConnection add) {
+  void register(Handlers handlers) {
+    handlers.on(ConnectionCommands.AddConnection.class, (add, context) -> add(add));
+    handlers.on(ConnectionCommands.AlterConnection.class, (alter, context) -> alter(alter));
+    handlers.on(
+        ConnectionCommands.DeleteConnection.class, (delete, context) -> delete(delete.name()));
+    handlers.on(ConnectionCommands.InfoConnection.class, (info, context) -> list(info.names()));
+    handlers.on(ConnectionCommands.TestConnection.class, (test, context) -> test(test.name()));
+    handlers.on(
+        ConnectionCommands.DbLogin.class, (dblogin, context) -> logIn(dblogin.connection()));
+    handlers.on(
+        ConnectionCommands.AddTrandata.class,
+        (add, context) -> addTrandata(add.tables(), context.login()));
+  }
+
+  Reply add(ConnectionCommands.AddConnection add) {
     save(add.name(), new Endpoint(add.url(), add.user(), add.password()), false);
     return Results.of("Connection " + add.name() + " added.");
   }
 
-  Reply alter(Command.AlterConnection alter) {
+  Reply alter(ConnectionCommands.AlterConnection alter) {
     Endpoint old = services.catalog().read().connection(alter.name()).open(services.vault());
     String url = alter.url();
     // A stored password is never sent to a server that it was not given for.

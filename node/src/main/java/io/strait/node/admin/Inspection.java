@@ -6,6 +6,8 @@ import io.strait.config.InputException;
 import io.strait.config.api.ProcessInfo;
 import io.strait.config.api.ProcessInfo.Status;
 import io.strait.config.api.Reply;
+import io.strait.config.command.ClusterCommands;
+import io.strait.config.command.WatchCommands;
 import io.strait.config.names.Groups;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.Names;
@@ -108,6 +110,15 @@ final class Inspection {
     } catch (JournalException away) {
       return null;
     }
+  }
+
+  void register(Handlers handlers) {
+    handlers.on(WatchCommands.Info.class, (info, context) -> processes(info.processes()));
+    handlers.on(WatchCommands.Lag.class, (lag, context) -> processes(lag.processes()));
+    handlers.on(WatchCommands.Stats.class, (stats, context) -> stats(stats.processes()));
+    handlers.on(ClusterCommands.InfoCluster.class, (info, context) -> cluster());
+    handlers.on(ClusterCommands.InfoTrail.class, (info, context) -> trails(info.trails()));
+    handlers.on(WatchCommands.ViewReport.class, (view, context) -> report(view.name()));
   }
 
   Reply cluster() {

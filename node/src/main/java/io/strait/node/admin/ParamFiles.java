@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
+import io.strait.config.command.FileCommands;
 import io.strait.config.names.Names;
 import io.strait.config.params.ParamsParser;
 import io.strait.node.process.Services;
@@ -69,6 +70,12 @@ public final class ParamFiles {
 
   public Reply latest(String name) {
     return files(services.params().latest(Names.paramFile(name)).stream().toList());
+  }
+
+  void register(Handlers handlers) {
+    handlers.on(FileCommands.ExportParams.class, (export, context) -> all());
+    handlers.on(
+        FileCommands.ViewParams.class, (view, context) -> view(view.name(), view.version()));
   }
 
   Reply all() {

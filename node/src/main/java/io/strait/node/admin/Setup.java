@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
-import io.strait.config.command.Command;
+import io.strait.config.command.SetupCommands;
 import io.strait.config.names.Groups;
 import io.strait.config.params.ExtractParams;
 import io.strait.node.capture.Selection;
@@ -94,7 +94,7 @@ final class Setup {
         .group(extract.name());
   }
 
-  Reply addReader(String name, Group.Kind kind, String trail, Command.@Nullable Begin begin) {
+  Reply addReader(String name, Group.Kind kind, String trail, SetupCommands.@Nullable Begin begin) {
     Placement wanted = begin == null ? new Placement(trail, 1, 0) : placement(trail, begin);
     Group added =
         services
@@ -118,7 +118,7 @@ final class Setup {
     return Results.of(line);
   }
 
-  Reply reposition(Groups wanted, Command.Begin begin) {
+  Reply reposition(Groups wanted, SetupCommands.Begin begin) {
     Results results = new Results();
     for (Group group : services.catalog().read().select(wanted)) {
       results.attempt(group, "moved", () -> results.say(reposition(group, begin)));
@@ -126,7 +126,7 @@ final class Setup {
     return results.reply();
   }
 
-  private String reposition(Group group, Command.Begin begin) {
+  private String reposition(Group group, SetupCommands.Begin begin) {
     Placement old = group.placement();
     if (old == null) {
       throw new InputException(
@@ -154,9 +154,9 @@ final class Setup {
     return line;
   }
 
-  private Placement placement(String trail, Command.Begin begin) {
+  private Placement placement(String trail, SetupCommands.Begin begin) {
     long next = services.trails().extent(trail).last() + 1;
-    long event = begin instanceof Command.Begin.AtEvent at ? Math.max(1, at.event()) : next;
+    long event = begin instanceof SetupCommands.Begin.AtEvent at ? Math.max(1, at.event()) : next;
     if (event > next) {
       throw new InputException(
           "the next event of trail "
@@ -169,7 +169,7 @@ final class Setup {
   }
 
   /** A remote trail is claimed where it lies, when its writer first reaches it. */
-  Reply addTrail(Command.AddTrail add) {
+  Reply addTrail(SetupCommands.AddTrail add) {
     Group writer = services.catalog().read().group(add.writer());
     if (writer.kind() == Group.Kind.REPLICAT) {
       throw new InputException(writer + " writes no trail; name an extract");

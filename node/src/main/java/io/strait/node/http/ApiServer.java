@@ -134,7 +134,7 @@ public final class ApiServer implements AutoCloseable {
     } else if (exchange.method().equals("GET") && exchange.path().equals(Api.PING)) {
       exchange.reply(200, new Reply.Messages(List.of()));
     } else {
-      Caller caller = member.gate().identify(exchange);
+      Caller caller = member.gate().identify(exchange, member.routes().describe(exchange));
       lobby.leave();
       member.routes().answer(exchange, caller);
     }

@@ -3,6 +3,7 @@ package io.strait.node.http;
 import io.strait.config.api.ReplicateRequest;
 import io.strait.config.api.Reply;
 import io.strait.config.command.Command;
+import io.strait.config.command.ConnectionCommands;
 import io.strait.node.database.Endpoint;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -19,14 +20,14 @@ final class AuditText {
       Pattern.compile("[\\w:]+//(?:(?:[\\w.-]++|\\[[\\w:.]++])(?::\\d++)?+,?+)*+(?:/[^:=@/]*)?");
 
   static String of(Command command, String typed, @Nullable String login) {
-    if (command instanceof Command.AddConnection add) {
+    if (command instanceof ConnectionCommands.AddConnection add) {
       return connection("ADD", add.name(), add.url(), add.user(), add.password());
-    } else if (command instanceof Command.AlterConnection alter) {
+    } else if (command instanceof ConnectionCommands.AlterConnection alter) {
       return connection("ALTER", alter.name(), alter.url(), alter.user(), alter.password());
-    } else if (command instanceof Command.DbLogin dblogin) {
+    } else if (command instanceof ConnectionCommands.DbLogin dblogin) {
       return "DBLOGIN USERIDALIAS " + dblogin.connection();
     }
-    boolean usesLogin = login != null && command instanceof Command.AddTrandata;
+    boolean usesLogin = login != null && command instanceof Command.UsesLogin;
     return COMMENT.matcher(typed).replaceAll("") + (usesLogin ? " (on " + login + ")" : "");
   }
 

@@ -34,7 +34,8 @@ final class Gate {
     this.journalIsAway = journalIsAway;
   }
 
-  Caller identify(Exchange exchange) throws InterruptedException {
+  /** {@code what} is our own name for the request: nothing that a stranger wrote is stored. */
+  Caller identify(Exchange exchange, String what) throws InterruptedException {
     Optional<Token> token = exchange.token();
     Optional<Caller> caller = token.isPresent() ? holderOf(token.get()) : bySecret(exchange);
     if (caller.isPresent()) {
@@ -42,8 +43,6 @@ final class Gate {
     }
     String reason =
         token.isPresent() ? "the token is unknown or revoked" : "the secret is missing or wrong";
-    // Nothing that a stranger wrote is stored.
-    String what = Route.of(exchange).map(Route::describe).orElse("an unknown request");
     audit.refused(null, exchange.origin(), what, reason);
     throw new Refusal(401, reason + "; give the cluster's secret, or one of its tokens");
   }
@@ -77,7 +76,7 @@ final class Gate {
 
   /** Decides from the headers alone, before any of the body is read. */
   void admit(Caller caller, Route route, Exchange exchange) {
-    require(caller, Permissions.least(route), route.describe(), exchange);
+    require(caller, route.least(), route.describe(), exchange);
     if (exchange.declaredLength() > route.mostBytes()) {
       String reason = "the request is larger than " + Words.size(route.mostBytes());
       audit.refused(caller, exchange.origin(), route.describe(), reason);

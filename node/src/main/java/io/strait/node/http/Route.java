@@ -1,46 +1,29 @@
 package io.strait.node.http;
 
+import io.strait.config.access.Role;
 import io.strait.config.api.Api;
-import io.strait.node.pump.PumpProtocol;
-import java.util.Optional;
-import java.util.stream.Stream;
 
-/** The requests that need a credential. A path that ends in a slash is followed by a name. */
-enum Route {
-  COMMAND("POST", Api.COMMANDS, Api.MAX_REQUEST_BYTES),
-  STORE_PARAMS("POST", Api.PARAMS, Api.MAX_REQUEST_BYTES),
-  READ_PARAMS("GET", Api.PARAMS + "/", 0),
-  SET_UP_PIPELINE("POST", Api.PIPELINES, Api.MAX_REQUEST_BYTES),
-  FOLLOW_PIPELINE("GET", Api.PIPELINES + "/", 0),
-  OPEN_TRAIL("POST", PumpProtocol.OPEN, 0),
-  // The protocol's limit leaves out the length that stands before each event.
-  APPEND_TO_TRAIL("POST", PumpProtocol.APPEND, PumpProtocol.LONGEST_REQUEST + (1 << 20));
-
-  private final String method;
-  private final String path;
-  private final long mostBytes;
-
-  Route(String method, String path, long mostBytes) {
-    this.method = method;
-    this.path = path;
-    this.mostBytes = mostBytes;
+/**
+ * A request that needs a credential.
+ *
+ * @param path one that ends in a slash is followed by a name
+ */
+record Route(String method, String path, Role least, long mostBytes) {
+  static Route get(String path, Role least) {
+    return new Route("GET", path, least, 0);
   }
 
-  static Optional<Route> of(Exchange exchange) {
-    return Stream.of(values()).filter(route -> route.fits(exchange)).findFirst();
+  static Route post(String path, Role least) {
+    return new Route("POST", path, least, Api.MAX_REQUEST_BYTES);
   }
 
-  private boolean fits(Exchange exchange) {
+  boolean fits(Exchange exchange) {
     return exchange.method().equals(method)
         && (path.endsWith("/") ? exchange.path().startsWith(path) : exchange.path().equals(path));
   }
 
   String nameIn(Exchange exchange) {
     return exchange.path().substring(path.length());
-  }
-
-  long mostBytes() {
-    return mostBytes;
   }
 
   String describe() {

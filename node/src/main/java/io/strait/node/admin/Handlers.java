@@ -1,0 +1,34 @@
+package io.strait.node.admin;
+
+import io.strait.config.InputException;
+import io.strait.config.api.Reply;
+import io.strait.config.command.Command;
+import io.strait.node.security.Caller;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What carries out each command on a node. Every subject registers its own. */
+final class Handlers {
+  interface Handler<C> {
+    Reply handle(C command, Context context) throws InterruptedException;
+  }
+
+  /** Who gives a command, and the connection of their last DBLOGIN. */
+  record Context(Caller caller, @Nullable String login) {}
+
+  private final Map<Class<?>, Handler<Command>> byType = new HashMap<>();
+
+  <C extends Command> void on(Class<C> type, Handler<C> handler) {
+    byType.put(type, (command, context) -> handler.handle(type.cast(command), context));
+  }
+
+  Reply run(Command command, Context context) throws InterruptedException {
+    Handler<Command> handler = byType.get(command.getClass());
+    if (handler == null) {
+      throw new InputException(
+          "this command is the client's to carry out; give it to the strait program");
+    }
+    return handler.handle(command, context);
+  }
+}
