@@ -2,6 +2,7 @@ package io.strait.config.command;
 
 import io.strait.config.access.NodeUrl;
 import io.strait.config.names.Login;
+import io.strait.config.names.LoginReader;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.NameReader;
 import io.strait.config.names.TablePattern;
@@ -117,8 +118,7 @@ public final class ConnectionCommands {
   }
 
   private static Command login(Cursor in) {
-    var login = new Login();
-    login.readRest(in);
+    Login login = LoginReader.read(in);
     String connection = login.connection();
     if (connection == null) {
       throw in.expected("USERIDALIAS", "write DBLOGIN USERIDALIAS connection");

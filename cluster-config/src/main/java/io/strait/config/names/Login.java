@@ -1,60 +1,51 @@
 package io.strait.config.names;
 
-import io.strait.config.syntax.Cursor;
-import io.strait.config.syntax.Values;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connection that USERIDALIAS, SOURCEDB and TARGETDB name, in a file or in DBLOGIN.
+ * What a file or DBLOGIN says about its database. Names are in lower case; a node finds the
+ * connection that they mean.
  *
- * <p>Given both, the database's name wins: in GoldenGate one alias can log in to several databases,
- * so following the alias could reach the wrong one.
+ * @param alias USERIDALIAS
+ * @param database SOURCEDB or TARGETDB without its {@code @address}, or the name after {@code @} in
+ *     USERID
+ * @param address the {@code host[:port]} of {@code SOURCEDB db@host:port}
+ * @param environment the database that SETENV names: TWO_TASK, ORACLE_SID and the like
  */
-public final class Login {
-  public static final String NO_USERID =
-      "name the database with ADD CONNECTION, and refer to it with USERIDALIAS";
+public record Login(
+    @Nullable String alias,
+    @Nullable String database,
+    @Nullable String address,
+    @Nullable String user,
+    @Nullable Password password,
+    @Nullable String environment) {
+  public static final Login NONE = new Login(null, null, null, null, null, null);
 
-  private static final List<String> KEYWORDS =
-      List.of("USERIDALIAS", "SOURCEDB", "TARGETDB", "DOMAIN");
+  /**
+   * The text is as the file has it, without quotes.
+   *
+   * @param foreign whether GoldenGate encrypted it, so that it cannot be read here
+   */
+  public record Password(String text, boolean foreign) {
+    public static final String FOREIGN =
+        "GoldenGate encrypted this password, and it cannot be read here; give it in clear, or"
+            + " with ADD CONNECTION name, URL 'jdbc:...', USER user, PASSWORD password";
 
-  private @Nullable String alias;
-  private @Nullable String database;
-
-  /** Reads what follows one of the keywords, and any more of them in the statement. */
-  public void read(String keyword, Cursor in) {
-    value(keyword, in);
-    readRest(in);
-  }
-
-  public void readRest(Cursor in) {
-    while (in.hasMore()) {
-      if (List.of("USERID", "PASSWORD").contains(in.peekKeyword())) {
-        throw in.error(in.offset(), in.peekKeyword() + " is not supported; " + NO_USERID);
-      }
-      value(in.keyword(KEYWORDS), in);
+    @Override
+    public String toString() {
+      return "(hidden)";
     }
   }
 
+  /**
+   * The connection that is named outright. The database's name wins: in GoldenGate one alias can
+   * log in to several databases, so following the alias could reach the wrong one.
+   */
   public @Nullable String connection() {
     return database != null ? database : alias;
   }
 
-  public boolean aliasIsUnused() {
-    return database != null && alias != null && !alias.equals(database);
-  }
-
-  private void value(String keyword, Cursor in) {
-    switch (keyword) {
-      case "USERIDALIAS" -> alias = NameReader.connection(in);
-      case "DOMAIN" -> Values.word(in, "a domain");
-      default -> {
-        int start = in.nextOffset();
-        database = NameReader.connection(in);
-        if (database.equals("libfile") && in.hasMore() && !KEYWORDS.contains(in.peekKeyword())) {
-          throw in.error(start, "LIBFILE is not supported; name a database's connection");
-        }
-      }
-    }
+  public Login withEnvironment(@Nullable String name) {
+    return new Login(alias, database, address, user, password, name);
   }
 }

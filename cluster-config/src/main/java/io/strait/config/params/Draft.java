@@ -1,9 +1,12 @@
 package io.strait.config.params;
 
-import io.strait.config.names.Login;
+import io.strait.config.names.LoginReader;
 import io.strait.config.names.NameReader;
 import io.strait.config.names.Names;
 import io.strait.config.names.TablePattern;
+import io.strait.config.rules.ApplySettings;
+import io.strait.config.rules.DdlRules;
+import io.strait.config.rules.Origins;
 import io.strait.config.rules.Truncates;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Source;
@@ -27,7 +30,7 @@ final class Draft {
 
   private final Source source;
   private final String name;
-  private final Login login = new Login();
+  private final LoginReader login = new LoginReader();
 
   /** Where each parameter first stood. EXTRACT or REPLICAT need not come first. */
   private final Map<Parameter, Integer> used = new LinkedHashMap<>();
@@ -68,9 +71,6 @@ final class Draft {
 
   void login(String keyword, Cursor in, int start) {
     login.read(keyword, in);
-    if (login.aliasIsUnused()) {
-      notes.noEffect(start, "USERIDALIAS", "SOURCEDB or TARGETDB names the connection");
-    }
   }
 
   Params finish() {
@@ -84,19 +84,29 @@ final class Draft {
       case MANAGER -> manager.finish();
       case EXTRACT ->
           new ExtractParams(
-              name, login.connection(), extract.outputs(source, headerAt), List.copyOf(excluded));
+              name,
+              login.login(),
+              extract.outputs(source, headerAt),
+              List.copyOf(excluded),
+              Origins.ALL,
+              List.of(),
+              DdlRules.NONE,
+              false,
+              List.of(),
+              0);
       case REPLICAT ->
           new ReplicatParams(
-              name, target(), replicat.maps(source, headerAt), List.copyOf(excluded));
+              name,
+              login.login(),
+              null,
+              replicat.maps(source, headerAt),
+              List.copyOf(excluded),
+              ApplySettings.DEFAULT,
+              DdlRules.NONE,
+              ReplicatParams.Run.ONLINE,
+              List.of(),
+              0);
     };
-  }
-
-  private String target() {
-    String connection = login.connection();
-    if (connection == null) {
-      throw source.error(headerAt, "the replicat has no database; add USERIDALIAS connection");
-    }
-    return connection;
   }
 
   private void checkBelongs(Parameter parameter, int start) {

@@ -79,7 +79,7 @@ final class ExtractDraft {
     if (port == 0) {
       throw in.expected("MGRPORT", "add the HTTP port of a node on this line, as in MGRPORT 7809");
     }
-    host = new RemoteHost(name, port);
+    host = new RemoteHost(name, port, false);
   }
 
   void trail(Cursor in, int start, boolean isRemote) {
@@ -131,7 +131,8 @@ final class ExtractDraft {
             throw source.error(
                 trail.start(), "nothing feeds this trail; add TABLE schema.table; below it");
           }
-          outputs.add(new TrailOutput(name, trail.remote(), tables));
+          outputs.add(
+              new TrailOutput(name, trail.remote(), tables, ExtractParams.OutputKind.TRAIL, false));
         });
     return List.copyOf(outputs);
   }

@@ -1,6 +1,9 @@
 package io.strait.config.params;
 
+import io.strait.config.names.Login;
 import io.strait.config.names.TablePattern;
+import io.strait.config.rules.DdlRules;
+import io.strait.config.rules.Origins;
 import io.strait.config.rules.TableRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,19 +11,55 @@ import org.jspecify.annotations.Nullable;
 /**
  * The file of an extract or a pump; ADD EXTRACT decides which.
  *
- * @param connection the source database, which a pump does not need
  * @param outputs at least one, with distinct trails
+ * @param excludedUsers TRANLOGOPTIONS EXCLUDEUSER and EXCLUDEUSERID, as written
+ * @param readsTables SOURCEISTABLE
+ * @param startupSql the SQLEXEC statements to run once at the start
+ * @param maxLoadRate MAXLOADRATE, in rows a second; 0 for no limit
  */
 public record ExtractParams(
     String name,
-    @Nullable String connection,
+    Login login,
     List<TrailOutput> outputs,
-    List<TablePattern> excluded)
+    List<TablePattern> excluded,
+    Origins origins,
+    List<String> excludedUsers,
+    DdlRules ddl,
+    boolean readsTables,
+    List<String> startupSql,
+    long maxLoadRate)
     implements Params {
 
-  /** A trail, and the TABLE statements that feed it: at least one. */
-  public record TrailOutput(String trail, @Nullable RemoteHost remote, List<TableRule> tables) {}
+  public enum OutputKind {
+    /** EXTTRAIL or RMTTRAIL. */
+    TRAIL,
+    /** EXTFILE or RMTFILE. */
+    FILE,
+    /** RMTTASK, which is the only output of its extract. */
+    TASK
+  }
 
-  /** The HTTP API of a node that stores the trail. */
-  public record RemoteHost(String host, int port) {}
+  /**
+   * A trail, and the TABLE statements that feed it: at least one.
+   *
+   * @param trail for RMTTASK, the name of the replicat
+   * @param encrypted whether ENCRYPTTRAIL is in force
+   */
+  public record TrailOutput(
+      String trail,
+      @Nullable RemoteHost remote,
+      List<TableRule> tables,
+      OutputKind kind,
+      boolean encrypted) {}
+
+  /**
+   * The HTTP API of a node that stores the trail.
+   *
+   * @param encrypted ENCRYPT: nothing may cross the network to it in clear
+   */
+  public record RemoteHost(String host, int port, boolean encrypted) {}
+
+  public @Nullable String connection() {
+    return login.connection();
+  }
 }

@@ -26,6 +26,11 @@ public record ManagerParams(
   public static final ManagerParams NONE =
       new ManagerParams(List.of(), List.of(), List.of(), null, null, null);
 
+  @Override
+  public String name() {
+    return FILE_NAME;
+  }
+
   /** Restarts an abended process up to {@code retries + 1} times within {@code reset}. */
   public record AutoRestart(Groups groups, int retries, Duration delay, Duration reset) {}
 

@@ -4,7 +4,6 @@ import static io.strait.config.params.FileKind.EXTRACT;
 import static io.strait.config.params.FileKind.MANAGER;
 import static io.strait.config.params.FileKind.REPLICAT;
 
-import io.strait.config.names.Login;
 import io.strait.config.names.TablePatterns;
 import io.strait.config.params.Parameter.Reader;
 import io.strait.config.params.Parameter.Support;
@@ -70,6 +69,12 @@ public final class Parameters {
         "connection [DOMAIN domain]",
         "The database to use",
         (draft, in, start) -> draft.login("USERIDALIAS", in, start));
+    built(
+        "USERID",
+        PROCESSES,
+        "user[@connection], PASSWORD password",
+        "The login",
+        (draft, in, start) -> draft.login("USERID", in, start));
     built(
         "SOURCEDB",
         extract,
@@ -246,7 +251,6 @@ public final class Parameters {
     refuse(
         "access is by the cluster's secret, not by address; remove it, and use a firewall",
         "ACCESSRULE");
-    refuse("a file holds no login; " + Login.NO_USERID, "USERID PASSWORD");
   }
 
   private static void built(

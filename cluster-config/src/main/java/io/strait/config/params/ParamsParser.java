@@ -25,7 +25,15 @@ public final class ParamsParser {
     return read(new Source(fileName, 1, text)).finish();
   }
 
+  public static Params parse(String fileName, String text, Library library) {
+    return check(fileName, text, library).params();
+  }
+
   public static Checked check(String fileName, String text) {
+    return check(fileName, text, Library.EMPTY);
+  }
+
+  public static Checked check(String fileName, String text, Library library) {
     Draft draft = read(new Source(fileName, 1, text));
     return new Checked(draft.finish(), draft.notes.located());
   }

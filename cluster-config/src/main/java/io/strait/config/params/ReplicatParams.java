@@ -1,10 +1,45 @@
 package io.strait.config.params;
 
+import io.strait.config.names.Login;
 import io.strait.config.names.TablePattern;
+import io.strait.config.rules.ApplySettings;
+import io.strait.config.rules.DdlRules;
 import io.strait.config.rules.MapRule;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The file of a replicat. It has at least one MAP. */
+/**
+ * The file of a replicat. It has at least one MAP.
+ *
+ * @param handler the base name of the .props file, in lower case; null if the target is a database
+ * @param startupSql the SQLEXEC statements to run once at the start
+ * @param maxLoadRate MAXLOADRATE, in rows a second; 0 for no limit
+ */
 public record ReplicatParams(
-    String name, String connection, List<MapRule> maps, List<TablePattern> excluded)
-    implements Params {}
+    String name,
+    Login login,
+    @Nullable String handler,
+    List<MapRule> maps,
+    List<TablePattern> excluded,
+    ApplySettings settings,
+    DdlRules ddl,
+    Run run,
+    List<String> startupSql,
+    long maxLoadRate)
+    implements Params {
+
+  /**
+   * What makes a replicat a one-off task.
+   *
+   * @param special SPECIALRUN
+   * @param trail the EXTFILE or EXTTRAIL that it reads
+   * @param ends END RUNTIME or ENDRUN: it stops at the end of what the trail holds
+   */
+  public record Run(boolean special, @Nullable String trail, boolean ends) {
+    public static final Run ONLINE = new Run(false, null, false);
+  }
+
+  public @Nullable String connection() {
+    return login.connection();
+  }
+}

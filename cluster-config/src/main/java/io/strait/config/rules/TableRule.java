@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param exceptColumns COLSEXCEPT
  * @param tokens by their names in lower case
  * @param predicate SQLPREDICATE, as the user wrote it but for a leading WHERE
+ * @param wholeRows whether updates and deletes must carry every column, before and after
  */
 public record TableRule(
     TablePattern source,
@@ -24,10 +25,11 @@ public record TableRule(
     List<NamePattern> columns,
     List<NamePattern> exceptColumns,
     Map<String, Expression> tokens,
-    @Nullable String predicate) {
+    @Nullable String predicate,
+    boolean wholeRows) {
 
   public static TableRule plain(TablePattern source, Truncates truncates) {
     return new TableRule(
-        source, null, truncates, Shaping.NONE, List.of(), List.of(), Map.of(), null);
+        source, null, truncates, Shaping.NONE, List.of(), List.of(), Map.of(), null, false);
   }
 }

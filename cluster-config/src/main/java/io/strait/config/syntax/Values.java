@@ -123,4 +123,16 @@ public final class Values {
     }
     return value;
   }
+
+  /** A login's user, which may hold {@code @ : / #} but no comma. */
+  public static String user(Cursor in) {
+    if (startsQuoted(in, "a user")) {
+      return in.quoted();
+    }
+    int end = in.offset();
+    while (!endsValue(in, end) && in.charAt(end) != ',' && !separates(in, end)) {
+      end++;
+    }
+    return taken(in, end, "a user");
+  }
 }
