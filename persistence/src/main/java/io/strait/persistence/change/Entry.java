@@ -63,7 +63,21 @@ public sealed interface Entry {
    */
   record Truncate(List<TableDefinition> tables, List<TableName> wholeAncestors) implements Entry {}
 
-  /** A change to a table itself, as a description and never as SQL. */
+  /**
+   * What one statement did to one table, at its place among the transaction's rows. A partitioned
+   * table has its own, before those of its partitions.
+   *
+   * @param before the table as it was; for a new one, the same as {@code table}
+   * @param table the table afterwards; for a dropped one, as it was
+   */
+  record Ddl(TableDefinition before, TableDefinition table, List<Alteration> alterations)
+      implements Entry {
+    public boolean has(Class<? extends Alteration> kind) {
+      return alterations.stream().anyMatch(kind::isInstance);
+    }
+  }
+
+  /** A change to whether a table is captured. */
   record SchemaChange(TableDefinition table, String action, Map<String, String> attributes)
       implements Entry {
     /** The table is captured from here on; its earlier rows are not in the trail. */

@@ -76,6 +76,11 @@ public final class EntryReader {
       case Tag.SCHEMA_CHANGE ->
           new Entry.SchemaChange(
               tables.get(in.readVarInt(true)), in.readString(), Fields.readPairs(in));
+      case Tag.DDL ->
+          new Entry.Ddl(
+              tables.get(in.readVarInt(true)),
+              tables.get(in.readVarInt(true)),
+              Fields.readList(in, AlterationFormat::read));
       case Tag.BARRIER -> new Entry.Barrier(in.readString());
       default -> throw FormatException.newerThanThisRelease("an entry of kind " + tag);
     };

@@ -60,6 +60,13 @@ public final class EntryWriter {
       out.writeVarInt(table, true);
       out.writeString(change.action());
       Fields.writePairs(out, change.attributes());
+    } else if (entry instanceof Entry.Ddl ddl) {
+      int before = numberOf(ddl.before());
+      int after = numberOf(ddl.table());
+      out.writeByte(Tag.DDL);
+      out.writeVarInt(before, true);
+      out.writeVarInt(after, true);
+      Fields.writeList(out, ddl.alterations(), AlterationFormat::write);
     } else if (entry instanceof Barrier barrier) {
       out.writeByte(Tag.BARRIER);
       out.writeString(barrier.label());

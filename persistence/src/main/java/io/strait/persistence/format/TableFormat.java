@@ -36,7 +36,7 @@ public final class TableFormat {
         Fields.readList(in, Input::readString));
   }
 
-  private static void writeColumn(Output out, Column column) {
+  static void writeColumn(Output out, Column column) {
     out.writeString(column.name());
     out.writeString(column.type().kind().name());
     out.writeVarInt(column.type().size(), false);
@@ -48,7 +48,7 @@ public final class TableFormat {
     out.writeBoolean(column.generated());
   }
 
-  private static Column readColumn(Input in) {
+  static Column readColumn(Input in) {
     return new Column(
         in.readString(),
         new DataType(

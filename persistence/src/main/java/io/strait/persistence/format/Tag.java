@@ -14,6 +14,7 @@ final class Tag {
   static final byte TRUNCATE = 7;
   static final byte SCHEMA_CHANGE = 8;
   static final byte BARRIER = 9;
+  static final byte DDL = 10;
 
   // What follows the table number of a row change.
   static final int HAS_BEFORE = 1;

@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Entry.Operation;
+import io.strait.persistence.change.PartitionBound;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.RowBuilder;
+import io.strait.persistence.change.TableName;
 import io.strait.persistence.trail.Batch;
 import io.strait.persistence.trail.EventId;
 import io.strait.persistence.trail.TrailEvent;
@@ -39,6 +43,7 @@ class TrailFormatTest {
           new Entry.RowChange(Samples.LOG, Operation.DELETE, Samples.row(), null),
           new Entry.Truncate(List.of(Samples.ORDERS), Samples.ORDERS.ancestors()),
           new Entry.SchemaChange(Samples.LOG, "joined", Map.of("reason", "empty")),
+          new Entry.Ddl(Samples.LOG, Samples.ORDERS, alterations()),
           new Entry.Barrier("barrier"),
           new Entry.Commit());
 
@@ -118,5 +123,39 @@ class TrailFormatTest {
     row.value(new byte[] {2}, 0, 1);
     row.mark(Row.ABSENT);
     return row.build();
+  }
+
+  private static List<Alteration> alterations() {
+    Column id = Samples.ORDERS.columns().get(0);
+    TableName name = Samples.ORDERS.name();
+    Alteration.AddIndex index =
+        new Alteration.AddIndex(
+            "i", true, "btree", List.of(new Alteration.AddIndex.Part("a", true, false)), false);
+    return List.of(
+        new Alteration.CreateTable(),
+        new Alteration.DropTable(),
+        new Alteration.RenameTable(Samples.LOG.name(), name),
+        new Alteration.Rewritten(),
+        new Alteration.AddColumn(id, null),
+        new Alteration.AddColumn(id, "7"),
+        new Alteration.DropColumn("a"),
+        new Alteration.RenameColumn("a", "b"),
+        new Alteration.RetypeColumn(id.named("was"), id),
+        new Alteration.SetDefault("a", Alteration.SetDefault.Kind.CONSTANT, "9"),
+        new Alteration.SetNotNull("a", true),
+        new Alteration.SetKey(List.of("b", "a"), true),
+        index,
+        new Alteration.DropIndex(index),
+        new Alteration.RenameIndex("i", "j"),
+        new Alteration.SetLabels(name, List.of("x", "y"), List.of("a")),
+        new Alteration.RenameLabel(name, "x", "z", List.of("a")),
+        new Alteration.PartitionBy(Alteration.PartitionBy.Strategy.RANGE, List.of("a")),
+        new Alteration.Attach(
+            name,
+            new PartitionBound(
+                PartitionBound.Kind.RANGE,
+                List.of(new PartitionBound.Datum(PartitionBound.Mark.MINVALUE, "")),
+                List.of(new PartitionBound.Datum(PartitionBound.Mark.VALUE, "5")))),
+        new Alteration.Detach(name));
   }
 }

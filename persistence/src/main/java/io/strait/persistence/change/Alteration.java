@@ -1,0 +1,135 @@
+package io.strait.persistence.change;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that happened to a table, as facts and never as SQL. Values are in the text form of
+ * their column's {@link DataType}. Those of one {@link Entry.Ddl} hold in their order, and each
+ * names columns as they are called at its turn.
+ */
+public sealed interface Alteration {
+  /** The columns that it tells something about. */
+  default List<String> columns() {
+    return List.of();
+  }
+
+  /** With the columns and key of the definition. All else about it follows as alterations. */
+  record CreateTable() implements Alteration {}
+
+  record DropTable() implements Alteration {}
+
+  /** Also into another schema. */
+  record RenameTable(TableName from, TableName to) implements Alteration {}
+
+  /** The table has rows or values that the log does not carry, so it must be read afresh. */
+  record Rewritten() implements Alteration {}
+
+  /** What concerns a single column. */
+  sealed interface OfColumn extends Alteration {
+    String name();
+
+    @Override
+    default List<String> columns() {
+      return List.of(name());
+    }
+  }
+
+  /** {@code oldRows} is the value that the rows which are there already get; null for NULL. */
+  record AddColumn(Column column, @Nullable String oldRows) implements OfColumn {
+    @Override
+    public String name() {
+      return column.name();
+    }
+  }
+
+  record DropColumn(String name) implements OfColumn {}
+
+  record RenameColumn(String name, String to) implements OfColumn {
+    @Override
+    public List<String> columns() {
+      return List.of(name, to);
+    }
+  }
+
+  /** The values stay what they were, unless {@link Rewritten} is among the alterations. */
+  record RetypeColumn(Column was, Column column) implements OfColumn {
+    @Override
+    public String name() {
+      return column.name();
+    }
+  }
+
+  /** {@code constant} is empty for the other kinds. */
+  record SetDefault(String name, Kind kind, String constant) implements OfColumn {
+    public enum Kind {
+      NONE,
+      CONSTANT,
+      /** The time or the date of the insert. */
+      NOW,
+      /** Something that only the source can compute. */
+      EXPRESSION
+    }
+  }
+
+  record SetNotNull(String name, boolean notNull) implements OfColumn {}
+
+  /** The primary key, in its own order; empty if the table has none from now on. */
+  record SetKey(List<String> columns, boolean deferrable) implements Alteration {}
+
+  /**
+   * An index or a unique constraint.
+   *
+   * @param method as the source's engine calls it; {@code btree} is every engine's ordinary one
+   * @param plain false if it has an expression, a predicate or other things that are not told here
+   */
+  record AddIndex(String name, boolean unique, String method, List<Part> parts, boolean plain)
+      implements Alteration {
+    public record Part(String column, boolean descending, boolean nullsFirst) {}
+
+    @Override
+    public List<String> columns() {
+      return parts.stream().map(Part::column).toList();
+    }
+  }
+
+  /** Of the index as it was, since the target's may go by another name. */
+  record DropIndex(AddIndex index) implements Alteration {
+    @Override
+    public List<String> columns() {
+      return index.columns();
+    }
+  }
+
+  record RenameIndex(String name, String to) implements Alteration {}
+
+  /**
+   * All labels, in order, of an enum that these columns have, alone or in arrays. It comes before
+   * the table or column that first needs the type, and again when labels are added.
+   */
+  record SetLabels(TableName type, List<String> labels, List<String> columns)
+      implements Alteration {}
+
+  /** Every value that had the label has the new one, with no change in the log. */
+  record RenameLabel(TableName type, String label, String to, List<String> columns)
+      implements Alteration {}
+
+  /**
+   * Of a new table that holds no rows itself, only partitions.
+   *
+   * @param columns empty if it is partitioned by an expression
+   */
+  record PartitionBy(Strategy strategy, List<String> columns) implements Alteration {
+    public enum Strategy {
+      LIST,
+      RANGE,
+      HASH
+    }
+  }
+
+  /** The table's rows are its parent's too from here on. */
+  record Attach(TableName parent, PartitionBound bound) implements Alteration {}
+
+  /** The table's rows are no longer its parent's. */
+  record Detach(TableName parent) implements Alteration {}
+}
