@@ -1,0 +1,4 @@
+package io.strait.config.props;
+
+/** What a replicat's {@code .props} file says of its one handler. */
+public sealed interface HandlerProps permits FileProps, KafkaProps, IcebergProps {}

@@ -1,0 +1,9 @@
+package io.strait.config.props;
+
+/** The handlers that are built. */
+enum HandlerType {
+  FILEWRITER,
+  HDFS,
+  KAFKA,
+  ICEBERG
+}
