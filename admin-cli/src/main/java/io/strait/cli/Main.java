@@ -30,7 +30,8 @@ public final class Main {
              strait [--json]               Open a shell, or run a script from standard input
              strait replicate NAME --from JDBC_URL --to JDBC_URL --tables 'a.*,b.t'
                                            Load tables and keep them in step
-             strait check FILE...          Check .prm and .oby files, with no node
+             strait check [--explain] FILE...
+                                           Check .prm, .oby and .props files, with no node
              strait extract|replicat|defgen paramfile FILE [reportfile FILE]
                                            Run a one-off task from a local file
              strait node [OPTION...]       Run a node in the foreground
@@ -92,7 +93,8 @@ public final class Main {
     } else if (Tasks.PROGRAMS.contains(first)) {
       new Tasks(console, client, printer).runProgram(first, rest);
     } else if (first.equals("check")) {
-      Check.run(withoutOptions(rest), printer);
+      withoutOptions(rest.stream().filter(word -> !word.equals("--explain")).toList());
+      Check.run(rest, printer);
     } else {
       var session = new Session(console, client, printer);
       if (!words.isEmpty()) {

@@ -33,12 +33,27 @@ public final class TextFiles {
   }
 
   public static String read(Path file) {
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes(file))).toString();
+    } catch (CharacterCodingException failure) {
+      throw failed(file.toString(), failure);
+    }
+  }
+
+  /**
+   * For a text whose reader refuses U+FFFD but in comments, where old files have other charsets.
+   */
+  public static String readLeniently(Path file) {
+    return new String(bytes(file), UTF_8);
+  }
+
+  private static byte[] bytes(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(ParamsParser.MAX_BYTES + 1);
       if (bytes.length > ParamsParser.MAX_BYTES) {
         throw CliException.failed(file + ": the file is larger than 4 MiB; split it");
       }
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      return bytes;
     } catch (IOException failure) {
       throw failed(file.toString(), failure);
     }

@@ -83,7 +83,7 @@ public final class ParamFiles {
   }
 
   Reply view(String name, @Nullable Integer version) {
-    ParamStore.Stored latest = latestOf(services, name);
+    ParamStore.Stored latest = services.files().latest(name);
     return new Reply.Text(
         services
             .params()
@@ -99,16 +99,7 @@ public final class ParamFiles {
   }
 
   static ParamStore.Stored latestOf(Services services, String name) {
-    return services
-        .params()
-        .latest(name)
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "there is no parameter file "
-                        + name
-                        + ".prm; store one with IMPORT PARAMS or EDIT PARAMS "
-                        + name));
+    return services.files().forStart(name);
   }
 
   private static Reply files(List<ParamStore.Stored> stored) {

@@ -3,6 +3,8 @@ package io.strait.node.process;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.config.InputException;
+import io.strait.config.names.Login;
+import io.strait.config.params.Library;
 import io.strait.config.params.Params;
 import io.strait.config.params.ParamsParser;
 import io.strait.config.settings.ClusterSettings;
@@ -15,14 +17,25 @@ import io.strait.node.database.Endpoint;
 import io.strait.node.database.Owner;
 import io.strait.node.database.Scope;
 import io.strait.node.engine.Engine;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.problem.Words;
+import io.strait.node.run.Discard;
+import io.strait.node.security.Aliases;
 import io.strait.node.security.Secret;
 import io.strait.node.security.Vault;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.JournalException;
+import io.strait.persistence.store.CredentialStore;
+import io.strait.persistence.store.DiscardStore;
 import io.strait.persistence.store.ParamStore;
 import io.strait.persistence.store.Reports;
 import io.strait.persistence.trail.TrailSignals;
 import io.strait.persistence.trail.TrailStore;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -72,9 +85,84 @@ public record Services(
     return Engine.of(access.endpoint()).openSource(access);
   }
 
+  public StoredFiles files() {
+    return new StoredFiles(params(), vault);
+  }
+
+  public Aliases aliases() {
+    return new Aliases(new CredentialStore(journal), vault);
+  }
+
+  public Logins logins(Catalog known) {
+    return new Logins(known, vault, aliases());
+  }
+
   /** The parameters that a process was started with. */
   public <T extends Params> T paramsInForce(Group group, Class<T> type) {
-    return parse(params().version(group.name(), group.order().paramsVersion()).orElseThrow(), type);
+    return files().parse(files().inForce(group), type);
+  }
+
+  /** The other stored files, as they were when the process was started. */
+  public Library libraryInForce(Group group) {
+    return files().library(files().inForce(group).revision());
+  }
+
+  /** The connection that a process's stored file names; empty if it names none. */
+  public Optional<String> connectionOf(Catalog known, Params params, String name) {
+    return logins(known)
+        .connection(
+            Logins.of(params),
+            params().latest(name).map(file -> file.content().connection()).orElse(null));
+  }
+
+  /** A process's database, as the user that its parameters name. */
+  public Access access(Catalog known, Group group, Owner owner, Scope scope) {
+    String connection = requireNonNull(group.order().connection());
+    Login login =
+        group.order().paramsVersion() == 0
+            ? loginBeforeStart(known, group)
+            : Logins.of(paramsInForce(group, Params.class));
+    return new Access(logins(known).endpoint(connection, login), owner, scope);
+  }
+
+  /** The file may be for another database, or wrong; neither keeps DELETE from the source. */
+  private Login loginBeforeStart(Catalog known, Group group) {
+    try {
+      return files()
+          .newest(group.name(), Params.class)
+          .filter(
+              params ->
+                  connectionOf(known, params, group.name())
+                      .equals(Optional.ofNullable(group.order().connection())))
+          .map(Logins::of)
+          .orElse(Login.NONE);
+    } catch (InputException unusable) {
+      return Login.NONE;
+    }
+  }
+
+  /** For a command on an extract's source. */
+  public SourceDatabase openSource(Catalog known, Group extract) {
+    return openSource(access(known, extract, Owner.admin(clusterId), new Scope()).endpoint());
+  }
+
+  public SourceDatabase openSource(Endpoint endpoint) {
+    return Engine.of(endpoint).openSource(adminAccess(endpoint));
+  }
+
+  /** Returns once they are durable. Fails, and so stops the process, if its store is full. */
+  public void discard(Group group, List<Discard> discards) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    discards.forEach(each -> texts.put(group.addedAt() + " " + each.id(), each.text()));
+    if (!new DiscardStore(journal).add(group.name(), texts)) {
+      throw new Fault(
+          Code.TARGET_REJECTED_ROW,
+          group
+              + " has "
+              + Words.size(DiscardStore.MOST_CHARS)
+              + " of discarded records, and can store no more.",
+          "Save them with VIEW DISCARD, delete them with PURGE DISCARD, and START it.");
+    }
   }
 
   public static <T extends Params> T parse(ParamStore.Stored file, Class<T> type) {

@@ -6,15 +6,44 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Every version of every parameter file. A stored version never changes. */
+/**
+ * Every version of every parameter file, and of the files that they name.
+ *
+ * <p>Invariant: a stored version never changes, and saves commit in the order of their revisions.
+ * So what {@link #asOf} gives for a revision that has been seen never changes either.
+ */
 public final class ParamStore {
-  public record Stored(String name, int version, String text) {}
+  public static final long NEWEST = Long.MAX_VALUE;
 
-  private static final String SELECT = "select name, version, body from params ";
+  /**
+   * What one version holds.
+   *
+   * @param text with its passwords masked
+   * @param sealed the text as it was given, encrypted; null if it has no password
+   * @param connection the one that was named when it was imported
+   */
+  public record Content(String text, @Nullable String sealed, @Nullable String connection) {}
+
+  /** {@code revision} numbers the saves of the whole cluster. */
+  public record Stored(String name, int version, long revision, Content content) {
+    /** A file that has not been saved. */
+    public Stored(String name, int version, String text) {
+      this(name, version, NEWEST, new Content(text, null, null));
+    }
+
+    public String text() {
+      return content.text();
+    }
+  }
+
+  private static final String SELECT =
+      "select name, version, revision, body, sealed, connection_name from params ";
 
   private final Journal journal;
 
@@ -22,20 +51,51 @@ public final class ParamStore {
     this.journal = journal;
   }
 
-  /** Stores all of the files or none. One that equals its latest version gets no new one. */
+  /** For texts that hold no password. */
   public List<Stored> save(Map<String, String> textByName) {
+    Map<String, Content> contents = new LinkedHashMap<>();
+    textByName.forEach((name, text) -> contents.put(name, new Content(text, null, null)));
+    return saveAll(contents);
+  }
+
+  /** Stores all of the files or none. One that equals its latest version gets no new one. */
+  public List<Stored> saveAll(Map<String, Content> contentByName) {
     return journal.transact(
         open -> {
+          long revision = nextRevision(open);
           List<Stored> saved = new ArrayList<>();
-          for (Map.Entry<String, String> file : textByName.entrySet()) {
-            saved.add(save(open, file.getKey(), file.getValue()));
+          for (Map.Entry<String, Content> file : contentByName.entrySet()) {
+            Stored latest = asOf(open, file.getKey(), NEWEST).orElse(null);
+            saved.add(
+                latest != null && latest.content().equals(file.getValue())
+                    ? latest
+                    : insert(
+                        open,
+                        file.getKey(),
+                        latest == null ? 1 : latest.version() + 1,
+                        revision,
+                        file.getValue()));
           }
           return saved;
         });
   }
 
+  /** Gives a file a new version with the same content, which sees the others as they are now. */
+  public Stored renew(String name) {
+    return journal.transact(
+        open -> {
+          long revision = nextRevision(open);
+          Stored latest = asOf(open, name, NEWEST).orElseThrow();
+          return insert(open, name, latest.version() + 1, revision, latest.content());
+        });
+  }
+
   public Optional<Stored> latest(String name) {
-    return journal.call(open -> latest(open, name));
+    return asOf(name, NEWEST);
+  }
+
+  public Optional<Stored> asOf(String name, long revision) {
+    return journal.call(open -> asOf(open, name, revision));
   }
 
   public Optional<Stored> version(String name, int version) {
@@ -51,23 +111,42 @@ public final class ParamStore {
     return journal.call(open -> Sql.list(open, query, ParamStore::stored));
   }
 
-  private static Stored save(Connection open, String name, String text) throws SQLException {
-    Optional<Stored> latest = latest(open, name);
-    if (latest.isPresent() && latest.get().text().equals(text)) {
-      return latest.get();
-    }
-    int version = latest.map(Stored::version).orElse(0) + 1;
-    Sql.update(
-        open, "insert into params (name, version, body) values (?, ?, ?)", name, version, text);
-    return new Stored(name, version, text);
+  public List<String> changedAfter(long revision) {
+    String query = "select distinct name from params where revision > ?";
+    return journal.call(open -> Sql.list(open, query, row -> row.getString(1), revision));
   }
 
-  private static Optional<Stored> latest(Connection open, String name) throws SQLException {
-    return Sql.first(
-        open, SELECT + "where name = ? order by version desc limit 1", ParamStore::stored, name);
+  private static long nextRevision(Connection open) throws SQLException {
+    return Sql.number(
+        open, "update params_revision set revision = revision + 1 returning revision");
+  }
+
+  private static Stored insert(
+      Connection open, String name, int version, long revision, Content content)
+      throws SQLException {
+    Sql.update(
+        open,
+        "insert into params (name, version, revision, body, sealed, connection_name) values (?, ?, ?, ?, ?, ?)",
+        name,
+        version,
+        revision,
+        content.text(),
+        content.sealed(),
+        content.connection());
+    return new Stored(name, version, revision, content);
+  }
+
+  private static Optional<Stored> asOf(Connection open, String name, long revision)
+      throws SQLException {
+    String query = SELECT + "where name = ? and revision <= ? order by version desc limit 1";
+    return Sql.first(open, query, ParamStore::stored, name, revision);
   }
 
   private static Stored stored(ResultSet row) throws SQLException {
-    return new Stored(row.getString(1), row.getInt(2), row.getString(3));
+    return new Stored(
+        row.getString(1),
+        row.getInt(2),
+        row.getLong(3),
+        new Content(row.getString(4), row.getString(5), row.getString(6)));
   }
 }

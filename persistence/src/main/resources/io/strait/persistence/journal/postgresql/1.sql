@@ -19,8 +19,19 @@ create table member (
 create table params (
   name text not null,
   version integer not null,
+  revision bigint not null,
   body text not null,
+  sealed text,
+  connection_name text,
   primary key (name, version)
+);
+
+create table params_revision (revision bigint not null);
+insert into params_revision values (0);
+
+create table credential (
+  alias text primary key,
+  sealed text not null
 );
 
 create table report (
@@ -30,6 +41,23 @@ create table report (
   body text not null
 );
 create index report_by_subject on report (subject, line);
+
+create table discarded (
+  line bigint generated always as identity primary key,
+  subject text not null,
+  id text not null,
+  written_at bigint not null,
+  size bigint not null,
+  body text not null,
+  unique (subject, id)
+);
+create index discarded_by_subject on discarded (subject, line);
+
+create table discarded_total (
+  subject text primary key,
+  records bigint not null,
+  size bigint not null
+);
 
 create table token (
   name text primary key,
