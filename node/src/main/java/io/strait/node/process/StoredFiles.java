@@ -6,7 +6,7 @@ import io.strait.config.params.Library;
 import io.strait.config.params.Params;
 import io.strait.config.params.ParamsParser;
 import io.strait.config.params.ReplicatParams;
-import io.strait.node.capture.Source;
+import io.strait.config.syntax.Source;
 import io.strait.node.catalog.Group;
 import io.strait.node.security.Vault;
 import io.strait.persistence.store.ParamStore;

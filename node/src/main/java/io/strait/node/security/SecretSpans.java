@@ -1,6 +1,7 @@
 package io.strait.node.security;
 
 import io.strait.config.api.FileKeys;
+import io.strait.config.syntax.PasswordSpans;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
