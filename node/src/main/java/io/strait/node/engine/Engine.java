@@ -9,6 +9,8 @@ import io.strait.node.load.LoadTarget;
 import io.strait.node.postgres.PostgresUrl;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.persistence.journal.Journal;
+import java.util.Optional;
 
 /** A kind of database. A new one is these few factories, and a line in {@link #of}. */
 public interface Engine {
@@ -20,7 +22,17 @@ public interface Engine {
     }
   }
 
+  /** The journal keeps what a capture must remember and its source does not. */
+  default SourceDatabase openSource(Access access, Journal journal) {
+    return openSource(access);
+  }
+
   SourceDatabase openSource(Access access);
+
+  /** Where {@code strait replicate} puts all tables; empty if they keep their schemas' names. */
+  default Optional<String> homeSchema() {
+    return Optional.empty();
+  }
 
   TargetDatabase openTargetDatabase(Access access);
 
