@@ -6,6 +6,7 @@ import io.strait.node.transform.TargetNames;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What is asked of a target before a replicat writes it. */
 public interface TargetDatabase extends AutoCloseable {
@@ -13,6 +14,11 @@ public interface TargetDatabase extends AutoCloseable {
   String instance();
 
   TargetNames names();
+
+  /** Where the tables of a source's schema go, if not into a schema of the same name. */
+  default Optional<String> schemaInPlaceOf(String sourceSchema) {
+    return Optional.empty();
+  }
 
   /** All that stands in the way of writing these tables. Changes nothing. */
   List<Finding> check(List<TableName> tables);

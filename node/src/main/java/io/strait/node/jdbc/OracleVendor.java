@@ -119,15 +119,26 @@ public class OracleVendor implements Vendor {
         url.properties(
             Map.of("oracle.net.CONNECT_TIMEOUT", "5000"),
             Map.of(
-                "oracle.jdbc.ReadTimeout", "15000", // until the session is set up
-                "oracle.jdbc.timezoneAsRegion", "false",
-                "oracle.jdbc.fanEnabled", "false",
-                "oracle.jdbc.implicitStatementCacheSize", "50",
-                "oracle.net.keepAlive", "true",
-                "oracle.net.TCP_KEEPIDLE", "30",
-                "oracle.net.TCP_KEEPINTERVAL", "10",
-                "oracle.net.TCP_KEEPCOUNT", "3",
-                "v$session.program", "strait"));
+                "oracle.jdbc.ReadTimeout",
+                "15000", // until the session is set up
+                "oracle.jdbc.timezoneAsRegion",
+                "false",
+                "oracle.jdbc.fanEnabled",
+                "false",
+                "SetFloatAndDoubleUseBinary",
+                "true",
+                "oracle.jdbc.implicitStatementCacheSize",
+                "50",
+                "oracle.net.keepAlive",
+                "true",
+                "oracle.net.TCP_KEEPIDLE",
+                "30",
+                "oracle.net.TCP_KEEPINTERVAL",
+                "10",
+                "oracle.net.TCP_KEEPCOUNT",
+                "3",
+                "v$session.program",
+                "strait"));
     properties.remove(PROTOCOL);
     properties.remove(SID);
     return new oracle.jdbc.OracleDriver().connect(driverUrl(url), properties);

@@ -46,6 +46,10 @@ public record TableShape(
      */
     public record Part(String column, int prefix) {}
 
+    public static Index on(String name, Role role, List<String> columns) {
+      return new Index(name, role, columns.stream().map(column -> new Part(column, 0)).toList());
+    }
+
     public List<String> columns() {
       return parts.stream().map(Part::column).toList();
     }

@@ -1,0 +1,48 @@
+package io.strait.node.types;
+
+import io.strait.node.postgres.PostgresTypes;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.DataType;
+import java.util.UUID;
+
+/** The types that PostgreSQL gives to the columns of another engine. */
+public final class PostgresColumnTypes implements TypeTable {
+  private static final int LONGEST_VARCHAR = 10 << 20;
+
+  /** The type's name in SQL. */
+  public static String of(Column column) {
+    return new PostgresColumnTypes().create(column, "", Room.AMPLE).sql();
+  }
+
+  /** An index compresses its values, so only a value shows that it is too long for one. */
+  @Override
+  public NewType create(Column column, String sourceEngine, Room room) {
+    DataType type = column.type();
+    int fraction = Sizes.fraction(type);
+    String unsized = PostgresTypes.holding(type.kind()).name();
+    return switch (type.kind()) {
+      case BOOLEAN, INT16, INT32, INT64, FLOAT32, FLOAT64, BYTES, DATE, UUID, OTHER ->
+          NewType.of(unsized, 0);
+      case DECIMAL ->
+          NewType.of(Sizes.decimal(type, 1000, 1000).map(d -> d.in(unsized)).orElse(unsized), 0);
+      case CHAR, TEXT ->
+          NewType.of(
+              Sizes.isAtMost(type, LONGEST_VARCHAR)
+                  ? (type.kind() == DataType.Kind.CHAR ? "character(" : "character varying(")
+                      + type.size()
+                      + ")"
+                  : "text",
+              0);
+      case TIME, TIMESTAMP, INSTANT, INTERVAL ->
+          fraction > 6
+              ? NewType.of("text", 0).inPlaceOfTime()
+              : NewType.of(unsized.replaceFirst("^\\w+", "$0(" + fraction + ")"), 0);
+      case JSON -> NewType.of(unsized, NewType.UNBOUNDED);
+    };
+  }
+
+  @Override
+  public int keyBytes() {
+    return NewType.UNBOUNDED - 1;
+  }
+}

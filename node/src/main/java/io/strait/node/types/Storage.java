@@ -1,0 +1,202 @@
+package io.strait.node.types;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.strait.node.problem.Words;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.DataType;
+import io.strait.persistence.change.DataType.Kind;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a target column takes values and gives them back. Every value is checked here and not by the
+ * server, which would round, cut or replace some in silence.
+ *
+ * @param rule refuses what the type does not show, and gives the value the form that is bound
+ * @param sqlType from {@link Types}
+ * @param selected the column, written {@code %s}, as it is read back without loss
+ * @param comparand a parameter as the column is compared with it; empty if it cannot be compared
+ */
+public record Storage(
+    DataType type, UnaryOperator<Object> rule, int sqlType, String selected, String comparand) {
+
+  /** Longer values go as LOBs, since Oracle limits where it takes a long string. */
+  private static final int LONGEST_INLINE = 1000;
+
+  static Storage of(DataType type, int sqlType) {
+    return new Storage(type, value -> value, sqlType, "%s", "?");
+  }
+
+  <T> Storage where(Class<T> form, Function<T, Object> more) {
+    return new Storage(
+        type, value -> more.apply(form.cast(rule.apply(value))), sqlType, selected, comparand);
+  }
+
+  <T> Storage refusing(Class<T> form, Predicate<T> unfit, String reason) {
+    return where(
+        form,
+        value -> {
+          if (unfit.test(value)) {
+            throw new Misfit(reason);
+          }
+          return value;
+        });
+  }
+
+  Storage between(long least, long most) {
+    return refusing(Long.class, value -> value < least || value > most, "it is out of range");
+  }
+
+  Storage finite() {
+    return refusing(
+        Number.class,
+        value -> !Double.isFinite(value.doubleValue()),
+        "the column has no NaN or infinity");
+  }
+
+  Storage ofFixedLength() {
+    return refusing(
+        ByteBuffer.class,
+        bytes -> bytes.remaining() < type.size(),
+        "it would be padded with zeros");
+  }
+
+  /** For text that the server keeps in this character set, in so many bytes. */
+  Storage encoded(java.nio.charset.Charset charset, int bytes) {
+    java.nio.charset.CharsetEncoder encoder = charset.newEncoder();
+    boolean holdsAll = charset.contains(UTF_8);
+    return refusing(
+            String.class,
+            text -> !holdsAll && !encoder.canEncode(text),
+            "it has a character that the column's character set lacks")
+        .refusing(
+            String.class,
+            text ->
+                bytes != DataType.UNSIZED
+                    && text.length() * 4L > bytes
+                    && text.getBytes(charset).length > bytes,
+            "it is longer than " + Words.count(bytes, "byte"));
+  }
+
+  public Storage selectedAs(String expression) {
+    return new Storage(type, rule, sqlType, expression, comparand);
+  }
+
+  public Storage comparedWith(String parameter) {
+    return new Storage(type, rule, sqlType, selected, parameter);
+  }
+
+  Storage incomparable() {
+    return comparedWith("");
+  }
+
+  /**
+   * Turns a source column's text into what {@link #bind} takes, or throws a {@link Misfit}. Values
+   * that this column holds alike come out equal.
+   */
+  public Function<String, Object> from(Column source) {
+    return Conversion.of(source, type).andThen(rule);
+  }
+
+  /** This column as if it were a source's, whose text {@link #reader} gives. */
+  public Column asSource(String name) {
+    return new Column(name, type, 0, -1, type.kind().name(), false, false);
+  }
+
+  public void bind(PreparedStatement statement, int index, @Nullable Object value)
+      throws SQLException {
+    if (value == null) {
+      statement.setNull(index, sqlType);
+    } else if (value instanceof String text) {
+      bindText(statement, index, text);
+    } else if (value instanceof Long number) {
+      statement.setLong(index, number);
+    } else if (value instanceof BigDecimal number) {
+      statement.setBigDecimal(index, number);
+    } else if (value instanceof ByteBuffer buffer) {
+      bindBytes(statement, index, array(buffer));
+    } else if (value instanceof Boolean truth) {
+      statement.setBoolean(index, truth);
+    } else if (value instanceof Float number) {
+      statement.setFloat(index, number);
+    } else if (value instanceof Double number) {
+      statement.setDouble(index, number);
+    } else {
+      statement.setString(index, value.toString());
+    }
+  }
+
+  /** Oracle takes an empty string for NULL, but not an empty LOB. */
+  private void bindText(PreparedStatement statement, int index, String text) throws SQLException {
+    boolean inline = !text.isEmpty() && text.length() <= LONGEST_INLINE;
+    if (sqlType == Types.CLOB && !inline) {
+      java.sql.Clob lob = statement.getConnection().createClob();
+      lob.setString(1, text);
+      statement.setClob(index, lob);
+    } else if (sqlType == Types.NCLOB && !inline) {
+      java.sql.NClob lob = statement.getConnection().createNClob();
+      lob.setString(1, text);
+      statement.setNClob(index, lob);
+    } else if (sqlType == Types.NVARCHAR || sqlType == Types.NCLOB) {
+      statement.setNString(index, text);
+    } else {
+      statement.setString(index, text);
+    }
+  }
+
+  private void bindBytes(PreparedStatement statement, int index, byte[] bytes) throws SQLException {
+    if (sqlType == Types.BLOB && (bytes.length == 0 || bytes.length > LONGEST_INLINE)) {
+      java.sql.Blob lob = statement.getConnection().createBlob();
+      lob.setBytes(1, bytes);
+      statement.setBlob(index, lob);
+    } else {
+      statement.setBytes(index, bytes);
+    }
+  }
+
+  /** Reads a column of a result. */
+  public interface Reader {
+    /** In the text form of the type's kind. */
+    @Nullable String read(ResultSet row, int index) throws SQLException;
+  }
+
+  /** For the column as it is {@link #selected}. */
+  public Reader reader() {
+    Kind kind = type.kind();
+    if (kind == Kind.BYTES) {
+      return (row, index) -> {
+        byte[] bytes = row.getBytes(index);
+        return bytes == null ? null : Conversion.text(ByteBuffer.wrap(bytes), kind);
+      };
+    }
+    // Of a timestamp's texts, only that of an instant is not taken on trust.
+    DataType shown = DataType.of(kind == Kind.TIMESTAMP ? Kind.INSTANT : kind);
+    Function<String, Object> tidy =
+        kind == Kind.FLOAT32 || kind == Kind.FLOAT64
+            ? text -> floating(text, kind)
+            : Conversion.of(new Column("", shown, 0, -1, kind.name(), false, false), type);
+    return (row, index) -> {
+      String text = row.getString(index);
+      return text == null ? null : Conversion.text(tidy.apply(text), kind);
+    };
+  }
+
+  private static Object floating(String text, Kind kind) {
+    double value = Double.parseDouble(text.replaceFirst("Inf$", "Infinity").replace("Nan", "NaN"));
+    return kind == Kind.FLOAT32 ? (Object) (float) value : (Object) value;
+  }
+
+  @SuppressWarnings("ByteBufferBackingArray") // each wraps the whole of its array
+  public static byte[] array(ByteBuffer bytes) {
+    return bytes.array();
+  }
+}
