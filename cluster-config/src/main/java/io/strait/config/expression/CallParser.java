@@ -101,17 +101,26 @@ final class CallParser {
         List<String> words = arguments.stream().map(word -> ((Literal) word).text()).toList();
         return new Expression.Inquiry(located(words.size() - 1, () -> EnvironmentKey.of(words)));
       }
-      case DATE -> {
-        located(0, () -> DatePattern.forOutput(text(0)));
-        for (int i = 1; i < arguments.size(); i += 2) {
-          String format = text(i);
-          located(i, () -> DatePattern.forInput(format));
-        }
-      }
+      case DATE -> checkDateFormats();
+
       case RANGE -> wholeNumber(0, wholeNumber(1, Integer.MAX_VALUE));
       default -> {}
     }
     return new Call(function, List.copyOf(arguments));
+  }
+
+  private void checkDateFormats() {
+    DatePattern output = located(0, () -> DatePattern.forOutput(text(0)));
+    boolean hasYear = false;
+    for (int i = 1; i < arguments.size(); i += 2) {
+      String format = text(i);
+      hasYear |= located(i, () -> DatePattern.forInput(format)).givesYear();
+    }
+    if (!hasYear && (output.givesYear() || output.hasWeekday())) {
+      throw in.error(
+          offsets.get(0),
+          "this format needs a year, which no input gives; add one, as in 'YYYY', 2000");
+    }
   }
 
   /** An argument of {@code @RANGE}. */

@@ -4,6 +4,7 @@ import io.strait.config.InputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** A format of {@code @DATE}: descriptors, and the characters between them. */
 public record DatePattern(List<Piece> pieces) {
@@ -68,15 +69,39 @@ public record DatePattern(List<Piece> pieces) {
 
   public static DatePattern forInput(String format) {
     DatePattern pattern = forOutput(format);
-    for (Piece piece : pattern.pieces) {
-      if (piece.descriptor().name().startsWith("DOW")) {
-        throw new InputException(
-            "a date cannot be read from its weekday; use "
-                + piece.descriptor()
-                + " in the first format only");
-      }
+    if (pattern.hasWeekday()) {
+      throw new InputException(
+          "a date cannot be read from its weekday; use DOW0, DOW1 and DOWA in the first format only");
     }
     return pattern;
+  }
+
+  public boolean hasWeekday() {
+    return has(Descriptor.DOW0) || has(Descriptor.DOW1) || has(Descriptor.DOWA);
+  }
+
+  public boolean givesYear() {
+    return has(Descriptor.YYYY) || has(Descriptor.YY) || pieces.get(0).descriptor().isCount();
+  }
+
+  /** The same, with YYYY for a YY that has no century. */
+  public DatePattern withWholeYear() {
+    var whole = new Piece(Descriptor.YYYY, "YYYY");
+    return has(Descriptor.CC)
+        ? this
+        : new DatePattern(
+            pieces.stream()
+                .map(piece -> piece.descriptor() == Descriptor.YY ? whole : piece)
+                .toList());
+  }
+
+  @Override
+  public String toString() {
+    return pieces.stream().map(Piece::text).collect(Collectors.joining());
+  }
+
+  private boolean has(Descriptor descriptor) {
+    return pieces.stream().anyMatch(piece -> piece.descriptor() == descriptor);
   }
 
   private static Piece pieceAt(String format, int at) {
