@@ -35,4 +35,11 @@ public interface SchemaEditor {
 
   /** What an operator would run in its place; nothing if the target needs nothing. */
   List<String> statements(TableName table, Alteration alteration, Entry.Ddl change);
+
+  /**
+   * Whether an alteration commits the transaction, so that a checkpoint must stand on each side.
+   */
+  default boolean commitsByItself() {
+    return false;
+  }
 }

@@ -28,7 +28,19 @@ public interface SourceDatabase extends AutoCloseable {
   /** Names this database of this running server. */
   String instance();
 
+  /** As in a {@link TableDefinition}. */
+  String engine();
+
   List<Candidate> tables(Selection selection);
+
+  /** The selected tables as they are now, with no capture. */
+  List<TableDefinition> define(Selection selection);
+
+  /**
+   * The selected tables as they stand at one commit, with no capture. Its cut is 0 if the login or
+   * the server cannot tie it to the log.
+   */
+  Snapshot snapshot(Selection selection);
 
   /** All that stands in the way of capturing and loading these tables. Changes nothing. */
   List<Finding> check(List<TableName> tables, boolean needsNewCapture);

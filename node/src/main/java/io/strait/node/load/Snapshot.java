@@ -5,6 +5,7 @@ import io.strait.persistence.change.TableDefinition;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Source tables as they stood at one commit. Several threads may read it, each through a reader.
@@ -23,7 +24,15 @@ public interface Snapshot extends AutoCloseable {
      * Fails with a transient fault if the table has been rewritten or altered since the snapshot,
      * which would make it read as empty.
      */
-    void read(Table table, String slice, Consumer<List<Row>> chunks);
+    default void read(Table table, String slice, Consumer<List<Row>> chunks) {
+      read(table, slice, null, chunks);
+    }
+
+    /**
+     * The predicate is the user's own SQL, as it would follow WHERE. An empty slice is the whole
+     * table.
+     */
+    void read(Table table, String slice, @Nullable String predicate, Consumer<List<Row>> chunks);
 
     @Override
     void close();
@@ -33,6 +42,9 @@ public interface Snapshot extends AutoCloseable {
   long cut();
 
   Optional<Table> table(long sourceId);
+
+  /** All its tables, each after those that its foreign keys refer to, as far as cycles allow. */
+  List<Table> tables();
 
   Reader openReader();
 

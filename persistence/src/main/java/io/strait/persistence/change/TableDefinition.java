@@ -12,6 +12,8 @@ import java.util.stream.Stream;
  * @param ancestors the partitioned tables that this one is part of, nearest first
  * @param unlogged generated columns that the table has and its rows lack
  * @param key the columns of its primary key, or of what stands for one; empty if it has none
+ * @param partial whether something upstream leaves out some of its changes, so that no target is
+ *     its mirror
  */
 public record TableDefinition(
     TableName name,
@@ -22,7 +24,20 @@ public record TableDefinition(
     List<Column> columns,
     List<TableName> ancestors,
     List<String> unlogged,
-    List<String> key) {
+    List<String> key,
+    boolean partial) {
+  public TableDefinition(
+      TableName name,
+      String engine,
+      String instance,
+      long sourceId,
+      Encoding encoding,
+      List<Column> columns,
+      List<TableName> ancestors,
+      List<String> unlogged,
+      List<String> key) {
+    this(name, engine, instance, sourceId, encoding, columns, ancestors, unlogged, key, false);
+  }
 
   /** Text is UTF-8, in the forms of {@link DataType.Kind}. Binary is the engine's own. */
   public enum Encoding {
@@ -39,16 +54,30 @@ public record TableDefinition(
     return other == encoding
         ? this
         : new TableDefinition(
-            name, engine, instance, sourceId, other, columns, ancestors, unlogged, key);
+            name, engine, instance, sourceId, other, columns, ancestors, unlogged, key, partial);
   }
 
   public TableDefinition with(List<Column> others, List<String> otherKey) {
     return new TableDefinition(
-        name, engine, instance, sourceId, encoding, others, ancestors, unlogged, otherKey);
+        name, engine, instance, sourceId, encoding, others, ancestors, unlogged, otherKey, partial);
   }
 
   public TableDefinition named(TableName other, List<TableName> otherAncestors) {
     return new TableDefinition(
-        other, engine, instance, sourceId, encoding, columns, otherAncestors, unlogged, key);
+        other,
+        engine,
+        instance,
+        sourceId,
+        encoding,
+        columns,
+        otherAncestors,
+        unlogged,
+        key,
+        partial);
+  }
+
+  public TableDefinition asPartial() {
+    return new TableDefinition(
+        name, engine, instance, sourceId, encoding, columns, ancestors, unlogged, key, true);
   }
 }

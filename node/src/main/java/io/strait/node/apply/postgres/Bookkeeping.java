@@ -6,7 +6,6 @@ import io.strait.node.apply.Target;
 import io.strait.node.database.Owner;
 import io.strait.node.postgres.OwnSchema;
 import io.strait.persistence.change.TableName;
-import io.strait.persistence.format.TableFormat;
 import io.strait.persistence.sql.Sql;
 import io.strait.persistence.trail.EventId;
 import java.security.SecureRandom;
@@ -149,9 +148,9 @@ final class Bookkeeping {
         "select capture, definition, target_schema, target_table, since, cut, loading from strait.table_state"
             + MINE,
         row ->
-            new TableState(
+            TableState.stored(
                 row.getString(1),
-                TableFormat.decode(row.getBytes(2)),
+                row.getBytes(2),
                 new TableName(row.getString(3), row.getString(4)),
                 row.getLong(5),
                 row.getLong(6),
@@ -162,6 +161,20 @@ final class Bookkeeping {
 
   void save(Connection open, List<TableState> states) throws SQLException {
     for (TableState state : states) {
+      if (state.isRetired()) {
+        Sql.update(
+            open,
+            "delete from strait.table_state"
+                + MINE
+                + " and capture = ? and source_id = ? and target_schema = ? and target_table = ?",
+            owner.cluster(),
+            owner.process(),
+            state.capture(),
+            state.sourceId(),
+            state.target().schema(),
+            state.target().name());
+        continue;
+      }
       Sql.update(
           open,
           """
@@ -175,7 +188,7 @@ final class Bookkeeping {
           state.sourceId(),
           state.target().schema(),
           state.target().name(),
-          TableFormat.encode(state.definition()),
+          state.described(),
           state.since(),
           state.cut(),
           state.loading());

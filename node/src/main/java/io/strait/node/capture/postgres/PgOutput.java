@@ -47,6 +47,9 @@ final class PgOutput {
 
   private static final Pattern JOINED = Pattern.compile(Publication.JOINED + "(\\d{1,10}) (\\w+)");
 
+  /** The prefix of the message with which a replicat opens its transactions. */
+  private static final String TAG = "strait.tag";
+
   private final String capture;
   private final Catalog catalog;
   private final Map<Integer, TableDefinition> tables = new HashMap<>();
@@ -78,12 +81,7 @@ final class PgOutput {
             new Entry.Begin(
                 in.getLong(), in.getLong() + EPOCH_MICROS, Integer.toUnsignedLong(in.getInt()), "");
       }
-      case 'O' -> {
-        Entry.Begin begin = requireNonNull(unsent);
-        in.getLong();
-        unsent =
-            new Entry.Begin(begin.csn(), begin.commitMicros(), begin.transactionId(), text(in));
-      }
+
       case 'C' -> {
         sendBegin(listener);
         openCommit = 0;
@@ -92,8 +90,9 @@ final class PgOutput {
       case 'R' -> relation(in);
       case 'T' -> send(truncate(in), listener);
       case 'M' -> message(in).ifPresent(entry -> send(entry, listener));
-      case 'Y' -> {
-        // Types are looked up in the catalog, which knows more of them than this message tells.
+      case 'Y', 'O' -> {
+        // Types are looked up in the catalog, which knows more of them than the message tells.
+        // A replication origin is no tag.
       }
       default -> throw new IllegalStateException("unknown pgoutput message " + (char) kind);
     }
@@ -199,11 +198,17 @@ final class PgOutput {
   private Optional<Entry> message(ByteBuffer in) {
     boolean transactional = in.get() == 1;
     in.getLong();
-    if (!text(in).equals(capture) || !transactional) {
-      return Optional.empty();
-    }
+    String prefix = text(in);
     int length = in.getInt();
     String content = new String(in.array(), in.position(), Math.min(length, 100), UTF_8);
+    if (transactional && prefix.equals(TAG) && unsent != null) {
+      unsent =
+          new Entry.Begin(unsent.csn(), unsent.commitMicros(), unsent.transactionId(), content);
+    }
+    if (!transactional || !prefix.equals(capture)) {
+      return Optional.empty();
+    }
+
     Matcher joined = JOINED.matcher(content);
     if (!joined.matches()) {
       return Optional.of(new Entry.Barrier(content));

@@ -20,17 +20,21 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The snapshot that a temporary slot exports. Only that one is known to match a place in the log: a
  * transaction can be in the log before or after an ordinary snapshot sees it.
  */
 final class PostgresSnapshot implements Snapshot {
+  private static final String BEGIN = "begin isolation level repeatable read read only";
   private static final long SLICE_BYTES = 256L << 20;
   private static final Duration PAUSE_BETWEEN_READS = Duration.ofMillis(1);
 
@@ -44,12 +48,28 @@ final class PostgresSnapshot implements Snapshot {
   private final Session holder;
   private final long cut;
   private final String exported;
-  private final Map<Long, Table> tables = new HashMap<>();
+  private final Map<Long, Table> tables = new LinkedHashMap<>();
 
-  PostgresSnapshot(Access access, String capture, Set<Long> sourceIds) {
+  /** One that is not tied to the log needs no slot, and has the cut 0. */
+  PostgresSnapshot(
+      Access access, boolean tied, Function<SourceCatalog, List<SourceCatalog.Table>> wanted) {
     this.access = access;
     holder = Session.open(access);
-    // The slot goes with its session, and with it the log that it would hold all through the load.
+    try {
+      if (!tied) {
+        holder.execute(BEGIN);
+      }
+      cut = tied ? enterAtCut() : 0;
+      exported = holder.call(open -> Sql.text(open, "select pg_export_snapshot()"));
+      describe(wanted);
+    } catch (RuntimeException e) {
+      holder.close();
+      throw e;
+    }
+  }
+
+  // The slot goes with its session, and with it the log that it would hold all through the load.
+  private long enterAtCut() {
     try (Session replication = Session.openForReplication(access)) {
       String slot = "strait_load_" + HexFormat.of().toHexDigits(new SecureRandom().nextLong());
       List<String> created =
@@ -63,31 +83,22 @@ final class PostgresSnapshot implements Snapshot {
                               + " TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT",
                           row -> List.of(row.getString(2), row.getString(3))))
               .orElseThrow();
-      cut = Slot.parseLsn(created.get(0));
       enter(holder, created.get(1));
-      exported = holder.call(open -> Sql.text(open, "select pg_export_snapshot()"));
-      describe(capture, sourceIds);
-    } catch (RuntimeException e) {
-      holder.close();
-      throw e;
+      return Slot.parseLsn(created.get(0));
     }
   }
 
   private static void enter(Session session, String snapshot) {
-    session.execute(
-        "begin isolation level repeatable read read only; set transaction snapshot "
-            + Quote.literal(snapshot));
+    session.execute(BEGIN + "; set transaction snapshot " + Quote.literal(snapshot));
   }
 
-  private void describe(String capture, Set<Long> sourceIds) {
+  private void describe(Function<SourceCatalog, List<SourceCatalog.Table>> wanted) {
     SourceCatalog catalog = new SourceCatalog(holder);
     String query =
         "select reltuples::int8, coalesce(pg_relation_size(oid), 0), current_setting('block_size')::int8"
             + " from pg_class where oid = ?::int8::oid";
     holder.execute("savepoint sizing");
-    for (TableDefinition table :
-        catalog.define(
-            catalog.published(capture).stream().filter(t -> sourceIds.contains(t.id())).toList())) {
+    for (TableDefinition table : catalog.define(wanted.apply(catalog))) {
       holder
           .call(
               open ->
@@ -123,6 +134,38 @@ final class PostgresSnapshot implements Snapshot {
   }
 
   @Override
+  public List<Table> tables() {
+    Map<Long, List<Long>> parents = new HashMap<>();
+    holder
+        .call(
+            open ->
+                Sql.list(
+                    open,
+                    "select conrelid::int8, confrelid::int8 from pg_constraint where contype = 'f'",
+                    row -> Map.entry(row.getLong(1), row.getLong(2))))
+        .forEach(
+            link ->
+                parents
+                    .computeIfAbsent(link.getKey(), child -> new ArrayList<>())
+                    .add(link.getValue()));
+    Map<Long, Table> unplaced = new HashMap<>(tables);
+    List<Table> order = new ArrayList<>();
+    tables.keySet().forEach(id -> place(id, parents, unplaced, order));
+    return order;
+  }
+
+  private static void place(
+      long id, Map<Long, List<Long>> parents, Map<Long, Table> unplaced, List<Table> order) {
+    Table table = unplaced.remove(id);
+    if (table != null) {
+      parents
+          .getOrDefault(id, List.of())
+          .forEach(parent -> place(parent, parents, unplaced, order));
+      order.add(table);
+    }
+  }
+
+  @Override
   public Reader openReader() {
     return new CopyReader();
   }
@@ -138,7 +181,8 @@ final class PostgresSnapshot implements Snapshot {
     private boolean entered;
 
     @Override
-    public void read(Table table, String slice, Consumer<List<Row>> chunks) {
+    public void read(
+        Table table, String slice, @Nullable String predicate, Consumer<List<Row>> chunks) {
       if (!entered) {
         enter(session, exported);
         session.execute("savepoint unlocked");
@@ -146,13 +190,19 @@ final class PostgresSnapshot implements Snapshot {
         session.socket().pace(PAUSE_BETWEEN_READS);
       }
       TableDefinition definition = table.definition();
+      boolean locked = false;
       try {
         lockUnchanged(definition);
-        rows.read(definition, rowsOf(definition, slice), chunks);
+        locked = true;
+        String condition =
+            predicate == null
+                ? slice
+                : slice.isEmpty() ? predicate + "\n" : slice + " and (" + predicate + "\n)";
+        rows.read(definition, rowsOf(definition, condition), chunks);
       } catch (IOException e) {
         throw session.fault(e);
       } catch (SQLException e) {
-        if (!ALTERED.contains(PostgresErrors.state(e))) {
+        if (locked || !ALTERED.contains(PostgresErrors.state(e))) {
           throw session.fault(e);
         }
         session.execute("rollback to unlocked");
@@ -184,11 +234,11 @@ final class PostgresSnapshot implements Snapshot {
     }
 
     /** The columns are named, since the table may have gained one since the snapshot. */
-    private static String rowsOf(TableDefinition table, String slice) {
+    private static String rowsOf(TableDefinition table, String condition) {
       String name = Quote.table(table.name());
       String columns =
           table.columns().stream().map(c -> Quote.name(c.name())).collect(joining(", "));
-      if (slice.isEmpty()
+      if (condition.isEmpty()
           && !columns.isEmpty()
           && table.columns().stream().noneMatch(Column::generated)) {
         return name + " (" + columns + ")";
@@ -197,7 +247,7 @@ final class PostgresSnapshot implements Snapshot {
           + columns
           + " from only "
           + name
-          + (slice.isEmpty() ? "" : " where " + slice)
+          + (condition.isEmpty() ? "" : " where " + condition)
           + ")";
     }
 

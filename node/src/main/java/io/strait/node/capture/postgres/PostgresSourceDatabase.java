@@ -6,6 +6,7 @@ import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.postgres.SourceCatalog.Table;
 import io.strait.node.database.Access;
 import io.strait.node.load.Snapshot;
+import io.strait.node.postgres.PostgresTypes;
 import io.strait.node.postgres.Session;
 import io.strait.node.preflight.postgres.SourceChecks;
 import io.strait.node.problem.Code;
@@ -116,7 +117,33 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   @Override
   public Snapshot snapshot(String capture, Set<Long> sourceIds) {
     session.endSessionsThrough(access.owner().epoch() - 1);
-    return new PostgresSnapshot(access, capture, sourceIds);
+    return new PostgresSnapshot(
+        access,
+        true,
+        seen -> seen.published(capture).stream().filter(t -> sourceIds.contains(t.id())).toList());
+  }
+
+  @Override
+  public Snapshot snapshot(Selection selection) {
+    String canDecode =
+        """
+   select current_setting('wal_level') = 'logical' and (rolsuper or rolreplication) and not pg_is_in_recovery()
+      and (select count(*) from pg_replication_slots) < current_setting('max_replication_slots')::int
+   from pg_roles where rolname = session_user""";
+    return new PostgresSnapshot(
+        access,
+        session.call(open -> Sql.holds(open, canDecode)),
+        seen -> seen.tables("").stream().filter(t -> t.isIn(selection)).toList());
+  }
+
+  @Override
+  public List<TableDefinition> define(Selection selection) {
+    return catalog.define(selected(selection));
+  }
+
+  @Override
+  public String engine() {
+    return PostgresTypes.ENGINE;
   }
 
   @Override
