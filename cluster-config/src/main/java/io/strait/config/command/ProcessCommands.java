@@ -16,13 +16,28 @@ public final class ProcessCommands {
 
   public record Start(Groups processes) implements Command.ForOperators, Command.Repeatable {}
 
-  public record Stop(Groups processes) implements Command.ForOperators, Command.Repeatable {}
+  /**
+   * A START that passes over changes.
+   *
+   * @param skips SKIPTRANSACTION
+   * @param fromCsn the lowest commit number to apply
+   */
+  public record StartPast(Groups processes, boolean skips, long fromCsn) implements Command {}
+
+  /** An abrupt one does not wait for the batch in hand. */
+  public record Stop(Groups processes, boolean abrupt)
+      implements Command.ForOperators, Command.Repeatable {}
 
   public record Wait(String name, @Nullable Duration timeout) implements Command.Waits {}
 
   private static final Options NONE = Options.of();
   private static final Options START =
-      NONE.refusing("ATCSN", "AFTERCSN", "SKIPTRANSACTION", "NOFILTERDUPTRANSACTIONS");
+      Options.of(
+          "ATCSN",
+          "AFTERCSN",
+          "SKIPTRANSACTION",
+          "FILTERDUPTRANSACTIONS",
+          "NOFILTERDUPTRANSACTIONS");
   private static final Options DELETE = Options.of("FORCE");
   private static final Options WAIT = Options.of("TIMEOUT");
 
@@ -34,29 +49,48 @@ public final class ProcessCommands {
         Commands.GROUPS + " [, FORCE]",
         "Deletes processes; with FORCE, even an extract whose source cannot be reached",
         ProcessCommands::delete);
-    table.add("START", Commands.GROUPS, "Starts processes", ProcessCommands::start);
+    table.add(
+        "START",
+        Commands.GROUPS + " [, SKIPTRANSACTION|ATCSN n|AFTERCSN n]",
+        "Starts processes; a replicat can pass over a transaction, or all before a commit",
+        ProcessCommands::start);
     table.add(
         "STOP",
+        Commands.GROUPS + " [!]",
+        "Stops processes, once the batch in hand is done; with !, at once",
+        in -> new Stop(NameReader.groups(in, NONE), !in.hasMore() && in.accept('!')));
+    table.add(
+        "KILL",
         Commands.GROUPS,
-        "Stops processes, once the batch in hand is done",
-        ProcessCommands::stop);
+        "Stops processes at once; what they had not committed is done again at the next START",
+        in -> new Stop(NameReader.groups(in, NONE), true));
     table.add(
         "WAIT",
         "name [, TIMEOUT seconds]",
-        "Returns when all that the source has committed has passed the process",
+        "Returns when all that the source has committed has passed the process, or a task has ended",
         ProcessCommands::await);
-    table.refuse("use STOP", "KILL");
-    table.refuse("use INFO, LAG or STATS", "SEND");
+    SendCommands.define(table);
   }
 
   private static Command start(Cursor in) {
     Groups groups = NameReader.groups(in, START);
-    START.rejectRefused(in);
-    return new Start(groups);
-  }
-
-  private static Command stop(Cursor in) {
-    return new Stop(NameReader.groups(in, NONE));
+    Command command = new Start(groups);
+    while (in.hasMore()) {
+      int at = in.offset();
+      String option = START.next(in);
+      if (option.endsWith("DUPTRANSACTIONS")) {
+        continue;
+      } else if (command instanceof StartPast) {
+        throw in.error(at, "give only one of SKIPTRANSACTION, ATCSN and AFTERCSN");
+      }
+      command =
+          switch (option) {
+            case "ATCSN" -> new StartPast(groups, false, Positions.csn(in));
+            case "AFTERCSN" -> new StartPast(groups, false, Positions.csn(in) + 1);
+            default -> new StartPast(groups, true, 0);
+          };
+    }
+    return command;
   }
 
   private static Command delete(Cursor in) {

@@ -7,7 +7,6 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.strait.config.InputException;
 import io.strait.config.access.Role;
-import io.strait.config.command.SetupCommands.Begin;
 import io.strait.config.names.Groups;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePatterns;
@@ -64,8 +63,9 @@ class CommandParserTest {
         arguments("edit param MGR", new FileCommands.EditParams("mgr")),
         arguments("View Param dirprm/Cap.prm, version 2", new FileCommands.ViewParams("cap", 2)),
         arguments(
-            "add extract e, INTEGRATED TRANLOG, BEGIN NOW", new SetupCommands.AddExtract("e")),
-        arguments("add ext extract tranlog", new SetupCommands.AddExtract("extract")),
+            "add extract e, INTEGRATED TRANLOG, BEGIN NOW",
+            new SetupCommands.AddExtract("e", new Begin.Now())),
+        arguments("add ext extract tranlog", new SetupCommands.AddExtract("extract", null)),
         arguments(
             "add extract p, exttrailsource ./dirdat/aa",
             new SetupCommands.AddPump("p", "aa", null)),
@@ -74,19 +74,22 @@ class CommandParserTest {
             new SetupCommands.AddReplicat("r", "Bb", new Begin.Now())),
         arguments(
             "add replicat r exttrail bb extseqno 7 extrba 0",
-            new SetupCommands.AddReplicat("r", "bb", new Begin.AtEvent(7))),
+            new SetupCommands.AddReplicat("r", "bb", new Begin.AtEvent(7, 0))),
         arguments(
             "add exttrail ./dirdat/aa, megabytes 1, extract E",
             new SetupCommands.AddTrail("aa", "e", false)),
         arguments(
             "add rmttrail /gg/dirdat/bb,extract p;", new SetupCommands.AddTrail("bb", "p", true)),
-        arguments("delete exttrail ./dirdat/aa!", new SetupCommands.DeleteTrail("aa")),
+        arguments(
+            "delete exttrail ./dirdat/aa!",
+            new SetupCommands.DeleteTrail(new NamePattern("aa", false))),
         arguments(
             "alter replicat r, extseqno 3",
-            new SetupCommands.Reposition(groups(Groups.Type.REPLICAT, "r"), new Begin.AtEvent(3))),
+            new SetupCommands.Reposition(
+                groups(Groups.Type.REPLICAT, "r"), null, new Begin.AtEvent(3, 0))),
         arguments(
             "alter rep begin now",
-            new SetupCommands.Reposition(groups(Groups.Type.ANY, "rep"), new Begin.Now())),
+            new SetupCommands.Reposition(groups(Groups.Type.ANY, "rep"), null, new Begin.Now())),
         arguments(
             "DELETE EXTRACT * !",
             new ProcessCommands.Delete(groups(Groups.Type.EXTRACT, "*"), false)),
@@ -98,7 +101,7 @@ class CommandParserTest {
             new ProcessCommands.Delete(groups(Groups.Type.EXTRACT, "force"), false)),
         arguments("START ext", new ProcessCommands.Start(groups(Groups.Type.ANY, "ext"))),
         arguments("start ext Ext", new ProcessCommands.Start(groups(Groups.Type.EXTRACT, "ext"))),
-        arguments("  stop er *!;", new ProcessCommands.Stop(Groups.ALL)),
+        arguments("  stop er *!;", new ProcessCommands.Stop(Groups.ALL, true)),
         arguments("INFO ALL", new WatchCommands.Info(Groups.ALL, false)),
         arguments("status *", new WatchCommands.Info(Groups.ALL, false)),
         arguments(
@@ -158,20 +161,16 @@ class CommandParserTest {
           -- nothing                                 | 11 | expected a command
           start                                      | 6  | expected a process name
           info e, de\0tail                           | 9  | the character U+0000
-          start a b                                  | 9  | expected the end of the line
+          start a b                                  | 9  | ATCSN
           start a; stop a                            | 10 | second command
-          start rep r, aftercsn 5                    | 14 | AFTERCSN is not supported
           stop mgr                                   | 1  | the coordinator runs
-          kill extract e                             | 1  | use STOP
           info e, detial                             | 9  | did you mean DETAIL?
           add extract all, tranlog                   | 13 | cannot name a process
           add extract e                              | 14 | one source
-          add extract e, tranlog, begin 2020-01-01   | 31 | a time is not supported
           add extract e, tranlog, extseqno 4         | 25 | write BEGIN NOW
           add replicat r                             | 15 | expected EXTTRAIL
-          add replicat r, exttrail a, extrba 1024    | 29 | whole trail event
+          add replicat r, exttrail a, extrba 1024    | 29 | give EXTSEQNO too
           alter r, begin now, extseqno 1             | 21 | two positions
-          alter r*, begin now                        | 7  | cannot be the name
           add exttrail a                             | 15 | expected EXTRACT
           add connection c, url 'jdbc:x' password p& | 42 | quote the value
           import params dirprm, connection c         | 23 | CONNECTION is not supported

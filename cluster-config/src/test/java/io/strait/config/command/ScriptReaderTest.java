@@ -26,7 +26,7 @@ class ScriptReaderTest {
 
     assertThat(commands)
         .containsExactly(
-            Map.entry(4, new SetupCommands.AddExtract("e")),
+            Map.entry(4, new SetupCommands.AddExtract("e", null)),
             Map.entry(8, CommandParser.parse("start e")),
             Map.entry(9, new ClientCommands.Obey("a &")),
             Map.entry(10, new WatchCommands.Info(Groups.ALL, false)));

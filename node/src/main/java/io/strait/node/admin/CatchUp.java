@@ -52,6 +52,9 @@ final class CatchUp {
     if (!Waiting.until(requireNonNullElse(timeout, FOR_EVER), this::isThere)) {
       return new Reply.Failure(group + " has not caught up in time." + obstacle);
     }
+    if (group.task()) {
+      return Results.of(group + " has run to its end.");
+    }
     return Results.of(
         group
             + (catalog.extractBehind(group).isPresent()
@@ -66,6 +69,15 @@ final class CatchUp {
         Stream.concat(Stream.of(group), catalog.upstreamOf(group).stream()).toList();
     Map<String, ProcessReport> reports = node.processes().inspect(chain);
     ProcessReport own = reports.get(name);
+    if (own != null && own.hasFinished(group)) {
+      return true;
+    }
+    // All that a task upstream had to give is in its trail once it has stopped.
+    chain =
+        chain.stream()
+            .takeWhile(
+                each -> each.name().equals(name) || !isStoppedTask(each, reports.get(each.name())))
+            .toList();
     if (hasPassed != null
         && own != null
         && own.phase() == Phase.RUNNING
@@ -75,11 +87,17 @@ final class CatchUp {
     for (Group each : chain) {
       refuseIfHalted(each, reports.get(each.name()));
     }
-    if (hasPassed == null && System.nanoTime() - nextTryAt >= 0) {
+    if (hasPassed == null
+        && chain.stream().noneMatch(Group::task)
+        && System.nanoTime() - nextTryAt >= 0) {
       nextTryAt = System.nanoTime() + BETWEEN_TRIES.toNanos();
       hasPassed = mark(catalog, chain);
     }
     return false;
+  }
+
+  private static boolean isStoppedTask(Group group, @Nullable ProcessReport report) {
+    return group.task() && report != null && report.phase() == Phase.STOPPED;
   }
 
   private void refuseIfHalted(Group group, @Nullable ProcessReport report) {

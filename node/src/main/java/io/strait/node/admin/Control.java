@@ -1,26 +1,19 @@
 package io.strait.node.admin;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
 import io.strait.config.names.Groups;
 import io.strait.config.names.Names;
-import io.strait.config.params.ExtractParams;
-import io.strait.config.params.ReplicatParams;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.CatalogEvent;
 import io.strait.node.catalog.Group;
-import io.strait.node.cluster.Addresses;
 import io.strait.node.cluster.Drain;
 import io.strait.node.cluster.Incarnation;
 import io.strait.node.process.ProcessReport;
 import io.strait.node.process.Services;
 import io.strait.node.run.Phase;
+import io.strait.node.run.Steering;
 import io.strait.node.run.Waiting;
-import io.strait.persistence.store.ParamStore;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -41,9 +34,15 @@ final class Control {
     services = node.services();
   }
 
-  Reply start(Groups wanted) throws InterruptedException {
+  Reply start(Groups wanted, Steering steering) throws InterruptedException {
     Results results = new Results();
-    List<Group> started = order(services.catalog().read().select(wanted), results);
+    // A task loads again at each START, which no wildcard should bring about.
+    List<Group> groups =
+        services.catalog().read().select(wanted).stream()
+            .filter(group -> !(group.task() && wanted.name().isWildcard()))
+            .toList();
+    List<Group> started = order(groups, steering, results);
+
     Map<String, ProcessReport> reports = await(started, report -> report.phase() != Phase.STARTING);
     for (Group group : started) {
       ProcessReport report = reports.get(group.name());
@@ -52,6 +51,8 @@ final class Control {
             group + " has not got going yet; INFO " + group.name() + " will show when it has.");
       } else if (report.phase() == Phase.ABENDED) {
         results.fail(group + " abended. " + report.error());
+      } else if (report.hasFinished(group)) {
+        results.say(group + " has run to its end.");
       } else {
         results.say(
             group
@@ -65,6 +66,10 @@ final class Control {
 
   /** Gives the order to start, with the latest parameters, to those that do not run. */
   List<Group> order(List<Group> groups, Results results) {
+    return order(groups, Steering.NONE, results);
+  }
+
+  private List<Group> order(List<Group> groups, Steering steering, Results results) {
     List<Group> started = new ArrayList<>();
     // Readers first: the source's log is then read only once all is ready for it.
     for (Group group :
@@ -73,87 +78,41 @@ final class Control {
           group,
           "started",
           () -> {
-            if (group.order().run()
-                && node.processes().inspectPatiently(group).phase() != Phase.ABENDED) {
+            if (!group.order().run() || node.processes().inspectPatiently(group).isIdle()) {
+              started.add(new Starts(node).order(group, steering));
+            } else if (steering.equals(Steering.NONE)) {
               results.say(group + " is already running.");
             } else {
-              started.add(start(group));
+              throw new InputException("it is running, so it passes over nothing; STOP it first");
             }
           });
     }
     return started;
   }
 
-  private Group start(Group group) {
-    ParamStore.Stored file = ParamFiles.latestOf(services, group.name());
-    List<CatalogEvent> events = new ArrayList<>();
-    String connection;
-    if (group.kind() == Group.Kind.REPLICAT) {
-      connection = Services.parse(file, ReplicatParams.class).connection();
-    } else {
-      ExtractParams params = Services.parse(file, ExtractParams.class);
-      connection = group.kind() == Group.Kind.PUMP ? null : sourceOf(group, params);
-      List<String> trails =
-          params.outputs().stream()
-              .filter(this::isHere)
-              .map(ExtractParams.TrailOutput::trail)
-              .toList();
-      events.add(new CatalogEvent.TrailsLeft(group.name(), trails));
-      trails.forEach(trail -> events.add(new CatalogEvent.TrailClaimed(trail, group.name())));
-    }
-    events.add(
-        new CatalogEvent.Ordered(
-            group.name(), group.order().next(true, file.version(), connection)));
-    Group started = services.catalog().propose(events).group(group.name());
-    services.report(group.name(), "Started with version " + file.version() + " of its parameters.");
-    return started;
-  }
-
-  private String sourceOf(Group extract, ExtractParams params) {
-    if (extract.registeredAt() == null) {
-      throw new InputException("its ADD did not finish; DELETE it and add it again");
-    }
-    String added = requireNonNull(extract.order().connection());
-    String named = requireNonNullElse(params.connection(), added);
-    Catalog catalog = services.catalog().read();
-    String location = catalog.connection(named).open(services.vault()).location();
-    // DELETE would otherwise look for the slot in the wrong place, and leave it behind.
-    if (!location.equals(catalog.connection(added).open(services.vault()).location())) {
-      throw new InputException(
-          "it was added for the database of connection "
-              + added
-              + ", which "
-              + named
-              + " is not; if that database has moved, use ALTER CONNECTION "
-              + added);
-    }
-    return named;
-  }
-
-  private boolean isHere(ExtractParams.TrailOutput output) {
-    ExtractParams.RemoteHost remote = output.remote();
-    return remote == null
-        || node.watch().apis().stream()
-            .anyMatch(
-                api -> Addresses.isSame(api, new InetSocketAddress(remote.host(), remote.port())));
-  }
-
-  Reply stop(Groups wanted) throws InterruptedException {
+  Reply stop(Groups wanted, boolean abrupt) throws InterruptedException {
     Results results = new Results();
-    stop(services.catalog().read().select(wanted), results);
+    stop(services.catalog().read().select(wanted), abrupt, results);
     return results.reply();
   }
 
   void stop(List<Group> groups, Results results) throws InterruptedException {
+    stop(groups, false, results);
+  }
+
+  private void stop(List<Group> groups, boolean abrupt, Results results)
+      throws InterruptedException {
     List<Group> running = groups.stream().filter(group -> group.order().run()).toList();
     Catalog catalog =
         services
             .catalog()
             .propose(
-                running.stream()
-                    .<CatalogEvent>map(
-                        group -> new CatalogEvent.Ordered(group.name(), group.order().stop()))
-                    .toList());
+                (abrupt ? groups : running)
+                    .stream()
+                        .<CatalogEvent>map(
+                            group ->
+                                new CatalogEvent.Ordered(group.name(), group.order().stop(abrupt)))
+                        .toList());
     Map<String, ProcessReport> reports =
         await(groups.stream().map(group -> catalog.group(group.name())).toList(), report -> true);
     for (Group group : groups) {
@@ -167,6 +126,20 @@ final class Control {
         results.say(group + " is already stopped.");
       }
     }
+  }
+
+  /** Refuses a process that runs, and turns one that has abended or finished into a stopped one. */
+  ProcessReport halt(Group group) {
+    ProcessReport report = node.processes().inspectPatiently(group);
+    if (!report.isIdle()) {
+      throw new InputException("it is " + report.phase() + "; STOP it first");
+    }
+    if (group.order().run()) {
+      Catalog stopped =
+          services.catalog().propose(new CatalogEvent.Ordered(group.name(), group.order().stop()));
+      return node.processes().inspectPatiently(stopped.group(group.name()));
+    }
+    return report;
   }
 
   /** The reports of those that have carried out their order, and of which the condition holds. */

@@ -2,9 +2,11 @@ package io.strait.node.admin;
 
 import io.strait.config.command.ClusterCommands;
 import io.strait.config.command.ProcessCommands;
+import io.strait.config.command.SendCommands;
 import io.strait.config.command.SetupCommands;
 import io.strait.node.catalog.Group;
 import io.strait.node.cluster.Incarnation;
+import io.strait.node.run.Steering;
 
 /** Carries out the commands that add, run and delete processes. */
 final class ProcessHandlers {
@@ -15,7 +17,13 @@ final class ProcessHandlers {
     Control control = new Control(node);
     handlers.on(
         SetupCommands.AddExtract.class,
-        (add, context) -> setup.addExtract(add.name(), context.login()));
+        (add, context) -> setup.addExtract(add.name(), add.begin(), context.login()));
+    handlers.on(
+        SetupCommands.AddExtractTask.class,
+        (add, context) -> setup.addTask(add.name(), Group.Kind.EXTRACT, null));
+    handlers.on(
+        SetupCommands.AddReplicatTask.class,
+        (add, context) -> setup.addTask(add.name(), Group.Kind.REPLICAT, add.trail()));
     handlers.on(
         SetupCommands.AddPump.class,
         (add, context) -> setup.addReader(add.name(), Group.Kind.PUMP, add.trail(), add.begin()));
@@ -25,15 +33,34 @@ final class ProcessHandlers {
             setup.addReader(add.name(), Group.Kind.REPLICAT, add.trail(), add.begin()));
     handlers.on(SetupCommands.AddTrail.class, (add, context) -> setup.addTrail(add));
     handlers.on(
-        SetupCommands.DeleteTrail.class, (delete, context) -> setup.deleteTrail(delete.trail()));
+        SetupCommands.DeleteTrail.class, (delete, context) -> setup.deleteTrails(delete.trails()));
     handlers.on(
         SetupCommands.Reposition.class,
-        (move, context) -> setup.reposition(move.process(), move.begin()));
+        (move, context) -> new Repositioning(node.services(), control).move(move));
     handlers.on(
         ProcessCommands.Delete.class,
         (delete, context) -> setup.delete(delete.processes(), delete.force()));
-    handlers.on(ProcessCommands.Start.class, (start, context) -> control.start(start.processes()));
-    handlers.on(ProcessCommands.Stop.class, (stop, context) -> control.stop(stop.processes()));
+    handlers.on(
+        ProcessCommands.Start.class,
+        (start, context) -> control.start(start.processes(), Steering.NONE));
+    handlers.on(
+        ProcessCommands.StartPast.class,
+        (start, context) ->
+            control.start(
+                start.processes(),
+                new Steering(
+                    start.skips() ? System.currentTimeMillis() : 0, start.fromCsn(), null)));
+    handlers.on(
+        ProcessCommands.Stop.class,
+        (stop, context) -> control.stop(stop.processes(), stop.abrupt()));
+    Sending sending = new Sending(node);
+    handlers.on(
+        SendCommands.HandleCollisions.class,
+        (send, context) -> sending.handleCollisions(send.processes(), send.on()));
+    handlers.on(SendCommands.Report.class, (send, context) -> sending.report(send.processes()));
+    handlers.on(
+        SendCommands.Moot.class,
+        (send, context) -> sending.toEach(send.processes(), group -> send.answer()));
     handlers.on(
         ClusterCommands.DrainNode.class,
         (drain, context) -> control.drain(drain.address(), drain.drained()));

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
+import io.strait.config.command.Begin;
 import io.strait.config.command.SetupCommands;
 import io.strait.config.names.Groups;
+import io.strait.config.names.NamePattern;
 import io.strait.config.params.ExtractParams;
 import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
@@ -14,13 +16,13 @@ import io.strait.node.catalog.CatalogEvent;
 import io.strait.node.catalog.Group;
 import io.strait.node.cluster.Incarnation;
 import io.strait.node.problem.Fault;
-import io.strait.node.process.ProcessReport;
+import io.strait.node.problem.Words;
 import io.strait.node.process.Services;
-import io.strait.node.run.Phase;
+import io.strait.node.run.Loads;
 import io.strait.node.run.Placement;
-import io.strait.node.run.Progress;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableName;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +40,11 @@ final class Setup {
   /**
    * BEGIN NOW is now, so the source must be known now: from the parameters, or else from DBLOGIN.
    */
-  Reply addExtract(String name, @Nullable String login) {
+  Reply addExtract(String name, @Nullable Begin begin, @Nullable String login) {
+    long fromMicros =
+        begin == null || begin instanceof Begin.Now
+            ? 0
+            : Repositioning.laterThan(Instant.now(), begin);
     Optional<ExtractParams> params =
         services.params().latest(name).map(file -> Services.parse(file, ExtractParams.class));
     String connection = params.map(ExtractParams::connection).orElse(login);
@@ -58,6 +64,7 @@ final class Setup {
       results.weigh("source", source.check(tables, true));
       if (!results.hasFailed()) {
         Group added = addExtract(Group.extract(name, connection), source, selection, results);
+        services.catalog().propose(new CatalogEvent.CaptureDeferred(name, fromMicros));
         results.say(
             added
                 + " added. The source keeps its log for it from "
@@ -94,8 +101,12 @@ final class Setup {
         .group(extract.name());
   }
 
-  Reply addReader(String name, Group.Kind kind, String trail, SetupCommands.@Nullable Begin begin) {
-    Placement wanted = begin == null ? new Placement(trail, 1, 0) : placement(trail, begin);
+  Reply addReader(String name, Group.Kind kind, String named, @Nullable Begin begin) {
+    String trail = services.catalog().read().trailMeant(named);
+    Placement wanted =
+        begin == null
+            ? new Placement(trail, 1, 0)
+            : new TrailPlaces(services.trails(), trail).find(begin);
     Group added =
         services
             .catalog()
@@ -118,54 +129,13 @@ final class Setup {
     return Results.of(line);
   }
 
-  Reply reposition(Groups wanted, SetupCommands.Begin begin) {
-    Results results = new Results();
-    for (Group group : services.catalog().read().select(wanted)) {
-      results.attempt(group, "moved", () -> results.say(reposition(group, begin)));
-    }
-    return results.reply();
-  }
-
-  private String reposition(Group group, SetupCommands.Begin begin) {
-    Placement old = group.placement();
-    if (old == null) {
-      throw new InputException(
-          "an extract reads a log, not a trail; DELETE it and add it again to begin anew");
-    }
-    Progress progress = halt(group).progress();
-    Placement next = placement(old.trail(), begin);
-    services.catalog().propose(new CatalogEvent.ReaderMoved(group.name(), next, group.capture()));
-    long needed = group.needsFrom(progress);
-    long pending = needed == progress.event() ? needed + 1 : needed;
-    String line =
-        group + " will go on at event " + next.startEvent() + " of trail " + old.trail() + ".";
-    if (next.startEvent() > pending) {
-      line +=
-          " Events " + pending + " to " + (next.startEvent() - 1) + " are passed over, unapplied.";
-    } else if (next.startEvent() < pending) {
-      line +=
-          " Events "
-              + next.startEvent()
-              + " to "
-              + (pending - 1)
-              + " will be applied a second time.";
-    }
-    services.report(group.name(), line);
-    return line;
-  }
-
-  private Placement placement(String trail, SetupCommands.Begin begin) {
-    long next = services.trails().extent(trail).last() + 1;
-    long event = begin instanceof SetupCommands.Begin.AtEvent at ? Math.max(1, at.event()) : next;
-    if (event > next) {
-      throw new InputException(
-          "the next event of trail "
-              + trail
-              + " will be "
-              + next
-              + "; give that or an earlier one");
-    }
-    return new Placement(trail, event, System.currentTimeMillis());
+  Reply addTask(String name, Group.Kind kind, @Nullable String trail) {
+    Placement place =
+        trail == null ? null : new Placement(services.catalog().read().trailMeant(trail), 1, 0);
+    Group task = Group.task(name, kind, place);
+    services.catalog().propose(new CatalogEvent.GroupAdded(task));
+    services.report(name, "Added, as a task.");
+    return Results.of(task + " added, as a task that runs once for each START.");
   }
 
   /** A remote trail is claimed where it lies, when its writer first reaches it. */
@@ -181,13 +151,24 @@ final class Setup {
         (add.remote() ? "RMTTRAIL " : "EXTTRAIL ") + add.trail() + " added for " + writer + ".");
   }
 
-  Reply deleteTrail(String trail) {
-    if (!services.catalog().read().trails().containsKey(trail)) {
-      throw new InputException("there is no trail " + trail + "; INFO TRAIL * lists them");
+  Reply deleteTrails(NamePattern names) {
+    List<String> trails =
+        services.catalog().read().trails().keySet().stream()
+            .filter(trail -> names.isWildcard() ? names.matches(trail) : names.text().equals(trail))
+            .toList();
+    if (trails.isEmpty() && !names.isWildcard()) {
+      throw new InputException("there is no trail " + names.text() + "; INFO TRAIL * lists them");
     }
-    services.catalog().propose(new CatalogEvent.TrailDeleted(trail));
-    services.trails().delete(trail);
-    return Results.of("Trail " + trail + " deleted.");
+    deleteTrails(trails);
+    return Results.of(
+        trails.isEmpty() ? "No trail matches." : "Deleted " + Words.some(trails, "trail") + ".");
+  }
+
+  private void deleteTrails(List<String> trails) {
+    services
+        .catalog()
+        .propose(trails.stream().<CatalogEvent>map(CatalogEvent.TrailDeleted::new).toList());
+    trails.forEach(services.trails()::delete);
   }
 
   Reply delete(Groups wanted, boolean force) {
@@ -200,8 +181,8 @@ final class Setup {
   }
 
   private void delete(Catalog catalog, Group group, boolean force, Results results) {
-    halt(group);
-    if (group.kind() == Group.Kind.EXTRACT) {
+    new Control(node).halt(group);
+    if (group.captures()) {
       try (SourceDatabase source = services.openSource(catalog, group.order().connection())) {
         source.unregister(requireNonNull(group.capture()));
       } catch (Fault fault) {
@@ -219,21 +200,18 @@ final class Setup {
     services.catalog().propose(new CatalogEvent.GroupDeleted(group.name(), group.addedAt()));
     node.processes().retire(group);
     services.journal().forget(group.entityId());
+    String direct = Loads.directTrail(group.name());
+    if (group.reads(direct)) {
+      catalog
+          .writerOf(direct)
+          .ifPresent(
+              sender ->
+                  services
+                      .catalog()
+                      .propose(new CatalogEvent.TrailsLeft(sender.name(), List.of())));
+      deleteTrails(List.of(direct));
+    }
     services.report(group.name(), "Deleted.");
     results.say(group + " deleted.");
-  }
-
-  /** Refuses a process that runs, and turns one that has abended into a stopped one. */
-  private ProcessReport halt(Group group) {
-    ProcessReport report = node.processes().inspectPatiently(group);
-    if (report.phase() != Phase.STOPPED && report.phase() != Phase.ABENDED) {
-      throw new InputException("it is " + report.phase() + "; STOP it first");
-    }
-    if (group.order().run()) {
-      Catalog stopped =
-          services.catalog().propose(new CatalogEvent.Ordered(group.name(), group.order().stop()));
-      return node.processes().inspectPatiently(stopped.group(group.name()));
-    }
-    return report;
   }
 }

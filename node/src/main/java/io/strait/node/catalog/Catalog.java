@@ -73,8 +73,14 @@ public record Catalog(
   /** The extract at the start of a process's chain, if it is in this cluster. */
   public Optional<Group> extractBehind(Group group) {
     return Stream.concat(Stream.of(group), upstreamOf(group).stream())
-        .filter(each -> each.kind() == Group.Kind.EXTRACT)
+        .filter(Group::captures)
         .findFirst();
+  }
+
+  /** GoldenGate names the first file of a trail with zeros at its end, and so do its users. */
+  public String trailMeant(String name) {
+    String stem = name.replaceFirst("(?<=.)0{6}(000)?$", "");
+    return !trails.containsKey(name) && trails.containsKey(stem) ? stem : name;
   }
 
   public Trail trailOrNew(String name) {

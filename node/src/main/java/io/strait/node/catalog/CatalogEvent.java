@@ -76,9 +76,28 @@ public sealed interface CatalogEvent extends Wire {
       if (order.run() && order.connection() != null) {
         catalog.connection(order.connection());
       }
-      return order.number() > group.order().number()
+      return order.isLaterThan(group.order())
           ? catalog.withGroup(name, group.with(order))
           : catalog;
+    }
+  }
+
+  /** A replicat task is placed anew with each START. */
+  record TaskOrdered(String name, Group.Order order, Placement at) implements CatalogEvent {
+    @Override
+    public Catalog applyTo(Catalog catalog) {
+      if (!order.isLaterThan(catalog.group(name).order())) {
+        return catalog;
+      }
+      Group moved = new Ordered(name, order).applyTo(catalog).group(name).movedTo(at, null);
+      return catalog.withGroup(name, moved).withPlace(moved);
+    }
+  }
+
+  record CaptureDeferred(String name, long fromMicros) implements CatalogEvent {
+    @Override
+    public Catalog applyTo(Catalog catalog) {
+      return catalog.withGroup(name, catalog.stoppedGroup(name).deferredTo(fromMicros));
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.strait.config.names.Groups;
 import io.strait.node.run.Placement;
 import io.strait.node.run.Progress;
+import io.strait.node.run.Steering;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.format.Wire;
 import java.security.SecureRandom;
@@ -19,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param order what it was last told to do
  * @param capture an extract's own; for a replicat, the capture whose tables it is to load, if any
  * @param registeredAt where an extract's capture begins; null until the source has it
- * @param placement where a pump or a replicat reads
+ * @param placement where a pump or a replicat reads; for a task, null until it is known
+ * @param task SOURCEISTABLE or SPECIALRUN: it runs once for each START, and has no capture
+ * @param fromMicros an extract passes over what was committed before this time
  */
 public record Group(
     String name,
@@ -28,7 +31,9 @@ public record Group(
     Order order,
     @Nullable String capture,
     @Nullable Position registeredAt,
-    @Nullable Placement placement)
+    @Nullable Placement placement,
+    boolean task,
+    long fromMicros)
     implements Wire {
 
   public enum Kind {
@@ -43,22 +48,51 @@ public record Group(
    * @param number grows with each order, so that a process can tell a new one from a repeat
    * @param paramsVersion fixed at START, so that a failover never picks up an edit; 0 for none yet
    * @param connection the database that those parameters name
+   * @param revision grows when the steering changes while the order stands
+   * @param abrupt a STOP that does not wait for the batch in hand
    */
-  public record Order(long number, boolean run, int paramsVersion, @Nullable String connection)
+  public record Order(
+      long number,
+      boolean run,
+      int paramsVersion,
+      @Nullable String connection,
+      Steering steering,
+      long revision,
+      boolean abrupt)
       implements Wire {
-    /** The clock keeps numbers growing when the journal has been restored from a backup. */
-    public Order next(boolean run, int paramsVersion, @Nullable String connection) {
-      return new Order(
-          Math.max(number + 1, System.currentTimeMillis()), run, paramsVersion, connection);
+    static Order none(@Nullable String connection) {
+      return new Order(0, false, 0, connection, Steering.NONE, 0, false);
+    }
+
+    public Order start(int paramsVersion, @Nullable String connection, Steering steering) {
+      return new Order(after(number), true, paramsVersion, connection, steering, 0, false);
     }
 
     /** By only one, so that it gives way to any order that an operator has given meanwhile. */
     public Order restart() {
-      return new Order(number + 1, true, paramsVersion, connection);
+      return new Order(number + 1, true, paramsVersion, connection, steering, 0, false);
     }
 
     public Order stop() {
-      return next(false, paramsVersion, connection);
+      return stop(false);
+    }
+
+    public Order stop(boolean abrupt) {
+      return new Order(after(number), false, paramsVersion, connection, Steering.NONE, 0, abrupt);
+    }
+
+    public Order handlingCollisions(boolean on) {
+      Steering next = new Steering(steering.skip(), steering.fromCsn(), on);
+      return new Order(number, run, paramsVersion, connection, next, after(revision), abrupt);
+    }
+
+    public boolean isLaterThan(Order other) {
+      return number == other.number ? revision > other.revision : number > other.number;
+    }
+
+    /** The clock keeps numbers growing when the journal has been restored from a backup. */
+    private static long after(long last) {
+      return Math.max(last + 1, System.currentTimeMillis());
     }
   }
 
@@ -72,21 +106,27 @@ public record Group(
         name,
         Kind.EXTRACT,
         System.currentTimeMillis(),
-        new Order(0, false, 0, connection),
+        Order.none(connection),
         capture,
         null,
-        null);
+        null,
+        false,
+        0);
   }
 
   public static Group reader(String name, Kind kind, Placement placement, @Nullable String loads) {
     return new Group(
-        name,
-        kind,
-        System.currentTimeMillis(),
-        new Order(0, false, 0, null),
-        loads,
-        null,
-        placement);
+        name, kind, System.currentTimeMillis(), Order.none(null), loads, null, placement, false, 0);
+  }
+
+  public static Group task(String name, Kind kind, @Nullable Placement placement) {
+    return new Group(
+        name, kind, System.currentTimeMillis(), Order.none(null), null, null, placement, true, 0);
+  }
+
+  /** Whether it reads a source's log. */
+  public boolean captures() {
+    return kind == Kind.EXTRACT && !task;
   }
 
   /** The name of its actor, and of that actor's events in the journal. */
@@ -111,15 +151,19 @@ public record Group(
   }
 
   Group with(Order next) {
-    return new Group(name, kind, addedAt, next, capture, registeredAt, placement);
+    return new Group(name, kind, addedAt, next, capture, registeredAt, placement, task, fromMicros);
   }
 
   Group registeredAt(Position start) {
-    return new Group(name, kind, addedAt, order, capture, start, placement);
+    return new Group(name, kind, addedAt, order, capture, start, placement, task, fromMicros);
+  }
+
+  Group deferredTo(long micros) {
+    return new Group(name, kind, addedAt, order, capture, registeredAt, placement, task, micros);
   }
 
   Group movedTo(Placement next, @Nullable String loads) {
-    return new Group(name, kind, addedAt, order, loads, registeredAt, next);
+    return new Group(name, kind, addedAt, order, loads, registeredAt, next, task, fromMicros);
   }
 
   @Override

@@ -83,7 +83,11 @@ public final class Incarnation implements AutoCloseable {
       keys.declareSecret();
       SSLEngineProviderSetup tls = ClusterTls.setup(keys.keyPair(), journal.dialect().shared());
       ActorSystemSetup setup =
-          ActorSystemSetup.create(BootstrapSetup.create(pekkoConfig(settings)), journal, tls);
+          ActorSystemSetup.create(
+              BootstrapSetup.create(pekkoConfig(settings)),
+              journal,
+              tls,
+              keys.vault().trailCipher());
       system = ActorSystem.create(Behaviors.empty(), "strait-" + keys.clusterId(), setup);
       coordinator = new CoordinatorClient(system);
       services =

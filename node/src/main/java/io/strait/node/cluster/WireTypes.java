@@ -18,6 +18,7 @@ import io.strait.node.run.LoadProgress;
 import io.strait.node.run.Phase;
 import io.strait.node.run.Placement;
 import io.strait.node.run.Progress;
+import io.strait.node.run.Steering;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.format.WireFormat;
 import java.util.List;
@@ -39,6 +40,7 @@ final class WireTypes {
           entry(23, LoadProgress.class),
           entry(24, Placement.class),
           entry(25, Phase.class),
+          entry(26, Steering.class),
           entry(30, Catalog.class),
           entry(31, StoredConnection.class),
           entry(32, Group.class),
@@ -57,6 +59,8 @@ final class WireTypes {
           entry(49, CatalogEvent.TrailPurged.class),
           entry(50, CatalogEvent.TrailDeleted.class),
           entry(51, CatalogEvent.RemoteNodesSeen.class),
+          entry(52, CatalogEvent.TaskOrdered.class),
+          entry(53, CatalogEvent.CaptureDeferred.class),
           entry(60, ProcessState.class),
           entry(61, TableCounts.class),
           entry(62, ProcessEvent.Started.class),

@@ -37,13 +37,13 @@ final class RestartPolicy {
   void apply(ManagerParams policy, Catalog catalog, Map<String, ProcessReport> reports) {
     if (reports.keySet().containsAll(catalog.groups().keySet()) && justStarted.getAndSet(false)) {
       catalog.groups().values().stream()
-          .filter(group -> policy.autoStart().stream().anyMatch(group::isIn))
+          .filter(group -> !group.task() && policy.autoStart().stream().anyMatch(group::isIn))
           .filter(group -> !group.order().run() || hasAbended(group, reports))
           .forEach(group -> start(group, "AUTOSTART"));
       return;
     }
     for (Group group : catalog.groups().values()) {
-      if (hasAbended(group, reports)) {
+      if (!group.task() && hasAbended(group, reports)) {
         policy.autoRestart().stream()
             .filter(rule -> group.isIn(rule.groups()))
             .findFirst()

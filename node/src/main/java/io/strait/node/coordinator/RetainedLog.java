@@ -21,7 +21,7 @@ final class RetainedLog {
     long limit = services.settings().retainedLogAlarm();
     Map<String, String> alarms = new HashMap<>();
     catalog.groups().values().stream()
-        .filter(group -> group.kind() == Group.Kind.EXTRACT)
+        .filter(Group::captures)
         .collect(
             Collectors.groupingBy(
                 group ->

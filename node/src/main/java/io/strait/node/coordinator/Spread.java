@@ -48,9 +48,13 @@ public final class Spread extends ShardCoordinator.AbstractShardAllocationStrate
     Set<String> loading = new HashSet<>();
     for (Group group : catalog.groups().values()) {
       ProcessReport report = reports.get(group.name());
-      if (group.order().run() && (report == null || report.phase() != Phase.ABENDED)) {
+      if (group.order().run()
+          && (report == null || (report.phase() != Phase.ABENDED && !report.hasFinished(group)))) {
         running.add(group.entityId());
-        if (report == null || report.phase() == Phase.LOADING || report.phase() == Phase.STARTING) {
+        if (report == null
+            || group.task()
+            || report.phase() == Phase.LOADING
+            || report.phase() == Phase.STARTING) {
           loading.add(group.entityId());
         }
       }

@@ -1,5 +1,7 @@
 package io.strait.node.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.Group;
 import io.strait.node.process.ProcessReport;
@@ -21,6 +23,8 @@ public record TrailHold(long from, @Nullable String reader) {
 
   private static long needs(Group reader, Map<String, ProcessReport> reports) {
     ProcessReport report = reports.get(reader.name());
-    return reader.needsFrom(report == null ? null : report.progress());
+    // A task keeps the whole of its load, to apply it again.
+    boolean keepsLoad = reader.task() && requireNonNull(reader.placement()).id() != 0;
+    return reader.needsFrom(report == null || keepsLoad ? null : report.progress());
   }
 }

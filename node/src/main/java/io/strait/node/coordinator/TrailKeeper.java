@@ -10,6 +10,7 @@ import io.strait.node.problem.Code;
 import io.strait.node.problem.Words;
 import io.strait.node.process.ProcessReport;
 import io.strait.node.process.Services;
+import io.strait.node.run.Loads;
 import io.strait.persistence.trail.TrailStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,6 +49,9 @@ final class TrailKeeper {
       Catalog catalog, Map<String, ProcessReport> reports, BiConsumer<String, String> raise) {
     Map<String, String> full = new TreeMap<>();
     for (Trail trail : catalog.trails().values()) {
+      if (Loads.isDirect(trail.name())) {
+        continue; // its two ends keep it small
+      }
       TrailHold hold = TrailHold.of(catalog, trail.name(), reports);
       long held = store.bytesAfter(trail.name(), hold.from());
       String holder =

@@ -8,6 +8,9 @@ import io.strait.node.capture.SourceDatabase;
 import io.strait.node.catalog.Group;
 import io.strait.node.database.Access;
 import io.strait.node.engine.Engine;
+import io.strait.persistence.trail.Batch;
+import io.strait.persistence.trail.TrailAppender;
+import io.strait.persistence.trail.TrailEvent;
 
 /** Captures a source's log into one or more trails, whose writers are its children. */
 final class Extract extends ProcessActor {
@@ -31,9 +34,23 @@ final class Extract extends ProcessActor {
     try (SourceDatabase source = Engine.of(access.endpoint()).openSource(access)) {
       // First, so that an earlier owner has nothing more to add to the trails once they are opened.
       source.fence();
-      try (Outputs outputs = new Outputs(params, attempt, services, asParent())) {
+      try (Outputs outputs = new Outputs(params, attempt, services, asParent(), () -> false)) {
+        outputs.trails().forEach(trail -> moveOn(trail, task));
         CaptureLoop.run(task, source, outputs.trails(), attempt.run());
       }
+    }
+  }
+
+  /** After ALTER has registered the capture anew, its trails go on from there. */
+  private static void moveOn(TrailAppender trail, CaptureLoop.Task task) {
+    Batch last = trail.head().batch();
+    if (last.capture().equals(task.capture())
+        && last.position().csn() < task.registeredAt().csn()) {
+      trail.abortOpenTransaction();
+      trail.append(
+          Batch.empty(Batch.Kind.WHOLE, task.capture(), task.registeredAt()),
+          TrailEvent.Upstream.NONE,
+          () -> {});
     }
   }
 }

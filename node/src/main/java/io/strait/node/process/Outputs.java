@@ -6,50 +6,61 @@ import io.strait.config.params.ExtractParams;
 import io.strait.node.catalog.Trail;
 import io.strait.node.pump.RemoteCluster;
 import io.strait.node.pump.RemoteTrailSink;
+import io.strait.node.run.Loads;
 import io.strait.persistence.trail.LocalTrailSink;
 import io.strait.persistence.trail.TrailAppender;
-import io.strait.persistence.trail.TrailSink;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** The open trails of an extract or a pump, in the order of its parameters. */
-final class Outputs implements AutoCloseable {
+public final class Outputs implements AutoCloseable {
   private final List<TrailAppender> trails = new ArrayList<>();
 
   Outputs(
-      ExtractParams params, Worker.Attempt attempt, Services services, LocalTrailSink.Parent parent)
+      ExtractParams params,
+      Worker.Attempt attempt,
+      Services services,
+      LocalTrailSink.Parent parent,
+      BooleanSupplier cameEncrypted)
       throws InterruptedException {
     try {
       for (ExtractParams.TrailOutput output : params.outputs()) {
-        // START has claimed the trail if it is in this cluster, whether or not RMTHOST names that.
-        boolean isHere =
-            attempt.group().name().equals(attempt.catalog().trailOrNew(output.trail()).writer());
+        String trail = trailOf(output);
         trails.add(
             new TrailAppender(
-                isHere
-                    ? new LocalTrailSink(output.trail(), services.signals(), parent)
-                    : remote(output, attempt, services)));
+                isHere(output, attempt)
+                    ? new LocalTrailSink(trail, services.signals(), parent)
+                    : new RemoteTrailSink(
+                        cluster(output, attempt, services),
+                        trail,
+                        Trail.remoteWriter(attempt.owner()),
+                        attempt.scope(),
+                        services.catalog()),
+                () -> output.encrypted() || cameEncrypted.getAsBoolean()));
       }
+
     } catch (RuntimeException | InterruptedException e) {
       close();
       throw e;
     }
   }
 
-  private static TrailSink remote(
+  public static String trailOf(ExtractParams.TrailOutput output) {
+    return output.kind() == ExtractParams.OutputKind.TASK
+        ? Loads.directTrail(output.trail())
+        : output.trail();
+  }
+
+  /** START has claimed the trail if it is in this cluster, whether or not RMTHOST names that. */
+  static boolean isHere(ExtractParams.TrailOutput output, Worker.Attempt attempt) {
+    return attempt.group().name().equals(attempt.catalog().trailOrNew(trailOf(output)).writer());
+  }
+
+  static RemoteCluster cluster(
       ExtractParams.TrailOutput output, Worker.Attempt attempt, Services services) {
-    RemoteCluster cluster =
-        new RemoteCluster(
-            requireNonNull(output.remote()),
-            attempt.catalog(),
-            services.vault(),
-            services.secret());
-    return new RemoteTrailSink(
-        cluster,
-        output.trail(),
-        Trail.remoteWriter(attempt.owner()),
-        attempt.scope(),
-        services.catalog());
+    return new RemoteCluster(
+        requireNonNull(output.remote()), attempt.catalog(), services.vault(), services.secret());
   }
 
   List<TrailAppender> trails() {

@@ -2,6 +2,7 @@ package io.strait.node.process;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.strait.node.catalog.Group;
 import io.strait.node.problem.Fault;
 import io.strait.node.process.ProcessCommand.GetStats;
 import io.strait.node.process.ProcessCommand.HandOver;
@@ -68,10 +69,12 @@ abstract class ProcessActor
       String entityId,
       String node,
       Services services,
+      Processes processes,
       ActorContext<ProcessCommand> context,
       TimerScheduler<ProcessCommand> timers) {}
 
   final Services services;
+  final Processes processes;
   private final Setup setup;
   private final ActorRef<ProcessCommand> self;
   private @Nullable Worker worker;
@@ -86,6 +89,7 @@ abstract class ProcessActor
             .withLoggingEnabled(false));
     this.setup = setup;
     services = setup.services();
+    processes = setup.processes();
     self = setup.context().getSelf();
   }
 
@@ -139,9 +143,7 @@ abstract class ProcessActor
     return newCommandHandlerBuilder()
         .forAnyState()
         .onCommand(Ping.class, this::onPing)
-        .onCommand(
-            Inspect.class,
-            (state, asked) -> obey(state, asked.order(), asked.run(), asked.replyTo()))
+        .onCommand(Inspect.class, (state, asked) -> obey(state, asked.order(), asked.replyTo()))
         .onCommand(GetStats.class, this::onGetStats)
         .onCommand(StoreProgress.class, (state, tick) -> onStoreProgress(state))
         .onCommand(WorkerEnded.class, this::onWorkerEnded)
@@ -157,16 +159,20 @@ abstract class ProcessActor
     if (worker != null) {
       worker.pause(ping.pausedBecause());
     }
-    return obey(state, ping.order(), ping.run(), ping.replyTo());
+    return obey(state, ping.order(), ping.replyTo());
   }
 
   private Effect<ProcessEvent, ProcessState> obey(
-      ProcessState state, long order, boolean run, ActorRef<ProcessReport> replyTo) {
-    if (order <= state.order()) {
+      ProcessState state, Group.Order order, ActorRef<ProcessReport> replyTo) {
+    long number = order.number();
+    if (worker != null) {
+      worker.hear(order);
+    }
+    if (number <= state.order()) {
       return Effect().reply(replyTo, report(state));
     }
     return Effect()
-        .persist(run ? new ProcessEvent.Started(order) : new ProcessEvent.Stopped(order))
+        .persist(order.run() ? new ProcessEvent.Started(number) : new ProcessEvent.Stopped(number))
         .thenRun(this::reconcile)
         .thenReply(replyTo, this::report);
   }
@@ -199,6 +205,8 @@ abstract class ProcessActor
     Fault fault = ended.fault();
     if (fault != null && ended.worker().order() == state.order()) {
       events.add(new ProcessEvent.Abended(fault.describe()));
+    } else if (ended.worker().hasFinished() && ended.worker().order() == state.order()) {
+      events.add(new ProcessEvent.Stopped(state.order()));
     }
     worker = null;
     return handingOver

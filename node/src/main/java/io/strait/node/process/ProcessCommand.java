@@ -1,5 +1,6 @@
 package io.strait.node.process;
 
+import io.strait.node.catalog.Group;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.format.Wire;
 import io.strait.persistence.trail.TrailWriter;
@@ -16,12 +17,11 @@ public sealed interface ProcessCommand {
    *
    * @param pausedBecause set while its trail is full
    */
-  record Ping(
-      long order, boolean run, @Nullable String pausedBecause, ActorRef<ProcessReport> replyTo)
+  record Ping(Group.Order order, @Nullable String pausedBecause, ActorRef<ProcessReport> replyTo)
       implements ProcessCommand, Wire {}
 
   /** Asks for a report, and like a ping passes on the order in force. */
-  record Inspect(long order, boolean run, ActorRef<ProcessReport> replyTo)
+  record Inspect(Group.Order order, ActorRef<ProcessReport> replyTo)
       implements ProcessCommand, Wire {}
 
   /**

@@ -1,5 +1,6 @@
 package io.strait.node.process;
 
+import io.strait.node.catalog.Group;
 import io.strait.node.run.LoadProgress;
 import io.strait.node.run.Phase;
 import io.strait.node.run.Progress;
@@ -20,4 +21,13 @@ public record ProcessReport(
     Progress progress,
     @Nullable LoadProgress load,
     long changes)
-    implements Wire {}
+    implements Wire {
+  public boolean isIdle() {
+    return phase == Phase.STOPPED || phase == Phase.ABENDED;
+  }
+
+  /** Whether it has come to its end by itself, as a task does. */
+  public boolean hasFinished(Group group) {
+    return phase == Phase.STOPPED && group.order().run() && order == group.order().number();
+  }
+}

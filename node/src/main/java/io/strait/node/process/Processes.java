@@ -58,14 +58,14 @@ public final class Processes {
     return entityId.split("\\.", -1)[1];
   }
 
-  private static Behavior<ProcessCommand> actor(String entityId, String node, Services services) {
+  private Behavior<ProcessCommand> actor(String entityId, String node, Services services) {
     Group.Kind kind = Group.Kind.valueOf(entityId.split("\\.", -1)[0].toUpperCase(Locale.ROOT));
     return Behaviors.setup(
         context ->
             Behaviors.withTimers(
                 timers -> {
                   ProcessActor.Setup setup =
-                      new ProcessActor.Setup(entityId, node, services, context, timers);
+                      new ProcessActor.Setup(entityId, node, services, this, context, timers);
                   return switch (kind) {
                     case EXTRACT -> new Extract(setup);
                     case PUMP -> new Pump(setup);
@@ -75,10 +75,7 @@ public final class Processes {
   }
 
   public void ping(Group group, @Nullable String pausedBecause, ActorRef<ProcessReport> replyTo) {
-    ref(group)
-        .tell(
-            new ProcessCommand.Ping(
-                group.order().number(), group.order().run(), pausedBecause, replyTo));
+    ref(group).tell(new ProcessCommand.Ping(group.order(), pausedBecause, replyTo));
   }
 
   /** Blocks briefly. A process that is on its way to another node is missing from the answer. */
@@ -90,9 +87,7 @@ public final class Processes {
                     group ->
                         ref(group)
                             .<ProcessReport>ask(
-                                replyTo ->
-                                    new ProcessCommand.Inspect(
-                                        group.order().number(), group.order().run(), replyTo),
+                                replyTo -> new ProcessCommand.Inspect(group.order(), replyTo),
                                 QUICK_ANSWER)
                             .thenAccept(report -> reports.put(group.name(), report))
                             .exceptionally(silence -> null)
@@ -106,10 +101,7 @@ public final class Processes {
 
   /** Blocks, also through a failover. */
   public ProcessReport inspectPatiently(Group group) {
-    return askPatiently(
-        group,
-        replyTo ->
-            new ProcessCommand.Inspect(group.order().number(), group.order().run(), replyTo));
+    return askPatiently(group, replyTo -> new ProcessCommand.Inspect(group.order(), replyTo));
   }
 
   /** Blocks, also through a failover. */

@@ -17,9 +17,12 @@ final class Pump extends ProcessActor {
   void work(Worker.Attempt attempt) throws InterruptedException {
     ExtractParams params = services.paramsInForce(attempt.group(), ExtractParams.class);
     Placement placement = requireNonNull(attempt.group().placement());
-    try (Outputs outputs = new Outputs(params, attempt, services, asParent());
-        TrailReader reader =
-            new TrailReader(placement.trail(), services.trails(), services.signals())) {
+    try (TrailReader reader =
+            new TrailReader(placement.trail(), services.trails(), services.signals());
+        Outputs outputs =
+            new Outputs(params, attempt, services, asParent(), reader::lastWasEncrypted)) {
+      reader.passOver(placement.startEvent(), placement.startCsn());
+
       new PumpLoop(params, placement, reader, outputs.trails(), attempt.run()).run();
     }
   }

@@ -35,6 +35,7 @@ final class Replicat extends ProcessActor {
     try (Engine.Targets target = engine.openTarget(access);
         TrailReader reader =
             new TrailReader(placement.trail(), services.trails(), services.signals())) {
+      reader.passOver(placement.startEvent(), placement.startCsn());
       Loader loader =
           new Loader(
               origin, map, target.loading(), services.settings().loadSessions(), attempt.run());

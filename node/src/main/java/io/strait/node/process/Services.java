@@ -58,7 +58,7 @@ public record Services(
   }
 
   public TrailStore trails() {
-    return new TrailStore(journal);
+    return new TrailStore(journal, vault.trailCipher());
   }
 
   /** Writes to the log and, unless the journal is away, to the subject's report. */

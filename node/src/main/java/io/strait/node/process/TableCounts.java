@@ -1,9 +1,12 @@
 package io.strait.node.process;
 
+import static java.util.stream.Collectors.joining;
+
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.change.Tally;
 import io.strait.persistence.format.Wire;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -39,5 +42,14 @@ public record TableCounts(String table, Map<String, Long> counts) implements Wir
 
   long changes() {
     return of(Tally.Kind.INSERTS) + of(Tally.Kind.UPDATES) + of(Tally.Kind.DELETES);
+  }
+
+  @Override
+  public String toString() {
+    return counts.entrySet().stream()
+        .map(
+            count ->
+                count.getKey().toLowerCase(Locale.ROOT).replace('_', ' ') + " " + count.getValue())
+        .collect(joining(", ", table + ": ", ""));
   }
 }

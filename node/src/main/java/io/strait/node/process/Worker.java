@@ -1,5 +1,6 @@
 package io.strait.node.process;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.strait.node.catalog.Catalog;
@@ -25,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +40,7 @@ final class Worker implements Run {
   private static final Duration LAST_BATCH = Duration.ofSeconds(10);
   private static final int MOST_REMEMBERED_NOTES = 10_000;
 
-  /** One attempt at the work. It returns only when the run is stopping. */
+  /** One attempt at the work. It returns when the run is stopping, or a task is done. */
   interface Work {
     void attempt(Attempt attempt) throws InterruptedException;
   }
@@ -63,6 +65,8 @@ final class Worker implements Run {
   private volatile Scope scope = new Scope();
   private volatile Runnable wake = () -> {};
   private volatile @Nullable String pausedBecause;
+  private final AtomicReference<Group.@Nullable Order> latest = new AtomicReference<>();
+  private volatile boolean finished;
   private long epoch;
 
   Worker(
@@ -103,6 +107,20 @@ final class Worker implements Run {
     stop.countDown();
     abort();
     thread.interrupt();
+  }
+
+  /** Takes what cannot wait from an order: new steering, or an abrupt STOP. Any may be stale. */
+  void hear(Group.Order heard) {
+    if (heard.number() == order) {
+      latest.updateAndGet(known -> known == null || heard.isLaterThan(known) ? heard : known);
+    } else if (heard.number() > order && heard.abrupt()) {
+      kill();
+    }
+  }
+
+  /** Whether its work came to an end by itself. */
+  boolean hasFinished() {
+    return finished;
   }
 
   void pause(@Nullable String because) {
@@ -163,10 +181,12 @@ final class Worker implements Run {
         // The coordinator is about to say what holds now.
         return new Fault(Code.PLAN_OUTDATED, "There is a later order.", "");
       }
+      hear(group.order());
       Progress known = requireNonNullElse(gauge.read().progress(), stored);
       work.attempt(
           new Attempt(
               catalog, group, new Owner(services.clusterId(), name, epoch), sockets, known, this));
+      finished = !stopping();
       return null;
     } catch (InterruptedException e) {
       return null;
@@ -208,7 +228,7 @@ final class Worker implements Run {
 
   @Override
   public Steering steering() {
-    return Steering.NONE;
+    return requireNonNull(latest.get()).steering();
   }
 
   @Override

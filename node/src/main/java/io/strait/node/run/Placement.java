@@ -10,8 +10,13 @@ import io.strait.persistence.trail.TrailEvent;
  * Where a replicat or a pump begins in its trail when it has no checkpoint to follow.
  *
  * @param id 0 unless the operator chose the place, which then counts above an earlier checkpoint
+ * @param startCsn the first event's transactions with a lower commit number are passed over
  */
-public record Placement(String trail, long startEvent, long id) implements Wire {
+public record Placement(String trail, long startEvent, long id, long startCsn) implements Wire {
+  public Placement(String trail, long startEvent, long id) {
+    this(trail, startEvent, id, 0);
+  }
+
   public boolean overrides(long checkpointPlacement) {
     return id != 0 && id != checkpointPlacement;
   }

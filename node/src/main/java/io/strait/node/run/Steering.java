@@ -1,5 +1,6 @@
 package io.strait.node.run;
 
+import io.strait.persistence.format.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param fromCsn transactions with a lower commit number are passed over
  * @param handlesCollisions in place of HANDLECOLLISIONS in every MAP; null to follow the file
  */
-public record Steering(long skip, long fromCsn, @Nullable Boolean handlesCollisions) {
+public record Steering(long skip, long fromCsn, @Nullable Boolean handlesCollisions)
+    implements Wire {
   public static final Steering NONE = new Steering(0, 0, null);
 }

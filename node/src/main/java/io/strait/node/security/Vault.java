@@ -3,6 +3,7 @@ package io.strait.node.security;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.strait.persistence.format.FormatException;
+import io.strait.persistence.format.TrailCipher;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
@@ -25,6 +26,11 @@ public final class Vault {
 
   Vault(byte[] key) {
     this.key = new SecretKeySpec(key, "AES");
+  }
+
+  /** Its keys follow from the vault's, so they outlast a change of the secret. */
+  public TrailCipher trailCipher() {
+    return new TrailCipher(key.getEncoded());
   }
 
   public String seal(String text) {

@@ -8,6 +8,7 @@ import io.strait.node.catalog.CatalogEvent.TrailClaimed;
 import io.strait.node.catalog.CatalogEvent.TrailPurged;
 import io.strait.node.run.Placement;
 import io.strait.node.run.Progress;
+import io.strait.node.run.Steering;
 import org.junit.jupiter.api.Test;
 
 class CatalogTest {
@@ -79,7 +80,9 @@ class CatalogTest {
   @Test
   void anAutomaticRestartGivesWayToAStopThatCameFirst() {
     apply(new GroupAdded(pump("one", "aa")));
-    apply(new CatalogEvent.Ordered("one", catalog.group("one").order().next(true, 1, null)));
+    apply(
+        new CatalogEvent.Ordered(
+            "one", catalog.group("one").order().start(1, null, Steering.NONE)));
     Group.Order abended = catalog.group("one").order();
 
     apply(

@@ -17,6 +17,7 @@ import io.strait.node.process.ProcessState;
 import io.strait.node.process.TableCounts;
 import io.strait.node.run.Placement;
 import io.strait.node.run.Progress;
+import io.strait.node.run.Steering;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.format.Wire;
 import io.strait.persistence.format.WireFormat;
@@ -34,11 +35,21 @@ class WireTypesTest {
 
   private static final StoredConnection CONNECTION =
       new StoredConnection("src", "sealed url", "app", null);
-  private static final Group.Order ORDER = new Group.Order(1_900_000_000_001L, true, 3, "src");
+  private static final Group.Order ORDER =
+      new Group.Order(1_900_000_000_001L, true, 3, "src", new Steering(5, 6, true), 7, false);
   private static final Placement PLACE = new Placement("aa", 17, 1_900_000_000_002L);
   private static final Position START = new Position(88, "7 1 0 0");
   private static final Group GROUP =
-      new Group("cap", Group.Kind.EXTRACT, 1_900_000_000_000L, ORDER, "strait_cap_1", START, PLACE);
+      new Group(
+          "cap",
+          Group.Kind.EXTRACT,
+          1_900_000_000_000L,
+          ORDER,
+          "strait_cap_1",
+          START,
+          PLACE,
+          true,
+          8);
   private static final Progress PROGRESS = new Progress("strait_cap_1", 99, 18, 4, 250);
   private static final TableCounts COUNTS = new TableCounts("s.t", Map.of("INSERTS", 2L));
 
@@ -66,7 +77,9 @@ class WireTypesTest {
           new ProcessEvent.Started(6),
           new ProcessEvent.Stopped(7),
           new ProcessEvent.Abended("why"),
-          new ProcessEvent.Advanced(PROGRESS, 9, List.of(COUNTS)));
+          new ProcessEvent.Advanced(PROGRESS, 9, List.of(COUNTS)),
+          new CatalogEvent.TaskOrdered("rep", ORDER, PLACE),
+          new CatalogEvent.CaptureDeferred("cap", 9));
 
   private static List<String> lines(String resource) throws IOException {
     try (InputStream text = WireTypesTest.class.getResourceAsStream(resource)) {

@@ -8,6 +8,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.format.FormatException;
+import io.strait.persistence.format.TrailCipher;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.JournalDialect;
 import io.strait.persistence.journal.JournalException;
@@ -37,6 +38,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a trail promises, on every database that can hold the journal. */
 abstract class TrailContract {
+  private static final TrailCipher CIPHER = new TrailCipher(new byte[32]);
   private static final Duration SOON = Duration.ofSeconds(30);
 
   private final TrailSignals signals = new TrailSignals();
@@ -58,8 +60,8 @@ abstract class TrailContract {
         ActorSystem.create(
             Behaviors.empty(),
             "test",
-            ActorSystemSetup.create(BootstrapSetup.create(config), journal));
-    store = new TrailStore(journal);
+            ActorSystemSetup.create(BootstrapSetup.create(config), journal, CIPHER));
+    store = new TrailStore(journal, CIPHER);
   }
 
   @AfterEach

@@ -9,6 +9,8 @@ import io.strait.persistence.trail.EventId;
 import io.strait.persistence.trail.TrailEvent;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored form of a trail event. A later release may add fields at the end without a new
@@ -25,8 +27,25 @@ public final class TrailEventFormat {
   /** The payload is compressed with LZ4 and not encrypted. */
   private static final byte PLAIN_LZ4 = 0;
 
+  /** Then encrypted, with all that stands before it as associated data. */
+  private static final byte ENCRYPTED_LZ4 = 1;
+
+  /** On its way to another cluster, which is to encrypt it with its own key. Never stored. */
+  private static final byte LZ4_TO_ENCRYPT = 2;
+
+  /** For a link between clusters. */
   public static byte[] encode(TrailEvent event) {
+    return encode(
+        event, event.encrypted() ? LZ4_TO_ENCRYPT : PLAIN_LZ4, (head, payload) -> payload);
+  }
+
+  public static byte[] encode(TrailEvent event, TrailCipher cipher) {
+    return event.encrypted() ? encode(event, ENCRYPTED_LZ4, cipher::encrypt) : encode(event);
+  }
+
+  private static byte[] encode(TrailEvent event, byte codec, BinaryOperator<byte[]> coding) {
     Batch batch = event.batch();
+
     Output head = new Output(256, -1);
     head.writeLong(event.bytesThrough());
     writeId(head, event.id());
@@ -38,27 +57,27 @@ public final class TrailEventFormat {
     head.writeLong(batch.position().csn());
     head.writeString(batch.position().detail());
     head.writeLong(batch.commitMicros());
-    head.writeByte(PLAIN_LZ4);
+    head.writeByte(codec);
     head.writeVarInt(batch.rawLength(), true);
-    head.writeVarInt(batch.payload().length, true);
-    byte[] bytes = Arrays.copyOf(head.getBuffer(), head.position() + batch.payload().length);
-    System.arraycopy(batch.payload(), 0, bytes, head.position(), batch.payload().length);
+    byte[] payload = coding.apply(head.toBytes(), batch.payload());
+    head.writeVarInt(payload.length, true);
+    byte[] bytes = Arrays.copyOf(head.getBuffer(), head.position() + payload.length);
+    System.arraycopy(payload, 0, bytes, head.position(), payload.length);
     return bytes;
   }
 
   public static TrailEvent decode(String version, byte[] bytes) {
+    return decode(version, bytes, null);
+  }
+
+  public static TrailEvent decode(String version, byte[] bytes, @Nullable TrailCipher cipher) {
+
     if (!version.equals(VERSION)) {
       throw FormatException.newerThanThisRelease("a trail event of format " + version);
     }
     try {
-      Input in = new Input(bytes);
-      long bytesThrough = in.readLong();
-      return new TrailEvent(
-          readId(in),
-          in.readLong(),
-          bytesThrough,
-          new TrailEvent.Upstream(in.readVarLong(true), readId(in)),
-          readBatch(in));
+      return read(new Input(bytes), cipher);
+
     } catch (KryoException | IllegalArgumentException | IndexOutOfBoundsException e) {
       throw new FormatException("a trail event is damaged: " + e.getMessage(), e);
     }
@@ -68,18 +87,32 @@ public final class TrailEventFormat {
     return new Input(prefix).readLong();
   }
 
-  private static Batch readBatch(Input in) {
+  private static TrailEvent read(Input in, @Nullable TrailCipher cipher) {
+    long bytesThrough = in.readLong();
+    EventId id = readId(in);
+    long previousStamp = in.readLong();
+    TrailEvent.Upstream upstream = new TrailEvent.Upstream(in.readVarLong(true), readId(in));
     Batch.Kind kind = Batch.Kind.valueOf(in.readString());
     String capture = in.readString();
     Position position = new Position(in.readLong(), in.readString());
     long commitMicros = in.readLong();
-    if (in.readByte() != PLAIN_LZ4) {
+    byte codec = in.readByte();
+    if (codec < PLAIN_LZ4 || codec > LZ4_TO_ENCRYPT) {
       throw FormatException.newerThanThisRelease("the payload of a trail event");
     }
     int rawLength = in.readVarInt(true);
+    int headLength = in.position();
     int length = in.readVarInt(true);
     Objects.checkFromIndexSize(in.position(), length, in.limit());
-    return new Batch(kind, capture, position, commitMicros, rawLength, in.readBytes(length));
+    byte[] payload = in.readBytes(length);
+    if (codec == ENCRYPTED_LZ4) {
+      if (cipher == null) {
+        throw new FormatException("a trail event is encrypted, and no key came with it");
+      }
+      payload = cipher.decrypt(Arrays.copyOf(in.getBuffer(), headLength), payload);
+    }
+    Batch batch = new Batch(kind, capture, position, commitMicros, rawLength, payload);
+    return new TrailEvent(id, previousStamp, bytesThrough, upstream, batch, codec != PLAIN_LZ4);
   }
 
   private static void writeId(Output out, EventId id) {

@@ -1,10 +1,17 @@
 package io.strait.persistence.format;
 
 import io.strait.persistence.trail.TrailEvent;
+import org.apache.pekko.actor.ExtendedActorSystem;
 import org.apache.pekko.serialization.SerializerWithStringManifest;
 
 /** Gives {@link TrailEventFormat} to Pekko, with the format's version as the manifest. */
 public final class TrailEventSerializer extends SerializerWithStringManifest {
+  private final TrailCipher cipher;
+
+  public TrailEventSerializer(ExtendedActorSystem system) {
+    cipher = system.settings().setup().get(TrailCipher.class).orElseThrow();
+  }
+
   @Override
   public int identifier() {
     return 7801;
@@ -17,11 +24,11 @@ public final class TrailEventSerializer extends SerializerWithStringManifest {
 
   @Override
   public byte[] toBinary(Object event) {
-    return TrailEventFormat.encode((TrailEvent) event);
+    return TrailEventFormat.encode((TrailEvent) event, cipher);
   }
 
   @Override
   public Object fromBinary(byte[] bytes, String manifest) {
-    return TrailEventFormat.decode(manifest, bytes);
+    return TrailEventFormat.decode(manifest, bytes, cipher);
   }
 }

@@ -8,6 +8,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 
 /**
  * One thread's end of a trail. It chains batches into events and keeps a few in flight, so that
@@ -21,14 +22,24 @@ public final class TrailAppender implements AutoCloseable {
       TrailEvent head, int size, CompletableFuture<Void> stored, Runnable whenStored) {}
 
   private final TrailSink sink;
+  private final BooleanSupplier encrypts;
   private final Deque<InFlight> inFlight = new ArrayDeque<>();
   private long bytesInFlight;
   private TrailEvent head;
   private TrailEvent durable;
 
-  /** Takes over the sink, and closes it if the trail's head cannot be had. */
   public TrailAppender(TrailSink sink) throws InterruptedException {
+    this(sink, () -> false);
+  }
+
+  /**
+   * Takes over the sink, and closes it if the trail's head cannot be had.
+   *
+   * @param encrypts asked at each event
+   */
+  public TrailAppender(TrailSink sink, BooleanSupplier encrypts) throws InterruptedException {
     this.sink = sink;
+    this.encrypts = encrypts;
     try {
       head = sink.head();
     } catch (RuntimeException | InterruptedException e) {
@@ -65,7 +76,7 @@ public final class TrailAppender implements AutoCloseable {
    * on the caller's thread, by a later call.
    */
   public void append(Batch batch, TrailEvent.Upstream madeFrom, Runnable whenStored) {
-    TrailEvent event = head.followedBy(batch, madeFrom);
+    TrailEvent event = head.followedBy(batch, madeFrom).encrypted(encrypts.getAsBoolean());
     head = event.asHead();
     inFlight.add(new InFlight(head, event.size(), sink.append(event), whenStored));
     bytesInFlight += event.size();

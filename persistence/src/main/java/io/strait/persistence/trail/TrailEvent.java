@@ -9,9 +9,19 @@ import java.security.SecureRandom;
  * @param previousStamp chains the event to the one before it
  * @param bytesThrough the size of the trail from its very first event through this one
  * @param upstream for a pump's trail, the event that this one was made from
+ * @param encrypted whether it is encrypted wherever it is stored; in memory it never is
  */
 public record TrailEvent(
-    EventId id, long previousStamp, long bytesThrough, Upstream upstream, Batch batch) {
+    EventId id,
+    long previousStamp,
+    long bytesThrough,
+    Upstream upstream,
+    Batch batch,
+    boolean encrypted) {
+  public TrailEvent(
+      EventId id, long previousStamp, long bytesThrough, Upstream upstream, Batch batch) {
+    this(id, previousStamp, bytesThrough, upstream, batch, false);
+  }
 
   /** The event that a pump copied, and the placement of the pump under which it did. */
   public record Upstream(long placement, EventId event) {
@@ -43,6 +53,14 @@ public record TrailEvent(
         bytesThrough + ROW_OVERHEAD + next.payload().length,
         madeFrom,
         next);
+  }
+
+  public TrailEvent encrypted(boolean atRest) {
+    return new TrailEvent(id, previousStamp, bytesThrough, upstream, batch, atRest);
+  }
+
+  public TrailEvent with(Batch other) {
+    return new TrailEvent(id, previousStamp, bytesThrough, upstream, other, encrypted);
   }
 
   public boolean follows(EventId previous) {

@@ -1,9 +1,13 @@
 package io.strait.persistence.trail;
 
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.format.EntryReader;
+import io.strait.persistence.format.EntryWriter;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,9 @@ public final class TrailReader implements AutoCloseable {
   private final Deque<TrailEvent> fetched = new ArrayDeque<>();
   private @Nullable EventId previous;
   private long next = 1;
+  private UnaryOperator<TrailEvent> trimming = event -> event;
+  private @Nullable TrailSweeper sweeper;
+  private boolean lastWasEncrypted;
   private long pollAt = System.nanoTime();
 
   public TrailReader(String trail, TrailStore store, TrailSignals signals) {
@@ -29,6 +36,36 @@ public final class TrailReader implements AutoCloseable {
     // Only a signal from another node can be lost.
     pollNanos = Duration.ofSeconds(store.isShared() ? 1 : 15).toNanos();
     signals.subscribe(trail, inbox);
+  }
+
+  /** Empties the transactions of one event that have a lower commit number. */
+  public void passOver(long number, long belowCsn) {
+    trimming =
+        event ->
+            event.number() == number && belowCsn > 0
+                ? event.with(emptied(event.batch(), belowCsn))
+                : event;
+  }
+
+  /** Barriers stand in for what is left out, so that the other records keep their places. */
+  private static Batch emptied(Batch batch, long belowCsn) {
+    EntryWriter writer = new EntryWriter();
+    boolean passing = false;
+    for (Entry entry : new EntryReader().read(batch)) {
+      passing = entry instanceof Entry.Begin begin ? begin.csn() < belowCsn : passing;
+      boolean bounds = entry instanceof Entry.Begin || entry instanceof Entry.Commit;
+      writer.add(passing && !bounds ? new Entry.Barrier("") : entry);
+    }
+    return writer.take(batch.kind(), batch.capture(), batch.position());
+  }
+
+  /** Purges what it has read, for the only reader of a trail that is never read twice. */
+  public void purgeBehind() {
+    sweeper = new TrailSweeper(trail, store);
+  }
+
+  public boolean lastWasEncrypted() {
+    return lastWasEncrypted;
   }
 
   /** Makes this event the next. */
@@ -66,6 +103,9 @@ public final class TrailReader implements AutoCloseable {
 
   /** The next event, or null if there is none before the time is up or {@link #wake} is called. */
   public @Nullable TrailEvent next(Duration longest) throws InterruptedException {
+    if (sweeper != null) {
+      sweeper.passed(next - 1);
+    }
     TrailEvent event = fetched.isEmpty() ? obtain(longest) : fetched.remove();
     if (event == null) {
       return null;
@@ -80,7 +120,8 @@ public final class TrailReader implements AutoCloseable {
     }
     previous = event.id();
     next++;
-    return event;
+    lastWasEncrypted = event.encrypted();
+    return trimming.apply(event);
   }
 
   /** Ends a wait in {@link #next}, from any thread. */

@@ -1,5 +1,6 @@
 package io.strait.persistence.trail;
 
+import io.strait.persistence.format.TrailCipher;
 import io.strait.persistence.format.TrailEventFormat;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.JournalException;
@@ -28,7 +29,10 @@ public final class TrailStore {
 
   private final Journal journal;
 
-  public TrailStore(Journal journal) {
+  private final TrailCipher cipher;
+
+  public TrailStore(Journal journal, TrailCipher cipher) {
+    this.cipher = cipher;
     this.journal = journal;
   }
 
@@ -57,23 +61,14 @@ public final class TrailStore {
     return journal.call(
         open ->
             Sql.list(
-                open,
-                query,
-                TrailStore::event,
-                id,
-                from,
-                id,
-                from,
-                EVENTS_PER_READ,
-                BYTES_PER_READ));
+                open, query, this::event, id, from, id, from, EVENTS_PER_READ, BYTES_PER_READ));
   }
 
   public Optional<TrailEvent> event(String trail, long number) {
     String query =
         "select event_ser_manifest, event_payload from event_journal"
             + " where persistence_id = ? and sequence_number = ?";
-    return journal.call(
-        open -> Sql.first(open, query, TrailStore::event, persistenceId(trail), number));
+    return journal.call(open -> Sql.first(open, query, this::event, persistenceId(trail), number));
   }
 
   public Extent extent(String trail) {
@@ -156,7 +151,7 @@ public final class TrailStore {
                 from));
   }
 
-  private static TrailEvent event(ResultSet row) throws SQLException {
-    return TrailEventFormat.decode(row.getString(1), row.getBytes(2));
+  private TrailEvent event(ResultSet row) throws SQLException {
+    return TrailEventFormat.decode(row.getString(1), row.getBytes(2), cipher);
   }
 }

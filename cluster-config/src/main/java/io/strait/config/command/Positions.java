@@ -1,0 +1,80 @@
+package io.strait.config.command;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.strait.config.syntax.Cursor;
+import io.strait.config.syntax.Values;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.util.function.IntUnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads times, commit numbers and places in a trail. */
+final class Positions {
+  private static final Pattern TIME =
+      Pattern.compile(
+          "(\\d{4})-(\\d\\d?)-(\\d\\d?)"
+              + "(?:(?:[ \t]+|[:T])(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,9}))?)?(Z|[+-]\\d\\d:\\d\\d)?)?",
+          Pattern.CASE_INSENSITIVE);
+  private static final Pattern LSN = Pattern.compile("([0-7]?\\p{XDigit}{1,7})/(\\p{XDigit}{1,8})");
+
+  private Positions() {}
+
+  /** What follows BEGIN. */
+  static Begin time(Cursor in) {
+    if (in.accept("NOW")) {
+      return new Begin.Now();
+    }
+    int start = in.nextOffset();
+    boolean quoted = in.peek() == '\'' || in.peek() == '"';
+    Matcher time = TIME.matcher(quoted ? in.quoted() : in.source().text().substring(start));
+    try {
+      if (quoted ? time.matches() : time.lookingAt()) {
+        in.moveTo(quoted ? in.offset() : start + time.end());
+        return atTime(time);
+      }
+    } catch (DateTimeException noSuchTime) {
+      throw in.error(start, "there is no such time; check the month, the day and the hour");
+    }
+    in.moveTo(start);
+    throw in.expected("NOW or a time", "write it as 2031-03-14 02:30:00");
+  }
+
+  private static Begin atTime(Matcher time) {
+    IntUnaryOperator part = group -> Integer.parseInt(requireNonNullElse(time.group(group), "0"));
+    String nanos = (requireNonNullElse(time.group(7), "") + "000000000").substring(0, 9);
+    return new Begin.AtTime(
+        LocalDate.of(part.applyAsInt(1), part.applyAsInt(2), part.applyAsInt(3))
+            .atTime(
+                part.applyAsInt(4),
+                part.applyAsInt(5),
+                part.applyAsInt(6),
+                Integer.parseInt(nanos)),
+        time.group(8) == null ? null : ZoneOffset.of(time.group(8).toUpperCase(Locale.ROOT)));
+  }
+
+  /** In decimal, or as INFO prints it. */
+  static long csn(Cursor in) {
+    int start = in.nextOffset();
+    String text = Values.path(in, "a commit number");
+    Matcher lsn = LSN.matcher(text);
+    if (lsn.matches()) {
+      return Long.parseLong(lsn.group(1), 16) << 32 | Long.parseLong(lsn.group(2), 16);
+    } else if (text.matches("[0-9]{1,18}")) {
+      return Long.parseLong(text);
+    }
+    in.moveTo(start);
+    throw in.expected("a commit number", "give it in decimal, or as INFO prints it: 16/B374D848");
+  }
+
+  static long event(Cursor in) {
+    return Values.number(in, "a trail event", 0, 999_999_999_999_999_999L);
+  }
+
+  static int record(Cursor in) {
+    return (int) Values.number(in, "a record's place in its event", 0, Integer.MAX_VALUE);
+  }
+}

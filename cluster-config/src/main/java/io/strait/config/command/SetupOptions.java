@@ -1,0 +1,111 @@
+package io.strait.config.command;
+
+import io.strait.config.names.NameReader;
+import io.strait.config.names.Names;
+import io.strait.config.names.TablePatterns;
+import io.strait.config.syntax.Cursor;
+import io.strait.config.syntax.Options;
+import io.strait.config.syntax.Values;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The options that ADD EXTRACT, ADD REPLICAT and ALTER share. */
+final class SetupOptions {
+  private static final List<String> SHARED =
+      List.of(
+          "BEGIN",
+          "EXTSEQNO",
+          "EXTRBA",
+          "INTEGRATED",
+          "THREADS",
+          "THREAD",
+          "PARAMS",
+          "REPORT",
+          "DESC",
+          "PROFILE",
+          "CPU",
+          "PRI");
+  private static final List<String> OF_EXTRACTS =
+      List.of("TRANLOG", "VAM", "EXTTRAILSOURCE", "EXTFILESOURCE", "EOF", "SCN", "LSN");
+  private static final List<String> OF_REPLICATS =
+      List.of(
+          "EXTTRAIL",
+          "EXTFILE",
+          "NODBCHECKPOINT",
+          "CHECKPOINTTABLE",
+          "PARALLEL",
+          "COORDINATED",
+          "MAXTHREADS",
+          "NONINTEGRATED");
+
+  static final Options EXTRACT = options(OF_EXTRACTS, List.of("SOURCEISTABLE"));
+  static final Options REPLICAT = options(OF_REPLICATS, List.of("SPECIALRUN"));
+  static final Options ALTER =
+      options(OF_EXTRACTS, OF_REPLICATS, List.of("ETROLLOVER", "UPGRADE", "DOWNGRADE"));
+
+  boolean tranlog;
+  boolean task;
+  @Nullable String trail;
+  @Nullable Begin begin;
+  int beginAt;
+
+  /** Reads the rest of a command about this process. */
+  SetupOptions(Cursor in, Options options, String name) {
+    int record = 0;
+    int recordAt = 0;
+    while (in.hasMore()) {
+      int start = in.offset();
+      switch (options.next(in)) {
+        case "TRANLOG", "VAM" -> tranlog = true;
+        case "SOURCEISTABLE", "SPECIALRUN" -> task = true;
+        case "EXTTRAIL", "EXTFILE", "EXTTRAILSOURCE", "EXTFILESOURCE" ->
+            trail = NameReader.trail(in);
+        case "BEGIN" -> position(in, start, Positions.time(in));
+        case "EOF" -> position(in, start, new Begin.Now());
+        case "SCN", "LSN" -> position(in, start, new Begin.AtCsn(Positions.csn(in)));
+        case "EXTSEQNO" -> position(in, start, new Begin.AtEvent(Positions.event(in), 0));
+        case "EXTRBA" -> {
+          record = Positions.record(in);
+          recordAt = start;
+        }
+        case "THREADS", "THREAD", "MAXTHREADS", "CPU", "PRI" ->
+            Values.number(in, "a number", 0, 1000);
+        case "PARAMS" -> ownParams(in, name);
+        case "CHECKPOINTTABLE" -> TablePatterns.read(in);
+        case "REPORT", "DESC", "PROFILE" -> Values.path(in, "a value");
+        default -> {}
+      }
+    }
+    if (begin instanceof Begin.AtEvent at) {
+      begin = new Begin.AtEvent(at.event(), record);
+    } else if (record > 0) {
+      throw in.error(recordAt, "EXTRBA is a record's place in an event; give EXTSEQNO too");
+    }
+  }
+
+  @SafeVarargs
+  private static Options options(List<String>... groups) {
+    var all = new ArrayList<>(SHARED);
+    for (List<String> group : groups) {
+      all.addAll(group);
+    }
+    return new Options(all, List.of("PASSIVE", "RMTHOST", "SOCKSPROXY", "LOGNUM", "LOGPOS"));
+  }
+
+  private void position(Cursor in, int start, Begin given) {
+    if (begin != null) {
+      throw in.error(start, "the command gives two positions; keep one BEGIN or EXTSEQNO");
+    }
+    begin = given;
+    beginAt = start;
+  }
+
+  private static void ownParams(Cursor in, String name) {
+    int start = in.nextOffset();
+    if (!Names.stem(Values.path(in, "a parameter file")).equals(name)) {
+      throw in.error(
+          start, "a process runs with the stored file of its own name; import it as name.prm");
+    }
+  }
+}

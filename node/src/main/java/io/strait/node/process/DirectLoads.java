@@ -1,0 +1,119 @@
+package io.strait.node.process;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.strait.config.InputException;
+import io.strait.config.api.DirectLoad;
+import io.strait.config.params.ReplicatParams;
+import io.strait.node.catalog.Catalog;
+import io.strait.node.catalog.CatalogEvent;
+import io.strait.node.catalog.Group;
+import io.strait.node.problem.Code;
+import io.strait.node.run.Loads;
+import io.strait.node.run.Phase;
+import io.strait.node.run.Placement;
+import io.strait.node.run.Steering;
+import io.strait.persistence.store.ParamStore;
+import java.util.List;
+
+/** Runs the replicat of an RMTTASK for its extract, which may be in another cluster. */
+public final class DirectLoads {
+  private final Services services;
+  private final Processes processes;
+
+  public DirectLoads(Services services, Processes processes) {
+    this.services = services;
+    this.processes = processes;
+  }
+
+  public static Group replicat(Catalog catalog, String name) {
+    Group group = catalog.groups().get(name);
+    if (group == null || !group.task() || group.kind() != Group.Kind.REPLICAT) {
+      throw new InputException(
+          "RMTTASK names %s, which is no replicat task; first ADD REPLICAT %s, SPECIALRUN"
+              .formatted(name, name));
+    }
+    return group;
+  }
+
+  /** Only the writer of the replicat's trail may ask. */
+  public DirectLoad serve(DirectLoad.Step step, String name, String writer, long ticket) {
+    Catalog catalog = services.catalog().read();
+    String trail = Loads.directTrail(name);
+    if (!writer.equals(catalog.trailOrNew(trail).writer())) {
+      throw new InputException(writer + " is not loading through " + name + "; START it again");
+    }
+    if (step == DirectLoad.Step.END && !catalog.groups().containsKey(writer)) {
+      services.catalog().propose(new CatalogEvent.TrailsLeft(writer, List.of()));
+    }
+    Group replicat = replicat(catalog, name);
+    if (step == DirectLoad.Step.BEGIN) {
+      return standing(begin(replicat, trail, writer));
+    }
+    if (!replicat.reads(trail) || requireNonNull(replicat.placement()).id() != ticket) {
+      return new DirectLoad(DirectLoad.State.FAILED, ticket, 0, "It was started for another load.");
+    }
+    if (step == DirectLoad.Step.END && !processes.inspectPatiently(replicat).isIdle()) {
+      services.catalog().propose(new CatalogEvent.Ordered(name, replicat.order().stop()));
+      services.report(name, "Stopped, since " + writer + " gave up the load.");
+    }
+    return standing(replicat);
+  }
+
+  private Group begin(Group replicat, String trail, String writer) {
+    if (!replicat.reads(trail) && !processes.inspectPatiently(replicat).isIdle()) {
+      throw new InputException(replicat + " is applying a file; wait for it, then START again");
+    }
+    String name = replicat.name();
+    ParamStore.Stored file =
+        services
+            .params()
+            .latest(name)
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        replicat + " has no parameters; store them with IMPORT PARAMS"));
+    Group.Order order =
+        replicat
+            .order()
+            .start(
+                file.version(),
+                Services.parse(file, ReplicatParams.class).connection(),
+                Steering.NONE);
+    Placement place = new Placement(trail, services.trails().extent(trail).last(), order.number());
+    Group started =
+        services.catalog().propose(new CatalogEvent.TaskOrdered(name, order, place)).group(name);
+    services.report(
+        name, "Started by " + writer + ", with version " + file.version() + " of its parameters.");
+    return started;
+  }
+
+  private DirectLoad standing(Group replicat) {
+    ProcessReport report = processes.inspectPatiently(replicat);
+    Placement place = requireNonNull(replicat.placement());
+    DirectLoad.State state = stateOf(replicat, report);
+    return new DirectLoad(
+        state,
+        place.id(),
+        services.trails().extent(place.trail()).bytes(),
+        state == DirectLoad.State.FAILED
+            ? requireNonNullElse(report.error(), "It was stopped.")
+            : report.error());
+  }
+
+  private static DirectLoad.State stateOf(Group replicat, ProcessReport report) {
+    if (report.hasFinished(replicat)) {
+      return DirectLoad.State.DONE;
+    } else if (report.order() < replicat.order().number() || report.phase() == Phase.STARTING) {
+      return DirectLoad.State.STARTING;
+    } else if (report.isIdle()) {
+      return DirectLoad.State.FAILED;
+    } else if (report.error() == null) {
+      return DirectLoad.State.APPLYING;
+    }
+    return report.error().startsWith(Code.LOAD_BROKEN_OFF.name())
+        ? DirectLoad.State.BROKEN_OFF
+        : DirectLoad.State.STARTING;
+  }
+}
