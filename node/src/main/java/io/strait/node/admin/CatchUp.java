@@ -81,6 +81,7 @@ final class CatchUp {
     if (hasPassed != null
         && own != null
         && own.phase() == Phase.RUNNING
+        && own.reloadTaken() >= group.order().steering().lastReload()
         && hasPassed.test(own.progress())) {
       return true;
     }
@@ -128,7 +129,7 @@ final class CatchUp {
           end.isEmpty() || covers(progress, end.get().capture(), end.get().position().csn());
     }
     String capture = requireNonNull(first.capture());
-    try (SourceDatabase source = services.openSource(catalog, first.order().connection())) {
+    try (SourceDatabase source = services.openSource(catalog, first)) {
       // Tables that are new must join first, so that their loads come before the barrier.
       Selection selection = Selection.of(services.paramsInForce(first, ExtractParams.class));
       if (!source.align(capture, selection, line -> services.report(first.name(), line))) {

@@ -17,7 +17,7 @@ final class ProcessHandlers {
     Control control = new Control(node);
     handlers.on(
         SetupCommands.AddExtract.class,
-        (add, context) -> setup.addExtract(add.name(), add.begin(), context.login()));
+        (add, context) -> setup.addExtract(add.name(), add.begin(), context));
     handlers.on(
         SetupCommands.AddExtractTask.class,
         (add, context) -> setup.addTask(add.name(), Group.Kind.EXTRACT, null));

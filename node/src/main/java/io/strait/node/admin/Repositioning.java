@@ -89,13 +89,13 @@ final class Repositioning {
         Math.max(progress.csn(), requireNonNullElse(extract.registeredAt(), Position.NONE).csn());
     Selection selection =
         services
-            .params()
-            .latest(extract.name())
-            .map(file -> Selection.of(Services.parse(file, ExtractParams.class)))
+            .files()
+            .newest(extract.name(), ExtractParams.class)
+            .map(Selection::of)
             .orElse(null);
+
     String capture = requireNonNull(extract.capture());
-    try (SourceDatabase source =
-        services.openSource(services.catalog().read(), extract.order().connection())) {
+    try (SourceDatabase source = services.openSource(services.catalog().read(), extract)) {
       Position now = source.register(capture, selection, results::say);
       services
           .catalog()

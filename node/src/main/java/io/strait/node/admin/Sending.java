@@ -11,6 +11,7 @@ import io.strait.node.cluster.Incarnation;
 import io.strait.node.problem.Words;
 import io.strait.node.process.ProcessCommand;
 import io.strait.node.process.Services;
+import java.util.Objects;
 import java.util.function.Function;
 
 /** The requests of SEND that are not other commands. */
@@ -38,7 +39,7 @@ final class Sending {
                   .catalog()
                   .propose(new CatalogEvent.Ordered(group.name(), order))
                   .group(group.name());
-          if (!told.order().equals(order)) {
+          if (!Objects.equals(told.order().steering().handlesCollisions(), on)) {
             throw new InputException("it was given another order just now; try again");
           }
           // The question carries the order, which the worker has before the answer comes.

@@ -7,6 +7,7 @@ import io.strait.config.api.Reply;
 import io.strait.config.command.Begin;
 import io.strait.config.command.SetupCommands;
 import io.strait.config.names.Groups;
+import io.strait.config.names.Login;
 import io.strait.config.names.NamePattern;
 import io.strait.config.params.ExtractParams;
 import io.strait.node.capture.Selection;
@@ -15,6 +16,7 @@ import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.CatalogEvent;
 import io.strait.node.catalog.Group;
 import io.strait.node.cluster.Incarnation;
+import io.strait.node.database.Endpoint;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Words;
 import io.strait.node.process.Services;
@@ -40,14 +42,16 @@ final class Setup {
   /**
    * BEGIN NOW is now, so the source must be known now: from the parameters, or else from DBLOGIN.
    */
-  Reply addExtract(String name, @Nullable Begin begin, @Nullable String login) {
+  Reply addExtract(String name, @Nullable Begin begin, Handlers.Context context) {
     long fromMicros =
         begin == null || begin instanceof Begin.Now
             ? 0
             : Repositioning.laterThan(Instant.now(), begin);
-    Optional<ExtractParams> params =
-        services.params().latest(name).map(file -> Services.parse(file, ExtractParams.class));
-    String connection = params.map(ExtractParams::connection).orElse(login);
+    Catalog catalog = services.catalog().read();
+    Optional<ExtractParams> params = services.files().newest(name, ExtractParams.class);
+    Optional<String> named = params.flatMap(file -> services.connectionOf(catalog, file, name));
+    String connection = named.orElse(context.login());
+
     if (connection == null) {
       throw new InputException(
           "the source of "
@@ -56,7 +60,11 @@ final class Setup {
     }
     Selection selection = params.map(Selection::of).orElse(null);
     Results results = new Results();
-    try (SourceDatabase source = services.openSource(services.catalog().read(), connection)) {
+    Endpoint endpoint =
+        services
+            .logins(catalog)
+            .endpoint(connection, named.isPresent() ? params.orElseThrow().login() : Login.NONE);
+    try (SourceDatabase source = services.openSource(endpoint)) {
       List<TableName> tables =
           selection == null
               ? List.of()
@@ -183,7 +191,7 @@ final class Setup {
   private void delete(Catalog catalog, Group group, boolean force, Results results) {
     new Control(node).halt(group);
     if (group.captures()) {
-      try (SourceDatabase source = services.openSource(catalog, group.order().connection())) {
+      try (SourceDatabase source = services.openSource(catalog, group)) {
         source.unregister(requireNonNull(group.capture()));
       } catch (Fault fault) {
         if (!force) {

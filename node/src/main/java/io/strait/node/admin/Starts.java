@@ -11,7 +11,9 @@ import io.strait.node.catalog.Group;
 import io.strait.node.cluster.Addresses;
 import io.strait.node.cluster.Incarnation;
 import io.strait.node.process.DirectLoads;
+import io.strait.node.process.Logins;
 import io.strait.node.process.Outputs;
+import io.strait.node.process.Replicat;
 import io.strait.node.process.Services;
 import io.strait.node.run.Loads;
 import io.strait.node.run.Placement;
@@ -32,12 +34,16 @@ final class Starts {
   }
 
   Group order(Group group, Steering steering) {
-    ParamStore.Stored file = ParamFiles.latestOf(services, group.name());
+    ParamStore.Stored file = services.files().forStart(group.name());
     Catalog catalog = services.catalog().read();
     List<CatalogEvent> events = new ArrayList<>();
     if (group.kind() == Group.Kind.REPLICAT) {
-      ReplicatParams params = Services.parse(file, ReplicatParams.class);
-      Group.Order order = group.order().start(file.version(), params.connection(), steering);
+      ReplicatParams params = services.files().parse(file, ReplicatParams.class);
+      Group.Order order =
+          group
+              .order()
+              .start(
+                  file.version(), Replicat.connection(services, catalog, file, params), steering);
       events.add(
           group.task()
               ? new CatalogEvent.TaskOrdered(group.name(), order, placeTask(catalog, group, params))
@@ -45,9 +51,10 @@ final class Starts {
     } else if (!steering.equals(Steering.NONE)) {
       throw new InputException("only a replicat can pass over transactions as it starts");
     } else {
-      ExtractParams params = Services.parse(file, ExtractParams.class);
+      ExtractParams params = services.files().parse(file, ExtractParams.class);
       refuseOtherKind(group, params);
-      String connection = group.kind() == Group.Kind.PUMP ? null : sourceOf(catalog, group, params);
+      String connection =
+          group.kind() == Group.Kind.PUMP ? null : sourceOf(catalog, group, file, params);
       events.addAll(claimTrails(catalog, group, params));
       events.add(
           new CatalogEvent.Ordered(
@@ -106,21 +113,18 @@ final class Starts {
     return events;
   }
 
-  private String sourceOf(Catalog catalog, Group extract, ExtractParams params) {
-    String named = params.connection();
+  private String sourceOf(
+      Catalog catalog, Group extract, ParamStore.Stored file, ExtractParams params) {
+    Logins logins = services.logins(catalog);
     if (extract.task()) {
-      if (named == null) {
-        throw new InputException("its parameters name no source; add a USERIDALIAS");
-      }
-      return named;
+      return logins.required(params.login(), file.content().connection());
     }
+
     if (extract.registeredAt() == null) {
       throw new InputException("its ADD did not finish; DELETE it and add it again");
     }
     String added = requireNonNull(extract.order().connection());
-    if (named == null) {
-      return added;
-    }
+    String named = logins.connection(params.login(), file.content().connection()).orElse(added);
     String location = catalog.connection(named).open(services.vault()).location();
     // DELETE would otherwise look for the slot in the wrong place, and leave it behind.
     if (!location.equals(catalog.connection(added).open(services.vault()).location())) {

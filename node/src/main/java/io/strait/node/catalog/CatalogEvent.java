@@ -2,8 +2,10 @@ package io.strait.node.catalog;
 
 import io.strait.config.InputException;
 import io.strait.node.run.Placement;
+import io.strait.node.run.Steering;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.format.Wire;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +93,30 @@ public sealed interface CatalogEvent extends Wire {
       }
       Group moved = new Ordered(name, order).applyTo(catalog).group(name).movedTo(at, null);
       return catalog.withGroup(name, moved).withPlace(moved);
+    }
+  }
+
+  /** The requests up to {@code taken} are forgotten. */
+  record ReloadAsked(String name, Steering.Reload reload, long taken) implements CatalogEvent {
+    private static final int MOST_WAITING = 100;
+
+    @Override
+    public Catalog applyTo(Catalog catalog) {
+      Group group = catalog.group(name);
+      Group.Order order = group.order();
+      List<Steering.Reload> waiting =
+          new ArrayList<>(order.steering().withoutReloadsThrough(taken).reloads());
+      if (waiting.contains(reload)) {
+        return catalog;
+      } else if (order.steering().lastReload() >= reload.id()) {
+        throw new InputException("another RELOAD of " + name + " came between; try again");
+      } else if (waiting.size() == MOST_WAITING) {
+        throw new InputException(
+            group + " has " + MOST_WAITING + " RELOADs waiting; START it first");
+      }
+      waiting.add(reload);
+      return catalog.withGroup(
+          name, group.withOrder(order.with(List.copyOf(waiting), order.revision() + 1)));
     }
   }
 

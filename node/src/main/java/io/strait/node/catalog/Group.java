@@ -10,6 +10,7 @@ import io.strait.persistence.change.Position;
 import io.strait.persistence.format.Wire;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +87,11 @@ public record Group(
       return new Order(number, run, paramsVersion, connection, next, after(revision), abrupt);
     }
 
+    Order with(List<Steering.Reload> reloads, long laterRevision) {
+      return new Order(
+          number, run, paramsVersion, connection, steering.with(reloads), laterRevision, abrupt);
+    }
+
     public boolean isLaterThan(Order other) {
       return number == other.number ? revision > other.revision : number > other.number;
     }
@@ -150,7 +156,12 @@ public record Group(
         : place.startEvent();
   }
 
+  /** RELOAD requests outlast orders. */
   Group with(Order next) {
+    return withOrder(next.with(order.steering().reloads(), next.revision()));
+  }
+
+  Group withOrder(Order next) {
     return new Group(name, kind, addedAt, next, capture, registeredAt, placement, task, fromMicros);
   }
 

@@ -85,9 +85,8 @@ public final class Keeper implements AutoCloseable {
     Map<String, ProcessReport> reports = ask(CoordinatorCommand.GetReports::new);
     ManagerParams policy =
         services
-            .params()
-            .latest(ManagerParams.FILE_NAME)
-            .map(file -> Services.parse(file, ManagerParams.class))
+            .files()
+            .newest(ManagerParams.FILE_NAME, ManagerParams.class)
             .orElse(ManagerParams.NONE);
     restarts.apply(policy, catalog, reports);
     Map<String, List<String>> alarms = new TreeMap<>();

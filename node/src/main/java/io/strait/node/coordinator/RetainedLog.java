@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.Group;
-import io.strait.node.engine.Engine;
+import io.strait.node.database.Owner;
+import io.strait.node.database.Scope;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Words;
 import io.strait.node.process.Services;
@@ -25,13 +26,12 @@ final class RetainedLog {
         .collect(
             Collectors.groupingBy(
                 group ->
-                    catalog
-                        .connection(requireNonNull(group.order().connection()))
-                        .open(services.vault())))
+                    services
+                        .access(catalog, group, Owner.admin(services.clusterId()), new Scope())
+                        .endpoint()))
         .forEach(
             (endpoint, extracts) -> {
-              try (SourceDatabase source =
-                  Engine.of(endpoint).openSource(services.adminAccess(endpoint))) {
+              try (SourceDatabase source = services.openSource(endpoint)) {
                 for (Group extract : extracts) {
                   if (source.retainedBytes(requireNonNull(extract.capture())) > limit) {
                     alarms.put(

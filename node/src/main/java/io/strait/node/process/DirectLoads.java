@@ -49,7 +49,7 @@ public final class DirectLoads {
     }
     Group replicat = replicat(catalog, name);
     if (step == DirectLoad.Step.BEGIN) {
-      return standing(begin(replicat, trail, writer));
+      return standing(begin(catalog, replicat, trail, writer));
     }
     if (!replicat.reads(trail) || requireNonNull(replicat.placement()).id() != ticket) {
       return new DirectLoad(DirectLoad.State.FAILED, ticket, 0, "It was started for another load.");
@@ -61,26 +61,17 @@ public final class DirectLoads {
     return standing(replicat);
   }
 
-  private Group begin(Group replicat, String trail, String writer) {
+  private Group begin(Catalog catalog, Group replicat, String trail, String writer) {
     if (!replicat.reads(trail) && !processes.inspectPatiently(replicat).isIdle()) {
       throw new InputException(replicat + " is applying a file; wait for it, then START again");
     }
     String name = replicat.name();
-    ParamStore.Stored file =
-        services
-            .params()
-            .latest(name)
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        replicat + " has no parameters; store them with IMPORT PARAMS"));
-    Group.Order order =
-        replicat
-            .order()
-            .start(
-                file.version(),
-                Services.parse(file, ReplicatParams.class).connection(),
-                Steering.NONE);
+    ParamStore.Stored file = services.files().forStart(name);
+    String connection =
+        Replicat.connection(
+            services, catalog, file, services.files().parse(file, ReplicatParams.class));
+    Group.Order order = replicat.order().start(file.version(), connection, Steering.NONE);
+
     Placement place = new Placement(trail, services.trails().extent(trail).last(), order.number());
     Group started =
         services.catalog().propose(new CatalogEvent.TaskOrdered(name, order, place)).group(name);

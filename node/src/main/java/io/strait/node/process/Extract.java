@@ -22,16 +22,15 @@ final class Extract extends ProcessActor {
   void work(Worker.Attempt attempt) throws InterruptedException {
     Group group = attempt.group();
     ExtractParams params = services.paramsInForce(group, ExtractParams.class);
-    Access access =
-        services.access(
-            attempt.catalog(), group.order().connection(), attempt.owner(), attempt.scope());
+    Access access = services.access(attempt.catalog(), group, attempt.owner(), attempt.scope());
     CaptureLoop.Task task =
         new CaptureLoop.Task(
             params,
             requireNonNull(group.capture()),
             requireNonNull(group.registeredAt()),
             attempt.known());
-    try (SourceDatabase source = Engine.of(access.endpoint()).openSource(access)) {
+    try (SourceDatabase source =
+        Engine.of(access.endpoint()).openSource(access, services.journal())) {
       // First, so that an earlier owner has nothing more to add to the trails once they are opened.
       source.fence();
       try (Outputs outputs = new Outputs(params, attempt, services, asParent(), () -> false)) {

@@ -178,7 +178,11 @@ abstract class ProcessActor
   }
 
   private Effect<ProcessEvent, ProcessState> onStoreProgress(ProcessState state) {
-    boolean onlyMoves = worker != null && !worker.gauge().hasCounts() && state.progress().csn() > 0;
+    boolean onlyMoves =
+        worker != null
+            && !worker.gauge().hasCounts()
+            && state.progress().csn() > 0
+            && worker.gauge().reloadTaken() == state.reloadTaken();
     return onlyMoves && ++idleTurns % IDLE_TURNS_PER_STORE != 0
         ? Effect().none()
         : Effect().persist(advances(state));
@@ -261,16 +265,21 @@ abstract class ProcessActor
     }
   }
 
-  /** What the worker has done since the last such event, as none or one. */
+  /** What the worker has done since the last such events. */
   private List<ProcessEvent> advances(ProcessState state) {
     if (worker == null) {
       return List.of();
     }
     Progress progress = requireNonNullElse(worker.gauge().read().progress(), state.progress());
     Tally tally = worker.gauge().collect();
-    return progress.equals(state.progress()) && tally.tables().isEmpty()
-        ? List.of()
-        : List.of(new ProcessEvent.Advanced(progress, tally.transactions(), TableCounts.of(tally)));
+    List<ProcessEvent> events = new ArrayList<>();
+    if (!progress.equals(state.progress()) || !tally.tables().isEmpty()) {
+      events.add(new ProcessEvent.Advanced(progress, tally.transactions(), TableCounts.of(tally)));
+    }
+    if (worker.gauge().reloadTaken() > state.reloadTaken()) {
+      events.add(new ProcessEvent.TookReload(worker.gauge().reloadTaken()));
+    }
+    return events;
   }
 
   private ProcessReport report(ProcessState state) {
@@ -285,8 +294,11 @@ abstract class ProcessActor
           state.error(),
           state.progress(),
           null,
-          state.changes());
+          state.changes(),
+          state.reloadTaken());
     }
+    // First, so that a reload is never seen as taken beside the phase from before it.
+    long reloadTaken = worker.gauge().reloadTaken();
     Gauge.Reading now = worker.gauge().read();
     return new ProcessReport(
         setup.entityId(),
@@ -296,6 +308,7 @@ abstract class ProcessActor
         now.error(),
         requireNonNullElse(now.progress(), state.progress()),
         now.load(),
-        state.changes() + now.uncollectedChanges());
+        state.changes() + now.uncollectedChanges(),
+        reloadTaken);
   }
 }

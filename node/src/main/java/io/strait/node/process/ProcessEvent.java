@@ -12,6 +12,8 @@ public sealed interface ProcessEvent extends Wire {
 
   record Abended(String error) implements ProcessEvent {}
 
+  record TookReload(long id) implements ProcessEvent {}
+
   /** The counts are those since the last such event. */
   record Advanced(Progress to, long transactions, List<TableCounts> tables)
       implements ProcessEvent {}

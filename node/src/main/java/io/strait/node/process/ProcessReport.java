@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A process at one moment.
  *
  * @param order the number of the last order that it has carried out
+ * @param reloadTaken the last RELOAD request that it has acted on
  */
 public record ProcessReport(
     String entityId,
@@ -20,7 +21,8 @@ public record ProcessReport(
     @Nullable String error,
     Progress progress,
     @Nullable LoadProgress load,
-    long changes)
+    long changes,
+    long reloadTaken)
     implements Wire {
   public boolean isIdle() {
     return phase == Phase.STOPPED || phase == Phase.ABENDED;

@@ -22,10 +22,12 @@ public record ProcessState(
     Progress progress,
     long transactions,
     long changes,
-    Map<String, TableCounts> tables)
+    Map<String, TableCounts> tables,
+    long reloadTaken)
     implements Wire {
 
-  static final ProcessState NEW = new ProcessState(0, false, null, Progress.NONE, 0, 0, Map.of());
+  static final ProcessState NEW =
+      new ProcessState(0, false, null, Progress.NONE, 0, 0, Map.of(), 0);
 
   boolean shouldRun() {
     return started && error == null;
@@ -33,14 +35,20 @@ public record ProcessState(
 
   ProcessState after(ProcessEvent event) {
     if (event instanceof ProcessEvent.Started start) {
-      return new ProcessState(start.order(), true, null, progress, transactions, changes, tables);
+      return new ProcessState(
+          start.order(), true, null, progress, transactions, changes, tables, reloadTaken);
     }
     if (event instanceof ProcessEvent.Stopped stop) {
-      return new ProcessState(stop.order(), false, null, progress, transactions, changes, tables);
+      return new ProcessState(
+          stop.order(), false, null, progress, transactions, changes, tables, reloadTaken);
     }
     if (event instanceof ProcessEvent.Abended abend) {
       return new ProcessState(
-          order, started, abend.error(), progress, transactions, changes, tables);
+          order, started, abend.error(), progress, transactions, changes, tables, reloadTaken);
+    }
+    if (event instanceof ProcessEvent.TookReload took) {
+      return new ProcessState(
+          order, started, error, progress, transactions, changes, tables, took.id());
     }
     ProcessEvent.Advanced advance = (ProcessEvent.Advanced) event;
     Map<String, TableCounts> counted = new TreeMap<>(tables);
@@ -52,6 +60,7 @@ public record ProcessState(
         advance.to(),
         transactions + advance.transactions(),
         changes + advance.tables().stream().mapToLong(TableCounts::changes).sum(),
-        counted);
+        counted,
+        reloadTaken);
   }
 }

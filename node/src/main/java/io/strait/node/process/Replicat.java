@@ -4,18 +4,29 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.params.ReplicatParams;
 import io.strait.node.apply.ApplyLoop;
+import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.Group;
 import io.strait.node.database.Access;
 import io.strait.node.engine.Engine;
 import io.strait.node.load.Loader;
 import io.strait.node.run.Placement;
 import io.strait.node.transform.TableMap;
+import io.strait.persistence.store.ParamStore;
 import io.strait.persistence.trail.TrailReader;
+import org.jspecify.annotations.Nullable;
 
 /** Applies one trail to one target, and loads the tables whose earlier rows the trail lacks. */
-final class Replicat extends ProcessActor {
+public final class Replicat extends ProcessActor {
   Replicat(ProcessActor.Setup setup) {
     super(setup);
+  }
+
+  /** The database that a replicat is to be started on; null if a handler is its target. */
+  public static @Nullable String connection(
+      Services services, Catalog catalog, ParamStore.Stored file, ReplicatParams params) {
+    return params.handler() != null
+        ? null
+        : services.logins(catalog).required(params.login(), file.content().connection());
   }
 
   @Override
@@ -52,12 +63,11 @@ final class Replicat extends ProcessActor {
         capture,
         capture.equals(attempt.group().capture()),
         capture + " " + attempt.group().order().paramsVersion(),
-        () -> Engine.of(source.endpoint()).openSource(source),
+        () -> Engine.of(source.endpoint()).openSource(source, services.journal()),
         () -> targetEngine.openTargetDatabase(target));
   }
 
   private Access access(Worker.Attempt attempt, Group whose) {
-    return services.access(
-        attempt.catalog(), whose.order().connection(), attempt.owner(), attempt.scope());
+    return services.access(attempt.catalog(), whose, attempt.owner(), attempt.scope());
   }
 }

@@ -16,7 +16,6 @@ import io.strait.node.run.Run;
 import io.strait.node.run.Steering;
 import io.strait.node.run.Threads;
 import io.strait.persistence.membership.Epochs;
-import io.strait.persistence.store.Reports;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -66,6 +65,7 @@ final class Worker implements Run {
   private volatile Runnable wake = () -> {};
   private volatile @Nullable String pausedBecause;
   private final AtomicReference<Group.@Nullable Order> latest = new AtomicReference<>();
+  private volatile @Nullable Group known;
   private volatile boolean finished;
   private long epoch;
 
@@ -81,6 +81,7 @@ final class Worker implements Run {
     this.order = state.order();
     this.stored = state.progress();
     this.services = services;
+    gauge.tookReload(state.reloadTaken());
     this.work = work;
     thread = Threads.daemons(name).newThread(() -> whenEnded.accept(this, runToTheEnd()));
   }
@@ -112,7 +113,7 @@ final class Worker implements Run {
   /** Takes what cannot wait from an order: new steering, or an abrupt STOP. Any may be stale. */
   void hear(Group.Order heard) {
     if (heard.number() == order) {
-      latest.updateAndGet(known -> known == null || heard.isLaterThan(known) ? heard : known);
+      latest.updateAndGet(last -> last == null || heard.isLaterThan(last) ? heard : last);
     } else if (heard.number() > order && heard.abrupt()) {
       kill();
     }
@@ -181,11 +182,17 @@ final class Worker implements Run {
         // The coordinator is about to say what holds now.
         return new Fault(Code.PLAN_OUTDATED, "There is a later order.", "");
       }
+      known = group;
       hear(group.order());
-      Progress known = requireNonNullElse(gauge.read().progress(), stored);
+      Progress progress = requireNonNullElse(gauge.read().progress(), stored);
       work.attempt(
           new Attempt(
-              catalog, group, new Owner(services.clusterId(), name, epoch), sockets, known, this));
+              catalog,
+              group,
+              new Owner(services.clusterId(), name, epoch),
+              sockets,
+              progress,
+              this));
       finished = !stopping();
       return null;
     } catch (InterruptedException e) {
@@ -228,15 +235,12 @@ final class Worker implements Run {
 
   @Override
   public Steering steering() {
-    return requireNonNull(latest.get()).steering();
+    return requireNonNull(latest.get()).steering().withoutReloadsThrough(gauge.reloadTaken());
   }
 
   @Override
   public void discard(List<Discard> records) {
-    records.forEach(
-        record ->
-            new Reports(services.journal())
-                .add(name, "Discarded. " + record.text(), MOST_REMEMBERED_NOTES));
+    services.discard(requireNonNull(known), records);
   }
 
   @Override

@@ -22,6 +22,7 @@ public final class Gauge {
   private @Nullable Progress progress;
   private @Nullable LoadProgress load;
   private Tally uncollected = new Tally();
+  private long reloadTaken;
 
   public synchronized void enter(Phase next) {
     phase = next;
@@ -43,6 +44,15 @@ public final class Gauge {
 
   public synchronized void count(Tally done) {
     uncollected.add(done);
+  }
+
+  /** The target durably knows of the RELOAD requests up to this one. Enter LOADING first. */
+  public synchronized void tookReload(long id) {
+    reloadTaken = Math.max(reloadTaken, id);
+  }
+
+  public synchronized long reloadTaken() {
+    return reloadTaken;
   }
 
   public synchronized Reading read() {

@@ -73,13 +73,15 @@ class WireTypesTest {
           new CatalogEvent.TrailPurged("aa", 16),
           new CatalogEvent.TrailDeleted("aa"),
           new CatalogEvent.RemoteNodesSeen("dr:1", List.of("dr:2")),
-          new ProcessState(6, true, "why", PROGRESS, 7, 8, Map.of("s.t", COUNTS)),
+          new ProcessState(6, true, "why", PROGRESS, 7, 8, Map.of("s.t", COUNTS), 9),
           new ProcessEvent.Started(6),
           new ProcessEvent.Stopped(7),
           new ProcessEvent.Abended("why"),
           new ProcessEvent.Advanced(PROGRESS, 9, List.of(COUNTS)),
           new CatalogEvent.TaskOrdered("rep", ORDER, PLACE),
-          new CatalogEvent.CaptureDeferred("cap", 9));
+          new CatalogEvent.CaptureDeferred("cap", 9),
+          new CatalogEvent.ReloadAsked("rep", new Steering.Reload(3, "s.*"), 2),
+          new ProcessEvent.TookReload(3));
 
   private static List<String> lines(String resource) throws IOException {
     try (InputStream text = WireTypesTest.class.getResourceAsStream(resource)) {
