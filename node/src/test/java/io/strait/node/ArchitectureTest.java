@@ -6,6 +6,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.strait.node.libraries.OnDemand;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -20,6 +21,11 @@ class ArchitectureTest {
       inNode(
           "capture",
           "transform",
+          "expression",
+          "types",
+          "jdbc",
+          "deliver",
+          "libraries",
           "apply",
           "load",
           "schema",
@@ -95,6 +101,21 @@ class ArchitectureTest {
         "..postgres..",
         "org.postgresql..",
         "java.sql..");
+  }
+
+  @Test
+  void onlyWhatIsLoadedOnDemandUsesTheLargeLibraries() {
+    String[] onDemand = OnDemand.PACKAGES.stream().map(name -> name + "..").toArray(String[]::new);
+    Stream<String> libraries =
+        Stream.of("hadoop", "avro", "parquet", "kafka", "iceberg")
+            .map(name -> "org.apache." + name + "..");
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(onDemand)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(Stream.concat(Stream.of(onDemand), libraries).toArray(String[]::new))
+        .check(CODE);
   }
 
   @Test

@@ -1,14 +1,12 @@
 package io.strait.node.apply;
 
-import static java.util.Objects.requireNonNull;
-
-import io.strait.node.apply.Committer.Transaction;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.run.Phase;
 import io.strait.node.run.Placement;
 import io.strait.node.run.Progress;
 import io.strait.node.run.Run;
+import io.strait.node.run.Waiting;
 import io.strait.node.transform.TableMap;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Tally;
@@ -20,22 +18,24 @@ import io.strait.persistence.trail.TrailBreak;
 import io.strait.persistence.trail.TrailEvent;
 import io.strait.persistence.trail.TrailReader;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A replicat at work: it applies one trail to one target.
  *
- * <p>Invariant: rows and their checkpoint commit in one target transaction, so the target alone
- * says where to resume. What the journal knows of the replicat's position may lag that, and serves
- * only purge and INFO.
+ * <p>Invariant: rows and their checkpoint commit in one target transaction. So whatever cannot go
+ * on as it is rolls back, and reads the trail again from the checkpoint.
  */
 public final class ApplyLoop implements Committer.Listener {
   /** Whole transactions are grouped, and the parts of a large one gathered, up to this size. */
   private static final int GROUP_BYTES = 4 << 20;
 
   private static final Duration IDLE_WAIT = Duration.ofSeconds(5);
+  private static final Duration UNPUBLISHED_WAIT = Duration.ofSeconds(1);
 
   /** After a full batch more is coming, and a larger group costs the target less for each row. */
   private static final Duration BACKLOG_PAUSE = Duration.ofMillis(100);
@@ -49,16 +49,16 @@ public final class ApplyLoop implements Committer.Listener {
   private final TrailReader reader;
   private final Loading loading;
   private final Run run;
-  private final Committer committer;
+  private final Bookmark bookmark;
+  private final Pending pending;
+  private final Diversions diversions;
   private final EntryReader decoder = new EntryReader();
-  private final List<Transaction> group = new ArrayList<>();
+  private @Nullable Predicate<Checkpoint> isLast;
+  private Exemptions exemptions;
   private @Nullable Router router;
-  private @Nullable Checkpoint checkpoint;
-
-  /** What the target had applied of the same capture through another trail. */
-  private @Nullable Checkpoint appliedElsewhere;
-
   private boolean atStart;
+  private boolean metBarrier;
+  private boolean ended;
 
   public ApplyLoop(
       Placement placement,
@@ -73,72 +73,64 @@ public final class ApplyLoop implements Committer.Listener {
     this.reader = reader;
     this.loading = loading;
     this.run = run;
-    committer = new Committer(target, this);
+    bookmark = new Bookmark(placement, target, run);
+    pending =
+        new Pending(new Committer(target, this, run::discard), map.settings().groupedChanges());
+    diversions = new Diversions(run);
+    exemptions = new Exemptions(map, bookmark, run);
+  }
+
+  /** Makes it a task, which ends at such a checkpoint, and waits for its writer however long. */
+  public ApplyLoop until(Predicate<Checkpoint> last) {
+    isLast = last;
+    return this;
   }
 
   /**
-   * Returns when the run is stopping.
+   * Returns when the run is stopping, or the task has ended.
    *
    * @param known how far the journal knows earlier runs to have come
    */
   public void run(Progress known) throws InterruptedException {
     Target.Claim claim = target.claim();
-    adopt(claim.checkpoint(), known);
+    if (isLast != null && claim.checkpoint() != null && isLast.test(claim.checkpoint())) {
+      return;
+    }
+    bookmark.adopt(claim.checkpoint(), known, loading);
     loading.loadMissing(claim.loadedFor());
-    while (!run.stopping()) {
+    while (!run.stopping() && !ended) {
       run.onStop(reader::wake);
       try {
         resume();
         follow();
       } catch (LoadNeeded needed) {
-        committer.dropParts();
+        pending.dropOpen();
+        bookmark.publish(true);
         needed.meet(loading);
+      } catch (Diversion diversion) {
+        pending.dropOpen();
+        diversions.take(diversion);
       } catch (TrailBreak broken) {
         throw placement.cannotPass(broken);
+      } catch (Fault fault) {
+        publishBefore(fault);
+        throw fault;
       }
     }
+    bookmark.publish(true);
   }
 
-  private void adopt(@Nullable Checkpoint stored, Progress known) {
-    boolean knownHere = known.event() > 0 && known.placement() == placement.id();
-    if (stored == null && knownHere) {
-      throw new Fault(
-          Code.CHECKPOINT_LOST,
-          "The target has no checkpoint, though event "
-              + known.event()
-              + " had been applied:"
-              + " it is another database, or was restored to an earlier state.",
-          "Point the connection at the right database, or load the target afresh.");
-    }
-    if (stored == null
-        || placement.overrides(stored.placement())
-        || loading.supersedes(stored.capture())) {
-      run.gauge().reached(Progress.NONE);
-    } else if (!stored.trail().equals(placement.trail())) {
-      appliedElsewhere = stored;
-    } else {
-      checkpoint = stored;
-      run.gauge().reached(progress(stored, 0));
-      if (knownHere && stored.event().number() < known.event()) {
-        run.note(
-            "The target has gone back to event "
-                + stored.event().number()
-                + "; applying again from there.");
-      }
+  private void publishBefore(Fault fault) {
+    if (fault.needsOperator() && fault.code() != Code.FENCED && !bookmark.isDurable()) {
+      pending.dropOpen();
+      bookmark.publish(true);
     }
   }
 
   private void resume() {
-    group.clear();
     router = null;
-    atStart = checkpoint == null;
-    if (checkpoint == null) {
-      reader.seek(placement.startEvent());
-    } else if (checkpoint.transactions() == Checkpoint.WHOLE_EVENT) {
-      reader.seekAfter(checkpoint.event());
-    } else {
-      reader.seekAt(checkpoint.event());
-    }
+    atStart = !bookmark.seek(reader);
+    exemptions = new Exemptions(map, bookmark, run);
     showPhase();
   }
 
@@ -146,62 +138,118 @@ public final class ApplyLoop implements Committer.Listener {
   private void follow() throws InterruptedException {
     long groupBytes = 0;
     boolean backlog = false;
-    while (!run.stopping()) {
-      TrailEvent event =
-          reader.next(group.isEmpty() ? IDLE_WAIT : backlog ? BACKLOG_PAUSE : Duration.ZERO);
+    while (!run.stopping() && !ended) {
+      TrailEvent event = reader.next(patience(backlog));
+      if (!run.steering().equals(exemptions.steering())) {
+        break;
+      }
       backlog = event != null && event.batch().rawLength() >= BatchCutter.FULL;
       if (event != null && atStart && loading.supersedes(event.batch().capture())) {
         continue;
       }
       if (event != null && event.batch().kind() == Batch.Kind.WHOLE) {
-        gather(event);
+        if (!take(event)) {
+          break;
+        }
         groupBytes += event.batch().rawLength() + event.size();
-        if (groupBytes < GROUP_BYTES) {
+        if (groupBytes < GROUP_BYTES && !metBarrier) {
           continue;
         }
       }
-      applyGroup();
+      commit();
       groupBytes = 0;
       if (event != null && event.batch().kind() != Batch.Kind.WHOLE && !passOther(event)) {
-        return;
+        break;
       }
     }
-    applyGroup();
+    commit();
   }
 
-  private void gather(TrailEvent event) {
+  private Duration patience(boolean backlog) {
+    if (pending.holdsTransactions()) {
+      return backlog ? BACKLOG_PAUSE : Duration.ZERO;
+    }
+    return bookmark.isDurable() ? IDLE_WAIT : UNPUBLISHED_WAIT;
+  }
+
+  private void commit() {
+    pending.commitEarlier();
+    bookmark.publish(metBarrier);
+    metBarrier = false;
+  }
+
+  /** Routes an event's entries. Returns false if the run stopped before their time had come. */
+  private boolean take(TrailEvent event) throws InterruptedException {
     Router routes = routerFor(event.batch().capture());
-    int applied =
-        checkpoint != null && checkpoint.event().equals(event.id()) ? checkpoint.transactions() : 0;
-    int index = 0;
-    Entry.Begin begin = null;
-    List<Step> steps = List.of();
-    try {
-      for (Entry entry : decoder.read(event.batch())) {
-        if (entry instanceof Entry.Begin next) {
-          begin = ++index > applied && isNew(event, next) ? next : null;
-          steps = new ArrayList<>();
-        } else if (begin != null && entry instanceof Entry.Commit) {
-          Checkpoint after = checkpointAt(event, index, begin.csn() + 1);
-          group.add(new Transaction(begin.csn(), begin.commitMicros(), steps, after));
-        } else if (begin != null) {
-          routes.route(entry, begin.csn(), steps);
+    boolean whole = event.batch().kind() == Batch.Kind.WHOLE;
+    int applied = bookmark.transactionsAppliedOf(event);
+    int transactions = 0;
+    int entries = 0;
+    for (Entry entry : decoder.read(event.batch())) {
+      entries++;
+      if (entry instanceof Entry.Begin begin) {
+        if (++transactions > applied
+            && bookmark.isPastOtherTrail(event, begin.csn())
+            && !open(begin)) {
+          return false;
+        }
+      } else if (pending.isOpen() && entry instanceof Entry.Commit) {
+        pending.end(
+            whole ? bookmark.after(event, transactions, pending.csn() + 1) : bookmark.after(event));
+      } else if (pending.isOpen()) {
+        pending.moveTo(event.number(), entries);
+        route(entry, routes);
+      }
+    }
+    if (whole) {
+      pass(event);
+    }
+    return true;
+  }
+
+  private boolean open(Entry.Begin begin) throws InterruptedException {
+    Duration delay = map.settings().delay();
+    if (!delay.isZero()) {
+      Instant due = Instant.EPOCH.plus(begin.commitMicros(), ChronoUnit.MICROS).plus(delay);
+      if (Instant.now().isBefore(due)) {
+        commit();
+        if (Waiting.until(Duration.between(Instant.now(), due), run::stopping)) {
+          return false;
         }
       }
-    } catch (Fault | LoadNeeded stop) {
-      applyGroup();
-      throw stop;
     }
-    if (movesCheckpointOn(event)) {
-      group.add(passing(event));
+    pending.begin(begin);
+    exemptions.begin(begin.csn());
+    return true;
+  }
+
+  private void route(Entry entry, Router routes) {
+    long csn = pending.csn();
+    try {
+      if (entry instanceof Entry.Barrier) {
+        metBarrier = true;
+      } else if (!exemptions.passesOver(entry, csn)) {
+        routes.route(entry);
+      }
+    } catch (Fault fault) {
+      stopBeforeOpen();
+      throw fault.needsOperator() ? fault.at(Committer.where(csn)) : fault;
+    } catch (LoadNeeded needed) {
+      stopBeforeOpen();
+      throw needed;
     }
   }
 
-  private void applyGroup() {
-    try {
-      committer.apply(group);
-    } finally {
-      group.clear();
+  private void stopBeforeOpen() {
+    if (pending.holdsTransactions()) {
+      pending.dropOpen();
+      pending.commitEarlier();
+    }
+  }
+
+  private void pass(TrailEvent event) {
+    if (bookmark.isPastOtherTrail(event, event.batch().position().csn())) {
+      pending.pass(bookmark.after(event), event.batch().commitMicros());
     }
   }
 
@@ -215,51 +263,47 @@ public final class ApplyLoop implements Committer.Listener {
       throw placement.cannotPassGap(event);
     }
     // What is left: the rest of a transaction that began before the place that the operator chose.
+
     return true;
   }
 
   private boolean applyParts(TrailEvent first) throws InterruptedException {
-    Router routes = routerFor(first.batch().capture());
-    List<Step> steps = new ArrayList<>();
     long gathered = 0;
-    Entry.Begin begin = null;
     for (TrailEvent part = first; part != null; part = nextPart()) {
-      Batch.Kind kind = part.batch().kind();
-      if (kind == Batch.Kind.ABORT) {
-        committer.dropParts();
-        committer.apply(movesCheckpointOn(part) ? List.of(passing(part)) : List.of());
+      if (part.batch().kind() == Batch.Kind.ABORT) {
+        pending.dropOpen();
+        // What was learnt from the voided parts, and a skip that was spent on them, go with them.
+        bookmark.unspend();
+        exemptions = new Exemptions(map, bookmark, run);
+        router = null;
+        pass(part);
+        commit();
         return true;
       }
-      for (Entry entry : decoder.read(part.batch())) {
-        begin = entry instanceof Entry.Begin next ? next : requireNonNull(begin);
-        if (isNew(part, begin)) {
-          routes.route(entry, begin.csn(), steps);
+      if (!take(part)) {
+        return false;
+      }
+      if (part.batch().kind() == Batch.Kind.LAST_PART) {
+        if (!pending.holdsTransactions() && !bookmark.isAfter(part)) {
+          pass(part);
         }
+        commit();
+        return true;
       }
       gathered += part.batch().rawLength();
-      long csn = requireNonNull(begin).csn();
-      if (gathered >= GROUP_BYTES || kind == Batch.Kind.LAST_PART) {
-        committer.writePart(csn, steps);
-        steps.clear();
+      if (gathered >= GROUP_BYTES && pending.isOpen()) {
+        pending.writeNow();
         gathered = 0;
       }
-      if (kind == Batch.Kind.LAST_PART && !movesCheckpointOn(part)) {
-        committer.dropParts();
-        return true;
-      } else if (kind == Batch.Kind.LAST_PART) {
-        committer.commitParts(
-            new Transaction(csn, begin.commitMicros(), List.of(), passing(part).after()));
-        return true;
-      }
     }
-    committer.dropParts();
+    pending.dropOpen();
     skipToEndOfParts();
     return false;
   }
 
   private @Nullable TrailEvent nextPart() throws InterruptedException {
     long deadline = System.nanoTime() + LONGEST_OPEN_NANOS;
-    while (!run.stopping() && System.nanoTime() - deadline < 0) {
+    while (!run.stopping() && (isLast != null || System.nanoTime() - deadline < 0)) {
       TrailEvent part = reader.next(IDLE_WAIT);
       if (part != null) {
         if (!part.batch().kind().continuesTransaction()) {
@@ -280,64 +324,34 @@ public final class ApplyLoop implements Committer.Listener {
     }
   }
 
-  private boolean isNew(TrailEvent event, Entry.Begin begin) {
-    return isPastOtherTrail(event, begin.csn());
-  }
-
-  /**
-   * The checkpoint of another trail stays until this one has caught up: it alone says how far that
-   * is.
-   */
-  private boolean movesCheckpointOn(TrailEvent event) {
-    return isPastOtherTrail(event, event.batch().position().csn());
-  }
-
-  private boolean isPastOtherTrail(TrailEvent event, long csn) {
-    return appliedElsewhere == null
-        || csn >= appliedElsewhere.csn()
-        || !appliedElsewhere.capture().equals(event.batch().capture());
-  }
-
-  private Transaction passing(TrailEvent event) {
-    long csn = event.batch().position().csn();
-    return new Transaction(
-        csn,
-        event.batch().commitMicros(),
-        List.of(),
-        checkpointAt(event, Checkpoint.WHOLE_EVENT, csn));
-  }
-
-  private Checkpoint checkpointAt(TrailEvent event, int transactions, long csn) {
-    return new Checkpoint(
-        placement.trail(), placement.id(), event.id(), transactions, event.batch().capture(), csn);
-  }
-
   private Router routerFor(String capture) {
     atStart = false;
     if (router == null || !router.capture().equals(capture)) {
-      router = new Router(capture, map, target, loading, run::note, this::applyGroup);
+      Feeds feeds = new Feeds(target, map.process(), exemptions.steering(), diversions, run);
+      router = new Router(capture, map, target, loading, run::note, feeds, pending);
     }
     return router;
   }
 
   @Override
   public List<TableState> learntBefore(Checkpoint reached) {
-    return router == null ? List.of() : router.memory().unsavedBefore(reached.csn());
+    // A one-off load must not count as a feeder of its tables once it is done.
+    return router == null || Loads.isLoad(reached.capture())
+        ? List.of()
+        : router.memory().unsavedBefore(reached.csn());
   }
 
   @Override
-  public void committed(Transaction last, Tally applied) {
-    checkpoint = last.after();
+  public void committed(Committer.Transaction last, Tally applied) {
     if (router != null) {
-      router.memory().savedBefore(checkpoint.csn());
+      router.memory().savedBefore(last.after().csn());
     }
-    run.gauge().count(applied);
-    run.gauge().reached(progress(checkpoint, Progress.lagSince(last.commitMicros())));
+    bookmark.committed(last, applied);
+    ended |= isLast != null && isLast.test(last.after());
     showPhase();
   }
 
   private void showPhase() {
-    long reached = checkpoint == null ? 0 : checkpoint.csn();
     long cut =
         router != null
             ? router.memory().highestCut()
@@ -346,11 +360,6 @@ public final class ApplyLoop implements Committer.Listener {
                 .mapToLong(TableState::cut)
                 .max()
                 .orElse(0);
-    run.gauge().enter(reached < cut ? Phase.LOADING : Phase.RUNNING);
-  }
-
-  private Progress progress(Checkpoint reached, long lagMillis) {
-    return new Progress(
-        reached.capture(), reached.csn(), reached.event().number(), placement.id(), lagMillis);
+    run.gauge().enter(bookmark.csn() < cut ? Phase.LOADING : Phase.RUNNING);
   }
 }

@@ -2,10 +2,12 @@ package io.strait.node.apply;
 
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.node.run.Discard;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.Tally;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Applies source transactions to the target, several in one target transaction.
@@ -30,11 +32,13 @@ final class Committer {
 
   private final Target target;
   private final Listener listener;
-  private Tally ofParts = new Tally();
+  private final Consumer<List<Discard>> discards;
+  private Ledger ofParts = new Ledger();
 
-  Committer(Target target, Listener listener) {
+  Committer(Target target, Listener listener, Consumer<List<Discard>> discards) {
     this.target = target;
     this.listener = listener;
+    this.discards = discards;
   }
 
   /** Tries the tuned path, and halves a group that it cannot take until the ordered path can. */
@@ -45,21 +49,25 @@ final class Committer {
     List<Step> steps = new ArrayList<>();
     group.forEach(transaction -> steps.addAll(transaction.steps()));
     Transaction last = group.get(group.size() - 1);
-    try {
-      Paths.tuned(target, steps);
-      commit(last, tally(group));
-      return;
-    } catch (Rejection rejection) {
-      undoAll();
-    }
-    if (group.size() == 1 || steps.size() <= FEW_STEPS) {
+    long transactions = group.stream().filter(each -> !each.steps().isEmpty()).count();
+    boolean needOrder = Paths.needOrder(steps);
+    if (!needOrder) {
       try {
-        Paths.ordered(target, steps);
-        commit(last, tally(group));
+        commit(last, Paths.tuned(target, steps), transactions);
         return;
-      } catch (Paths.Stopped | Rejection failure) {
+      } catch (Rejection rejection) {
+        undoAll();
+      }
+    }
+    if (needOrder || group.size() == 1 || steps.size() <= FEW_STEPS) {
+      Ledger ledger = new Ledger();
+      try {
+        ledger = Paths.ordered(target, steps);
+        commit(last, ledger, transactions);
+        return;
+      } catch (Paths.Stopped | Rejection | Diversion failure) {
         if (group.size() == 1) {
-          throw stopAt(failure, last.csn());
+          throw stopAt(failure, last.csn(), ledger);
         }
         undoAll();
       }
@@ -68,44 +76,42 @@ final class Committer {
     apply(group.subList(group.size() / 2, group.size()));
   }
 
-  /** Writes a part of a transaction that is too large to hold. The earlier parts stay written. */
+  /** Writes a part of a transaction. The earlier parts stay written. */
   void writePart(long csn, List<Step> steps) {
-    target.mark();
-    try {
-      Paths.tuned(target, steps);
-    } catch (Rejection rejection) {
-      target.undo();
-      try {
-        Paths.ordered(target, steps);
-      } catch (Paths.Stopped stopped) {
-        throw stopAt(stopped, csn);
-      }
+    if (steps.isEmpty()) {
+      return;
     }
-    count(steps, ofParts);
+    try {
+      ofParts.add(Paths.either(target, steps));
+    } catch (Paths.Stopped | Diversion failure) {
+      throw stopAt(failure, csn, ofParts);
+    }
+    ofParts.handOver(discards);
   }
 
   void commitParts(Transaction whole) {
-    ofParts.addTransactions(1);
     try {
-      commit(whole, ofParts);
+      commit(whole, ofParts, 1);
     } catch (Rejection rejection) {
-      throw stopAt(rejection, whole.csn());
+      throw stopAt(rejection, whole.csn(), ofParts);
     }
-    ofParts = new Tally();
+    ofParts = new Ledger();
   }
 
   void dropParts() {
     target.rollback();
-    ofParts = new Tally();
+    ofParts = new Ledger();
   }
 
   static String where(long csn) {
     return "Source position " + Position.format(csn) + "; nothing of that transaction was applied.";
   }
 
-  private void commit(Transaction last, Tally applied) {
+  private void commit(Transaction last, Ledger ledger, long transactions) {
+    ledger.handOver(discards);
     target.commit(last.after(), listener.learntBefore(last.after()));
-    listener.committed(last, applied);
+    ledger.tally().addTransactions(transactions);
+    listener.committed(last, ledger.tally());
   }
 
   private void undoAll() {
@@ -113,34 +119,24 @@ final class Committer {
     target.checkWritersStillFit();
   }
 
-  private Fault stopAt(RuntimeException failure, long csn) {
+  private RuntimeException stopAt(RuntimeException failure, long csn, Ledger written) {
     undoAll();
+    if (failure instanceof Diversion diversion) {
+      return diversion.placed();
+    }
+    if (failure instanceof Paths.Stopped stopped) {
+      return stopped.asFault().at(where(csn));
+    }
     Fault fault =
-        failure instanceof Paths.Stopped stopped
-            ? stopped.asFault()
-            : new Fault(
+        new Fault(
                 Code.TARGET_REJECTED_ROW,
                 Fault.sentence("The target refused to commit: " + failure.getMessage()),
-                "Mend the target, then START the replicat.");
-    return fault.at(where(csn));
-  }
-
-  private static Tally tally(List<Transaction> group) {
-    Tally tally = new Tally();
-    for (Transaction transaction : group) {
-      count(transaction.steps(), tally);
-      tally.addTransactions(transaction.steps().isEmpty() ? 0 : 1);
-    }
-    return tally;
-  }
-
-  private static void count(List<Step> steps, Tally tally) {
-    for (Step step : steps) {
-      if (step instanceof Step.Change change) {
-        tally.count(change.writer().table(), change.change().operation());
-      } else {
-        ((Step.Truncate) step).tables().forEach(table -> tally.add(table, Tally.Kind.TRUNCATES, 1));
-      }
-    }
+                "Mend the target, then START the replicat.")
+            .at(where(csn));
+    return written
+        .lastCause()
+        .flatMap(cause -> cause.feed().handling().atCommit((Rejection) failure, cause, () -> fault))
+        .<RuntimeException>map(Diversion::placed)
+        .orElse(fault);
   }
 }

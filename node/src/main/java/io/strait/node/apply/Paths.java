@@ -1,9 +1,6 @@
 package io.strait.node.apply;
 
-import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
-import io.strait.persistence.change.Entry;
-import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableName;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,48 +24,76 @@ final class Paths {
 
     /** The transaction must have been rolled back. */
     Fault asFault() {
-      if (step instanceof Step.Change change) {
-        return rejection.asFault(change.writer(), change.change());
-      }
-      return new Fault(
-          Code.TARGET_REJECTED_ROW,
-          Fault.sentence(
-              "The truncate of "
-                  + ((Step.Truncate) step).tables()
-                  + " was refused: "
-                  + getMessage()),
-          "Mend the target, then START the replicat.");
+      return step.explain(rejection);
     }
   }
 
-  static void tuned(Target target, List<Step> steps) {
+  /**
+   * Only for steps that do not {@link #needOrder}: it then sets no mark, so all of it can be
+   * undone.
+   */
+  static Ledger tuned(RowTarget target, List<Step> steps) {
+    Ledger ledger = new Ledger();
     Map<TableName, NetChanges> pending = new LinkedHashMap<>();
     NetChanges last = null;
     for (Step step : steps) {
-      if (step instanceof Step.Change change && !change.writer().needsOrder()) {
+      if (step instanceof Step.Change change && !change.needsOrder()) {
         if (last == null || last.writer() != change.writer()) {
           last = pendingFor(change.writer(), pending);
         }
         last.add(change.change());
+        ledger.applied(change);
         continue;
       }
-      // A trigger can read any table, so it must find all that came before.
-      pending.values().forEach(NetChanges::write);
-      pending.clear();
-      last = null;
-      applyOne(target, step);
+
+      if (!(step instanceof Step.Note)) {
+        // A trigger can read any table, so it must find all that came before.
+        pending.values().forEach(NetChanges::write);
+        pending.clear();
+        last = null;
+      }
+      step.apply(target, ledger);
     }
     pending.values().forEach(NetChanges::write);
+    return ledger;
   }
 
-  static void ordered(Target target, List<Step> steps) {
+  static Ledger ordered(RowTarget target, List<Step> steps) {
+    Ledger ledger = new Ledger();
     for (Step step : steps) {
       try {
-        applyOne(target, step);
+        step.apply(target, ledger);
       } catch (Rejection rejection) {
         throw new Stopped(step, rejection);
       }
     }
+    return ledger;
+  }
+
+  /** Adds steps to a transaction that has had others, which stay if these must be tried again. */
+  static Ledger either(RowTarget target, List<Step> steps) {
+    if (!needOrder(steps) && target.records().isEmpty()) {
+      target.mark();
+      try {
+        return tuned(target, steps);
+      } catch (Rejection rejection) {
+        target.undo();
+      }
+    }
+    return ordered(target, steps);
+  }
+
+  /** Whether it is known beforehand that the tuned path will not take them. */
+  static boolean needOrder(List<Step> steps) {
+    for (Step step : steps) {
+      if (step instanceof Unmapped
+          || (step instanceof Step.Change change
+              && change.cause() != null
+              && change.needsOrder())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   // Rows of two layouts cannot be merged, so a table's earlier changes go first.
@@ -82,33 +107,6 @@ final class Paths {
       pending.put(writer.table(), net);
     }
     return net;
-  }
-
-  private static void applyOne(Target target, Step step) {
-    if (!(step instanceof Step.Change each)) {
-      target.truncate(((Step.Truncate) step).tables());
-      return;
-    }
-    TableWriter writer = each.writer();
-    Entry.RowChange change = each.change();
-    boolean found =
-        switch (change.operation()) {
-          case INSERT -> {
-            writer.insert(List.of(change.result()));
-            yield true;
-          }
-          case DELETE -> writer.delete(List.of(change.identity())) == 1;
-          case UPDATE -> writer.update(List.of(asUpdate(writer, change))) == 1;
-        };
-    if (!found) {
-      throw new Rejection(Code.TARGET_ROW_MISSING, "no row matches");
-    }
-  }
-
-  private static TableWriter.Update asUpdate(TableWriter writer, Entry.RowChange change) {
-    Row key = change.identity().select(writer.matchColumns());
-    boolean moved = !change.result().select(writer.matchColumns()).filledFrom(key).equals(key);
-    return new TableWriter.Update(change.identity(), change.result(), moved);
   }
 
   private Paths() {}

@@ -1,18 +1,83 @@
 package io.strait.node.apply;
 
+import io.strait.node.expression.LastError;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.node.transform.RowError;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Row;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The target did not take a change, and would not if it were sent again. */
 public final class Rejection extends RuntimeException {
+  /** GoldenGate's users know these two by Oracle's numbers, on every engine. */
+  private static final int DUPLICATE_ROW = 1;
+
+  private static final int NO_ROW = 1403;
+
   private final Code code;
+  private final int vendorNumber;
+  private final String sqlState;
 
   public Rejection(Code code, String reason) {
+    this(code, 0, "", reason);
+  }
+
+  /** With the database's own number for the error, or 0, and its SQLSTATE. */
+  public Rejection(Code code, int vendorNumber, String sqlState, String reason) {
     super(reason, null, false, false);
     this.code = code;
+    this.vendorNumber = Math.abs(vendorNumber);
+    this.sqlState = sqlState;
+  }
+
+  static Rejection of(RowError failure) {
+    return new Rejection(
+        failure.code(), failure.number(), failure.sqlState(), String.valueOf(failure.getMessage()));
+  }
+
+  static Rejection ofMissingRow() {
+    return new Rejection(Code.TARGET_ROW_MISSING, 0, "02000", "no row matches");
+  }
+
+  public Code code() {
+    return code;
+  }
+
+  public String sqlState() {
+    return sqlState;
+  }
+
+  public int number() {
+    return switch (code) {
+      case TARGET_ROW_EXISTS -> DUPLICATE_ROW;
+      case TARGET_ROW_MISSING, TARGET_ROW_CHANGED -> NO_ROW;
+      default -> vendorNumber;
+    };
+  }
+
+  /** All that REPERROR or DDLERROR may call it. Outside Oracle, 100 is the number for no row. */
+  public List<String> names() {
+    return Stream.of(
+            String.valueOf(vendorNumber),
+            sqlState,
+            String.valueOf(number()),
+            number() == NO_ROW ? "100" : "")
+        .filter(name -> !name.isEmpty() && !name.equals("0"))
+        .distinct()
+        .toList();
+  }
+
+  String describe() {
+    return names().isEmpty()
+        ? String.valueOf(getMessage())
+        : "Error " + String.join(", ", names()) + ": " + getMessage();
+  }
+
+  LastError asLastError() {
+    return new LastError(number(), sqlState, String.valueOf(getMessage()));
   }
 
   /** A set went otherwise than its changes would have, one by one. */
@@ -36,6 +101,16 @@ public final class Rejection extends RuntimeException {
               code,
               "There is no row to " + verb + " in " + table + " with key " + key + ".",
               "Restore the row on the target" + restart);
+      case TARGET_ROW_CHANGED ->
+          new Fault(
+              code,
+              "The " + verb + " of key " + key + " in " + table + " meets a conflict: " + reason,
+              "Give the MAP a RESOLVECONFLICT or a REPERROR for it, or mend the row" + restart);
+      case BEFORE_IMAGE_MISSING ->
+          new Fault(
+              code,
+              "The " + verb + " of key " + key + " in " + table + " cannot be compared: " + reason,
+              "Give ADD TRANDATA on the source for later changes, and pass this one with SKIPTRANSACTION or without COMPARECOLS.");
       case TARGET_ROW_EXISTS ->
           new Fault(
               code,

@@ -3,7 +3,7 @@ package io.strait.node.apply;
 import io.strait.config.rules.Truncates;
 import io.strait.node.capture.Joining;
 import io.strait.node.capture.Withheld;
-import io.strait.node.problem.Fault;
+import io.strait.node.database.Cascade;
 import io.strait.node.transform.Destination;
 import io.strait.node.transform.TableMap;
 import io.strait.persistence.change.Entry;
@@ -28,29 +28,28 @@ import java.util.function.Consumer;
 final class Router {
   private static final int MOST_KEPT_DEFINITIONS = 10_000;
 
-  private record Route(Destination destination, TableWriter writer, long cut) {}
+  private record Route(Destination destination, Feed feed, long cut) {}
 
   private final String capture;
   private final TableMap map;
   private final Target target;
   private final Loading loading;
   private final Consumer<String> notes;
-  private final Runnable applyEarlier;
+  private final Feeds feeds;
+  private final Pending pending;
   private final TableMemory memory;
   private final IdentityHashMap<TableDefinition, List<Route>> compiled = new IdentityHashMap<>();
 
-  /** A fault at such a time has its own position. */
-  private boolean applyingEarlier;
-
-  /** {@code applyEarlier} applies the transactions that have been routed whole and still wait. */
   Router(
       String capture,
       TableMap map,
       Target target,
       Loading loading,
       Consumer<String> notes,
-      Runnable applyEarlier) {
-    this.applyEarlier = applyEarlier;
+      Feeds feeds,
+      Pending pending) {
+    this.feeds = feeds;
+    this.pending = pending;
     this.capture = capture;
     this.map = map;
     this.target = target;
@@ -67,22 +66,41 @@ final class Router {
     return memory;
   }
 
-  /** Adds the steps for an entry of the transaction with this commit number. */
-  void route(Entry entry, long csn, List<Step> steps) {
-    try {
-      if (entry instanceof Entry.RowChange change) {
-        for (Route route : routes(change.table(), csn)) {
-          if (csn >= route.cut()) {
-            steps.add(new Step.Change(route.writer(), change));
-          }
-        }
-      } else if (entry instanceof Entry.Truncate truncate) {
-        routeTruncate(truncate, csn, steps);
-      } else if (entry instanceof Entry.SchemaChange change) {
-        onSchemaChange(change, csn);
+  /** Adds the steps for an entry of the open transaction. */
+  void route(Entry entry) {
+    long csn = pending.csn();
+    if (entry instanceof Entry.RowChange change) {
+      if (Cascade.isSetOffBy(change)) {
+        refuseLostCascades(change, csn);
       }
-    } catch (Fault fault) {
-      throw fault.needsOperator() && !applyingEarlier ? fault.at(Committer.where(csn)) : fault;
+      for (Route route : routes(change.table(), csn)) {
+        if (csn >= route.cut()) {
+          route.feed().add(change, pending, csn);
+        }
+      }
+    } else if (entry instanceof Entry.Truncate truncate && feeds.diversionOf(csn) == null) {
+      routeTruncate(truncate, csn);
+    } else if (entry instanceof Entry.SchemaChange change) {
+      onSchemaChange(change, csn);
+    }
+  }
+
+  /** Rows that the source changed with no log are right only if the target changes them too. */
+  private void refuseLostCascades(Entry.RowChange change, long csn) {
+    boolean followed =
+        target.runsCascades()
+            && map.destinations(change.table().lineage(), target.names()).stream()
+                .anyMatch(to -> to.rule().mirrorsRows());
+    for (Cascade cascade : Cascade.setOffBy(change)) {
+      List<Destination> children = map.destinations(List.of(cascade.child()), target.names());
+      if (!children.isEmpty()
+          && !isLoadedPast(change.table(), csn)
+          && !(followed && children.stream().noneMatch(to -> to.rule().keepsHistory()))) {
+        throw cascade.refused(
+            "Leave "
+                + cascade.child()
+                + " out with MAPEXCLUDE; or drop the key's action, have the application change those rows itself, and RELOAD the table.");
+      }
     }
   }
 
@@ -120,6 +138,12 @@ final class Router {
     List<Destination> destinations = map.destinations(lineage, target.names());
     Optional<TableState> renamed =
         map.excludes(lineage) ? Optional.empty() : checkRename(table, destinations, csn);
+    if (map.passesOverSome(lineage, destinations)) {
+      notes.accept(
+          "Of the MAP statements that send "
+              + table.name()
+              + " to the same table, only the first is used. ALLOWDUPTARGETMAP would use all.");
+    }
     List<Route> routes = new ArrayList<>();
     for (Destination destination : destinations) {
       Optional<TableState> known =
@@ -145,14 +169,17 @@ final class Router {
       refuseRowsOfNamesake(table, name);
     }
     boolean isNews = known.filter(state -> csn < state.since()).isEmpty();
-    TableWriter writer =
-        target.open(
-            table, name, known.filter(any -> isNews).map(TableState::definition).orElse(null));
+    Feed feed =
+        feeds.open(
+            table,
+            destination,
+            known.filter(any -> isNews).map(TableState::definition).orElse(null));
+
     long cut = known.map(TableState::cut).orElse(0L);
     if (isNews && lineageOf(table).equals(table.lineage())) {
       memory.learn(new TableState(capture, table, name, csn, cut, false));
     }
-    return new Route(destination, writer, cut);
+    return new Route(destination, feed, cut);
   }
 
   private void refuseRowsOfNamesake(TableDefinition table, TableName name) {
@@ -162,9 +189,7 @@ final class Router {
   }
 
   private boolean isEmptyByNow(TableName table) {
-    applyingEarlier = true;
-    applyEarlier.run();
-    applyingEarlier = false;
+    pending.writeNow();
     return target.isEmpty(table);
   }
 
@@ -196,7 +221,7 @@ final class Router {
     return latest;
   }
 
-  private void routeTruncate(Entry.Truncate truncate, long csn, List<Step> steps) {
+  private void routeTruncate(Entry.Truncate truncate, long csn) {
     Set<TableName> tables = new LinkedHashSet<>();
     for (TableDefinition table : truncate.tables()) {
       for (Route route : routes(table, csn)) {
@@ -204,8 +229,11 @@ final class Router {
         if (csn < route.cut() || to.truncates() == Truncates.IGNORE) {
           continue;
         }
-        if (to.truncates() == Truncates.DEFAULT
-            && (!to.soleFeeder() || target.isFedByAnotherProcess(to.target()))) {
+        Optional<Step> record = route.feed().truncateRecord(pending.place());
+        if (record.isPresent() && (to.soleFeeder() || to.truncates() == Truncates.GET)) {
+          pending.add(record.get());
+        } else if (to.truncates() == Truncates.DEFAULT
+            && (!to.isMirror() || table.partial() || target.isFedByAnotherProcess(to.target()))) {
           notes.accept(TableFaults.truncateNotApplied(table.name(), to.target(), csn));
         } else if (to.standsFor().equals(table.name())
             || truncate.wholeAncestors().contains(to.standsFor())) {
@@ -216,7 +244,7 @@ final class Router {
       }
     }
     if (!tables.isEmpty()) {
-      steps.add(new Step.Truncate(List.copyOf(tables)));
+      pending.add(new Step.Truncate(List.copyOf(tables)));
       if (memory.voidLaterLoads(tables, csn)) {
         compiled.clear();
       }

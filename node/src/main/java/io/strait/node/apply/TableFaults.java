@@ -82,9 +82,9 @@ public final class TableFaults {
         + source
         + " at "
         + Position.format(csn)
-        + " was not applied, since other tables may feed "
+        + " was not applied, since "
         + target
-        + " too. GETTRUNCATES would apply it.";
+        + " is no mirror of it: it has other feeders, a filter, or history. GETTRUNCATES would apply it.";
   }
 
   private TableFaults() {}

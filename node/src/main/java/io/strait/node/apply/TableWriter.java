@@ -1,5 +1,6 @@
 package io.strait.node.apply;
 
+import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -28,6 +29,11 @@ public interface TableWriter {
   /** Whether triggers or constraints will run that must see each change, in the source's order. */
   boolean needsOrder();
 
+  /** The same, for one change. */
+  default boolean needsOrder(Entry.RowChange change) {
+    return needsOrder();
+  }
+
   void insert(List<Row> rows);
 
   /** The updates all lack the same columns and agree on {@code moved}. Returns how many hit. */
@@ -35,6 +41,9 @@ public interface TableWriter {
 
   /** Returns how many rows were found. */
   int delete(List<Row> identities);
+
+  /** The target's row, locked, in text form. A column that is not written is absent. */
+  Optional<Row> current(Row identity);
 
   /** The columns and values that identify a row, for a message. */
   String describeKey(Row identity);

@@ -1,13 +1,12 @@
 package io.strait.node.apply;
 
 import io.strait.node.transform.TargetNames;
-import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A database that a replicat writes. Nothing written is visible before {@link #commit}. */
-public interface Target extends AutoCloseable {
+/** What a replicat writes. Nothing written is visible before {@link #commit}. */
+public interface Target extends RowTarget, AutoCloseable {
   /**
    * What earlier runs left.
    *
@@ -22,23 +21,14 @@ public interface Target extends AutoCloseable {
 
   TargetNames names();
 
-  /**
-   * Compiles the statements for one source table, or refuses a table that cannot take it exactly.
-   *
-   * @param earlier the source table as this target last knew it
-   */
-  TableWriter open(TableDefinition source, TableName table, @Nullable TableDefinition earlier);
-
   boolean isEmpty(TableName table);
 
   boolean isFedByAnotherProcess(TableName table);
 
-  void truncate(List<TableName> tables);
-
-  /** Marks the place to which {@link #undo} goes back, in place of an earlier mark. */
-  void mark();
-
-  void undo();
+  /** Whether its own foreign keys make the changes that a source's log leaves out. */
+  default boolean runsCascades() {
+    return false;
+  }
 
   /**
    * Commits what was written together with its checkpoint and what was learnt of tables. Fails if
@@ -46,7 +36,15 @@ public interface Target extends AutoCloseable {
    */
   void commit(Checkpoint reached, List<TableState> learnt);
 
-  void rollback();
+  /**
+   * For a target whose commits become durable late: publishes what is due, or everything. It is
+   * called after each commit, and about once a second while something committed is not durable.
+   *
+   * @return the checkpoint that a new owner would be given, if any
+   */
+  default @Nullable Checkpoint publish(Checkpoint committed, boolean everything) {
+    return committed;
+  }
 
   /** Fails, with a fault that is retried at once, if a written table has been altered. */
   void checkWritersStillFit();

@@ -1,6 +1,8 @@
 package io.strait.node.capture;
 
+import io.strait.config.names.TablePattern;
 import io.strait.config.params.ExtractParams;
+import io.strait.config.rules.TableRule;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.run.Pause;
@@ -43,8 +45,18 @@ public final class CaptureLoop {
    *
    * @param registeredAt where the capture begins, for trails that have nothing of it yet
    * @param known how far earlier runs are known to have come
+   * @param fromMicros transactions that committed before this time are passed over
    */
-  public record Task(ExtractParams params, String capture, Position registeredAt, Progress known) {
+  public record Task(
+      ExtractParams params,
+      String capture,
+      Position registeredAt,
+      Progress known,
+      long fromMicros) {
+    public Task(ExtractParams params, String capture, Position registeredAt, Progress known) {
+      this(params, capture, registeredAt, known, 0);
+    }
+
     private Position startOfFirstTrail() {
       if (known.csn() > registeredAt.csn()) {
         throw new Fault(
@@ -78,6 +90,15 @@ public final class CaptureLoop {
             .orElseGet(task::startOfFirstTrail);
     Selection selection = Selection.of(task.params());
 
+    List<TablePattern> needWholeRows =
+        task.params().outputs().stream()
+            .flatMap(output -> output.tables().stream())
+            .filter(TableRule::wholeRows)
+            .map(TableRule::source)
+            .toList();
+    if (!needWholeRows.isEmpty()) {
+      database.logWholeRows(new Selection(needWholeRows, selection.excluded()));
+    }
     database.align(task.capture(), selection, run::note);
     try (Source source = database.read(task.capture(), resume);
         SourceWatch watch = new SourceWatch(database, task, selection, run)) {
@@ -104,9 +125,12 @@ public final class CaptureLoop {
       TrailAppender trail = trails.get(i);
       TableFilter filter =
           new TableFilter(
-              task.params().outputs().get(i).tables(), task.params().excluded(), this::takesStray);
+              task.params(),
+              task.params().outputs().get(i),
+              this::takesStray,
+              TableFilter.discardsOf(run));
       Position start = CaptureOutput.positionOf(trail.head(), task.capture()).orElse(resume);
-      outputs.add(new CaptureOutput(trail, filter, task.capture(), start, run.gauge()));
+      outputs.add(new CaptureOutput(trail, filter, task, start, run.gauge()));
     }
   }
 

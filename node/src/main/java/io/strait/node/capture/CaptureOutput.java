@@ -24,12 +24,15 @@ final class CaptureOutput {
   private final TableFilter filter;
   private final BatchCutter cutter;
   private final Position start;
+  private final long fromMicros;
   private boolean skipping;
   private long storedAt = System.nanoTime();
   private Duration idleStoreAfter = FIRST_IDLE_STORE;
 
   CaptureOutput(
-      TrailAppender trail, TableFilter filter, String capture, Position start, Gauge gauge) {
+      TrailAppender trail, TableFilter filter, CaptureLoop.Task task, Position start, Gauge gauge) {
+    String capture = task.capture();
+    fromMicros = task.fromMicros();
     this.trail = trail;
     this.filter = filter;
     this.start = start;
@@ -66,7 +69,7 @@ final class CaptureOutput {
 
   void accept(Entry entry, Source source) {
     if (entry instanceof Entry.Begin begin) {
-      skipping = begin.csn() < start.csn();
+      skipping = begin.csn() < start.csn() || begin.commitMicros() < fromMicros;
     }
     if (skipping) {
       return;

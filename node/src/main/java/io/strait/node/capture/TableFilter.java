@@ -1,67 +1,104 @@
 package io.strait.node.capture;
 
+import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
+import io.strait.config.params.ExtractParams;
+import io.strait.config.rules.Shaping;
 import io.strait.config.rules.TableRule;
 import io.strait.config.rules.Truncates;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.run.Discard;
+import io.strait.node.run.Run;
+import io.strait.node.transform.Discards;
+import io.strait.node.transform.RowError;
+import io.strait.node.transform.RowMapping;
+import io.strait.node.transform.TableShaping;
 import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.Place;
+import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one trail takes of a stream: the tables of its TABLE statements, and their truncates. */
+/** What one trail takes of a stream: the tables of its TABLE statements, as those shape them. */
 public final class TableFilter {
   private static final int MOST_KEPT_DEFINITIONS = 10_000;
 
-  private enum Verdict {
-    NOTHING,
-    ROWS,
-    ROWS_AND_TRUNCATES
-  }
-
-  private final List<TableRule> rules;
-  private final List<TablePattern> excluded;
+  private final ExtractParams params;
+  private final ExtractParams.TrailOutput output;
   private final Predicate<TableDefinition> takesUnmatched;
-  private final IdentityHashMap<TableDefinition, Verdict> verdicts = new IdentityHashMap<>();
+  private final Consumer<Discard> discards;
+  private final IdentityHashMap<TableDefinition, Optional<TableShaping>> compiled =
+      new IdentityHashMap<>();
   private final Set<TableDefinition> noticed = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final List<Entry.RowChange> mapped = new ArrayList<>(1);
+  private Entry.Begin transaction = Place.ofLoad(0).transaction();
+  private boolean takesTransaction = true;
+  private long sequence;
 
-  /** The last argument is asked about tables that are neither named nor excluded. */
+  /** {@code takesUnmatched} is asked about tables that are neither named nor excluded. */
   public TableFilter(
-      List<TableRule> rules,
-      List<TablePattern> excluded,
-      Predicate<TableDefinition> takesUnmatched) {
-    this.rules = rules;
-    this.excluded = excluded;
+      ExtractParams params,
+      ExtractParams.TrailOutput output,
+      Predicate<TableDefinition> takesUnmatched,
+      Consumer<Discard> discards) {
+    this.params = params;
+    this.output = output;
     this.takesUnmatched = takesUnmatched;
+    this.discards = discards;
   }
 
-  /** The part of the entry that the trail takes, if any. */
+  /** Keeps what a filter has to discard in the process's name, and says so in its report. */
+  public static Consumer<Discard> discardsOf(Run run) {
+    return discard -> {
+      run.note(Discards.untestable());
+      run.discard(List.of(discard));
+    };
+  }
+
+  /** The part of the entry that the trail takes, if any. To be given every entry, in order. */
   public @Nullable Entry apply(Entry entry) {
+    sequence++;
     if (entry instanceof Entry.RowChange change) {
-      return verdict(change.table()) == Verdict.NOTHING ? null : entry;
-    }
-    if (entry instanceof Entry.SchemaChange change && !Withheld.is(change)) {
-      return verdict(change.table()) == Verdict.NOTHING ? null : entry;
-    }
-    if (entry instanceof Entry.Truncate truncate) {
-      List<TableDefinition> taken =
-          truncate.tables().stream().filter(t -> verdict(t) == Verdict.ROWS_AND_TRUNCATES).toList();
-      if (taken.size() == truncate.tables().size()) {
-        return entry;
-      }
-      // A partition whose rows are to stay keeps its ancestors from being emptied whole.
-      List<TableName> whole = new ArrayList<>(truncate.wholeAncestors());
-      truncate.tables().stream()
-          .filter(t -> verdict(t) == Verdict.ROWS)
-          .forEach(t -> whole.removeAll(t.ancestors()));
-      return taken.isEmpty() ? null : new Entry.Truncate(taken, whole);
+      TableShaping shaping = takesTransaction ? shapingOf(change.table()).orElse(null) : null;
+      return shaping == null ? null : shaping.changesNothing() ? entry : shape(change, shaping);
+    } else if (entry instanceof Entry.Begin begin) {
+      transaction = begin;
+      takesTransaction = params.origins().takes(begin.origin());
+      sequence = 0;
+    } else if (entry instanceof Entry.Truncate truncate) {
+      return takesTransaction ? shape(truncate) : null;
+    } else if (entry instanceof Entry.Ddl change) {
+      return takesTransaction ? shape(change) : null;
+    } else if (entry instanceof Entry.SchemaChange change && !Withheld.is(change)) {
+      return outputOf(change.table())
+          .map(
+              table ->
+                  table.equals(change.table())
+                      ? entry
+                      : new Entry.SchemaChange(table, change.action(), change.attributes()))
+          .orElse(null);
     }
     return entry;
+  }
+
+  /** The table as the trail has it, if it does. */
+  public Optional<TableDefinition> outputOf(TableDefinition table) {
+    return shapingOf(table).map(TableShaping::output);
+  }
+
+  public boolean changesNothingOf(TableDefinition table) {
+    return shapingOf(table).filter(TableShaping::changesNothing).isPresent();
   }
 
   /** What stands in for an entry that was not taken whole: once a table, unless it is excluded. */
@@ -79,34 +116,119 @@ public final class TableFilter {
     noticed.clear();
   }
 
-  private boolean needsNotice(TableDefinition table) {
-    return verdict(table) == Verdict.NOTHING
-        && noticed.add(table)
-        && !Selection.matchesAny(excluded, table.lineage());
+  private @Nullable Entry shape(Entry.RowChange change, TableShaping shaping) {
+    Place place = new Place(transaction, 0, 0, sequence);
+    mapped.clear();
+    try {
+      if (shaping.map(change, place, mapped) == RowMapping.Outcome.UNTESTABLE) {
+        discards.accept(
+            Discards.withoutValues(change, place, "trail " + output.trail(), Discards.UNTESTABLE));
+      }
+    } catch (RowError failure) {
+      throw new Fault(
+          failure.code(),
+          Fault.sentence(
+              "The change of key "
+                  + Discards.keyOf(change)
+                  + " in "
+                  + change.table().name()
+                  + " at "
+                  + Position.format(place.csn())
+                  + " cannot be taken: "
+                  + failure.getMessage()),
+          "Change the TABLE statement, then START the process.");
+    }
+    return mapped.isEmpty() ? null : mapped.get(0);
   }
 
-  private Verdict verdict(TableDefinition table) {
-    Verdict known = verdicts.get(table);
+  private @Nullable Entry shape(Entry.Truncate truncate) {
+    List<TableDefinition> taken = new ArrayList<>();
+    List<TableName> whole = new ArrayList<>(truncate.wholeAncestors());
+    for (TableDefinition table : truncate.tables()) {
+      TableShaping shaping = shapingOf(table).orElse(null);
+      if (shaping != null && shaping.truncates() == Truncates.IGNORE) {
+        // A partition whose rows are to stay keeps its ancestors from being emptied whole.
+        whole.removeAll(table.ancestors());
+      } else if (shaping != null) {
+        taken.add(shaping.output());
+      }
+    }
+    return taken.isEmpty()
+        ? null
+        : taken.equals(truncate.tables()) ? truncate : new Entry.Truncate(taken, whole);
+  }
+
+  private @Nullable Entry shape(Entry.Ddl change) {
+    Optional<TableShaping> before = shapingOf(change.before());
+    Optional<TableShaping> after = shapingOf(change.table());
+    if (before.isEmpty() && after.isEmpty()) {
+      return null;
+    } else if (Stream.concat(before.stream(), after.stream())
+        .allMatch(TableShaping::changesNothing)) {
+      return change;
+    }
+    // A rename can take a table from under its statement, which still says what may be shown of it.
+    List<TableRule> rules = rulesFor(before.isPresent() ? change.before() : change.table());
+    return after
+        .orElseGet(() -> new TableShaping(change.table(), rules, params.name()))
+        .map(
+            change,
+            before.orElseGet(() -> new TableShaping(change.before(), rules, params.name())));
+  }
+
+  private boolean needsNotice(TableDefinition table) {
+    return takesTransaction
+        && shapingOf(table).isEmpty()
+        && noticed.add(table)
+        && !Selection.matchesAny(params.excluded(), table.lineage());
+  }
+
+  private Optional<TableShaping> shapingOf(TableDefinition table) {
+    Optional<TableShaping> known = compiled.get(table);
     if (known == null) {
-      if (verdicts.size() > MOST_KEPT_DEFINITIONS) {
-        verdicts.clear();
+      if (compiled.size() > MOST_KEPT_DEFINITIONS) {
+        compiled.clear();
         noticed.clear();
       }
-      known = decide(table);
-      verdicts.put(table, known);
+      known = compile(table);
+      compiled.put(table, known);
     }
     return known;
   }
 
-  private Verdict decide(TableDefinition table) {
-    if (Selection.matchesAny(excluded, table.lineage())) {
-      return Verdict.NOTHING;
+  private Optional<TableShaping> compile(TableDefinition table) {
+    if (Selection.matchesAny(params.excluded(), table.lineage())) {
+      return Optional.empty();
     }
-    for (TableRule rule : rules) {
-      if (Selection.matches(rule.source(), table.lineage())) {
-        return rule.truncates() == Truncates.IGNORE ? Verdict.ROWS : Verdict.ROWS_AND_TRUNCATES;
+    List<TableRule> rules = rulesFor(table);
+    if (rules.isEmpty() && takesUnmatched.test(table)) {
+      // It may have been a partition of any named table, so what any of them hides could be in it.
+      if (output.tables().stream()
+          .anyMatch(
+              rule ->
+                  !rule.exceptColumns().isEmpty()
+                      || !rule.columns().isEmpty()
+                      || !rule.shaping().equals(Shaping.NONE))) {
+        throw new Fault(
+            Code.SCHEMA_CHANGED,
+            "The log has changes to "
+                + table.name()
+                + ", which has been dropped, and no TABLE statement says how they are to be filtered.",
+            "Add a TABLE or a TABLEEXCLUDE statement for it, then START the extract.");
       }
+      rules =
+          List.of(
+              TableRule.plain(
+                  new TablePattern(null, NamePattern.ANY, NamePattern.ANY), Truncates.DEFAULT));
     }
-    return takesUnmatched.test(table) ? Verdict.ROWS_AND_TRUNCATES : Verdict.NOTHING;
+    return rules.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new TableShaping(table, rules, params.name()));
+  }
+
+  private List<TableRule> rulesFor(TableDefinition table) {
+    return output.tables().stream()
+        .filter(rule -> Selection.matches(rule.source(), table.lineage()))
+        .toList();
   }
 }

@@ -1,5 +1,6 @@
 package io.strait.node.engine;
 
+import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Target;
 import io.strait.node.apply.TargetDatabase;
 import io.strait.node.capture.SourceDatabase;
@@ -36,7 +37,7 @@ public interface Engine {
 
   TargetDatabase openTargetDatabase(Access access);
 
-  Targets openTarget(Access access);
+  Targets openTarget(Access access, ApplySettings settings);
 
   /** Fails for a URL that no engine can use. Connects to nothing. */
   static Engine of(Endpoint endpoint) {

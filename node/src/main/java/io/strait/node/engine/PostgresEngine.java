@@ -1,5 +1,6 @@
 package io.strait.node.engine;
 
+import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.TargetDatabase;
 import io.strait.node.apply.postgres.PostgresTarget;
 import io.strait.node.apply.postgres.PostgresTargetDatabase;
@@ -26,8 +27,8 @@ final class PostgresEngine implements Engine {
   }
 
   @Override
-  public Targets openTarget(Access access) {
-    PostgresTarget target = new PostgresTarget(access);
+  public Targets openTarget(Access access, ApplySettings settings) {
+    PostgresTarget target = new PostgresTarget(access, settings);
     return new Targets(target, target);
   }
 }

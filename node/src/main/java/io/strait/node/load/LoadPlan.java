@@ -2,6 +2,7 @@ package io.strait.node.load;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.strait.node.apply.Filling;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableFaults;
 import io.strait.node.apply.TableState;
@@ -146,7 +147,7 @@ final class LoadPlan {
       target.truncate(brokenOff);
       target.commitLoad(claims);
     } catch (Rejection rejection) {
-      throw TableLoad.refused(brokenOff.get(0), rejection);
+      throw Filling.refused(brokenOff.get(0), rejection);
     }
     return shared;
   }

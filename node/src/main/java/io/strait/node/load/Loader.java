@@ -3,10 +3,12 @@ package io.strait.node.load;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import io.strait.node.apply.Filling;
 import io.strait.node.apply.Loading;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.TargetDatabase;
 import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.Upstream;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Words;
@@ -166,7 +168,17 @@ public final class Loader implements Loading {
                       feeders.stream().map(feeder -> inSnapshot(snapshot, feeder)).toList(),
                       shared.contains(table),
                       capture,
-                      snapshot.cut())));
+                      snapshot.cut(),
+                      (session, feeder, into) ->
+                          new Filling(
+                              session,
+                              feeder,
+                              Upstream.NONE,
+                              map,
+                              session.names(),
+                              into,
+                              snapshot.cut(),
+                              run))));
       run.note(
           "Loading "
               + Words.some(wanted.keySet(), "table")

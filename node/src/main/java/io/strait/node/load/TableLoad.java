@@ -1,12 +1,8 @@
 package io.strait.node.load;
 
+import io.strait.node.apply.Filling;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableState;
-import io.strait.node.apply.TableWriter;
-import io.strait.node.problem.Code;
-import io.strait.node.problem.Fault;
-import io.strait.persistence.change.Entry;
-import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -27,6 +23,12 @@ final class TableLoad {
 
   record Slice(Snapshot.Table table, String range) {}
 
+  /** Compiles the MAP statements of a source table for one session. */
+  interface Fillings {
+    Filling open(LoadTarget session, TableDefinition source, TableName target);
+  }
+
+  private final Fillings fillings;
   private final TableName target;
   private final List<Snapshot.Table> sources;
   private final List<TableState> finished;
@@ -35,7 +37,13 @@ final class TableLoad {
   private final AtomicLong rows = new AtomicLong();
 
   TableLoad(
-      TableName target, List<Snapshot.Table> sources, boolean shared, String capture, long cut) {
+      TableName target,
+      List<Snapshot.Table> sources,
+      boolean shared,
+      String capture,
+      long cut,
+      Fillings fillings) {
+    this.fillings = fillings;
     this.target = target;
     this.sources = sources;
     finished =
@@ -76,13 +84,12 @@ final class TableLoad {
   /** Returns true if this piece completed the table. */
   boolean copy(Piece piece, Snapshot.Reader from, LoadTarget to, LongConsumer copied) {
     for (Slice slice : piece.slices()) {
-      TableDefinition source = slice.table().definition();
-      TableWriter writer = to.open(source, target, null);
+      Filling filling = fillings.open(to, slice.table().definition(), target);
       from.read(
           slice.table(),
           slice.range(),
           chunk -> {
-            insert(chunk, source, writer, to);
+            filling.insert(chunk);
             rows.addAndGet(chunk.size());
             copied.accept(chunk.size());
           });
@@ -102,35 +109,7 @@ final class TableLoad {
       to.finishTable(table);
       to.commitLoad(states);
     } catch (Rejection rejection) {
-      throw refused(table, rejection);
-    }
-  }
-
-  static Fault refused(TableName table, Rejection rejection) {
-    return new Fault(
-        Code.TARGET_TABLE_REFUSED,
-        Fault.sentence("The load of " + table + " was refused: " + rejection.getMessage()),
-        "Mend the target, then START the replicat.");
-  }
-
-  /** When a chunk is refused, its rows are tried one by one, only to name the one at fault. */
-  private void insert(List<Row> chunk, TableDefinition source, TableWriter writer, LoadTarget to) {
-    try {
-      writer.insert(chunk);
-    } catch (Rejection ofChunk) {
-      to.rollback();
-      for (Row row : chunk) {
-        try {
-          writer.insert(List.of(row));
-        } catch (Rejection ofRow) {
-          to.rollback();
-          throw ofRow
-              .asFault(writer, new Entry.RowChange(source, Entry.Operation.INSERT, null, row))
-              .at("The table's load will begin again.");
-        }
-      }
-      to.rollback();
-      throw refused(target, ofChunk);
+      throw Filling.refused(table, rejection);
     }
   }
 }

@@ -10,6 +10,7 @@ public final class Fault extends RuntimeException {
   private final Code code;
   private final String what;
   private final String remedy;
+  private boolean placed;
 
   /** Both texts are whole sentences. The remedy is empty when Strait retries by itself. */
   public Fault(Code code, String what, String remedy) {
@@ -58,9 +59,11 @@ public final class Fault extends RuntimeException {
     return code.retry() == Code.Retry.AFTER_OPERATOR;
   }
 
-  /** The same fault, with a sentence that says where the data stands. */
+  /** The same fault, with a sentence that says where the data stands, unless it has one. */
   public Fault at(String where) {
-    return new Fault(code, what + " " + where, remedy);
+    Fault fault = placed ? this : new Fault(code, what + " " + where, remedy);
+    fault.placed = true;
+    return fault;
   }
 
   /** As INFO and the report show it. */

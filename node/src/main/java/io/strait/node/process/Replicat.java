@@ -43,7 +43,7 @@ public final class Replicat extends ProcessActor {
             .orElse(null);
     TableMap map =
         new TableMap(services.paramsInForce(group, ReplicatParams.class), group.capture() != null);
-    try (Engine.Targets target = engine.openTarget(access);
+    try (Engine.Targets target = engine.openTarget(access, map.settings());
         TrailReader reader =
             new TrailReader(placement.trail(), services.trails(), services.signals())) {
       reader.passOver(placement.startEvent(), placement.startCsn());

@@ -52,7 +52,8 @@ public final class PumpLoop {
     this.run = run;
     for (int i = 0; i < trails.size(); i++) {
       TableFilter filter =
-          new TableFilter(params.outputs().get(i).tables(), params.excluded(), table -> false);
+          new TableFilter(
+              params, params.outputs().get(i), table -> false, TableFilter.discardsOf(run));
       outputs.add(new PumpOutput(trails.get(i), filter, placement, run.gauge()));
     }
   }

@@ -1,7 +1,9 @@
 package io.strait.node.transform;
 
+import io.strait.config.rules.MapRule;
 import io.strait.config.rules.Truncates;
 import io.strait.persistence.change.TableName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a MAP statement sends a source table.
@@ -10,10 +12,28 @@ import io.strait.persistence.change.TableName;
  * @param standsFor the source table that the target is the copy of: the mapped table itself, or a
  *     partitioned table that it is only a part of
  * @param soleFeeder whether no MAP statement could send another table's rows there
+ * @param exceptions where the changes go that REPERROR or a conflict makes exceptions
  */
 public record Destination(
     TableName target,
     boolean exists,
     TableName standsFor,
-    Truncates truncates,
-    boolean soleFeeder) {}
+    MapRule rule,
+    boolean soleFeeder,
+    @Nullable Destination exceptions) {
+
+  public Truncates truncates() {
+    return rule.truncates();
+  }
+
+  /**
+   * Whether, by this replicat's parameters, the target has the source table's rows and no others.
+   */
+  public boolean isMirror() {
+    return soleFeeder && rule.mirrorsRows();
+  }
+
+  Destination guardedBy(@Nullable Destination other) {
+    return new Destination(target, exists, standsFor, rule, soleFeeder, other);
+  }
+}

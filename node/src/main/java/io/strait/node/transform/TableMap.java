@@ -1,21 +1,26 @@
 package io.strait.node.transform;
 
 import io.strait.config.names.NamePattern;
+import io.strait.config.names.TablePattern;
 import io.strait.config.params.ReplicatParams;
+import io.strait.config.rules.ApplyMode;
+import io.strait.config.rules.ApplySettings;
 import io.strait.config.rules.MapRule;
 import io.strait.node.capture.Selection;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A replicat's MAP statements. All that match a table apply, in order, and of two with the same
- * target the first. A partition goes to its own counterpart if the target has one, and else through
- * the nearest partitioned table that has.
+ * target the first, unless ALLOWDUPTARGETMAP says otherwise. A partition goes to its own
+ * counterpart if the target has one, and else through the nearest partitioned table that has.
  */
 public final class TableMap {
   private final ReplicatParams params;
@@ -28,20 +33,60 @@ public final class TableMap {
   }
 
   public boolean maps(List<TableName> lineage) {
-    return !rulesFor(lineage).isEmpty();
+    return rulesFor(lineage).stream().anyMatch(rule -> !rule.has(ApplyMode.EXCEPTIONSONLY));
   }
 
   public boolean excludes(List<TableName> lineage) {
     return Selection.matchesAny(params.excluded(), lineage);
   }
 
+  public String process() {
+    return params.name();
+  }
+
+  public ApplySettings settings() {
+    return params.settings();
+  }
+
+  public ReplicatParams params() {
+    return params;
+  }
+
   public List<Destination> destinations(List<TableName> lineage, TargetNames target) {
-    Map<TableName, Destination> byTarget = new LinkedHashMap<>();
-    for (MapRule rule : rulesFor(lineage)) {
-      Destination destination = destination(rule, lineage, target);
-      byTarget.putIfAbsent(destination.target(), destination);
+    List<MapRule> rules = rulesFor(lineage);
+    List<Destination> destinations = new ArrayList<>();
+    for (int i = 0; i < rules.size(); i++) {
+      MapRule rule = rules.get(i);
+      if (rule.has(ApplyMode.EXCEPTIONSONLY)) {
+        continue;
+      }
+      Destination to = destination(rule, lineage, target);
+      if (rule.has(ApplyMode.ALLOWDUPTARGETMAP)
+          || destinations.stream().noneMatch(earlier -> earlier.target().equals(to.target()))) {
+        MapRule exceptions = exceptionsOf(rules, i);
+        destinations.add(
+            to.guardedBy(exceptions == null ? null : destination(exceptions, lineage, target)));
+      }
     }
-    return List.copyOf(byTarget.values());
+    return destinations;
+  }
+
+  /** Whether a MAP statement is passed over, since an earlier one has the same target. */
+  public boolean passesOverSome(List<TableName> lineage, List<Destination> destinations) {
+    return rulesFor(lineage).stream().filter(rule -> !rule.has(ApplyMode.EXCEPTIONSONLY)).count()
+        > destinations.size();
+  }
+
+  /** Its own MAPEXCEPTION, or else the nearest EXCEPTIONSONLY statement below it, or else above. */
+  private static @Nullable MapRule exceptionsOf(List<MapRule> rules, int guarded) {
+    MapRule found = rules.get(guarded).exceptions();
+    for (int i = guarded + 1; found == null && i < rules.size(); i++) {
+      found = rules.get(i).has(ApplyMode.EXCEPTIONSONLY) ? rules.get(i) : null;
+    }
+    for (int i = guarded - 1; found == null && i >= 0; i--) {
+      found = rules.get(i).has(ApplyMode.EXCEPTIONSONLY) ? rules.get(i) : null;
+    }
+    return found;
   }
 
   /**
@@ -50,9 +95,11 @@ public final class TableMap {
   public Map<TableName, TableName> namesToCreate(List<TableName> lineage) {
     Map<TableName, TableName> names = new LinkedHashMap<>();
     rulesFor(lineage).stream()
+        .filter(rule -> !rule.has(ApplyMode.EXCEPTIONSONLY))
         .filter(rule -> rule.target().table().isWildcard() || lineage.size() == 1)
         .findFirst()
-        .ifPresent(rule -> lineage.forEach(table -> names.put(table, spelledOut(rule, table))));
+        .ifPresent(
+            rule -> lineage.forEach(table -> names.put(table, spelledOut(rule.target(), table))));
     return names;
   }
 
@@ -78,15 +125,17 @@ public final class TableMap {
             counterpart.orElse(found.get()),
             true,
             counterpart.isPresent() ? table : source,
-            rule.truncates(),
-            params.maps().stream().noneMatch(any -> feedsFromElsewhere(any, found.get(), source)));
+            rule,
+            params.maps().stream().noneMatch(any -> feedsFromElsewhere(any, found.get(), source)),
+            null);
       }
     }
-    return new Destination(spelledOut(rule, named.get(0)), false, table, rule.truncates(), false);
+    return new Destination(
+        spelledOut(rule.target(), named.get(0)), false, table, rule, false, null);
   }
 
   private Optional<TableName> find(MapRule rule, TableName source, TargetNames target) {
-    TableName name = spelledOut(rule, source);
+    TableName name = spelledOut(rule.target(), source);
     if (target.exists(name)) {
       return Optional.of(name);
     }
@@ -108,10 +157,9 @@ public final class TableMap {
     return !part.quoted() && !(keepsCase && part.isWildcard());
   }
 
-  private static TableName spelledOut(MapRule rule, TableName source) {
+  static TableName spelledOut(TablePattern target, TableName source) {
     return new TableName(
-        rule.target().schema().filledWith(source.schema()),
-        rule.target().table().filledWith(source.name()));
+        target.schema().filledWith(source.schema()), target.table().filledWith(source.name()));
   }
 
   /** Whose rows one part of a MAP statement can send to a name. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.strait.node.problem.Code;
 import io.strait.node.testing.Rows;
 import io.strait.node.transform.TargetNames;
+import io.strait.node.transform.TargetShape;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -66,6 +67,16 @@ final class MemoryTarget implements Target {
 
   @Override
   public void close() {}
+
+  @Override
+  public Optional<TargetShape> describe(TableName table) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public Optional<Found> lookup(String statement, List<String> values) {
+    throw new UnsupportedOperationException();
+  }
 
   @Override
   public Claim claim() {
@@ -165,6 +176,11 @@ final class MemoryTarget implements Target {
       NavigableMap<Integer, Integer> found = find(identities);
       found.descendingKeySet().forEach(place -> rows().remove((int) place));
       return found.size();
+    }
+
+    @Override
+    public Optional<Row> current(Row identity) {
+      throw new UnsupportedOperationException();
     }
 
     @Override

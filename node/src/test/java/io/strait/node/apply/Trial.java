@@ -63,7 +63,8 @@ final class Trial {
   }
 
   static Checkpoint checkpoint(long csn) {
-    return new Checkpoint("trail", 0, new EventId(csn, 7), Checkpoint.WHOLE_EVENT, "capture", csn);
+    return new Checkpoint(
+        "trail", 0, new EventId(csn, 7), Checkpoint.WHOLE_EVENT, "capture", csn, 0);
   }
 
   static String line(List<String> row) {
@@ -141,6 +142,9 @@ final class Trial {
               public void committed(Committer.Transaction last, Tally applied) {
                 committed = last.csn();
               }
+            },
+            discards -> {
+              throw new AssertionError(discards);
             });
     for (int from = 0; from < transactions.size(); ) {
       if (random.nextInt(5) == 0) {

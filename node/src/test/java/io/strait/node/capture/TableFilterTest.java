@@ -87,11 +87,14 @@ class TableFilterTest {
     ExtractParams params =
         (ExtractParams) ParamsParser.parse("ext.prm", "EXTRACT ext\nEXTTRAIL aa\n" + statements);
     return new TableFilter(
-        params.outputs().get(0).tables(),
-        params.excluded(),
+        params,
+        params.outputs().get(0),
         table -> {
           strays.add(table);
           return false;
+        },
+        discard -> {
+          throw new AssertionError(discard);
         });
   }
 }

@@ -63,7 +63,21 @@ final class Ends implements AfterEachCallback {
 
   /** Runs commands, in which {@code @} stands for this test's name. */
   String run(String commands) {
-    return NODE.script(commands.replace("@", name));
+    return NODE.script(named(commands));
+  }
+
+  /** Before a capital, {@code @} begins a function, and stays. */
+  String named(String text) {
+    return text.replaceAll("@(?![A-Z])", name);
+  }
+
+  /** For a process that may abend at once, which the test will see. */
+  void start(String arguments) {
+    NODE.cli().run("start " + named(arguments));
+  }
+
+  List<String> targetRows(String query) {
+    return target.rows(query).stream().sorted().toList();
   }
 
   /** Adds the connections {@code @_src} and {@code @_tgt}. */
@@ -78,14 +92,11 @@ final class Ends implements AfterEachCallback {
 
   void extractParams(String statements) {
     NODE.importParams(
-        extract,
-        ("EXTRACT @_ext\nUSERIDALIAS @_src\nEXTTRAIL ./dirdat/@\n" + statements)
-            .replace("@", name));
+        extract, named("EXTRACT @_ext\nUSERIDALIAS @_src\nEXTTRAIL ./dirdat/@\n" + statements));
   }
 
   void replicatParams(String statements) {
-    NODE.importParams(
-        replicat, ("REPLICAT @_rep\nUSERIDALIAS @_tgt\n" + statements).replace("@", name));
+    NODE.importParams(replicat, named("REPLICAT @_rep\nUSERIDALIAS @_tgt\n" + statements));
   }
 
   /** Sets up and starts an extract and a replicat by hand, with no load. */

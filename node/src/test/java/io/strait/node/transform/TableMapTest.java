@@ -4,10 +4,10 @@ import static io.strait.node.testing.Rows.name;
 import static io.strait.node.testing.Rows.names;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.strait.config.params.ParamsParser;
 import io.strait.config.params.ReplicatParams;
-import io.strait.config.rules.Truncates;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;
@@ -61,9 +61,12 @@ class TableMapTest {
   @Test
   void aMissingTargetIsNamedAsItWouldBe() {
     assertThat(map("MAP shop.*, TARGET copy.*;").destinations(names("shop.orders"), Tables.of()))
-        .containsExactly(
-            new Destination(
-                name("copy.orders"), false, name("shop.orders"), Truncates.DEFAULT, false));
+        .extracting(
+            Destination::target,
+            Destination::exists,
+            Destination::standsFor,
+            Destination::soleFeeder)
+        .containsExactly(tuple(name("copy.orders"), false, name("shop.orders"), false));
   }
 
   @Test
@@ -120,10 +123,19 @@ class TableMapTest {
     List<TableName> partition = names("s.t1", "s.t");
 
     assertThat(map.destinations(partition, Tables.of("d.u/parts.t1")))
-        .containsExactly(
-            new Destination(name("parts.t1"), true, name("s.t1"), Truncates.DEFAULT, true));
+        .extracting(
+            Destination::target,
+            Destination::exists,
+            Destination::standsFor,
+            Destination::soleFeeder)
+        .containsExactly(tuple(name("parts.t1"), true, name("s.t1"), true));
     assertThat(map.destinations(partition, Tables.of("d.u", "d.t1")))
-        .containsExactly(new Destination(name("d.u"), true, name("s.t"), Truncates.DEFAULT, true));
+        .extracting(
+            Destination::target,
+            Destination::exists,
+            Destination::standsFor,
+            Destination::soleFeeder)
+        .containsExactly(tuple(name("d.u"), true, name("s.t"), true));
   }
 
   @Test

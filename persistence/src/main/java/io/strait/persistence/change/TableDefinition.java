@@ -80,4 +80,9 @@ public record TableDefinition(
     return new TableDefinition(
         name, engine, instance, sourceId, encoding, columns, ancestors, unlogged, key, true);
   }
+
+  public TableDefinition withUnlogged(List<String> others) {
+    return new TableDefinition(
+        name, engine, instance, sourceId, encoding, columns, ancestors, others, key, partial);
+  }
 }

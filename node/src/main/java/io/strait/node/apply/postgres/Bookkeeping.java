@@ -25,7 +25,7 @@ final class Bookkeeping {
         cluster text, process text, primary key (cluster, process),
         epoch bigint not null, claim bigint not null,
         trail text, placement bigint, event bigint, stamp bigint, transactions integer,
-        capture text, csn bigint, applied_at timestamptz, loaded_for text not null default ''
+        capture text, csn bigint, skipped bigint, applied_at timestamptz, loaded_for text not null default ''
       ) with (fillfactor = 20);
       create table strait.table_state (
         cluster text, process text, capture text, source_id bigint, target_schema text, target_table text,
@@ -69,7 +69,7 @@ final class Bookkeeping {
         insert into strait.checkpoint as stored (cluster, process, epoch, claim) values (?, ?, ?, ?)
         on conflict (cluster, process) do update set epoch = excluded.epoch, claim = excluded.claim
           where stored.epoch <= excluded.epoch
-        returning trail, placement, event, stamp, transactions, capture, csn, loaded_for""";
+        returning trail, placement, event, stamp, transactions, capture, csn, loaded_for, skipped""";
     return Sql.first(
             open,
             statement,
@@ -88,7 +88,13 @@ final class Bookkeeping {
         trail == null
             ? null
             : new Checkpoint(
-                trail, row.getLong(2), event, row.getInt(5), row.getString(6), row.getLong(7)),
+                trail,
+                row.getLong(2),
+                event,
+                row.getInt(5),
+                row.getString(6),
+                row.getLong(7),
+                row.getLong(9)),
         row.getString(8));
   }
 
@@ -97,7 +103,7 @@ final class Bookkeeping {
     return Sql.first(
             open,
             "update strait.checkpoint set trail = ?, placement = ?, event = ?, stamp = ?,"
-                + " transactions = ?, capture = ?, csn = ?, applied_at = now()"
+                + " transactions = ?, capture = ?, csn = ?, skipped = ?, applied_at = now()"
                 + MINE
                 + " and claim = ? returning "
                 + TargetTable.VERSION_OF,
@@ -109,6 +115,7 @@ final class Bookkeeping {
             to.transactions(),
             to.capture(),
             to.csn(),
+            to.skipped(),
             owner.cluster(),
             owner.process(),
             claim,

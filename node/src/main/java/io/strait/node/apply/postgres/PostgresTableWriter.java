@@ -9,6 +9,7 @@ import io.strait.node.postgres.BinaryText;
 import io.strait.node.postgres.BinaryType;
 import io.strait.node.problem.Code;
 import io.strait.persistence.change.Row;
+import io.strait.persistence.change.RowBuilder;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.sql.Connection;
@@ -16,6 +17,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -140,6 +142,36 @@ final class PostgresTableWriter implements TableWriter {
         asSent(identities),
         List.of(),
         List.of());
+  }
+
+  @Override
+  public Optional<Row> current(Row identity) {
+    List<Row> rows = List.of(identity);
+    String query = statements.select(variant(rows, List.of()));
+    return session.write(
+        plan.table(),
+        isKeyed(),
+        open -> {
+          try (PreparedStatement statement = open.prepareStatement(query)) {
+            ColumnArrays.bind(statement, 1, asSent(rows), plan.match());
+            ResultSet found = statement.executeQuery();
+            return found.next() ? Optional.of(inSourceLayout(found)) : Optional.empty();
+          }
+        });
+  }
+
+  private Row inSourceLayout(ResultSet found) throws SQLException {
+    RowBuilder row = new RowBuilder(64);
+    for (int column = 0; column < plan.source().columns().size(); column++) {
+      int place = Arrays.binarySearch(writtenColumns, column);
+      String value = place < 0 ? null : found.getString(place + 1);
+      if (value != null) {
+        row.text(value);
+      } else {
+        row.mark(place < 0 ? Row.ABSENT : Row.NULL);
+      }
+    }
+    return row.build();
   }
 
   private Variant variant(List<Row> identities, List<Binding> set) {

@@ -1,5 +1,6 @@
 package io.strait.node.apply.postgres;
 
+import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Checkpoint;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.TableWriter;
@@ -9,10 +10,12 @@ import io.strait.node.load.LoadTarget;
 import io.strait.node.postgres.Quote;
 import io.strait.node.postgres.Session;
 import io.strait.node.transform.TargetNames;
+import io.strait.node.transform.TargetShape;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,19 +24,21 @@ public final class PostgresTarget implements Target, LoadTarget {
   private static final String MARK = "part";
 
   private final Access access;
+  private final ApplySettings settings;
   private final Bookkeeping books;
   private final TargetSession writing;
   private final Session session;
   private boolean marked;
 
-  public PostgresTarget(Access access) {
-    this(access, new Bookkeeping(access.owner()));
+  public PostgresTarget(Access access, ApplySettings settings) {
+    this(access, settings, new Bookkeeping(access.owner()));
   }
 
-  private PostgresTarget(Access access, Bookkeeping books) {
+  private PostgresTarget(Access access, ApplySettings settings, Bookkeeping books) {
+    this.settings = settings;
     this.access = access;
     this.books = books;
-    writing = new TargetSession(access);
+    writing = new TargetSession(access, settings);
     session = writing.session();
   }
 
@@ -61,6 +66,16 @@ public final class PostgresTarget implements Target, LoadTarget {
   public TableWriter open(
       TableDefinition source, TableName table, @Nullable TableDefinition earlier) {
     return writing.open(source, table, earlier);
+  }
+
+  @Override
+  public Optional<TargetShape> describe(TableName table) {
+    return Optional.of(writing.describe(table));
+  }
+
+  @Override
+  public Optional<Found> lookup(String statement, List<@Nullable String> values) {
+    return UserQuery.run(writing, statement, values);
   }
 
   @Override
@@ -130,7 +145,7 @@ public final class PostgresTarget implements Target, LoadTarget {
 
   @Override
   public LoadTarget another() {
-    return new PostgresTarget(access, books);
+    return new PostgresTarget(access, settings, books);
   }
 
   @Override

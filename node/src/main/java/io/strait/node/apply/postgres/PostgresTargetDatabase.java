@@ -1,5 +1,6 @@
 package io.strait.node.apply.postgres;
 
+import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.TargetDatabase;
@@ -86,7 +87,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
 
   @Override
   public void empty(List<TableName> tables) {
-    try (TargetSession writing = new TargetSession(access)) {
+    try (TargetSession writing = new TargetSession(access, ApplySettings.DEFAULT)) {
       writing.empty(tables);
       writing.commit();
     } catch (Rejection rejection) {

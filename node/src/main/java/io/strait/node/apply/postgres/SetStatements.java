@@ -41,6 +41,26 @@ final class SetStatements {
     return "with " + input(variant) + " delete from " + table + " t using u where " + join();
   }
 
+  /** Each value in the text of its type's own output, which a cast does not always give. */
+  String select(Variant variant) {
+    return "with "
+        + input(variant)
+        + " select "
+        + list(
+            plan.columns(),
+            column ->
+                "case when num_nulls(t."
+                    + column.column()
+                    + ") = 0 then format('%s', t."
+                    + column.column()
+                    + ") end")
+        + " from "
+        + table
+        + " t, u where "
+        + join()
+        + " for update of t";
+  }
+
   /** An identity that is always generated cannot be set, so the row must have its value already. */
   String update(Variant variant) {
     List<String> assignments = new ArrayList<>();

@@ -1,7 +1,9 @@
 package io.strait.node.apply.postgres;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableWriter;
 import io.strait.node.database.Access;
@@ -11,6 +13,7 @@ import io.strait.node.postgres.Session;
 import io.strait.node.postgres.TypeCatalog;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.node.transform.TargetShape;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -37,20 +40,34 @@ final class TargetSession implements AutoCloseable {
       "set local enable_seqscan = on; set local enable_hashjoin = on; set local enable_mergejoin = on;"
           + " set local plan_cache_mode = force_custom_plan";
 
+  private static final String DEFAULT_TAG = "00";
+
   private final Session session;
   private final String instance;
+  private final boolean firesTriggers;
   private final boolean asReplica;
+
+  /** Begins each transaction, so that an extract of this database can tell who made it. */
+  private final String tagging;
+
   private final CopyIn copy;
   private final TypeCatalog types = new TypeCatalog();
   private final Map<TableName, TargetTable> written = new HashMap<>();
   private @Nullable Boolean plansByKey = true;
   private boolean constraintsDeferred;
 
-  TargetSession(Access access) {
+  TargetSession(Access access, ApplySettings settings) {
+    firesTriggers = settings.firesTriggers();
     session = Session.open(access);
     try {
       instance = session.instance();
-      asReplica = session.call(TargetSession::becomeReplica);
+      asReplica = !firesTriggers && session.call(TargetSession::becomeReplica);
+      tagging =
+          settings.tag() != null || session.call(TargetSession::mayTag)
+              ? "select pg_logical_emit_message(true, 'strait.tag'::text, "
+                  + Quote.literal(requireNonNullElse(settings.tag(), DEFAULT_TAG))
+                  + "::text)"
+              : "";
       session.execute(BY_KEY + "; set work_mem = '32MB'; set maintenance_work_mem = '256MB'");
     } catch (Fault fault) {
       session.close();
@@ -70,6 +87,12 @@ final class TargetSession implements AutoCloseable {
       }
       throw e;
     }
+  }
+
+  private static boolean mayTag(Connection open) throws SQLException {
+    return Sql.holds(
+        open,
+        "select bool_and(has_function_privilege(oid, 'execute')) from pg_proc where proname = 'pg_logical_emit_message'");
   }
 
   Session session() {
@@ -93,7 +116,7 @@ final class TargetSession implements AutoCloseable {
     }
     TargetTable table = session.call(open -> TargetTable.read(open, name, types));
     TargetTable.Reactions reactions = table.reactions();
-    if (!asReplica && reactions.changesRows() != null) {
+    if (!asReplica && !firesTriggers && reactions.changesRows() != null) {
       throw new Fault(
           Code.TARGET_TABLE_REFUSED,
           "The "
@@ -106,9 +129,19 @@ final class TargetSession implements AutoCloseable {
     }
     boolean needsOrder =
         reactions.evenOnReplica()
-            || (!asReplica && (reactions.hasForeignKeys() || reactions.referenced()));
+            || (!asReplica
+                && (reactions.changesRows() != null
+                    || reactions.hasForeignKeys()
+                    || reactions.referenced()));
+    TableDefinition before = earlier == null ? null : LocalTypes.of(earlier, table);
     return new PostgresTableWriter(
-        this, session.call(open -> TablePlan.of(open, source, table, earlier)), needsOrder);
+        this,
+        session.call(open -> TablePlan.of(open, LocalTypes.of(source, table), table, before)),
+        needsOrder);
+  }
+
+  TargetShape describe(TableName name) {
+    return session.call(open -> TargetTable.read(open, name, types)).shape();
   }
 
   /** Runs a statement that was compiled for this table. */
@@ -136,7 +169,12 @@ final class TargetSession implements AutoCloseable {
 
   <T> T write(Sql.Work<T> work) {
     try {
-      session.connection().setAutoCommit(false);
+      if (session.connection().getAutoCommit()) {
+        session.connection().setAutoCommit(false);
+        if (!tagging.isEmpty()) {
+          Sql.execute(session.connection(), tagging);
+        }
+      }
       return work.run(session.connection());
     } catch (SQLException e) {
       String state = PostgresErrors.state(e);
@@ -147,6 +185,8 @@ final class TargetSession implements AutoCloseable {
           state.equals("23505")
               ? Code.TARGET_ROW_EXISTS
               : state.startsWith("22") ? Code.VALUE_DOES_NOT_FIT : Code.TARGET_REJECTED_ROW,
+          0,
+          state,
           PostgresErrors.reason(e));
     }
   }

@@ -1,9 +1,14 @@
 package io.strait.node.apply.postgres;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.strait.node.postgres.BinaryType;
+import io.strait.node.postgres.PostgresTypes;
 import io.strait.node.postgres.Quote;
 import io.strait.node.postgres.TypeCatalog;
 import io.strait.node.postgres.TypeCatalog.BaseType;
+import io.strait.node.transform.TargetShape;
+import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
@@ -12,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +53,8 @@ record TargetTable(
       String sizedType,
       boolean notNull,
       boolean generated,
-      boolean alwaysIdentity) {}
+      boolean alwaysIdentity,
+      boolean defaulted) {}
 
   /** The equality operator of each column, by which its index can be used. */
   record Key(Map<String, String> operatorByColumn) {}
@@ -89,6 +96,30 @@ record TargetTable(
         open, "select relkind = 'p' from pg_class where oid = ?::regclass", Quote.table(name));
   }
 
+  TargetShape shape() {
+    Set<String> notNull =
+        attributes.stream().filter(Attribute::notNull).map(Attribute::name).collect(toSet());
+    return new TargetShape(
+        attributes.stream()
+            .map(
+                a ->
+                    new Column(
+                        a.name(),
+                        PostgresTypes.shared(a.type()),
+                        a.type().id(),
+                        a.type().modifier(),
+                        a.type().name(),
+                        false,
+                        a.generated()))
+            .toList(),
+        keys.stream()
+            .map(key -> List.copyOf(key.operatorByColumn().keySet()))
+            .filter(notNull::containsAll)
+            .findFirst()
+            .orElse(List.of()),
+        attributes.stream().filter(Attribute::defaulted).map(Attribute::name).collect(toSet()));
+  }
+
   /** The table in UPDATE, DELETE and the like: without heirs, but with partitions. */
   String only() {
     return (partitioned ? "" : "only ") + Quote.table(name);
@@ -109,7 +140,7 @@ record TargetTable(
         open,
         """
         select attname, atttypid::int4, atttypmod, format_type(atttypid, atttypmod), attnotnull,
-               attgenerated <> '', attidentity = 'a'
+               attgenerated <> '', attidentity = 'a', atthasdef or attidentity <> '' or (select typdefault is not null from pg_type where oid = atttypid)
         from pg_attribute where attrelid = ?::regclass and attnum > 0 and not attisdropped
         order by attnum""",
         row -> {
@@ -128,7 +159,8 @@ record TargetTable(
               sized,
               row.getBoolean(5),
               row.getBoolean(6),
-              row.getBoolean(7));
+              row.getBoolean(7),
+              row.getBoolean(8));
         },
         id);
   }

@@ -1,5 +1,6 @@
 package io.strait.node.apply.postgres;
 
+import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Layout;
 import io.strait.node.apply.TargetContract;
 import io.strait.node.database.Access;
@@ -66,6 +67,7 @@ class PostgresTargetIT extends TargetContract {
 
   private static Engine.Targets connect(String url, Owner owner) {
     Endpoint endpoint = new Endpoint(url, null, null);
-    return Engine.of(endpoint).openTarget(new Access(endpoint, owner, new Scope()));
+    return Engine.of(endpoint)
+        .openTarget(new Access(endpoint, owner, new Scope()), ApplySettings.DEFAULT);
   }
 }

@@ -1,0 +1,55 @@
+package io.strait.node.capture;
+
+import io.strait.config.params.ExtractParams;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.TableDefinition;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The TABLE statements between a source and a replicat. A load reads the source directly, and must
+ * bring no row and no column that they keep out of the trail.
+ *
+ * @param stages the extract's first
+ */
+public record Upstream(List<Stage> stages) {
+  public static final Upstream NONE = new Upstream(List.of());
+
+  /** A process, and the one of its trails that leads to the replicat. */
+  public record Stage(ExtractParams params, ExtractParams.TrailOutput output) {}
+
+  /** For one thread. */
+  public Passage open() {
+    return new Passage(
+        stages.stream()
+            .map(
+                stage ->
+                    new TableFilter(stage.params(), stage.output(), table -> false, discard -> {}))
+            .toList());
+  }
+
+  /** Takes tables and rows through all the stages. */
+  public record Passage(List<TableFilter> filters) {
+    /** The table as it reaches the replicat, if it does. */
+    public Optional<TableDefinition> outputOf(TableDefinition table) {
+      Optional<TableDefinition> reached = Optional.of(table);
+      for (TableFilter filter : filters) {
+        reached = reached.flatMap(filter::outputOf);
+      }
+      return reached;
+    }
+
+    public boolean changesNothingOf(TableDefinition table) {
+      return filters.stream().allMatch(filter -> filter.changesNothingOf(table));
+    }
+
+    public Entry.@Nullable RowChange pass(Entry.RowChange change) {
+      Entry reached = change;
+      for (TableFilter filter : filters) {
+        reached = reached == null ? null : filter.apply(reached);
+      }
+      return (Entry.RowChange) reached;
+    }
+  }
+}
