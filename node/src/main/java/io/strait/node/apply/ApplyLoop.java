@@ -2,6 +2,7 @@ package io.strait.node.apply;
 
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.node.run.Loads;
 import io.strait.node.run.Phase;
 import io.strait.node.run.Placement;
 import io.strait.node.run.Progress;

@@ -46,6 +46,7 @@ public final class TableShaping {
   private final int @Nullable [] kept;
 
   private final TableDefinition output;
+  private final boolean changesNothing;
 
   /**
    * A change is taken once. Statements that name the table count before wildcards, and it is enough
@@ -95,6 +96,7 @@ public final class TableShaping {
         deciding.stream().anyMatch(rule -> rule.shaping().takesAllRows())
             ? named
             : named.asPartial();
+    changesNothing = mapping == null && output.equals(table) && tokens.isEmpty();
   }
 
   /** The table as the trail has it. */
@@ -107,7 +109,7 @@ public final class TableShaping {
   }
 
   public boolean changesNothing() {
-    return output == table && tokens.isEmpty();
+    return changesNothing;
   }
 
   /** Adds what the trail takes of the change, or throws a {@link RowError}. */
