@@ -3,7 +3,9 @@ package io.strait.config.props;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.config.syntax.Source;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Text with {@code ${keyword[argument]}} in it, which is filled in for a record or a file. */
@@ -72,6 +74,27 @@ public record Template(List<Part> parts) {
         .takeWhile(Text.class::isInstance)
         .map(part -> ((Text) part).text())
         .collect(joining());
+  }
+
+  /** Cuts it where its own text has this character. No piece is empty. */
+  public List<Template> split(char separator) {
+    List<List<Part>> pieces = new ArrayList<>(List.of(new ArrayList<>()));
+    for (Part part : parts) {
+      if (part instanceof Text text) {
+        String[] between = text.text().split(Pattern.quote(String.valueOf(separator)), -1);
+        for (int i = 0; i < between.length; i++) {
+          if (i > 0) {
+            pieces.add(new ArrayList<>());
+          }
+          if (!between[i].isEmpty()) {
+            pieces.get(pieces.size() - 1).add(new Text(between[i]));
+          }
+        }
+      } else {
+        pieces.get(pieces.size() - 1).add(part);
+      }
+    }
+    return pieces.stream().filter(piece -> !piece.isEmpty()).map(Template::new).toList();
   }
 
   public boolean uses(Keyword... any) {

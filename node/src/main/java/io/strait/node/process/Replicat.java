@@ -7,6 +7,8 @@ import io.strait.node.apply.ApplyLoop;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.Group;
 import io.strait.node.database.Access;
+import io.strait.node.deliver.Delivery;
+import io.strait.node.deliver.DeliveryTarget;
 import io.strait.node.engine.Engine;
 import io.strait.node.load.Loader;
 import io.strait.node.run.Placement;
@@ -33,30 +35,41 @@ public final class Replicat extends ProcessActor {
   void work(Worker.Attempt attempt) throws InterruptedException {
     Group group = attempt.group();
     Placement placement = requireNonNull(group.placement());
-    Access access = access(attempt, group);
-    Engine engine = Engine.of(access.endpoint());
     Loader.Origin origin =
         attempt
             .catalog()
             .extractBehind(group)
-            .map(extract -> origin(attempt, extract, engine, access))
+            .map(extract -> origin(attempt, extract))
             .orElse(null);
-    TableMap map =
-        new TableMap(services.paramsInForce(group, ReplicatParams.class), group.capture() != null);
-    try (Engine.Targets target = engine.openTarget(access, map.settings());
+    ReplicatParams params = services.paramsInForce(group, ReplicatParams.class);
+    TableMap map = new TableMap(params, group.capture() != null);
+    try (Engine.Targets target = openTarget(attempt, params);
         TrailReader reader =
             new TrailReader(placement.trail(), services.trails(), services.signals())) {
       reader.passOver(placement.startEvent(), placement.startCsn());
-      Loader loader =
-          new Loader(
-              origin, map, target.loading(), services.settings().loadSessions(), attempt.run());
+      int sessions = params.handler() == null ? services.settings().loadSessions() : 1;
+      Loader loader = new Loader(origin, map, target.loading(), sessions, attempt.run());
       new ApplyLoop(placement, map, target.applying(), reader, loader, attempt.run())
           .run(attempt.known());
     }
   }
 
-  private Loader.Origin origin(
-      Worker.Attempt attempt, Group extract, Engine targetEngine, Access target) {
+  private Engine.Targets openTarget(Worker.Attempt attempt, ReplicatParams params) {
+    if (params.handler() == null) {
+      Access access = access(attempt, attempt.group());
+      return Engine.of(access.endpoint()).openTarget(access, params.settings());
+    }
+    DeliveryTarget handler =
+        Delivery.open(
+            params.handler(),
+            services.libraryInForce(attempt.group()),
+            attempt.owner(),
+            attempt.scope(),
+            attempt.run()::note);
+    return new Engine.Targets(handler, handler);
+  }
+
+  private Loader.Origin origin(Worker.Attempt attempt, Group extract) {
     String capture = requireNonNull(extract.capture());
     Access source = access(attempt, extract);
     return new Loader.Origin(
@@ -64,7 +77,10 @@ public final class Replicat extends ProcessActor {
         capture.equals(attempt.group().capture()),
         capture + " " + attempt.group().order().paramsVersion(),
         () -> Engine.of(source.endpoint()).openSource(source, services.journal()),
-        () -> targetEngine.openTargetDatabase(target));
+        () -> {
+          Access target = access(attempt, attempt.group());
+          return Engine.of(target.endpoint()).openTargetDatabase(target);
+        });
   }
 
   private Access access(Worker.Attempt attempt, Group whose) {
