@@ -59,7 +59,8 @@ public final class TablePatterns {
     };
   }
 
-  private static NamePattern part(Cursor in) {
+  /** One part of a name, at the cursor. */
+  public static NamePattern part(Cursor in) {
     int start = in.offset();
     if (in.peek() == '"') {
       String name = in.quoted();

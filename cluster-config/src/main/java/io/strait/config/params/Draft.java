@@ -1,121 +1,141 @@
 package io.strait.config.params;
 
-import io.strait.config.names.LoginReader;
-import io.strait.config.names.NameReader;
-import io.strait.config.names.Names;
+import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
-import io.strait.config.rules.ApplySettings;
-import io.strait.config.rules.DdlRules;
-import io.strait.config.rules.Origins;
-import io.strait.config.rules.Truncates;
+import io.strait.config.names.TablePatterns;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Source;
-import io.strait.config.syntax.Spelling;
+import io.strait.config.syntax.Values;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** A parameter file as far as it has been read. */
 final class Draft {
   final Notes notes;
+  final Identity identity;
+  final Toggles toggles = new Toggles();
+  final LoginDraft login;
+  final TrailsDraft trails;
   final ExtractDraft extract;
-  final ReplicatDraft replicat = new ReplicatDraft();
+  final ReplicatDraft replicat;
   final ManagerDraft manager;
+  final DdlDraft ddl;
   final List<TablePattern> excluded = new ArrayList<>();
+  long maxLoadRate;
 
-  /** Binds to the TABLE and MAP statements below it. */
-  Truncates truncates = Truncates.DEFAULT;
+  private final Library library;
+  private final char macroMark;
+  private String definitions = "";
+  private boolean appendsDefinitions;
 
-  private final Source source;
-  private final String name;
-  private final LoginReader login = new LoginReader();
-
-  /** Where each parameter first stood. EXTRACT or REPLICAT need not come first. */
-  private final Map<Parameter, Integer> used = new LinkedHashMap<>();
-
-  private @Nullable FileKind kind;
-  private int headerAt;
-
-  Draft(Source source) {
-    this.source = source;
-    name = Names.stem(source.name());
-    kind = name.equals(ManagerParams.FILE_NAME) ? FileKind.MANAGER : null;
+  Draft(Source source, Library library, char macroMark) {
+    this.library = library;
+    this.macroMark = macroMark;
     notes = new Notes(source);
+    identity = new Identity(source, notes);
+    login = new LoginDraft(notes);
+    trails = new TrailsDraft(source, notes);
     extract = new ExtractDraft(notes);
+    replicat = new ReplicatDraft(notes);
     manager = new ManagerDraft(notes);
+    ddl = new DdlDraft(notes);
   }
 
-  void use(Parameter parameter, int start) {
-    used.putIfAbsent(parameter, start);
-    checkBelongs(parameter, start);
+  /** A source table's name, which is in SOURCECATALOG's catalog unless it has its own. */
+  TablePattern sourceTables(Cursor in) {
+    TablePattern name = tables(in);
+    return name.catalog() != null
+        ? name
+        : new TablePattern(toggles.catalog, name.schema(), name.table());
   }
 
-  void header(FileKind declared, Cursor in, int start) {
-    if (kind != null) {
-      throw in.error(start, "the file names a second process; give each process its own file");
+  /** A lone {@code *} is every table. */
+  TablePattern tables(Cursor in) {
+    int start = in.nextOffset();
+    if (in.accept("*")) {
+      return new TablePattern(null, NamePattern.ANY, NamePattern.ANY);
     }
-    int nameAt = in.nextOffset();
-    String process = NameReader.process(in);
-    if (!process.equals(name)) {
-      throw in.error(
-          nameAt,
-          "the name differs from the file's; call the file %s.prm, or change this name"
-              .formatted(process));
+    TablePattern name = TablePatterns.read(in);
+    if (Stream.of(name.catalog(), name.schema(), name.table())
+        .anyMatch(part -> part != null && !part.quoted() && part.text().charAt(0) == macroMark)) {
+      throw in.error(start, "no macro of this name is defined above; define it, or quote the name");
     }
-    kind = declared;
-    headerAt = start;
-    used.forEach(this::checkBelongs);
+    return name;
   }
 
-  void login(String keyword, Cursor in, int start) {
-    login.read(keyword, in);
+  void exclude(Cursor in) {
+    excluded.add(sourceTables(in));
+    in.accept("NORENAME");
+  }
+
+  void excludeSchema(Cursor in) {
+    in.hasMore();
+    NamePattern first = TablePatterns.part(in);
+    excluded.add(
+        in.accept('.')
+            ? new TablePattern(first, TablePatterns.part(in), NamePattern.ANY)
+            : new TablePattern(toggles.catalog, first, NamePattern.ANY));
+  }
+
+  void definitionsFile(Cursor in) {
+    definitions = Values.path(in, "a file");
+    while (in.hasMore()) {
+      switch (in.keyword(List.of("APPEND", "PURGE", "CHARSET", "FORMAT", "RELEASE", "LEVEL"))) {
+        case "APPEND" -> appendsDefinitions = true;
+        case "PURGE" -> appendsDefinitions = false;
+        case "FORMAT" -> {}
+        default -> Values.word(in, "a value");
+      }
+    }
+  }
+
+  /** Warns if a file that a parameter names is not in the library. */
+  void lookFor(String path, int offset, String warning) {
+    if (library.find(path) == null) {
+      notes.warn(offset, warning);
+    }
   }
 
   Params finish() {
-    if (kind == null) {
-      throw source.error(
-          0,
-          "the file names no process; begin it with EXTRACT name or REPLICAT name,"
-              + " or call it mgr.prm");
+    FileKind kind = identity.settle();
+    if (kind != FileKind.DEFGEN) {
+      extract.requireSemicolons();
     }
+    if (kind == null) {
+      return fragment();
+    }
+    toggles.noteUnbound(notes);
     return switch (kind) {
       case MANAGER -> manager.finish();
-      case EXTRACT ->
-          new ExtractParams(
-              name,
-              login.login(),
-              extract.outputs(source, headerAt),
-              List.copyOf(excluded),
-              Origins.ALL,
-              List.of(),
-              DdlRules.NONE,
-              false,
-              List.of(),
-              0);
-      case REPLICAT ->
-          new ReplicatParams(
-              name,
-              login.login(),
-              null,
-              replicat.maps(source, headerAt),
-              List.copyOf(excluded),
-              ApplySettings.DEFAULT,
-              DdlRules.NONE,
-              ReplicatParams.Run.ONLINE,
-              List.of(),
-              0);
+      case EXTRACT -> replicat.hasHandler() ? replicat.ofAdapter(this) : extract.finish(this);
+      case REPLICAT -> replicat.finish(this);
+      case DEFGEN -> defgen();
+      case GLOBALS -> new PassiveParams(identity.name(), PassiveParams.Kind.GLOBALS);
+      case JAGENT -> new PassiveParams(identity.name(), PassiveParams.Kind.JAGENT);
     };
   }
 
-  private void checkBelongs(Parameter parameter, int start) {
-    if (kind != null && !parameter.files.contains(kind)) {
-      List<String> homes = parameter.files.stream().sorted().map(file -> file.description).toList();
-      throw source.error(
-          start,
-          "%s cannot be used in %s; move it to %s"
-              .formatted(parameter.name(), kind.description, Spelling.alternatives(homes)));
+  private Params defgen() {
+    if (trails.allTables().isEmpty()) {
+      throw identity.error("the file names no table to define; add TABLE schema.table;");
     }
+    return new DefgenParams(
+        identity.name(),
+        login.finish(),
+        definitions,
+        appendsDefinitions,
+        trails.allTables(),
+        List.copyOf(excluded));
+  }
+
+  private Params fragment() {
+    String remedy = "begin it with EXTRACT name or REPLICAT name";
+    boolean hasEnd = login.isGiven() || replicat.hasHandler() || !trails.names().isEmpty();
+    if (hasEnd && (identity.uses("TABLE") || identity.uses("MAP"))) {
+      throw identity.error("the file names no process; " + remedy);
+    }
+    notes.add(0, "the file names no process, so it can only be included; to run it, " + remedy);
+    return new PassiveParams(identity.name(), PassiveParams.Kind.FRAGMENT);
   }
 }

@@ -1,153 +1,150 @@
 package io.strait.config.params;
 
-import io.strait.config.names.NameReader;
-import io.strait.config.names.TablePatterns;
-import io.strait.config.params.ExtractParams.RemoteHost;
-import io.strait.config.params.ExtractParams.TrailOutput;
-import io.strait.config.rules.TableRule;
-import io.strait.config.rules.Truncates;
+import io.strait.config.InputException;
+import io.strait.config.rules.DdlRules;
+import io.strait.config.rules.Origins;
 import io.strait.config.syntax.Cursor;
-import io.strait.config.syntax.Options;
-import io.strait.config.syntax.Source;
 import io.strait.config.syntax.Values;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The trails of an extract's file, and the TABLE statements that feed each. */
+/** What holds for a whole extract. */
 final class ExtractDraft {
-  static final int MAX_TRAILS = 64;
+  private static final OptionTable LOG_OPTIONS =
+      OptionTable.of("EXCLUDETAG EXCLUDEUSER EXCLUDEUSERID EXCLUDETRANS FILTERTABLE")
+          .unused(
+              "the log is read from the database's server, over the connection",
+              "ALTLOGDEST+ ALTARCHIVELOGDEST* ALTARCHIVEDLOGFORMAT* ALTONLINELOGS* ARCHIVEDLOGONLY"
+                  + " COMPLETEARCHIVEDLOGONLY NOCOMPLETEARCHIVEDLOGONLY COMPLETEARCHIVEDLOGTIMEOUT+"
+                  + " ASMUSER+ ASMUSERALIAS* ASMPASSWORD* MININGUSER+ MININGUSERALIAS*"
+                  + " MININGPASSWORD* DBLOGREADER LOGSOURCE* PATHMAP* RAWDEVICEOFFSET+ MINEFROMACTIVEDG"
+                  + " USENATIVEOBJSUPPORT NOUSENATIVEOBJSUPPORT CONVERTUCS2CLOBS FETCHPARTIALLOB"
+                  + " FETCHPARTIALXML FETCHPARTIALJSON FETCHLOBIFERROR FETCHINLINESFLOB"
+                  + " INCLUDEREGIONID INCLUDEREGIONIDWITHOFFSET GETCTASDML VAM* LEGACYLOBREADING"
+                  + " REQUIRELONGDATACAPTURECHANGES NOREQUIRELONGDATACAPTURECHANGES"
+                  + " IGNOREDATACAPTURECHANGES USE_ROOT_CONTAINER_TIMEZONE DISABLESOFTEOFDELAY"
+                  + " CHECKTABLELEVELSUPPLOG GETMETADATAFROMVAM HANDLEDLFAILOVER* FAILOVERTARGETDESTID+"
+                  + " _DISABLESTREAMLINEDDBLOGREADER")
+          .unused(
+              "memory, batching and timing are automatic",
+              "INTEGRATEDPARAMS+ BUFSIZE+ ASMBUFSIZE+ DBLOGREADERBUFSIZE+ ASYNCTRANSPROCESSING*"
+                  + " NOASYNCTRANSPROCESSING PERFORMANCEPROFILE+ QUERYTIMEOUT+ QUERYRETRYCOUNT+"
+                  + " READQUEUESIZE+ READTIMEOUT+ TRANCOUNT+ TRANSCLEANUPFREQUENCY+ NOFLUSH"
+                  + " PURGEORPHANEDTRANSACTIONS NOPURGEORPHANEDTRANSACTIONS _READAHEADCOUNT+")
+          .unused(
+              "the source keeps its log until the trail holds it",
+              "LOGRETENTION+ CHECKPOINTRETENTIONTIME+ MANAGESECONDARYTRUNCATIONPOINT"
+                  + " NOMANAGESECONDARYTRUNCATIONPOINT ACTIVESECONDARYTRUNCATIONPOINT"
+                  + " MANAGECDCCLEANUP NOMANAGECDCCLEANUP")
+          .refusing("INCLUDETAG");
 
-  private static final Options TRAIL_OPTIONS = Options.of("FORMAT", "MEGABYTES");
-  private static final Options HOST_OPTIONS =
-      Options.of(
-              "MGRPORT",
-              "PORT",
-              "COMPRESS",
-              "COMPRESSTHRESHOLD",
-              "TCPBUFSIZE",
-              "TCPFLUSHBYTES",
-              "TIMEOUT",
-              "STREAMING",
-              "NOSTREAMING")
-          .refusing("ENCRYPT", "KEYNAME", "USER", "PASSWORD", "SOCKSPROXY", "PARAMS");
-  private static final String HOST = "[a-z0-9][a-z0-9._-]{0,252}|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*";
+  /** What GoldenGate's replicats call their transactions. */
+  private static final String REPLICAT_TRANSACTION = "ggs_repl";
 
-  private record Trail(int start, @Nullable RemoteHost remote, List<TableRule> tables) {}
+  boolean takesTagged = true;
+  boolean takesUntagged = true;
+
+  /** Asked for by a parameter that holds for every table, wherever it stands. */
+  boolean wholeRows;
 
   private final Notes notes;
-  private final Map<String, Trail> trails = new LinkedHashMap<>();
-
-  /** The trails that the next TABLE feeds: those named since the TABLE before it, if any were. */
-  private final Map<String, Trail> open = new LinkedHashMap<>();
-
-  private final List<TableRule> aboveTrails = new ArrayList<>();
-  private int firstTableAt;
-  private boolean afterTable;
-  private @Nullable RemoteHost host;
+  private final Set<String> excludedTags = new HashSet<>();
+  private final List<String> excludedUsers = new ArrayList<>();
+  private @Nullable InputException missingSemicolon;
 
   ExtractDraft(Notes notes) {
     this.notes = notes;
   }
 
-  void remoteHost(Cursor in) {
-    int hostAt = in.nextOffset();
-    String name =
-        Values.word(in, "a host").toLowerCase(Locale.ROOT).replaceFirst("^\\[(.*)]$", "$1");
-    if (!name.matches(HOST)) {
-      throw in.error(
-          hostAt, "this is not a host name or address; write RMTHOST host, MGRPORT port");
-    }
-    int port = 0;
-    while (in.hasMore()) {
-      int start = in.offset();
-      String option = HOST_OPTIONS.next(in);
-      if (option.endsWith("PORT")) {
-        port = (int) Values.number(in, "a port", 1, 65_535);
-        continue;
-      }
-      if (!option.equals("COMPRESS") && !option.endsWith("STREAMING")) {
-        Values.number(in, "a number", 0, Integer.MAX_VALUE);
-      }
-      notes.noEffect(start, option, "the link tunes itself");
-    }
-    if (port == 0) {
-      throw in.expected("MGRPORT", "add the HTTP port of a node on this line, as in MGRPORT 7809");
-    }
-    host = new RemoteHost(name, port, false);
-  }
+  void logOptions(Cursor in) {
+    do {
+      int start = in.nextOffset();
+      switch (LOG_OPTIONS.next(in, notes)) {
+        case "EXCLUDETAG" -> excludeTag(in);
+        case "EXCLUDEUSER", "EXCLUDEUSERID" -> {
+          excludedUsers.add(Values.word(in, "a user"));
+          takesTagged = false;
+          notes.warn(
+              start,
+              "a PostgreSQL or MySQL log does not name the user: the extract's own login stands for"
+                  + " what replicats wrote, and with another user the extract does not start; use IGNOREREPLICATES or EXCLUDETAG");
+        }
 
-  void trail(Cursor in, int start, boolean isRemote) {
-    if (isRemote && host == null) {
-      throw in.error(start, "RMTTRAIL has no host; add RMTHOST host, MGRPORT port above it");
-    }
-    RemoteHost remote = isRemote ? host : null;
-    String name = NameReader.trail(in);
-    Trail trail = trails.computeIfAbsent(name, key -> new Trail(start, remote, new ArrayList<>()));
-    if (!Objects.equals(trail.remote(), remote)) {
-      throw in.error(start, "a trail of this name is already written elsewhere; rename one");
-    }
-    if (trails.size() > MAX_TRAILS) {
-      throw in.error(start, "an extract writes at most " + MAX_TRAILS + " trails; add a pump");
-    }
-    if (afterTable) {
-      open.clear();
-      afterTable = false;
-    }
-    open.put(name, trail);
-    trailOptions(in);
-  }
-
-  void table(Cursor in, int start, Truncates truncates) {
-    in.spanLines();
-    var rule = TableRule.plain(TablePatterns.read(in), truncates);
-    TableClauses.read(in);
-    if (open.isEmpty()) {
-      firstTableAt = aboveTrails.isEmpty() ? start : firstTableAt;
-      aboveTrails.add(rule);
-    }
-    open.values().forEach(trail -> trail.tables().add(rule));
-    afterTable = true;
-  }
-
-  List<TrailOutput> outputs(Source source, int headerAt) {
-    if (trails.isEmpty()) {
-      throw source.error(headerAt, "the extract writes no trail; add EXTTRAIL ./dirdat/aa");
-    }
-    if (trails.size() > 1 && !aboveTrails.isEmpty()) {
-      throw source.error(
-          firstTableAt, "this TABLE is above every trail; move it below the one that it feeds");
-    }
-    var outputs = new ArrayList<TrailOutput>();
-    trails.forEach(
-        (name, trail) -> {
-          var tables = Stream.concat(aboveTrails.stream(), trail.tables().stream()).toList();
-          if (tables.isEmpty()) {
-            throw source.error(
-                trail.start(), "nothing feeds this trail; add TABLE schema.table; below it");
+        case "EXCLUDETRANS" -> {
+          if (!Values.word(in, "a name").equalsIgnoreCase(REPLICAT_TRANSACTION)) {
+            throw in.error(start, "transactions have no names here; use EXCLUDETAG");
           }
-          outputs.add(
-              new TrailOutput(name, trail.remote(), tables, ExtractParams.OutputKind.TRAIL, false));
-        });
-    return List.copyOf(outputs);
+          takesTagged = false;
+        }
+        case "FILTERTABLE" -> {
+          Values.path(in, "a table");
+          notes.add(start, "FILTERTABLE leaves out what any replicat wrote, whatever the table");
+          takesTagged = false;
+        }
+        default -> {}
+      }
+    } while (in.hasMore());
   }
 
-  private void trailOptions(Cursor in) {
-    while (in.hasMore()) {
-      int start = in.offset();
-      String option = TRAIL_OPTIONS.next(in);
-      if (option.equals("FORMAT")) {
-        in.keyword(List.of("RELEASE", "LEVEL"));
-        Values.word(in, "a release");
-      } else {
-        Values.number(in, "a size", 1, Integer.MAX_VALUE);
-      }
-      notes.noEffect(start, option, "a trail is kept in the journal, not in files");
+  void excludeTag(Cursor in) {
+    if (in.accept("+")) {
+      takesTagged = false;
+    } else if (in.accept("NULL")) {
+      takesUntagged = false;
+    } else {
+      excludedTags.add(Values.tag(in));
     }
+  }
+
+  void fetchOptions(Cursor in, int start) {
+    while (in.hasMore()) {
+      if (in.accept("FETCHPKUPDATECOLS")) {
+        wholeRows = true;
+      } else {
+        notes.noEffect(start, "FETCHOPTIONS", "every value comes from the log");
+        UnusedArguments.rejectParameter(in);
+        UnusedArguments.skipValue(in);
+      }
+    }
+  }
+
+  /** Only DEFGEN does without it, and what the file is may be known only at its end. */
+  void lacksSemicolon(Cursor in) {
+    if (missingSemicolon == null) {
+      missingSemicolon = Clauses.noSemicolon(in, in.offset());
+    }
+  }
+
+  void requireSemicolons() {
+    if (missingSemicolon != null) {
+      throw missingSemicolon;
+    }
+  }
+
+  ExtractParams finish(Draft draft) {
+    Identity file = draft.identity;
+    boolean readsTables = file.uses("SOURCEISTABLE") || file.uses("SOURCEISFILE");
+    if (draft.trails.names().isEmpty()) {
+      throw file.error("the extract writes no trail; add EXTTRAIL ./dirdat/aa");
+    }
+    for (String ending : List.of("SPECIALRUN", "END", "ENDRUN")) {
+      if (file.uses(ending) && !readsTables && !file.uses("RMTTASK")) {
+        throw file.error(
+            ending, "an extract that reads a log runs until it is stopped; remove " + ending);
+      }
+    }
+    return new ExtractParams(
+        file.name(),
+        draft.login.finish(),
+        draft.trails.outputs(wholeRows),
+        List.copyOf(draft.excluded),
+        new Origins(Set.copyOf(excludedTags), takesTagged, takesUntagged),
+        List.copyOf(excludedUsers),
+        draft.ddl.finish(DdlRules.Scope.ALL),
+        readsTables,
+        draft.maxLoadRate);
   }
 }

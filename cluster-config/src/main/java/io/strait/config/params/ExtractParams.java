@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param outputs at least one, with distinct trails
  * @param excludedUsers TRANLOGOPTIONS EXCLUDEUSER and EXCLUDEUSERID, as written
  * @param readsTables SOURCEISTABLE
- * @param startupSql the SQLEXEC statements to run once at the start
  * @param maxLoadRate MAXLOADRATE, in rows a second; 0 for no limit
  */
 public record ExtractParams(
@@ -26,7 +25,6 @@ public record ExtractParams(
     List<String> excludedUsers,
     DdlRules ddl,
     boolean readsTables,
-    List<String> startupSql,
     long maxLoadRate)
     implements Params {
 
@@ -44,13 +42,18 @@ public record ExtractParams(
    *
    * @param trail for RMTTASK, the name of the replicat
    * @param encrypted whether ENCRYPTTRAIL is in force
+   * @param decrypted whether DECRYPTTRAIL or NOENCRYPTTRAIL is in force instead; with neither, a
+   *     pump keeps what it read as it was
+   * @param appends APPEND
    */
   public record TrailOutput(
       String trail,
       @Nullable RemoteHost remote,
       List<TableRule> tables,
       OutputKind kind,
-      boolean encrypted) {}
+      boolean encrypted,
+      boolean decrypted,
+      boolean appends) {}
 
   /**
    * The HTTP API of a node that stores the trail.

@@ -17,11 +17,20 @@ final class Notes {
   }
 
   void noEffect(int offset, String name, String reason) {
-    places.putIfAbsent(name + " has no effect: " + reason, offset);
+    add(offset, name + " has no effect: " + reason);
+  }
+
+  void warn(int offset, String text) {
+    add(offset, "warning: " + text);
+  }
+
+  void add(int offset, String text) {
+    places.putIfAbsent(text, offset);
   }
 
   List<String> located() {
     return places.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue())
         .map(note -> source.locate(note.getValue()) + ": " + note.getKey())
         .toList();
   }

@@ -1,48 +1,179 @@
 package io.strait.config.params;
 
+import io.strait.config.names.Login;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
-import io.strait.config.names.TablePatterns;
+import io.strait.config.rules.ApplySettings;
+import io.strait.config.rules.Conflicts;
+import io.strait.config.rules.DdlRules;
+import io.strait.config.rules.ErrorRules;
 import io.strait.config.rules.MapRule;
-import io.strait.config.rules.Truncates;
+import io.strait.config.rules.TableRule;
 import io.strait.config.syntax.Cursor;
-import io.strait.config.syntax.Source;
-import io.strait.config.syntax.Spelling;
+import io.strait.config.syntax.Values;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The MAP statements of a replicat's file, in their order. */
+/** What holds for a whole replicat, and its MAP statements in their order. */
 final class ReplicatDraft {
-  private final List<MapRule> maps = new ArrayList<>();
+  private static final OptionTable DATABASE_OPTIONS =
+      OptionTable.of("DEFERREFCONST SETTAG SUPPRESSTRIGGERS NOSUPPRESSTRIGGERS")
+          .unused(
+              "memory, batching and timing are automatic",
+              "INTEGRATEDPARAMS+ FETCHBATCHSIZE+ LOBWRITESIZE+ LOBBUFSIZE+ XMLBUFSIZE+"
+                  + " TDSPACKETSIZE+ DISABLELOBCACHING DISABLECOMMITNOWAIT REPARSELOBSQL"
+                  + " NOREPARSELOBSQL SPTHREAD NOSPTHREAD SKIPTEMPLOB NOSKIPTEMPLOB FETCHCHECKFREQ+"
+                  + " FETCHRETRYCOUNT+ FETCHTIMEOUT+ _MAXNUMUSERS+")
+          .unused(
+              "a connection holds all of a database's settings",
+              "HOST+ CONNECTIONPORT+ TRUSTEDCONNECTION USEODBC USEREPLICATIONUSER CATALOGCONNECT"
+                  + " NOCATALOGCONNECT DECRYPTPASSWORD* SHOWINFOMESSAGES SHOWWARNINGS")
+          .unused(
+              "it concerns an Oracle source",
+              "ALLOWUNUSEDCOLUMN ALLOWNOLOGGING ENABLE_INSTANTIATION_FILTERING SOURCE_DB_NAME+"
+                  + " _NOAUTOMATICSEQUENCEFLUSH")
+          .unused("a value that does not fit is an error", "NOALLOWLOBDATATRUNCATE")
+          .unused("a change reaches one row", "LIMITROWS")
+          .refusing("NOLIMITROWS ALLOWLOBDATATRUNCATE EMPTYLOBSTRING");
 
-  void map(Cursor in, Truncates truncates) {
-    in.spanLines();
-    TablePattern source = TablePatterns.read(in);
-    if (!in.accept("TARGET")) {
-      TableClauses.OPTIONS.rejectRefused(in);
-      String remedy = "write MAP schema.table, TARGET schema.table;";
-      throw in.expected("TARGET", Spelling.suggest(in.peekKeyword(), List.of("TARGET"), remedy));
-    }
-    int targetAt = in.nextOffset();
-    TablePattern target = TablePatterns.read(in);
-    NamePattern catalog = target.catalog();
-    if (Stream.of(catalog, target.schema(), target.table())
-        .anyMatch(part -> part != null && !part.quoted() && part.text().contains("?"))) {
-      throw in.error(targetAt, "a target cannot hold ?; use * for the source's whole name");
-    }
-    if (catalog != null && catalog.isWildcard() && source.catalog() == null) {
-      throw in.error(targetAt, "the source has no catalog for this * to stand for; name one");
-    }
-    TableClauses.read(in);
-    maps.add(MapRule.plain(source, target, truncates));
+  final List<MapRule> maps = new ArrayList<>();
+  long groupedChanges;
+  boolean defersConstraints;
+  Duration delay = Duration.ZERO;
+
+  private final Notes notes;
+
+  private boolean firesTriggers;
+  private @Nullable String tag;
+  private @Nullable Integer handlerAt;
+  private @Nullable String properties;
+
+  ReplicatDraft(Notes notes) {
+    this.notes = notes;
   }
 
-  List<MapRule> maps(Source source, int headerAt) {
-    if (maps.isEmpty()) {
-      throw source.error(
-          headerAt, "the replicat maps no table; add MAP schema.table, TARGET schema.table;");
+  void databaseOptions(Cursor in) {
+    do {
+      switch (DATABASE_OPTIONS.next(in, notes)) {
+        case "DEFERREFCONST" -> defersConstraints = true;
+        case "SUPPRESSTRIGGERS" -> firesTriggers = false;
+        case "NOSUPPRESSTRIGGERS" -> firesTriggers = true;
+        case "SETTAG" -> tag = in.accept("NULL") ? null : Values.tag(in);
+        default -> {}
+      }
+    } while (in.hasMore());
+  }
+
+  /** What follows TARGETDB LIBFILE. */
+  void library(Cursor in, int start) {
+    adapter(in, start);
+    if (in.accept("SET")) {
+      in.keyword(List.of("PROPERTY"));
+      in.skipBlanks();
+      in.accept('=');
+      properties = Values.path(in, "a .props file");
     }
-    return List.copyOf(maps);
+  }
+
+  /** What follows CUSEREXIT. */
+  void userExit(Cursor in, int start) {
+    adapter(in, start);
+    Values.word(in, "the routine's name");
+    while (in.hasMore()) {
+      if (in.keyword(List.of("PASSTHRU", "INCLUDEUPDATEBEFORES", "PARAMS")).equals("PARAMS")) {
+        properties = Values.path(in, "a .props file");
+      }
+    }
+  }
+
+  boolean hasHandler() {
+    return handlerAt != null;
+  }
+
+  /** GoldenGate's older Java adapter ran in a pump that wrote no trail. */
+  ReplicatParams ofAdapter(Draft draft) {
+    Identity file = draft.identity;
+    var sameName = new TablePattern(null, NamePattern.ANY, NamePattern.ANY);
+    for (TableRule table : draft.trails.allTables()) {
+      if (!table.columns().isEmpty()
+          || !table.exceptColumns().isEmpty()
+          || !table.tokens().isEmpty()
+          || table.predicate() != null) {
+        throw file.error(
+            "CUSEREXIT",
+            "a handler's process takes no COLS, COLSEXCEPT, TOKENS or SQLPREDICATE; move them to"
+                + " the extract that feeds it");
+      }
+      maps.add(
+          new MapRule(
+              table.source(),
+              Objects.requireNonNullElse(table.target(), sameName),
+              table.truncates(),
+              table.shaping(),
+              Set.of(),
+              ErrorRules.NONE,
+              Conflicts.NONE,
+              null));
+    }
+    if (!draft.trails.names().isEmpty()) {
+      throw file.error("CUSEREXIT", "a handler's process writes no trail; add a pump for that");
+    }
+    notes.warn(
+        Objects.requireNonNull(handlerAt),
+        "a handler runs in a replicat; add this process with ADD REPLICAT name, EXTTRAIL trail");
+    return finish(draft);
+  }
+
+  ReplicatParams finish(Draft draft) {
+    Identity file = draft.identity;
+    Login login = draft.login.finish();
+    if (login.equals(Login.NONE) && !hasHandler()) {
+      throw file.error("the replicat has no database; add USERIDALIAS connection");
+    }
+    if (maps.isEmpty()) {
+      throw file.error("the replicat maps no table; add MAP schema.table, TARGET schema.table;");
+    }
+    List<String> trails = draft.trails.names();
+    if (trails.size() > 1) {
+      throw file.error("a replicat reads one trail; keep one EXTFILE or EXTTRAIL");
+    }
+    return new ReplicatParams(
+        file.name(),
+        login,
+        handlerAt == null ? null : handler(draft, handlerAt),
+        List.copyOf(maps),
+        List.copyOf(draft.excluded),
+        new ApplySettings(groupedChanges, defersConstraints, firesTriggers, tag, delay),
+        draft.ddl.finish(DdlRules.Scope.MAPPED),
+        new ReplicatParams.Run(
+            file.uses("SPECIALRUN"),
+            trails.isEmpty() ? null : trails.get(0),
+            file.uses("END") || file.uses("ENDRUN")),
+        draft.maxLoadRate);
+  }
+
+  private String handler(Draft draft, int start) {
+    String path = properties != null ? properties : draft.login.adapterProperties();
+    if (path == null) {
+      path = draft.identity.name() + (draft.identity.uses("CUSEREXIT") ? ".properties" : ".props");
+    }
+    String name = Library.baseName(path);
+    draft.lookFor(path, start, name + " is not at hand; import it before the replicat starts");
+    return name;
+  }
+
+  private void adapter(Cursor in, int start) {
+    int libraryAt = in.nextOffset();
+    if (!Library.baseName(Values.path(in, "a library")).contains("ggjava")) {
+      throw in.error(
+          libraryAt,
+          "no native library is loaded; for files, HDFS or Kafka write"
+              + " TARGETDB LIBFILE libggjava.so SET property=name.props in a replicat");
+    }
+    handlerAt = start;
   }
 }

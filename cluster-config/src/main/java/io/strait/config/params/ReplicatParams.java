@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * The file of a replicat. It has at least one MAP.
  *
  * @param handler the base name of the .props file, in lower case; null if the target is a database
- * @param startupSql the SQLEXEC statements to run once at the start
  * @param maxLoadRate MAXLOADRATE, in rows a second; 0 for no limit
  */
 public record ReplicatParams(
@@ -24,7 +23,6 @@ public record ReplicatParams(
     ApplySettings settings,
     DdlRules ddl,
     Run run,
-    List<String> startupSql,
     long maxLoadRate)
     implements Params {
 

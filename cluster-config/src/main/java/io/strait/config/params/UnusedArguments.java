@@ -2,39 +2,58 @@ package io.strait.config.params;
 
 import io.strait.config.syntax.Characters;
 import io.strait.config.syntax.Cursor;
+import java.util.Set;
 
-/** Passes over the arguments of a parameter that has no effect. */
+/** Passes over the arguments of a parameter or an option that has no effect. */
 final class UnusedArguments {
+  /** Parameters that are also words among the arguments of others. */
+  private static final Set<String> ALSO_ARGUMENTS =
+      Set.of("USERID", "USERIDALIAS", "PASSWORD", "DDL", "COMMENT");
+
   private UnusedArguments() {}
 
-  /** A parameter that matters must not be lost among them, after a stray {@code &} say. */
   static void skip(Cursor in) {
     while (in.hasMore()) {
-      Parameter swallowed = Parameters.find(in.peekKeyword());
-      if (swallowed != null && swallowed.support() != Parameter.Support.NO_EFFECT) {
-        throw in.error(
-            in.offset(), swallowed.name() + " would be ignored here; put it on a line of its own");
-      }
-      piece(in);
+      rejectParameter(in);
+      skipValue(in);
     }
   }
 
-  private static void piece(Cursor in) {
+  /** A parameter that matters must not be lost among arguments, after a stray {@code &} say. */
+  static void rejectParameter(Cursor in) {
+    Parameter swallowed = Parameters.find(in.peekKeyword());
+    if (swallowed != null
+        && swallowed.support() != Parameter.Support.NO_EFFECT
+        && !ALSO_ARGUMENTS.contains(swallowed.name())) {
+      throw in.error(
+          in.offset(), swallowed.name() + " would be ignored here; put it on a line of its own");
+    }
+  }
+
+  /** A list in parentheses, quoted text, or all up to a blank, a comma or a parenthesis. */
+  static void skipValue(Cursor in) {
+    int start = in.nextOffset();
+    if (!in.hasMore()) {
+      throw in.expected("a value", "add it");
+    }
     if (in.open()) {
-      // A Windows PATH has semicolons, which end nothing inside parentheses.
-      while ((in.hasMore() && in.peek() != ')') || in.peek() == ';') {
-        if (!in.accept(';')) {
-          piece(in);
-        }
-      }
+      skipEnclosed(in);
       in.close();
     } else if (Characters.isQuote(in.peek())) {
-      int start = in.offset();
       if (in.quoted().lines().count() > 1) {
         throw in.error(start, "this quote is not closed on its line; add the closing \"");
       }
-    } else if (in.take(Characters::inWord).isEmpty()) {
+    } else if (in.take(c -> Characters.inWord(c) || c == '=' || c == '!').isEmpty()) {
       in.accept(in.peek());
+    }
+  }
+
+  /** Up to the closing parenthesis. A Windows PATH has semicolons, which end nothing here. */
+  static void skipEnclosed(Cursor in) {
+    while ((in.hasMore() && in.peek() != ')') || in.peek() == ';') {
+      if (!in.accept(';')) {
+        skipValue(in);
+      }
     }
   }
 }

@@ -12,5 +12,10 @@ public enum ApplyMode {
   UPDATEINSERTS,
   GETUPDATEBEFORES,
   ALLOWDUPTARGETMAP,
-  EXCEPTIONSONLY
+  EXCEPTIONSONLY;
+
+  /** The parameter that turns it off. */
+  public String opposite() {
+    return this == GETUPDATEBEFORES ? "IGNOREUPDATEBEFORES" : "NO" + name();
+  }
 }

@@ -32,4 +32,9 @@ public record TableRule(
     return new TableRule(
         source, null, truncates, Shaping.NONE, List.of(), List.of(), Map.of(), null, false);
   }
+
+  public TableRule withWholeRows() {
+    return new TableRule(
+        source, target, truncates, shaping, columns, exceptColumns, tokens, predicate, true);
+  }
 }

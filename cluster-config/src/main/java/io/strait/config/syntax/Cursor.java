@@ -62,6 +62,16 @@ public final class Cursor {
     spansLines = true;
   }
 
+  public void stopSpanningLines() {
+    spansLines = false;
+  }
+
+  /** For a reader that found the statement by itself. */
+  public void beginStatementAt(int offset) {
+    at = offset;
+    statementStart = offset;
+  }
+
   /** Moves to the next piece. False if the statement has no more. */
   public boolean hasMore() {
     do {
@@ -168,10 +178,19 @@ public final class Cursor {
 
   /** Takes quoted text, in which a doubled quote stands for one. Only " " can span lines. */
   public String quoted() {
+    return quoted(peek() == '"');
+  }
+
+  /** As {@link #quoted}, for SQL: either quote can span lines. */
+  public String quotedLines() {
+    return quoted(true);
+  }
+
+  private String quoted(boolean maySpanLines) {
     int opening = at;
     char quote = text.charAt(at++);
     var content = new StringBuilder();
-    while (at < text.length() && (quote == '"' || !endsLine(peek()))) {
+    while (at < text.length() && (maySpanLines || !endsLine(peek()))) {
       char c = text.charAt(at++);
       if (c == quote && !accept(quote)) {
         return content.toString();

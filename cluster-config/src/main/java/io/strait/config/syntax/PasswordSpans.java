@@ -26,41 +26,94 @@ public final class PasswordSpans {
 
   private static final Pattern KEYWORD =
       Pattern.compile(
-          "(?<![\\p{L}\\p{N}_#$.@/])(?:(?<password>(?:ASM|MINING|DB|PROXY)?PASSWORD|DECRYPTPASSWORD)"
-              + "|USERID|ASMUSER|MININGUSER)(?=[\\h,&\"'])",
+          "(?<![\\p{L}\\p{N}_#$.@/])(?:"
+              + "(?<list>COLS|COLSEXCEPT|KEYCOLS|COLMAP|FILTER|WHERE|TOKENS|SQLEXEC|FETCH\\w*COLS\\w*"
+              + "|KEYINCLUDING|ALLEXCLUDING|USEM(?:AX|IN)(?:EQ)?|@\\w++)\\s*+\\("
+              + "|SETENV[\\h(]++\\w*?(?<variable>PASSWORD|PASSWD|PWD)\\h*+="
+              + "|(?:(?<password>(?:ASM|MINING|DECRYPT|DEFAULTUSER)?PASSWORD)"
+              + "|(?:FETCH)?USERID|ASMUSER|MININGUSER)(?=[\\h,&\"']))",
           Pattern.CASE_INSENSITIVE);
 
-  private PasswordSpans() {}
+  private final String text;
+  private final Cursor in;
 
-  /** In the order of the text; no two overlap. */
+  /** No list that begins before here is closed. */
+  private int unclosedUpTo;
+
+  private PasswordSpans(String text) {
+    this.text = text;
+    in = new Cursor(new Source("", 1, text, offset -> ""));
+  }
+
+  /** In the order of the text; no two overlap. A column called password is not one. */
   public static List<Span> in(String text) {
+    var finder = new PasswordSpans(text);
     var spans = new ArrayList<Span>();
-    var in = new Cursor(new Source("", 1, text));
     Matcher keyword = KEYWORD.matcher(text);
     for (int from = 0; keyword.find(from); ) {
       from = keyword.end();
-      in.moveTo(from);
-      try {
-        Span span = keyword.group("password") != null ? password(in) : afterUser(in);
-        if (span != null) {
-          spans.add(span);
-          from = span.end();
-        }
-      } catch (InputException noValue) {
-        // The word stands in prose, with nothing after it.
+      if (keyword.group("list") != null) {
+        from = finder.afterList(from);
+        continue;
+      }
+      Span span = finder.after(keyword);
+      if (span != null) {
+        spans.add(span);
+        from = span.end();
       }
     }
     return spans;
   }
 
-  private static Span password(Cursor in) {
-    int start = in.nextOffset();
-    String value = Values.raw(in, "a password");
-    return new Span(start, in.offset(), value);
+  private int afterList(int start) {
+    int depth = 1;
+    int at = start;
+    for (; at >= unclosedUpTo && at < text.length() && text.charAt(at) != ';'; at++) {
+      depth += text.charAt(at) == '(' ? 1 : text.charAt(at) == ')' ? -1 : 0;
+      if (depth == 0) {
+        return at;
+      }
+    }
+    unclosedUpTo = Math.max(unclosedUpTo, at);
+    return start;
   }
 
-  private static @Nullable Span afterUser(Cursor in) {
-    int start = in.nextOffset();
+  private @Nullable Span after(Matcher keyword) {
+    in.beginStatementAt(keyword.end());
+    try {
+      int start = in.nextOffset();
+      if (keyword.group("variable") != null) {
+        String value =
+            Characters.isQuote(in.peek()) ? in.quoted() : in.take(PasswordSpans::inValue);
+        return value.isEmpty() ? null : new Span(start, in.offset(), value);
+      }
+      if (!in.hasMore() || isColumn(keyword.start(), start)) {
+        return null;
+      }
+      if (keyword.group("password") == null) {
+        return inLogin(start);
+      }
+      String value = Values.raw(in, "a password");
+      return new Span(start, in.offset(), value);
+    } catch (InputException noValue) {
+      return null;
+    }
+  }
+
+  /** Either side of an item of a COLMAP, which a macro may hold without its parentheses. */
+  private boolean isColumn(int keywordAt, int valueAt) {
+    int before = keywordAt - 1;
+    while (before >= 0 && Characters.isBlank(text.charAt(before))) {
+      before--;
+    }
+    boolean assigned =
+        in.peek() == '='
+            && (Characters.isSpace(in.charAt(valueAt + 1)) || in.charAt(valueAt + 1) == '@');
+    return assigned || (before > 0 && text.startsWith(" =", before - 1));
+  }
+
+  /** {@code user/password@database}. */
+  private @Nullable Span inLogin(int start) {
     int first = Characters.isQuote(in.peek()) ? start + 1 : start;
     String login = Values.user(in);
     int slash = login.indexOf('/');
@@ -68,5 +121,9 @@ public final class PasswordSpans {
     return slash < 0 || end <= slash + 1
         ? null
         : new Span(first + slash + 1, first + end, login.substring(slash + 1, end));
+  }
+
+  private static boolean inValue(char c) {
+    return !Characters.isSpace(c) && c != ')';
   }
 }

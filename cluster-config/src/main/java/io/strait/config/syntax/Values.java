@@ -6,6 +6,7 @@ import static io.strait.config.syntax.Characters.isSpace;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -39,6 +40,34 @@ public final class Values {
   public static Duration duration(Cursor in, ChronoUnit unit, long min) {
     String what = "a number of " + unit.name().toLowerCase(Locale.ROOT);
     return Duration.of(number(in, what, min, LONGEST.dividedBy(unit.getDuration())), unit);
+  }
+
+  /** A count and its unit, which may be cut short: {@code 5 MINS}. */
+  public static Duration interval(Cursor in) {
+    long count = number(in, "a count", 0, 1_000_000);
+    String word =
+        in.keyword(
+            List.of(
+                "SECONDS", "MINUTES", "HOURS", "DAYS", "SECOND", "SECS", "SEC", "S", "MINUTE",
+                "MINS", "MIN", "HOUR", "DAY"));
+    return Duration.of(
+        count,
+        switch (word.charAt(0)) {
+          case 'S' -> ChronoUnit.SECONDS;
+          case 'M' -> ChronoUnit.MINUTES;
+          case 'H' -> ChronoUnit.HOURS;
+          default -> ChronoUnit.DAYS;
+        });
+  }
+
+  /** A replicat's tag, as lower-case hex digits in pairs. */
+  public static String tag(Cursor in) {
+    int start = in.nextOffset();
+    String digits = word(in, "a tag").toLowerCase(Locale.ROOT);
+    if (!digits.matches("[0-9a-f]{1,32}")) {
+      throw in.error(start, "a tag is 1 to 32 hexadecimal digits; write one such as 01");
+    }
+    return digits.length() % 2 == 0 ? digits : "0" + digits;
   }
 
   /** A path in a parameter file. Backslashes are plain, and so is {@code --} in a folder's name. */

@@ -1,0 +1,58 @@
+package io.strait.cli.files;
+
+import io.strait.cli.io.TextFiles;
+import io.strait.config.params.Library;
+import io.strait.config.syntax.Source;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files beside one that is being checked. GoldenGate's paths start at its installation, so a
+ * file is looked for by its base name in the same folder, the one above, and the usual ones there.
+ */
+final class FolderLibrary implements Library {
+  private static final List<String> FOLDERS =
+      List.of(
+          "",
+          "..",
+          "../dirprm",
+          "../dirmac",
+          "../dirdef",
+          "../dirsql",
+          "../diroby",
+          "dirprm",
+          "dirmac");
+
+  private final Path file;
+  private final List<Path> checkedWith;
+
+  FolderLibrary(Path file, List<Path> checkedWith) {
+    this.file = file;
+    this.checkedWith = checkedWith;
+  }
+
+  @Override
+  public @Nullable Source find(String path) {
+    String name = Library.baseName(path);
+    return Stream.concat(
+            FOLDERS.stream().flatMap(folder -> entries(file.resolveSibling(folder))),
+            checkedWith.stream())
+        .filter(entry -> Library.baseName(entry.toString()).equals(name))
+        .filter(Files::isRegularFile)
+        .findFirst()
+        .map(found -> new Source(found.normalize().toString(), 1, TextFiles.readLeniently(found)))
+        .orElse(null);
+  }
+
+  private static Stream<Path> entries(Path folder) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.sorted().toList().stream();
+    } catch (IOException notThere) {
+      return Stream.empty();
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package io.strait.config.params;
+
+import io.strait.config.expression.Expression;
+import io.strait.config.names.NamePattern;
+import io.strait.config.rules.Shaping;
+import io.strait.config.syntax.Cursor;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Reads the SQLEXEC option of a MAP. */
+final class Lookups {
+  private static final OptionTable OPTIONS =
+      OptionTable.of("ID QUERY PARAMS NOPARAMS BEFOREFILTER AFTERFILTER EXEC ERROR SPNAME")
+          .unused("buffers grow as needed", "PARAMBUFSIZE+ MAXVARCHARLEN+")
+          .unused("what a query writes is committed with the rows", "DBOP")
+          .unused("there is no trace file", "TRACE ALL")
+          .refusing("ALLPARAMS");
+
+  private Lookups() {}
+
+  static Shaping.Lookup read(Cursor in, int start, Draft draft) {
+    NamePattern id = null;
+    Sql.Prepared query = null;
+    var values = new HashMap<String, Expression>();
+    boolean beforeFilter = false;
+    boolean once = false;
+    boolean raises = false;
+    Clauses.open(in);
+    do {
+      int optionAt = in.nextOffset();
+      switch (OPTIONS.next(in, draft.notes)) {
+        case "ID" -> id = Clauses.column(in);
+        case "QUERY" -> {
+          String sql = Sql.text(in);
+          if (Sql.mayEndTransaction(sql)) {
+            throw in.error(
+                optionAt,
+                "this could end the replicat's transaction; give one statement that reads or writes rows");
+          }
+          query = Sql.prepare(sql);
+        }
+        case "PARAMS" -> parameters(in, draft.toggles, values);
+        case "BEFOREFILTER" -> beforeFilter = true;
+        case "AFTERFILTER" -> beforeFilter = false;
+        case "EXEC" -> once = in.keyword(List.of("MAP", "SOURCEROW", "ONCE")).equals("ONCE");
+        case "ERROR" ->
+            raises =
+                !List.of("IGNORE", "REPORT")
+                    .contains(in.keyword(List.of("IGNORE", "REPORT", "RAISE", "FINAL", "FATAL")));
+        case "TRACE" -> in.accept("ERROR");
+        case "SPNAME" ->
+            throw in.error(
+                optionAt,
+                "SPNAME is not supported; write ID name, QUERY 'SELECT * FROM routine(:a)'");
+        default -> {}
+      }
+    } while (Clauses.continues(in));
+    if (id == null || query == null) {
+      throw in.error(start, "SQLEXEC needs a name and a query; write (ID name, QUERY '...')");
+    }
+    var parameters = new ArrayList<Expression>();
+    for (String name : query.names()) {
+      Expression value = values.get(name);
+      if (value == null) {
+        throw in.error(
+            start, "the query's parameter has no value; add PARAMS (" + name + " = column)");
+      }
+      parameters.add(value);
+    }
+    return new Shaping.Lookup(
+        id, query.query(), List.copyOf(parameters), beforeFilter, once, raises);
+  }
+
+  private static void parameters(Cursor in, Toggles toggles, Map<String, Expression> values) {
+    Clauses.open(in);
+    do {
+      String name = Clauses.column(in).text().toLowerCase(Locale.ROOT);
+      values.put(name, Clauses.assigned(in, toggles));
+    } while (Clauses.continues(in));
+  }
+}

@@ -1,0 +1,129 @@
+package io.strait.config.params;
+
+import io.strait.config.names.NamePattern;
+import io.strait.config.names.TablePattern;
+import io.strait.config.rules.ApplyMode;
+import io.strait.config.rules.MapRule;
+import io.strait.config.syntax.Cursor;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code MAP name, TARGET name, options;}. */
+final class MapStatement {
+  private static final OptionTable OPTIONS =
+      OptionTable.of(
+              ShapingDraft.OPTIONS
+                  + " TARGET SQLEXEC REPERROR MAPEXCEPTION COMPARECOLS RESOLVECONFLICT "
+                  + Stream.of(ApplyMode.values())
+                      .map(mode -> mode.name() + " " + mode.opposite())
+                      .collect(Collectors.joining(" ")))
+          .unused("trails describe their own tables", "DEF+ TARGETDEF+")
+          .unused("blanks are kept", "NOTRIMSPACES NOTRIMVARSPACES")
+          .unused("the extract decides what a trail holds", "GETBEFORECOLS+")
+          .unused("every column is mapped", "MAPINVISIBLECOLUMNS")
+          .unused(
+              "memory, batching and timing are automatic",
+              "THREAD+ THREADRANGE+ COORDINATED INSERTAPPEND NOINSERTAPPEND MAPALLCOLUMNS")
+          .refusing(
+              "EVENTACTIONS EXITPARAM TRIMSPACES TRIMVARSPACES CHARSET COLCHARSET COLS COLSEXCEPT"
+                  + " TOKENS SQLPREDICATE NOMAPINVISIBLECOLUMNS PARTITIONOBJID");
+
+  private final Draft draft;
+  private final Cursor in;
+  private final TablePattern source;
+  private final ShapingDraft shaping;
+  private final Set<ApplyMode> modes = EnumSet.noneOf(ApplyMode.class);
+  private final ConflictsDraft conflicts = new ConflictsDraft();
+  private ErrorRulesDraft errors;
+  private @Nullable TablePattern target;
+  private @Nullable MapRule exceptions;
+
+  private MapStatement(Draft draft, Cursor in, TablePattern source) {
+    this.draft = draft;
+    this.in = in;
+    this.source = source;
+    shaping = new ShapingDraft(draft.toggles);
+    modes.addAll(draft.toggles.modes);
+    errors = draft.toggles.errors;
+  }
+
+  static void read(Draft draft, Cursor in, int start) {
+    in.spanLines();
+    var map = new MapStatement(draft, in, draft.sourceTables(in));
+    while (Clauses.hasOption(in, OPTIONS)) {
+      map.option();
+    }
+    draft.replicat.maps.add(map.rule(start));
+    draft.toggles.bound();
+  }
+
+  static TablePattern target(Draft draft, Cursor in, TablePattern source) {
+    int start = in.nextOffset();
+    TablePattern target = draft.tables(in);
+    NamePattern catalog = target.catalog();
+    if (Stream.of(catalog, target.schema(), target.table())
+        .anyMatch(part -> part != null && !part.quoted() && part.text().contains("?"))) {
+      throw in.error(start, "a target cannot hold ?; use * for the source's whole name");
+    }
+    if (catalog != null && catalog.isWildcard() && source.catalog() == null) {
+      throw in.error(start, "the source has no catalog for this * to stand for; name one");
+    }
+    return target;
+  }
+
+  private void option() {
+    int start = in.nextOffset();
+    String option = OPTIONS.next(in, draft.notes, "write MAP schema.table, TARGET schema.table;");
+    switch (option) {
+      case "TARGET" -> {
+        if (target != null) {
+          throw in.error(start, "the MAP has a second TARGET; give each its own MAP");
+        }
+        target = target(draft, in, source);
+      }
+      case "SQLEXEC" -> shaping.lookups.add(Lookups.read(in, start, draft));
+      case "REPERROR" -> {
+        errors = errors == draft.toggles.errors ? errors.copy() : errors;
+        errors.read(in);
+      }
+      case "MAPEXCEPTION" -> exceptions = exceptionsMap(start);
+      case "COMPARECOLS" -> conflicts.compared(in);
+      case "RESOLVECONFLICT" -> conflicts.resolutions(in);
+      default -> {
+        shaping.read(option, in);
+        for (ApplyMode mode : ApplyMode.values()) {
+          if (option.equals(mode.name()) || option.equals(mode.opposite())) {
+            Toggles.set(modes, mode, option.equals(mode.name()));
+          }
+        }
+      }
+    }
+  }
+
+  private MapRule exceptionsMap(int start) {
+    var map = new MapStatement(draft, in, source);
+    Clauses.open(in);
+    do {
+      map.option();
+    } while (Clauses.continues(in));
+    return map.rule(start);
+  }
+
+  private MapRule rule(int start) {
+    if (target == null) {
+      throw in.error(start, "this has no TARGET; add TARGET schema.table");
+    }
+    return new MapRule(
+        source,
+        target,
+        draft.toggles.truncates,
+        shaping.finish(),
+        Set.copyOf(modes),
+        errors.rules(),
+        conflicts.finish(),
+        exceptions);
+  }
+}
