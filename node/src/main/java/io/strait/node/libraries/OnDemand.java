@@ -25,6 +25,7 @@ public final class OnDemand extends URLClassLoader {
   /** With their subpackages. */
   public static final List<String> PACKAGES =
       List.of(
+          "io.strait.node.capture.debezium.connect",
           "io.strait.node.deliver.avro",
           "io.strait.node.deliver.hadoop",
           "io.strait.node.deliver.iceberg",
