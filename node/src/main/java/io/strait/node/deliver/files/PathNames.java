@@ -53,7 +53,8 @@ final class PathNames {
   static String clean(String path) {
     return Stream.of(path.split("/"))
         .filter(part -> !part.isEmpty() && !part.equals("."))
-        .map(part -> shortened(part.startsWith(".") ? "%2E" + part.substring(1) : part))
+        .map(part -> part.startsWith(".") ? "%2E" + part.substring(1) : part)
+        .map(PathNames::shortened)
         .collect(joining("/"));
   }
 

@@ -1,0 +1,13 @@
+package io.strait.node.deliver.files;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+
+class LocalStoreTest extends PublisherContract {
+  @TempDir Path folder;
+
+  @Override
+  Store newStore(String name) {
+    return new LocalStore(folder.resolve(name));
+  }
+}
