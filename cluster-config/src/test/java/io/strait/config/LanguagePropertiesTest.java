@@ -11,6 +11,7 @@ import io.strait.config.params.Parameter;
 import io.strait.config.params.Parameters;
 import io.strait.config.params.ParamsParser;
 import io.strait.config.params.ReplicatParams;
+import io.strait.config.syntax.PasswordSpans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +40,9 @@ class LanguagePropertiesTest {
           RMTTRAIL ./dirdat/aa , FORMAT RELEASE 12.3
           TABLEEXCLUDE s.tmp_*
           GETTRUNCATES
-          TABLE s."a--b;" ;
+          TABLE s."a--b;" , COLSEXCEPT ( a , b ) , TOKENS ( t = 'x' ) , WHERE ( n > 1 ) ;
+          DDL INCLUDE MAPPED , EXCLUDE OBJNAME s.t*
+          TRANLOGOPTIONS EXCLUDETAG 01 , BUFSIZE 4096
           """,
           "r",
           """
@@ -49,6 +52,12 @@ class LanguagePropertiesTest {
           MAP source.* , TARGET target.* ;
           IGNORETRUNCATES
           MAP s.t , TARGET "it's".t ;
+          REPERROR ( -1 , RETRYOP MAXRETRIES 2 )
+          DDLERROR DEFAULT IGNORE RETRYOP
+          MACRO #m PARAMS ( #t ) BEGIN MAP s.#t , TARGET d.#t , INSERTALLRECORDS END;
+          #m(u) , COLMAP ( USEDEFAULTS , a = b ) , FILTER ( ON UPDATE , n > 1 ) ;
+          MAP s.v , TARGET d.v , SQLEXEC ( ID q , QUERY 'select:a' , PARAMS ( a = b ) ) ;
+          MAP s.w , TARGET d.w , RESOLVECONFLICT ( UPDATEROWEXISTS , ( DEFAULT , USEMAX ( t ) ) ) ;
           """,
           "mgr",
           """
@@ -72,6 +81,12 @@ class LanguagePropertiesTest {
     FILES.keySet().forEach(file -> resultOrLocatedError(() -> ParamsParser.check(file, text)));
     resultOrLocatedError(() -> CommandParser.parse(text));
     resultOrLocatedError(() -> TablePatterns.parseList(text));
+    int end = 0;
+    for (PasswordSpans.Span span : PasswordSpans.in(text)) {
+      assertThat(span.start()).isBetween(end, span.end());
+      end = span.end();
+    }
+    assertThat(end).isLessThanOrEqualTo(text.length());
   }
 
   @Property(seed = "2", tries = 2000)
@@ -130,12 +145,15 @@ class LanguagePropertiesTest {
             .list()
             .ofMinSize(1)
             .ofMaxSize(6)
-            .map(pieces -> NamePattern.exactly(String.join("", pieces)));
+            .map(pieces -> String.join("", pieces))
+            .filter(text -> !text.matches("(?s).*(\\x00|\\uFFFD|MACRO).*"))
+            .map(NamePattern::exactly);
     Arbitrary<NamePattern> plain =
         Arbitraries.strings()
             .withChars("aZ9_$#*?é表")
             .ofMinLength(1)
             .ofMaxLength(6)
+            .filter(text -> !text.startsWith("#"))
             .map(text -> new NamePattern(text, false));
     Arbitrary<NamePattern> part = Arbitraries.oneOf(quoted, plain);
     return Combinators.combine(part.injectNull(0.7), part, part).as(TablePattern::new);
@@ -164,6 +182,10 @@ class LanguagePropertiesTest {
         "\\",
         "/",
         "s.t",
+        "#m",
+        "{",
+        "\nMACRO #m BEGIN ",
+        " END;",
         "e",
         "7",
         "\uFEFF",

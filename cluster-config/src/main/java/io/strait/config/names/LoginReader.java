@@ -20,6 +20,7 @@ public final class LoginReader {
                   "PASSWORD",
                   "DOMAIN",
                   "ENCRYPTKEY",
+                  "AS",
                   "SYSDBA",
                   "SESSIONCHARSET",
                   "THREADS"),

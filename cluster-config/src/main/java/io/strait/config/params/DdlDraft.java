@@ -12,6 +12,7 @@ import io.strait.config.syntax.Characters;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Values;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -104,6 +105,9 @@ final class DdlDraft {
       } else {
         action = next;
       }
+      if (in.hasMore() && in.peekKeyword().contains("MISSING")) {
+        ERROR_OPTIONS.next(in, notes);
+      }
     } while (in.hasMore() && words.contains(in.peekKeyword()));
     var selected = new ArrayList<Clause>();
     while (in.hasMore() && beginsClause(in)) {
@@ -119,10 +123,15 @@ final class DdlDraft {
     String operation = null;
     String objectType = null;
     TablePattern name = null;
+    var given = new HashSet<String>();
     var texts = new ArrayList<String>();
     var words = new ArrayList<String>();
     do {
+      int start = in.nextOffset();
       String condition = CONDITIONS.next(in, notes);
+      if (!given.add(condition) && !condition.startsWith("INSTR")) {
+        throw in.error(start, condition + " is given twice; begin another INCLUDE or EXCLUDE");
+      }
       switch (condition) {
         case "MAPPED", "UNMAPPED", "OTHER", "ALL" -> scope = Scope.valueOf(condition);
         case "OPTYPE" -> operation = upper(in, "an operation");

@@ -29,17 +29,15 @@ record Excerpt(Source source, int start, int end, Map<String, Excerpt> arguments
     return new Excerpt(source, start, end, others);
   }
 
-  /** Without the space round it, but for the line end that closes a comment. */
+  /** Without the space, comments and continuation marks round it. */
   Excerpt trimmed(int from, int to) {
-    int first = from;
-    while (first < to && isSpace(charAt(first))) {
-      first++;
-    }
-    int last = first;
-    for (int at = first; at < to; ) {
-      int next = Math.min(to, isComment(at) ? lineEnd(at) + 1 : pieceEnd(at));
-      last = isSpace(charAt(at)) ? last : next;
-      at = next;
+    int first = to;
+    int last = to;
+    for (int at = from; at < to; at = pieceEnd(at)) {
+      if (!isSpace(charAt(at)) && !isComment(at) && !isContinuation(at)) {
+        first = Math.min(first, at);
+        last = Math.min(to, pieceEnd(at));
+      }
     }
     return new Excerpt(source, first, last, arguments);
   }
@@ -95,6 +93,11 @@ record Excerpt(Source source, int start, int end, Map<String, Excerpt> arguments
       before--;
     }
     return before < start || endsLine(charAt(before));
+  }
+
+  private boolean isContinuation(int at) {
+    return charAt(at) == '&'
+        && (endsLine(charAt(afterBlanks(at + 1))) || isComment(afterBlanks(at + 1)));
   }
 
   private int lineEnd(int at) {

@@ -25,7 +25,7 @@ final class Expander {
 
   /** After INCLUDE, these begin a clause of DDL. */
   private static final Pattern DDL_WORD =
-      Pattern.compile("(UN)?MAPPED|OTHER|ALL|OPTYPE|OBJ(TYPE|NAME)|INSTR[A-Z]*");
+      Pattern.compile("(UN)?MAPPED|OTHER|ALL|OPTYPE|OBJ(TYPE|NAME)|INSTR[A-Z]*|SOURCECATALOG");
 
   private record Place(Source source, int offset) {}
 

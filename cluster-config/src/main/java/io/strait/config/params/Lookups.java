@@ -4,14 +4,18 @@ import io.strait.config.expression.Expression;
 import io.strait.config.names.NamePattern;
 import io.strait.config.rules.Shaping;
 import io.strait.config.syntax.Cursor;
+import io.strait.config.syntax.Values;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Reads the SQLEXEC option of a MAP. */
 final class Lookups {
+  private static final String PLAIN_NAME = "[A-Za-z_][A-Za-z0-9_$]*+";
   private static final OptionTable OPTIONS =
       OptionTable.of("ID QUERY PARAMS NOPARAMS BEFOREFILTER AFTERFILTER EXEC ERROR SPNAME")
           .unused("buffers grow as needed", "PARAMBUFSIZE+ MAXVARCHARLEN+")
@@ -24,7 +28,8 @@ final class Lookups {
   static Shaping.Lookup read(Cursor in, int start, Draft draft) {
     NamePattern id = null;
     Sql.Prepared query = null;
-    var values = new HashMap<String, Expression>();
+    String routine = null;
+    var values = new LinkedHashMap<String, Expression>();
     boolean beforeFilter = false;
     boolean once = false;
     boolean raises = false;
@@ -51,13 +56,21 @@ final class Lookups {
                 !List.of("IGNORE", "REPORT")
                     .contains(in.keyword(List.of("IGNORE", "REPORT", "RAISE", "FINAL", "FATAL")));
         case "TRACE" -> in.accept("ERROR");
-        case "SPNAME" ->
-            throw in.error(
-                optionAt,
-                "SPNAME is not supported; write ID name, QUERY 'SELECT * FROM routine(:a)'");
+        case "SPNAME" -> routine = routine(in);
+
         default -> {}
       }
     } while (Clauses.continues(in));
+    if (routine != null && query == null) {
+      query = call(routine, values.keySet(), in, start);
+      id =
+          id != null ? id : new NamePattern(routine.substring(routine.lastIndexOf('.') + 1), false);
+      // A routine that cannot be called this way must not pass for one that found nothing.
+      raises = true;
+      draft.notes.warn(
+          start,
+          "SPNAME calls a PostgreSQL function, and its failure is the row's error; for another routine, write a QUERY");
+    }
     if (id == null || query == null) {
       throw in.error(start, "SQLEXEC needs a name and a query; write (ID name, QUERY '...')");
     }
@@ -72,6 +85,26 @@ final class Lookups {
     }
     return new Shaping.Lookup(
         id, query.query(), List.copyOf(parameters), beforeFilter, once, raises);
+  }
+
+  private static String routine(Cursor in) {
+    int start = in.nextOffset();
+    String name = Values.word(in, "a routine's name");
+    if (!name.matches("(" + PLAIN_NAME + "\\.){0,2}" + PLAIN_NAME)) {
+      throw in.error(start, "SPNAME takes a plain name; call another with QUERY");
+    }
+    return name;
+  }
+
+  private static Sql.Prepared call(String routine, Set<String> parameters, Cursor in, int start) {
+    if (!parameters.stream().allMatch(name -> name.matches(PLAIN_NAME))) {
+      throw in.error(start, "the parameters of SPNAME take plain names; use QUERY for others");
+    }
+    return new Sql.Prepared(
+        parameters.stream()
+            .map(name -> name + " => ?")
+            .collect(Collectors.joining(", ", "SELECT * FROM " + routine + "(", ")")),
+        List.copyOf(parameters));
   }
 
   private static void parameters(Cursor in, Toggles toggles, Map<String, Expression> values) {

@@ -48,7 +48,7 @@ final class OptionTable {
 
   /** Takes the next option's keyword; of one with no effect, its values too. */
   String next(Cursor in, Notes notes) {
-    return next(in, notes, "docs/parameters.md lists the options");
+    return next(in, notes, "correct or remove it");
   }
 
   String next(Cursor in, Notes notes, String remedy) {

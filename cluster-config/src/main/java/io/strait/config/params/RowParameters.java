@@ -196,6 +196,11 @@ final class RowParameters {
         "Checks constraints at commit; tags the replicat's transactions; lets triggers fire",
         (draft, in, start) -> draft.replicat.databaseOptions(in));
     table.built(
+        "HANDLETPKUPDATE",
+        REPLICAT.only(),
+        "As DBOPTIONS DEFERREFCONST",
+        (draft, in, start) -> draft.replicat.defersConstraints = true);
+    table.built(
         "DEFERAPPLYINTERVAL n SECONDS|MINUTES|HOURS|DAYS",
         REPLICAT.only(),
         "Applies a transaction only this long after its commit",

@@ -56,7 +56,7 @@ final class UnbuiltParameters {
         ANY,
         "files are UTF-8, trails hold Unicode, and commit times carry their zone",
         "CHARSET+ SOURCECHARSET+ SESSIONCHARSET+ TRAILCHARSET+ TRAILCHARSETASCII"
-            + " TRAILCHARSETUNICODE SOURCETIMEZONE+ TRAILBYTEORDER+ USEDEDICATEDCOORDINATIONTHREAD");
+            + " TRAILCHARSETUNICODE SOURCETIMEZONE+ TRAILBYTEORDER+");
     table.noEffect(
         ANY,
         "a value that the target cannot take is an error, and is never replaced",
@@ -76,7 +76,12 @@ final class UnbuiltParameters {
     table.noEffect(
         ANY,
         "discards are kept in the cluster; VIEW DISCARD shows them",
-        "DISCARDFILE+ NODISCARDFILE DISCARDROLLOVER+");
+        "DISCARDFILE+ NODISCARDFILE DISCARDROLLOVER+ MAXDISCARDRECS+");
+    table.noEffect(
+        "PROCEDURE",
+        FileKind.PROCESSES,
+        "it concerns the packages of an Oracle source",
+        (draft, in, start) -> skipLine(in));
     table.noEffect(
         ANY,
         "the checkpoint is always in the target's transaction",
@@ -96,7 +101,7 @@ final class UnbuiltParameters {
             + " COMMIT_SERIALIZATION+ LOOK_AHEAD_TRANSACTIONS+ CHUNK_SIZE+ COORDSTATINTERVAL+"
             + " COORDTIMER+ BULKLOAD+ INSERTAPPEND NOINSERTAPPEND DYNSQL NODYNSQL ROLLOVER+"
             + " TRANSACTIONTIMEOUT+ TCPSOURCETIMER NOTCPSOURCETIMER MAXGROUPS+ USETHREADS"
-            + " NOUSETHREADS FETCHUSERIDALIAS+");
+            + " NOUSETHREADS USEDEDICATEDCOORDINATIONTHREAD FETCHUSERIDALIAS+");
     table.noEffect(
         ANY,
         "reports and statistics are kept in the cluster",
@@ -156,8 +161,8 @@ final class UnbuiltParameters {
         "it changes what rows hold; do that with COLMAP",
         "COLMATCH TRIMSPACES TRIMVARSPACES SPACESTONULL CHARMAP NOBINARYCHARS USEDATEPREFIX"
             + " USETIMEPREFIX USETIMESTAMPPREFIX PRESERVETARGETTIMEZONE");
-    table.refuse("it changes how rows are applied" + REMOVE, "HANDLETPKUPDATE SQLDUPERR");
-    table.refuse("discards have no limit at which to stop" + REMOVE, "MAXDISCARDRECS");
+    table.refuse("it changes how rows are applied" + REMOVE, "SQLDUPERR");
+
     table.refuse(
         "a schema change travels as a description, not as SQL to edit" + REMOVE, "DDLSUBST");
     table.refuse(

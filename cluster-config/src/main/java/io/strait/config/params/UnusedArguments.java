@@ -8,7 +8,7 @@ import java.util.Set;
 final class UnusedArguments {
   /** Parameters that are also words among the arguments of others. */
   private static final Set<String> ALSO_ARGUMENTS =
-      Set.of("USERID", "USERIDALIAS", "PASSWORD", "DDL", "COMMENT");
+      Set.of("USERID", "USERIDALIAS", "PASSWORD", "DDL", "RETRYDELAY");
 
   private UnusedArguments() {}
 

@@ -29,6 +29,7 @@ public final class PasswordSpans {
           "(?<![\\p{L}\\p{N}_#$.@/])(?:"
               + "(?<list>COLS|COLSEXCEPT|KEYCOLS|COLMAP|FILTER|WHERE|TOKENS|SQLEXEC|FETCH\\w*COLS\\w*"
               + "|KEYINCLUDING|ALLEXCLUDING|USEM(?:AX|IN)(?:EQ)?|@\\w++)\\s*+\\("
+              + "|MACRO\\s++\\S\\w*?(?<macro>PASS|PW)\\w*+\\s++BEGIN\\s++(?=\\S++\\s++END\\b)"
               + "|SETENV[\\h(]++\\w*?(?<variable>PASSWORD|PASSWD|PWD)\\h*+="
               + "|(?:(?<password>(?:ASM|MINING|DECRYPT|DEFAULTUSER)?PASSWORD)"
               + "|(?:FETCH)?USERID|ASMUSER|MININGUSER)(?=[\\h,&\"']))",
@@ -90,7 +91,7 @@ public final class PasswordSpans {
       if (!in.hasMore() || isColumn(keyword.start(), start)) {
         return null;
       }
-      if (keyword.group("password") == null) {
+      if (keyword.group("password") == null && keyword.group("macro") == null) {
         return inLogin(start);
       }
       String value = Values.raw(in, "a password");

@@ -24,9 +24,7 @@ class ParamsErrorsTest {
           """
           e   | EXTRACT e / EXTRAIL aa                                | 2:1  | did you mean EXTTRAIL?
           e   | EXTRACT e / # note                                    | 2:1  | a comment begins with --
-          e   | EXTRACT other                                         | 1:9  | call the file other.prm
           e   | EXTRACT e / EXTRACT e                                 | 2:1  | second process
-          e   | EXTTRAIL aa                                           | 1:1  | names no process
           e   | EXTRACT e / TABLE s.t;                                | 1:1  | add EXTTRAIL
           e   | EXTRACT e / EXTTRAIL aa                               | 2:1  | nothing feeds this trail
           e   | EXTRACT e / EXTTRAIL aa / TABLE orders;               | 3:7  | needs its schema
@@ -37,13 +35,11 @@ class ParamsErrorsTest {
           e   | EXTRACT e / EXTTRAIL aa / TABLE s.a / TABLE s.b;      | 3:10 | no semicolon
           e   | EXTRACT e / EXTTRAIL aa / TABLE s.a                   | 3:10 | no semicolon
           e   | EXTRACT e / EXTTRAIL aa / TABLE s.a, s.b;             | 3:12 | its own statement
-          e   | EXTRACT e / EXTTRAIL aa / TABLE s.a, / COLS (x);      | 4:1  | COLS is not supported
           e   | EXTRACT e / TABLE s.a; / EXTTRAIL aa / EXTTRAIL bb    | 2:1  | above every trail
           e   | EXTRACT e / RMTTRAIL aa                               | 2:1  | add RMTHOST
           e   | EXTRACT e / RMTHOST h                                 | 2:10 | expected MGRPORT
           e   | EXTRACT e / RMTHOST h/x, MGRPORT 1                    | 2:9  | not a host
           e   | EXTRACT e / RMTHOST h, MGRPORT 70000                  | 2:20 | from 1 to 65535
-          e   | EXTRACT e / RMTHOST h, MGRPORT 1 ENCRYPT AES192       | 2:22 | ENCRYPT is not supported
           e   | EXTRACT e / EXTTRAIL a / RMTHOST h PORT 1 / RMTTRAIL a | 4:1 | already written elsewhere
           e   | MAP a.b, TARGET c.d; / EXTRACT e                      | 1:1  | move it to a replicat's file
           e   | EXTRACT e &                                           | 1:11 | no line follows
@@ -52,11 +48,32 @@ class ParamsErrorsTest {
           r   | REPLICAT r / MAP a.b, TRAGET c.d;                     | 2:10 | did you mean TARGET?
           r   | REPLICAT r / MAP a.b, TARGET c.d?;                    | 2:17 | cannot hold ?
           r   | REPLICAT r / MAP a.b, TARGET *.c.d;                   | 2:17 | no catalog
-          r   | REPLICAT r / MAP a.b, TARGET c.d, FILTER(x > 1);      | 2:22 | FILTER is not supported
-          r   | REPLICAT r / TARGETDB LIBFILE lib.so SET property=x   | 2:10 | LIBFILE is not supported
           r   | REPLICAT r / CACHEMGR CACHESIZE 1G & / MAP a.b, TARGET c.d; | 3:1 | MAP would be ignored
           r   | REPLICAT r / ASSUMETARGETDEFS HANDLECOLLISIONS        | 2:18 | would be ignored
           r   | REPLICAT r / DISCARDFILE "a / MAP "s".t, TARGET c.d;  | 2:13 | not closed on its line
+          e   | EXTTRAIL aa / TABLE s.t; | 1:1 | names no process
+          e   | EXTRACT e / EXTTRAIL aa / TABLE #s.t; | 3:7 | no macro of this name
+          e   | EXTRACT e / EXTTRAIL aa / TABLE s.t, SQLEXEC (ID x); | 3:12 | SQLEXEC is not supported
+          e   | EXTRACT e / EXTTRAIL aa / TABLE s.t, COLS (a*); | 3:18 | a column
+          e   | EXTRACT e / EXTTRAIL aa / TABLE s.t; / END RUNTIME | 4:1 | remove END
+          e   | EXTRACT e / EXTTRAIL aa, FORMAT XML | 2:21 | XML is not supported
+          e   | EXTRACT e / TRANLOGOPTIONS DBLOGREADER EXCLUDTAG 1 | 2:28 | did you mean EXCLUDETAG?
+          e   | EXTRACT e / TRANLOGOPTIONS EXCLUDETAG xy | 2:27 | hexadecimal
+          e   | EXTRACT e / DDL INCLUDE OPTYPE DROP OPTYPE ALTER | 2:25 | given twice
+          e   | EXTRACT e / CUSEREXIT mine.so CUSEREXIT | 2:11 | no native library
+          e   | EXTRACT e / INCLUDE gone.inc | 2:9 | not at hand
+          e   | EXTRACT e / MACRO #m BEGIN x | 2:1 | add END;
+          e   | MACRO #m PARAMS (#a) BEGIN #a END; / #m(1, 2) | 2:1 | takes 1 arguments
+          e   | EXTRACT e / EXTTRAIL aa / TABLE s.t\uFFFD; | 3:10 | not UTF-8
+          r   | REPLICAT r / MAP a.b; | 2:1 | has no TARGET
+          r   | REPLICAT r / END 2020-01-01 | 2:1 | takes no time
+          r   | REPLICAT r / SQLEXEC 'delete from t' | 2:1 | every failover
+          r   | REPLICAT r / MAP a.b, TARGET c.d, COLMAP (USEDEFAULT); | 2:30 | did you mean USEDEFAULTS?
+          r   | REPLICAT r / MAP a.b, TARGET c.d, FILTER (ON UPDATE); | 2:39 | no condition
+          r   | REPLICAT r / MAP a.b, TARGET c.d, EVENTACTIONS (STOP); | 2:22 | EVENTACTIONS is not supported
+          r   | REPLICAT r / MAP a.b, TARGET c.d, SQLEXEC (ID q, QUERY 'select :x'); | 2:22 | PARAMS (x = column)
+          r   | REPLICAT r / MAP a.b, TARGET c.d, SQLEXEC (ID q, QUERY 'select 1; commit'); | 2:37 | end the replicat
+          r   | REPLICAT r / MAP a.b, TARGET c.d, SQLEXEC (ID q, QUERY '/**/ Commit'); | 2:37 | end the replicat
           mgr | PURGEOLDEXTRACTS dirdat/*, NOUSECHECKPOINTS           | 1:28 | never applied
           mgr | AUTORESTART ER *, RETRYS 3                            | 1:19 | did you mean RETRIES?
           mgr | LAGINFOHOURS 99999999999999999999                     | 1:14 | whole number
@@ -79,7 +96,7 @@ class ParamsErrorsTest {
             .map(Parameter::name)
             .toList();
 
-    assertThat(refused).contains("HANDLECOLLISIONS", "DDL", "ENCRYPTTRAIL", "ACCESSRULE");
+    assertThat(refused).contains("COLMATCH", "DDLSUBST", "BEGIN");
     for (String name : refused) {
       assertThatThrownBy(() -> ParamsParser.parse("r", REPLICAT + name + "\nMAP a.b TARGET c.d;"))
           .hasMessageStartingWith("r:3:1: " + name + " is not supported");
@@ -89,15 +106,15 @@ class ParamsErrorsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "USERID u, PASSWORD hunter2",
-        "TARGETDB t, USERID u, PASSWORD hunter2",
+        "USERID u, PASSWORD x hunter2",
+        "USERID u/x@db hunter2",
         "TARGETDB t hunter2",
         "USERIDALIAS u/hunter2@db",
         "USERIDALIAS t PASWORD hunter2",
         "TARGETDB jdbc:postgresql://db/x?password=hunter2",
         "jdbc:postgresql://u:hunter2@db/x",
         "RMTHOST u:hunter2@db, MGRPORT 1",
-        "CACHEMGR PASSWORD hunter2"
+        "DBOPTIONS PASSWORD hunter2"
       })
   void neverRepeatsAPassword(String line) {
     assertThatThrownBy(() -> ParamsParser.parse("r", REPLICAT + line))
@@ -112,7 +129,7 @@ class ParamsErrorsTest {
 
     assertThatThrownBy(() -> ParamsParser.parse("mgr", "--" + "é".repeat(2 << 20)))
         .hasMessageContaining("larger than 4 MiB");
-    assertThatThrownBy(() -> ParamsParser.parse("mgr", "SETENV " + "(".repeat(100_000)))
+    assertThatThrownBy(() -> ParamsParser.parse("mgr", "GETENV " + "(".repeat(100_000)))
         .hasMessageContaining("more than 64 deep");
     assertThatThrownBy(() -> ParamsParser.parse("e", "EXTRACT e\n" + trails))
         .hasMessageContaining("at most 64 trails");
