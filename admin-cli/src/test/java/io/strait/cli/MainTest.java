@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.cli.MockNode.Response;
 import io.strait.config.Version;
-import io.strait.config.api.Api;
 import io.strait.config.api.Json;
 import io.strait.config.api.Reply;
 import java.io.IOException;
@@ -18,12 +17,9 @@ class MainTest extends CliFixture {
     assertThat(strait("start", "rig*")).isEqualTo(new Result(0, "done\n", ""));
 
     assertThat(node.requests)
-        .containsExactly(
-            new MockNode.Request(
-                "POST",
-                Api.COMMANDS,
-                "Bearer c8OpY3JldA==",
-                "{\"command\":\"start rig*\",\"login\":null}"));
+        .map(request -> request.method() + " " + request.path() + " " + request.authorization())
+        .containsExactly("POST /api/v1/commands Bearer c8OpY3JldA==");
+    assertThat(node.commands()).containsExactly("start rig*");
   }
 
   @Test

@@ -64,7 +64,7 @@ final class Rehearsal {
       loadJarOf(member);
     }
     Reply.ParamFiles params =
-        new Reply.ParamFiles(List.of(new Reply.ParamFile("mgr", "AUTOSTART ER *")));
+        new Reply.ParamFiles(List.of(new Reply.ParamFile("mgr.prm", "AUTOSTART ER *")));
     if (Waiting.until(
         Duration.ofSeconds(60),
         () -> running.isDone() || post(options, secret, Api.PARAMS, params))) {

@@ -1,24 +1,27 @@
 package io.strait.cli.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.cli.http.Client;
 import io.strait.cli.http.Retry;
 import io.strait.cli.io.CliException;
 import io.strait.cli.io.Console;
+import io.strait.cli.io.Programs;
 import io.strait.cli.io.TextFiles;
 import io.strait.cli.view.Printer;
 import io.strait.config.api.Api;
+import io.strait.config.api.FileKeys;
 import io.strait.config.api.Reply;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -34,27 +37,40 @@ public final class Editor {
   /** Edits that were not stored, which the next EDIT of the same name takes up. */
   private final Map<String, Path> drafts = new HashMap<>();
 
+  private String chosen = "";
+
   public Editor(Console console, Client client, Printer printer) {
     this.console = console;
     this.client = client;
     this.printer = printer;
   }
 
+  public void use(String program) {
+    chosen = program;
+  }
+
   public void edit(String name) {
     String program = program();
-    List<Reply.ParamFile> files =
-        client.get(Api.PARAMS + "/" + name, Retry.REPEATABLE).as(Reply.ParamFiles.class).files();
-    String stored = files.isEmpty() ? "" : files.get(0).text();
+    String path = Api.PARAMS + "/" + URLEncoder.encode(name, UTF_8).replace("+", "%20");
+    Reply.ParamFile stored =
+        client.get(path, Retry.REPEATABLE).as(Reply.ParamFiles.class).files().stream()
+            .findFirst()
+            .orElse(new Reply.ParamFile(FileKeys.fileName(name), ""));
     Path draft = draft(name, stored);
     try {
-      int status = run(program, draft);
+      // EDITOR is a shell command by convention ("code --wait"); the path is only ever its
+      // argument.
+      int status = Programs.run(console, console.err(), program + " \"$1\"", draft.toString());
       if (status != 0) {
         throw CliException.failed("the editor ended with status " + status + "; check EDITOR");
       }
-      if (TextFiles.read(draft).equals(stored)) {
+      String text = TextFiles.read(draft);
+      if (text.equals(stored.text())) {
         printer.messages(List.of("Nothing was changed."));
       } else {
-        printer.answer(ParamTransfer.store(draft, client), null);
+        printer.answer(
+            ParamTransfer.send(List.of(new Reply.ParamFile(stored.name(), text)), null, client),
+            null);
       }
     } catch (CliException failure) {
       throw failure.followedBy(
@@ -63,57 +79,39 @@ public final class Editor {
     discard(name, draft);
   }
 
+  /** The one from SET EDITOR, or else the environment's. */
+  public Optional<String> configured() {
+    return Stream.of(
+            chosen,
+            console.env().getOrDefault("VISUAL", ""),
+            console.env().getOrDefault("EDITOR", ""))
+        .filter(program -> !program.isBlank())
+        .findFirst();
+  }
+
   private String program() {
-    for (String variable : List.of("VISUAL", "EDITOR")) {
-      String program = console.env().getOrDefault(variable, "");
-      if (!program.isBlank()) {
-        return program;
-      }
-    }
-    if (!console.interactive()) {
+    if (configured().isEmpty() && !console.interactive()) {
       throw CliException.failed(
           "there is no terminal to edit in; set EDITOR, or use IMPORT PARAMS");
     }
-    return "vi";
+    return configured().orElse("vi");
   }
 
-  private Path draft(String name, String stored) {
+  private Path draft(String name, Reply.ParamFile stored) {
     Path draft = drafts.get(name);
     if (draft != null && Files.exists(draft)) {
       return draft;
     }
     try {
       draft =
-          Files.writeString(Files.createTempDirectory("strait-").resolve(name + ".prm"), stored);
+          Files.writeString(
+              Files.createTempDirectory("strait-").resolve(ParamTransfer.safeName(stored)),
+              stored.text());
     } catch (IOException failure) {
       throw TextFiles.failed(System.getProperty("java.io.tmpdir"), failure);
     }
     drafts.put(name, draft);
     return draft;
-  }
-
-  /**
-   * EDITOR is a shell command by convention ("code --wait"); the path is only ever its argument.
-   */
-  private int run(String program, Path file) {
-    var editor = new ProcessBuilder("/bin/sh", "-c", program + " \"$1\"", "sh", file.toString());
-    editor
-        .inheritIO()
-        .environment()
-        .keySet()
-        .removeAll(Set.of("STRAIT_SECRET", "STRAIT_OLD_SECRET", "STRAIT_TOKEN"));
-    if (!console.interactive()) {
-      editor.redirectInput(Redirect.PIPE); // the rest of a script is not keystrokes
-    }
-    try {
-      Process process = editor.start();
-      process.getOutputStream().close();
-      int status = process.onExit().join().exitValue();
-      Thread.interrupted(); // a Ctrl-C was meant for the editor
-      return status;
-    } catch (IOException failure) {
-      throw CliException.failed("the editor cannot be started: " + failure.getMessage());
-    }
   }
 
   /** The folder may also hold the editor's backup. */

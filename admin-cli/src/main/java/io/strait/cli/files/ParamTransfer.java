@@ -9,54 +9,75 @@ import io.strait.cli.io.CliException;
 import io.strait.cli.io.TextFiles;
 import io.strait.config.InputException;
 import io.strait.config.api.Api;
+import io.strait.config.api.FileKeys;
+import io.strait.config.api.ImportRequest;
+import io.strait.config.api.Json;
 import io.strait.config.api.Reply;
-import io.strait.config.api.Reply.ParamFile;
-import io.strait.config.names.Names;
+import io.strait.config.params.Params;
 import io.strait.config.params.ParamsParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** IMPORT PARAMS and EXPORT PARAMS: between the user's folder and the cluster. */
 public final class ParamTransfer {
   private ParamTransfer() {}
 
-  /** Sends all the files or none. They are checked here first, so that errors name their paths. */
-  public static Answer store(Path fileOrFolder, Client client) {
-    var files = new ArrayList<ParamFile>();
-    var paths = new HashMap<String, Path>();
-    var errors = new ArrayList<String>();
-    for (Path path : TextFiles.expand(fileOrFolder, ".prm")) {
-      try {
-        var file = new ParamFile(Names.stem(path.toString()), TextFiles.read(path));
-        ParamsParser.parse(path.toString(), file.text());
-        Path twin = paths.put(file.name(), path);
-        if (twin != null) {
-          errors.add(path + ": it is for the same process as " + twin + "; remove one");
-        }
-        files.add(file);
-      } catch (InputException | CliException error) {
-        errors.add(String.valueOf(error.getMessage()));
+  /** A task's file, whatever its ending, with the files beside it. */
+  public static Params read(Path file) {
+    try {
+      return ParamsParser.parse(
+          file.toString(), TextFiles.readLeniently(file), new FolderLibrary(file, List.of()));
+    } catch (InputException wrong) {
+      throw CliException.failed(wrong);
+    }
+  }
+
+  /** Stores a task's file as that of the process {@code name}, with the files that it names. */
+  public static void storeAs(Path file, String name, Client client) {
+    send(ParamFolder.ofTask(file, name), null, client);
+  }
+
+  /** Fails unless every file that should be stored was; the failure also says which were. */
+  public static Answer store(Path fileOrFolder, @Nullable String connection, Client client) {
+    var folder = ParamFolder.of(fileOrFolder);
+    var lines = new ArrayList<String>();
+    boolean failed = !folder.errors().isEmpty();
+    try {
+      if (!folder.files().isEmpty()) {
+        lines.addAll(send(folder.files(), connection, client).as(Reply.Messages.class).messages());
       }
+    } catch (CliException failure) {
+      if (failure.endsScript()) {
+        throw failure;
+      }
+      lines.add(failure.getMessage());
+      failed = true;
     }
-    if (!errors.isEmpty()) {
-      throw CliException.failed("nothing was stored\n" + String.join("\n", errors));
+    folder.errors().forEach(error -> lines.add("Not stored: " + error));
+    lines.addAll(folder.passedOver());
+    if (failed) {
+      throw CliException.failed("not every file was stored\n" + String.join("\n", lines));
     }
-    return client.post(Api.PARAMS, new Reply.ParamFiles(files), Retry.UNLESS_TAKEN);
+    var reply = new Reply.Messages(lines);
+    return new Answer(reply, Json.write(reply));
+  }
+
+  static Answer send(List<Reply.ParamFile> files, @Nullable String connection, Client client) {
+    return client.post(Api.PARAMS, new ImportRequest(files, connection), Retry.UNLESS_TAKEN);
   }
 
   /** Returns what was done. A file that is there with other text is renamed, never overwritten. */
-  public static List<String> export(List<ParamFile> files, Path folder) {
+  public static List<String> export(List<Reply.ParamFile> files, Path folder) {
     var done = new ArrayList<String>();
     try {
       Files.createDirectories(folder);
-      for (ParamFile file : files) {
-        // The rule for names keeps the file inside the folder.
-        Path path = folder.resolve(Names.paramFile(file.name()) + ".prm");
+      for (Reply.ParamFile file : files) {
+        Path path = folder.resolve(safeName(file));
         byte[] text = file.text().getBytes(UTF_8);
         if (Files.exists(path) && !Arrays.equals(Files.readAllBytes(path), text)) {
           done.add("Kept the earlier " + path + " as " + Files.move(path, unusedName(path)) + ".");
@@ -66,10 +87,17 @@ public final class ParamTransfer {
       }
     } catch (IOException failure) {
       throw TextFiles.failed(folder.toString(), failure);
+    }
+    return done.isEmpty() ? List.of("No parameter files are stored.") : done;
+  }
+
+  /** The rule for names keeps the file inside its folder. */
+  static String safeName(Reply.ParamFile file) {
+    try {
+      return FileKeys.fileName(FileKeys.checked(FileKeys.of(file.name())));
     } catch (InputException badName) {
       throw CliException.failed("the node sent a file with a bad name: " + badName.getMessage());
     }
-    return done.isEmpty() ? List.of("No parameter files are stored.") : done;
   }
 
   private static Path unusedName(Path path) {

@@ -1,6 +1,7 @@
 package io.strait.cli.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.strait.cli.files.Editor;
 import io.strait.cli.files.ParamTransfer;
@@ -10,6 +11,7 @@ import io.strait.cli.http.Retry;
 import io.strait.cli.io.Actions;
 import io.strait.cli.io.CliException;
 import io.strait.cli.io.Console;
+import io.strait.cli.io.Programs;
 import io.strait.cli.io.TextFiles;
 import io.strait.cli.task.Tasks;
 import io.strait.cli.view.Help;
@@ -17,13 +19,16 @@ import io.strait.cli.view.Printer;
 import io.strait.config.InputException;
 import io.strait.config.api.Api;
 import io.strait.config.api.CommandRequest;
+import io.strait.config.api.Discards;
 import io.strait.config.api.Reply;
 import io.strait.config.command.ClientCommands;
 import io.strait.config.command.Command;
 import io.strait.config.command.CommandParser;
-import io.strait.config.command.ConnectionCommands;
 import io.strait.config.command.FileCommands;
+import io.strait.config.command.LoginCommands;
 import io.strait.config.command.ScriptReader;
+import io.strait.config.command.WatchCommands;
+import io.strait.config.names.Login;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Source;
 import java.io.IOException;
@@ -33,18 +38,23 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Runs commands, and remembers what lasts between them: the DBLOGIN, and the open OBEY files. */
 public final class Session {
   public static final int MAX_OBEY_DEPTH = 16;
 
+  /** A DBLOGIN that was accepted: as it was typed, and as the prompt shows it. */
+  private record LoggedIn(String line, String name) {}
+
   private final Console console;
   private final Client client;
   private final Printer printer;
   private final Actions actions = new Actions();
   private final Deque<Path> obeying = new ArrayDeque<>();
-  private @Nullable String login;
+  private final History history = new History();
+  private @Nullable LoggedIn login;
   private boolean exited;
 
   public Session(Console console, Client client, Printer printer) {
@@ -58,7 +68,25 @@ public final class Session {
     actions.on(FileCommands.EditParams.class, (edit, line) -> editor.edit(edit.name()));
     actions.on(
         FileCommands.ImportParams.class,
-        (files, line) -> printer.answer(ParamTransfer.store(path(files.path()), client), files));
+        (files, line) ->
+            printer.answer(
+                ParamTransfer.store(path(files.path()), files.connection(), client), files));
+    actions.on(
+        FileCommands.ExportParams.class,
+        (export, line) -> export(send(export, line), path(export.folder())));
+    actions.on(LoginCommands.DbLogin.class, this::logIn);
+    actions.on(WatchCommands.ViewDiscard.class, this::viewDiscards);
+    actions.on(
+        ClientCommands.NoEffect.class,
+        (none, line) ->
+            printer.messages(List.of(none.name() + " has no effect: " + none.reason() + ".")));
+    actions.on(ClientCommands.Shell.class, (shell, line) -> shell(shell.line()));
+    actions.on(ClientCommands.SetEditor.class, (set, line) -> editor.use(set.program()));
+    actions.on(ClientCommands.Show.class, (show, line) -> show(editor));
+    actions.on(
+        ClientCommands.History.class, (list, line) -> printer.text(history.latest(list.lines())));
+    actions.on(ClientCommands.Again.class, (again, line) -> again(history.find(again.which())));
+
     new Tasks(console, client, printer).register(actions);
   }
 
@@ -94,7 +122,7 @@ public final class Session {
   }
 
   @Nullable String login() {
-    return login;
+    return login == null ? null : login.name();
   }
 
   private void runFromScript(Source line) {
@@ -120,27 +148,76 @@ public final class Session {
   }
 
   private void execute(Command command, String line) {
+    if (obeying.isEmpty() && !(command instanceof ClientCommands.Again)) {
+      history.add(line);
+    }
     if (!actions.run(command, line)) {
-      send(command, line);
+      printer.answer(send(command, line), command);
     }
   }
 
-  private void send(Command command, String line) {
-    Answer answer = client.post(Api.COMMANDS, new CommandRequest(line, login), Retry.of(command));
-    if (command instanceof ConnectionCommands.DbLogin accepted) {
-      login = accepted.connection();
+  private Answer send(Command command, String line) {
+    String database = console.env().getOrDefault("TWO_TASK", console.env().get("ORACLE_SID"));
+    String id = Long.toHexString(ThreadLocalRandom.current().nextLong());
+    return client.post(
+        Api.COMMANDS,
+        new CommandRequest(line, login == null ? null : login.line(), database, id),
+        Retry.of(command));
+  }
+
+  private void logIn(LoginCommands.DbLogin command, String line) {
+    printer.answer(send(command, line), command);
+    Login given = command.login();
+    login =
+        new LoggedIn(
+            line, requireNonNullElse(given.connection(), requireNonNullElse(given.user(), "/")));
+  }
+
+  private void export(Answer files, Path folder) {
+    printer.conclusion(
+        files,
+        String.join("\n", ParamTransfer.export(files.as(Reply.ParamFiles.class).files(), folder)));
+  }
+
+  private void viewDiscards(WatchCommands.ViewDiscard view, String line) {
+    for (String next = line; ; ) {
+      Answer answer = send(view, next);
+      printer.answer(answer, view);
+      Discards page = answer.as(Discards.class);
+      if (!page.more()) {
+        return;
+      }
+      next =
+          "VIEW DISCARD "
+              + view.name()
+              + ", AFTER "
+              + page.records().get(page.records().size() - 1).number();
     }
-    if (command instanceof FileCommands.ExportParams export) {
-      List<Reply.ParamFile> files = answer.as(Reply.ParamFiles.class).files();
-      printer.conclusion(
-          answer, String.join("\n", ParamTransfer.export(files, path(export.folder()))));
-    } else {
-      printer.answer(answer, command);
+  }
+
+  private void shell(String line) {
+    int status = Programs.run(console, printer.progressStream(), line);
+    if (status != 0) {
+      throw CliException.failed("the program ended with status " + status);
     }
+  }
+
+  private void show(Editor editor) {
+    printer.messages(
+        List.of(
+            "Current directory: " + Path.of("").toAbsolutePath(),
+            "Editor: " + editor.configured().orElse("vi"),
+            "DBLOGIN: " + requireNonNullElse(login(), "none"),
+            "Parameters, reports, checkpoints and trails are kept in the cluster; INFO CLUSTER shows it."));
+  }
+
+  private void again(String line) {
+    printer.progress(History.shown(line));
+    runTyped(line);
   }
 
   private void obey(Path file) {
-    var script = new ScriptReader(file.toString(), new StringReader(TextFiles.read(file)));
+    var script = new ScriptReader(file.toString(), new StringReader(TextFiles.readLeniently(file)));
     Path identity = file.toAbsolutePath().normalize();
     if (obeying.contains(identity)) {
       throw CliException.failed(file + " is already being obeyed; remove the OBEY that loops");

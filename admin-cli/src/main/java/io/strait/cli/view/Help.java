@@ -4,16 +4,20 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.cli.io.CliException;
 import io.strait.config.command.Commands;
+import io.strait.config.expression.Builtin;
 import io.strait.config.params.Parameter;
 import io.strait.config.params.Parameters;
 import io.strait.config.syntax.Spelling;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** HELP, from the tables of commands and of parameters. */
 public final class Help {
   private static final String PARAMETERS = "PARAMETERS";
+
+  private static final String FUNCTIONS = "FUNCTIONS";
 
   private Help() {}
 
@@ -22,7 +26,8 @@ public final class Help {
     if (topic == null) {
       var table = new Table("", "");
       Commands.all().forEach(form -> table.row(form.name(), form.summary()));
-      return table + "\nHELP command shows its options. HELP PARAMETERS lists the parameters.";
+      return table
+          + "\nHELP command shows its options. HELP PARAMETERS and HELP FUNCTIONS list those.";
     }
     if (topic.equals(PARAMETERS)) {
       var table = new Table("", "");
@@ -31,7 +36,18 @@ public final class Help {
           .forEach(parameter -> table.row(parameter.name(), parameter.summary()));
       return table + "\nHELP parameter describes one of these, or what becomes of another.";
     }
-    String text = commands(topic) + parameter(topic);
+    if (topic.equals(FUNCTIONS)) {
+      var table = new Table("", "");
+      Stream.of(Builtin.values())
+          .forEach(function -> table.row(function.keyword(), function.summary()));
+      return table + "\nHELP @function shows its arguments.";
+    }
+    String text =
+        commands(topic)
+            + parameter(topic)
+            + Builtin.named(topic.startsWith("@") ? topic : "@" + topic)
+                .map(function -> function.syntax() + "\n    " + function.summary() + "\n")
+                .orElse("");
     if (text.isEmpty()) {
       throw CliException.failed(
           "there is no such topic; " + Spelling.suggest(topic, topics(), "HELP lists them"));
@@ -42,7 +58,8 @@ public final class Help {
   /** The words that may follow HELP. */
   public static List<String> topics() {
     var topics = new ArrayList<>(Commands.verbs());
-    topics.add(PARAMETERS);
+    topics.addAll(List.of(PARAMETERS, FUNCTIONS));
+    Stream.of(Builtin.values()).forEach(function -> topics.add(function.keyword()));
     Parameters.all().forEach(parameter -> topics.add(parameter.name()));
     return topics;
   }

@@ -77,7 +77,8 @@ public final class Printer {
     answer(new Answer(reply, json ? Json.write(reply) : ""), null);
   }
 
-  private PrintStream progressStream() {
+  /** Where output that is not a reply goes. */
+  public PrintStream progressStream() {
     return json ? console.err() : console.out();
   }
 

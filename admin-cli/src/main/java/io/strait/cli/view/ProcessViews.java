@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.strait.config.api.ProcessInfo;
 import io.strait.config.command.Command;
 import io.strait.config.command.WatchCommands;
+import io.strait.config.names.Groups;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** INFO and LAG, laid out after GoldenGate's. */
@@ -16,24 +18,34 @@ final class ProcessViews {
   private ProcessViews() {}
 
   static String of(List<ProcessInfo> processes, @Nullable Command command) {
-    if (processes.isEmpty()) {
+    boolean all =
+        command instanceof WatchCommands.Info info
+            && info.equals(new WatchCommands.Info(Groups.ALL, false));
+    if (processes.isEmpty() && !all) {
       return NONE;
     }
     if (command instanceof WatchCommands.Lag) {
-      return lag(processes);
+      return processes.stream().map(ProcessViews::lag).collect(joining("\n"));
     }
-    if (command instanceof WatchCommands.Info info && info.detail()) {
-      return processes.stream().map(ProcessViews::detail).collect(joining("\n"));
+    if (command instanceof WatchCommands.Info info
+        && (info.detail() || !info.processes().name().isWildcard())) {
+      return processes.stream()
+          .map(process -> block(process, info.detail()))
+          .collect(joining("\n"));
     }
-    return summary(processes);
+    return summary(processes, all);
   }
 
-  private static String summary(List<ProcessInfo> processes) {
+  private static String summary(List<ProcessInfo> processes, boolean withManager) {
     var table = new Table("Program", "Status", "Group", "Lag at Chkpt", "Node", "Trail");
+    if (withManager) {
+      table.row("MANAGER", "RUNNING", "", "", "", "");
+    }
+
     var remarks = new StringBuilder();
     for (ProcessInfo process : processes) {
       table.row(
-          process.type().name(),
+          program(process),
           process.status().name(),
           process.name(),
           Amounts.lag(process.lagMillis()),
@@ -44,33 +56,42 @@ final class ProcessViews {
     return table + (remarks.isEmpty() ? "" : "\n" + remarks);
   }
 
-  private static String lag(List<ProcessInfo> processes) {
-    var table = new Table("Program", "Status", "Group", "Lag", "Position");
-    for (ProcessInfo process : processes) {
-      table.row(
-          process.type().name(),
-          process.status().name(),
-          process.name(),
-          Amounts.lag(process.lagMillis()),
-          process.position());
-    }
-    return table.toString();
+  private static String lag(ProcessInfo process) {
+    Long millis = process.lagMillis();
+    return "%s %s is %s%s.\n%s\n"
+        .formatted(
+            program(process),
+            process.name(),
+            process.status(),
+            process.position() == null ? "" : ", at source position " + process.position(),
+            millis == null
+                ? "No records yet processed."
+                : String.format(
+                    Locale.ROOT, "Last record lag: %.3f seconds.", Math.max(0, millis) / 1000.0));
   }
 
-  private static String detail(ProcessInfo process) {
+  private static String block(ProcessInfo process, boolean detail) {
     var table = new Table("", "");
-    table.row(process.type().name(), process.name() + "  Status " + process.status());
-    table.row("Node", process.node());
+    table.row(program(process), process.name() + "  Status " + process.status());
     table.row("Checkpoint Lag", Amounts.lag(process.lagMillis()));
     table.row("Log Read Checkpoint", process.position());
     if (process.readsTrail() != null) {
       table.row("Reads Trail", process.readsTrail() + ", event " + process.event());
     }
     process.writesTrails().forEach(trail -> table.row("Writes Trail", trail));
-    table.row("Connection", process.connection());
-    table.row("Parameters", "version " + process.paramsVersion());
-    table.row("Changes", Amounts.count(process.changes()));
+    table.row("Node", process.node());
+    if (detail) {
+      table.row("Connection", process.connection());
+      table.row("Parameters", "version " + process.paramsVersion());
+      table.row("Changes", Amounts.count(process.changes()));
+    }
     return table + remarks(process);
+  }
+
+  /** GoldenGate's word, in which a pump is an extract. */
+  private static String program(ProcessInfo process) {
+    return (process.type() == ProcessInfo.Type.PUMP ? ProcessInfo.Type.EXTRACT : process.type())
+        .name();
   }
 
   private static @Nullable String trails(ProcessInfo process) {

@@ -16,7 +16,7 @@ final class Table {
 
   Table(String... headings) {
     this.headings = List.of(headings);
-    if (!String.join("", headings).isEmpty()) {
+    if (!String.join("", headings).replace(RIGHT, "").isEmpty()) {
       row(Stream.of(headings).map(heading -> heading.replace(RIGHT, "")).toArray(String[]::new));
     }
   }

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.config.api.Json;
 import io.strait.config.api.Reply;
+import io.strait.config.command.ClusterCommands;
 import io.strait.config.command.Command;
-import java.util.ArrayList;
-import java.util.Arrays;
+import io.strait.config.command.WatchCommands;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,8 @@ final class Views {
     } else if (reply instanceof Reply.Processes processes) {
       return ProcessViews.of(processes.processes(), command);
     } else if (reply instanceof Reply.Nodes nodes) {
-      return nodes(nodes.nodes());
+      return (command instanceof ClusterCommands.InfoManager ? manager(nodes.nodes()) : "")
+          + nodes(nodes.nodes());
     } else if (reply instanceof Reply.Trails trails) {
       return trails(trails.trails());
     } else if (reply instanceof Reply.Connections connections) {
@@ -38,12 +39,20 @@ final class Views {
       return tokens(tokens.tokens());
     } else if (reply instanceof Reply.Audit audit) {
       return audit(audit.entries());
-    } else if (reply instanceof Reply.Statistics statistics) {
-      return statistics.stats().isEmpty()
-          ? ProcessViews.NONE
-          : statistics.stats().stream().map(Views::statistics).collect(joining("\n"));
+    } else if (reply instanceof Reply.Statistics statistics
+        && command instanceof WatchCommands.Stats asked) {
+      return StatsView.of(statistics.stats(), asked);
     }
+
     return Json.write(reply);
+  }
+
+  private static String manager(List<Reply.NodeInfo> nodes) {
+    return nodes.stream()
+        .filter(Reply.NodeInfo::coordinator)
+        .findFirst()
+        .map(node -> "Manager is running (the coordinator, on " + node.address() + ").\n\n")
+        .orElse("Manager is moving to another node.\n\n");
   }
 
   private static String nodes(List<Reply.NodeInfo> nodes) {
@@ -96,35 +105,6 @@ final class Views {
         each ->
             table.row(each.at(), each.who(), each.from(), each.what() + " -- " + each.outcome()));
     return entries.isEmpty() ? "The audit log is empty." : table.toString();
-  }
-
-  private static String statistics(Reply.ProcessStats stats) {
-    var table =
-        new Table("Table", ">Loaded", ">Inserts", ">Updates", ">Deletes", ">Truncates", ">Changes");
-    long[] totals = new long[5];
-    for (Reply.TableStats each : stats.tables()) {
-      long[] counts = {
-        each.loaded(), each.inserts(), each.updates(), each.deletes(), each.truncates()
-      };
-      Arrays.setAll(totals, column -> totals[column] + counts[column]);
-      countsRow(table, each.table(), counts);
-    }
-    countsRow(table, "Total", totals);
-    return "*** Total statistics of %s since %s: %s transaction%s ***\n%s"
-        .formatted(
-            stats.name(),
-            stats.since(),
-            Amounts.count(stats.transactions()),
-            stats.transactions() == 1 ? "" : "s",
-            table);
-  }
-
-  /** The first count is the load's, which is no change. */
-  private static void countsRow(Table table, String name, long[] counts) {
-    var cells = new ArrayList<>(List.of(name));
-    Arrays.stream(counts).forEach(count -> cells.add(Amounts.count(count)));
-    cells.add(Amounts.count(Arrays.stream(counts).skip(1).sum()));
-    table.row(cells.toArray(String[]::new));
   }
 
   private static @Nullable String list(List<String> items) {

@@ -7,6 +7,7 @@ import io.strait.cli.CliFixture;
 import io.strait.cli.MockNode;
 import io.strait.cli.MockNode.Response;
 import io.strait.config.api.Api;
+import io.strait.config.api.ImportRequest;
 import io.strait.config.api.Json;
 import io.strait.config.api.Reply;
 import io.strait.config.api.Reply.ParamFile;
@@ -30,31 +31,34 @@ class ParamFilesTest extends CliFixture {
     file("dirprm/._mgr.prm", "no");
     env.put("HOME", folder.toString());
 
-    assertThat(strait("import", "params", "~/dirprm").status()).isZero();
-
+    assertThat(strait("import", "params", "~/dirprm").out())
+        .contains("notes.txt: no parameter file names it");
     assertThat(stored())
-        .containsExactly(new ParamFile("cap", EXTRACT), new ParamFile("mgr", "PORT 7809"));
+        .containsExactly(
+            new ParamFile(folder + "/dirprm/CAP.PRM", EXTRACT),
+            new ParamFile(folder + "/dirprm/mgr.prm", "PORT 7809"));
   }
 
   @Test
-  void oneBadFileStoresNothingAndEveryErrorIsListed() throws IOException {
-    file("cap.prm", EXTRACT);
-    String first = file("a.prm", "EXTRACT a\nEXTRAIL aa");
-    String second = file("b.prm", "REPLICAT b\nUSERID u, PASSWORD hunter2");
-
-    Result result = strait("import", "params", folder.toString());
-
-    assertThat(result.status()).isEqualTo(1);
-    assertThat(result.err())
-        .contains(first + ":2:1: ", second + ":2:1: ")
-        .doesNotContain("hunter2");
-    assertThat(node.requests).isEmpty();
+  void aFileBringsThoseThatItNamesAndNoOthers() throws IOException {
+    String replicat =
+        file(
+            "dirprm/r.prm",
+            "REPLICAT r\nINCLUDE stored.inc\nINCLUDE ./dirmac/maps.txt\nTARGETDB LIBFILE libggjava.so SET property=dirprm/k.props");
+    file("dirmac/maps.txt", "MAP s.*, TARGET s.*;");
+    file("dirprm/k.props", "gg.handler.k.KafkaProducerConfigFile=producer.properties");
+    file("dirprm/producer.properties", "acks=all");
+    file("dirprm/other.properties", "acks=0");
+    strait("import", "params", replicat);
+    assertThat(stored())
+        .map(file -> Path.of(file.name()).getFileName().toString())
+        .containsExactlyInAnyOrder("r.prm", "maps.txt", "k.props", "producer.properties");
   }
 
   @Test
   void exportKeepsAFileThatDiffers() throws IOException {
     file("out/cap.prm", "mine");
-    node.answersInTurn(files(new ParamFile("cap", EXTRACT)));
+    node.answersInTurn(files(new ParamFile("cap.prm", EXTRACT)));
 
     strait("export", "params", folder.resolve("out").toString());
     strait("export", "params", folder.resolve("out").toString());
@@ -66,7 +70,7 @@ class ParamFilesTest extends CliFixture {
 
   @Test
   void exportWritesOnlyInsideItsFolder() {
-    node.answersInTurn(files(new ParamFile("../cap", EXTRACT)));
+    node.answersInTurn(files(new ParamFile("../cap.prm", EXTRACT), new ParamFile("..", "")));
 
     assertThat(strait("export", "params", folder.resolve("out").toString()).status()).isEqualTo(1);
     assertThat(folder.resolve("cap.prm")).doesNotExist();
@@ -74,19 +78,19 @@ class ParamFilesTest extends CliFixture {
 
   @Test
   void editStoresWhatTheEditorLeft() {
-    node.answersInTurn(files(new ParamFile("cap", EXTRACT)), Response.done());
+    node.answersInTurn(files(new ParamFile("cap.prm", EXTRACT)), Response.done());
     env.put("EDITOR", "false");
     env.put("VISUAL", "echo 'TABLE s.more;' >>");
 
     assertThat(strait("edit", "param", "CAP").status()).isZero();
 
     assertThat(node.requests.get(0).path()).isEqualTo(Api.PARAMS + "/cap");
-    assertThat(stored()).containsExactly(new ParamFile("cap", EXTRACT + "TABLE s.more;\n"));
+    assertThat(stored()).containsExactly(new ParamFile("cap.prm", EXTRACT + "TABLE s.more;\n"));
   }
 
   @Test
   void anUnchangedFileIsNotStored() {
-    node.answersInTurn(files(new ParamFile("cap", EXTRACT)));
+    node.answersInTurn(files(new ParamFile("cap.prm", EXTRACT)));
     env.put("EDITOR", "true");
 
     assertThat(strait("edit", "params", "cap").out()).contains("Nothing was changed");
@@ -100,7 +104,7 @@ class ParamFilesTest extends CliFixture {
 
     Result result = strait("obey", file("a.oby", "edit params mgr\nedit params mgr"));
 
-    assertThat(stored()).containsExactly(new ParamFile("mgr", "PORT 1\nPORT 1\n"));
+    assertThat(stored()).containsExactly(new ParamFile("mgr.prm", "PORT 1\nPORT 1\n"));
     Matcher kept = Pattern.compile("Your text is kept in (\\S+);").matcher(result.err());
     assertThat(kept.find()).isTrue();
     assertThat(Path.of(kept.group(1)).getParent()).doesNotExist();
@@ -123,11 +127,11 @@ class ParamFilesTest extends CliFixture {
 
   @Test
   void aFileThatIsNotUtf8OrTooLargeIsNamed() throws IOException {
-    Path latin = Files.write(folder.resolve("a.prm"), new byte[] {'-', '-', (byte) 0xE9});
+    Path latin = Files.write(folder.resolve("a.prm"), new byte[] {'M', (byte) 0xE9});
     String large = file("b.prm", " ".repeat(ParamsParser.MAX_BYTES + 1));
 
     assertThat(strait("check", latin.toString(), large).err())
-        .contains("a.prm: the text is not UTF-8", "b.prm: the file is larger than 4 MiB");
+        .contains("a.prm:1:2: the text is not UTF-8", "b.prm: the file is larger than 4 MiB");
   }
 
   private static Response files(ParamFile... files) {
@@ -137,6 +141,6 @@ class ParamFilesTest extends CliFixture {
   private List<ParamFile> stored() {
     MockNode.Request last = node.requests.get(node.requests.size() - 1);
     assertThat(last.method() + " " + last.path()).isEqualTo("POST " + Api.PARAMS);
-    return Json.read(last.body(), Reply.ParamFiles.class).files();
+    return Json.read(last.body(), ImportRequest.class).files();
   }
 }

@@ -6,7 +6,9 @@ import io.strait.cli.CliFixture;
 import io.strait.cli.MockNode;
 import io.strait.cli.MockNode.Response;
 import io.strait.config.api.CommandRequest;
+import io.strait.config.api.Discards;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -85,7 +87,7 @@ class SessionTest extends CliFixture {
         add trandata s.b
         dblogin useridalias two
         add trandata s.c
-        dblogin userid u, password p
+        dblogin userid u, pasword p
         add trandata s.d
         """;
 
@@ -95,6 +97,38 @@ class SessionTest extends CliFixture {
         .map(MockNode.Request::command)
         .filteredOn(request -> request.command().startsWith("add"))
         .map(CommandRequest::login)
-        .containsExactly("one", null, "two", null);
+        .containsExactly("dblogin useridalias One", null, "dblogin useridalias two", null);
+  }
+
+  @Test
+  void historyRunsCommandsAgainAndShowsNoPassword() {
+    Result result =
+        script(
+            "start a\ndblogin userid u@c, password hunter2\nstop b\n!\n!1\n!dbl\n! -2\nhistory 20\n!99");
+    assertThat(node.commands())
+        .hasSize(7)
+        .endsWith("stop b", "start a", "dblogin userid u@c, password hunter2", "start a");
+    assertThat(result.out())
+        .contains("1: start a", "2: DBLOGIN (not shown")
+        .doesNotContain("hunter2");
+    assertThat(result.err()).contains("no such command");
+  }
+
+  @Test
+  void aShellCommandRunsHereAndGetsOnlyItsOwnLine() {
+    Result result = script("sh echo one -- two &\nstart a\nshell exit 3\nstart b");
+    assertThat(result.out()).contains("one -- two\n");
+    assertThat(result.err()).contains("stdin:3: the program ended with status 3");
+    assertThat(node.commands()).containsExactly("start a");
+  }
+
+  @Test
+  void discardsAreFetchedPageByPage() {
+    node.answersInTurn(
+        Response.ok(new Discards("r", 2, List.of(new Discards.Item(7, "then", "first")), true)),
+        Response.ok(new Discards("r", 2, List.of(new Discards.Item(9, "now", "second")), false)));
+    assertThat(strait("view discard r").out())
+        .containsSubsequence("first", "second", "r has 2 discarded records");
+    assertThat(node.commands()).endsWith("VIEW DISCARD r, AFTER 7");
   }
 }

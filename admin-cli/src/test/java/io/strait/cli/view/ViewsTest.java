@@ -22,6 +22,7 @@ class ViewsTest extends CliFixture {
         .isEqualTo(
             """
             Program   Status   Group  Lag at Chkpt  Node            Trail
+            MANAGER   RUNNING
             EXTRACT   RUNNING  a_ext  00:00:00.003  127.0.0.1:7355  aa
             REPLICAT  ABENDED  a_rep  01:02:03.004  127.0.0.1:7355  aa
 
@@ -34,7 +35,7 @@ class ViewsTest extends CliFixture {
   void detailAndLag() {
     assertThat(shown(PROCESSES, "info *, detail"))
         .contains("REPLICAT             a_rep  Status ABENDED", "aa, event 12", "1,234,567");
-    assertThat(shown(PROCESSES, "lag *")).contains("a_rep  01:02:03.004  0/16B3748");
+    assertThat(shown(PROCESSES, "lag *")).contains("Last record lag: 3723.004 seconds.");
   }
 
   @Test
@@ -46,15 +47,27 @@ class ViewsTest extends CliFixture {
             7,
             List.of(
                 new Reply.TableStats("s.a\n\u001B[2J", 1000, 1, 2, 3, 0),
-                new Reply.TableStats("s.b", 5, 10, 0, 0, 1)));
+                new Reply.TableStats(
+                    "s.b",
+                    5,
+                    10,
+                    0,
+                    0,
+                    1,
+                    List.of(
+                        new Reply.Count("discards", 4), new Reply.Count("insert collisions", 2)))));
 
-    assertThat(shown(new Reply.Statistics(List.of(stats)), "stats r").lines())
-        .containsExactly(
-            "*** Total statistics of r since 2025-01-02T03:04:05Z: 7 transactions ***",
-            "Table           Loaded  Inserts  Updates  Deletes  Truncates  Changes",
-            "s.a\\n\\u001b[2J   1,000        1        2        3          0        6",
-            "s.b                  5       10        0        0          1       11",
-            "Total            1,005       11        2        3          1       17");
+    Reply reply = new Reply.Statistics(List.of(stats));
+    assertThat(shown(reply, "stats r")).contains("Table s.a\\n\\u001b[2J:", "Table s.b:");
+    assertThat(shown(reply, "stats r, latest, totalsonly *").replaceAll(" +", " "))
+        .contains(
+            "Total inserts 11\n",
+            "Total discards 4\n",
+            "Total operations 17\n",
+            "Total loaded 1005\n",
+            "Total insert collisions 2\n",
+            "Only totals are kept")
+        .doesNotContain("s.b");
   }
 
   @Test

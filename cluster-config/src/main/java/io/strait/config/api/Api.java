@@ -23,7 +23,7 @@ public final class Api {
   public static final String PIPELINES = "/api/v1/pipelines";
 
   /**
-   * POST {@link Reply.ParamFiles}: checks them all, then stores them all. GET with {@code /NAME}
+   * POST an {@link ImportRequest}: stores the files that are valid. GET with {@code /NAME}
    * appended: answers {@link Reply.ParamFiles} with the latest version, or with no file.
    */
   public static final String PARAMS = "/api/v1/params";

@@ -52,7 +52,7 @@ public interface Reply {
    */
   record AuditEntry(String at, String who, String from, String what, String outcome) {}
 
-  /** The name is the file's own, in lower case and without folder or {@code .prm}. */
+  /** The name has its ending, and on the way to a node its folder too. */
   record ParamFile(String name, String text) {}
 
   /** The status is JOINING, UP, DRAINED, UNREACHABLE, LEAVING or DOWN. */
@@ -81,6 +81,20 @@ public interface Reply {
   /** Counted since the process was added; {@code since} is that time in ISO 8601. */
   record ProcessStats(String name, String since, long transactions, List<TableStats> tables) {}
 
+  /** {@code others} are the discards, collisions and the like that have happened. */
   record TableStats(
-      String table, long loaded, long inserts, long updates, long deletes, long truncates) {}
+      String table,
+      long loaded,
+      long inserts,
+      long updates,
+      long deletes,
+      long truncates,
+      List<Count> others) {
+    public TableStats(
+        String table, long loaded, long inserts, long updates, long deletes, long truncates) {
+      this(table, loaded, inserts, updates, deletes, truncates, List.of());
+    }
+  }
+
+  record Count(String name, long count) {}
 }

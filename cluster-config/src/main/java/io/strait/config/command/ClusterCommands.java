@@ -10,6 +10,12 @@ import java.util.List;
 public final class ClusterCommands {
   public record InfoCluster() implements Command.Reads {}
 
+  public record InfoManager() implements Command.Reads {}
+
+  public record InfoAgent() implements Command.Reads {}
+
+  public record Versions() implements Command.Reads {}
+
   public record InfoTrail(NamePattern trails) implements Command.Reads {}
 
   /** {@code DRAIN NODE address}, or {@code UNDRAIN NODE address} when not drained. */
@@ -26,18 +32,41 @@ public final class ClusterCommands {
           "Shows the size and the readers of trails",
           ClusterCommands::infoTrail);
     }
-    for (String cluster : List.of("CLUSTER", "MANAGER")) {
+    table.add("INFO CLUSTER", "", "Shows the nodes, and what each runs", in -> new InfoCluster());
+    for (String verb : List.of("INFO", "START", "SEND")) {
       table.add(
-          "INFO " + cluster, "", "Shows the nodes, and what each runs", in -> new InfoCluster());
+          verb + " MANAGER",
+          "",
+          "Shows the coordinator, which runs whenever a node does",
+          in -> {
+            CommandTable.skipRest(in);
+            return new InfoManager();
+          });
     }
+    table.accept("the coordinator runs whenever a node does", "STOP MANAGER", "KILL MANAGER");
+    table.accept("a stored mgr.prm takes effect at once", "REFRESH MANAGER");
+    for (String agent : List.of("JAGENT", "PMSRVR")) {
+      for (String verb : List.of("INFO", "START")) {
+        table.add(
+            verb + " " + agent,
+            "",
+            "Shows where the API listens, which monitors ask",
+            in -> new InfoAgent());
+      }
+      table.accept("every node serves the API for as long as it runs", "STOP " + agent);
+    }
+    table.add(
+        "VERSIONS",
+        "",
+        "Shows the versions of the node, and of the database of DBLOGIN",
+        in -> new Versions());
+
     table.add("DRAIN NODE", "host:port", "Moves a node's processes away", in -> drain(in, true));
     table.add(
         "UNDRAIN NODE",
         "host:port",
         "Lets a drained node run processes again",
         in -> drain(in, false));
-
-    table.refuse("the coordinator runs whenever a node does", "START MANAGER", "STOP MANAGER");
   }
 
   private static Command infoTrail(Cursor in) {

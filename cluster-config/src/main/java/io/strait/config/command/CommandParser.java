@@ -1,5 +1,7 @@
 package io.strait.config.command;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.config.syntax.Characters;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Source;
@@ -44,6 +46,9 @@ public final class CommandParser {
   /** Takes the command's keywords: two if the table has the pair, otherwise one. */
   private static CommandForm form(Cursor in) {
     int start = in.offset();
+    if (in.accept('!')) {
+      return requireNonNull(Commands.find("!"));
+    }
     String verb = Commands.verb(in.peekKeyword());
     in.take(Characters::inWord);
     rejectRefused(in, start, verb);
@@ -53,7 +58,10 @@ public final class CommandParser {
     in.take(Characters::inWord);
     in.skipBlanks();
     // "DELETE connection, FORCE" is about a process of that name.
-    if (single == null || in.peek() != ',') {
+    if (single == null
+        || in.peek() != ','
+        || pair.endsWith(" MANAGER")
+        || pair.endsWith(" CREDENTIALSTORE")) {
       rejectRefused(in, start, pair);
       CommandForm form = Commands.find(pair);
       if (form != null) {

@@ -1,6 +1,7 @@
 package io.strait.config.command;
 
 import io.strait.config.syntax.Cursor;
+import io.strait.config.syntax.Values;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -27,6 +28,26 @@ final class CommandTable {
   private void claim(String name) {
     if (forms.containsKey(name) || refused.containsKey(name)) {
       throw new IllegalStateException(name + " is defined twice");
+    }
+  }
+
+  /** GGSCI's commands that have nothing to do here, whatever follows them, and why. */
+  void accept(String reason, String... names) {
+    for (String name : names) {
+      add(
+          name,
+          "",
+          "Has no effect: " + reason,
+          in -> {
+            skipRest(in);
+            return new ClientCommands.NoEffect(name, reason);
+          });
+    }
+  }
+
+  static void skipRest(Cursor in) {
+    while (in.hasMore()) {
+      Values.raw(in, "an option");
     }
   }
 }

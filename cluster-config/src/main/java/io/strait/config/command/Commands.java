@@ -15,21 +15,35 @@ public final class Commands {
 
   /** Other spellings of a command's first word. */
   private static final Map<String, String> VERBS =
-      Map.of("STATUS", "INFO", "QUIT", "EXIT", "?", "HELP");
+      Map.of(
+          "STATUS", "INFO", "QUIT", "EXIT", "?", "HELP", "SH", "SHELL", "H", "HISTORY", "O",
+          "OBEY");
 
   /** Other spellings of its second. */
   private static final Map<String, String> SUBJECTS =
       Map.of(
-          "EXT", "EXTRACT",
-          "REP", "REPLICAT",
-          "PARAM", "PARAMS",
-          "CONNECTIONS", "CONNECTION",
-          "TRAILS", "TRAIL",
-          "TOKENS", "TOKEN",
-          "MGR", "MANAGER");
+          "EXT",
+          "EXTRACT",
+          "REP",
+          "REPLICAT",
+          "PARAM",
+          "PARAMS",
+          "CONNECTIONS",
+          "CONNECTION",
+          "TRAILS",
+          "TRAIL",
+          "TOKENS",
+          "TOKEN",
+          "DISCARDS",
+          "DISCARD",
+          "TABLE",
+          "TABLES",
+          "MGR",
+          "MANAGER");
 
   static {
     ConnectionCommands.define(TABLE);
+    LoginCommands.define(TABLE);
     FileCommands.define(TABLE);
     SetupCommands.define(TABLE);
     ProcessCommands.define(TABLE);
@@ -40,6 +54,7 @@ public final class Commands {
     ClusterCommands.define(TABLE);
     AccessCommands.define(TABLE);
     ClientCommands.define(TABLE);
+    UpkeepCommands.define(TABLE);
   }
 
   private Commands() {}

@@ -1,12 +1,8 @@
 package io.strait.config.command;
 
 import io.strait.config.access.NodeUrl;
-import io.strait.config.names.Login;
-import io.strait.config.names.LoginReader;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.NameReader;
-import io.strait.config.names.TablePattern;
-import io.strait.config.names.TablePatterns;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Options;
 import io.strait.config.syntax.Values;
@@ -27,11 +23,6 @@ public final class ConnectionCommands {
   public record InfoConnection(NamePattern names) implements Command.Reads {}
 
   public record TestConnection(String name) implements Command.ForOperators, Command.Repeatable {}
-
-  /** The node tests the connection; the client names it in the requests that follow. */
-  public record DbLogin(String connection) implements Command.ForOperators, Command.Repeatable {}
-
-  public record AddTrandata(TablePattern tables) implements Command.Repeatable, Command.UsesLogin {}
 
   private static final Options SETTINGS = Options.of("URL", "USER", "USERID", "PASSWORD");
 
@@ -63,37 +54,6 @@ public final class ConnectionCommands {
         "name",
         "Logs in to the database or the cluster",
         in -> new TestConnection(NameReader.connection(in)));
-    table.add(
-        "DBLOGIN",
-        "USERIDALIAS|SOURCEDB connection",
-        "Chooses the database for the commands that follow",
-        ConnectionCommands::login);
-    table.add(
-        "ADD TRANDATA",
-        "schema.table [, ALLCOLS]",
-        "Makes the database of DBLOGIN log whole rows of these tables",
-        ConnectionCommands::trandata);
-
-    table.refuse("ADD EXTRACT and DELETE do this themselves", "REGISTER", "UNREGISTER");
-    table.refuse(
-        "use ADD CONNECTION",
-        "ADD CREDENTIALSTORE",
-        "ALTER CREDENTIALSTORE",
-        "DELETE CREDENTIALSTORE",
-        "INFO CREDENTIALSTORE",
-        "ENCRYPT");
-    table.refuse(
-        "a replicat makes its own checkpoint table",
-        "ADD CHECKPOINTTABLE",
-        "DELETE CHECKPOINTTABLE",
-        "INFO CHECKPOINTTABLE");
-    table.refuse("use ADD TRANDATA schema.*", "ADD SCHEMATRANDATA");
-    table.refuse(
-        "ask the database how the table is logged", "INFO TRANDATA", "INFO SCHEMATRANDATA");
-    table.refuse(
-        "change the table's logging in the database", "DELETE TRANDATA", "DELETE SCHEMATRANDATA");
-    table.refuse("LAG needs no table", "ADD HEARTBEATTABLE");
-    table.refuse("files are kept in the cluster", "CREATE SUBDIRS");
   }
 
   private static Command add(Cursor in) {
@@ -115,23 +75,6 @@ public final class ConnectionCommands {
 
   private static Command info(Cursor in) {
     return new InfoConnection(in.hasMore() ? NameReader.connections(in) : NamePattern.ANY);
-  }
-
-  private static Command login(Cursor in) {
-    Login login = LoginReader.read(in);
-    String connection = login.connection();
-    if (connection == null) {
-      throw in.expected("USERIDALIAS", "write DBLOGIN USERIDALIAS connection");
-    }
-    return new DbLogin(connection);
-  }
-
-  private static Command trandata(Cursor in) {
-    TablePattern tables = TablePatterns.read(in);
-    if (in.hasMore()) {
-      Options.of("ALLCOLS").refusing("COLS", "NOKEY").next(in);
-    }
-    return new AddTrandata(tables);
   }
 
   private static AlterConnection settings(Cursor in) {

@@ -5,12 +5,16 @@ import io.strait.config.syntax.Source;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a script into commands as its lines arrive: one to a line, unless the line ends in &amp;.
  */
 public final class ScriptReader {
+  /** Its line is the system shell's, which must never be handed the next command too. */
+  private static final Pattern SHELL = Pattern.compile("(?i)\\W*+(sh|shell)\\s");
+
   private final String name;
   private final BufferedReader input;
   private int linesRead;
@@ -31,6 +35,9 @@ public final class ScriptReader {
         continue;
       }
       firstLine = firstLine == 0 ? linesRead : firstLine;
+      if (isCode) {
+        refuseForeignBytes(line);
+      }
       command.append(line);
       if ((isCode && !continues(line)) || command.length() > CommandParser.MAX_CHARS) {
         break;
@@ -40,8 +47,19 @@ public final class ScriptReader {
     return firstLine == 0 ? null : new Source(name, firstLine, command.toString());
   }
 
+  /** U+FFFD stands for bytes that were not UTF-8, which only a comment can do without. */
+  private void refuseForeignBytes(String line) {
+    int at = line.indexOf('\uFFFD');
+    if (at >= 0 && !Pattern.compile("^[^'\"]*\\s--").matcher(line.substring(0, at)).find()) {
+      throw new Source(name, linesRead, line).error(at, "the text is not UTF-8; save it as UTF-8");
+    }
+  }
+
   /** Whether the last thing on the line, outside quotes and before any comment, is an &amp;. */
   public static boolean continues(String line) {
+    if (SHELL.matcher(line).lookingAt()) {
+      return false;
+    }
     char quote = 0;
     char last = ' ';
     for (int at = 0; at < line.length() && (quote != 0 || !line.startsWith("--", at)); at++) {

@@ -1,31 +1,89 @@
 package io.strait.config.command;
 
+import io.strait.config.InputException;
 import io.strait.config.names.Groups;
+import io.strait.config.names.NamePattern;
 import io.strait.config.names.NameReader;
+import io.strait.config.names.Names;
+import io.strait.config.names.TablePattern;
+import io.strait.config.names.TablePatterns;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Options;
-import java.util.Set;
+import io.strait.config.syntax.Values;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The commands that watch processes. */
 public final class WatchCommands {
-  public record Info(Groups processes, boolean detail) implements Command.Reads {}
+  public record Info(Groups processes, boolean detail, boolean tasksOnly) implements Command.Reads {
+    public Info(Groups processes, boolean detail) {
+      this(processes, detail, false);
+    }
+  }
 
   public record Lag(Groups processes) implements Command.Reads {}
 
-  public record Stats(Groups processes) implements Command.Reads {}
+  /**
+   * The counts of processes.
+   *
+   * @param tables matched against {@code schema.table}
+   * @param totalsOnly whether those tables are shown as one
+   * @param per REPORTRATE's unit
+   * @param asksForPeriod DAILY, HOURLY, LATEST or RESET, for which there is only the total
+   */
+  public record Stats(
+      Groups processes,
+      NamePattern tables,
+      boolean totalsOnly,
+      @Nullable ChronoUnit per,
+      boolean asksForPeriod)
+      implements Command.Reads {}
 
   /** The report of a process, or of the coordinator under the name {@code mgr}. */
   public record ViewReport(String name) implements Command.Reads {}
 
+  /** The latest lines of all reports. */
+  public record ViewEvents(int lines) implements Command.Reads {}
+
+  /** One page of the records after a number; or, unless {@code last} is 0, of the latest. */
+  public record ViewDiscard(String name, long after, int last) implements Command.ReadsRows {}
+
+  public record PurgeDiscard(String name, long through) implements Command {}
+
+  private static final int MOST_LINES = 100_000;
   private static final Options NONE = Options.of();
-  private static final Options INFO = Options.of("DETAIL", "SHOWCH", "ALLPROCESSES");
-  private static final Options STATS = Options.of("TOTAL");
+  private static final Options INFO =
+      Options.of("DETAIL", "SHOWCH", "ALLPROCESSES", "TASKS", "CONTAINERS", "UPGRADE", "DEBUG");
+  private static final Options LAG = Options.of("GLOBAL");
+  private static final Options STATS =
+      Options.of(
+          "TOTAL",
+          "TABLE",
+          "TOTALSONLY",
+          "REPORTRATE",
+          "DAILY",
+          "HOURLY",
+          "LATEST",
+          "RESET",
+          "DDLONLY",
+          "REPORTCDR",
+          "REPORTDETAIL",
+          "NOREPORTDETAIL",
+          "REPORTFETCH",
+          "NOREPORTFETCH",
+          "REPORTCHARCONV");
+  private static final Options DISCARD = Options.of("LAST", "AFTER");
 
   private WatchCommands() {}
 
   static void define(CommandTable table) {
     table.add(
-        "INFO", "ALL|" + Commands.GROUPS + " [, DETAIL]", "Shows processes", WatchCommands::info);
+        "INFO",
+        "ALL|" + Commands.GROUPS + " [, DETAIL] [, TASKS]",
+        "Shows processes",
+        WatchCommands::info);
     table.add(
         "LAG",
         Commands.GROUPS,
@@ -33,35 +91,117 @@ public final class WatchCommands {
         WatchCommands::lag);
     table.add(
         "STATS",
-        Commands.GROUPS + " [, TOTAL]",
-        "Shows the changes counted for each table",
+        Commands.GROUPS + " [, TABLE|TOTALSONLY schema.table] [, REPORTRATE HR|MIN|SEC]",
+        "Shows the changes, discards and collisions counted for each table",
         WatchCommands::stats);
     table.add(
         "VIEW REPORT",
         "name|MGR",
         "Prints the report of a process, or of the coordinator",
-        WatchCommands::report);
+        in -> new ViewReport(subject(in, NONE)));
+    table.add("VIEW GGSEVT", "[LAST n]", "Prints the cluster's event log", WatchCommands::events);
+    table.add(
+        "VIEW DISCARD",
+        "name [, LAST n|AFTER n]",
+        "Prints the records that a process has discarded",
+        WatchCommands::discards);
+    table.add("PURGE DISCARD", "name [, THROUGH n]", "Deletes them", WatchCommands::purge);
   }
 
   private static Command info(Cursor in) {
     Groups groups = groupsOrAll(in, INFO);
-    Set<String> flags = Flags.read(in, INFO);
-    return new Info(groups, flags.contains("DETAIL") || flags.contains("SHOWCH"));
+    var flags = new HashSet<String>();
+    while (in.hasMore()) {
+      String flag = INFO.next(in);
+      flags.add(flag);
+      if (flag.equals("SHOWCH") && in.hasMore() && Character.isDigit(in.peek())) {
+        Values.number(in, "a number of checkpoints", 0, MOST_LINES);
+      }
+    }
+    return new Info(
+        groups, flags.contains("DETAIL") || flags.contains("SHOWCH"), flags.contains("TASKS"));
   }
 
   private static Command lag(Cursor in) {
-    return new Lag(groupsOrAll(in, NONE));
+    Groups groups = groupsOrAll(in, LAG);
+    Flags.read(in, LAG);
+    return new Lag(groups);
   }
 
   private static Command stats(Cursor in) {
     Groups groups = groupsOrAll(in, STATS);
-    Flags.read(in, STATS);
-    return new Stats(groups);
+    NamePattern tables = NamePattern.ANY;
+    boolean totalsOnly = false;
+    boolean period = false;
+    ChronoUnit per = null;
+    while (in.hasMore()) {
+      String option = STATS.next(in);
+      switch (option) {
+        case "TABLE", "TOTALSONLY" -> {
+          totalsOnly |= option.equals("TOTALSONLY");
+          tables = tables(in, tables);
+        }
+        case "REPORTRATE" -> per = unit(in);
+        case "DAILY", "HOURLY", "LATEST", "RESET" -> period = true;
+        default -> {}
+      }
+    }
+    return new Stats(groups, tables, totalsOnly, per, period);
   }
 
-  private static Command report(Cursor in) {
-    NameReader.type(in, NONE);
-    return new ViewReport(NameReader.paramFile(in));
+  private static NamePattern tables(Cursor in, NamePattern otherwise) {
+    if (!in.hasMore() || in.accept("*") || STATS.knows(in.peekKeyword())) {
+      return otherwise;
+    }
+    TablePattern tables = TablePatterns.read(in);
+    return new NamePattern(tables.schema().text() + "." + tables.table().text(), false);
+  }
+
+  private static ChronoUnit unit(Cursor in) {
+    return switch (in.keyword(List.of("HR", "MIN", "SEC"))) {
+      case "HR" -> ChronoUnit.HOURS;
+      case "MIN" -> ChronoUnit.MINUTES;
+      default -> ChronoUnit.SECONDS;
+    };
+  }
+
+  private static Command events(Cursor in) {
+    return new ViewEvents(
+        in.accept("LAST") ? (int) Values.number(in, "a number of lines", 1, MOST_LINES) : 1000);
+  }
+
+  private static Command discards(Cursor in) {
+    String name = subject(in, DISCARD);
+    if (!in.hasMore()) {
+      return new ViewDiscard(name, 0, 0);
+    }
+    return DISCARD.next(in).equals("LAST")
+        ? new ViewDiscard(
+            name, 0, (int) Values.number(in, "a number of records", 1, Integer.MAX_VALUE))
+        : new ViewDiscard(name, recordNumber(in), 0);
+  }
+
+  private static Command purge(Cursor in) {
+    return new PurgeDiscard(
+        subject(in, Options.of("THROUGH")),
+        in.accept("THROUGH") ? recordNumber(in) : Long.MAX_VALUE);
+  }
+
+  private static long recordNumber(Cursor in) {
+    return Values.number(in, "a record's number", 0, 999_999_999_999_999_999L);
+  }
+
+  /** A process or MGR, also as the file in which GoldenGate kept its report or its discards. */
+  private static String subject(Cursor in, Options following) {
+    NameReader.type(in, following);
+    int start = in.nextOffset();
+    String name =
+        Names.stem(Values.word(in, "a process name or MGR")).replaceFirst("\\.(rpt|dsc)$", "");
+    try {
+      return Names.paramFile(name);
+    } catch (InputException wrong) {
+      throw in.error(start, String.valueOf(wrong.getMessage()));
+    }
   }
 
   private static Groups groupsOrAll(Cursor in, Options following) {

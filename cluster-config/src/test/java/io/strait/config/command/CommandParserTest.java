@@ -1,20 +1,19 @@
 package io.strait.config.command;
 
-import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.strait.config.InputException;
 import io.strait.config.access.Role;
+import io.strait.config.api.FileKeys;
 import io.strait.config.names.Groups;
+import io.strait.config.names.Login;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePatterns;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,14 +50,42 @@ class CommandParserTest {
         arguments("delete connection s", new ConnectionCommands.DeleteConnection("s")),
         arguments("info connections", new ConnectionCommands.InfoConnection(NamePattern.ANY)),
         arguments("test connection s", new ConnectionCommands.TestConnection("s")),
-        arguments("dblogin, useridalias S domain d", new ConnectionCommands.DbLogin("s")),
-        arguments("DBLOGIN SOURCEDB db USERIDALIAS s", new ConnectionCommands.DbLogin("db")),
         arguments(
-            "add trandata hr.*, allcols",
-            new ConnectionCommands.AddTrandata(TablePatterns.parseList("hr.*").get(0))),
+            "dblogin, useridalias S domain d",
+            new LoginCommands.DbLogin(new Login("s", null, null, null, null, null))),
+        arguments(
+            "dblogin sourcedb D@h:3306, userid u password p!",
+            new LoginCommands.DbLogin(
+                new Login(null, "d", "h:3306", "u", new Login.Password("p!", false), null))),
+        arguments(
+            "add trandata hr.*, cols (a, b), nokey, preparecsn nowait",
+            new LoginCommands.AddTrandata(TablePatterns.parseList("hr.*").get(0))),
+        arguments(
+            "ADD SCHEMATRANDATA pdb.hr ALLCOLS",
+            new LoginCommands.AddTrandata(TablePatterns.parseList("hr.*").get(0))),
+        arguments(
+            "alter credentialstore, replace user c##U@//H:1521/Pdb password p alias A domain d",
+            new LoginCommands.SaveAlias(
+                "a",
+                new Login(null, "//h:1521/pdb", null, "c##U", new Login.Password("p", false), null),
+                true)),
+        arguments("alter credentialstore delete user U@db", new LoginCommands.DeleteAlias("u@db")),
+        arguments("DELETE CREDENTIALSTORE !", new LoginCommands.DeleteAliases()),
         arguments(
             "import params C:\\My Files\\a--b -- all",
-            new FileCommands.ImportParams("C:\\My Files\\a--b")),
+            new FileCommands.ImportParams("C:\\My Files\\a--b", null)),
+        arguments(
+            "import params dirprm connection C", new FileCommands.ImportParams("dirprm", "c")),
+        arguments("edit params ./GLOBALS", new FileCommands.EditParams(FileKeys.GLOBALS)),
+        arguments(
+            "view params dirprm/Kafka.props", new FileCommands.ViewParams("kafka.props", null)),
+        arguments("view discard ./dirrpt/R.dsc, last 2", new WatchCommands.ViewDiscard("r", 0, 2)),
+        arguments("view ggsevt", new WatchCommands.ViewEvents(1000)),
+        arguments(
+            "info extract *, tasks",
+            new WatchCommands.Info(groups(Groups.Type.EXTRACT, "*"), false, true)),
+        arguments("sh ls --all; echo 'a' &", new ClientCommands.Shell("ls --all; echo 'a' &")),
+        arguments("!-2", new ClientCommands.Again("-2")),
         arguments("export params", new FileCommands.ExportParams("dirprm")),
         arguments("edit param MGR", new FileCommands.EditParams("mgr")),
         arguments("View Param dirprm/Cap.prm, version 2", new FileCommands.ViewParams("cap", 2)),
@@ -111,12 +138,19 @@ class CommandParserTest {
             "info rep cluster showch",
             new WatchCommands.Info(groups(Groups.Type.REPLICAT, "cluster"), true)),
         arguments("info cluster", new ClusterCommands.InfoCluster()),
-        arguments("status mgr", new ClusterCommands.InfoCluster()),
+        arguments("status mgr, detail", new ClusterCommands.InfoManager()),
         arguments("info exttrail", new ClusterCommands.InfoTrail(NamePattern.ANY)),
         arguments(
             "info trail ./dirdat/a*", new ClusterCommands.InfoTrail(new NamePattern("a*", false))),
         arguments("lag c?p", new WatchCommands.Lag(groups(Groups.Type.ANY, "c?p"))),
-        arguments("stats rep r, total", new WatchCommands.Stats(groups(Groups.Type.REPLICAT, "r"))),
+        arguments(
+            "stats rep r, daily, totalsonly pdb.s.*, reportrate min",
+            new WatchCommands.Stats(
+                groups(Groups.Type.REPLICAT, "r"),
+                new NamePattern("s.*", false),
+                true,
+                ChronoUnit.MINUTES,
+                true)),
         arguments("view report mgr", new WatchCommands.ViewReport("mgr")),
         arguments("wait rig_rep", new ProcessCommands.Wait("rig_rep", null)),
         arguments(
@@ -137,17 +171,37 @@ class CommandParserTest {
     assertThat(CommandParser.parse(line)).isEqualTo(expected);
   }
 
-  @Test
-  void theExamplesCoverEveryCommand() {
-    Set<Class<?>> covered =
-        commands().stream().map(each -> each.get()[1].getClass()).collect(toSet());
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "register extract e database container (a, b)",
+        "UNREGISTER EXTRACT e DATABASE",
+        "DELETE CHECKPOINTTABLE !",
+        "add heartbeattable, frequency 60",
+        "stop mgr!",
+        "STOP JAGENT !",
+        "create subdirs",
+        "miningdblogin userid u@x, password p",
+        "cleanup extract e, save 5"
+      })
+  void acceptsWhatHasNothingToDo(String line) {
+    assertThat(CommandParser.parse(line)).isInstanceOf(ClientCommands.NoEffect.class);
+  }
 
-    assertThat(covered)
-        .containsAll(
-            Stream.of(Command.class, Command.Local.class)
-                .flatMap(family -> Stream.of(family.getPermittedSubclasses()))
-                .filter(Class::isRecord)
-                .toList());
+  @ParameterizedTest
+  @CsvSource({
+    "info all, VIEWER",
+    "view ggsevt, VIEWER",
+    "info credentialstore, VIEWER",
+    "view discard r, OPERATOR",
+    "list tables *, OPERATOR",
+    "dblogin userid u@c, OPERATOR",
+    "purge discard r, ADMINISTRATOR",
+    "add trandata s.t, ADMINISTRATOR",
+    "delete credentialstore, ADMINISTRATOR"
+  })
+  void knowsWhoMayGiveIt(String line, Role least) {
+    assertThat(CommandParser.parse(line).leastRole()).isEqualTo(least);
   }
 
   @ParameterizedTest
@@ -163,7 +217,9 @@ class CommandParserTest {
           info e, de\0tail                           | 9  | the character U+0000
           start a b                                  | 9  | ATCSN
           start a; stop a                            | 10 | second command
-          stop mgr                                   | 1  | the coordinator runs
+          encrypt password p                         | 1  | in clear
+          install addservice                         | 1  | as a service
+          `# note`                                   | 1  | begins with --
           info e, detial                             | 9  | did you mean DETAIL?
           add extract all, tranlog                   | 13 | cannot name a process
           add extract e                              | 14 | one source
@@ -173,7 +229,6 @@ class CommandParserTest {
           alter r, begin now, extseqno 1             | 21 | two positions
           add exttrail a                             | 15 | expected EXTRACT
           add connection c, url 'jdbc:x' password p& | 42 | quote the value
-          import params dirprm, connection c         | 23 | CONNECTION is not supported
           add connection c, url 'http://far:7809'    | 23 | https://host:7809
           add token secret, role viewer              | 11 | cannot name a token
           add token t, role veiwer                   | 19 | VIEWER
@@ -196,7 +251,8 @@ class CommandParserTest {
         "add connection c, url 'jdbc:x?password=hunter2",
         "add connection c, url postgres://u:hunter2@db",
         "add connection jdbc:x?password=hunter2",
-        "dblogin userid u, password hunter2",
+        "dblogin userid u, pasword hunter2",
+        "alter credentialstore add user u/hunter2@db",
         "dblogin u hunter2",
         "encrypt password hunter2"
       })

@@ -1,26 +1,32 @@
 package io.strait.node.admin;
 
+import io.strait.config.api.CommandRequest;
 import io.strait.config.api.Reply;
 import io.strait.config.command.Command;
 import io.strait.node.cluster.Incarnation;
+import io.strait.node.process.Services;
 import io.strait.node.security.Audit;
 import io.strait.node.security.Caller;
 import io.strait.node.security.Tokens;
-import org.jspecify.annotations.Nullable;
 
 /** Carries out the admin language on any node. Every call blocks until it has taken effect. */
 public final class Admin {
   private final Handlers handlers = new Handlers();
+  private final Services services;
   private final ParamFiles params;
   private final Pipelines pipelines;
 
   public Admin(Incarnation.Joined node, Tokens tokens, Audit audit) {
     Inspection inspection = new Inspection(node);
-    params = new ParamFiles(node.services());
+    services = node.services();
+    params = new ParamFiles(services);
     pipelines = new Pipelines(node, new Setup(node), new Control(node), inspection);
     params.register(handlers);
     inspection.register(handlers);
-    new Connections(node.services()).register(handlers);
+    new Statistics(node).register(handlers);
+    new Connections(services).register(handlers);
+    new LoginHandlers(services).register(handlers);
+    new Logs(services).register(handlers);
     new AccessControl(tokens, audit).register(handlers);
     ProcessHandlers.register(handlers, node);
     TrailHandlers.register(handlers, node);
@@ -28,9 +34,10 @@ public final class Admin {
     DeliveryHandlers.register(handlers, node);
   }
 
-  public Reply run(Command command, @Nullable String login, Caller caller)
+  public Reply run(Command command, CommandRequest request, Caller caller)
       throws InterruptedException {
-    return handlers.run(command, new Handlers.Context(caller, login));
+    return handlers.run(
+        command, new Handlers.Context(caller, DbSession.of(services, request), request.id()));
   }
 
   public ParamFiles params() {

@@ -6,23 +6,17 @@ import io.strait.config.InputException;
 import io.strait.config.api.Reply;
 import io.strait.config.command.ConnectionCommands;
 import io.strait.config.names.NamePattern;
-import io.strait.config.names.TablePattern;
-import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.CatalogEvent;
 import io.strait.node.catalog.StoredConnection;
 import io.strait.node.database.Endpoint;
 import io.strait.node.engine.Engine;
-import io.strait.node.problem.Words;
 import io.strait.node.process.Services;
 import io.strait.node.pump.RemoteCluster;
-import io.strait.persistence.change.TableName;
-import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** The commands on connections, and those that only need one. */
+/** The commands on connections. */
 final class Connections {
   private final Services services;
 
@@ -37,11 +31,6 @@ final class Connections {
         ConnectionCommands.DeleteConnection.class, (delete, context) -> delete(delete.name()));
     handlers.on(ConnectionCommands.InfoConnection.class, (info, context) -> list(info.names()));
     handlers.on(ConnectionCommands.TestConnection.class, (test, context) -> test(test.name()));
-    handlers.on(
-        ConnectionCommands.DbLogin.class, (dblogin, context) -> logIn(dblogin.connection()));
-    handlers.on(
-        ConnectionCommands.AddTrandata.class,
-        (add, context) -> addTrandata(add.tables(), context.login()));
   }
 
   Reply add(ConnectionCommands.AddConnection add) {
@@ -122,33 +111,16 @@ final class Connections {
     Catalog catalog = services.catalog().read();
     Endpoint endpoint = catalog.connection(name).open(services.vault());
     if (RemoteCluster.addressOf(endpoint).isEmpty()) {
-      return logIn(name);
+      return Results.of("Logged in to " + name + ": " + describe(services, endpoint) + ".");
     }
     String greeting = new RemoteCluster(endpoint, catalog, services.secret()).test();
     return Results.of("Logged in to " + name + ": " + greeting + ".");
   }
 
-  Reply logIn(String name) {
-    try (SourceDatabase database = services.openSource(services.catalog().read(), name)) {
-      return Results.of("Logged in to " + name + ": " + database.describe() + ".");
-    }
-  }
-
-  Reply addTrandata(TablePattern tables, @Nullable String login) {
-    if (login == null) {
-      throw new InputException(
-          "ADD TRANDATA needs a database; give DBLOGIN USERIDALIAS name before it, in the same script or shell");
-    }
-    try (SourceDatabase source = services.openSource(services.catalog().read(), login)) {
-      List<TableName> logged = source.logWholeRows(new Selection(List.of(tables), List.of()));
-      if (logged.isEmpty() && !tables.isWildcard()) {
-        throw new InputException(
-            "connection " + login + " has no table " + tables + "; check its name");
-      }
-      return Results.of(
-          logged.isEmpty()
-              ? "No table matches."
-              : "Whole rows are logged for " + Words.some(logged, "table") + ".");
+  /** Logs in, and returns the product and its version. */
+  static String describe(Services services, Endpoint endpoint) {
+    try (SourceDatabase database = services.openSource(endpoint)) {
+      return database.describe();
     }
   }
 }

@@ -3,6 +3,7 @@ package io.strait.node.admin;
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
 import io.strait.config.command.Command;
+import io.strait.node.database.Endpoint;
 import io.strait.node.security.Caller;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,8 +15,20 @@ final class Handlers {
     Reply handle(C command, Context context) throws InterruptedException;
   }
 
-  /** Who gives a command, and the connection of their last DBLOGIN. */
-  record Context(Caller caller, @Nullable String login) {}
+  /**
+   * Who gives a command, their last DBLOGIN, and the id that a command keeps if it is sent again.
+   */
+  record Context(Caller caller, DbSession session, @Nullable String request) {
+    /** The connection of the DBLOGIN; null if there was none. */
+    @Nullable String login() {
+      return session.login() == null ? null : session.connection();
+    }
+
+    /** That connection, as the DBLOGIN's user. Fails if there was none. */
+    Endpoint endpoint() {
+      return session.endpoint();
+    }
+  }
 
   private final Map<Class<?>, Handler<Command>> byType = new HashMap<>();
 

@@ -3,6 +3,8 @@ package io.strait.node.admin;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.config.InputException;
+import io.strait.config.Version;
+import io.strait.config.access.Role;
 import io.strait.config.api.ProcessInfo;
 import io.strait.config.api.ProcessInfo.Status;
 import io.strait.config.api.Reply;
@@ -10,7 +12,6 @@ import io.strait.config.command.ClusterCommands;
 import io.strait.config.command.WatchCommands;
 import io.strait.config.names.Groups;
 import io.strait.config.names.NamePattern;
-import io.strait.config.names.Names;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.Group;
 import io.strait.node.catalog.Trail;
@@ -18,19 +19,14 @@ import io.strait.node.cluster.Incarnation;
 import io.strait.node.coordinator.CoordinatorCommand.Overview;
 import io.strait.node.coordinator.Lag;
 import io.strait.node.coordinator.TrailHold;
-import io.strait.node.process.ProcessCommand;
 import io.strait.node.process.ProcessReport;
 import io.strait.node.process.Services;
 import io.strait.node.run.LoadProgress;
 import io.strait.node.run.Placement;
 import io.strait.node.run.Progress;
 import io.strait.persistence.change.Position;
-import io.strait.persistence.change.Tally;
 import io.strait.persistence.journal.JournalException;
-import io.strait.persistence.store.Reports;
 import io.strait.persistence.trail.TrailStore;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -39,9 +35,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * INFO, LAG, STATS and VIEW REPORT. INFO answers also while the journal or the coordinator is away.
- */
+/** INFO and LAG. INFO answers also while the journal or the coordinator is away. */
 final class Inspection {
   private final Incarnation.Joined node;
   private final Services services;
@@ -51,9 +45,13 @@ final class Inspection {
     services = node.services();
   }
 
-  Reply.Processes processes(Groups wanted) {
+  private Reply.Processes processes(Groups wanted, boolean tasksOnly) {
     Overview overview = node.coordinator().overviewOrLastSeen();
-    return processes(overview, overview.catalog().select(wanted));
+    return processes(
+        overview,
+        overview.catalog().select(wanted).stream()
+            .filter(group -> !tasksOnly || group.task())
+            .toList());
   }
 
   Reply.Processes processes(Overview overview, List<Group> groups) {
@@ -113,12 +111,14 @@ final class Inspection {
   }
 
   void register(Handlers handlers) {
-    handlers.on(WatchCommands.Info.class, (info, context) -> processes(info.processes()));
-    handlers.on(WatchCommands.Lag.class, (lag, context) -> processes(lag.processes()));
-    handlers.on(WatchCommands.Stats.class, (stats, context) -> stats(stats.processes()));
+    handlers.on(
+        WatchCommands.Info.class, (info, context) -> processes(info.processes(), info.tasksOnly()));
+    handlers.on(WatchCommands.Lag.class, (lag, context) -> processes(lag.processes(), false));
     handlers.on(ClusterCommands.InfoCluster.class, (info, context) -> cluster());
+    handlers.on(ClusterCommands.InfoManager.class, (info, context) -> cluster());
+    handlers.on(ClusterCommands.InfoAgent.class, (info, context) -> agent());
+    handlers.on(ClusterCommands.Versions.class, (info, context) -> versions(context));
     handlers.on(ClusterCommands.InfoTrail.class, (info, context) -> trails(info.trails()));
-    handlers.on(WatchCommands.ViewReport.class, (view, context) -> report(view.name()));
   }
 
   Reply cluster() {
@@ -172,39 +172,26 @@ final class Inspection {
         TrailHold.of(catalog, trail.name(), reports).reader());
   }
 
-  Reply stats(Groups wanted) {
-    List<Reply.ProcessStats> all = new ArrayList<>();
-    for (Group group : services.catalog().read().select(wanted)) {
-      ProcessCommand.Stats stats = node.processes().stats(group);
-      all.add(
-          new Reply.ProcessStats(
-              group.name(),
-              Instant.ofEpochMilli(group.addedAt()).truncatedTo(ChronoUnit.SECONDS).toString(),
-              stats.transactions(),
-              stats.tables().stream()
-                  .map(
-                      t ->
-                          new Reply.TableStats(
-                              t.table(),
-                              t.of(Tally.Kind.LOADED),
-                              t.of(Tally.Kind.INSERTS),
-                              t.of(Tally.Kind.UPDATES),
-                              t.of(Tally.Kind.DELETES),
-                              t.of(Tally.Kind.TRUNCATES)))
-                  .toList()));
-    }
-    return new Reply.Statistics(all);
+  private Reply agent() {
+    return Results.of(
+        "The API is running, in the agent's place, at "
+            + node.watch().apis().stream().map(String::valueOf).collect(joining(", "))
+            + ".");
   }
 
-  /** A deleted process's report stays. */
-  Reply report(String name) {
-    List<Reports.Line> lines = new Reports(services.journal()).read(name);
-    if (lines.isEmpty() && !name.equals(Names.MANAGER)) {
-      services.catalog().read().group(name);
+  /** A viewer may not make the node log in to a database. */
+  private Reply versions(Handlers.Context context) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "Strait "
+            + Version.current()
+            + ", on Java "
+            + Runtime.version()
+            + " and "
+            + System.getProperty("os.name"));
+    if (context.session().login() != null && context.caller().role().includes(Role.OPERATOR)) {
+      lines.add("Database: " + Connections.describe(services, context.endpoint()));
     }
-    return new Reply.Text(
-        lines.stream()
-            .map(line -> line.at().truncatedTo(ChronoUnit.SECONDS) + "  " + line.text() + "\n")
-            .collect(joining()));
+    return new Reply.Messages(lines);
   }
 }

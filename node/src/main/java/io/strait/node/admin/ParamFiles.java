@@ -3,20 +3,17 @@ package io.strait.node.admin;
 import static java.util.Objects.requireNonNullElse;
 
 import io.strait.config.InputException;
+import io.strait.config.api.FileKeys;
+import io.strait.config.api.ImportRequest;
 import io.strait.config.api.Reply;
 import io.strait.config.command.FileCommands;
-import io.strait.config.names.Names;
-import io.strait.config.params.ParamsParser;
 import io.strait.node.process.Services;
 import io.strait.persistence.store.ParamStore;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The parameter files that the cluster holds. */
+/** The files that the cluster holds. What leaves here has its passwords masked. */
 public final class ParamFiles {
   private final Services services;
 
@@ -24,86 +21,62 @@ public final class ParamFiles {
     this.services = services;
   }
 
-  /** Stores all of the files or, if one is wrong, none. */
-  public Reply store(List<Reply.ParamFile> files) {
-    Results results = new Results();
-    Map<String, String> texts = new LinkedHashMap<>();
-    List<String> notes = new ArrayList<>();
-    for (Reply.ParamFile file : files) {
-      try {
-        String name = Names.paramFile(file.name());
-        notes.addAll(ParamsParser.check(name + ".prm", file.text()).notes());
-        if (texts.put(name, file.text()) != null) {
-          results.fail("There are two files for " + name + "; leave one out.");
-        }
-      } catch (InputException wrong) {
-        results.fail(String.valueOf(wrong.getMessage()));
-      }
-    }
-    if (results.hasFailed()) {
-      return results.reply();
-    }
-    Map<String, Integer> before = new HashMap<>();
-    texts
-        .keySet()
-        .forEach(
-            name ->
-                services.params().latest(name).ifPresent(old -> before.put(name, old.version())));
-    for (ParamStore.Stored stored : services.params().save(texts)) {
-      results.say(stored.name() + ".prm " + outcome(stored, before.getOrDefault(stored.name(), 0)));
-    }
-    notes.forEach(results::say);
-    return results.reply();
-  }
-
-  private static String outcome(ParamStore.Stored stored, int before) {
-    if (before == 0) {
-      return "stored.";
-    }
-    return before == stored.version()
-        ? "is unchanged."
-        : "replaces version "
-            + before
-            + ", which is kept."
-            + (stored.name().equals(Names.MANAGER) ? "" : " It takes effect at the next START.");
-  }
-
-  public Reply latest(String name) {
-    return files(services.params().latest(Names.paramFile(name)).stream().toList());
-  }
-
   void register(Handlers handlers) {
-    handlers.on(FileCommands.ExportParams.class, (export, context) -> all());
+    handlers.on(
+        FileCommands.ExportParams.class, (export, context) -> files(services.params().allLatest()));
     handlers.on(
         FileCommands.ViewParams.class, (view, context) -> view(view.name(), view.version()));
+    handlers.on(FileCommands.ListParams.class, (list, context) -> list());
   }
 
-  Reply all() {
-    return files(services.params().allLatest());
+  public Reply store(ImportRequest request) {
+    return new ParamImport(services, request).run();
   }
 
-  Reply view(String name, @Nullable Integer version) {
-    ParamStore.Stored latest = services.files().latest(name);
+  public Reply latest(String key) {
+    return files(find(key).stream().toList());
+  }
+
+  /** A bare word is a process's file or, failing that, a file with no ending. */
+  private Optional<ParamStore.Stored> find(String key) {
+    return services.params().latest(key).or(() -> services.params().latest(key + "."));
+  }
+
+  private Reply view(String key, @Nullable Integer version) {
+    ParamStore.Stored latest = find(key).orElseGet(() -> services.files().latest(key));
     return new Reply.Text(
         services
             .params()
-            .version(name, requireNonNullElse(version, latest.version()))
+            .version(latest.name(), requireNonNullElse(version, latest.version()))
             .orElseThrow(
                 () ->
                     new InputException(
-                        name
-                            + ".prm has versions 1 to "
+                        FileKeys.fileName(latest.name())
+                            + " has versions 1 to "
                             + latest.version()
                             + "; name one of those"))
             .text());
   }
 
-  static ParamStore.Stored latestOf(Services services, String name) {
-    return services.files().forStart(name);
+  private Reply list() {
+    List<String> lines =
+        services.params().allLatest().stream()
+            .map(
+                file ->
+                    FileKeys.fileName(file.name())
+                        + ", version "
+                        + file.version()
+                        + (file.content().connection() == null
+                            ? ""
+                            : ", CONNECTION " + file.content().connection()))
+            .toList();
+    return new Reply.Messages(lines.isEmpty() ? List.of("No parameter files are stored.") : lines);
   }
 
   private static Reply files(List<ParamStore.Stored> stored) {
     return new Reply.ParamFiles(
-        stored.stream().map(file -> new Reply.ParamFile(file.name(), file.text())).toList());
+        stored.stream()
+            .map(file -> new Reply.ParamFile(FileKeys.fileName(file.name()), file.text()))
+            .toList());
   }
 }

@@ -7,7 +7,6 @@ import io.strait.config.api.Reply;
 import io.strait.config.command.Begin;
 import io.strait.config.command.SetupCommands;
 import io.strait.config.names.Groups;
-import io.strait.config.names.Login;
 import io.strait.config.names.NamePattern;
 import io.strait.config.params.ExtractParams;
 import io.strait.node.capture.Selection;
@@ -50,7 +49,7 @@ final class Setup {
     Catalog catalog = services.catalog().read();
     Optional<ExtractParams> params = services.files().newest(name, ExtractParams.class);
     Optional<String> named = params.flatMap(file -> services.connectionOf(catalog, file, name));
-    String connection = named.orElse(context.login());
+    String connection = named.isPresent() ? named.get() : context.login();
 
     if (connection == null) {
       throw new InputException(
@@ -61,9 +60,9 @@ final class Setup {
     Selection selection = params.map(Selection::of).orElse(null);
     Results results = new Results();
     Endpoint endpoint =
-        services
-            .logins(catalog)
-            .endpoint(connection, named.isPresent() ? params.orElseThrow().login() : Login.NONE);
+        named.isPresent()
+            ? services.logins(catalog).endpoint(connection, params.orElseThrow().login())
+            : context.endpoint();
     try (SourceDatabase source = services.openSource(endpoint)) {
       List<TableName> tables =
           selection == null

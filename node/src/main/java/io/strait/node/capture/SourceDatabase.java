@@ -48,6 +48,11 @@ public interface SourceDatabase extends AutoCloseable {
   /** Makes the log carry whole before images of the tables, and returns their names. */
   List<TableName> logWholeRows(Selection selection);
 
+  /** Those of the tables whose whole before images the log carries: on most engines, all. */
+  default List<TableName> withWholeRows(Selection selection) {
+    return tables(selection).stream().map(Candidate::name).toList();
+  }
+
   /**
    * Makes the database keep its log from now on, and returns that position. With no selection yet,
    * it is kept for every table that can be captured as it is. What an earlier, broken-off call left

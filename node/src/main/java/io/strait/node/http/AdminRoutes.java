@@ -3,14 +3,15 @@ package io.strait.node.http;
 import io.strait.config.access.Role;
 import io.strait.config.api.Api;
 import io.strait.config.api.CommandRequest;
+import io.strait.config.api.ImportRequest;
 import io.strait.config.api.ReplicateRequest;
 import io.strait.config.api.Reply;
 import io.strait.config.command.Command;
 import io.strait.config.command.CommandParser;
 import io.strait.node.admin.Admin;
+import io.strait.node.admin.DbSession;
 import io.strait.node.security.Caller;
 import java.io.IOException;
-import java.util.List;
 
 /** The requests that carry commands, parameter files and {@code strait replicate}. */
 final class AdminRoutes {
@@ -42,14 +43,14 @@ final class AdminRoutes {
     return gate.perform(
         caller,
         command.leastRole(),
-        AuditText.of(command, request.command(), request.login()),
+        AuditText.of(command, request.command(), DbSession.loginIn(request)),
         exchange,
-        () -> admin.run(command, request.login(), caller));
+        () -> admin.run(command, request, caller));
   }
 
   private Reply storeParams(Exchange exchange, Caller caller)
       throws IOException, InterruptedException {
-    List<Reply.ParamFile> files = exchange.json(Reply.ParamFiles.class).files();
+    ImportRequest files = exchange.json(ImportRequest.class);
     return gate.perform(
         caller,
         STORE_PARAMS.least(),

@@ -1,13 +1,16 @@
 package io.strait.node.http;
 
+import io.strait.config.api.ImportRequest;
 import io.strait.config.api.ReplicateRequest;
-import io.strait.config.api.Reply;
 import io.strait.config.command.Command;
 import io.strait.config.command.ConnectionCommands;
+import io.strait.config.command.LoginCommands;
+import io.strait.config.names.Login;
+import io.strait.config.params.Library;
 import io.strait.node.database.Endpoint;
-import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,16 +22,40 @@ final class AuditText {
   private static final Pattern PLAIN_LOCATION =
       Pattern.compile("[\\w:]+//(?:(?:[\\w.-]++|\\[[\\w:.]++])(?::\\d++)?+,?+)*+(?:/[^:=@/]*)?");
 
-  static String of(Command command, String typed, @Nullable String login) {
+  static String of(Command command, String typed, @Nullable Login login) {
     if (command instanceof ConnectionCommands.AddConnection add) {
       return connection("ADD", add.name(), add.url(), add.user(), add.password());
     } else if (command instanceof ConnectionCommands.AlterConnection alter) {
       return connection("ALTER", alter.name(), alter.url(), alter.user(), alter.password());
-    } else if (command instanceof ConnectionCommands.DbLogin dblogin) {
-      return "DBLOGIN USERIDALIAS " + dblogin.connection();
+    } else if (command instanceof LoginCommands.DbLogin dblogin) {
+      return "DBLOGIN " + login(dblogin.login());
+    } else if (command instanceof LoginCommands.SaveAlias save) {
+      return "ALTER CREDENTIALSTORE "
+          + (save.replaces() ? "REPLACE" : "ADD")
+          + " ALIAS "
+          + save.alias()
+          + ", "
+          + login(save.login());
+    } else if (command instanceof LoginCommands.DeleteAlias delete) {
+      return "ALTER CREDENTIALSTORE DELETE USER " + delete.name();
+    } else if (command instanceof Command.Local) {
+      return "a command for the client";
     }
-    boolean usesLogin = login != null && command instanceof Command.UsesLogin;
-    return COMMENT.matcher(typed).replaceAll("") + (usesLogin ? " (on " + login + ")" : "");
+
+    String text = COMMENT.matcher(typed).replaceAll("");
+    return login != null && command instanceof Command.UsesLogin
+        ? text + " (with " + login(login) + ")"
+        : text;
+  }
+
+  private static String login(Login login) {
+    return Stream.of(
+            login.database() == null ? "" : "SOURCEDB " + login.database(),
+            login.alias() == null ? "" : "USERIDALIAS " + login.alias(),
+            login.user() == null ? "" : "USERID " + login.user(),
+            login.password() == null ? "" : "PASSWORD ***")
+        .filter(part -> !part.isEmpty())
+        .collect(Collectors.joining(", "));
   }
 
   static String of(ReplicateRequest request) {
@@ -44,10 +71,14 @@ final class AuditText {
         + (request.overwrite() ? " --overwrite" : "");
   }
 
-  static String of(List<Reply.ParamFile> files) {
-    return files.stream()
-        .map(file -> file.name() + ".prm")
-        .collect(Collectors.joining(", ", "IMPORT PARAMS ", ""));
+  static String of(ImportRequest request) {
+    return request.files().stream()
+        .map(file -> Library.baseName(file.name()))
+        .collect(
+            Collectors.joining(
+                ", ",
+                "IMPORT PARAMS ",
+                request.connection() == null ? "" : ", CONNECTION " + request.connection()));
   }
 
   private static String connection(

@@ -36,7 +36,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -71,18 +70,9 @@ public record Services(
     }
   }
 
-  public Access access(Catalog known, @Nullable String connection, Owner owner, Scope scope) {
-    return new Access(known.connection(requireNonNull(connection)).open(vault), owner, scope);
-  }
-
   /** For a command, which nothing fences or breaks off. */
   public Access adminAccess(Endpoint endpoint) {
     return new Access(endpoint, Owner.admin(clusterId), new Scope());
-  }
-
-  public SourceDatabase openSource(Catalog known, @Nullable String connection) {
-    Access access = access(known, connection, Owner.admin(clusterId), new Scope());
-    return Engine.of(access.endpoint()).openSource(access);
   }
 
   public StoredFiles files() {
@@ -147,7 +137,7 @@ public record Services(
   }
 
   public SourceDatabase openSource(Endpoint endpoint) {
-    return Engine.of(endpoint).openSource(adminAccess(endpoint));
+    return Engine.of(endpoint).openSource(adminAccess(endpoint), journal);
   }
 
   /** Returns once they are durable. Fails, and so stops the process, if its store is full. */

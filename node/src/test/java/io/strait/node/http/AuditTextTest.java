@@ -20,6 +20,10 @@ class AuditTextTest {
         "add connection c, url 'jdbc:oracle:thin:u/hunter2@//h:1521/d'",
         "alter connection c, password 'it''s, hunter2'",
         "alter connection c, user u/hunter2",
+        "dblogin userid u/hunter2@c",
+        "dblogin sourcedb c userid u password hunter2",
+        "miningdblogin userid u, password hunter2",
+        "alter credentialstore add user u@c, password hunter2 alias a",
         "start a -- the password is hunter2"
       })
   void showsNoPassword(String typed) {

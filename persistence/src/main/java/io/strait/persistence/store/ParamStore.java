@@ -42,6 +42,8 @@ public final class ParamStore {
     }
   }
 
+  private static final String IS_LATEST =
+      "(name, version) in (select name, max(version) from params group by name)";
   private static final String SELECT =
       "select name, version, revision, body, sealed, connection_name from params ";
 
@@ -104,11 +106,17 @@ public final class ParamStore {
   }
 
   public List<Stored> allLatest() {
-    String query =
-        SELECT
-            + "where (name, version) in (select name, max(version) from params group by name)"
-            + " order by name";
+    String query = SELECT + "where " + IS_LATEST + " order by name";
+
     return journal.call(open -> Sql.list(open, query, ParamStore::stored));
+  }
+
+  /** Those that the latest versions were imported with. */
+  public List<String> connections() {
+    String query =
+        "select distinct connection_name from params where connection_name is not null and "
+            + IS_LATEST;
+    return journal.call(open -> Sql.list(open, query, row -> row.getString(1)));
   }
 
   public List<String> changedAfter(long revision) {

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** What has happened to each subject, a line at a time. Only the latest lines are kept. */
 public final class Reports {
-  public record Line(Instant at, String text) {}
+  public record Line(Instant at, String subject, String text) {}
 
   private final Journal journal;
 
@@ -36,12 +36,23 @@ public final class Reports {
   }
 
   public List<Line> read(String subject) {
+    return list("report where subject = ?", subject);
+  }
+
+  /** Of all subjects, the oldest first. */
+  public List<Line> latest(int lines) {
+    return list("(select * from report order by line desc limit ?) latest", lines);
+  }
+
+  private List<Line> list(String from, Object parameter) {
     return journal.call(
         open ->
             Sql.list(
                 open,
-                "select written_at, body from report where subject = ? order by line",
-                row -> new Line(Instant.ofEpochMilli(row.getLong(1)), row.getString(2)),
-                subject));
+                "select written_at, subject, body from " + from + " order by line",
+                row ->
+                    new Line(
+                        Instant.ofEpochMilli(row.getLong(1)), row.getString(2), row.getString(3)),
+                parameter));
   }
 }

@@ -57,6 +57,11 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   }
 
   @Override
+  public List<TableName> withWholeRows(Selection selection) {
+    return selected(selection).stream().filter(Table::logsWholeRows).map(Table::name).toList();
+  }
+
+  @Override
   public List<TableName> logWholeRows(Selection selection) {
     List<Table> tables = selected(selection);
     tables.stream()

@@ -67,6 +67,14 @@ create table token (
   added_by text not null
 );
 
+create table capture_state (
+  capture text not null,
+  subject text not null,
+  csn bigint not null,
+  body text not null,
+  primary key (capture, subject, csn)
+);
+
 create table audit (
   line bigint generated always as identity primary key,
   written_at bigint not null,

@@ -1,0 +1,84 @@
+package io.strait.node.admin;
+
+import io.strait.config.InputException;
+import io.strait.config.names.Login;
+import io.strait.config.names.TablePattern;
+import io.strait.config.params.ExtractParams;
+import io.strait.config.params.Params;
+import io.strait.config.params.ReplicatParams;
+import io.strait.config.rules.MapRule;
+import io.strait.config.rules.TableRule;
+import io.strait.config.rules.Truncates;
+import io.strait.node.problem.Words;
+import io.strait.node.process.Logins;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the operator should know of a valid file before it is started. */
+final class ImportNotes {
+  private ImportNotes() {}
+
+  static List<String> on(IncomingFile file, Params params, Logins logins) {
+    boolean misnamed =
+        (params instanceof ExtractParams || params instanceof ReplicatParams)
+            && !params.name().equals(file.key());
+    return Stream.of(
+            Optional.of(
+                    "it is the file of process "
+                        + params.name()
+                        + ", whose START reads "
+                        + params.name()
+                        + ".prm.")
+                .filter(any -> misnamed),
+            login(Logins.of(params), file.connection(), logins),
+            truncates(params))
+        .flatMap(Optional::stream)
+        .map(note -> file.source().name() + ": " + note)
+        .toList();
+  }
+
+  private static Optional<String> login(Login login, @Nullable String imported, Logins logins) {
+    if (login.user() == null && login.alias() == null && login.database() == null) {
+      return Optional.empty();
+    }
+    try {
+      String connection = logins.required(login, imported);
+      logins.endpoint(connection, login);
+      return Optional.of("it logs in to connection " + connection + ".")
+          .filter(any -> !connection.equals(login.connection()));
+    } catch (InputException unknown) {
+      return Optional.of("before it logs in: " + unknown.getMessage() + ".");
+    }
+  }
+
+  /** GoldenGate passes a truncate on only where both ends say GETTRUNCATES. */
+  private static Optional<String> truncates(Params params) {
+    List<TablePattern> tables = List.of();
+    if (params instanceof ExtractParams extract && !extract.readsTables()) {
+      tables =
+          extract.outputs().stream()
+              .flatMap(output -> output.tables().stream())
+              .filter(rule -> rule.truncates() == Truncates.DEFAULT)
+              .map(TableRule::source)
+              .toList();
+    } else if (params instanceof ReplicatParams replicat && !replicat.run().special()) {
+      tables =
+          replicat.maps().stream()
+              .filter(rule -> rule.truncates() == Truncates.DEFAULT && rule.mirrorsRows())
+              .map(MapRule::source)
+              .toList();
+    }
+    return tables.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "a truncate of "
+                + Words.some(new LinkedHashSet<>(tables), "source")
+                + (params instanceof ExtractParams
+                    ? " is captured"
+                    : " is applied to a target that mirrors it")
+                + ", where GoldenGate ignored it; IGNORETRUNCATES keeps that.");
+  }
+}
