@@ -6,7 +6,9 @@ import io.strait.config.syntax.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,25 +29,24 @@ final class FolderLibrary implements Library {
           "dirprm",
           "dirmac");
 
-  private final Path file;
-  private final List<Path> checkedWith;
+  private final Map<String, Path> byName = new HashMap<>();
+  private final Map<Path, Source> read = new HashMap<>();
 
   FolderLibrary(Path file, List<Path> checkedWith) {
-    this.file = file;
-    this.checkedWith = checkedWith;
+    Stream.concat(
+            FOLDERS.stream().flatMap(folder -> entries(file.resolveSibling(folder))),
+            checkedWith.stream())
+        .forEach(entry -> byName.putIfAbsent(Library.baseName(entry.toString()), entry));
   }
 
   @Override
   public @Nullable Source find(String path) {
-    String name = Library.baseName(path);
-    return Stream.concat(
-            FOLDERS.stream().flatMap(folder -> entries(file.resolveSibling(folder))),
-            checkedWith.stream())
-        .filter(entry -> Library.baseName(entry.toString()).equals(name))
-        .filter(Files::isRegularFile)
-        .findFirst()
-        .map(found -> new Source(found.normalize().toString(), 1, TextFiles.readLeniently(found)))
-        .orElse(null);
+    Path found = byName.get(Library.baseName(path));
+    if (found == null || !Files.isRegularFile(found)) {
+      return null;
+    }
+    return read.computeIfAbsent(
+        found, file -> new Source(file.normalize().toString(), 1, TextFiles.readLeniently(file)));
   }
 
   private static Stream<Path> entries(Path folder) {

@@ -42,7 +42,7 @@ final class DdlDraft {
       OptionTable.of("DEFAULT")
           .unused("capture skips no change", "RESTARTSKIP+ SKIPTRIGGERERROR+")
           .unused(
-              "REPERROR decides about a row whose table is missing",
+              "a missing target table is always an error",
               "IGNOREMISSINGOBJECTS IGNOREMISSINGTABLES ABENDONMISSINGOBJECTS"
                   + " ABENDONMISSINGTABLES");
 

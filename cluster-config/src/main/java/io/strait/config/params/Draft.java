@@ -26,10 +26,12 @@ final class Draft {
 
   private final Library library;
   private final char macroMark;
+  private final boolean isEmpty;
   private String definitions = "";
   private boolean appendsDefinitions;
 
-  Draft(Source source, Library library, char macroMark) {
+  Draft(Source source, Library library, char macroMark, boolean isEmpty) {
+    this.isEmpty = isEmpty;
     this.library = library;
     this.macroMark = macroMark;
     notes = new Notes(source);
@@ -131,6 +133,9 @@ final class Draft {
 
   private Params fragment() {
     String remedy = "begin it with EXTRACT name or REPLICAT name";
+    if (isEmpty) {
+      throw identity.error("the file is empty; " + remedy);
+    }
     boolean hasEnd = login.isGiven() || replicat.hasHandler() || !trails.names().isEmpty();
     if (hasEnd && (identity.uses("TABLE") || identity.uses("MAP"))) {
       throw identity.error("the file names no process; " + remedy);

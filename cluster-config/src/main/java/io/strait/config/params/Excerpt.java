@@ -6,6 +6,7 @@ import static io.strait.config.syntax.Characters.isSpace;
 
 import io.strait.config.syntax.Characters;
 import io.strait.config.syntax.Source;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -64,6 +65,11 @@ record Excerpt(Source source, int start, int end, Map<String, Excerpt> arguments
       next++;
     }
     return next;
+  }
+
+  /** The word after a macro's mark, in lower case. */
+  String nameAfter(int mark) {
+    return source.text().substring(mark + 1, wordEnd(mark + 1)).toLowerCase(Locale.ROOT);
   }
 
   int afterBlanks(int at) {

@@ -5,8 +5,8 @@ import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Source;
 import io.strait.config.syntax.Values;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -21,7 +21,7 @@ final class Expander {
   static final int MAX_CHARACTERS = 16 << 20;
 
   /** What a call costs beside its text, so that calls of empty macros are bounded too. */
-  private static final int CALL_COST = 32;
+  private static final int CALL_COST = 64;
 
   /** After INCLUDE, these begin a clause of DDL. */
   private static final Pattern DDL_WORD =
@@ -61,11 +61,12 @@ final class Expander {
   private void expand(Excerpt text) {
     int copied = text.start();
     for (int at = copied; at < text.end(); ) {
-      if (text.charAt(at) == mark || isDirective(text, at)) {
+      boolean calls = isCall(text, at);
+      if (calls || isDirective(text, at)) {
         copy(text, copied, at);
-        int end = text.charAt(at) == mark ? call(text, at) : directive(text, at);
-        copied = end;
-        at = Math.max(end, at + 1);
+        at = calls ? call(text, at) : directive(text, at);
+        copied = at;
+
       } else {
         at = pass(text, at);
       }
@@ -97,11 +98,12 @@ final class Expander {
     }
     int next = text.afterBlanks(text.wordEnd(at));
     char first = text.charAt(next);
-    if (next == text.wordEnd(at) || Characters.endsLine(first) || "=,)".indexOf(first) >= 0) {
+    boolean apart = next > text.wordEnd(at) || first == '&' || Characters.isQuote(first);
+    if (!apart || "=,)".indexOf(first) >= 0) {
       return false;
     }
     Cursor in = cursor(text, next);
-    return !includes || !(first == '&' || DDL_WORD.matcher(in.peekKeyword()).matches());
+    return in.hasMore() && !(includes && DDL_WORD.matcher(in.peekKeyword()).matches());
   }
 
   private int directive(Excerpt text, int start) {
@@ -132,19 +134,26 @@ final class Expander {
     return in.offset();
   }
 
-  /** The offset after the call; its start, if the mark is only part of a name or a password. */
+  /** The mark may also be part of a name or a password. */
+  private boolean isCall(Excerpt text, int at) {
+    if (text.charAt(at) != mark) {
+      return false;
+    }
+    String name = text.nameAfter(at);
+    return text.arguments().containsKey(name) || macros.containsKey(name);
+  }
+
+  /** Gives the offset after the call. */
   private int call(Excerpt text, int start) {
     int nameEnd = text.wordEnd(start + 1);
-    String name = text.source().text().substring(start + 1, nameEnd).toLowerCase(Locale.ROOT);
+    String name = text.nameAfter(start);
     Excerpt argument = text.arguments().get(name);
     if (argument != null) {
       nest(text, start, argument);
       return nameEnd;
     }
-    Macro macro = macros.get(name);
-    if (macro == null) {
-      return start;
-    }
+    Macro macro = Objects.requireNonNull(macros.get(name));
+
     Macro.Call call = macro.call(text, start, nameEnd);
     nest(text, start, macro.body().with(call.arguments()));
     return call.end();

@@ -5,7 +5,6 @@ import io.strait.config.syntax.Cursor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -98,6 +97,6 @@ record Macro(String name, List<String> parameters, Excerpt body, int end) {
       throw in.expected("a name that begins with " + mark, "write " + mark + "name");
     }
     in.moveTo(end);
-    return in.source().text().substring(start + 1, end).toLowerCase(Locale.ROOT);
+    return text.nameAfter(start);
   }
 }

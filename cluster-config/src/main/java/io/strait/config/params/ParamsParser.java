@@ -48,7 +48,7 @@ public final class ParamsParser {
     }
     var expander = new Expander(library);
     Source source = expander.expand(file);
-    var draft = new Draft(source, library, expander.mark());
+    var draft = new Draft(source, library, expander.mark(), file.text().isBlank());
     Source globals = library.find("GLOBALS");
     draft.toggles.doubleQuotesMakeText =
         globals != null && OLD_QUOTES.matcher(globals.text()).find();

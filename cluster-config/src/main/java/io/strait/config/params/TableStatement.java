@@ -115,7 +115,9 @@ final class TableStatement {
       throw in.error(
           start, "AS OF is not supported; remove it, since a load reads one consistent snapshot");
     }
-    text = text.replaceFirst("(?i)^WHERE\\b\\s*", "");
-    predicate = predicate == null ? text : "(" + predicate + ") AND (" + text + ")";
+    if (predicate != null) {
+      throw in.error(start, "the TABLE has a second SQLPREDICATE; join the two with AND");
+    }
+    predicate = text.replaceFirst("(?i)^WHERE\\b\\s*", "");
   }
 }

@@ -26,10 +26,10 @@ public final class PasswordSpans {
 
   private static final Pattern KEYWORD =
       Pattern.compile(
-          "(?<![\\p{L}\\p{N}_#$.@/])(?:"
-              + "(?<list>COLS|COLSEXCEPT|KEYCOLS|COLMAP|FILTER|WHERE|TOKENS|SQLEXEC|FETCH\\w*COLS\\w*"
+          "(?<comment>--)|(?<![\\p{L}\\p{N}_#$.@/])(?:"
+              + "(?<list>COLS|COLSEXCEPT|KEYCOLS|COLMAP|FILTER|WHERE|TOKENS|SQLEXEC|FETCH\\w++"
               + "|KEYINCLUDING|ALLEXCLUDING|USEM(?:AX|IN)(?:EQ)?|@\\w++)\\s*+\\("
-              + "|MACRO\\s++\\S\\w*?(?<macro>PASS|PW)\\w*+\\s++BEGIN\\s++(?=\\S++\\s++END\\b)"
+              + "|MACRO\\s++\\S\\w{0,64}?(?<macro>PASS|PW)\\w*+\\s++BEGIN\\s++(?=\\S++\\s++END\\b)"
               + "|SETENV[\\h(]++\\w*?(?<variable>PASSWORD|PASSWD|PWD)\\h*+="
               + "|(?:(?<password>(?:ASM|MINING|DECRYPT|DEFAULTUSER)?PASSWORD)"
               + "|(?:FETCH)?USERID|ASMUSER|MININGUSER)(?=[\\h,&\"']))",
@@ -40,6 +40,8 @@ public final class PasswordSpans {
 
   /** No list that begins before here is closed. */
   private int unclosedUpTo;
+
+  private int commentEnd;
 
   private PasswordSpans(String text) {
     this.text = text;
@@ -53,6 +55,10 @@ public final class PasswordSpans {
     Matcher keyword = KEYWORD.matcher(text);
     for (int from = 0; keyword.find(from); ) {
       from = keyword.end();
+      if (keyword.group("comment") != null) {
+        finder.enterComment(from);
+        continue;
+      }
       if (keyword.group("list") != null) {
         from = finder.afterList(from);
         continue;
@@ -66,10 +72,19 @@ public final class PasswordSpans {
     return spans;
   }
 
+  private void enterComment(int start) {
+    commentEnd = Math.max(commentEnd, start);
+    while (!Characters.endsLine(in.charAt(commentEnd))) {
+      commentEnd++;
+    }
+  }
+
+  /** A parenthesis that a comment leaves open hides nothing below it. */
   private int afterList(int start) {
+    int limit = start <= commentEnd ? commentEnd : text.length();
     int depth = 1;
     int at = start;
-    for (; at >= unclosedUpTo && at < text.length() && text.charAt(at) != ';'; at++) {
+    for (; at >= unclosedUpTo && at < limit && text.charAt(at) != ';'; at++) {
       depth += text.charAt(at) == '(' ? 1 : text.charAt(at) == ')' ? -1 : 0;
       if (depth == 0) {
         return at;

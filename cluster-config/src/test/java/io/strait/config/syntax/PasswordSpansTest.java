@@ -9,7 +9,8 @@ class PasswordSpansTest {
   void findsEveryPasswordAndNoColumn() {
     String text =
         """
-        USERID u,PASSWORD one!
+        -- the filter (see below
+        USERID u,PASSWORD one! -- here)
         -- (old) userid u password "t w o"
         USERID u/three@db
         tranlogoptions asmuser sys@+ASM, asmpassword &
