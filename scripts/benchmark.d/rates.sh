@@ -104,13 +104,14 @@ print_rates() {
   [[ -s $scratch/figures ]] || return 0
   local part workload rate builtin
   printf '\nMedians of %d\n%-8s %-7s %9s %15s %13s %12s\n' "$rounds" '' '' 'changes/s' 'times built-in' 'CPU in nodes' 'CPU in all'
-  for part in builtin single cluster pipe; do
+  for part in builtin single cluster pipe files; do
     for workload in load insert update small; do
       rate=$(median "$part" "$workload" 3) builtin=$(median builtin "$workload" 3)
-      [[ -n $rate ]] || continue 2
+      [[ -n $rate ]] || continue
       printf '%-8s %-7s %8.0fk %15s %11.1f s %10.1f s\n' "$part" "$workload" "$rate" \
         "${builtin:+$(calc "$rate / $builtin")}" "$(median "$part" "$workload" 4)" "$(median "$part" "$workload" 5)"
     done
+    [[ -n $(median "$part" lag 3) ]] || continue
     printf '%-8s lag p99 %s ms, peak memory %s MiB\n' "$part" "$(median "$part" lag 3)" "$(median "$part" lag 4)"
   done
 }

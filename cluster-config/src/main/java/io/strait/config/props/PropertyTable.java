@@ -18,6 +18,7 @@ final class PropertyTable {
           noEffect(
               "gg.log* gg.report.* gg.stats.* javawriter.stats.* goldengate.log.* log.* log4j*",
               "see VIEW REPORT and STATS"),
+          noEffect("goldengate.userexit.timestamp", "times are always in UTC"),
           noEffect("javawriter.* jvm.* goldengate.* ggjava.*", "the handler runs inside the node"),
           noEffect("gg.includeggtokens", "the handler's includeTokens decides"),
           noEffect("gg.mdp.* gg.mdp", "mappings need no metadata provider"),

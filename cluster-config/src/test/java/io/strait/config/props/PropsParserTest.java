@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.config.InputException;
 import io.strait.config.props.FormatProps.KeyUpdates;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -172,5 +176,18 @@ class PropsParserTest {
         .isInstanceOf(InputException.class)
         .hasMessageStartingWith("f.props:" + place + ": ")
         .hasMessageContaining(advice);
+  }
+
+  @Test
+  void theManualNamesEveryBuiltPropertyOfTheFileHandlers() throws IOException {
+    String manual = Files.readString(Path.of("../docs/files.md"));
+
+    assertThat(
+            Stream.of(HandlerType.FILEWRITER, HandlerType.HDFS)
+                .flatMap(type -> PropertyTable.of(type).stream()))
+        .filteredOn(property -> property.status() == Property.Status.BUILT)
+        .map(property -> "`" + property.name().replace("*", ""))
+        .filteredOn(name -> !manual.contains(name))
+        .isEmpty();
   }
 }

@@ -13,6 +13,7 @@ public final class TestHdfs {
 
   private final Path folder = Files.createTempDirectory("strait-hdfs-");
   private final MiniDFSCluster cluster;
+  private final String url;
 
   private TestHdfs() throws IOException {
     var settings = new Configuration();
@@ -21,6 +22,7 @@ public final class TestHdfs {
     settings.setBoolean("fs.automatic.close", false);
     cluster = new MiniDFSCluster.Builder(settings, folder.resolve("data").toFile()).build();
     cluster.waitActive();
+    url = "hdfs://127.0.0.1:" + cluster.getNameNodePort();
     Files.writeString(
         folder.resolve("core-site.xml"),
         """
@@ -47,7 +49,7 @@ public final class TestHdfs {
   }
 
   public String url() {
-    return "hdfs://127.0.0.1:" + cluster.getNameNodePort();
+    return url;
   }
 
   /** For {@code gg.classpath}. */

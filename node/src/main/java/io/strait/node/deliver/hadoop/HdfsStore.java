@@ -5,6 +5,7 @@ import io.strait.node.deliver.files.Store;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import java.io.FileNotFoundException;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -80,7 +81,24 @@ final class HdfsStore implements Store {
   /** The builder makes no parent unless it is asked to. */
   @Override
   public OutputStream create(String file) throws IOException {
-    return call(() -> hdfs.createFile(at(file)).overwrite(false).syncBlock().build());
+    OutputStream opened =
+        call(() -> hdfs.createFile(at(file)).overwrite(false).syncBlock().build());
+    return new FilterOutputStream(opened) {
+      /** Hadoop throws the exception of a failed write again, which no try block can suppress. */
+      @Override
+      public void close() throws IOException {
+        try {
+          out.close();
+        } catch (IOException failure) {
+          throw new IOException(failure.getMessage(), failure);
+        }
+      }
+
+      @Override
+      public void write(byte[] bytes, int from, int length) throws IOException {
+        out.write(bytes, from, length);
+      }
+    };
   }
 
   @Override

@@ -14,6 +14,7 @@ import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.ParquetRuntimeException;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -71,7 +72,18 @@ public final class ParquetFiles implements FileFormat.Factory {
 
     @Override
     public void close() throws IOException {
-      writer.close();
+      try {
+        writer.close();
+      } catch (ParquetRuntimeException wrapped) {
+        Throwable cause = wrapped;
+        while (cause != null && !(cause instanceof IOException)) {
+          cause = cause.getCause();
+        }
+        if (cause == null) {
+          throw wrapped;
+        }
+        throw new IOException(cause.getMessage(), wrapped);
+      }
     }
   }
 

@@ -20,6 +20,7 @@ import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.DataType.Kind;
 import io.strait.persistence.change.TableDefinition;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -110,17 +111,7 @@ class FormatsTest {
   private static String line(String format, String value) {
     var props = (FileProps) PropsParser.parse("", Records.props("type=hdfs\n" + format));
     var line = new Bytes();
-    TextFormats.of(props.format())
-        .write(
-            new Change(
-                new Shape(NOTES.name(), NOTES),
-                Change.Kind.INSERT,
-                null,
-                row("1", value),
-                Map.of(),
-                Records.place(1, 1),
-                Change.Part.WHOLE),
-            line);
+    TextFormats.of(props.format()).write(inserted(value), line);
     return line.toString();
   }
 
@@ -266,5 +257,57 @@ class FormatsTest {
 
     assertThat(Delivered.duck("select op_type, id from '" + root + "/*.parquet'"))
         .containsExactly(List.of("D", "1"));
+  }
+
+  @Test
+  void aFullDiskIsAnIoFailureInEveryFormat() {
+    for (String kind : List.of("json", "avro_row_ocf", "parquet")) {
+      FileFormat format =
+          FileFormat.of(
+              (FileProps) PropsParser.parse("", Records.props("type=hdfs\nformat=" + kind)));
+      Change change = inserted("x");
+      var record = new Bytes();
+      format.write(change, record);
+      for (boolean onlyAtClose : List.of(false, true)) {
+        assertThatThrownBy(
+                () -> {
+                  try (FileFormat.Sink file = format.start(change.shape(), fullDisk(onlyAtClose))) {
+                    file.accept(record.array(), 0, record.size());
+                  }
+                })
+            .as(kind)
+            .isInstanceOf(IOException.class)
+            .hasMessageContaining("No space");
+      }
+    }
+  }
+
+  private static OutputStream fullDisk(boolean onlyAtClose) {
+    return new OutputStream() {
+      private int written;
+
+      @Override
+      public void write(int b) throws IOException {
+        if (!onlyAtClose && ++written > 10) {
+          close();
+        }
+      }
+
+      @Override
+      public void close() throws IOException {
+        throw new IOException("No space left on device");
+      }
+    };
+  }
+
+  private static Change inserted(String value) {
+    return new Change(
+        new Shape(NOTES.name(), NOTES),
+        Change.Kind.INSERT,
+        null,
+        row("1", value),
+        Map.of(),
+        Records.place(1, 1),
+        Change.Part.WHOLE);
   }
 }

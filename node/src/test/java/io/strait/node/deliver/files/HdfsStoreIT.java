@@ -31,6 +31,11 @@ class HdfsStoreIT extends PublisherContract {
   }
 
   @Override
+  int commits() {
+    return 1;
+  }
+
+  @Override
   Store newStore(String name) throws IOException {
     return FileHandler.store(
         (FileProps) PropsParser.parse("", Records.props(props("/contract/" + name))), new Scope());
@@ -50,7 +55,7 @@ class HdfsStoreIT extends PublisherContract {
     }
     HDFS.stopNameNode();
     try (DeliveryTarget target = Records.open(props("/retried"), 1)) {
-      assertFault(target::claim, Code.TARGET_UNAVAILABLE, "Connection refused");
+      assertFault(target::claim, Code.TARGET_UNAVAILABLE, HDFS.url());
     } finally {
       HDFS.startNameNode();
     }

@@ -10,4 +10,9 @@ class LocalStoreTest extends PublisherContract {
   Store newStore(String name) {
     return new LocalStore(folder.resolve(name));
   }
+
+  @Override
+  int commits() {
+    return 3;
+  }
 }

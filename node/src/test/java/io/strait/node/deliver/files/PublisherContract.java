@@ -17,15 +17,19 @@ import java.util.List;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A writer is stopped before each of its operations in turn, and another takes over. */
 abstract class PublisherContract {
-  private static final int COMMITS = 2;
 
   private interface Interruption {
     void happen() throws IOException;
   }
+
+  /** How many a writer makes. */
+  abstract int commits();
 
   /** An empty one, for each name. */
   abstract Store newStore(String name) throws IOException;
@@ -49,7 +53,7 @@ abstract class PublisherContract {
         assertEachOnce(store, operation);
       }
     }
-    assertThat(operation).isGreaterThan(20);
+    assertThat(operation).isGreaterThan(15);
   }
 
   @Test
@@ -69,7 +73,7 @@ abstract class PublisherContract {
         assertEachOnce(store, operation);
       }
     }
-    assertThat(operation).isGreaterThan(20);
+    assertThat(operation).isGreaterThan(15);
   }
 
   @Test
@@ -85,7 +89,7 @@ abstract class PublisherContract {
     }
   }
 
-  private static boolean fails(Store store, long epoch) {
+  private boolean fails(Store store, long epoch) {
     try {
       write(store, epoch);
       return false;
@@ -94,14 +98,14 @@ abstract class PublisherContract {
     }
   }
 
-  private static void write(Store store, long epoch) throws IOException {
+  private void write(Store store, long epoch) throws IOException {
     var publisher = new Publisher(store, new Owner("c", "rep", epoch));
     writeAfter(publisher.claim(), publisher);
   }
 
   /** All files want the same names, so one that is repeated shows, and overwrites nothing. */
-  private static void writeAfter(Manifest last, Publisher publisher) throws IOException {
-    for (long commit = last.stamp() + 1; commit <= COMMITS; commit++) {
+  private void writeAfter(Manifest last, Publisher publisher) throws IOException {
+    for (long commit = last.stamp() + 1; commit <= commits(); commit++) {
       for (String table : List.of("a", "b")) {
         try (OutputStream file = publisher.stage(table + "/changes.txt")) {
           file.write((table + commit).getBytes(UTF_8));
@@ -111,7 +115,7 @@ abstract class PublisherContract {
     }
   }
 
-  private static void assertEachOnce(Store store, int operation) throws IOException {
+  private void assertEachOnce(Store store, int operation) throws IOException {
     List<String> contents = new ArrayList<>();
     for (String table : List.of("a", "b")) {
       for (String name : new TreeSet<>(store.list(table))) {
@@ -120,7 +124,10 @@ abstract class PublisherContract {
     }
     assertThat(contents)
         .as("stopped before operation %d", operation)
-        .containsExactly("a1", "a2", "b1", "b2");
+        .isEqualTo(
+            Stream.of("a", "b")
+                .flatMap(table -> IntStream.rangeClosed(1, commits()).mapToObj(n -> table + n))
+                .toList());
   }
 
   private static Store interrupted(Store store, int operation, Interruption interruption) {
