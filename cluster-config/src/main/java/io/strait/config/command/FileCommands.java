@@ -47,6 +47,11 @@ public final class FileCommands {
         "Opens a stored file, or a new one, in your editor",
         in -> new EditParams(name(in)));
     table.add(
+        "EDIT GLOBALS",
+        "",
+        "Opens the stored GLOBALS in your editor",
+        in -> new EditParams(FileKeys.GLOBALS));
+    table.add(
         "VIEW PARAMS", "name [, VERSION n]", "Prints a stored file", FileCommands::viewParams);
     table.add("LIST PARAMS", "", "Lists the stored files", in -> new ListParams());
   }

@@ -24,7 +24,7 @@ public final class LoginCommands {
 
   public record ListTables(TablePattern tables) implements Command.ReadsRows, Command.UsesLogin {}
 
-  /** The login has a user and a password. */
+  /** The login has a user. */
   public record SaveAlias(String alias, Login login, boolean replaces) implements Command {}
 
   /** The user as it was added, or an alias. */
@@ -59,7 +59,7 @@ public final class LoginCommands {
           "NOWAIT",
           "NONE");
 
-  private static final Options ALIAS = Options.of("PASSWORD", "ALIAS", "DOMAIN");
+  private static final Options ALIAS = Options.of("PASSWORD", "ALIAS", "DOMAIN", "NOCONNECT");
   private static final String STAYS =
       "another extract may need whole rows; on PostgreSQL, ALTER TABLE name REPLICA IDENTITY DEFAULT ends them";
 
@@ -117,35 +117,42 @@ public final class LoginCommands {
   }
 
   private static Command login(Cursor in) {
-    Login login = LoginReader.read(in);
-    if (login.equals(Login.NONE)) {
+    if (!in.hasMore()) {
       throw in.expected("USERIDALIAS", "write DBLOGIN USERIDALIAS connection");
     }
-    return new DbLogin(login);
+    return new DbLogin(LoginReader.read(in));
   }
 
-  private static TablePattern tables(Cursor in) {
-    return !in.hasMore() || in.accept("*")
-        ? new TablePattern(null, NamePattern.ANY, NamePattern.ANY)
-        : TablePatterns.read(in);
+  /** For a command that only shows them, so that a name with no schema can mean any. */
+  static TablePattern tables(Cursor in) {
+    if (!in.hasMore()) {
+      return new TablePattern(null, NamePattern.ANY, NamePattern.ANY);
+    }
+    int start = in.offset();
+    NamePattern first = part(in);
+    if (in.peek() != '.') {
+      return new TablePattern(null, NamePattern.ANY, first);
+    }
+    in.moveTo(start);
+    return TablePatterns.read(in);
   }
 
   /** {@code [catalog.]schema}, which people also write as {@code schema.*}. */
   private static TablePattern schema(Cursor in) {
     in.hasMore();
-    NamePattern schema = schemaPart(in);
+    NamePattern schema = part(in);
     while (in.accept('.')) {
-      NamePattern next = schemaPart(in);
+      NamePattern next = part(in);
       schema = next.equals(NamePattern.ANY) ? schema : next;
     }
     return new TablePattern(null, schema, NamePattern.ANY);
   }
 
-  private static NamePattern schemaPart(Cursor in) {
+  private static NamePattern part(Cursor in) {
     boolean quoted = in.peek() == '"';
     String name = quoted ? in.quoted() : in.take(Characters::inIdentifier);
     if (name.isEmpty()) {
-      throw in.expected("a schema", "name one, as in public");
+      throw in.expected("a name", "write it as in public, or public.orders");
     }
     return new NamePattern(name, quoted);
   }
@@ -177,17 +184,22 @@ public final class LoginCommands {
       switch (ALIAS.next(in)) {
         case "PASSWORD" -> password = Values.raw(in, "a password");
         case "ALIAS" -> alias = NameReader.connection(in);
-        default -> Values.word(in, "a domain");
+        case "DOMAIN" -> Values.word(in, "a domain");
+        default -> {}
       }
     }
     if (verb.equals("DELETE")) {
       return new DeleteAlias(alias);
-    } else if (password == null) {
-      throw in.expected("PASSWORD", "add it, since nothing here prompts for one");
     }
     return new SaveAlias(
         alias,
-        new Login(null, database, null, user[0], new Login.Password(password, false), null),
+        new Login(
+            null,
+            database,
+            null,
+            user[0],
+            password == null ? null : new Login.Password(password, false),
+            null),
         verb.equals("REPLACE"));
   }
 

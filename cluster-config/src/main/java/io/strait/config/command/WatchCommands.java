@@ -6,9 +6,10 @@ import io.strait.config.names.NamePattern;
 import io.strait.config.names.NameReader;
 import io.strait.config.names.Names;
 import io.strait.config.names.TablePattern;
-import io.strait.config.names.TablePatterns;
+import io.strait.config.params.Library;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Options;
+import io.strait.config.syntax.Spelling;
 import io.strait.config.syntax.Values;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
@@ -105,7 +106,16 @@ public final class WatchCommands {
         "name [, LAST n|AFTER n]",
         "Prints the records that a process has discarded",
         WatchCommands::discards);
-    table.add("PURGE DISCARD", "name [, THROUGH n]", "Deletes them", WatchCommands::purge);
+    table.add(
+        "VIEW",
+        "name.rpt|name.dsc|ggserr.log",
+        "Prints one of those, under the name of GoldenGate's file",
+        WatchCommands::file);
+    table.add(
+        "PURGE DISCARD",
+        "name [, THROUGH n]",
+        "Deletes the records that a process has discarded",
+        WatchCommands::purge);
   }
 
   private static Command info(Cursor in) {
@@ -150,10 +160,10 @@ public final class WatchCommands {
   }
 
   private static NamePattern tables(Cursor in, NamePattern otherwise) {
-    if (!in.hasMore() || in.accept("*") || STATS.knows(in.peekKeyword())) {
+    if (!in.hasMore() || STATS.knows(in.peekKeyword())) {
       return otherwise;
     }
-    TablePattern tables = TablePatterns.read(in);
+    TablePattern tables = LoginCommands.tables(in);
     return new NamePattern(tables.schema().text() + "." + tables.table().text(), false);
   }
 
@@ -163,6 +173,23 @@ public final class WatchCommands {
       case "MIN" -> ChronoUnit.MINUTES;
       default -> ChronoUnit.SECONDS;
     };
+  }
+
+  private static Command file(Cursor in) {
+    in.hasMore();
+    String file = Library.baseName(in.peekKeyword());
+    if (file.endsWith(".rpt")) {
+      return new ViewReport(subject(in, NONE));
+    } else if (file.endsWith(".dsc")) {
+      return discards(in);
+    } else if (file.equals("ggserr.log")) {
+      Values.word(in, "a file");
+      return events(in);
+    }
+    List<String> subjects = Commands.subjects("VIEW");
+    throw in.expected(
+        Spelling.alternatives(subjects),
+        Spelling.suggest(in.peekKeyword(), subjects, "HELP VIEW describes them"));
   }
 
   private static Command events(Cursor in) {

@@ -80,6 +80,10 @@ class CommandParserTest {
         arguments(
             "view params dirprm/Kafka.props", new FileCommands.ViewParams("kafka.props", null)),
         arguments("view discard ./dirrpt/R.dsc, last 2", new WatchCommands.ViewDiscard("r", 0, 2)),
+        arguments("view ./dirrpt/R.rpt", new WatchCommands.ViewReport("r")),
+        arguments(
+            "list table emp*",
+            new LoginCommands.ListTables(TablePatterns.parseList("*.emp*").get(0))),
         arguments("view ggsevt", new WatchCommands.ViewEvents(1000)),
         arguments(
             "info extract *, tasks",

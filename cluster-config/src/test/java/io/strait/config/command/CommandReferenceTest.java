@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the pages under docs/ to the table of commands. Any page may describe a command. */
@@ -16,9 +17,14 @@ class CommandReferenceTest {
 
   @Test
   void everyCommandHasARowOnSomePage() throws IOException {
-    assertThat(firstCells())
-        .containsAll(Commands.all().stream().map(CommandForm::syntax).toList())
-        .containsAll(Commands.refused().keySet());
+    List<String> described = firstCells();
+
+    assertThat(
+            Stream.concat(
+                Commands.all().stream().map(CommandForm::syntax),
+                Commands.refused().keySet().stream()))
+        .filteredOn(syntax -> !described.contains(syntax))
+        .isEmpty();
   }
 
   /** What is in backquotes in the first cell of each table row. */

@@ -111,7 +111,7 @@ final class LoginHandlers {
         new Aliases.Alias(
             requireNonNull(login.user()),
             login.database(),
-            requireNonNull(login.password()).text());
+            login.password() == null ? null : login.password().text());
     Optional<Aliases.Alias> earlier = services.aliases().find(save.alias());
     if (!save.replaces() && earlier.isPresent() && !earlier.get().equals(alias)) {
       throw new InputException(
@@ -120,7 +120,13 @@ final class LoginHandlers {
               + " exists, and all domains are one here; change it with REPLACE USER, or choose another ALIAS");
     }
     services.aliases().put(save.alias(), alias);
-    return Results.of("Credential store altered: " + describe(save.alias(), alias) + ".");
+    return Results.of(
+        "Credential store altered: "
+            + describe(save.alias(), alias)
+            + "."
+            + (alias.password() == null
+                ? " Nothing prompts for a password: add PASSWORD, unless the connection has this user's."
+                : ""));
   }
 
   private Reply delete(String name) {

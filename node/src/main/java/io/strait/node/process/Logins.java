@@ -99,7 +99,8 @@ public record Logins(Catalog catalog, Vault vault, Aliases aliases) {
               + connection
               + "; change it back, or START the process anew");
     }
-    return as(own, alias.user(), new Login.Password(alias.password(), false));
+    String password = alias.password();
+    return as(own, alias.user(), password == null ? null : new Login.Password(password, false));
   }
 
   private static Endpoint as(Endpoint own, String user, Login.@Nullable Password password) {

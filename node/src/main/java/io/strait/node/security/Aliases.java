@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** GoldenGate's credential store: an alias is a user and a password, and may name a database. */
 public record Aliases(CredentialStore store, Vault vault) {
-  public record Alias(String user, @Nullable String database, String password) {
+  public record Alias(String user, @Nullable String database, @Nullable String password) {
     /** As it was typed, without the password. */
     @Override
     public String toString() {
