@@ -46,6 +46,10 @@ public final class Client {
     return request(path, body, retry);
   }
 
+  public Answer upload(String path, byte[] body, Retry retry) {
+    return request(path, body, retry);
+  }
+
   private Answer request(String path, byte @Nullable [] body, Retry retry) {
     boolean throughOutage = retry == Retry.THROUGH_OUTAGE;
     long limit = (throughOutage ? patience.outage() : patience.busy()).toNanos();

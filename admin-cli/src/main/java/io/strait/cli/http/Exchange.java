@@ -24,7 +24,7 @@ final class Exchange {
   private static final int CONNECT_MILLIS = 2000;
   private static final int MAX_REPLY_BYTES = 256 << 20;
 
-  record Response(int status, String body) {}
+  record Response(int status, String body, @Nullable Bytes bytes) {}
 
   /** It took the connection, and did not complete the TLS handshake. */
   static final class SilentServer extends IOException {}
@@ -93,6 +93,8 @@ final class Exchange {
       }
     }
     int status = connection.getResponseCode();
+    boolean binary =
+        status == 200 && "application/octet-stream".equals(connection.getContentType());
     long length = connection.getContentLengthLong();
     try (InputStream in =
         status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
@@ -103,7 +105,9 @@ final class Exchange {
       if (in != null && reply.length < length) {
         throw new EOFException("the reply was cut short");
       }
-      return new Response(status, new String(reply, UTF_8));
+      return binary
+          ? new Response(status, "", new Bytes(reply))
+          : new Response(status, new String(reply, UTF_8), null);
     }
   }
 

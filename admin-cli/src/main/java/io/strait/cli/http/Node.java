@@ -69,6 +69,9 @@ final class Node {
     if (response.status() == 401) {
       throw credential.refusedBy(url);
     }
+    if (response.bytes() != null) {
+      return new Answer(response.bytes(), "");
+    }
     Reply reply;
     try {
       reply = Json.read(response.body(), Reply.class);

@@ -29,6 +29,8 @@ public record DirectLoad(State state, long ticket, long backlog, @Nullable Strin
     END
   }
 
+  public record Request(Step step, long ticket) {}
+
   @Override
   public String asText() {
     return state.name();

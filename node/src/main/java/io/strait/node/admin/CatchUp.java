@@ -67,6 +67,9 @@ final class CatchUp {
     Group group = catalog.group(name);
     List<Group> chain =
         Stream.concat(Stream.of(group), catalog.upstreamOf(group).stream()).toList();
+    if (group.task()) {
+      chain = chain.stream().takeWhile(Group::task).toList();
+    }
     Map<String, ProcessReport> reports = node.processes().inspect(chain);
     ProcessReport own = reports.get(name);
     if (own != null && own.hasFinished(group)) {

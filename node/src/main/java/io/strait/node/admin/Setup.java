@@ -140,6 +140,10 @@ final class Setup {
     Placement place =
         trail == null ? null : new Placement(services.catalog().read().trailMeant(trail), 1, 0);
     Group task = Group.task(name, kind, place);
+    Group same = services.catalog().read().groups().get(name);
+    if (same != null && same.task() && same.kind() == kind && place == null) {
+      return Results.of(same + " is a task already.");
+    }
     services.catalog().propose(new CatalogEvent.GroupAdded(task));
     services.report(name, "Added, as a task.");
     return Results.of(task + " added, as a task that runs once for each START.");

@@ -7,5 +7,12 @@ import io.strait.node.cluster.Incarnation;
 final class TrailHandlers {
   private TrailHandlers() {}
 
-  static void register(Handlers handlers, Incarnation.Joined node) {}
+  static void register(Handlers handlers, Incarnation.Joined node) {
+    handlers.on(
+        TrailCommands.ViewTrail.class,
+        (view, context) -> new TrailListing(view).from(node.services()));
+    handlers.on(
+        TrailCommands.Defgen.class,
+        (defgen, context) -> Defgen.run(node.services(), defgen.name()));
+  }
 }

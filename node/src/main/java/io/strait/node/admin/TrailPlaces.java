@@ -30,7 +30,10 @@ record TrailPlaces(TrailStore store, String trail) {
     return place(extent.last() + 1, 0);
   }
 
-  /** Where the trail's last load begins; empty if it has a source's changes. */
+  /**
+   * Where the trail's last load begins, or the first that it was appended to; empty if it has a
+   * source's changes.
+   */
   Optional<Placement> ofLastLoad() {
     TrailStore.Extent extent = store.extent(trail);
     Batch last =
@@ -42,12 +45,28 @@ record TrailPlaces(TrailStore store, String trail) {
     if (!Loads.isLoad(last.capture())) {
       return Optional.empty();
     }
-    long first = first(extent, number -> event(number).batch().capture().equals(last.capture()));
-    if (last.kind() == Batch.Kind.ABORT || !Loads.opens(event(first).batch())) {
+    if (last.kind() == Batch.Kind.ABORT) {
       throw new InputException(
-          "the load in trail " + trail + " was broken off or purged; run its extract again");
+          "the load in trail " + trail + " was broken off; run its extract again");
+    }
+    long first = opening(extent.first(), extent.last());
+    while (Loads.isAppended(event(first).batch())
+        && first > extent.first()
+        && Loads.isLoad(event(first - 1).batch().capture())) {
+      first = opening(extent.first(), first - 1);
     }
     return Optional.of(place(first, 0));
+  }
+
+  /** Of the load that has the last of these events. */
+  private long opening(long from, long through) {
+    String load = event(through).batch().capture();
+    long first = first(from, through, number -> event(number).batch().capture().equals(load));
+    if (!Loads.opens(event(first).batch())) {
+      throw new InputException(
+          "the load in trail " + trail + " has been purged; run its extract again");
+    }
+    return first;
   }
 
   private Placement atRecord(long number, int record, TrailStore.Extent extent) {
@@ -76,7 +95,7 @@ record TrailPlaces(TrailStore store, String trail) {
       throw new InputException(time + " is yet to come; give an earlier time, or BEGIN NOW");
     }
     long micros = ChronoUnit.MICROS.between(Instant.EPOCH, time);
-    long number = first(extent, from -> nextCommit(from) >= micros);
+    long number = first(extent.first(), extent.last(), from -> nextCommit(from) >= micros);
     if (number == extent.first()
         && number > 1
         && store.markFrom(trail, number).filter(mark -> mark.storedAt().isBefore(time)).isEmpty()) {
@@ -106,9 +125,9 @@ record TrailPlaces(TrailStore store, String trail) {
   }
 
   /** The condition holds from some event on; if of none, the result is the next to come. */
-  private static long first(TrailStore.Extent extent, LongPredicate holds) {
-    long with = extent.last() + 1;
-    for (long without = extent.first() - 1; with - without > 1; ) {
+  private static long first(long from, long through, LongPredicate holds) {
+    long with = through + 1;
+    for (long without = from - 1; with - without > 1; ) {
       long middle = (without + with) / 2;
       if (holds.test(middle)) {
         with = middle;

@@ -38,12 +38,15 @@ public final class DirectLoads {
   }
 
   /** Only the writer of the replicat's trail may ask. */
-  public DirectLoad serve(DirectLoad.Step step, String name, String writer, long ticket) {
+  public DirectLoad serve(DirectLoad.Request request, String trail, String writer) {
     Catalog catalog = services.catalog().read();
-    String trail = Loads.directTrail(name);
-    if (!writer.equals(catalog.trailOrNew(trail).writer())) {
-      throw new InputException(writer + " is not loading through " + name + "; START it again");
+    if (!Loads.isDirect(trail) || !writer.equals(catalog.trailOrNew(trail).writer())) {
+      throw new InputException(writer + " is not loading through " + trail + "; START it again");
     }
+    String name = Loads.replicatOf(trail);
+    DirectLoad.Step step = request.step();
+    long ticket = request.ticket();
+
     if (step == DirectLoad.Step.END && !catalog.groups().containsKey(writer)) {
       services.catalog().propose(new CatalogEvent.TrailsLeft(writer, List.of()));
     }

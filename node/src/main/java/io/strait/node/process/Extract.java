@@ -8,6 +8,9 @@ import io.strait.node.capture.SourceDatabase;
 import io.strait.node.catalog.Group;
 import io.strait.node.database.Access;
 import io.strait.node.engine.Engine;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.run.Run;
 import io.strait.persistence.trail.Batch;
 import io.strait.persistence.trail.TrailAppender;
 import io.strait.persistence.trail.TrailEvent;
@@ -22,13 +25,21 @@ final class Extract extends ProcessActor {
   void work(Worker.Attempt attempt) throws InterruptedException {
     Group group = attempt.group();
     ExtractParams params = services.paramsInForce(group, ExtractParams.class);
+    if (group.task()) {
+      try (Outputs outputs = new Outputs(params, attempt, services, asParent(), () -> false)) {
+        new ExtractTask(attempt, services, processes, params).run(outputs.trails());
+      }
+      return;
+    }
     Access access = services.access(attempt.catalog(), group, attempt.owner(), attempt.scope());
+    params.excludedUsers().forEach(user -> checkExcluded(user, access, attempt.run()));
     CaptureLoop.Task task =
         new CaptureLoop.Task(
             params,
             requireNonNull(group.capture()),
             requireNonNull(group.registeredAt()),
-            attempt.known());
+            attempt.known(),
+            group.fromMicros());
     try (SourceDatabase source =
         Engine.of(access.endpoint()).openSource(access, services.journal())) {
       // First, so that an earlier owner has nothing more to add to the trails once they are opened.
@@ -51,5 +62,18 @@ final class Extract extends ProcessActor {
           TrailEvent.Upstream.NONE,
           () -> {});
     }
+  }
+
+  /** GoldenGate's users name their own login there, to leave out what their replicats write. */
+  private static void checkExcluded(String user, Access access, Run run) {
+    if (!user.equalsIgnoreCase(access.endpoint().login())) {
+      throw new Fault(
+          Code.BAD_PARAMETERS,
+          "The log does not say who made a change, so TRANLOGOPTIONS EXCLUDEUSER "
+              + user
+              + " cannot be honoured.",
+          "To leave out replicats' writes, put IGNOREREPLICATES in its place; then START the extract.");
+    }
+    run.note("EXCLUDEUSER leaves out what replicats write, since the log names no user.");
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.params.ExtractParams;
 import io.strait.node.catalog.Trail;
+import io.strait.node.database.Scope;
 import io.strait.node.pump.RemoteCluster;
 import io.strait.node.pump.RemoteTrailSink;
 import io.strait.node.run.Loads;
@@ -26,18 +27,12 @@ public final class Outputs implements AutoCloseable {
       throws InterruptedException {
     try {
       for (ExtractParams.TrailOutput output : params.outputs()) {
-        String trail = trailOf(output);
         trails.add(
             new TrailAppender(
                 isHere(output, attempt)
-                    ? new LocalTrailSink(trail, services.signals(), parent)
-                    : new RemoteTrailSink(
-                        cluster(output, attempt, services),
-                        trail,
-                        Trail.remoteWriter(attempt.owner()),
-                        attempt.scope(),
-                        services.catalog()),
-                () -> output.encrypted() || cameEncrypted.getAsBoolean()));
+                    ? new LocalTrailSink(trailOf(output), services.signals(), parent)
+                    : remote(output, attempt, attempt.scope(), services),
+                () -> encrypts(output, cameEncrypted.getAsBoolean())));
       }
 
     } catch (RuntimeException | InterruptedException e) {
@@ -57,10 +52,20 @@ public final class Outputs implements AutoCloseable {
     return attempt.group().name().equals(attempt.catalog().trailOrNew(trailOf(output)).writer());
   }
 
-  static RemoteCluster cluster(
-      ExtractParams.TrailOutput output, Worker.Attempt attempt, Services services) {
-    return new RemoteCluster(
-        requireNonNull(output.remote()), attempt.catalog(), services.vault(), services.secret());
+  public static boolean encrypts(ExtractParams.TrailOutput output, boolean cameEncrypted) {
+    return output.encrypted() || (cameEncrypted && !output.decrypted());
+  }
+
+  static RemoteTrailSink remote(
+      ExtractParams.TrailOutput output, Worker.Attempt attempt, Scope scope, Services services) {
+    RemoteCluster cluster =
+        new RemoteCluster(
+            requireNonNull(output.remote()),
+            attempt.catalog(),
+            services.vault(),
+            services.secret());
+    return new RemoteTrailSink(
+        cluster, trailOf(output), Trail.remoteWriter(attempt.owner()), scope, services.catalog());
   }
 
   List<TrailAppender> trails() {

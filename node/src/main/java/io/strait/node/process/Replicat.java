@@ -49,8 +49,13 @@ public final class Replicat extends ProcessActor {
       reader.passOver(placement.startEvent(), placement.startCsn());
       int sessions = params.handler() == null ? services.settings().loadSessions() : 1;
       Loader loader = new Loader(origin, map, target.loading(), sessions, attempt.run());
-      new ApplyLoop(placement, map, target.applying(), reader, loader, attempt.run())
-          .run(attempt.known());
+      ApplyLoop loop =
+          new ApplyLoop(placement, map, target.applying(), reader, loader, attempt.run());
+      if (group.task() || params.run().ends()) {
+        new ReplicatTask(placement, services.trails()).run(loop, reader, attempt.known());
+      } else {
+        loop.run(attempt.known());
+      }
     }
   }
 

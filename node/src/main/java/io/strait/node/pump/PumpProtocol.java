@@ -13,7 +13,7 @@ import java.util.List;
 
 /**
  * What a pump and the cluster that it writes to say to each other. Events travel as they are
- * stored, compressed. Both paths take the trail and the writer as query parameters, and answer 200,
+ * stored, compressed. All paths take the trail and the writer as query parameters, and answer 200,
  * or else a status with a failure: 503 and 409 are worth trying again.
  */
 public final class PumpProtocol {
@@ -25,6 +25,12 @@ public final class PumpProtocol {
 
   /** POST events: answers once they are all stored. */
   public static final String APPEND = "/api/v1/trails/append";
+
+  /**
+   * POST a {@link DirectLoad.Request}, for the replicat of an RMTTASK: answers a {@link
+   * DirectLoad}.
+   */
+  public static final String ATTEND = "/api/v1/trails/attend";
 
   /** One batch can hold a row of the largest size, beside an ordinary batch's worth of others. */
   public static final long LONGEST_REQUEST = RowLimit.BYTES + RowLimit.BYTES / 100 + (4 << 20);

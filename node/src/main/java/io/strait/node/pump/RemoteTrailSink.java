@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.strait.config.InputException;
+import io.strait.config.api.DirectLoad;
 import io.strait.config.api.Json;
 import io.strait.config.api.Reply;
 import io.strait.node.catalog.CatalogAccess;
@@ -35,6 +36,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +58,7 @@ public final class RemoteTrailSink implements TrailSink {
   private final Scope scope;
   private final CatalogAccess catalog;
   private final BlockingQueue<Pending> queue = new LinkedBlockingQueue<>();
+  private final Deque<String> attendants = new ArrayDeque<>();
   private volatile boolean hasSeveralNodes;
   private @Nullable Thread sender;
 
@@ -122,6 +125,30 @@ public final class RemoteTrailSink implements TrailSink {
     Pending pending = new Pending(event, new CompletableFuture<>());
     queue.add(pending);
     return pending.stored();
+  }
+
+  /** Any node can answer, and the one that did last is asked first. */
+  public DirectLoad attend(DirectLoad.Request request) {
+    if (attendants.isEmpty()) {
+      Stream.concat(Stream.of(cluster.named()), cluster.lastSeen().stream())
+          .distinct()
+          .forEach(attendants::add);
+    }
+    for (int left = attendants.size(); ; attendants.add(attendants.remove())) {
+      String node = attendants.element();
+      Fault failure;
+      try {
+        byte[] answer = post(node, PumpProtocol.ATTEND, Json.write(request).getBytes(UTF_8));
+        return Json.read(new String(answer, UTF_8), DirectLoad.class);
+      } catch (IOException e) {
+        failure = unavailable(node, e.toString());
+      } catch (Fault fault) {
+        failure = fault;
+      }
+      if (failure.needsOperator() || --left == 0) {
+        throw failure;
+      }
+    }
   }
 
   /** All that has queued up during one request goes in the next. */

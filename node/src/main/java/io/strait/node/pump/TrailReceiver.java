@@ -49,7 +49,7 @@ public final class TrailReceiver {
     this.fullBecause = fullBecause;
   }
 
-  public TrailEvent open(String trail, String writer) throws InterruptedException {
+  public static void requireRemote(String trail, String writer) {
     String[] parts = writer.split("@", -1);
     if (parts.length != 2
         || !parts[1].matches("[0-9a-f]{8}")
@@ -57,7 +57,20 @@ public final class TrailReceiver {
         || !Names.trail(trail).equals(trail)) {
       throw new InputException("the trail or its writer is misnamed");
     }
+  }
+
+  public void claim(String trail, String writer) {
+    requireRemote(trail, writer);
     catalog.propose(new CatalogEvent.TrailClaimed(trail, writer));
+  }
+
+  /** A second way into a trail. Whichever of the two is behind fails, and has to open it again. */
+  public TrailSink borrow(String trail) throws InterruptedException {
+    return new LocalTrailSink(trail, signals, parent);
+  }
+
+  public TrailEvent open(String trail, String writer) throws InterruptedException {
+    claim(trail, writer);
     Open opened = new Open(writer, new LocalTrailSink(trail, signals, parent));
     Open earlier = open.put(trail, opened);
     if (earlier != null) {

@@ -1,6 +1,7 @@
 package io.strait.node.run;
 
 import io.strait.node.database.Owner;
+import io.strait.persistence.change.Position;
 import io.strait.persistence.trail.Batch;
 
 /**
@@ -10,6 +11,7 @@ import io.strait.persistence.trail.Batch;
  */
 public final class Loads {
   private static final String CAPTURE = "load ";
+  private static final String APPENDED = "appended";
   private static final String DIRECT_TRAIL = "rmttask/";
 
   /** Stands for the capture in the events of one run of an extract task. */
@@ -19,6 +21,15 @@ public final class Loads {
 
   public static boolean isLoad(String capture) {
     return capture.startsWith(CAPTURE);
+  }
+
+  /** A load that is appended belongs to one file with the load before it. */
+  public static Batch opening(String load, boolean appended) {
+    return Batch.empty(Batch.Kind.WHOLE, load, new Position(0, appended ? APPENDED : ""));
+  }
+
+  public static boolean isAppended(Batch opening) {
+    return opening.position().detail().equals(APPENDED);
   }
 
   public static boolean opens(Batch batch) {
@@ -32,6 +43,10 @@ public final class Loads {
 
   public static boolean isDirect(String trail) {
     return trail.startsWith(DIRECT_TRAIL);
+  }
+
+  public static String replicatOf(String directTrail) {
+    return directTrail.substring(DIRECT_TRAIL.length());
   }
 
   private Loads() {}

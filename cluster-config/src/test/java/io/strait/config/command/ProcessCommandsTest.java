@@ -1,0 +1,72 @@
+package io.strait.config.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.strait.config.InputException;
+import io.strait.config.names.Groups;
+import io.strait.config.names.NamePattern;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProcessCommandsTest {
+  private static final Groups R = new Groups(Groups.Type.REPLICAT, new NamePattern("r", false));
+  private static final LocalDateTime TIME = LocalDateTime.of(2031, 3, 14, 2, 30, 0, 500_000_000);
+
+  @Test
+  void readsPositionsAsPeopleTypeThem() {
+    Map.of(
+            "begin 2031-03-14 02:30:00.5", new Begin.AtTime(TIME, null),
+            "begin '2031-03-14:02:30:00.5'", new Begin.AtTime(TIME, null),
+            "begin 2031-03-14T02:30:00.500Z, thread 1", new Begin.AtTime(TIME, ZoneOffset.UTC),
+            "begin 2031-03-14, etrollover",
+                new Begin.AtTime(TIME.toLocalDate().atStartOfDay(), null),
+            "extrba 12 extseqno 3", new Begin.AtEvent(3, 12))
+        .forEach(
+            (typed, begin) ->
+                assertThat(CommandParser.parse("alter rep r, " + typed))
+                    .isEqualTo(new SetupCommands.Reposition(R, null, begin)));
+  }
+
+  @Test
+  void readsTasksSteeringAndRequests() {
+    Map.<String, Command>of(
+            "start rep r aftercsn 1/A", new ProcessCommands.StartPast(R, false, (1L << 32) + 11),
+            "start rep r, nofilterduptransactions, atcsn 77",
+                new ProcessCommands.StartPast(R, false, 77),
+            "send rep r, forcestop", new ProcessCommands.Stop(R, true),
+            "send replicat r nohandlecollisions *.*", new SendCommands.HandleCollisions(R, false),
+            "send rep r, getlag", CommandParser.parse("lag rep r"),
+            "send rep r stats, total", CommandParser.parse("stats rep r, total"),
+            "add extract e, sourceistable, desc 'a, b'", new SetupCommands.AddExtractTask("e"),
+            "add replicat r, parallel integrated exttrail aa, checkpointtable pdb.gg.chk, params dirprm/R.prm",
+                new SetupCommands.AddReplicat("r", "aa", null),
+            "import trail, file a.trail", new TrailCommands.ImportTrail(null, "a.trail", null))
+        .forEach((typed, command) -> assertThat(CommandParser.parse(typed)).isEqualTo(command));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          start r, skiptransaction, atcsn 5       | only one of
+          start r, atcsn 5.5                      | in decimal
+          alter r, begin 2031-02-30               | no such time
+          alter r, begin yesterday                | NOW or a time
+          send r, handlecollisions hr.t           | for all tables
+          send e, skiptrans 1.2.3                 | not safe to ignore
+          add replicat r, specialrun, begin now   | takes no position
+          add extract e, tranlog, params other.prm | its own name
+          export trail aa                         | expected FILE
+          """)
+  void refusesWithARemedy(String typed, String remedy) {
+    assertThatThrownBy(() -> CommandParser.parse(typed))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining(remedy);
+  }
+}

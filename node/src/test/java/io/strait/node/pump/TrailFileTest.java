@@ -1,0 +1,90 @@
+package io.strait.node.pump;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.strait.config.InputException;
+import io.strait.config.access.SecretKeys;
+import io.strait.config.api.TrailTransfer;
+import io.strait.persistence.change.Position;
+import io.strait.persistence.format.TrailCipher;
+import io.strait.persistence.format.TrailEventFormat;
+import io.strait.persistence.trail.Batch;
+import io.strait.persistence.trail.EventId;
+import io.strait.persistence.trail.TrailEvent;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What the first release exports must stay readable, and be refused once it is altered. */
+class TrailFileTest {
+  private static final TrailTransfer.Header HEADER =
+      new TrailTransfer.Header("1", "bb", "ship@0a0b0c0d", 7, 1, "5a17");
+  private static final TrailCipher CIPHER =
+      new TrailCipher(new SecretKeys("by hand").derive(HEADER.salt(), TrailTransfer.KEY));
+  private static final TrailEvent EVENT =
+      new TrailEvent(
+          new EventId(2, 22),
+          11,
+          300,
+          TrailEvent.Upstream.NONE,
+          new Batch(Batch.Kind.WHOLE, "c", new Position(9, "d"), 5, 4, "rows".getBytes(US_ASCII)));
+
+  /** The header, the event, and the event encrypted. */
+  private static final byte[] GOLDEN =
+      HexFormat.of()
+          .parseHex(
+"""
+GOLDENHEX"""
+                  .replace("\n", ""));
+
+  @Test
+  void theFormatStaysAsItWas() throws IOException {
+    ByteArrayOutputStream written = new ByteArrayOutputStream();
+    written.write(TrailTransfer.MAGIC.getBytes(US_ASCII));
+    TrailTransfer.writeJson(written, HEADER);
+    TrailTransfer.write(written, TrailEventFormat.encode(EVENT, CIPHER));
+    assertThat(GOLDEN).startsWith(written.toByteArray());
+    assertThat(read(GOLDEN))
+        .usingRecursiveFieldByFieldElementComparator()
+        .containsExactly(EVENT, EVENT.encrypted(true));
+  }
+
+  @Test
+  void anyChangedByteIsNoticed() {
+    for (int at = TrailTransfer.MAGIC.length(); at < GOLDEN.length; at++) {
+      byte[] changed = GOLDEN.clone();
+      changed[at] ^= 0x10;
+      assertThatThrownBy(() -> read(changed)).isInstanceOf(InputException.class);
+    }
+  }
+
+  @Test
+  void anEncryptedEventOpensWithItsOwnKeyAtItsOwnPlace() {
+    byte[] sealed = TrailEventFormat.encode(EVENT.encrypted(true), CIPHER);
+    assertThatThrownBy(() -> TrailEventFormat.decode("1", sealed, new TrailCipher(new byte[32])))
+        .hasMessageContaining("another key");
+    sealed[TrailEventFormat.SIZE_PREFIX]++;
+    assertThatThrownBy(() -> TrailEventFormat.decode("1", sealed, CIPHER))
+        .hasMessageContaining("altered");
+  }
+
+  private static List<TrailEvent> read(byte[] file) throws IOException {
+    InputStream in = new ByteArrayInputStream(file);
+    in.skipNBytes(TrailTransfer.MAGIC.length());
+    assertThat(TrailTransfer.readJson(in, TrailTransfer.Header.class)).isEqualTo(HEADER);
+    List<TrailEvent> events = new ArrayList<>();
+    for (byte[] frame = TrailTransfer.read(in, 1000);
+        frame.length > 0;
+        frame = TrailTransfer.read(in, 1000)) {
+      events.add(TrailEventFormat.decode(HEADER.eventFormat(), frame, CIPHER));
+    }
+    return events;
+  }
+}
