@@ -25,6 +25,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a local parameter file to its end, by the commands that an operator would give. */
@@ -115,7 +116,10 @@ record Program(Tasks tasks, Path paramFile, @Nullable Path reportFile) {
   private Answer send(String line) {
     return tasks
         .client()
-        .post(Api.COMMANDS, new CommandRequest(line, null), Retry.of(CommandParser.parse(line)));
+        .post(
+            Api.COMMANDS,
+            new CommandRequest(line, null, null, UUID.randomUUID().toString()),
+            Retry.of(CommandParser.parse(line)));
   }
 
   private void report(String text) {

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** START, STOP and DRAIN. Each returns when it has taken effect. */
 final class Control {
@@ -34,14 +35,15 @@ final class Control {
     services = node.services();
   }
 
-  Reply start(Groups wanted, Steering steering) throws InterruptedException {
+  Reply start(Groups wanted, Steering steering, @Nullable String request)
+      throws InterruptedException {
     Results results = new Results();
     // A task loads again at each START, which no wildcard should bring about.
     List<Group> groups =
         services.catalog().read().select(wanted).stream()
             .filter(group -> !(group.task() && wanted.name().isWildcard()))
             .toList();
-    List<Group> started = order(groups, steering, results);
+    List<Group> started = order(groups, steering, request, results);
 
     Map<String, ProcessReport> reports = await(started, report -> report.phase() != Phase.STARTING);
     for (Group group : started) {
@@ -66,10 +68,11 @@ final class Control {
 
   /** Gives the order to start, with the latest parameters, to those that do not run. */
   List<Group> order(List<Group> groups, Results results) {
-    return order(groups, Steering.NONE, results);
+    return order(groups, Steering.NONE, null, results);
   }
 
-  private List<Group> order(List<Group> groups, Steering steering, Results results) {
+  private List<Group> order(
+      List<Group> groups, Steering steering, @Nullable String request, Results results) {
     List<Group> started = new ArrayList<>();
     // Readers first: the source's log is then read only once all is ready for it.
     for (Group group :
@@ -78,8 +81,10 @@ final class Control {
           group,
           "started",
           () -> {
-            if (!group.order().run() || node.processes().inspectPatiently(group).isIdle()) {
-              started.add(new Starts(node).order(group, steering));
+            if (request != null && request.equals(group.order().request())) {
+              started.add(group); // a task that has ended meanwhile must not load again
+            } else if (!group.order().run() || node.processes().inspectPatiently(group).isIdle()) {
+              started.add(new Starts(node).order(group, steering, request));
             } else if (steering.equals(Steering.NONE)) {
               results.say(group + " is already running.");
             } else {

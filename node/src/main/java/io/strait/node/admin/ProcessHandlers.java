@@ -42,14 +42,14 @@ final class ProcessHandlers {
         (delete, context) -> setup.delete(delete.processes(), delete.force()));
     handlers.on(
         ProcessCommands.Start.class,
-        (start, context) -> control.start(start.processes(), Steering.NONE));
+        (start, context) -> control.start(start.processes(), Steering.NONE, context.request()));
     handlers.on(
         ProcessCommands.StartPast.class,
         (start, context) ->
             control.start(
                 start.processes(),
-                new Steering(
-                    start.skips() ? System.currentTimeMillis() : 0, start.fromCsn(), null)));
+                new Steering(start.skips() ? System.currentTimeMillis() : 0, start.fromCsn(), null),
+                context.request()));
     handlers.on(
         ProcessCommands.Stop.class,
         (stop, context) -> control.stop(stop.processes(), stop.abrupt()));

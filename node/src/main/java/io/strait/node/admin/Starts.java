@@ -22,6 +22,7 @@ import io.strait.persistence.store.ParamStore;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a START changes in the catalog, given the latest parameters; or why it cannot be. */
 final class Starts {
@@ -33,7 +34,7 @@ final class Starts {
     services = node.services();
   }
 
-  Group order(Group group, Steering steering) {
+  Group order(Group group, Steering steering, @Nullable String request) {
     ParamStore.Stored file = services.files().forStart(group.name());
     Catalog catalog = services.catalog().read();
     List<CatalogEvent> events = new ArrayList<>();
@@ -42,8 +43,8 @@ final class Starts {
       Group.Order order =
           group
               .order()
-              .start(
-                  file.version(), Replicat.connection(services, catalog, file, params), steering);
+              .start(file.version(), Replicat.connection(services, catalog, file, params), steering)
+              .givenBy(request);
       events.add(
           group.task()
               ? new CatalogEvent.TaskOrdered(group.name(), order, placeTask(catalog, group, params))
@@ -58,7 +59,8 @@ final class Starts {
       events.addAll(claimTrails(catalog, group, params));
       events.add(
           new CatalogEvent.Ordered(
-              group.name(), group.order().start(file.version(), connection, steering)));
+              group.name(),
+              group.order().start(file.version(), connection, steering).givenBy(request)));
     }
     Group started = services.catalog().propose(events).group(group.name());
     services.report(group.name(), "Started with version " + file.version() + " of its parameters.");

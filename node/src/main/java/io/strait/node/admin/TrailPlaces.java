@@ -95,33 +95,39 @@ record TrailPlaces(TrailStore store, String trail) {
       throw new InputException(time + " is yet to come; give an earlier time, or BEGIN NOW");
     }
     long micros = ChronoUnit.MICROS.between(Instant.EPOCH, time);
-    long number = first(extent.first(), extent.last(), from -> nextCommit(from) >= micros);
+    long number =
+        first(
+            extent.first(),
+            extent.last(),
+            from ->
+                withCommit(from).map(next -> next.batch().commitMicros() >= micros).orElse(true));
     if (number == extent.first()
         && number > 1
         && store.markFrom(trail, number).filter(mark -> mark.storedAt().isBefore(time)).isEmpty()) {
       throw new InputException(
           "what trail %s had of %s has been purged; give a later time".formatted(trail, time));
     }
-    List<Entry.Begin> begun =
-        number > extent.last()
-            ? List.of()
-            : transactions(new EntryReader().read(event(number).batch()));
-    long earlier = begun.stream().takeWhile(begin -> begin.commitMicros() < micros).count();
-    return place(number, earlier == 0 ? 0 : begun.get((int) earlier - 1).csn() + 1);
+    TrailEvent event = withCommit(number).orElse(null);
+    if (event == null) {
+      return place(number, 0);
+    }
+    List<Entry.Begin> begun = transactions(new EntryReader().read(event.batch()));
+    int earlier = (int) begun.stream().takeWhile(begin -> begin.commitMicros() < micros).count();
+    return place(event.number(), earlier == 0 ? 0 : begun.get(earlier - 1).csn() + 1);
   }
 
-  /** The commit time of the first event from this one on that has any. */
-  private long nextCommit(long from) {
+  /** The first event from this one on that has a commit time. */
+  private Optional<TrailEvent> withCommit(long from) {
     for (List<TrailEvent> events = store.read(trail, from);
         !events.isEmpty();
         events = store.read(trail, events.get(events.size() - 1).number() + 1)) {
       for (TrailEvent event : events) {
         if (event.batch().commitMicros() > 0) {
-          return event.batch().commitMicros();
+          return Optional.of(event);
         }
       }
     }
-    return Long.MAX_VALUE;
+    return Optional.empty();
   }
 
   /** The condition holds from some event on; if of none, the result is the next to come. */

@@ -51,6 +51,7 @@ public record Group(
    * @param connection the database that those parameters name
    * @param revision grows when the steering changes while the order stands
    * @param abrupt a STOP that does not wait for the batch in hand
+   * @param request the id of the command that gave it, which a client may send twice
    */
   public record Order(
       long number,
@@ -59,19 +60,20 @@ public record Group(
       @Nullable String connection,
       Steering steering,
       long revision,
-      boolean abrupt)
+      boolean abrupt,
+      @Nullable String request)
       implements Wire {
     static Order none(@Nullable String connection) {
-      return new Order(0, false, 0, connection, Steering.NONE, 0, false);
+      return new Order(0, false, 0, connection, Steering.NONE, 0, false, null);
     }
 
     public Order start(int paramsVersion, @Nullable String connection, Steering steering) {
-      return new Order(after(number), true, paramsVersion, connection, steering, 0, false);
+      return new Order(after(number), true, paramsVersion, connection, steering, 0, false, null);
     }
 
     /** By only one, so that it gives way to any order that an operator has given meanwhile. */
     public Order restart() {
-      return new Order(number + 1, true, paramsVersion, connection, steering, 0, false);
+      return new Order(number + 1, true, paramsVersion, connection, steering, 0, false, null);
     }
 
     public Order stop() {
@@ -79,17 +81,30 @@ public record Group(
     }
 
     public Order stop(boolean abrupt) {
-      return new Order(after(number), false, paramsVersion, connection, Steering.NONE, 0, abrupt);
+      return new Order(
+          after(number), false, paramsVersion, connection, Steering.NONE, 0, abrupt, null);
     }
 
     public Order handlingCollisions(boolean on) {
       Steering next = new Steering(steering.skip(), steering.fromCsn(), on);
-      return new Order(number, run, paramsVersion, connection, next, after(revision), abrupt);
+      return new Order(
+          number, run, paramsVersion, connection, next, after(revision), abrupt, request);
     }
 
     Order with(List<Steering.Reload> reloads, long laterRevision) {
       return new Order(
-          number, run, paramsVersion, connection, steering.with(reloads), laterRevision, abrupt);
+          number,
+          run,
+          paramsVersion,
+          connection,
+          steering.with(reloads),
+          laterRevision,
+          abrupt,
+          request);
+    }
+
+    public Order givenBy(@Nullable String id) {
+      return new Order(number, run, paramsVersion, connection, steering, revision, abrupt, id);
     }
 
     public boolean isLaterThan(Order other) {

@@ -60,7 +60,7 @@ final class DirectReader {
   }
 
   void end() {
-    desk.apply(new DirectLoad.Request(DirectLoad.Step.END, ticket));
+    var unused = desk.apply(new DirectLoad.Request(DirectLoad.Step.END, ticket));
   }
 
   private DirectLoad watchWhile(Predicate<DirectLoad> waits) throws InterruptedException {

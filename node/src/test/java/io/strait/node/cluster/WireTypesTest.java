@@ -36,7 +36,7 @@ class WireTypesTest {
   private static final StoredConnection CONNECTION =
       new StoredConnection("src", "sealed url", "app", null);
   private static final Group.Order ORDER =
-      new Group.Order(1_900_000_000_001L, true, 3, "src", new Steering(5, 6, true), 7, false);
+      new Group.Order(1_900_000_000_001L, true, 3, "src", new Steering(5, 6, true), 7, false, "id");
   private static final Placement PLACE = new Placement("aa", 17, 1_900_000_000_002L);
   private static final Position START = new Position(88, "7 1 0 0");
   private static final Group GROUP =

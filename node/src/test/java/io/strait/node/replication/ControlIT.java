@@ -1,10 +1,10 @@
 package io.strait.node.replication;
-import io.strait.persistence.sql.Sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.config.api.ProcessInfo;
 import io.strait.node.testing.TestCluster;
+import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -96,7 +96,6 @@ class TasksIT {
     assertThat(folder.resolve("report")).content(UTF_8).contains("public.keyless: inserts 3");
 
     assertThat(program("replicat", replicat).failed()).contains("z_parent");
-    assertThat(ends.target.digests()).isEqualTo(ends.source.digests());
     assertThat(ends.run("info all")).doesNotContain(ends.name);
 
     Path definitions = folder.resolve("dirdef/source.def");

@@ -1,5 +1,4 @@
 package io.strait.node.replication;
-import io.strait.persistence.sql.Sql;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +11,7 @@ import io.strait.persistence.change.Entry;
 import io.strait.persistence.format.EntryReader;
 import io.strait.persistence.format.FormatException;
 import io.strait.persistence.format.TrailEventFormat;
+import io.strait.persistence.sql.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
