@@ -121,8 +121,10 @@ public record FormatProps(
   private static String marker(
       Section handler, String name, String otherwise, String field, String line) {
     String marker = handler.text(name, otherwise);
-    if (marker.contains(field) || marker.contains(line)) {
-      throw handler.required(name, "").expected("text with no delimiter in it");
+    if (marker.contains(field) || marker.contains(line) || marker.matches("\\\\?[nr]+")) {
+      throw handler
+          .required(name, "")
+          .expected("text with no delimiter in it, and unlike an escaped line break");
     }
     return marker;
   }

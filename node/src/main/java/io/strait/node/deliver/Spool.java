@@ -24,6 +24,7 @@ public final class Spool implements AutoCloseable {
   private static final int CHUNK = 256 << 10;
   private static final int HEADER = Long.BYTES + Integer.BYTES;
   private static final long NO_CHUNK = -1;
+  private static final byte[] NOTHING = {};
 
   /** Takes records that are valid only during the call. */
   public interface Reader {
@@ -60,14 +61,20 @@ public final class Spool implements AutoCloseable {
     if (lane.bytes == lane.committedBytes) {
       uncommitted.add(lane);
     }
+    Row.putInt(length, 0, record.size());
+    lane.bytes += length.length + record.size();
+    if (record.size() > CHUNK) {
+      flush(lane);
+      writeChunk(lane, length, record.array(), 0, record.size());
+      return;
+    }
     if (lane.buffer.size() == 0) {
       buffering.add(lane);
     }
-    Row.putInt(length, 0, record.size());
     lane.buffer.write(length);
     lane.buffer.write(record.array(), 0, record.size());
-    lane.bytes += length.length + record.size();
     buffered += length.length + record.size();
+
     if (buffered > MOST_BUFFERED) {
       for (Lane each : buffering) {
         flush(each);
@@ -91,6 +98,10 @@ public final class Spool implements AutoCloseable {
     for (Lane lane : uncommitted) {
       buffered -= lane.buffer.size() - lane.committedInBuffer;
       lane.buffer.cut(lane.committedInBuffer);
+      if (lane.committedInBuffer == 0) {
+        lane.buffer.clear(0);
+        buffering.remove(lane);
+      }
       lane.lastChunk = lane.lastCommittedChunk;
       lane.bytes = lane.committedBytes;
     }
@@ -128,24 +139,40 @@ public final class Spool implements AutoCloseable {
   /** A chunk is wholly committed or wholly not. */
   private void flush(Lane lane) throws IOException {
     if (lane.committedInBuffer > 0) {
-      writeChunk(lane, 0, lane.committedInBuffer);
+      writeChunk(lane, NOTHING, lane.buffer.array(), 0, lane.committedInBuffer);
       lane.lastCommittedChunk = lane.lastChunk;
     }
     if (lane.buffer.size() > lane.committedInBuffer) {
-      writeChunk(lane, lane.committedInBuffer, lane.buffer.size());
+      writeChunk(lane, NOTHING, lane.buffer.array(), lane.committedInBuffer, lane.buffer.size());
     }
     buffered -= lane.buffer.size();
     lane.committedInBuffer = 0;
     lane.buffer.clear(0);
   }
 
-  private void writeChunk(Lane lane, int from, int to) throws IOException {
-    RandomAccessFile scratch = file();
-    scratch.seek(fileSize);
-    scratch.write(ByteBuffer.allocate(HEADER).putLong(lane.lastChunk).putInt(to - from).array());
-    scratch.write(lane.buffer.array(), from, to - from);
+  private void writeChunk(Lane lane, byte[] first, byte[] data, int from, int to)
+      throws IOException {
+    int size = first.length + to - from;
+    try {
+      file().seek(fileSize);
+      file()
+          .write(
+              ByteBuffer.allocate(HEADER + first.length)
+                  .putLong(lane.lastChunk)
+                  .putInt(size)
+                  .put(first)
+                  .array());
+      // Each write copies its bytes to native memory.
+      for (int at = from; at < to; at += MOST_BUFFERED) {
+        file().write(data, at, Math.min(MOST_BUFFERED, to - at));
+      }
+    } catch (IOException failure) {
+      throw new IOException(
+          "the scratch file in " + System.getProperty("java.io.tmpdir") + " failed: " + failure,
+          failure);
+    }
     lane.lastChunk = fileSize;
-    fileSize += HEADER + to - from;
+    fileSize += HEADER + size;
   }
 
   private void readChunks(long after, long last, Reader reader) throws IOException {

@@ -24,7 +24,7 @@ class SpoolTest {
       for (int n = 0; n < 1500; n++) {
         int lane = random.nextInt(count);
         var record = new Bytes();
-        record.text(lane + " " + n + " ".repeat(random.nextInt(20_000)));
+        record.text(lane + " " + n + " ".repeat(random.nextInt(n % 100 == 0 ? 600_000 : 20_000)));
         spool.append(lanes.get(lane), record);
         open.add(lane + " " + n);
         int choice = random.nextInt(200);

@@ -84,6 +84,7 @@ public final class FileHandler implements Handler {
         committedFiles = firstOfTransaction ? committed : committedFiles;
       }
       streams().add(change, record);
+      record.clear(KEPT_RECORD_BYTES);
       hasUncommitted = true;
     } catch (IOException failure) {
       throw fault(failure);

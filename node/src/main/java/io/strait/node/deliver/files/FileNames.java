@@ -19,12 +19,16 @@ final class FileNames {
   private final FileProps props;
   private final Templates templates;
   private final Template name;
+  private final boolean nameVaries;
   private final boolean dependsOnRecord;
 
   FileNames(FileProps props, String group) {
     this.props = props;
     templates = new Templates(group, props.format().opKeys());
     name = props.fileName();
+    nameVaries =
+        name.uses(Keyword.POSITION, Keyword.UUID)
+            || name.parts().stream().anyMatch(FileNames::hasSeconds);
     dependsOnRecord =
         Stream.concat(Stream.of(props.folder(), name), props.partitions().values().stream())
             .anyMatch(
@@ -34,6 +38,12 @@ final class FileNames {
                         Keyword.TOKEN,
                         Keyword.OP_TYPE,
                         Keyword.OPERATION_TIMESTAMP));
+  }
+
+  private static boolean hasSeconds(Template.Part part) {
+    return part instanceof Template.Call call
+        && call.keyword() == Keyword.CURRENT_TIMESTAMP
+        && call.argument(0, "s").contains("s");
   }
 
   /** If not, all records of a shape have the same {@link #group}. */
@@ -48,10 +58,10 @@ final class FileNames {
         + templates.fill(name, change, null, PathNames::append);
   }
 
-  /** A name that would be the same for every file gets the time. */
+  /** A name that would be the same for many files gets the time. */
   String path(Change first, Instant now) {
     String file = templates.fill(name, first, now, PathNames::append);
-    if (!name.uses(Keyword.CURRENT_TIMESTAMP, Keyword.POSITION, Keyword.UUID)) {
+    if (!nameVaries) {
       file = PathNames.beforeEnding(file, templates.fill(TIME, first, now, PathNames::append));
     }
     return PathNames.clean(

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Streams implements java.io.Closeable {
   private static final long MOST_SPOOLED = 512L << 20;
-  private static final int MOST_STREAMS = 10_000;
+  private static final int MOST_STREAMS = 50_000;
   private static final long MOST_BYTES_IN_FIRST_ROWS = 16 << 20;
 
   /** The shape is null where tables share their files. */

@@ -1,7 +1,5 @@
 package io.strait.node.deliver.text;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.strait.config.props.FormatProps;
 import io.strait.node.deliver.RecordFormat;
 import java.util.Base64;
@@ -20,7 +18,12 @@ public final class TextFormats {
 
   /** A binary value, from its text form. */
   static byte[] base64(byte[] data, int from, int length) {
-    String hex = new String(data, from + 2, length - 2, US_ASCII);
-    return Base64.getEncoder().encode(HexFormat.of().parseHex(hex));
+    byte[] value = new byte[length / 2 - 1];
+    for (int i = 0, at = from + 2; i < value.length; i++, at += 2) {
+      value[i] =
+          (byte) (HexFormat.fromHexDigit(data[at]) << 4 | HexFormat.fromHexDigit(data[at + 1]));
+    }
+
+    return Base64.getEncoder().encode(value);
   }
 }
