@@ -1,0 +1,26 @@
+package io.strait.cli.session;
+
+/** Follows a comparison to its end, and shows its progress. */
+record Following(Console console, Client client, Printer printer) {
+  void register(Actions actions) {
+    actions.on(VerifyCommands.Verify.class, this::follow);
+    actions.on(VerifyCommands.Repair.class, this::follow);
+  }
+
+  private void follow(VerifyCommands.Followed command, String line) {
+    Answer answer = client.post(Api.COMMANDS, new CommandRequest(line, null), Retry.of(command));
+    String shown = "";
+    for (Verification now = answer.as(Verification.class); now.running() != null; now = answer.as(Verification.class)) {
+      if (!now.summary().equals(shown)) {
+        shown = now.summary();
+        printer.progress(shown);
+      }
+      String next = "VERIFY REPLICAT " + command.replicat() + ", FOLLOW " + now.running();
+      answer = client.post(Api.COMMANDS, new CommandRequest(next, null), Retry.REPEATABLE);
+    }
+    printer.answer(answer, command);
+    if (!answer.as(Verification.class).equal()) {
+      throw CliException.failed("the target of " + command.replicat() + " is not shown to equal its source");
+    }
+  }
+}

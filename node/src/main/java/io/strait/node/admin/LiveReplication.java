@@ -1,0 +1,124 @@
+package io.strait.node.admin;
+
+/** A replicat of this cluster, and the extract behind it. */
+final class LiveReplication implements Replication {
+  private static final Duration LONGEST_COMMIT = Duration.ofMinutes(10);
+
+  private final Incarnation.Joined node;
+  private final Services services;
+  private final Catalog catalog;
+  private final Group replicat;
+  private final Group extract;
+  private final TableMap map;
+  private final Scope scope;
+
+  /** Aborting the scope ends all of its sessions. */
+  LiveReplication(Incarnation.Joined node, String name, Scope scope) {
+    this.node = node;
+    this.scope = scope;
+    services = node.services();
+    catalog = services.catalog().read();
+    replicat = catalog.group(name);
+    if (replicat.kind() != Group.Kind.REPLICAT || replicat.task()) {
+      throw new InputException(replicat + " keeps no tables in step; name a replicat that does");
+    } else if (replicat.order().paramsVersion() == 0) {
+      throw new InputException(replicat + " has never run; START it first");
+    } else if (replicat.order().connection() == null) {
+      throw new InputException(replicat + " writes no database; only a database's tables can be compared");
+    }
+    extract =
+        catalog
+            .extractBehind(replicat)
+            .orElseThrow(() -> new InputException("no extract of this cluster feeds " + replicat + ", so its source is out of reach"));
+    map = new TableMap(services.paramsInForce(replicat, ReplicatParams.class), replicat.capture() != null);
+  }
+
+  @Override
+  public String capture() {
+    return requireNonNull(extract.capture());
+  }
+
+  @Override
+  public TableMap map() {
+    return map;
+  }
+
+  @Override
+  public Upstream upstream() {
+    return services.upstreamOf(catalog, replicat);
+  }
+
+  @Override
+  public SourceDatabase openSource() {
+    return read(extract);
+  }
+
+  @Override
+  public SourceDatabase openTargetToRead() {
+    return read(replicat);
+  }
+
+  @Override
+  public Engine.Targets openTargetToAsk() {
+    return write(new Owner(services.clusterId(), replicat.name(), 0));
+  }
+
+  @Override
+  public Engine.Targets openTargetToRepair() {
+    Engine.Targets target = write(new Owner(services.clusterId(), replicat.name() + "(repair)", new Epochs(services.journal()).next()));
+    try {
+      target.applying().claim();
+      return target;
+    } catch (RuntimeException e) {
+      target.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public TrailReader openTrail() {
+    return new TrailReader(trail(), services.trails(), services.signals());
+  }
+
+  @Override
+  public boolean isRunning() {
+    return Stream.concat(Stream.of(replicat), catalog.upstreamOf(replicat).stream())
+        .noneMatch(group -> node.processes().inspectPatiently(group).isIdle());
+  }
+
+  @Override
+  public void catchUp() throws InterruptedException {
+    if (new CatchUp(node, replicat.name()).await(null) instanceof Reply.Failure failure) {
+      throw new InputException(failure.error());
+    }
+  }
+
+  @Override
+  public long appliedEvent() {
+    return replicat.needsFrom(node.processes().inspectPatiently(replicat).progress());
+  }
+
+  // A commit shows on the target a moment before the replicat reports it.
+  @Override
+  public long eventNotYetPassed() throws InterruptedException {
+    long last = services.trails().extent(trail()).last();
+    long first = appliedEvent();
+    return Waiting.until(LONGEST_COMMIT, () -> first >= last || appliedEvent() > first || !isRunning()) && isRunning()
+        ? Math.min(last, appliedEvent())
+        : last;
+  }
+
+  private String trail() {
+    return requireNonNull(replicat.placement()).trail();
+  }
+
+  private SourceDatabase read(Group group) {
+    Access access = services.access(catalog, group, Owner.admin(services.clusterId()), scope);
+    return Engine.of(access.endpoint()).openSource(access, services.journal());
+  }
+
+  private Engine.Targets write(Owner owner) {
+    Access access = services.access(catalog, replicat, owner, scope);
+    return Engine.of(access.endpoint()).openTarget(access, map.settings());
+  }
+}

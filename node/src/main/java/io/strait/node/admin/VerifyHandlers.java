@@ -1,0 +1,28 @@
+package io.strait.node.admin;
+
+/** Carries out VERIFY. */
+final class VerifyHandlers {
+  private final Incarnation.Joined node;
+  private final Comparisons comparisons = new Comparisons();
+
+  private VerifyHandlers(Incarnation.Joined node) {
+    this.node = node;
+  }
+
+  static void register(Handlers handlers, Incarnation.Joined node) {
+    VerifyHandlers own = new VerifyHandlers(node);
+    handlers.on(VerifyCommands.Verify.class, (verify, context) -> own.verify(verify.replicat(), verify.tables(), false));
+    handlers.on(VerifyCommands.Repair.class, (repair, context) -> own.verify(repair.replicat(), repair.tables(), true));
+    handlers.on(VerifyCommands.Follow.class, (follow, context) -> own.comparisons.follow(follow.id()));
+  }
+
+  private Reply verify(String replicat, List<TablePattern> tables, boolean repairs) throws InterruptedException {
+    return comparisons.start(
+        (scope, progress) -> {
+          Verification found = new Verifier(new LiveReplication(node, replicat, scope), tables, repairs, progress).run();
+          long repaired = found.tables().stream().mapToLong(Verification.Table::repaired).sum();
+          node.services().report(replicat, "Verified. " + (repaired > 0 ? Words.count(repaired, "row") + " repaired. " : "") + found.summary());
+          return found;
+        });
+  }
+}

@@ -1,0 +1,79 @@
+package io.strait.node.verify;
+
+/** One source table on its way to one target table: through the TABLE statements, then a MAP. */
+final class Feeder {
+  private final Snapshot.Table table;
+  private final Upstream.Passage passage;
+  private final TableDefinition arriving;
+  private final Destination to;
+  private final Function<TableDefinition, RowMapping> compiler;
+  private final IdentityHashMap<TableDefinition, RowMapping> mappings = new IdentityHashMap<>();
+  private final Place place = Place.ofLoad(0);
+
+  Feeder(Snapshot.Table table, Upstream.Passage passage, TableDefinition arriving, Destination to, Supplier<TargetShape> shape, String process) {
+    this.table = table;
+    this.passage = passage;
+    this.arriving = arriving;
+    this.to = to;
+    compiler = version -> new RowMapping(version, to.rule(), to.target(), RowMapping.reshapes(to.rule()) ? shape.get() : null, process);
+  }
+
+  long sourceId() {
+    return arriving.sourceId();
+  }
+
+  TableDefinition output() {
+    return mappingOf(arriving).output();
+  }
+
+  boolean feedsMirror() {
+    return to.isMirror() && !arriving.partial();
+  }
+
+  /** Why the source's rows do not say what the target should hold. */
+  Optional<String> obstacle() {
+    if (to.rule().keepsHistory() || to.rule().has(ApplyMode.UPDATEINSERTS)) {
+      return Optional.of("Its MAP changes operations, so it holds more than the rows of " + arriving.name() + ".");
+    }
+    return mappingOf(arriving).selectsByRowAlone() && passage.selectsByRowAlone(table.definition())
+        ? Optional.empty()
+        : Optional.of("Which changes of " + arriving.name() + " reach it depends on more than the row, as with an IGNORE toggle.");
+  }
+
+  /** Columns that depend on the time, a token or a lookup, or that were computed upstream. */
+  Set<String> unknowable() {
+    return mappingOf(arriving).unknowable();
+  }
+
+  List<String> keyColumns() {
+    return to.rule().shaping().keyColumns().isEmpty() ? List.of() : output().key();
+  }
+
+  Side.Part part() {
+    if (passage.changesNothingOf(table.definition()) && mappingOf(arriving).changesNothing()) {
+      return new Side.Part(table, output(), row -> row);
+    }
+    return new Side.Part(
+        table,
+        output(),
+        row -> {
+          Entry.RowChange passed = passage.pass(new Entry.RowChange(table.definition(), Entry.Operation.INSERT, null, row));
+          return passed == null ? null : map(passed).map(Entry.RowChange::result).orElse(null);
+        });
+  }
+
+  /** A change as the replicat's trail has it. One that cannot be mapped has not reached the target. */
+  Optional<Entry.RowChange> map(Entry.RowChange change) {
+    List<Entry.RowChange> mapped = new ArrayList<>(1);
+    try {
+      mappingOf(change.table()).map(change, place, null, (lookup, values) -> Map.of(), mapped);
+    } catch (RowError unmappable) {
+      return Optional.empty();
+    }
+    return mapped.stream().findFirst();
+  }
+
+  private RowMapping mappingOf(TableDefinition version) {
+    return mappings.computeIfAbsent(version, compiler);
+  }
+}

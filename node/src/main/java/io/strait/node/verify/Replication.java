@@ -1,0 +1,35 @@
+package io.strait.node.verify;
+
+/** A replicat with its source, as a comparison needs them. */
+public interface Replication {
+  String capture();
+
+  TableMap map();
+
+  Upstream upstream();
+
+  SourceDatabase openSource();
+
+  /** The target, to be read as a source is. */
+  SourceDatabase openTargetToRead();
+
+  /** The target in the replicat's name, only to be asked. */
+  Engine.Targets openTargetToAsk();
+
+  /** The target under a claim of its own, beside the replicat's. */
+  Engine.Targets openTargetToRepair();
+
+  TrailReader openTrail();
+
+  /** Whether changes flow. If not, the target may simply be behind. */
+  boolean isRunning();
+
+  /** Returns when all that the source has committed has been applied. */
+  void catchUp() throws InterruptedException;
+
+  /** An event that has been applied, at least in part. */
+  long appliedEvent();
+
+  /** An event that nothing which was visible on the target before this call lies beyond. */
+  long eventNotYetPassed() throws InterruptedException;
+}

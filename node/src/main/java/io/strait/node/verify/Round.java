@@ -1,0 +1,176 @@
+package io.strait.node.verify;
+
+/** One comparison of some tables, in one snapshot of each end. */
+final class Round implements AutoCloseable {
+  /** More than can be held, or sensibly mended one by one. */
+  static final int MOST_DIFFERENCES = 100_000;
+
+  private static final long MOST_HELD_BYTES = 64 << 20;
+
+  /**
+   * What was found in one table.
+   *
+   * @param layout null if it was not compared
+   * @param passing whether that is only for now, as when it was altered meanwhile
+   */
+  record Outcome(@Nullable Layout layout, long rows, List<Difference> differences, List<String> remarks, boolean passing) {
+    static Outcome notCompared(List<String> remarks, boolean passing) {
+      return new Outcome(null, 0, List.of(), remarks, passing);
+    }
+  }
+
+  private final Deque<AutoCloseable> open = new ArrayDeque<>();
+  private final Replication replication;
+  private final Target target;
+  private final ExecutorService beside = Executors.newSingleThreadExecutor(Threads.daemons("verify-target"));
+  private final long seed = new SecureRandom().nextLong();
+  private final List<Pairing> pairings;
+  private final Snapshot ofTarget;
+  private final Snapshot.Reader sourceReader;
+  private final Snapshot.Reader targetReader;
+  private final Window window;
+  private final long cut;
+
+  Round(Replication replication, Target target, Predicate<Destination> wanted, BiPredicate<TableDefinition, Destination> named) throws InterruptedException {
+    this.replication = replication;
+    this.target = target;
+    try {
+      SourceDatabase source = kept(replication.openSource());
+      boolean running = replication.isRunning();
+      long firstEvent = replication.appliedEvent();
+      Set<Long> captured = source.captured(replication.capture()).stream().map(TableDefinition::sourceId).collect(toSet());
+      Snapshot ofSource = kept(source.snapshot(replication.capture(), captured));
+      cut = ofSource.cut();
+      if (running) {
+        replication.catchUp();
+      }
+      pairings = pair(ofSource, wanted, named);
+      List<TablePattern> names =
+          pairings.stream().map(each -> new TablePattern(null, NamePattern.exactly(each.name().schema()), NamePattern.exactly(each.name().name()))).toList();
+      ofTarget = kept(kept(replication.openTargetToRead()).snapshot(new Selection(names, List.of())));
+      window = running ? window(firstEvent) : new Window();
+      sourceReader = kept(ofSource.openReader());
+      targetReader = kept(ofTarget.openReader());
+    } catch (RuntimeException | InterruptedException e) {
+      close();
+      throw e;
+    }
+  }
+
+  long cut() {
+    return cut;
+  }
+
+  List<Pairing> pairings() {
+    return pairings;
+  }
+
+  Outcome compare(Pairing pairing, LongConsumer rowsRead) throws InterruptedException {
+    List<Snapshot.Table> parts = ofTarget.tables().stream().filter(table -> table.definition().lineage().contains(pairing.name())).toList();
+    if (parts.isEmpty()) {
+      return Outcome.notCompared(List.of("The target has no such table."), true);
+    }
+    if (!pairing.feeders().stream().allMatch(feeder -> window.explains(feeder.sourceId()))) {
+      return Outcome.notCompared(List.of("It was altered, truncated or changed in bulk between the two snapshots."), true);
+    }
+    Layout layout = pairing.layout(parts.get(0).definition()).orElse(null);
+    if (layout == null) {
+      return Outcome.notCompared(pairing.remarks(), false);
+    }
+    boolean raw = pairing.hasSameBytes(layout, parts.stream().map(Snapshot.Table::definition).toList());
+    Descent descent =
+        new Descent(
+            new Side(sourceReader, pairing.feeders().stream().map(Feeder::part).toList(), layout, raw, seed, rowsRead),
+            new Side(targetReader, parts.stream().map(table -> new Side.Part(table, table.definition(), row -> row)).toList(), layout, raw, seed, rows -> rowsRead.accept(0)),
+            beside);
+    try {
+      return descend(descent, pairing, layout);
+    } catch (Fault fault) {
+      if (fault.code() != Code.SOURCE_TABLE_BUSY) {
+        throw fault;
+      }
+      return Outcome.notCompared(List.of("It was rewritten or altered while it was compared."), true);
+    }
+  }
+
+  private Outcome descend(Descent descent, Pairing pairing, Layout layout) throws InterruptedException {
+    boolean mirror = pairing.feeders().stream().allMatch(Feeder::feedsMirror) && !target.isFedByAnotherProcess(pairing.name());
+    List<Difference> differences = new ArrayList<>();
+    AtomicLong ofOthers = new AtomicLong();
+    AtomicLong held = new AtomicLong();
+    boolean complete =
+        descent.run(
+            (source, found) -> {
+              for (Difference each : new Reconciliation(layout, source, found).differences(pairing.moves(window, layout))) {
+                if (!mirror && each.expected() == null) {
+                  ofOthers.incrementAndGet();
+                } else {
+                  differences.add(each);
+                  held.addAndGet(each.bytes());
+                }
+              }
+              return differences.size() < MOST_DIFFERENCES && held.get() < MOST_HELD_BYTES;
+            });
+    List<String> remarks = new ArrayList<>(pairing.remarks());
+    if (ofOthers.get() > 0) {
+      remarks.add("It is no mirror, so " + Words.count(ofOthers.get(), "row") + " that the source does not give may be there rightly.");
+    }
+    if (!complete) {
+      remarks.add("The comparison stopped at this many differences. RELOAD mends the table quicker.");
+    }
+    return new Outcome(layout, descent.sourceRows(), differences, remarks, false);
+  }
+
+  /** A target is taken with all that feeds it, if any of that is named. */
+  private List<Pairing> pair(Snapshot ofSource, Predicate<Destination> wanted, BiPredicate<TableDefinition, Destination> named) {
+    Upstream.Passage passage = replication.upstream().open();
+    TableMap map = replication.map();
+    TargetNames names = target.names();
+    Map<TableName, List<Feeder>> feeders = new TreeMap<>();
+    Set<TableName> chosen = new HashSet<>();
+    for (Snapshot.Table table : ofSource.tables()) {
+      passage
+          .outputOf(table.definition())
+          .ifPresent(
+              arriving -> {
+                for (Destination to : map.destinations(arriving.lineage(), names)) {
+                  feeders
+                      .computeIfAbsent(to.target(), any -> new ArrayList<>())
+                      .add(new Feeder(table, passage, arriving, to, () -> target.describe(to.target()).orElseThrow(), map.process()));
+                  if (wanted.test(to) && named.test(arriving, to)) {
+                    chosen.add(to.target());
+                  }
+                }
+              });
+    }
+    feeders.keySet().retainAll(chosen);
+    return feeders.entrySet().stream().map(each -> new Pairing(each.getKey(), each.getValue())).toList();
+  }
+
+  private Window window(long firstEvent) throws InterruptedException {
+    long lastEvent = replication.eventNotYetPassed();
+    Set<Long> tables = pairings.stream().flatMap(each -> each.feeders().stream()).map(Feeder::sourceId).collect(toSet());
+    try (TrailReader reader = replication.openTrail()) {
+      return new Window(reader, firstEvent, lastEvent, cut, tables);
+    } catch (TrailBreak purged) {
+      throw new Fault(Code.PLAN_OUTDATED, "The trail was purged while the snapshots were taken.", "Try again.");
+    }
+  }
+
+  private <T extends AutoCloseable> T kept(T resource) {
+    open.push(resource);
+    return resource;
+  }
+
+  @Override
+  public void close() {
+    beside.shutdownNow();
+    for (AutoCloseable resource : open) {
+      try {
+        resource.close();
+      } catch (Exception e) {
+        LoggerFactory.getLogger(Round.class).debug("Could not close a session", e);
+      }
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package io.strait.node.verify;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
+
+/** Gives equal values the same text, where the two ends have different types for a column. */
+final class Spelling {
+  private static final Pattern IDLE_DIGITS = Pattern.compile("(?:(\\.\\d*[1-9])0*|\\.0+)?(?:\\+00)?$");
+  private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+
+  static UnaryOperator<String> between(Column source, Column target, boolean sameEngine) {
+    if (sameEngine && isSameType(source, target)) {
+      return UnaryOperator.identity();
+    }
+    Set<DataType.Kind> kinds = EnumSet.of(source.type().kind(), target.type().kind());
+    if (kinds.contains(DataType.Kind.FLOAT32)) {
+      return text -> number(text, exact -> Float.toString(exact.floatValue()));
+    } else if (kinds.contains(DataType.Kind.FLOAT64)) {
+      return text -> number(text, exact -> Double.toString(exact.doubleValue()));
+    } else if (kinds.stream().anyMatch(kind -> kind.isNumber() || kind == DataType.Kind.BOOLEAN)) {
+      return text -> number(text, exact -> exact.stripTrailingZeros().toString());
+    } else if (!Collections.disjoint(kinds, Set.of(DataType.Kind.DATE, DataType.Kind.TIME, DataType.Kind.TIMESTAMP, DataType.Kind.INSTANT, DataType.Kind.INTERVAL))) {
+      return text -> IDLE_DIGITS.matcher(text).replaceFirst("$1").replace(" 00:00:00", "");
+    } else if (kinds.contains(DataType.Kind.JSON)) {
+      return Spelling::json;
+    } else if (kinds.contains(DataType.Kind.UUID)) {
+      return text -> text.toLowerCase(Locale.ROOT);
+    }
+    return kinds.contains(DataType.Kind.CHAR) ? text -> text.replaceFirst("(?<! ) +$", "") : UnaryOperator.identity();
+  }
+
+  static boolean isSameType(Column source, Column target) {
+    return source.typeName().equals(target.typeName()) && source.typeModifier() == target.typeModifier();
+  }
+
+  private static String number(String text, Function<BigDecimal, String> spelling) {
+    try {
+      return NOT_FINITE.contains(text)
+          ? text
+          : spelling.apply(
+              switch (text) {
+                case "t", "true" -> BigDecimal.ONE;
+                case "f", "false" -> BigDecimal.ZERO;
+                default -> new BigDecimal(text.strip());
+              });
+    } catch (NumberFormatException noNumber) {
+      return text;
+    }
+  }
+
+  private static String json(String text) {
+    try {
+      return ordered(JsonParser.parseString(text)).toString();
+    } catch (JsonParseException | StackOverflowError unreadable) {
+      return text;
+    }
+  }
+
+  private static JsonElement ordered(JsonElement element) {
+    if (element instanceof JsonObject object) {
+      JsonObject sorted = new JsonObject();
+      new TreeMap<>(object.asMap()).forEach((name, value) -> sorted.add(name, ordered(value)));
+      return sorted;
+    } else if (element instanceof JsonArray array) {
+      array.asList().replaceAll(Spelling::ordered);
+    } else if (element instanceof JsonPrimitive primitive && primitive.isNumber()) {
+      return new JsonPrimitive(new BigDecimal(primitive.getAsString()).stripTrailingZeros());
+    }
+    return element;
+  }
+
+  private Spelling() {}
+}

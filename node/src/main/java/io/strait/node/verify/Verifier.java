@@ -1,0 +1,125 @@
+package io.strait.node.verify;
+
+/**
+ * VERIFY: compares a replicat's target with its source while both change, and pauses neither. What
+ * it repairs, it compares again.
+ */
+public final class Verifier {
+  private static final int MOST_ROUNDS = 4;
+  private static final int MOST_LISTED = 100;
+  private static final int MOST_LISTED_IN_ALL = 2000;
+
+  private final Replication replication;
+  private final List<TablePattern> patterns;
+  private final boolean repairs;
+  private final Consumer<String> progress;
+  private final Map<TableName, Verification.Table> results = new TreeMap<>();
+  private final Set<TableName> again = new HashSet<>();
+  private long position;
+
+  /** The patterns name tables of either end; none means all. {@code progress} may throw to end it. */
+  public Verifier(Replication replication, List<TablePattern> patterns, boolean repairs, Consumer<String> progress) {
+    this.replication = replication;
+    this.patterns = patterns;
+    this.repairs = repairs;
+    this.progress = progress;
+  }
+
+  public Verification run() throws InterruptedException {
+    boolean running = replication.isRunning();
+    if (repairs && !running) {
+      throw new InputException(
+          "REPAIR needs changes to flow, as the target may only be behind; START the processes, with HANDLECOLLISIONS if drift has stopped the replicat, or use RELOAD");
+    }
+    if (running) {
+      progress.accept("Waiting for the replicat to catch up.");
+      replication.catchUp();
+    }
+    try (Engine.Targets target = replication.openTargetToAsk()) {
+      for (int round = 1; round == 1 || (!again.isEmpty() && round <= MOST_ROUNDS); round++) {
+        compare(target.applying(), round == 1 ? null : Set.copyOf(again), round < MOST_ROUNDS);
+      }
+    }
+    if (results.isEmpty()) {
+      throw new InputException("the replicat maps no captured table" + (patterns.isEmpty() ? "" : " that matches " + patterns.get(0)) + "; STATS lists its tables");
+    }
+    return summary(running);
+  }
+
+  private void compare(Target target, @Nullable Set<TableName> only, boolean mayRepair) throws InterruptedException {
+    again.clear();
+    progress.accept("Taking a snapshot of each end. The source's waits for its open transactions.");
+    try (Round round = new Round(replication, target, (table, to) -> only == null ? isNamed(table, to) : only.contains(to.target()))) {
+      position = round.cut();
+      int done = 0;
+      for (Pairing pairing : round.pairings()) {
+        String which = "Comparing " + pairing.name() + " (" + ++done + " of " + round.pairings().size() + "): ";
+        AtomicLong read = new AtomicLong();
+        Round.Outcome outcome = round.compare(pairing, rows -> progress.accept(which + Words.count(read.addAndGet(rows), "row") + " read."));
+        record(pairing.name(), outcome, repairs && mayRepair);
+      }
+    }
+  }
+
+  private boolean isNamed(TableDefinition table, Destination to) {
+    return patterns.isEmpty() || Selection.matchesAny(patterns, table.lineage()) || Selection.matchesAny(patterns, List.of(to.target()));
+  }
+
+  private void record(TableName table, Round.Outcome outcome, boolean repairsNow) {
+    Layout layout = outcome.layout();
+    List<Difference> differences = outcome.differences();
+    List<String> remarks = new ArrayList<>(outcome.remarks());
+    Verification.Table earlier = results.remove(table);
+    long repaired = earlier == null ? 0 : earlier.repaired();
+    boolean mends = repairsNow && layout != null && !differences.isEmpty();
+    if (mends) {
+      progress.accept("Repairing " + Words.count(differences.size(), "row") + " of " + table + ".");
+      repaired += repair(table, requireNonNull(layout), differences, remarks);
+    } else if (earlier != null && !differences.isEmpty()) {
+      earlier.remarks().stream().filter(remark -> !remarks.contains(remark)).forEach(remarks::add);
+    }
+    if (mends || outcome.passing()) {
+      again.add(table);
+    }
+    int room = MOST_LISTED_IN_ALL - results.values().stream().mapToInt(each -> each.listed().size()).sum();
+    List<Verification.Row> listed =
+        layout == null ? List.of() : differences.stream().limit(Math.min(room, MOST_LISTED)).map(each -> each.describe(layout)).toList();
+    results.put(
+        table,
+        new Verification.Table(
+            table.toString(), layout != null, outcome.rows(), count(differences, "missing"), count(differences, "extra"), count(differences, "different"), repaired, listed, remarks));
+  }
+
+  private long repair(TableName table, Layout layout, List<Difference> differences, List<String> remarks) {
+    try (Engine.Targets target = replication.openTargetToRepair()) {
+      Repair repair = new Repair(target.loading(), table, layout);
+      long mended = repair.mend(differences);
+      remarks.addAll(repair.remarks());
+      return mended;
+    } catch (Fault fault) {
+      if (fault.needsOperator()) {
+        throw fault;
+      }
+      return 0; // a deadlock with the replicat, say: the next round sees what is left
+    }
+  }
+
+  private Verification summary(boolean running) {
+    long differences = results.values().stream().mapToLong(Verification.Table::differences).sum();
+    long compared = results.values().stream().filter(Verification.Table::compared).count();
+    String summary =
+        (differences == 0 ? "No difference" : Words.count(differences, "difference"))
+            + " in "
+            + Words.count(compared, "table")
+            + ", as of source position "
+            + Position.format(position)
+            + "."
+            + (compared < results.size() ? " Not compared: " + Words.count(results.size() - compared, "table") + "." : "")
+            + (differences > 0 && !running ? " Changes do not flow, so the target may only be behind." : "");
+    return new Verification(null, summary, differences == 0 && again.isEmpty(), List.copyOf(results.values()));
+  }
+
+  private static long count(List<Difference> differences, String kind) {
+    return differences.stream().filter(each -> each.kind().equals(kind)).count();
+  }
+}

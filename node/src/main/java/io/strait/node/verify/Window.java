@@ -1,0 +1,48 @@
+package io.strait.node.verify;
+
+/** The transactions from the source's snapshot on, as far as the target's may have come. */
+final class Window {
+  private static final long MOST_BYTES = 48 << 20;
+
+  private final List<List<Entry.RowChange>> transactions = new ArrayList<>();
+
+  /** Tables that were altered or truncated, so that their changes alone do not tell their rows. */
+  private final Set<Long> unsettled = new HashSet<>();
+
+  Window() {}
+
+  Window(TrailReader reader, long firstEvent, long lastEvent, long cut, Set<Long> tables) throws InterruptedException {
+    EntryReader decoder = new EntryReader();
+    List<Entry.RowChange> open = null;
+    long bytes = 0;
+    reader.seek(firstEvent);
+    for (long next = firstEvent; next <= lastEvent; next++) {
+      TrailEvent event = requireNonNull(reader.next(Duration.ofSeconds(10)));
+      for (Entry entry : decoder.read(event.batch())) {
+        if (entry instanceof Entry.Begin begin) {
+          open = begin.csn() < cut ? null : new ArrayList<>();
+        } else if (open != null && entry instanceof Entry.Commit) {
+          transactions.add(open);
+          open = null;
+        } else if (open != null && entry instanceof Entry.RowChange change) {
+          long table = change.table().sourceId();
+          if (tables.contains(table) && (bytes += change.size() + 100L) <= MOST_BYTES) {
+            open.add(change);
+          } else if (tables.contains(table)) {
+            unsettled.add(table);
+          }
+        } else if (open != null) {
+          Entries.tablesOf(entry).forEach(table -> unsettled.add(table.sourceId()));
+        }
+      }
+    }
+  }
+
+  boolean explains(long table) {
+    return !unsettled.contains(table);
+  }
+
+  List<List<Entry.RowChange>> transactions() {
+    return transactions;
+  }
+}
