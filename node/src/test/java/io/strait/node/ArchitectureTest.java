@@ -21,7 +21,7 @@ class ArchitectureTest {
       inNode(
           "capture",
           "transform",
-          "expression",
+          "expression", "verify",
           "types",
           "jdbc",
           "deliver",

@@ -1,7 +1,7 @@
 package io.strait.cli.session;
 
 /** Follows a comparison to its end, and shows its progress. */
-record Following(Console console, Client client, Printer printer) {
+record Following(Client client, Printer printer) {
   void register(Actions actions) {
     actions.on(VerifyCommands.Verify.class, this::follow);
     actions.on(VerifyCommands.Repair.class, this::follow);

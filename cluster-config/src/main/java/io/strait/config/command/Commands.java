@@ -49,6 +49,7 @@ public final class Commands {
     ProcessCommands.define(TABLE);
     WatchCommands.define(TABLE);
     ReloadCommands.define(TABLE);
+    VerifyCommands.define(TABLE);
     TrailCommands.define(TABLE);
     DeliveryCommands.define(TABLE);
     ClusterCommands.define(TABLE);

@@ -31,6 +31,7 @@ public final class Admin {
     ProcessHandlers.register(handlers, node);
     TrailHandlers.register(handlers, node);
     ReloadHandlers.register(handlers, node);
+    VerifyHandlers.register(handlers, node);
     DeliveryHandlers.register(handlers, node);
   }
 

@@ -53,7 +53,7 @@ final class Feed {
     if (diversion != null) {
       divert(new Step.Cause(this, change, steps.place()), diversion, steps);
     } else if (plain != null) {
-      steps.add(new Step.Change(plain, change));
+      steps.add(new Step.Change(Writers.cascading(plain, change), change));
     } else {
       add(new Step.Cause(this, change, steps.place()), null, steps);
     }

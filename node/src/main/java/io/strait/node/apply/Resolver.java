@@ -49,9 +49,9 @@ final class Resolver {
    * Returns false if the change meets no conflict, or a missing or duplicate row with no
    * resolution.
    */
-  boolean resolves(Step.Change step, Step.Cause cause, InOrder follows) {
-    Entry.RowChange change = step.change();
-    boolean inserts = change.operation() == Entry.Operation.INSERT;
+  boolean resolves(Step.Change step, Step.Cause cause, InOrder follows) { try { return resolve(step, cause, follows); } catch (InvalidValue unordered) { throw new Rejection(Code.TARGET_REJECTED_ROW, "its values cannot be compared: " + unordered.reason()); } }
+
+private boolean resolve(Step.Change step, Step.Cause cause, InOrder follows) { Entry.RowChange change = step.change(); boolean inserts = change.operation() == Entry.Operation.INSERT;
     if (!looksForConflicts()
         || (inserts
             && !(step.writer().isKeyed() && resolutions(Conflicts.Type.INSERTROWEXISTS) != null))) {

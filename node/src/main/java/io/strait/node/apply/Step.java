@@ -37,9 +37,7 @@ interface Step {
     }
 
     boolean needsOrder() {
-      return writer.needsOrder(change)
-          || Cascade.isSetOffBy(change)
-          || (cause != null && cause.feed().compares(change));
+      return writer.needsOrder() || (cause != null && cause.feed().compares(change));
     }
 
     @Override

@@ -29,10 +29,8 @@ public interface TableWriter {
   /** Whether triggers or constraints will run that must see each change, in the source's order. */
   boolean needsOrder();
 
-  /** The same, for one change. */
-  default boolean needsOrder(Entry.RowChange change) {
-    return needsOrder();
-  }
+  /** The writer for a change by which the source changed other rows without logging them. */
+default TableWriter cascading(List<Cascade> setOff) { return this; }
 
   void insert(List<Row> rows);
 

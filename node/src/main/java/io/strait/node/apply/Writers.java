@@ -64,10 +64,12 @@ final class Writers {
     }
     return change.operation() == Entry.Operation.INSERT
         ? insertion(change.result(), cause, defaulted)
-        : new Step.Change(requireNonNull(whole), change, cause);
+        : new Step.Change(cascading(requireNonNull(whole), change), change, cause);
   }
 
-  Optional<Step> truncateRecord(Place place) {
+  static TableWriter cascading(TableWriter writer, Entry.RowChange change) { return Cascade.isSetOffBy(change) ? writer.cascading(Cascade.setOffBy(change)) : writer; }
+
+Optional<Step> truncateRecord(Place place) {
     return Optional.ofNullable(log)
         .map(
             records ->

@@ -72,7 +72,7 @@ final class Conversion {
     }
     LocalDateTime moment = Moments.read(value);
     LocalDateTime kept = kept(moment, target);
-    if (!value.approximate() && !kept.equals(moment)) {
+    if (!value.approximate() && target.kind() == Kind.DATE && !kept.equals(moment)) {
       throw new InvalidValue(
           value, "is more precise than its column; choose what to keep with @DATE");
     }

@@ -82,9 +82,7 @@ final class Numbers {
           case DIVIDED -> quotient(a, b, targetScale);
           default -> throw new IllegalArgumentException(operator + " is not arithmetic");
         };
-    boolean endless = operator == Operator.DIVIDED && result.multiply(b).compareTo(a) != 0;
-    Value value = Value.of(bounded(result));
-    return endless || left.approximate() || right.approximate() ? value.approximately() : value;
+    return Value.of(bounded(result)).approximately();
   }
 
   private static BigDecimal quotient(BigDecimal a, BigDecimal b, int targetScale) {

@@ -92,7 +92,20 @@ public record Services(
     return files().parse(files().inForce(group), type);
   }
 
-  /** The other stored files, as they were when the process was started. */
+  /** The TABLE statements in force between a replicat and its source. A process that has never run counts with its latest. */
+public Upstream upstreamOf(Catalog known, Group replicat) {
+Deque<Upstream.Stage> stages = new ArrayDeque<>();
+Group reader = replicat;
+for (Group writer : known.upstreamOf(replicat)) {
+String trail = requireNonNull(reader.placement()).trail();
+ExtractParams params = writer.order().paramsVersion() == 0 ? files().parse(files().latest(writer.name()), ExtractParams.class) : paramsInForce(writer, ExtractParams.class);
+params.outputs().stream().filter(output -> output.trail().equals(trail)).findFirst().ifPresent(output -> stages.addFirst(new Upstream.Stage(params, output)));
+reader = writer;
+}
+return new Upstream(List.copyOf(stages));
+}
+
+/** The other stored files, as they were when the process was started. */
   public Library libraryInForce(Group group) {
     return files().library(files().inForce(group).revision());
   }

@@ -86,7 +86,12 @@ final class ColumnMapping {
                     .toList());
   }
 
-  TableDefinition output() {
+  /** The columns whose values do not follow from the source's row, or only in a spelling of their own. */
+Set<String> unknowable() {
+return items.stream().filter(item -> item.reads() == null || item.reads().stream().anyMatch(read -> source.columns().get(read).isComputed()) || (item.column().isComputed() && Set.of(DataType.Kind.OTHER, DataType.Kind.INTERVAL).contains(item.column().type().kind()))).map(item -> item.column().name()).collect(toSet());
+}
+
+TableDefinition output() {
     return output;
   }
 
@@ -183,7 +188,7 @@ final class ColumnMapping {
         items.add(copy(column, index));
         continue;
       }
-      OptionalInt found = ColumnNames.counterpart(column, source.columns(), shape.columns());
+      OptionalInt found = counterpart(column, shape);
       if (found.isEmpty()) {
         leftOut.add(column.name());
       } else if (!shape.columns().get(found.getAsInt()).generated()) {
@@ -192,7 +197,12 @@ final class ColumnMapping {
     }
   }
 
-  private void assign(
+  /** One in another letter case counts unless it is another source column's own. */
+private OptionalInt counterpart(Column column, TargetShape shape) {
+return ColumnNames.counterpart(column.name(), shape.columns()).stream().filter(i -> { String name = shape.columns().get(i).name(); return name.equals(column.name()) || source.columns().stream().noneMatch(other -> other.name().equals(name)); }).findFirst();
+}
+
+private void assign(
       Shaping.Assignment assignment, @Nullable TargetShape shape, Compiler compiler) {
     Column into =
         shape == null

@@ -51,16 +51,11 @@ public final class ColumnNames {
         : found.stream().map(index -> columns.get(index.getAsInt()).name()).toList();
   }
 
-  /** The counterpart of a source's column. */
-  static OptionalInt counterpart(Column source, List<Column> sources, List<Column> targets) {
-    OptionalInt exact = find(NamePattern.exactly(source.name()), targets);
-    int[] alike =
-        IntStream.range(0, targets.size())
-            .filter(i -> targets.get(i).name().equalsIgnoreCase(source.name()))
-            .filter(i -> find(NamePattern.exactly(targets.get(i).name()), sources).isEmpty())
-            .toArray();
-    return exact.isPresent() || alike.length != 1 ? exact : OptionalInt.of(alike[0]);
-  }
+  /** The column of just this name, or else the only one that differs in letter case. */
+public static OptionalInt counterpart(String name, List<Column> columns) {
+int[] alike = IntStream.range(0, columns.size()).filter(i -> columns.get(i).name().equalsIgnoreCase(name)).toArray();
+return IntStream.of(alike).filter(i -> alike.length == 1 || columns.get(i).name().equals(name)).findFirst();
+}
 
   private ColumnNames() {}
 }

@@ -122,7 +122,13 @@ public final class RowMapping {
     }
   }
 
-  public Set<String> defaulted() {
+  /** Whether a row's values alone say if the target should have it. */
+public boolean selectsByRowAlone() { return filter.selectsByRowAlone(); }
+
+/** The columns of the output that cannot be worked out again from the source's row. */
+public Set<String> unknowable() { return columns != null ? columns.unknowable() : table.columns().stream().filter(Column::isComputed).map(Column::name).collect(toSet()); }
+
+public Set<String> defaulted() {
     return shape == null ? Set.of() : shape.defaulted();
   }
 

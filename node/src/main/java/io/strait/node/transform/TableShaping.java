@@ -108,7 +108,9 @@ public final class TableShaping {
     return truncates;
   }
 
-  public boolean changesNothing() {
+  public boolean selectsByRowAlone() { return filters.stream().allMatch(RowFilter::selectsByRowAlone); }
+
+public boolean changesNothing() {
     return changesNothing;
   }
 

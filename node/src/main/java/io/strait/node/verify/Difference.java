@@ -4,7 +4,9 @@ package io.strait.node.verify;
 record Difference(Layout.@Nullable Held expected, Layout.@Nullable Held found) {
   private static final int LONGEST_SHOWN = 200;
 
-  String kind() {
+  long bytes() { return 2L * ((expected == null ? 0 : expected.row().size()) + (found == null ? 0 : found.row().size())); }
+
+String kind() {
     return expected == null ? "extra" : found == null ? "missing" : "different";
   }
 

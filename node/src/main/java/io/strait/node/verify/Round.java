@@ -31,7 +31,7 @@ final class Round implements AutoCloseable {
   private final Window window;
   private final long cut;
 
-  Round(Replication replication, Target target, Predicate<Destination> wanted, BiPredicate<TableDefinition, Destination> named) throws InterruptedException {
+  Round(Replication replication, Target target, BiPredicate<TableDefinition, Destination> named) throws InterruptedException {
     this.replication = replication;
     this.target = target;
     try {
@@ -44,7 +44,7 @@ final class Round implements AutoCloseable {
       if (running) {
         replication.catchUp();
       }
-      pairings = pair(ofSource, wanted, named);
+      pairings = pair(ofSource, named);
       List<TablePattern> names =
           pairings.stream().map(each -> new TablePattern(null, NamePattern.exactly(each.name().schema()), NamePattern.exactly(each.name().name()))).toList();
       ofTarget = kept(kept(replication.openTargetToRead()).snapshot(new Selection(names, List.of())));
@@ -122,7 +122,7 @@ final class Round implements AutoCloseable {
   }
 
   /** A target is taken with all that feeds it, if any of that is named. */
-  private List<Pairing> pair(Snapshot ofSource, Predicate<Destination> wanted, BiPredicate<TableDefinition, Destination> named) {
+  private List<Pairing> pair(Snapshot ofSource, BiPredicate<TableDefinition, Destination> named) {
     Upstream.Passage passage = replication.upstream().open();
     TableMap map = replication.map();
     TargetNames names = target.names();
@@ -137,7 +137,7 @@ final class Round implements AutoCloseable {
                   feeders
                       .computeIfAbsent(to.target(), any -> new ArrayList<>())
                       .add(new Feeder(table, passage, arriving, to, () -> target.describe(to.target()).orElseThrow(), map.process()));
-                  if (wanted.test(to) && named.test(arriving, to)) {
+                  if (named.test(arriving, to)) {
                     chosen.add(to.target());
                   }
                 }
