@@ -21,7 +21,8 @@ class ArchitectureTest {
       inNode(
           "capture",
           "transform",
-          "expression", "verify",
+          "expression",
+          "verify",
           "types",
           "jdbc",
           "deliver",

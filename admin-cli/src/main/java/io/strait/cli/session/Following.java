@@ -1,5 +1,16 @@
 package io.strait.cli.session;
 
+import io.strait.cli.http.Answer;
+import io.strait.cli.http.Client;
+import io.strait.cli.http.Retry;
+import io.strait.cli.io.Actions;
+import io.strait.cli.io.CliException;
+import io.strait.cli.view.Printer;
+import io.strait.config.api.Api;
+import io.strait.config.api.CommandRequest;
+import io.strait.config.api.Verification;
+import io.strait.config.command.VerifyCommands;
+
 /** Follows a comparison to its end, and shows its progress. */
 record Following(Client client, Printer printer) {
   void register(Actions actions) {
@@ -10,7 +21,9 @@ record Following(Client client, Printer printer) {
   private void follow(VerifyCommands.Followed command, String line) {
     Answer answer = client.post(Api.COMMANDS, new CommandRequest(line, null), Retry.of(command));
     String shown = "";
-    for (Verification now = answer.as(Verification.class); now.running() != null; now = answer.as(Verification.class)) {
+    for (Verification now = answer.as(Verification.class);
+        now.running() != null;
+        now = answer.as(Verification.class)) {
       if (!now.summary().equals(shown)) {
         shown = now.summary();
         printer.progress(shown);
@@ -20,7 +33,8 @@ record Following(Client client, Printer printer) {
     }
     printer.answer(answer, command);
     if (!answer.as(Verification.class).equal()) {
-      throw CliException.failed("the target of " + command.replicat() + " is not shown to equal its source");
+      throw CliException.failed(
+          "the target of " + command.replicat() + " is not shown to equal its source");
     }
   }
 }

@@ -1,5 +1,11 @@
 package io.strait.config.api;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The answer to VERIFY, while it runs and when it has ended.
  *
@@ -7,7 +13,9 @@ package io.strait.config.api;
  * @param summary how far it has come, or what it found
  * @param equal whether it has ended with no difference left
  */
-public record Verification(@Nullable String running, String summary, boolean equal, List<Table> tables) implements Reply.Worded {
+public record Verification(
+    @Nullable String running, String summary, boolean equal, List<Table> tables)
+    implements Reply.Worded {
 
   /**
    * What is left in one target table.
@@ -16,7 +24,15 @@ public record Verification(@Nullable String running, String summary, boolean equ
    * @param remarks what was not compared, and why
    */
   public record Table(
-      String table, boolean compared, long rows, long missing, long extra, long different, long repaired, List<Row> listed, List<String> remarks) {
+      String table,
+      boolean compared,
+      long rows,
+      long missing,
+      long extra,
+      long different,
+      long repaired,
+      List<Row> listed,
+      List<String> remarks) {
     public long differences() {
       return missing + extra + different;
     }
@@ -49,7 +65,14 @@ public record Verification(@Nullable String running, String summary, boolean equ
     }
     return table.rows()
         + (table.rows() == 1 ? " row, " : " rows, ")
-        + (table.differences() == 0 ? "equal" : table.missing() + " missing, " + table.extra() + " extra, " + table.different() + " different")
+        + (table.differences() == 0
+            ? "equal"
+            : table.missing()
+                + " missing, "
+                + table.extra()
+                + " extra, "
+                + table.different()
+                + " different")
         + (table.repaired() == 0 ? "" : ", " + table.repaired() + " repaired");
   }
 
@@ -61,7 +84,8 @@ public record Verification(@Nullable String running, String summary, boolean equ
                     + switch (row.kind()) {
                       case "missing" -> " = " + quoted(column.source());
                       case "extra" -> " = " + quoted(column.target());
-                      default -> " is " + quoted(column.target()) + ", not " + quoted(column.source());
+                      default ->
+                          " is " + quoted(column.target()) + ", not " + quoted(column.source());
                     })
         .collect(joining("; ", row.columns().isEmpty() ? "" : ": ", ""));
   }

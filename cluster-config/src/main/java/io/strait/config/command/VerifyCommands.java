@@ -1,5 +1,14 @@
 package io.strait.config.command;
 
+import io.strait.config.names.NameReader;
+import io.strait.config.names.TablePattern;
+import io.strait.config.names.TablePatterns;
+import io.strait.config.syntax.Cursor;
+import io.strait.config.syntax.Options;
+import io.strait.config.syntax.Values;
+import java.util.ArrayList;
+import java.util.List;
+
 /** The commands that prove a copy. */
 public final class VerifyCommands {
   /** One that takes a while, and answers with a {@code Verification} until it has ended. */
@@ -8,7 +17,8 @@ public final class VerifyCommands {
   }
 
   /** With no pattern it takes every table. */
-  public record Verify(String replicat, List<TablePattern> tables) implements Followed, Command.ReadsRows {}
+  public record Verify(String replicat, List<TablePattern> tables)
+      implements Followed, Command.ReadsRows {}
 
   public record Repair(String replicat, List<TablePattern> tables) implements Followed {}
 

@@ -1,5 +1,25 @@
 package io.strait.node.admin;
 
+import static java.util.Objects.requireNonNull;
+
+import io.strait.config.InputException;
+import io.strait.config.api.Reply;
+import io.strait.config.api.Verification;
+import io.strait.node.database.Scope;
+import io.strait.node.problem.Fault;
+import io.strait.node.run.Threads;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+
 /** The comparisons that run on this node. One that its client has stopped following is ended. */
 final class Comparisons {
   private static final Duration ANSWER_WITHIN = Duration.ofSeconds(2);
@@ -34,7 +54,8 @@ final class Comparisons {
   Reply follow(String id) throws InterruptedException {
     Job job = jobs.get(id);
     if (job == null) {
-      throw new InputException("the comparison is no longer known, as when its node has gone; give the command again");
+      throw new InputException(
+          "the comparison is no longer known, as when its node has gone; give the command again");
     }
     job.followedAt = System.nanoTime();
     try {
@@ -42,7 +63,9 @@ final class Comparisons {
     } catch (TimeoutException stillRunning) {
       return new Verification(id, job.progress, false, List.of());
     } catch (ExecutionException failed) {
-      throw failed.getCause() instanceof InputException refused ? refused : Fault.of(requireNonNull(failed.getCause()));
+      throw failed.getCause() instanceof InputException refused
+          ? refused
+          : Fault.of(requireNonNull(failed.getCause()));
     }
   }
 

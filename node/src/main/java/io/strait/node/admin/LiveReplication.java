@@ -1,5 +1,28 @@
 package io.strait.node.admin;
 
+import static java.util.Objects.requireNonNull;
+
+import io.strait.config.InputException;
+import io.strait.config.api.Reply;
+import io.strait.config.params.ReplicatParams;
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.Upstream;
+import io.strait.node.catalog.Catalog;
+import io.strait.node.catalog.Group;
+import io.strait.node.cluster.Incarnation;
+import io.strait.node.database.Access;
+import io.strait.node.database.Owner;
+import io.strait.node.database.Scope;
+import io.strait.node.engine.Engine;
+import io.strait.node.process.Services;
+import io.strait.node.run.Waiting;
+import io.strait.node.transform.TableMap;
+import io.strait.node.verify.Replication;
+import io.strait.persistence.membership.Epochs;
+import io.strait.persistence.trail.TrailReader;
+import java.time.Duration;
+import java.util.stream.Stream;
+
 /** A replicat of this cluster, and the extract behind it. */
 final class LiveReplication implements Replication {
   private static final Duration LONGEST_COMMIT = Duration.ofMinutes(10);
@@ -24,13 +47,21 @@ final class LiveReplication implements Replication {
     } else if (replicat.order().paramsVersion() == 0) {
       throw new InputException(replicat + " has never run; START it first");
     } else if (replicat.order().connection() == null) {
-      throw new InputException(replicat + " writes no database; only a database's tables can be compared");
+      throw new InputException(
+          replicat + " writes no database; only a database's tables can be compared");
     }
     extract =
         catalog
             .extractBehind(replicat)
-            .orElseThrow(() -> new InputException("no extract of this cluster feeds " + replicat + ", so its source is out of reach"));
-    map = new TableMap(services.paramsInForce(replicat, ReplicatParams.class), replicat.capture() != null);
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "no extract of this cluster feeds "
+                            + replicat
+                            + ", so its source is out of reach"));
+    map =
+        new TableMap(
+            services.paramsInForce(replicat, ReplicatParams.class), replicat.capture() != null);
   }
 
   @Override
@@ -65,7 +96,12 @@ final class LiveReplication implements Replication {
 
   @Override
   public Engine.Targets openTargetToRepair() {
-    Engine.Targets target = write(new Owner(services.clusterId(), replicat.name() + "(repair)", new Epochs(services.journal()).next()));
+    Engine.Targets target =
+        write(
+            new Owner(
+                services.clusterId(),
+                replicat.name() + "(repair)",
+                new Epochs(services.journal()).next()));
     try {
       target.applying().claim();
       return target;
@@ -103,7 +139,9 @@ final class LiveReplication implements Replication {
   public long eventNotYetPassed() throws InterruptedException {
     long last = services.trails().extent(trail()).last();
     long first = appliedEvent();
-    return Waiting.until(LONGEST_COMMIT, () -> first >= last || appliedEvent() > first || !isRunning()) && isRunning()
+    return Waiting.until(
+                LONGEST_COMMIT, () -> first >= last || appliedEvent() > first || !isRunning())
+            && isRunning()
         ? Math.min(last, appliedEvent())
         : last;
   }

@@ -1,5 +1,14 @@
 package io.strait.node.admin;
 
+import io.strait.config.api.Reply;
+import io.strait.config.api.Verification;
+import io.strait.config.command.VerifyCommands;
+import io.strait.config.names.TablePattern;
+import io.strait.node.cluster.Incarnation;
+import io.strait.node.problem.Words;
+import io.strait.node.verify.Verifier;
+import java.util.List;
+
 /** Carries out VERIFY. */
 final class VerifyHandlers {
   private final Incarnation.Joined node;
@@ -11,17 +20,30 @@ final class VerifyHandlers {
 
   static void register(Handlers handlers, Incarnation.Joined node) {
     VerifyHandlers own = new VerifyHandlers(node);
-    handlers.on(VerifyCommands.Verify.class, (verify, context) -> own.verify(verify.replicat(), verify.tables(), false));
-    handlers.on(VerifyCommands.Repair.class, (repair, context) -> own.verify(repair.replicat(), repair.tables(), true));
-    handlers.on(VerifyCommands.Follow.class, (follow, context) -> own.comparisons.follow(follow.id()));
+    handlers.on(
+        VerifyCommands.Verify.class,
+        (verify, context) -> own.verify(verify.replicat(), verify.tables(), false));
+    handlers.on(
+        VerifyCommands.Repair.class,
+        (repair, context) -> own.verify(repair.replicat(), repair.tables(), true));
+    handlers.on(
+        VerifyCommands.Follow.class, (follow, context) -> own.comparisons.follow(follow.id()));
   }
 
-  private Reply verify(String replicat, List<TablePattern> tables, boolean repairs) throws InterruptedException {
+  private Reply verify(String replicat, List<TablePattern> tables, boolean repairs)
+      throws InterruptedException {
     return comparisons.start(
         (scope, progress) -> {
-          Verification found = new Verifier(new LiveReplication(node, replicat, scope), tables, repairs, progress).run();
+          Verification found =
+              new Verifier(new LiveReplication(node, replicat, scope), tables, repairs, progress)
+                  .run();
           long repaired = found.tables().stream().mapToLong(Verification.Table::repaired).sum();
-          node.services().report(replicat, "Verified. " + (repaired > 0 ? Words.count(repaired, "row") + " repaired. " : "") + found.summary());
+          node.services()
+              .report(
+                  replicat,
+                  "Verified. "
+                      + (repaired > 0 ? Words.count(repaired, "row") + " repaired. " : "")
+                      + found.summary());
           return found;
         });
   }

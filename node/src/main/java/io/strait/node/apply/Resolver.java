@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.strait.config.names.NamePattern;
 import io.strait.config.rules.Conflicts;
 import io.strait.config.rules.RowOperation;
+import io.strait.node.expression.InvalidValue;
 import io.strait.node.expression.Value;
 import io.strait.node.problem.Code;
 import io.strait.node.transform.ColumnNames;
@@ -49,9 +50,18 @@ final class Resolver {
    * Returns false if the change meets no conflict, or a missing or duplicate row with no
    * resolution.
    */
-  boolean resolves(Step.Change step, Step.Cause cause, InOrder follows) { try { return resolve(step, cause, follows); } catch (InvalidValue unordered) { throw new Rejection(Code.TARGET_REJECTED_ROW, "its values cannot be compared: " + unordered.reason()); } }
+  boolean resolves(Step.Change step, Step.Cause cause, InOrder follows) {
+    try {
+      return resolve(step, cause, follows);
+    } catch (InvalidValue unordered) {
+      throw new Rejection(
+          Code.TARGET_REJECTED_ROW, "its values cannot be compared: " + unordered.reason());
+    }
+  }
 
-private boolean resolve(Step.Change step, Step.Cause cause, InOrder follows) { Entry.RowChange change = step.change(); boolean inserts = change.operation() == Entry.Operation.INSERT;
+  private boolean resolve(Step.Change step, Step.Cause cause, InOrder follows) {
+    Entry.RowChange change = step.change();
+    boolean inserts = change.operation() == Entry.Operation.INSERT;
     if (!looksForConflicts()
         || (inserts
             && !(step.writer().isKeyed() && resolutions(Conflicts.Type.INSERTROWEXISTS) != null))) {

@@ -1,6 +1,5 @@
 package io.strait.node.apply;
 
-import io.strait.node.database.Cascade;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.run.Discard;

@@ -1,6 +1,6 @@
 package io.strait.node.apply;
 
-import io.strait.persistence.change.Entry;
+import io.strait.node.database.Cascade;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -30,7 +30,9 @@ public interface TableWriter {
   boolean needsOrder();
 
   /** The writer for a change by which the source changed other rows without logging them. */
-default TableWriter cascading(List<Cascade> setOff) { return this; }
+  default TableWriter cascading(List<Cascade> setOff) {
+    return this;
+  }
 
   void insert(List<Row> rows);
 

@@ -2,6 +2,7 @@ package io.strait.node.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.node.database.Cascade;
 import io.strait.node.types.Images;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
@@ -67,9 +68,11 @@ final class Writers {
         : new Step.Change(cascading(requireNonNull(whole), change), change, cause);
   }
 
-  static TableWriter cascading(TableWriter writer, Entry.RowChange change) { return Cascade.isSetOffBy(change) ? writer.cascading(Cascade.setOffBy(change)) : writer; }
+  static TableWriter cascading(TableWriter writer, Entry.RowChange change) {
+    return Cascade.isSetOffBy(change) ? writer.cascading(Cascade.setOffBy(change)) : writer;
+  }
 
-Optional<Step> truncateRecord(Place place) {
+  Optional<Step> truncateRecord(Place place) {
     return Optional.ofNullable(log)
         .map(
             records ->

@@ -97,9 +97,11 @@ public final class TableFilter {
     return shapingOf(table).map(TableShaping::output);
   }
 
-  public boolean selectsByRowAlone(TableDefinition table) { return shapingOf(table).filter(TableShaping::selectsByRowAlone).isPresent(); }
+  public boolean selectsByRowAlone(TableDefinition table) {
+    return shapingOf(table).filter(TableShaping::selectsByRowAlone).isPresent();
+  }
 
-public boolean changesNothingOf(TableDefinition table) {
+  public boolean changesNothingOf(TableDefinition table) {
     return shapingOf(table).filter(TableShaping::changesNothing).isPresent();
   }
 

@@ -41,12 +41,18 @@ public record Upstream(List<Stage> stages) {
     }
 
     /** Whether a row's values alone say if it reaches the replicat. */
-public boolean selectsByRowAlone(TableDefinition table) {
-TableDefinition reached = table;
-for (TableFilter filter : filters) { if (!filter.selectsByRowAlone(reached)) { return false; } reached = filter.outputOf(reached).orElseThrow(); }
-return true; }
+    public boolean selectsByRowAlone(TableDefinition table) {
+      TableDefinition reached = table;
+      for (TableFilter filter : filters) {
+        if (!filter.selectsByRowAlone(reached)) {
+          return false;
+        }
+        reached = filter.outputOf(reached).orElseThrow();
+      }
+      return true;
+    }
 
-public boolean changesNothingOf(TableDefinition table) {
+    public boolean changesNothingOf(TableDefinition table) {
       return filters.stream().allMatch(filter -> filter.changesNothingOf(table));
     }
 

@@ -14,7 +14,8 @@ import java.util.HexFormat;
  * What an expression gives.
  *
  * @param text in the text form of its kind; empty unless it is present
- * @param approximate whether it is the result of arithmetic or the reading of a clock, which may lose digits to fit its target
+ * @param approximate whether it is the result of arithmetic or the reading of a clock, which may
+ *     lose digits to fit its target
  * @param reason why it is INVALID, as a clause; otherwise empty
  */
 public record Value(

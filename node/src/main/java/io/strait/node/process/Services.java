@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.InputException;
 import io.strait.config.names.Login;
+import io.strait.config.params.ExtractParams;
 import io.strait.config.params.Library;
 import io.strait.config.params.Params;
 import io.strait.config.params.ParamsParser;
 import io.strait.config.settings.ClusterSettings;
 import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.Upstream;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.CatalogAccess;
 import io.strait.node.catalog.Group;
@@ -32,6 +34,8 @@ import io.strait.persistence.store.ParamStore;
 import io.strait.persistence.store.Reports;
 import io.strait.persistence.trail.TrailSignals;
 import io.strait.persistence.trail.TrailStore;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,20 +96,29 @@ public record Services(
     return files().parse(files().inForce(group), type);
   }
 
-  /** The TABLE statements in force between a replicat and its source. A process that has never run counts with its latest. */
-public Upstream upstreamOf(Catalog known, Group replicat) {
-Deque<Upstream.Stage> stages = new ArrayDeque<>();
-Group reader = replicat;
-for (Group writer : known.upstreamOf(replicat)) {
-String trail = requireNonNull(reader.placement()).trail();
-ExtractParams params = writer.order().paramsVersion() == 0 ? files().parse(files().latest(writer.name()), ExtractParams.class) : paramsInForce(writer, ExtractParams.class);
-params.outputs().stream().filter(output -> output.trail().equals(trail)).findFirst().ifPresent(output -> stages.addFirst(new Upstream.Stage(params, output)));
-reader = writer;
-}
-return new Upstream(List.copyOf(stages));
-}
+  /**
+   * The TABLE statements in force between a replicat and its source. A process that has never run
+   * counts with its latest.
+   */
+  public Upstream upstreamOf(Catalog known, Group replicat) {
+    Deque<Upstream.Stage> stages = new ArrayDeque<>();
+    Group reader = replicat;
+    for (Group writer : known.upstreamOf(replicat)) {
+      String trail = requireNonNull(reader.placement()).trail();
+      ExtractParams params =
+          writer.order().paramsVersion() == 0
+              ? files().parse(files().latest(writer.name()), ExtractParams.class)
+              : paramsInForce(writer, ExtractParams.class);
+      params.outputs().stream()
+          .filter(output -> output.trail().equals(trail))
+          .findFirst()
+          .ifPresent(output -> stages.addFirst(new Upstream.Stage(params, output)));
+      reader = writer;
+    }
+    return new Upstream(List.copyOf(stages));
+  }
 
-/** The other stored files, as they were when the process was started. */
+  /** The other stored files, as they were when the process was started. */
   public Library libraryInForce(Group group) {
     return files().library(files().inForce(group).revision());
   }

@@ -86,12 +86,25 @@ final class ColumnMapping {
                     .toList());
   }
 
-  /** The columns whose values do not follow from the source's row, or only in a spelling of their own. */
-Set<String> unknowable() {
-return items.stream().filter(item -> item.reads() == null || item.reads().stream().anyMatch(read -> source.columns().get(read).isComputed()) || (item.column().isComputed() && Set.of(DataType.Kind.OTHER, DataType.Kind.INTERVAL).contains(item.column().type().kind()))).map(item -> item.column().name()).collect(toSet());
-}
+  /**
+   * The columns whose values do not follow from the source's row, or only in a spelling of their
+   * own.
+   */
+  Set<String> unknowable() {
+    return items.stream()
+        .filter(
+            item ->
+                item.reads() == null
+                    || item.reads().stream()
+                        .anyMatch(read -> source.columns().get(read).isComputed())
+                    || (item.column().isComputed()
+                        && Set.of(DataType.Kind.OTHER, DataType.Kind.INTERVAL)
+                            .contains(item.column().type().kind())))
+        .map(item -> item.column().name())
+        .collect(toSet());
+  }
 
-TableDefinition output() {
+  TableDefinition output() {
     return output;
   }
 
@@ -198,11 +211,18 @@ TableDefinition output() {
   }
 
   /** One in another letter case counts unless it is another source column's own. */
-private OptionalInt counterpart(Column column, TargetShape shape) {
-return ColumnNames.counterpart(column.name(), shape.columns()).stream().filter(i -> { String name = shape.columns().get(i).name(); return name.equals(column.name()) || source.columns().stream().noneMatch(other -> other.name().equals(name)); }).findFirst();
-}
+  private OptionalInt counterpart(Column column, TargetShape shape) {
+    return ColumnNames.counterpart(column.name(), shape.columns()).stream()
+        .filter(
+            i -> {
+              String name = shape.columns().get(i).name();
+              return name.equals(column.name())
+                  || source.columns().stream().noneMatch(other -> other.name().equals(name));
+            })
+        .findFirst();
+  }
 
-private void assign(
+  private void assign(
       Shaping.Assignment assignment, @Nullable TargetShape shape, Compiler compiler) {
     Column into =
         shape == null

@@ -52,10 +52,15 @@ public final class ColumnNames {
   }
 
   /** The column of just this name, or else the only one that differs in letter case. */
-public static OptionalInt counterpart(String name, List<Column> columns) {
-int[] alike = IntStream.range(0, columns.size()).filter(i -> columns.get(i).name().equalsIgnoreCase(name)).toArray();
-return IntStream.of(alike).filter(i -> alike.length == 1 || columns.get(i).name().equals(name)).findFirst();
-}
+  public static OptionalInt counterpart(String name, List<Column> columns) {
+    int[] alike =
+        IntStream.range(0, columns.size())
+            .filter(i -> columns.get(i).name().equalsIgnoreCase(name))
+            .toArray();
+    return IntStream.of(alike)
+        .filter(i -> alike.length == 1 || columns.get(i).name().equals(name))
+        .findFirst();
+  }
 
   private ColumnNames() {}
 }

@@ -15,10 +15,18 @@ final class RowFilter {
   private record Test(Shaping.Filter filter, Evaluator condition) {}
 
   private final Set<RowOperation> operations;
-  private final List<Test> tests; private final boolean selectsByRowAlone;
+  private final List<Test> tests;
+  private final boolean selectsByRowAlone;
 
   RowFilter(Shaping shaping, Compiler compiler) {
-    operations = shaping.operations(); selectsByRowAlone = operations.equals(RowOperation.ALL) && shaping.filters().stream().allMatch(filter -> filter.on().equals(RowOperation.ALL) && compiler.dependsOnRowOnly(filter.condition()));
+    operations = shaping.operations();
+    selectsByRowAlone =
+        operations.equals(RowOperation.ALL)
+            && shaping.filters().stream()
+                .allMatch(
+                    filter ->
+                        filter.on().equals(RowOperation.ALL)
+                            && compiler.dependsOnRowOnly(filter.condition()));
     tests =
         shaping.filters().stream()
             .map(filter -> new Test(filter, compiler.compile(filter.condition(), null)))
@@ -37,9 +45,11 @@ final class RowFilter {
     return !operations.contains(kindOf(operation));
   }
 
-  boolean selectsByRowAlone() { return selectsByRowAlone; }
+  boolean selectsByRowAlone() {
+    return selectsByRowAlone;
+  }
 
-boolean hasTests() {
+  boolean hasTests() {
     return !tests.isEmpty();
   }
 

@@ -15,6 +15,7 @@ import io.strait.node.expression.Value;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Words;
 import io.strait.node.types.TextForm;
+import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.Row;
@@ -123,12 +124,18 @@ public final class RowMapping {
   }
 
   /** Whether a row's values alone say if the target should have it. */
-public boolean selectsByRowAlone() { return filter.selectsByRowAlone(); }
+  public boolean selectsByRowAlone() {
+    return filter.selectsByRowAlone();
+  }
 
-/** The columns of the output that cannot be worked out again from the source's row. */
-public Set<String> unknowable() { return columns != null ? columns.unknowable() : table.columns().stream().filter(Column::isComputed).map(Column::name).collect(toSet()); }
+  /** The columns of the output that cannot be worked out again from the source's row. */
+  public Set<String> unknowable() {
+    return columns != null
+        ? columns.unknowable()
+        : table.columns().stream().filter(Column::isComputed).map(Column::name).collect(toSet());
+  }
 
-public Set<String> defaulted() {
+  public Set<String> defaulted() {
     return shape == null ? Set.of() : shape.defaulted();
   }
 

@@ -108,9 +108,11 @@ public final class TableShaping {
     return truncates;
   }
 
-  public boolean selectsByRowAlone() { return filters.stream().allMatch(RowFilter::selectsByRowAlone); }
+  public boolean selectsByRowAlone() {
+    return filters.stream().allMatch(RowFilter::selectsByRowAlone);
+  }
 
-public boolean changesNothing() {
+  public boolean changesNothing() {
     return changesNothing;
   }
 

@@ -1,5 +1,16 @@
 package io.strait.node.verify;
 
+import static java.util.Objects.requireNonNull;
+
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
+
 /** Compares the checksums of ranges, and reads rows only in the ranges that differ. */
 final class Descent {
   private static final long MOST_HELD_BYTES = 48 << 20;
@@ -16,12 +27,18 @@ final class Descent {
     this.beside = beside;
   }
 
-  /** Gives both ends' rows of the ranges that differ, a portion at a time, for as long as it is told to go on. */
-  boolean run(BiPredicate<List<Layout.Held>, List<Layout.Held>> portions) throws InterruptedException {
+  /**
+   * Gives both ends' rows of the ranges that differ, a portion at a time, for as long as it is told
+   * to go on.
+   */
+  boolean run(BiPredicate<List<Layout.Held>, List<Layout.Held>> portions)
+      throws InterruptedException {
     Ranges.Differing differing = compare(Ranges.Scope.ALL);
     // Where most rows differ, smaller ranges leave out no more of them.
     for (long before = Long.MAX_VALUE;
-        differing.totalBytes() > MOST_HELD_BYTES && differing.totalBytes() < before / 2 && differing.scope().canSplit(); ) {
+        differing.totalBytes() > MOST_HELD_BYTES
+            && differing.totalBytes() < before / 2
+            && differing.scope().canSplit(); ) {
       before = differing.totalBytes();
       differing = compare(differing.scope());
     }

@@ -1,12 +1,27 @@
 package io.strait.node.verify;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.strait.config.api.Verification;
+import io.strait.node.types.Images;
+import io.strait.persistence.change.Row;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** A row that only the source has, only the target has, or that they have with other values. */
 record Difference(Layout.@Nullable Held expected, Layout.@Nullable Held found) {
   private static final int LONGEST_SHOWN = 200;
 
-  long bytes() { return 2L * ((expected == null ? 0 : expected.row().size()) + (found == null ? 0 : found.row().size())); }
+  long bytes() {
+    return 2L
+        * ((expected == null ? 0 : expected.row().size())
+            + (found == null ? 0 : found.row().size()));
+  }
 
-String kind() {
+  String kind() {
     return expected == null ? "extra" : found == null ? "missing" : "different";
   }
 
@@ -21,13 +36,20 @@ String kind() {
     List<@Nullable String> either = expected == null ? target : source;
     List<Verification.Column> columns = new ArrayList<>();
     for (int i = 0; i < layout.names().size(); i++) {
-      if (!layout.key().contains(i) && (expected == null || found == null || differsIn(i, expected.spelt(), found.spelt()))) {
-        columns.add(new Verification.Column(TableName.readable(layout.names().get(i)), source.get(i), target.get(i)));
+      if (!layout.key().contains(i)
+          && (expected == null || found == null || differsIn(i, expected.spelt(), found.spelt()))) {
+        columns.add(
+            new Verification.Column(
+                TableName.readable(layout.names().get(i)), source.get(i), target.get(i)));
       }
     }
     String key =
-        layout.key().stream().map(i -> TableName.readable(layout.names().get(i))).collect(joining(", ", "(", ")="))
-            + layout.key().stream().map(i -> requireNonNullElse(either.get(i), "NULL").replace("\n", "\\n")).collect(joining(", ", "(", ")"));
+        layout.key().stream()
+                .map(i -> TableName.readable(layout.names().get(i)))
+                .collect(joining(", ", "(", ")="))
+            + layout.key().stream()
+                .map(i -> requireNonNullElse(either.get(i), "NULL").replace("\n", "\\n"))
+                .collect(joining(", ", "(", ")"));
     return new Verification.Row(kind(), key, columns);
   }
 
@@ -41,7 +63,10 @@ String kind() {
     Row row = held == null ? null : layout.reader(held.table()).select(held.row());
     for (int i = 0; i < layout.names().size(); i++) {
       String value = row == null ? null : Images.text(row, row.field(i));
-      values.add(value != null && value.length() > LONGEST_SHOWN ? value.substring(0, LONGEST_SHOWN) + "..." : value);
+      values.add(
+          value != null && value.length() > LONGEST_SHOWN
+              ? value.substring(0, LONGEST_SHOWN) + "..."
+              : value);
     }
     return values;
   }

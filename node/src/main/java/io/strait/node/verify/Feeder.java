@@ -1,5 +1,24 @@
 package io.strait.node.verify;
 
+import io.strait.config.rules.ApplyMode;
+import io.strait.node.capture.Upstream;
+import io.strait.node.load.Snapshot;
+import io.strait.node.transform.Destination;
+import io.strait.node.transform.RowError;
+import io.strait.node.transform.RowMapping;
+import io.strait.node.transform.TargetShape;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.Place;
+import io.strait.persistence.change.TableDefinition;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
 /** One source table on its way to one target table: through the TABLE statements, then a MAP. */
 final class Feeder {
   private final Snapshot.Table table;
@@ -10,12 +29,25 @@ final class Feeder {
   private final IdentityHashMap<TableDefinition, RowMapping> mappings = new IdentityHashMap<>();
   private final Place place = Place.ofLoad(0);
 
-  Feeder(Snapshot.Table table, Upstream.Passage passage, TableDefinition arriving, Destination to, Supplier<TargetShape> shape, String process) {
+  Feeder(
+      Snapshot.Table table,
+      Upstream.Passage passage,
+      TableDefinition arriving,
+      Destination to,
+      Supplier<TargetShape> shape,
+      String process) {
     this.table = table;
     this.passage = passage;
     this.arriving = arriving;
     this.to = to;
-    compiler = version -> new RowMapping(version, to.rule(), to.target(), RowMapping.reshapes(to.rule()) ? shape.get() : null, process);
+    compiler =
+        version ->
+            new RowMapping(
+                version,
+                to.rule(),
+                to.target(),
+                RowMapping.reshapes(to.rule()) ? shape.get() : null,
+                process);
   }
 
   long sourceId() {
@@ -33,11 +65,15 @@ final class Feeder {
   /** Why the source's rows do not say what the target should hold. */
   Optional<String> obstacle() {
     if (to.rule().keepsHistory() || to.rule().has(ApplyMode.UPDATEINSERTS)) {
-      return Optional.of("Its MAP changes operations, so it holds more than the rows of " + arriving.name() + ".");
+      return Optional.of(
+          "Its MAP changes operations, so it holds more than the rows of " + arriving.name() + ".");
     }
     return mappingOf(arriving).selectsByRowAlone() && passage.selectsByRowAlone(table.definition())
         ? Optional.empty()
-        : Optional.of("Which changes of " + arriving.name() + " reach it depends on more than the row, as with an IGNORE toggle.");
+        : Optional.of(
+            "Which changes of "
+                + arriving.name()
+                + " reach it depends on more than the row, as with an IGNORE toggle.");
   }
 
   /** Columns that depend on the time, a token or a lookup, or that were computed upstream. */
@@ -57,12 +93,16 @@ final class Feeder {
         table,
         output(),
         row -> {
-          Entry.RowChange passed = passage.pass(new Entry.RowChange(table.definition(), Entry.Operation.INSERT, null, row));
+          Entry.RowChange passed =
+              passage.pass(
+                  new Entry.RowChange(table.definition(), Entry.Operation.INSERT, null, row));
           return passed == null ? null : map(passed).map(Entry.RowChange::result).orElse(null);
         });
   }
 
-  /** A change as the replicat's trail has it. One that cannot be mapped has not reached the target. */
+  /**
+   * A change as the replicat's trail has it. One that cannot be mapped has not reached the target.
+   */
   Optional<Entry.RowChange> map(Entry.RowChange change) {
     List<Entry.RowChange> mapped = new ArrayList<>(1);
     try {

@@ -1,11 +1,23 @@
 package io.strait.node.verify;
 
+import io.strait.node.transform.ColumnNames;
+import io.strait.node.types.Images;
+import io.strait.node.types.TextForm;
+import io.strait.persistence.change.Row;
+import io.strait.persistence.change.RowBuilder;
+import io.strait.persistence.change.TableDefinition;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
 /**
  * The columns in which a target table is compared, and how each end's rows are brought into them.
  *
  * @param key the places of those that identify a row, in ascending order; all for a keyless table
  */
-record Layout(List<String> names, List<UnaryOperator<String>> spellings, List<Integer> key, boolean keyed) {
+record Layout(
+    List<String> names, List<UnaryOperator<String>> spellings, List<Integer> key, boolean keyed) {
 
   /** Reads rows of one definition. */
   final class Reader {
@@ -15,7 +27,10 @@ record Layout(List<String> names, List<UnaryOperator<String>> spellings, List<In
 
     Reader(TableDefinition table) {
       text = new TextForm(table);
-      places = names.stream().mapToInt(name -> ColumnNames.counterpart(name, table.columns()).orElse(-1)).toArray();
+      places =
+          names.stream()
+              .mapToInt(name -> ColumnNames.counterpart(name, table.columns()).orElse(-1))
+              .toArray();
       inOrder = Arrays.equals(places, IntStream.range(0, table.columns().size()).toArray());
     }
 
@@ -41,7 +56,8 @@ record Layout(List<String> names, List<UnaryOperator<String>> spellings, List<In
       RowBuilder spelt = new RowBuilder(selected.size());
       int field = selected.start();
       for (UnaryOperator<String> spelling : spellings) {
-        String value = spelling == UnaryOperator.<String>identity() ? null : Images.text(selected, field);
+        String value =
+            spelling == UnaryOperator.<String>identity() ? null : Images.text(selected, field);
         if (value == null) {
           spelt.copy(selected, field);
         } else {
@@ -54,7 +70,10 @@ record Layout(List<String> names, List<UnaryOperator<String>> spellings, List<In
 
     Held hold(Row row) {
       Row own = text.convert(row);
-      return new Held(spell(row), text.definition(), new Row(Arrays.copyOfRange(own.data(), own.start(), own.end()), 0, own.size()));
+      return new Held(
+          spell(row),
+          text.definition(),
+          new Row(Arrays.copyOfRange(own.data(), own.start(), own.end()), 0, own.size()));
     }
   }
 

@@ -1,5 +1,23 @@
 package io.strait.node.verify;
 
+import io.strait.node.problem.Words;
+import io.strait.node.transform.ColumnNames;
+import io.strait.node.types.Images;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** A target table with all that feeds it, and what of it can be compared. */
 final class Pairing {
   private final TableName name;
@@ -23,9 +41,15 @@ final class Pairing {
     return remarks;
   }
 
-  /** Empty, with a remark, if it cannot be compared. {@code target} is the table as a source would tell it. */
+  /**
+   * Empty, with a remark, if it cannot be compared. {@code target} is the table as a source would
+   * tell it.
+   */
   Optional<Layout> layout(TableDefinition target) {
-    feeders.stream().flatMap(feeder -> feeder.obstacle().stream()).findFirst().ifPresent(remarks::add);
+    feeders.stream()
+        .flatMap(feeder -> feeder.obstacle().stream())
+        .findFirst()
+        .ifPresent(remarks::add);
     if (!remarks.isEmpty()) {
       return Optional.empty();
     }
@@ -42,20 +66,36 @@ final class Pairing {
         continue;
       }
       Column there = target.columns().get(found.getAsInt());
-      boolean alike = feeders.stream().allMatch(feeder -> Spelling.isSameType(columnOf(feeder.output(), column.name()), column));
+      boolean alike =
+          feeders.stream()
+              .allMatch(
+                  feeder -> Spelling.isSameType(columnOf(feeder.output(), column.name()), column));
       names.add(there.name());
-      spellings.add(Spelling.between(column, there, alike && first.engine().equals(target.engine())));
+      spellings.add(
+          Spelling.between(column, there, alike && first.engine().equals(target.engine())));
     }
     if (!leftOut.isEmpty()) {
-      remarks.add("Not compared, since the source's rows do not give it: " + Words.some(leftOut, "column") + ".");
+      remarks.add(
+          "Not compared, since the source's rows do not give it: "
+              + Words.some(leftOut, "column")
+              + ".");
     }
     List<Integer> key =
-        Stream.of(feeders.get(0).keyColumns(), target.key(), feeders.size() == 1 ? first.key() : List.<String>of())
-            .map(columns -> columns.stream().map(column -> placeOf(column, names)).sorted().toList())
+        Stream.of(
+                feeders.get(0).keyColumns(),
+                target.key(),
+                feeders.size() == 1 ? first.key() : List.<String>of())
+            .map(
+                columns -> columns.stream().map(column -> placeOf(column, names)).sorted().toList())
             .filter(places -> !places.isEmpty() && places.get(0) >= 0)
             .findFirst()
             .orElse(List.of());
-    return Optional.of(new Layout(names, spellings, key.isEmpty() ? IntStream.range(0, names.size()).boxed().toList() : key, !key.isEmpty()));
+    return Optional.of(
+        new Layout(
+            names,
+            spellings,
+            key.isEmpty() ? IntStream.range(0, names.size()).boxed().toList() : key,
+            !key.isEmpty()));
   }
 
   /** Whether every end gives the same bytes for the same values. */
@@ -66,19 +106,29 @@ final class Pairing {
             table ->
                 table.engine().equals(first.engine())
                     && table.encoding() == first.encoding()
-                    && layout.names().stream().allMatch(column -> Spelling.isSameType(columnOf(table, column), columnOf(first, column))));
+                    && layout.names().stream()
+                        .allMatch(
+                            column ->
+                                Spelling.isSameType(
+                                    columnOf(table, column), columnOf(first, column))));
   }
 
   /** The window's changes to this table, a list for each transaction. */
   List<List<Reconciliation.Move>> moves(Window window, Layout layout) {
-    Map<Long, List<Feeder>> bySource = feeders.stream().collect(Collectors.groupingBy(Feeder::sourceId));
+    Map<Long, List<Feeder>> bySource =
+        feeders.stream().collect(Collectors.groupingBy(Feeder::sourceId));
     IdentityHashMap<TableDefinition, Layout.Reader> readers = new IdentityHashMap<>();
     List<List<Reconciliation.Move>> transactions = new ArrayList<>();
     for (List<Entry.RowChange> changes : window.transactions()) {
       List<Reconciliation.Move> moves = new ArrayList<>();
       for (Entry.RowChange change : changes) {
         for (Feeder feeder : bySource.getOrDefault(change.table().sourceId(), List.of())) {
-          feeder.map(change).ifPresent(mapped -> moves.add(move(mapped, readers.computeIfAbsent(mapped.table(), layout::reader))));
+          feeder
+              .map(change)
+              .ifPresent(
+                  mapped ->
+                      moves.add(
+                          move(mapped, readers.computeIfAbsent(mapped.table(), layout::reader))));
         }
       }
       if (!moves.isEmpty()) {
@@ -95,7 +145,8 @@ final class Pairing {
   }
 
   private static boolean knows(Feeder feeder, Column column) {
-    return !feeder.unknowable().contains(column.name()) && ColumnNames.counterpart(column.name(), feeder.output().columns()).isPresent();
+    return !feeder.unknowable().contains(column.name())
+        && ColumnNames.counterpart(column.name(), feeder.output().columns()).isPresent();
   }
 
   private static Column columnOf(TableDefinition table, String name) {
@@ -105,6 +156,9 @@ final class Pairing {
   private static int placeOf(String column, List<String> names) {
     return names.contains(column)
         ? names.indexOf(column)
-        : IntStream.range(0, names.size()).filter(i -> names.get(i).equalsIgnoreCase(column)).findFirst().orElse(-1);
+        : IntStream.range(0, names.size())
+            .filter(i -> names.get(i).equalsIgnoreCase(column))
+            .findFirst()
+            .orElse(-1);
   }
 }

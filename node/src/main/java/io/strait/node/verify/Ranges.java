@@ -1,5 +1,11 @@
 package io.strait.node.verify;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
 /**
  * Checksums of ranges of a table's rows. A range is all keys whose hashes begin with the same bits,
  * so the ranges are even whatever the key, and need no order that both ends agree on.
@@ -13,6 +19,7 @@ final class Ranges {
   private static final int ROW_OVERHEAD = 300;
 
   /** The ranges that are looked into, by their leading bits, in ascending order. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
   record Scope(int bits, long[] prefixes) {
     static final Scope ALL = new Scope(0, new long[] {0});
 
@@ -26,11 +33,14 @@ final class Ranges {
     }
 
     private int splitBits() {
-      return bits == 0 ? FIRST_BITS : MOST_BITS - (Integer.SIZE - Integer.numberOfLeadingZeros(prefixes.length - 1));
+      return bits == 0
+          ? FIRST_BITS
+          : MOST_BITS - (Integer.SIZE - Integer.numberOfLeadingZeros(prefixes.length - 1));
     }
   }
 
   /** The ranges that differ, with the memory that the rows of each would take. */
+  @SuppressWarnings("ArrayRecordComponent")
   record Differing(Scope scope, long[] bytes) {
     long totalBytes() {
       return LongStream.of(bytes).sum();
@@ -40,7 +50,9 @@ final class Ranges {
     List<Scope> portions(long mostBytes) {
       List<Scope> portions = new ArrayList<>();
       for (int from = 0, to = 0; from < bytes.length; from = to) {
-        for (long size = 0; to < bytes.length && (to == from || size + bytes[to] <= mostBytes); to++) {
+        for (long size = 0;
+            to < bytes.length && (to == from || size + bytes[to] <= mostBytes);
+            to++) {
           size += bytes[to];
         }
         portions.add(new Scope(scope.bits(), Arrays.copyOfRange(scope.prefixes(), from, to)));
@@ -78,8 +90,16 @@ final class Ranges {
   }
 
   Differing against(Ranges other) {
-    int[] parts = IntStream.range(0, sums.length).filter(i -> sums[i] != other.sums[i] || bytes[i] != other.bytes[i]).toArray();
-    long[] prefixes = IntStream.of(parts).mapToLong(i -> (scope.prefixes()[i >>> split] << split) | (i & ((1 << split) - 1))).toArray();
-    return new Differing(new Scope(scope.bits() + split, prefixes), IntStream.of(parts).mapToLong(i -> bytes[i] + other.bytes[i]).toArray());
+    int[] parts =
+        IntStream.range(0, sums.length)
+            .filter(i -> sums[i] != other.sums[i] || bytes[i] != other.bytes[i])
+            .toArray();
+    long[] prefixes =
+        IntStream.of(parts)
+            .mapToLong(i -> (scope.prefixes()[i >>> split] << split) | (i & ((1 << split) - 1)))
+            .toArray();
+    return new Differing(
+        new Scope(scope.bits() + split, prefixes),
+        IntStream.of(parts).mapToLong(i -> bytes[i] + other.bytes[i]).toArray());
   }
 }

@@ -1,9 +1,18 @@
 package io.strait.node.verify;
 
+import io.strait.persistence.change.Row;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Finds what truly differs among rows that two snapshots do not share. The target's snapshot is
- * the later one, and stands at some commit after the source's. So the source's rows are taken
- * through the transactions in between, and compared at the commit where they fit best.
+ * Finds what truly differs among rows that two snapshots do not share. The target's snapshot is the
+ * later one, and stands at some commit after the source's. So the source's rows are taken through
+ * the transactions in between, and compared at the commit where they fit best.
  */
 final class Reconciliation {
   /** A mapped change. Its images are null where it has none. */
@@ -38,10 +47,15 @@ final class Reconciliation {
       }
     }
     transactions.subList(0, best).forEach(moves -> moves.forEach(move -> apply(move, source)));
-    return source.entrySet().stream().flatMap(each -> differences(each.getKey(), each.getValue()).stream()).toList();
+    return source.entrySet().stream()
+        .flatMap(each -> differences(each.getKey(), each.getValue()).stream())
+        .toList();
   }
 
-  /** Returns by how many the differences have grown. Keys on which the snapshots agree are left alone. */
+  /**
+   * Returns by how many the differences have grown. Keys on which the snapshots agree are left
+   * alone.
+   */
   private int apply(Move move, Map<Row, List<Layout.Held>> rows) {
     Layout.Held before = move.before();
     Layout.Held after = move.after();
@@ -85,7 +99,11 @@ final class Reconciliation {
 
   private static List<Difference> paired(List<Layout.Held> expected, List<Layout.Held> found) {
     return IntStream.range(0, Math.max(expected.size(), found.size()))
-        .mapToObj(i -> new Difference(i < expected.size() ? expected.get(i) : null, i < found.size() ? found.get(i) : null))
+        .mapToObj(
+            i ->
+                new Difference(
+                    i < expected.size() ? expected.get(i) : null,
+                    i < found.size() ? found.get(i) : null))
         .toList();
   }
 

@@ -1,5 +1,28 @@
 package io.strait.node.verify;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.strait.node.apply.Rejection;
+import io.strait.node.apply.TableWriter;
+import io.strait.node.load.LoadTarget;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.transform.ColumnNames;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.Row;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Mends rows of one table beside the running replicat. A row is locked, and changed only if it is
  * still as the comparison found it; the next comparison sees to any that was not.
@@ -20,14 +43,24 @@ final class Repair {
     this.layout = layout;
   }
 
-  /** Returns how many were mended. Deletes come first and inserts last, so that unique values are free in time. */
+  /**
+   * Returns how many were mended. Deletes come first and inserts last, so that unique values are
+   * free in time.
+   */
   long mend(List<Difference> differences) {
     List<Difference> inOrder =
-        differences.stream().sorted(Comparator.comparingInt(each -> each.expected() == null ? 0 : each.found() != null ? 1 : 2)).toList();
+        differences.stream()
+            .sorted(
+                Comparator.comparingInt(
+                    each -> each.expected() == null ? 0 : each.found() != null ? 1 : 2))
+            .toList();
     long mended = 0;
     for (int from = 0; from < inOrder.size(); from += ROWS_PER_COMMIT) {
       try {
-        long some = inOrder.subList(from, Math.min(inOrder.size(), from + ROWS_PER_COMMIT)).stream().filter(this::attempt).count();
+        long some =
+            inOrder.subList(from, Math.min(inOrder.size(), from + ROWS_PER_COMMIT)).stream()
+                .filter(this::attempt)
+                .count();
         target.commitLoad(List.of());
         mended += some;
       } catch (Rejection atCommit) {
@@ -39,7 +72,10 @@ final class Repair {
   }
 
   List<String> remarks() {
-    return refusals.stream().limit(5).map(reason -> Fault.sentence("The target refused a repair: " + reason)).toList();
+    return refusals.stream()
+        .limit(5)
+        .map(reason -> Fault.sentence("The target refused a repair: " + reason))
+        .toList();
   }
 
   private boolean attempt(Difference difference) {
@@ -57,7 +93,8 @@ final class Repair {
     if (found != null) {
       TableWriter writer = writerOf(found.table());
       Optional<Row> now = writer.current(found.row()).map(row -> row.filledFrom(found.row()));
-      if (now.filter(row -> layout.reader(found.table()).spell(row).equals(found.spelt())).isEmpty()) {
+      if (now.filter(row -> layout.reader(found.table()).spell(row).equals(found.spelt()))
+          .isEmpty()) {
         return false;
       }
       if (expected == null) {
@@ -71,7 +108,13 @@ final class Repair {
             .filter(i -> wanted.row().lengthAt(wanted.row().field(i)) != Row.ABSENT)
             .toArray();
     Row row = wanted.row().select(given);
-    TableWriter writer = writerOf(wanted.table().with(IntStream.of(given).mapToObj(wanted.table().columns()::get).toList(), List.of()));
+    TableWriter writer =
+        writerOf(
+            wanted
+                .table()
+                .with(
+                    IntStream.of(given).mapToObj(wanted.table().columns()::get).toList(),
+                    List.of()));
     if (found != null) {
       return writer.update(List.of(new TableWriter.Update(row, row, false))) == 1;
     } else if (layout.keyed() && writer.current(row).isPresent()) {
@@ -88,14 +131,32 @@ final class Repair {
         any -> {
           Set<Integer> key =
               layout.key().stream()
-                  .map(place -> ColumnNames.counterpart(layout.names().get(place), rows.columns()).orElse(-1))
+                  .map(
+                      place ->
+                          ColumnNames.counterpart(layout.names().get(place), rows.columns())
+                              .orElse(-1))
                   .collect(toSet());
           if (key.contains(-1)) {
-            throw new Rejection(Code.TARGET_REJECTED_ROW, "the mapping gives no value for a column of the key");
+            throw new Rejection(
+                Code.TARGET_REJECTED_ROW, "the mapping gives no value for a column of the key");
           }
-          List<Column> columns = IntStream.range(0, rows.columns().size()).mapToObj(i -> rows.columns().get(i).identifying(key.contains(i))).toList();
+          List<Column> columns =
+              IntStream.range(0, rows.columns().size())
+                  .mapToObj(i -> rows.columns().get(i).identifying(key.contains(i)))
+                  .toList();
           return target.open(
-              new TableDefinition(rows.name(), rows.engine(), "", 0, rows.encoding(), columns, List.of(), List.of(), List.of()), table, null);
+              new TableDefinition(
+                  rows.name(),
+                  rows.engine(),
+                  "",
+                  0,
+                  rows.encoding(),
+                  columns,
+                  List.of(),
+                  List.of(),
+                  List.of()),
+              table,
+              null);
         });
   }
 }

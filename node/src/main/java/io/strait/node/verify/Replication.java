@@ -1,5 +1,11 @@
 package io.strait.node.verify;
 
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.Upstream;
+import io.strait.node.engine.Engine;
+import io.strait.node.transform.TableMap;
+import io.strait.persistence.trail.TrailReader;
+
 /** A replicat with its source, as a comparison needs them. */
 public interface Replication {
   String capture();

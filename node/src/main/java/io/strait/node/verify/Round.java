@@ -1,5 +1,42 @@
 package io.strait.node.verify;
 
+import static java.util.stream.Collectors.toSet;
+
+import io.strait.config.names.NamePattern;
+import io.strait.config.names.TablePattern;
+import io.strait.node.apply.Target;
+import io.strait.node.capture.Selection;
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.Upstream;
+import io.strait.node.load.Snapshot;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.problem.Words;
+import io.strait.node.run.Threads;
+import io.strait.node.transform.Destination;
+import io.strait.node.transform.TableMap;
+import io.strait.node.transform.TargetNames;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.trail.TrailBreak;
+import io.strait.persistence.trail.TrailReader;
+import java.security.SecureRandom;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiPredicate;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
 /** One comparison of some tables, in one snapshot of each end. */
 final class Round implements AutoCloseable {
   /** More than can be held, or sensibly mended one by one. */
@@ -13,7 +50,12 @@ final class Round implements AutoCloseable {
    * @param layout null if it was not compared
    * @param passing whether that is only for now, as when it was altered meanwhile
    */
-  record Outcome(@Nullable Layout layout, long rows, List<Difference> differences, List<String> remarks, boolean passing) {
+  record Outcome(
+      @Nullable Layout layout,
+      long rows,
+      List<Difference> differences,
+      List<String> remarks,
+      boolean passing) {
     static Outcome notCompared(List<String> remarks, boolean passing) {
       return new Outcome(null, 0, List.of(), remarks, passing);
     }
@@ -22,7 +64,8 @@ final class Round implements AutoCloseable {
   private final Deque<AutoCloseable> open = new ArrayDeque<>();
   private final Replication replication;
   private final Target target;
-  private final ExecutorService beside = Executors.newSingleThreadExecutor(Threads.daemons("verify-target"));
+  private final ExecutorService beside =
+      Executors.newSingleThreadExecutor(Threads.daemons("verify-target"));
   private final long seed = new SecureRandom().nextLong();
   private final List<Pairing> pairings;
   private final Snapshot ofTarget;
@@ -31,14 +74,18 @@ final class Round implements AutoCloseable {
   private final Window window;
   private final long cut;
 
-  Round(Replication replication, Target target, BiPredicate<TableDefinition, Destination> named) throws InterruptedException {
+  Round(Replication replication, Target target, BiPredicate<TableDefinition, Destination> named)
+      throws InterruptedException {
     this.replication = replication;
     this.target = target;
     try {
       SourceDatabase source = kept(replication.openSource());
       boolean running = replication.isRunning();
       long firstEvent = replication.appliedEvent();
-      Set<Long> captured = source.captured(replication.capture()).stream().map(TableDefinition::sourceId).collect(toSet());
+      Set<Long> captured =
+          source.captured(replication.capture()).stream()
+              .map(TableDefinition::sourceId)
+              .collect(toSet());
       Snapshot ofSource = kept(source.snapshot(replication.capture(), captured));
       cut = ofSource.cut();
       if (running) {
@@ -46,8 +93,16 @@ final class Round implements AutoCloseable {
       }
       pairings = pair(ofSource, named);
       List<TablePattern> names =
-          pairings.stream().map(each -> new TablePattern(null, NamePattern.exactly(each.name().schema()), NamePattern.exactly(each.name().name()))).toList();
-      ofTarget = kept(kept(replication.openTargetToRead()).snapshot(new Selection(names, List.of())));
+          pairings.stream()
+              .map(
+                  each ->
+                      new TablePattern(
+                          null,
+                          NamePattern.exactly(each.name().schema()),
+                          NamePattern.exactly(each.name().name())))
+              .toList();
+      ofTarget =
+          kept(kept(replication.openTargetToRead()).snapshot(new Selection(names, List.of())));
       window = running ? window(firstEvent) : new Window();
       sourceReader = kept(ofSource.openReader());
       targetReader = kept(ofTarget.openReader());
@@ -66,22 +121,41 @@ final class Round implements AutoCloseable {
   }
 
   Outcome compare(Pairing pairing, LongConsumer rowsRead) throws InterruptedException {
-    List<Snapshot.Table> parts = ofTarget.tables().stream().filter(table -> table.definition().lineage().contains(pairing.name())).toList();
+    List<Snapshot.Table> parts =
+        ofTarget.tables().stream()
+            .filter(table -> table.definition().lineage().contains(pairing.name()))
+            .toList();
     if (parts.isEmpty()) {
       return Outcome.notCompared(List.of("The target has no such table."), true);
     }
     if (!pairing.feeders().stream().allMatch(feeder -> window.explains(feeder.sourceId()))) {
-      return Outcome.notCompared(List.of("It was altered, truncated or changed in bulk between the two snapshots."), true);
+      return Outcome.notCompared(
+          List.of("It was altered, truncated or changed in bulk between the two snapshots."), true);
     }
     Layout layout = pairing.layout(parts.get(0).definition()).orElse(null);
     if (layout == null) {
       return Outcome.notCompared(pairing.remarks(), false);
     }
-    boolean raw = pairing.hasSameBytes(layout, parts.stream().map(Snapshot.Table::definition).toList());
+    boolean raw =
+        pairing.hasSameBytes(layout, parts.stream().map(Snapshot.Table::definition).toList());
     Descent descent =
         new Descent(
-            new Side(sourceReader, pairing.feeders().stream().map(Feeder::part).toList(), layout, raw, seed, rowsRead),
-            new Side(targetReader, parts.stream().map(table -> new Side.Part(table, table.definition(), row -> row)).toList(), layout, raw, seed, rows -> rowsRead.accept(0)),
+            new Side(
+                sourceReader,
+                pairing.feeders().stream().map(Feeder::part).toList(),
+                layout,
+                raw,
+                seed,
+                rowsRead),
+            new Side(
+                targetReader,
+                parts.stream()
+                    .map(table -> new Side.Part(table, table.definition(), row -> row))
+                    .toList(),
+                layout,
+                raw,
+                seed,
+                rows -> rowsRead.accept(0)),
             beside);
     try {
       return descend(descent, pairing, layout);
@@ -89,19 +163,25 @@ final class Round implements AutoCloseable {
       if (fault.code() != Code.SOURCE_TABLE_BUSY) {
         throw fault;
       }
-      return Outcome.notCompared(List.of("It was rewritten or altered while it was compared."), true);
+      return Outcome.notCompared(
+          List.of("It was rewritten or altered while it was compared."), true);
     }
   }
 
-  private Outcome descend(Descent descent, Pairing pairing, Layout layout) throws InterruptedException {
-    boolean mirror = pairing.feeders().stream().allMatch(Feeder::feedsMirror) && !target.isFedByAnotherProcess(pairing.name());
+  private Outcome descend(Descent descent, Pairing pairing, Layout layout)
+      throws InterruptedException {
+    boolean mirror =
+        pairing.feeders().stream().allMatch(Feeder::feedsMirror)
+            && !target.isFedByAnotherProcess(pairing.name());
     List<Difference> differences = new ArrayList<>();
     AtomicLong ofOthers = new AtomicLong();
     AtomicLong held = new AtomicLong();
     boolean complete =
         descent.run(
             (source, found) -> {
-              for (Difference each : new Reconciliation(layout, source, found).differences(pairing.moves(window, layout))) {
+              for (Difference each :
+                  new Reconciliation(layout, source, found)
+                      .differences(pairing.moves(window, layout))) {
                 if (!mirror && each.expected() == null) {
                   ofOthers.incrementAndGet();
                 } else {
@@ -113,10 +193,14 @@ final class Round implements AutoCloseable {
             });
     List<String> remarks = new ArrayList<>(pairing.remarks());
     if (ofOthers.get() > 0) {
-      remarks.add("It is no mirror, so " + Words.count(ofOthers.get(), "row") + " that the source does not give may be there rightly.");
+      remarks.add(
+          "It is no mirror, so "
+              + Words.count(ofOthers.get(), "row")
+              + " that the source does not give may be there rightly.");
     }
     if (!complete) {
-      remarks.add("The comparison stopped at this many differences. RELOAD mends the table quicker.");
+      remarks.add(
+          "The comparison stopped at this many differences. RELOAD mends the table quicker.");
     }
     return new Outcome(layout, descent.sourceRows(), differences, remarks, false);
   }
@@ -136,7 +220,14 @@ final class Round implements AutoCloseable {
                 for (Destination to : map.destinations(arriving.lineage(), names)) {
                   feeders
                       .computeIfAbsent(to.target(), any -> new ArrayList<>())
-                      .add(new Feeder(table, passage, arriving, to, () -> target.describe(to.target()).orElseThrow(), map.process()));
+                      .add(
+                          new Feeder(
+                              table,
+                              passage,
+                              arriving,
+                              to,
+                              () -> target.describe(to.target()).orElseThrow(),
+                              map.process()));
                   if (named.test(arriving, to)) {
                     chosen.add(to.target());
                   }
@@ -144,16 +235,23 @@ final class Round implements AutoCloseable {
               });
     }
     feeders.keySet().retainAll(chosen);
-    return feeders.entrySet().stream().map(each -> new Pairing(each.getKey(), each.getValue())).toList();
+    return feeders.entrySet().stream()
+        .map(each -> new Pairing(each.getKey(), each.getValue()))
+        .toList();
   }
 
   private Window window(long firstEvent) throws InterruptedException {
     long lastEvent = replication.eventNotYetPassed();
-    Set<Long> tables = pairings.stream().flatMap(each -> each.feeders().stream()).map(Feeder::sourceId).collect(toSet());
+    Set<Long> tables =
+        pairings.stream()
+            .flatMap(each -> each.feeders().stream())
+            .map(Feeder::sourceId)
+            .collect(toSet());
     try (TrailReader reader = replication.openTrail()) {
       return new Window(reader, firstEvent, lastEvent, cut, tables);
     } catch (TrailBreak purged) {
-      throw new Fault(Code.PLAN_OUTDATED, "The trail was purged while the snapshots were taken.", "Try again.");
+      throw new Fault(
+          Code.PLAN_OUTDATED, "The trail was purged while the snapshots were taken.", "Try again.");
     }
   }
 

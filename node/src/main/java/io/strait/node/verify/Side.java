@@ -1,6 +1,15 @@
 package io.strait.node.verify;
+
+import io.strait.node.load.Snapshot;
+import io.strait.persistence.change.Row;
+import io.strait.persistence.change.TableDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
 import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
+import org.jspecify.annotations.Nullable;
 
 /** One end's rows for one target table, as they stand in a snapshot. It can be read many times. */
 final class Side {
@@ -26,7 +35,13 @@ final class Side {
   private final LongConsumer progress;
 
   /** With {@code raw}, both ends have the same types, so their bytes are hashed as they come. */
-  Side(Snapshot.Reader from, List<Part> parts, Layout layout, boolean raw, long seed, LongConsumer progress) {
+  Side(
+      Snapshot.Reader from,
+      List<Part> parts,
+      Layout layout,
+      boolean raw,
+      long seed,
+      LongConsumer progress) {
     this.from = from;
     this.parts = parts;
     this.layout = layout;

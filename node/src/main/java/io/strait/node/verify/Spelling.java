@@ -1,14 +1,27 @@
 package io.strait.node.verify;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.DataType;
+import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** Gives equal values the same text, where the two ends have different types for a column. */
 final class Spelling {
-  private static final Pattern IDLE_DIGITS = Pattern.compile("(?:(\\.\\d*[1-9])0*|\\.0+)?(?:\\+00)?$");
+  private static final Pattern IDLE_DIGITS =
+      Pattern.compile("(?:(\\.\\d*[1-9])0*|\\.0+)?(?:\\+00)?$");
   private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
   static UnaryOperator<String> between(Column source, Column target, boolean sameEngine) {
@@ -22,18 +35,28 @@ final class Spelling {
       return text -> number(text, exact -> Double.toString(exact.doubleValue()));
     } else if (kinds.stream().anyMatch(kind -> kind.isNumber() || kind == DataType.Kind.BOOLEAN)) {
       return text -> number(text, exact -> exact.stripTrailingZeros().toString());
-    } else if (!Collections.disjoint(kinds, Set.of(DataType.Kind.DATE, DataType.Kind.TIME, DataType.Kind.TIMESTAMP, DataType.Kind.INSTANT, DataType.Kind.INTERVAL))) {
+    } else if (!Collections.disjoint(
+        kinds,
+        Set.of(
+            DataType.Kind.DATE,
+            DataType.Kind.TIME,
+            DataType.Kind.TIMESTAMP,
+            DataType.Kind.INSTANT,
+            DataType.Kind.INTERVAL))) {
       return text -> IDLE_DIGITS.matcher(text).replaceFirst("$1").replace(" 00:00:00", "");
     } else if (kinds.contains(DataType.Kind.JSON)) {
       return Spelling::json;
     } else if (kinds.contains(DataType.Kind.UUID)) {
       return text -> text.toLowerCase(Locale.ROOT);
     }
-    return kinds.contains(DataType.Kind.CHAR) ? text -> text.replaceFirst("(?<! ) +$", "") : UnaryOperator.identity();
+    return kinds.contains(DataType.Kind.CHAR)
+        ? text -> text.replaceFirst("(?<! ) +$", "")
+        : UnaryOperator.identity();
   }
 
   static boolean isSameType(Column source, Column target) {
-    return source.typeName().equals(target.typeName()) && source.typeModifier() == target.typeModifier();
+    return source.typeName().equals(target.typeName())
+        && source.typeModifier() == target.typeModifier();
   }
 
   private static String number(String text, Function<BigDecimal, String> spelling) {

@@ -1,5 +1,29 @@
 package io.strait.node.verify;
 
+import static java.util.Objects.requireNonNull;
+
+import io.strait.config.InputException;
+import io.strait.config.api.Verification;
+import io.strait.config.names.TablePattern;
+import io.strait.node.apply.Target;
+import io.strait.node.capture.Selection;
+import io.strait.node.engine.Engine;
+import io.strait.node.problem.Fault;
+import io.strait.node.problem.Words;
+import io.strait.node.transform.Destination;
+import io.strait.persistence.change.Position;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * VERIFY: compares a replicat's target with its source while both change, and pauses neither. What
  * it repairs, it compares again.
@@ -17,8 +41,14 @@ public final class Verifier {
   private final Set<TableName> again = new HashSet<>();
   private long position;
 
-  /** The patterns name tables of either end; none means all. {@code progress} may throw to end it. */
-  public Verifier(Replication replication, List<TablePattern> patterns, boolean repairs, Consumer<String> progress) {
+  /**
+   * The patterns name tables of either end; none means all. {@code progress} may throw to end it.
+   */
+  public Verifier(
+      Replication replication,
+      List<TablePattern> patterns,
+      boolean repairs,
+      Consumer<String> progress) {
     this.replication = replication;
     this.patterns = patterns;
     this.repairs = repairs;
@@ -41,28 +71,49 @@ public final class Verifier {
       }
     }
     if (results.isEmpty()) {
-      throw new InputException("the replicat maps no captured table" + (patterns.isEmpty() ? "" : " that matches " + patterns.get(0)) + "; STATS lists its tables");
+      throw new InputException(
+          "the replicat maps no captured table"
+              + (patterns.isEmpty() ? "" : " that matches " + patterns.get(0))
+              + "; STATS lists its tables");
     }
     return summary(running);
   }
 
-  private void compare(Target target, @Nullable Set<TableName> only, boolean mayRepair) throws InterruptedException {
+  private void compare(Target target, @Nullable Set<TableName> only, boolean mayRepair)
+      throws InterruptedException {
     again.clear();
     progress.accept("Taking a snapshot of each end. The source's waits for its open transactions.");
-    try (Round round = new Round(replication, target, (table, to) -> only == null ? isNamed(table, to) : only.contains(to.target()))) {
+    try (Round round =
+        new Round(
+            replication,
+            target,
+            (table, to) -> only == null ? isNamed(table, to) : only.contains(to.target()))) {
       position = round.cut();
       int done = 0;
       for (Pairing pairing : round.pairings()) {
-        String which = "Comparing " + pairing.name() + " (" + ++done + " of " + round.pairings().size() + "): ";
+        String which =
+            "Comparing "
+                + pairing.name()
+                + " ("
+                + ++done
+                + " of "
+                + round.pairings().size()
+                + "): ";
         AtomicLong read = new AtomicLong();
-        Round.Outcome outcome = round.compare(pairing, rows -> progress.accept(which + Words.count(read.addAndGet(rows), "row") + " read."));
+        Round.Outcome outcome =
+            round.compare(
+                pairing,
+                rows ->
+                    progress.accept(which + Words.count(read.addAndGet(rows), "row") + " read."));
         record(pairing.name(), outcome, repairs && mayRepair);
       }
     }
   }
 
   private boolean isNamed(TableDefinition table, Destination to) {
-    return patterns.isEmpty() || Selection.matchesAny(patterns, table.lineage()) || Selection.matchesAny(patterns, List.of(to.target()));
+    return patterns.isEmpty()
+        || Selection.matchesAny(patterns, table.lineage())
+        || Selection.matchesAny(patterns, List.of(to.target()));
   }
 
   private void record(TableName table, Round.Outcome outcome, boolean repairsNow) {
@@ -81,16 +132,31 @@ public final class Verifier {
     if (mends || outcome.passing()) {
       again.add(table);
     }
-    int room = MOST_LISTED_IN_ALL - results.values().stream().mapToInt(each -> each.listed().size()).sum();
+    int room =
+        MOST_LISTED_IN_ALL - results.values().stream().mapToInt(each -> each.listed().size()).sum();
     List<Verification.Row> listed =
-        layout == null ? List.of() : differences.stream().limit(Math.min(room, MOST_LISTED)).map(each -> each.describe(layout)).toList();
+        layout == null
+            ? List.of()
+            : differences.stream()
+                .limit(Math.min(room, MOST_LISTED))
+                .map(each -> each.describe(layout))
+                .toList();
     results.put(
         table,
         new Verification.Table(
-            table.toString(), layout != null, outcome.rows(), count(differences, "missing"), count(differences, "extra"), count(differences, "different"), repaired, listed, remarks));
+            table.toString(),
+            layout != null,
+            outcome.rows(),
+            count(differences, "missing"),
+            count(differences, "extra"),
+            count(differences, "different"),
+            repaired,
+            listed,
+            remarks));
   }
 
-  private long repair(TableName table, Layout layout, List<Difference> differences, List<String> remarks) {
+  private long repair(
+      TableName table, Layout layout, List<Difference> differences, List<String> remarks) {
     try (Engine.Targets target = replication.openTargetToRepair()) {
       Repair repair = new Repair(target.loading(), table, layout);
       long mended = repair.mend(differences);
@@ -114,9 +180,14 @@ public final class Verifier {
             + ", as of source position "
             + Position.format(position)
             + "."
-            + (compared < results.size() ? " Not compared: " + Words.count(results.size() - compared, "table") + "." : "")
-            + (differences > 0 && !running ? " Changes do not flow, so the target may only be behind." : "");
-    return new Verification(null, summary, differences == 0 && again.isEmpty(), List.copyOf(results.values()));
+            + (compared < results.size()
+                ? " Not compared: " + Words.count(results.size() - compared, "table") + "."
+                : "")
+            + (differences > 0 && !running
+                ? " Changes do not flow, so the target may only be behind."
+                : "");
+    return new Verification(
+        null, summary, differences == 0 && again.isEmpty(), List.copyOf(results.values()));
   }
 
   private static long count(List<Difference> differences, String kind) {

@@ -1,5 +1,18 @@
 package io.strait.node.verify;
 
+import static java.util.Objects.requireNonNull;
+
+import io.strait.node.capture.Entries;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.format.EntryReader;
+import io.strait.persistence.trail.TrailEvent;
+import io.strait.persistence.trail.TrailReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
 /** The transactions from the source's snapshot on, as far as the target's may have come. */
 final class Window {
   private static final long MOST_BYTES = 48 << 20;
@@ -11,7 +24,8 @@ final class Window {
 
   Window() {}
 
-  Window(TrailReader reader, long firstEvent, long lastEvent, long cut, Set<Long> tables) throws InterruptedException {
+  Window(TrailReader reader, long firstEvent, long lastEvent, long cut, Set<Long> tables)
+      throws InterruptedException {
     EntryReader decoder = new EntryReader();
     List<Entry.RowChange> open = null;
     long bytes = 0;

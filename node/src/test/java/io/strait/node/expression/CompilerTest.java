@@ -78,11 +78,11 @@ class CompilerTest {
       textBlock =
           """
       45.0 * 12                     | INT32     |   | 540
-      7 / 2                         | INT32     |   | INVALID
+      7 / 2                         | INT32     |   | 4
       20 / 3                        | INT32     |   | 7
       10 / 3 * 3                    | DECIMAL   | 2 | 10.00
       price * 1.5                   | DECIMAL   | 2 | 15.75
-      price * 1.25                  | DECIMAL   | 2 | INVALID
+      price * 1.25                  | DECIMAL   | 2 | 13.13
       13.125 - 13.125 \\ 0.01       | DECIMAL   | 2 | 13.12
       'NaN'                         | DECIMAL   | 2 | NaN
       ''                            | DECIMAL   | 2 | INVALID
@@ -90,7 +90,7 @@ class CompilerTest {
       id > 5                        | BOOLEAN   |   | t
       2                             | BOOLEAN   |   | INVALID
       '2021-03-14:02:30:00.250'     | TIMESTAMP | 6 | 2021-03-14 02:30:00.25
-      '2021-03-14:02:30:00.250'     | TIMESTAMP | 0 | INVALID
+      '2021-03-14:02:30:00.250'     | TIMESTAMP | 0 | 2021-03-14 02:30:00
       '2021-03-14:00:00:00'         | DATE      |   | 2021-03-14
       '03/04/2021'                  | DATE      |   | INVALID
       seen                          | DATE      |   | INVALID

@@ -3,12 +3,16 @@ package io.strait.node.replication;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.config.api.ProcessInfo;
+import io.strait.config.api.Reply;
 import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestPostgres;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -78,6 +82,28 @@ final class Ends implements AfterEachCallback {
 
   List<String> targetRows(String query) {
     return target.rows(query).stream().sorted().toList();
+  }
+
+  /** What STATS of the replicat shows for a table, by the names of {@code Tally.Kind}. */
+  Map<String, Long> counts(String table) {
+    Reply.TableStats stats =
+        NODE
+            .cli()
+            .reply(Reply.Statistics.class, "stats " + replicat)
+            .stats()
+            .get(0)
+            .tables()
+            .stream()
+            .filter(each -> each.table().equals(table))
+            .findFirst()
+            .orElseThrow();
+    Map<String, Long> counts = new HashMap<>(Map.of("UPDATES", stats.updates()));
+    stats
+        .others()
+        .forEach(
+            count ->
+                counts.put(count.name().toUpperCase(Locale.ROOT).replace(' ', '_'), count.count()));
+    return counts;
   }
 
   /** Adds the connections {@code @_src} and {@code @_tgt}. */

@@ -157,7 +157,7 @@ class MappingIT {
 
     assertThat(ends.abendOf(ends.replicat)).contains("MAPPING_FAILED", "(id)=(3)", "column v");
     ends.start("@_rep, skiptransaction");
-    assertThat(ends.abendOf(ends.replicat)).contains("VALUE_DOES_NOT_FIT", "(id)=(4)", "column v");
+    assertThat(ends.abendOf(ends.replicat)).contains("more decimals", "(id)=(4)", "column v");
     ends.run("start @_rep, skiptransaction");
     ends.catchUp();
     assertThat(ends.targetRows("table t")).containsExactly("1|1.5", "5|5.0");

@@ -1,4 +1,15 @@
 package io.strait.node.replication;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.strait.node.testing.TestCli;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class VerifyIT {
@@ -16,9 +27,11 @@ class VerifyIT {
         insert into twins values ('a', '{1}'), ('a', '{1}'), ('b', null);
         create table other (id int primary key, price numeric, at timestamp, doc json, code char(3));
         insert into other values (1, 1.5, '2020-01-01 10:00:00.5', '{"b": 1,  "a": [2.0]}', 'x')""");
-    ends.target.execute("create table other (code text, doc jsonb, at timestamptz, price numeric(9, 3), id bigint primary key)");
+    ends.target.execute(
+        "create table other (code text, doc jsonb, at timestamptz, price numeric(9, 3), id bigint primary key)");
     ends.replicate();
-    assertThat(ends.run("verify @_rep")).contains("public.stock: 30000 rows, equal", "No difference in 3 tables");
+    assertThat(ends.run("verify @_rep"))
+        .contains("public.stock: 30000 rows, equal", "No difference in 3 tables");
 
     ends.target.execute(
         """
@@ -41,7 +54,9 @@ class VerifyIT {
             "different (id)=(1): price is '1.501', not '1.5'",
             "7 differences");
 
-    assertThat(ends.run("verify @_rep, table public.stock, repair")).contains("equal, 4 repaired").doesNotContain("twins");
+    assertThat(ends.run("verify @_rep, table public.stock, repair"))
+        .contains("equal, 4 repaired")
+        .doesNotContain("twins");
     assertThat(ends.run("verify @_rep, repair")).contains("No difference in 3 tables");
     assertThat(ends.targetRows("table twins")).containsExactly("a|{1}", "a|{1}", "b|NULL");
     assertThat(ends.targetRows("select sum(qty) from stock where id < 9")).containsExactly("36");
@@ -50,7 +65,8 @@ class VerifyIT {
   @Test
   void mappingsAndFiltersAreHonouredOrNamed() {
     ends.source.execute("create table t (id int primary key, name text, secret text)");
-    ends.target.execute("create table big (no int primary key, loud text, at timestamp); create table log (id int, name text)");
+    ends.target.execute(
+        "create table big (no int primary key, loud text, at timestamp); create table log (id int, name text)");
     ends.startClassic(
         "TABLE public.t, COLSEXCEPT (secret);",
         """
@@ -59,10 +75,15 @@ class VerifyIT {
         """);
     ends.source.execute("insert into t values (1, 'a', 's'), (2, 'b', 's'), (3, 'c', 's')");
     ends.catchUp();
-    ends.target.execute("update big set loud = 'b' where no = 2; insert into big values (9, 'own')");
+    ends.target.execute(
+        "update big set loud = 'b' where no = 2; insert into big values (9, 'own')");
 
     assertThat(ends.run("verify @_rep, repair"))
-        .contains("public.big: 2 rows, equal, 1 repaired", "column at", "It is no mirror", "public.log: not compared");
+        .contains(
+            "public.big: 2 rows, equal, 1 repaired",
+            "1 column (at)",
+            "It is no mirror",
+            "public.log: not compared");
     assertThat(ends.targetRows("select no, loud from big")).containsExactly("2|B", "3|C", "9|own");
   }
 
@@ -80,8 +101,15 @@ class VerifyIT {
     try {
       for (int run = 1; run <= RUNS_UNDER_LOAD; run++) {
         assertThat(ends.run("verify @_rep")).contains("No difference in 2 tables");
-        ends.target.execute("update account set balance = -1 where id = " + (1000 + run) + "; insert into ledger values (0, " + run + ")");
-        assertThat(ends.run("verify @_rep, repair")).containsPattern("account: .*equal, 1 repaired").containsPattern("ledger: .*equal, 1 repaired");
+        ends.target.execute(
+            "update account set balance = -1 where id = "
+                + (1000 + run)
+                + "; insert into ledger values (0, "
+                + run
+                + ")");
+        assertThat(ends.run("verify @_rep, repair"))
+            .containsPattern("account: .*equal, 1 repaired")
+            .containsPattern("ledger: .*equal, 1 repaired");
       }
     } finally {
       done.set(true);
