@@ -87,7 +87,8 @@ public final class Session {
         ClientCommands.History.class, (list, line) -> printer.text(history.latest(list.lines())));
     actions.on(ClientCommands.Again.class, (again, line) -> again(history.find(again.which())));
 
-    new Following(client, printer).register(actions); new Tasks(console, client, printer).register(actions);
+    new Following(client, printer).register(actions);
+    new Tasks(console, client, printer).register(actions);
   }
 
   /** Runs the command on the command line, where bad syntax is wrong usage. */

@@ -42,7 +42,7 @@ class CollisionsIT {
         .containsEntry("INSERT_COLLISIONS", 1L)
         .containsEntry("UPDATE_COLLISIONS", 5L)
         .containsEntry("DELETE_COLLISIONS", 1L)
-        .containsEntry("DISCARDED", 1L);
+        .containsEntry("DISCARDS", 1L);
 
     ends.run("send replicat @_rep, nohandlecollisions");
     ends.source.execute("delete from t where id = 6");
@@ -85,8 +85,8 @@ class CollisionsIT {
     assertThat(ends.targetRows("table whole")).containsExactly("2|1");
     assertThat(ends.targetRows("table side")).containsExactly("2|2");
     assertThat(ends.counts("public.t"))
-        .containsEntry("DISCARDED", 1L)
-        .containsEntry("IGNORED", 1L)
+        .containsEntry("DISCARDS", 1L)
+        .containsEntry("IGNORES", 1L)
         .containsEntry("EXCEPTIONS", 1L);
     assertThat(ends.run("view discard @_rep"))
         .contains("after v = '2'", "in public.side", "Its transaction was discarded");
@@ -105,7 +105,7 @@ class CollisionsIT {
     ends.catchUp();
 
     assertThat(ends.targetRows("table t")).containsExactly("0|there", "99|later");
-    assertThat(ends.counts("public.t")).containsEntry("DISCARDED", 21L);
+    assertThat(ends.counts("public.t")).containsEntry("DISCARDS", 21L);
   }
 
   @Test

@@ -84,7 +84,7 @@ final class Ends implements AfterEachCallback {
     return target.rows(query).stream().sorted().toList();
   }
 
-  /** What STATS of the replicat shows for a table, by the names of {@code Tally.Kind}. */
+  /** What STATS of the replicat shows for a table, by its names in capitals. */
   Map<String, Long> counts(String table) {
     Reply.TableStats stats =
         NODE

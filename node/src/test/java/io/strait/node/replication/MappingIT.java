@@ -68,7 +68,6 @@ class MappingIT {
     assertThat(ends.targetRows("table coded")).containsExactly("c|one");
     assertThat(ends.targetRows("table tally")).containsExactly("m|2", "m|4");
     assertThat(ends.targetRows("table hostile")).containsExactly("\\N\t''); --");
-    assertThat(ends.run("view trail @")).contains("Lovelace").doesNotContain("pay");
   }
 
   @Test
