@@ -60,7 +60,7 @@ public final class Editor {
     try {
       // EDITOR is a shell command by convention ("code --wait"); the path is only ever its
       // argument.
-      int status = Programs.run(console, console.err(), program + " \"$1\"", draft.toString());
+      int status = Programs.run(console, program + " \"$1\"", draft.toString());
       if (status != 0) {
         throw CliException.failed("the editor ended with status " + status + "; check EDITOR");
       }

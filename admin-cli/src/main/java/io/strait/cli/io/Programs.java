@@ -1,7 +1,6 @@
 package io.strait.cli.io;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -11,12 +10,12 @@ public final class Programs {
   private Programs() {}
 
   /**
-   * Returns the exit status. Without a terminal its output goes to {@code out}, and it gets no
-   * input, since the rest of a script is not for it.
+   * Returns the exit status. Without a terminal it gets no input, since the rest of a script is not
+   * for it.
    *
    * @param line for the system's shell, in which the arguments are {@code $1} and so on
    */
-  public static int run(Console console, OutputStream out, String line, String... arguments) {
+  public static int run(Console console, String line, String... arguments) {
     var program =
         new ProcessBuilder(
             Stream.concat(Stream.of("/bin/sh", "-c", line, "sh"), Stream.of(arguments)).toList());
@@ -26,12 +25,12 @@ public final class Programs {
         .keySet()
         .removeAll(Set.of("STRAIT_SECRET", "STRAIT_OLD_SECRET", "STRAIT_TOKEN"));
     if (!console.interactive()) {
-      program.redirectInput(Redirect.PIPE).redirectOutput(Redirect.PIPE);
+      program.redirectInput(Redirect.PIPE);
     }
     try {
       Process process = program.start();
       process.getOutputStream().close();
-      process.getInputStream().transferTo(out);
+
       int status = process.onExit().join().exitValue();
       Thread.interrupted(); // a Ctrl-C was meant for the program
       return status;

@@ -197,7 +197,7 @@ public final class Session {
   }
 
   private void shell(String line) {
-    int status = Programs.run(console, printer.progressStream(), line);
+    int status = Programs.run(console, printer.isJson() ? "exec >&2\n" + line : line);
     if (status != 0) {
       throw CliException.failed("the program ended with status " + status);
     }

@@ -77,8 +77,11 @@ public final class Printer {
     answer(new Answer(reply, json ? Json.write(reply) : ""), null);
   }
 
-  /** Where output that is not a reply goes. */
-  public PrintStream progressStream() {
+  public boolean isJson() {
+    return json;
+  }
+
+  private PrintStream progressStream() {
     return json ? console.err() : console.out();
   }
 

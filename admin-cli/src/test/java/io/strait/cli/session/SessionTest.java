@@ -8,6 +8,7 @@ import io.strait.cli.MockNode.Response;
 import io.strait.config.api.CommandRequest;
 import io.strait.config.api.Discards;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -116,8 +117,12 @@ class SessionTest extends CliFixture {
 
   @Test
   void aShellCommandRunsHereAndGetsOnlyItsOwnLine() {
-    Result result = script("sh echo one -- two &\nstart a\nshell exit 3\nstart b");
-    assertThat(result.out()).contains("one -- two\n");
+    Path out = folder.resolve("out");
+    Result result =
+        script("sh echo one -- two > " + out + "; true &\nstart a\nshell exit 3\nstart b");
+
+    assertThat(out).hasContent("one -- two");
+
     assertThat(result.err()).contains("stdin:3: the program ended with status 3");
     assertThat(node.commands()).containsExactly("start a");
   }

@@ -14,7 +14,7 @@ public final class ClusterCommands {
 
   public record InfoAgent() implements Command.Reads {}
 
-  public record Versions() implements Command.Reads {}
+  public record Versions() implements Command.ForOperators, Command.Repeatable, Command.UsesLogin {}
 
   public record InfoTrail(NamePattern trails) implements Command.Reads {}
 

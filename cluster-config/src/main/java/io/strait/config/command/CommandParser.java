@@ -58,10 +58,13 @@ public final class CommandParser {
     in.take(Characters::inWord);
     in.skipBlanks();
     // "DELETE connection, FORCE" is about a process of that name.
-    if (single == null
-        || in.peek() != ','
-        || pair.endsWith(" MANAGER")
-        || pair.endsWith(" CREDENTIALSTORE")) {
+    boolean mayBeProcess =
+        single != null
+            && !verb.equals("VIEW")
+            && !pair.endsWith(" MANAGER")
+            && !pair.endsWith(" CREDENTIALSTORE");
+    if (!mayBeProcess || in.peek() != ',') {
+
       rejectRefused(in, start, pair);
       CommandForm form = Commands.find(pair);
       if (form != null) {

@@ -28,22 +28,33 @@ record IncomingFile(
     @Nullable String connection) {
 
   static IncomingFile of(Reply.ParamFile file, @Nullable String connection, StoredFiles stored) {
-    String key = FileKeys.checked(FileKeys.of(file.name()));
-    if (file.text().indexOf('\0') >= 0) {
-      throw new InputException("it is not text in UTF-8; save it as that");
-    }
+    String key = keyOf(file);
+
     ParamStore.Stored earlier = stored.store().latest(key).orElse(null);
     String text =
         earlier == null
             ? file.text()
             : new MaskedText(key, file.text())
                 .filledFrom(new MaskedText(key, stored.clearText(earlier)));
+    String named =
+        connection == null && earlier != null ? earlier.content().connection() : connection;
     return new IncomingFile(
         key,
         new Source(file.name(), 1, text),
         earlier,
         !text.equals(file.text()),
-        connection == null && earlier != null ? earlier.content().connection() : connection);
+        FileKeys.isParams(key) ? named : null);
+  }
+
+  private static String keyOf(Reply.ParamFile file) {
+    if (file.text().indexOf('\0') >= 0) {
+      throw new InputException(file.name() + ": the text is not UTF-8; save it as UTF-8");
+    }
+    try {
+      return FileKeys.checked(FileKeys.of(file.name()));
+    } catch (InputException badName) {
+      throw new InputException(file.name() + ": " + badName.getMessage());
+    }
   }
 
   /** A note on a mask that stands for nothing. Fails if storing the file would lose a password. */

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.config.InputException;
 import io.strait.config.Version;
-import io.strait.config.access.Role;
 import io.strait.config.api.ProcessInfo;
 import io.strait.config.api.ProcessInfo.Status;
 import io.strait.config.api.Reply;
@@ -179,7 +178,6 @@ final class Inspection {
             + ".");
   }
 
-  /** A viewer may not make the node log in to a database. */
   private Reply versions(Handlers.Context context) {
     List<String> lines = new ArrayList<>();
     lines.add(
@@ -189,7 +187,7 @@ final class Inspection {
             + Runtime.version()
             + " and "
             + System.getProperty("os.name"));
-    if (context.session().login() != null && context.caller().role().includes(Role.OPERATOR)) {
+    if (context.session().login() != null) {
       lines.add("Database: " + Connections.describe(services, context.endpoint()));
     }
     return new Reply.Messages(lines);

@@ -25,6 +25,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,7 @@ final class ParamImport {
   private final ImportRequest request;
   private final Map<String, IncomingFile> incoming = new LinkedHashMap<>();
   private final Map<String, Valid> valid = new HashMap<>();
+  private final List<String> maskNotes = new ArrayList<>();
   private final List<String> errors = new ArrayList<>();
 
   ParamImport(Services services, ImportRequest request) {
@@ -79,48 +81,54 @@ final class ParamImport {
       try {
         if (copies.getOrDefault(FileKeys.of(file.name()), 0L) > 1) {
           throw new InputException(
-              "another file has its name, but for folder or letter case; remove one");
+              file.name()
+                  + ": another file has its name, but for folder or letter case; remove one");
         }
         IncomingFile received = IncomingFile.of(file, connection, stored);
+        received.checkMasks(stored).ifPresent(maskNotes::add);
         incoming.put(received.key(), received);
       } catch (InputException wrong) {
-        errors.add(file.name() + ": " + wrong.getMessage());
+        errors.add(String.valueOf(wrong.getMessage()));
       }
     }
   }
 
   /** Again after any refusal, since a file that read the refused one now reads the stored one. */
   private void checkAll() {
-    Map<String, String> wrong = new LinkedHashMap<>();
+    Map<String, String> wrong;
     do {
-      wrong.clear();
-      valid.clear();
-      Set<String> unfinished = new HashSet<>();
-      for (IncomingFile file : incoming.values()) {
-        try {
-          unfinished.add(file.key());
-          List<String> notes = new ArrayList<>(file.checkMasks(stored).stream().toList());
-          unfinished.remove(file.key());
-          Valid checked = check(file.key(), file.source());
-          file.checkDestination(checked.params(), stored);
-          notes.addAll(checked.notes());
-          valid.put(file.key(), new Valid(checked.params(), notes, checked.named()));
-        } catch (InputException error) {
-          wrong.put(file.key(), String.valueOf(error.getMessage()));
-        }
+      wrong = checkEach();
+      if (wrong.containsKey(FileKeys.GLOBALS)) {
+        wrong.keySet().retainAll(Set.of(FileKeys.GLOBALS)); // every file reads it
       }
-      // What a valid file includes need not be valid by itself.
-      wrong
-          .keySet()
-          .removeIf(
-              key ->
-                  FileKeys.isParams(key)
-                      && !key.equals(Names.MANAGER)
-                      && !unfinished.contains(key)
-                      && valid.values().stream().anyMatch(each -> each.named().contains(key)));
+      wrong.keySet().removeIf(this::isIncluded);
       incoming.keySet().removeAll(wrong.keySet());
       errors.addAll(wrong.values());
     } while (!wrong.isEmpty());
+  }
+
+  /** Returns the errors by key. */
+  private Map<String, String> checkEach() {
+    Map<String, String> wrong = new LinkedHashMap<>();
+    valid.clear();
+    for (IncomingFile file : incoming.values()) {
+      try {
+        Valid checked = check(file.key(), file.source());
+        file.checkDestination(checked.params(), stored);
+        valid.put(file.key(), checked);
+      } catch (InputException error) {
+        wrong.put(file.key(), String.valueOf(error.getMessage()));
+      }
+    }
+    return wrong;
+  }
+
+  /** A .prm file that a valid one includes need not be valid by itself. */
+  private boolean isIncluded(String key) {
+    return FileKeys.isParams(key)
+        && !key.equals(FileKeys.GLOBALS)
+        && !key.equals(Names.MANAGER)
+        && valid.values().stream().anyMatch(each -> each.named().contains(key));
   }
 
   private Valid check(String key, Source source) {
@@ -159,7 +167,7 @@ final class ParamImport {
   }
 
   private List<String> notes(Set<String> changed) {
-    Set<String> notes = new LinkedHashSet<>();
+    Set<String> notes = new LinkedHashSet<>(maskNotes);
     Logins logins = services.logins(services.catalog().read());
     boolean mayBeIncluded = false;
     for (String key : changed) {
@@ -181,11 +189,14 @@ final class ParamImport {
 
   private List<String> brokenOthers() {
     List<String> broken = new ArrayList<>();
-    for (String name : services.catalog().read().groups().keySet()) {
+    Set<String> names = new TreeSet<>(services.catalog().read().groups().keySet());
+    names.add(Names.MANAGER);
+    for (String name : names) {
       try {
         stored.newest(name, Params.class);
       } catch (InputException wrong) {
-        broken.add("WARNING: the next START of " + name + " will fail: " + wrong.getMessage());
+        broken.add(
+            "WARNING: " + FileKeys.fileName(name) + " is no longer valid: " + wrong.getMessage());
       }
     }
     return broken;

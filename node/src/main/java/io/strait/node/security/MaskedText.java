@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -20,7 +21,10 @@ import java.util.stream.Collectors;
 public final class MaskedText {
   public static final String MASK = "********";
 
-  private record Hidden(int start, int end, String lead) {}
+  private static final Pattern COMMENT = Pattern.compile("--|^\\s*+(?:[#!]|comment\\s)");
+  private static final Pattern SPACING = Pattern.compile("[\\s,\"'#!=:\\uFEFF]|--");
+
+  private record Hidden(int start, int end, String lead, boolean inComment) {}
 
   private final String clear;
   private final String masked;
@@ -30,16 +34,16 @@ public final class MaskedText {
     this.clear = clear;
     StringBuilder text = new StringBuilder();
     int from = 0;
+    boolean inComment = false;
     for (SecretSpans.Span span : SecretSpans.in(key, clear)) {
       String between = clear.substring(from, span.start());
       int lineEnd = Math.max(between.lastIndexOf('\n'), between.lastIndexOf('\r'));
-      int leadFrom = text.length() + lineEnd + 1;
+      String lead = between.substring(lineEnd + 1).toLowerCase(Locale.ROOT);
+      inComment = (inComment && lineEnd < 0) || COMMENT.matcher(lead).find();
+      hidden.add(
+          new Hidden(span.start(), span.end(), SPACING.matcher(lead).replaceAll(""), inComment));
       text.append(between);
-      String lead =
-          text.substring(leadFrom)
-              .toLowerCase(Locale.ROOT)
-              .replaceAll("[\\s,\"'#!=:\\uFEFF]|--", "");
-      hidden.add(new Hidden(span.start(), span.end(), lead));
+
       text.append(MASK);
       from = span.end();
     }
@@ -75,7 +79,7 @@ public final class MaskedText {
   /** The offset of the first mask that stands for no password, and is not in a comment. */
   public Optional<Integer> firstBareMask() {
     return hidden.stream()
-        .filter(each -> value(each).equals(MASK) && !SecretSpans.isInComment(clear, each.start()))
+        .filter(each -> value(each).equals(MASK) && !each.inComment())
         .map(Hidden::start)
         .findFirst();
   }

@@ -5,10 +5,8 @@ import io.strait.config.syntax.PasswordSpans;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Where the passwords and keys are in a parameter file or a file of properties, comments too. */
 final class SecretSpans {
@@ -19,8 +17,8 @@ final class SecretSpans {
       Pattern.compile(
           "(?im)^[\\h#!\\uFEFF]*+[\\w.\\-]{0,200}(?:passw(?:or)?d|pwd|passphrase|secret|jaas\\.config|user\\.?info"
               + "|connection\\.?string|(?:secret|access|account|private|keystore|api)[._]?key"
-              + "|token|credentials?)(?:\\h*+[=:]\\h*+|\\h++)"
-              + "(\\S(?:[^\\\\\\r\\n]++|\\\\(?:\\r\\n|[\\s\\S]))*+)");
+              + "|token|credentials?)(?>\\h*+[=:]\\h*+|\\h++)"
+              + "((?:[^\\\\\\r\\n]++|\\\\(?:\\r\\n|[\\s\\S]))++)");
 
   /** One within a longer value: a JVM's option, a URL, a variable. */
   private static final Pattern EMBEDDED =
@@ -59,15 +57,6 @@ final class SecretSpans {
       }
     }
     return merged;
-  }
-
-  static boolean isInComment(String text, int offset) {
-    int start = offset;
-    while (start > 0 && text.charAt(start - 1) != '\n' && text.charAt(start - 1) != '\r') {
-      start--;
-    }
-    String before = text.substring(start, offset).strip().toLowerCase(Locale.ROOT);
-    return before.contains("--") || Stream.of("#", "!", "comment ").anyMatch(before::startsWith);
   }
 
   private static void addMatches(Matcher matcher, List<Span> found) {

@@ -21,6 +21,7 @@ class MaskedTextTest {
           k.props | gg.eventhandler.s3.secretKey=hunter2
           k.props | #SSL.Truststore.Password : a hunter2
           k.props | sasl.jaas.config=Plain required \\\\n  username="u" \\\\n  apikey="hunter2";
+          k.props | ssl.keystore.key=\\\\n  hunter2
           k.props | basic.auth.user.info=u:hunter2
           k.props | schema.registry.url=https://u:hunter2@host
           k.props | jvm.bootoptions=-Xmx1g -Djavax.net.ssl.trustStorePassword=hunter2
@@ -38,7 +39,7 @@ class MaskedTextTest {
   void leavesWhatOnlyLooksLikeOne() {
     String columns =
         "TABLE s.t, COLSEXCEPT (password, ssn);\nMAP s.t, TARGET s.t, COLMAP (password = x);";
-    String tokens = "gg.handler.k.includeTokens=true\nkey.serializer=Bytes";
+    String tokens = "gg.handler.k.includeTokens=true\nkey.serializer=Bytes\nssl.key.password =\n";
 
     assertThat(new MaskedText("e", columns).masked()).isEqualTo(columns);
     assertThat(new MaskedText("k.props", tokens).masked()).isEqualTo(tokens);
