@@ -22,19 +22,17 @@ final class ImportNotes {
   private ImportNotes() {}
 
   static List<String> on(IncomingFile file, Params params, Logins logins) {
-    boolean misnamed =
-        (params instanceof ExtractParams || params instanceof ReplicatParams)
-            && !params.name().equals(file.key());
-    return Stream.of(
-            Optional.of(
-                    "it is the file of process "
-                        + params.name()
-                        + ", whose START reads "
-                        + params.name()
-                        + ".prm.")
-                .filter(any -> misnamed),
-            login(Logins.of(params), file.connection(), logins),
-            truncates(params))
+    if ((params instanceof ExtractParams || params instanceof ReplicatParams)
+        && !params.name().equals(file.key())) {
+      return List.of(
+          file.source().name()
+              + ": START "
+              + params.name()
+              + " reads "
+              + params.name()
+              + ".prm, and not this file.");
+    }
+    return Stream.of(login(Logins.of(params), file.connection(), logins), truncates(params))
         .flatMap(Optional::stream)
         .map(note -> file.source().name() + ": " + note)
         .toList();
@@ -76,9 +74,16 @@ final class ImportNotes {
         : Optional.of(
             "a truncate of "
                 + Words.some(new LinkedHashSet<>(tables), "source")
-                + (params instanceof ExtractParams
-                    ? " is captured"
-                    : " is applied to a target that mirrors it")
+                + fate(params)
                 + ", where GoldenGate ignored it; IGNORETRUNCATES keeps that.");
+  }
+
+  private static String fate(Params params) {
+    if (params instanceof ReplicatParams replicat) {
+      return replicat.handler() == null
+          ? " is applied to a target that mirrors it"
+          : " reaches the handler";
+    }
+    return " is captured";
   }
 }
