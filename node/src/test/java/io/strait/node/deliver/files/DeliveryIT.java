@@ -1,6 +1,7 @@
 package io.strait.node.deliver.files;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.node.deliver.Records;
@@ -60,7 +61,7 @@ class DeliveryIT {
       setUp(cluster, source, hdfs);
       change(source);
       source.execute("truncate note");
-      cluster.run("wait r_*, timeout 90");
+      catchUp(cluster);
 
       try (var work = new Work(() -> change(source))) {
         TestNode killed = cluster.hostOf("r_parquet");
@@ -72,12 +73,11 @@ class DeliveryIT {
         work.awaitMore();
         frozen.freeze();
         cluster.hostOf("r_parquet");
-        cluster.run("wait r_*, timeout 90");
+        catchUp(cluster);
         frozen.thaw();
         work.awaitMore();
       }
-      TestCluster.await("all is delivered")
-          .untilAsserted(() -> cluster.run("wait r_*, timeout 90"));
+      TestCluster.await("all is delivered").untilAsserted(() -> catchUp(cluster));
       assertThat(cluster.run("view hive r_parquet, table lake.note"))
           .contains("`shout` STRING", "STORED AS PARQUET", hdfs.url() + "/drill/parquet/lake.note");
       assertThat(cluster.run("view hive r_avro_row_ocf")).contains("avro.schema.literal");
@@ -94,6 +94,13 @@ class DeliveryIT {
         assertThat(replay(records)).as(format).isEqualTo(rows);
       }
     }
+  }
+
+  private static void catchUp(TestCluster cluster) {
+    cluster.script(
+        HANDLERS.keySet().stream()
+            .map(format -> "wait r_" + format + ", timeout 90\n")
+            .collect(joining()));
   }
 
   private void setUp(TestCluster cluster, TestDatabase source, TestHdfs hdfs) throws IOException {
