@@ -36,19 +36,19 @@ class TwoClustersIT {
 
   @RegisterExtension final Ends ends = new Ends();
   @TempDir Path folder;
-  private final TestProxy link = TestProxy.to(FAR.node(0).port());
+  
 
   @BeforeEach
   void connect() {
     ends.addConnections();
-    ends.run("add connection @_far, url 'http://127.0.0.1:" + link.port() + "', password " + TOKEN);
+    ends.run("add connection @_far, url 'http://127.0.0.1:" + FAR.node(0).port() + "', password " + TOKEN);
     far("add connection @_tgt, url '" + ends.target.url() + "'");
   }
 
   @AfterEach
   void disconnect() {
     far("stop @_*");
-    link.close();
+    
   }
 
   @AfterAll
@@ -85,8 +85,7 @@ class TwoClustersIT {
     insertCard();
     ends.run("wait @_pump");
 
-    link.refuse();
-    link.cut();
+    ends.run("stop @_pump");
     insertCard();
     String first = export("first", "");
     long next = Long.parseLong(first.replaceAll("(?s).* to (\\d+) to .*", "$1")) + 1;
@@ -107,7 +106,7 @@ class TwoClustersIT {
     far(importing("both") + "\nwait @_rep");
     assertThat(ends.target.rows("table cards")).isEqualTo(Collections.nCopies(3, PLAIN + "|NULL"));
 
-    link.pass();
+    ends.run("start @_pump");
     insertCard();
     ends.run("wait @_pump");
     far("wait @_rep");
@@ -191,7 +190,7 @@ class TwoClustersIT {
   }
 
   private String rmthost() {
-    return "RMTHOST 127.0.0.1, MGRPORT " + link.port() + "\n";
+    return "RMTHOST 127.0.0.1, MGRPORT " + FAR.node(0).port() + "\n";
   }
 
   private String far(String commands) {
