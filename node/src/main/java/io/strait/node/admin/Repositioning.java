@@ -80,7 +80,9 @@ final class Repositioning {
   private String moveExtract(Group extract, Begin begin, Progress progress, Results results) {
     if (!(begin instanceof Begin.Now)) {
       // It has read the log up to its last order, or may have.
-      long micros = laterThan(Instant.ofEpochMilli(extract.order().number()), begin);
+      long micros =
+          laterThan(
+              Instant.ofEpochMilli(Math.max(extract.addedAt(), extract.order().number())), begin);
       services.catalog().propose(new CatalogEvent.CaptureDeferred(extract.name(), micros));
       return "%s will pass over what it has not yet captured and was committed before %s. Those changes will reach no target."
           .formatted(extract, Instant.EPOCH.plus(micros, ChronoUnit.MICROS));

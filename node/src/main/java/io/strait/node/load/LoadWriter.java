@@ -99,6 +99,7 @@ public final class LoadWriter {
       }
     }
     writer.add(new Entry.Commit());
+    tally.addTransactions(1);
     append(
         writer.take(
             hasParts() ? Batch.Kind.LAST_PART : Batch.Kind.WHOLE, load, new Position(end, "")));

@@ -30,10 +30,17 @@ record ReplicatTask(Placement placement, TrailStore trails) {
     try {
       loop.until(reached -> reached.capture().equals(load) && reached.csn() > 0).run(known);
     } catch (Fault fault) {
-      throw fault.code() != Code.TRAIL_GAP
-          ? fault
-          : new Fault(
-              Code.LOAD_BROKEN_OFF, "The load was interrupted; its extract sends it again.", "");
+      if (fault.code() != Code.TRAIL_GAP) {
+        throw fault;
+      } else if (reader.hasGoneBack()) {
+        // Sending it again would end the same way.
+        throw new Fault(
+            Code.LOAD_FAILED,
+            "A row failed, and REPERROR asks for the whole load again, which RMTTASK does not keep.",
+            "Use a REPERROR action for single rows, or load through an EXTFILE.");
+      }
+      throw new Fault(
+          Code.LOAD_BROKEN_OFF, "The load was interrupted; its extract sends it again.", "");
     }
   }
 

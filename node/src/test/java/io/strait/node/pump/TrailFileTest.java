@@ -20,6 +20,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /** What the first release exports must stay readable, and be refused once it is altered. */
@@ -47,8 +48,8 @@ class TrailFileTest {
 5044000000432c010000000000000216000000000000000b00000000000000000000000000000000
 0057484f4cc58263090000000000000082640500000000000000000404726f7773ed4d9162000000
 6b2c010000000000000216000000000000000b000000000000000000000000000000000057484f4c
-c5826309000000000000008264050000000000000001042c3fdb6d7684221fa658a3695f6c4ad128
-5b3c8492a2b6a6748a92573aaded242da2b9518f937842e85dd544c4ac01c7a50000000000000000
+c5826309000000000000008264050000000000000001042c8707f666f4d391f29c4bbccf377c36ab
+152b9c282557058696a89dad52c9d67089eb35dc8dfde2ec801ff2f9ca4e2e720000000000000000
 """
                   .replace("\n", ""));
 
@@ -81,6 +82,23 @@ c5826309000000000000008264050000000000000001042c3fdb6d7684221fa658a3695f6c4ad128
     sealed[TrailEventFormat.SIZE_PREFIX]++;
     assertThatThrownBy(() -> TrailEventFormat.decode("1", sealed, CIPHER))
         .hasMessageContaining("altered");
+  }
+
+  @Test
+  void payloadsOfEveryLengthAroundASegmentComeBack() {
+    for (int length : new int[] {0, 1, 4095, 4096, 4097, 8192, 100_000}) {
+      byte[] payload = new byte[length];
+      new Random(length).nextBytes(payload);
+      TrailEvent event =
+          EVENT
+              .with(new Batch(Batch.Kind.WHOLE, "c", Position.NONE, 0, length, payload))
+              .encrypted(true);
+      assertThat(
+              TrailEventFormat.decode("1", TrailEventFormat.encode(event, CIPHER), CIPHER)
+                  .batch()
+                  .payload())
+          .isEqualTo(payload);
+    }
   }
 
   private static List<TrailEvent> read(byte[] file) throws IOException {

@@ -58,15 +58,25 @@ class TasksIT {
     assertThat(ends.target.rows("table keyless")).isEmpty();
 
     ends.target.execute("delete from z_parent");
+    ends.extractParams("TABLE public.keyless;");
+    ends.replicatParams("MAP public.*, TARGET public.*;");
+    ends.run("add extract @_ext, tranlog, begin now\nadd replicat @_rep, exttrail @\nstart @_ext");
+    ends.source.execute("insert into keyless values ('before')");
     ends.run("start @_lx\nwait @_lx\nwait @_lr");
     assertThat(ends.targetRows("table z_parent")).containsExactly("1|NULL", "2|NULL");
     assertThat(ends.targetRows("table a_child")).containsExactly("10|1", "20|2");
-    assertThat(ends.targetRows("table keyless")).containsExactly("NULL", "twice", "twice");
-    assertThat(ends.source.rows("select pubname from pg_publication")).isEmpty();
+    assertThat(ends.targetRows("table keyless"))
+        .containsExactly("NULL", "before", "twice", "twice");
+    assertThat(ends.source.rows("select pubname from pg_publication")).hasSize(1);
 
-    ends.extractParams("TABLE public.keyless;");
-    ends.replicatParams("MAP public.*, TARGET public.*;");
-    ends.run("add extract @_ext, tranlog, begin now\nadd replicat @_rep, exttrail @\nstart @_*");
+    ends.source.execute("insert into keyless values ('after')");
+    ends.run(
+        "start @_rep, "
+            + ends.report(ends.named("@_lx")).replaceAll("(?s).*(ATCSN \\S+)\\..*", "$1"));
+    ends.catchUp();
+    assertThat(ends.targetRows("table keyless"))
+        .isEqualTo(ends.source.rows("table keyless").stream().sorted().toList());
+
     ends.source.execute("truncate keyless");
     ends.catchUp();
     assertThat(ends.target.rows("table keyless")).isEmpty();

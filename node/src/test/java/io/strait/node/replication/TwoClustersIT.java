@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.strait.config.api.Reply;
 import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestCluster;
-import io.strait.node.testing.TestProxy;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.format.EntryReader;
 import io.strait.persistence.format.FormatException;
@@ -36,19 +35,21 @@ class TwoClustersIT {
 
   @RegisterExtension final Ends ends = new Ends();
   @TempDir Path folder;
-  
 
   @BeforeEach
   void connect() {
     ends.addConnections();
-    ends.run("add connection @_far, url 'http://127.0.0.1:" + FAR.node(0).port() + "', password " + TOKEN);
+    ends.run(
+        "add connection @_far, url 'http://127.0.0.1:"
+            + FAR.node(0).port()
+            + "', password "
+            + TOKEN);
     far("add connection @_tgt, url '" + ends.target.url() + "'");
   }
 
   @AfterEach
   void disconnect() {
     far("stop @_*");
-    
   }
 
   @AfterAll

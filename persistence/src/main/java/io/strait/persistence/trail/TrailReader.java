@@ -24,6 +24,7 @@ public final class TrailReader implements AutoCloseable {
   private final Deque<TrailEvent> fetched = new ArrayDeque<>();
   private @Nullable EventId previous;
   private long next = 1;
+  private long highestRead;
   private UnaryOperator<TrailEvent> trimming = event -> event;
   private @Nullable TrailSweeper sweeper;
   private boolean lastWasEncrypted;
@@ -62,6 +63,11 @@ public final class TrailReader implements AutoCloseable {
   /** Purges what it has read, for the only reader of a trail that is never read twice. */
   public void purgeBehind() {
     sweeper = new TrailSweeper(trail, store);
+  }
+
+  /** Whether it has been sent back to an event that it had given out. */
+  public boolean hasGoneBack() {
+    return next <= highestRead;
   }
 
   public boolean lastWasEncrypted() {
@@ -119,7 +125,7 @@ public final class TrailReader implements AutoCloseable {
       throw TrailBreak.rewritten(trail, previous.number());
     }
     previous = event.id();
-    next++;
+    highestRead = Math.max(highestRead, next++);
     lastWasEncrypted = event.encrypted();
     return trimming.apply(event);
   }
