@@ -7,6 +7,7 @@ import io.strait.node.testing.TestCli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -116,6 +117,25 @@ class TasksIT {
         .contains("Definition for table public.z_parent", "Columns: 2")
         .containsPattern("id +INT32 +KEY +integer")
         .doesNotContain("keyless");
+  }
+
+  @Test
+  void aSpecialRunOnChangesGoesOnFromItsCheckpoint() throws IOException {
+    store(
+        "@_ext",
+        "EXTRACT @_ext\nUSERIDALIAS @_src\nRMTHOST localhost, MGRPORT "
+            + Ends.NODE.node(0).port()
+            + "\nRMTFILE ./dirdat/@, PURGE\nTABLE public.keyless;");
+    ends.run("add extract @_ext, tranlog, begin now");
+    for (String note : List.of("first", "second")) {
+      ends.source.execute("insert into keyless values ('" + note + "')");
+      ends.run("start @_ext\nwait @_ext\nstop @_ext");
+      program(
+              "replicat",
+              "SPECIALRUN\nUSERIDALIAS @_tgt\nEXTFILE dirdat/@\nMAP public.*, TARGET public.*;\nENDRUN")
+          .succeeded();
+    }
+    assertThat(ends.targetRows("table keyless")).containsExactly("first", "second");
   }
 
   private TestCli.Outcome program(String program, String text) throws IOException {
