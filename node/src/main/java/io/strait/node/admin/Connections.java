@@ -6,7 +6,6 @@ import io.strait.config.InputException;
 import io.strait.config.api.Reply;
 import io.strait.config.command.ConnectionCommands;
 import io.strait.config.names.NamePattern;
-import io.strait.node.capture.SourceDatabase;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.CatalogEvent;
 import io.strait.node.catalog.StoredConnection;
@@ -119,8 +118,6 @@ final class Connections {
 
   /** Logs in, and returns the product and its version. */
   static String describe(Services services, Endpoint endpoint) {
-    try (SourceDatabase database = services.openSource(endpoint)) {
-      return database.describe();
-    }
+    return Engine.of(endpoint).describe(services.adminAccess(endpoint));
   }
 }

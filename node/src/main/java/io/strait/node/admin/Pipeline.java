@@ -7,6 +7,7 @@ import io.strait.config.api.ReplicateRequest;
 import io.strait.config.names.Names;
 import io.strait.config.names.TablePattern;
 import io.strait.config.names.TablePatterns;
+import io.strait.node.apply.TargetDatabase;
 import io.strait.node.capture.Selection;
 import io.strait.node.database.Endpoint;
 import java.util.List;
@@ -71,14 +72,23 @@ record Pipeline(String name, Endpoint from, Endpoint to, Selection selection, bo
         + lines("TABLE ", selection.included(), ";");
   }
 
-  String replicatParams() {
+  String replicatParams(TargetDatabase target) {
     return "REPLICAT "
         + replicat()
         + "\nUSERIDALIAS "
         + targetConnection()
         + "\nGETTRUNCATES\n"
         + lines("MAPEXCLUDE ", selection.excluded(), ";")
-        + lines("MAP ", selection.included(), ", TARGET *.*;");
+        + selection.included().stream()
+            .map(pattern -> "MAP " + pattern + ", TARGET " + schemaOf(pattern, target) + ".*;\n")
+            .collect(joining());
+  }
+
+  private static String schemaOf(TablePattern pattern, TargetDatabase target) {
+    return target
+        .schemaInPlaceOf(pattern.schema().toString())
+        .map(name -> '"' + name.replace("\"", "\"\"") + '"')
+        .orElse("*");
   }
 
   private static String lines(String before, List<TablePattern> patterns, String after) {

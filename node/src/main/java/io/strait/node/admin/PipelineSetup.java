@@ -80,6 +80,12 @@ final class PipelineSetup {
           .forEach(to -> existing.add(to.target()));
       names.putAll(map.namesToCreate(table.lineage()));
     }
+    // On MySQL an instance is a server, which can hold both ends.
+    if (source.instance().equals(target.instance())
+        && names.entrySet().stream().anyMatch(name -> name.getKey().equals(name.getValue()))) {
+      throw new InputException(
+          "--from and --to are the same database, where each table would feed itself; name another target");
+    }
     results.weigh(
         "source",
         source.check(
@@ -122,10 +128,6 @@ final class PipelineSetup {
   }
 
   private void refuseOtherEnds() {
-    if (source.instance().equals(target.instance())) {
-      throw new InputException(
-          "--from and --to are the same database, where each table would feed itself; name another target");
-    }
     refuseOtherEnd(
         pipeline.extract(), Group.Kind.EXTRACT, pipeline.sourceConnection(), pipeline.from());
     refuseOtherEnd(
@@ -188,9 +190,9 @@ final class PipelineSetup {
       return Services.parse(replicat.get(), ReplicatParams.class);
     }
     newParams.put(pipeline.extract(), pipeline.extractParams());
-    newParams.put(pipeline.replicat(), pipeline.replicatParams());
+    newParams.put(pipeline.replicat(), pipeline.replicatParams(target));
     return Services.parse(
-        new ParamStore.Stored(pipeline.replicat(), 0, pipeline.replicatParams()),
+        new ParamStore.Stored(pipeline.replicat(), 0, pipeline.replicatParams(target)),
         ReplicatParams.class);
   }
 

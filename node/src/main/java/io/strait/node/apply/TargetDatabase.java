@@ -2,6 +2,7 @@ package io.strait.node.apply;
 
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.problem.Finding;
+import io.strait.node.schema.TableShape;
 import io.strait.node.transform.TargetNames;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -35,6 +36,10 @@ public interface TargetDatabase extends AutoCloseable {
    * @param byOperator whether expressions and functions from the source may come along
    */
   List<String> create(SourceDatabase source, Map<TableName, TableName> tables, boolean byOperator);
+
+  /** The same, for tables that have been described in the terms that all engines share. */
+  List<String> create(
+      List<TableShape> shapes, Map<TableName, TableName> tables, boolean byOperator);
 
   void empty(List<TableName> tables);
 

@@ -2,6 +2,7 @@ package io.strait.node.capture;
 
 import io.strait.node.load.Snapshot;
 import io.strait.node.problem.Finding;
+import io.strait.node.schema.TableShape;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -41,6 +42,9 @@ public interface SourceDatabase extends AutoCloseable {
    * the server cannot tie it to the log.
    */
   Snapshot snapshot(Selection selection);
+
+  /** The tables as any engine can create them. */
+  List<TableShape> shapes(List<TableName> tables);
 
   /** All that stands in the way of capturing and loading these tables. Changes nothing. */
   List<Finding> check(List<TableName> tables, boolean needsNewCapture);

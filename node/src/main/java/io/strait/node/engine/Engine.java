@@ -3,6 +3,10 @@ package io.strait.node.engine;
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Target;
 import io.strait.node.apply.TargetDatabase;
+import io.strait.node.apply.jdbc.Dialect;
+import io.strait.node.apply.mysql.MySqlDialect;
+import io.strait.node.apply.oracle.OracleDialect;
+import io.strait.node.apply.sqlserver.SqlServerDialect;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.database.Access;
 import io.strait.node.database.Endpoint;
@@ -11,7 +15,7 @@ import io.strait.node.postgres.PostgresUrl;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.journal.Journal;
-import java.util.Optional;
+import java.util.List;
 
 /** A kind of database. A new one is these few factories, and a line in {@link #of}. */
 public interface Engine {
@@ -30,9 +34,11 @@ public interface Engine {
 
   SourceDatabase openSource(Access access);
 
-  /** Where {@code strait replicate} puts all tables; empty if they keep their schemas' names. */
-  default Optional<String> homeSchema() {
-    return Optional.empty();
+  /** Logs in, and returns the product and its version. */
+  default String describe(Access access) {
+    try (SourceDatabase database = openSource(access)) {
+      return database.describe();
+    }
   }
 
   TargetDatabase openTargetDatabase(Access access);
@@ -44,9 +50,15 @@ public interface Engine {
     if (endpoint.url().startsWith(PostgresUrl.PREFIX)) {
       return new PostgresEngine(endpoint);
     }
+    for (Dialect.Kind kind :
+        List.of(MySqlDialect.KIND, OracleDialect.KIND, SqlServerDialect.KIND)) {
+      if (kind.vendor().takes(endpoint.url())) {
+        return new JdbcEngine(endpoint, kind);
+      }
+    }
     throw new Fault(
         Code.CONNECTION_REFUSED,
         "The URL is not that of a database that Strait supports.",
-        "Write it as jdbc:postgresql://host:5432/database?user=name&password=secret.");
+        "Write it as jdbc:postgresql://host:5432/database?user=name&password=secret, or begin it with jdbc:mariadb:, jdbc:mysql:, jdbc:oracle:thin: or jdbc:sqlserver:.");
   }
 }

@@ -1,16 +1,18 @@
 package io.strait.node.jdbc;
 
 import io.strait.node.database.Access;
+import io.strait.node.database.LinkSocket;
+import io.strait.node.database.LinkWatch;
 import io.strait.node.database.Owner;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.sql.Sql;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.LoggerFactory;
 
@@ -18,16 +20,18 @@ import org.slf4j.LoggerFactory;
  * A session on MySQL, MariaDB, Oracle or SQL Server. It carries its owner's label, its settings are
  * pinned, and its scope can end it from another thread. It starts in auto-commit.
  */
-public final class JdbcSession implements AutoCloseable {
+public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
   private static final int LONGEST_REASON = 400;
 
   private final Access access;
   private final Vendor vendor;
   private final JdbcUrl url;
-  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final List<LinkSocket> sockets = new CopyOnWriteArrayList<>();
   private final Closeable ending = this::abort;
   private final Connection connection;
+  private final String id;
   private volatile boolean connected;
+  private volatile boolean silent;
 
   public static JdbcSession open(Access access) {
     return new JdbcSession(access, Vendor.of(access.endpoint()).orElseThrow());
@@ -45,7 +49,7 @@ public final class JdbcSession implements AutoCloseable {
     Connection opened = null;
     try {
       opened = vendor.connect(url, access.owner());
-      vendor.setUp(opened, access.owner());
+      id = vendor.setUp(opened, access.owner());
       opened.setNetworkTimeout(Runnable::run, 0);
     } catch (SQLException e) {
       Sql.closeQuietly(opened);
@@ -57,6 +61,7 @@ public final class JdbcSession implements AutoCloseable {
     connection = opened;
     connected = true;
     access.scope().add(ending);
+    LinkWatch.add(this);
   }
 
   public Connection connection() {
@@ -121,7 +126,10 @@ public final class JdbcSession implements AutoCloseable {
     return vendor.isTransient(failure)
         ? new Fault(
             Code.DATABASE_UNAVAILABLE,
-            Fault.sentence(access.endpoint() + " is unavailable: " + reason(failure)),
+            Fault.sentence(
+                access.endpoint()
+                    + " is unavailable: "
+                    + (silent ? "the connection went silent" : reason(failure))),
             "")
         : new Fault(
             Code.DATABASE_ERROR,
@@ -150,10 +158,36 @@ public final class JdbcSession implements AutoCloseable {
     return String.valueOf(failure.getSQLState()).startsWith("08");
   }
 
+  /** Never for Oracle, whose driver keeps its socket to itself and relies on TCP's keep-alive. */
+  @Override
+  public OptionalLong waitingSince() {
+    return sockets.stream()
+        .map(LinkSocket::waitingSince)
+        .filter(OptionalLong::isPresent)
+        .findFirst()
+        .orElse(OptionalLong.empty());
+  }
+
+  @Override
+  public boolean serverIsWorking() {
+    try (Connection probe = vendor.connect(url, Owner.admin(access.owner().cluster()))) {
+      return vendor.isWorking(probe, id);
+    } catch (SQLException e) {
+      // A server that refuses the probe, as when it is full, says nothing about the session.
+      return !isLinkFailure(e) || e.getErrorCode() > 0;
+    }
+  }
+
+  @Override
+  public void giveUpAsSilent() {
+    silent = true;
+    abort();
+  }
+
   /** Drops the connection without a word, from any thread. */
   public void abort() {
     try {
-      for (Socket socket : sockets) {
+      for (LinkSocket socket : sockets) {
         socket.close();
       }
       if (sockets.isEmpty() && connected) {
@@ -175,6 +209,7 @@ public final class JdbcSession implements AutoCloseable {
     } catch (SQLException e) {
       abort();
     }
+    LinkWatch.remove(this);
     access.scope().remove(ending);
   }
 }

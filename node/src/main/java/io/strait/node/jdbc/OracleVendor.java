@@ -185,12 +185,6 @@ public class OracleVendor implements Vendor {
   }
 
   @Override
-  public boolean isWorking(Connection probe, String id) throws SQLException {
-    return Sql.holds(
-        probe, "select count(*) from gv$session where sid = ? and status = 'ACTIVE'", id);
-  }
-
-  @Override
   public String instance(Connection connection) throws SQLException {
     return Sql.text(
         connection,

@@ -1,5 +1,6 @@
 package io.strait.node.jdbc;
 
+import io.strait.node.database.LinkSocket;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.function.Consumer;
@@ -7,12 +8,12 @@ import javax.net.SocketFactory;
 
 /** Hands a driver's sockets to the session that is connecting on this thread. */
 public final class SessionSockets extends SocketFactory {
-  static final ThreadLocal<Consumer<Socket>> LISTENER = new ThreadLocal<>();
+  static final ThreadLocal<Consumer<LinkSocket>> LISTENER = new ThreadLocal<>();
 
   @Override
   public Socket createSocket() {
-    Socket socket = new Socket();
-    Consumer<Socket> listener = LISTENER.get();
+    LinkSocket socket = new LinkSocket();
+    Consumer<LinkSocket> listener = LISTENER.get();
     if (listener != null) {
       listener.accept(socket);
     }

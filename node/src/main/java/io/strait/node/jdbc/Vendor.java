@@ -45,8 +45,10 @@ public interface Vendor {
   /** Ends a session, unless it has gone or the login may not. */
   void end(Connection connection, String id) throws SQLException;
 
-  /** Whether the server is running a statement for that session. */
-  boolean isWorking(Connection probe, String id) throws SQLException;
+  /** Whether the server may be running a statement for that session. */
+  default boolean isWorking(Connection probe, String id) throws SQLException {
+    return true;
+  }
 
   /** Names this database of this running server. */
   String instance(Connection connection) throws SQLException;

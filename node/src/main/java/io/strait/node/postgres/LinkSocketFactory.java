@@ -1,5 +1,6 @@
 package io.strait.node.postgres;
 
+import io.strait.node.database.LinkSocket;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,6 +1,8 @@
 package io.strait.node.postgres;
 
 import io.strait.node.database.Access;
+import io.strait.node.database.LinkSocket;
+import io.strait.node.database.LinkWatch;
 import io.strait.node.database.Owner;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.sql.Sql;
@@ -10,13 +12,14 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.slf4j.LoggerFactory;
 
 /**
  * A session on a source or a target. It carries its owner's label, and its formatting settings are
  * pinned, so that a value's text means the same on every server.
  */
-public final class Session implements AutoCloseable {
+public final class Session implements AutoCloseable, LinkWatch.Link {
   private static final String SETUP =
       """
       select pg_backend_pid(), count(set_config(name, setting, false)) from (values
@@ -152,7 +155,13 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  boolean serverIsWorking() {
+  @Override
+  public OptionalLong waitingSince() {
+    return socket.waitingSince();
+  }
+
+  @Override
+  public boolean serverIsWorking() {
     String query =
         "select coalesce(wait_event_type, '') not in ('Client', 'Activity')"
             + " from pg_stat_activity where pid = ?";
@@ -165,7 +174,8 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  void giveUpAsSilent() {
+  @Override
+  public void giveUpAsSilent() {
     silent = true;
     abort();
   }

@@ -14,6 +14,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Describes PostgreSQL's tables for a target of another engine. */
 public final class PostgresShapes {
@@ -50,11 +51,26 @@ public final class PostgresShapes {
           .formatted(
               NAMES.formatted("conkey", "conrelid"), NAMES.formatted("confkey", "confrelid"));
 
+  private static final String PARENTS =
+      """
+      select nspname, p.relname from pg_inherits join pg_class c on c.oid = inhrelid
+      join pg_class p on p.oid = inhparent join pg_namespace n on n.oid = p.relnamespace
+      where inhrelid = ?::regclass and c.relispartition""";
+
+  /**
+   * A partition is left out if its parent is asked for, since that one table takes all the rows.
+   */
   public static List<TableShape> read(Connection open, List<TableName> tables) throws SQLException {
+    Set<TableName> asked = Set.copyOf(tables);
     TypeCatalog types = new TypeCatalog();
     List<TableShape> shapes = new ArrayList<>();
     for (TableName table : tables) {
       String id = Quote.table(table);
+      if (Sql.list(open, PARENTS, row -> new TableName(row.getString(1), row.getString(2)), id)
+          .stream()
+          .anyMatch(asked::contains)) {
+        continue;
+      }
       shapes.add(
           new TableShape(
               table,

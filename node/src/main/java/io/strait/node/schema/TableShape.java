@@ -1,9 +1,10 @@
 package io.strait.node.schema;
 
 import io.strait.persistence.change.Column;
+import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A source's table, in terms from which a target of any engine can create one.
@@ -79,13 +80,45 @@ public record TableShape(
       }
     }
 
+    /** In any letter case. */
+    public boolean links(List<String> from, List<String> to) {
+      return String.join("\0", columns).equalsIgnoreCase(String.join("\0", from))
+          && String.join("\0", parentColumns).equalsIgnoreCase(String.join("\0", to));
+    }
+
+    public boolean actsLike(ForeignKey other) {
+      return links(other.columns, other.parentColumns)
+          && onDelete == other.onDelete
+          && onUpdate == other.onUpdate;
+    }
+
     /** Whether a change of the parent changes rows of this table. */
     public boolean acts() {
       return onDelete != Action.NO_ACTION || onUpdate != Action.NO_ACTION;
     }
   }
 
-  public Optional<Field> field(String column) {
-    return fields.stream().filter(field -> field.name().equals(column)).findFirst();
+  /** What the trail knows of a table: its columns and its key. */
+  public static TableShape of(TableDefinition table) {
+    return new TableShape(
+        table.name(),
+        table.engine(),
+        table.columns().stream()
+            .map(c -> new Field(c, table.key().contains(c.name()), ""))
+            .toList(),
+        table.key().isEmpty()
+            ? List.of()
+            : List.of(Index.on("primary", Index.Role.PRIMARY, table.key())),
+        List.of());
+  }
+
+  /** With one more index, at the end. */
+  public TableShape with(Index index) {
+    return new TableShape(
+        name,
+        engine,
+        fields,
+        Stream.concat(indexes.stream(), Stream.of(index)).toList(),
+        foreignKeys);
   }
 }

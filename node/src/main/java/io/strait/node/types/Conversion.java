@@ -33,7 +33,7 @@ final class Conversion {
       case BOOLEAN -> Conversion::truth;
       case INT16, INT32, INT64 ->
           from == Kind.INT16 || from == Kind.INT32 || from == Kind.INT64
-              ? Long::valueOf
+              ? Conversion::quickWhole
               : digits.andThen(Numbers::whole);
       case DECIMAL -> digits.andThen(text -> Numbers.decimal(text, target));
       case FLOAT32 ->
@@ -66,6 +66,10 @@ final class Conversion {
       return number.toPlainString();
     }
     return kind == Kind.INSTANT ? value + "+00" : value.toString();
+  }
+
+  private static long quickWhole(String text) {
+    return text.length() < 19 && text.indexOf('.') < 0 ? Long.parseLong(text) : Numbers.whole(text);
   }
 
   private static Function<String, String> digitsOf(Column source) {

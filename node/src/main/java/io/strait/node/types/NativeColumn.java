@@ -11,6 +11,7 @@ import io.strait.persistence.change.DataType;
  * @param bytes the most bytes of a text; {@link DataType#UNSIZED} for no limit
  * @param charset the engine's name for it; empty unless the column holds text
  * @param identity whether the database numbers it, and takes a value only with special leave
+ * @param defaulted whether it is not NULL when an insert leaves it out
  */
 public record NativeColumn(
     String name,
@@ -23,7 +24,8 @@ public record NativeColumn(
     String collation,
     boolean notNull,
     boolean generated,
-    boolean identity) {
+    boolean identity,
+    boolean defaulted) {
 
   DataType as(DataType.Kind kind) {
     return new DataType(kind, size, scale);

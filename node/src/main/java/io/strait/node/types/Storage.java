@@ -6,9 +6,7 @@ import io.strait.node.problem.Words;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.DataType.Kind;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -29,10 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record Storage(
     DataType type, UnaryOperator<Object> rule, int sqlType, String selected, String comparand) {
 
-  /** Longer values go as LOBs, since Oracle limits where it takes a long string. */
-  private static final int LONGEST_INLINE = 1000;
-
-  static Storage of(DataType type, int sqlType) {
+  public static Storage of(DataType type, int sqlType) {
     return new Storage(type, value -> value, sqlType, "%s", "?");
   }
 
@@ -100,7 +95,7 @@ public record Storage(
   }
 
   /**
-   * Turns a source column's text into what {@link #bind} takes, or throws a {@link Misfit}. Values
+   * Turns a source column's text into what {@link Binder} takes, or throws a {@link Misfit}. Values
    * that this column holds alike come out equal.
    */
   public Function<String, Object> from(Column source) {
@@ -110,57 +105,6 @@ public record Storage(
   /** This column as if it were a source's, whose text {@link #reader} gives. */
   public Column asSource(String name) {
     return new Column(name, type, 0, -1, type.kind().name(), false, false);
-  }
-
-  public void bind(PreparedStatement statement, int index, @Nullable Object value)
-      throws SQLException {
-    if (value == null) {
-      statement.setNull(index, sqlType);
-    } else if (value instanceof String text) {
-      bindText(statement, index, text);
-    } else if (value instanceof Long number) {
-      statement.setLong(index, number);
-    } else if (value instanceof BigDecimal number) {
-      statement.setBigDecimal(index, number);
-    } else if (value instanceof ByteBuffer buffer) {
-      bindBytes(statement, index, array(buffer));
-    } else if (value instanceof Boolean truth) {
-      statement.setBoolean(index, truth);
-    } else if (value instanceof Float number) {
-      statement.setFloat(index, number);
-    } else if (value instanceof Double number) {
-      statement.setDouble(index, number);
-    } else {
-      statement.setString(index, value.toString());
-    }
-  }
-
-  /** Oracle takes an empty string for NULL, but not an empty LOB. */
-  private void bindText(PreparedStatement statement, int index, String text) throws SQLException {
-    boolean inline = !text.isEmpty() && text.length() <= LONGEST_INLINE;
-    if (sqlType == Types.CLOB && !inline) {
-      java.sql.Clob lob = statement.getConnection().createClob();
-      lob.setString(1, text);
-      statement.setClob(index, lob);
-    } else if (sqlType == Types.NCLOB && !inline) {
-      java.sql.NClob lob = statement.getConnection().createNClob();
-      lob.setString(1, text);
-      statement.setNClob(index, lob);
-    } else if (sqlType == Types.NVARCHAR || sqlType == Types.NCLOB) {
-      statement.setNString(index, text);
-    } else {
-      statement.setString(index, text);
-    }
-  }
-
-  private void bindBytes(PreparedStatement statement, int index, byte[] bytes) throws SQLException {
-    if (sqlType == Types.BLOB && (bytes.length == 0 || bytes.length > LONGEST_INLINE)) {
-      java.sql.Blob lob = statement.getConnection().createBlob();
-      lob.setBytes(1, bytes);
-      statement.setBlob(index, lob);
-    } else {
-      statement.setBytes(index, bytes);
-    }
   }
 
   /** Reads a column of a result. */

@@ -42,7 +42,7 @@ public enum Layout {
   }
 
   public TableName table() {
-    return new TableName("public", name().toLowerCase(Locale.ROOT));
+    return new TableName("contract", name().toLowerCase(Locale.ROOT));
   }
 
   /** Text looks the same in either encoding. */

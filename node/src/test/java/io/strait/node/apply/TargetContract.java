@@ -10,33 +10,21 @@ import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.testing.Rows;
 import io.strait.persistence.change.TableDefinition;
-import java.util.ArrayList;
+import io.strait.persistence.trail.EventId;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** What every target promises. Each test begins with an empty table of each {@link Layout}. */
-public abstract class TargetContract {
+public abstract class TargetContract extends ValueContract {
   private static final int SEEDS = 60;
   private static final TableDefinition LOG =
       Layout.KEYLESS.definition(TableDefinition.Encoding.TEXT);
-
-  private final List<AutoCloseable> opened = new ArrayList<>();
-
-  protected abstract Engine.Targets connect(Owner owner);
 
   /** What is committed: a line for each row, with {@code |} between columns and NULL as "NULL". */
   protected abstract List<String> rows(Layout table);
 
   /** Sessions that a later claim cannot end, so that only the fence stops them. */
   protected abstract Engine.Targets connectUnrecognised(Owner owner);
-
-  @AfterEach
-  void disconnect() throws Exception {
-    for (AutoCloseable session : opened) {
-      session.close();
-    }
-  }
 
   @Test
   void rowsCheckpointAndTableStatesShowTogetherAtTheCommit() {
@@ -53,6 +41,28 @@ public abstract class TargetContract {
     assertThat(next.claim().checkpoint()).isEqualTo(Trial.checkpoint(7));
     assertThat(next.tableStates()).containsExactly(learnt);
     assertThat(rows(Layout.KEYLESS)).containsExactly("a|NULL|NULL|NULL");
+  }
+
+  @Test
+  void allOfACheckpointAndWhatIsKnownOfTablesOutlivesTheOwner() {
+    Engine.Targets targets = claimed(1);
+    Checkpoint reached =
+        new Checkpoint("trail", 1, new EventId(2, -3), 4, "capture", Long.MAX_VALUE, 6);
+    TableState gone = new TableState("capture", LOG, TableState.NOWHERE, 1, TableState.STALE, true);
+    TableState forgotten = new TableState("earlier", LOG, LOG.name(), 1, 2, false);
+    targets
+        .applying()
+        .commit(
+            reached,
+            List.of(
+                forgotten, new TableState("capture", LOG, TableState.NOWHERE, 0, 0, false), gone));
+    targets.loading().forget(List.of(forgotten));
+    targets.loading().markLoaded("all");
+    targets.loading().commitLoad(List.of());
+
+    Target next = open(2).applying();
+    assertThat(next.claim()).isEqualTo(new Target.Claim(reached, "all"));
+    assertThat(next.tableStates()).containsExactly(gone);
   }
 
   @Test
@@ -161,15 +171,6 @@ public abstract class TargetContract {
 
   private Engine.Targets open(long epoch) {
     return keep(connect(owner(epoch)));
-  }
-
-  private <T extends AutoCloseable> T keep(T session) {
-    opened.add(session);
-    return session;
-  }
-
-  private static Owner owner(long epoch) {
-    return new Owner("cluster", "replicat", epoch);
   }
 
   private static Target claimed(Engine.Targets targets) {

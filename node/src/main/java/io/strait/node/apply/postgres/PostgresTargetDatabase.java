@@ -1,5 +1,7 @@
 package io.strait.node.apply.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableState;
@@ -8,12 +10,17 @@ import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.postgres.PostgresSourceDatabase;
 import io.strait.node.database.Access;
 import io.strait.node.postgres.OwnSchema;
+import io.strait.node.postgres.PostgresTypes;
 import io.strait.node.postgres.Session;
 import io.strait.node.preflight.postgres.TargetChecks;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Finding;
 import io.strait.node.problem.Words;
+import io.strait.node.schema.NewTable;
+import io.strait.node.schema.PostgresTables;
+import io.strait.node.schema.Refusals;
+import io.strait.node.schema.TableShape;
 import io.strait.node.schema.postgres.SchemaCopy;
 import io.strait.node.schema.postgres.SchemaException;
 import io.strait.node.transform.TargetNames;
@@ -63,6 +70,9 @@ public final class PostgresTargetDatabase implements TargetDatabase {
   @Override
   public List<String> create(
       SourceDatabase source, Map<TableName, TableName> tables, boolean byOperator) {
+    if (!source.engine().equals(PostgresTypes.ENGINE)) {
+      return create(source.shapes(List.copyOf(tables.keySet())), tables, byOperator);
+    }
     Connection from = ((PostgresSourceDatabase) source).connection();
     try {
       return session.transact(
@@ -83,6 +93,33 @@ public final class PostgresTargetDatabase implements TargetDatabase {
     } catch (SchemaException e) {
       throw new Fault(Code.TARGET_TABLE_REFUSED, String.valueOf(e.getMessage()), "");
     }
+  }
+
+  @Override
+  public List<String> create(
+      List<TableShape> shapes, Map<TableName, TableName> names, boolean byOperator) {
+    shapes.forEach(Refusals::ofCascades);
+    return session.transact(
+        open -> {
+          OwnSchema.create(open);
+          Bookkeeping.create(open);
+          List<String> notes = new ArrayList<>();
+          List<TableName> created = new ArrayList<>();
+          for (TableShape shape : shapes) {
+            TableName name = requireNonNull(names.get(shape.name()));
+            if (!names().exists(name)) {
+              NewTable table = PostgresTables.plan(shape, name);
+              PostgresTables.create(open, table);
+              Bookkeeping.defer(open, name, PostgresTables.indexes(table));
+              notes.addAll(table.notes());
+              created.add(name);
+            }
+          }
+          if (!created.isEmpty()) {
+            notes.add(0, "Created " + Words.some(created, "table") + " on the target.");
+          }
+          return notes;
+        });
   }
 
   @Override

@@ -12,6 +12,8 @@ import io.strait.node.preflight.postgres.SourceChecks;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Finding;
+import io.strait.node.schema.PostgresShapes;
+import io.strait.node.schema.TableShape;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -38,6 +40,11 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   @Override
   public String describe() {
     return "PostgreSQL " + session.call(open -> open.getMetaData().getDatabaseProductVersion());
+  }
+
+  @Override
+  public List<TableShape> shapes(List<TableName> tables) {
+    return session.call(open -> PostgresShapes.read(open, tables));
   }
 
   @Override

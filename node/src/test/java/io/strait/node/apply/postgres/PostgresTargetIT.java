@@ -3,6 +3,7 @@ package io.strait.node.apply.postgres;
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Layout;
 import io.strait.node.apply.TargetContract;
+import io.strait.node.apply.TargetDatabase;
 import io.strait.node.database.Access;
 import io.strait.node.database.Endpoint;
 import io.strait.node.database.Owner;
@@ -23,6 +24,7 @@ class PostgresTargetIT extends TargetContract {
 
   @BeforeEach
   void createTables() throws SQLException {
+    Sql.execute(reader, "create schema " + SCHEMA);
     for (Layout table : Layout.values()) {
       Sql.execute(
           reader,
@@ -43,6 +45,12 @@ class PostgresTargetIT extends TargetContract {
   @Override
   protected Engine.Targets connect(Owner owner) {
     return connect(database.url(), owner);
+  }
+
+  @Override
+  protected TargetDatabase openDatabase() {
+    return new PostgresTargetDatabase(
+        new Access(new Endpoint(database.url(), null, null), owner(0), new Scope()));
   }
 
   /** A claim ends only the sessions of its own login. */

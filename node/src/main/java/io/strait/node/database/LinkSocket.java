@@ -1,4 +1,4 @@
-package io.strait.node.postgres;
+package io.strait.node.database;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,8 +10,9 @@ import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * A socket to PostgreSQL that reads in large blocks, and knows how long it has waited in vain. The
- * driver alone reads 8 KiB at a time and wakes for every message of a replication stream.
+ * A socket to a database that reads in large blocks, and knows how long it has waited in vain.
+ * PostgreSQL's driver alone reads 8 KiB at a time and wakes for every message of a replication
+ * stream.
  */
 public final class LinkSocket extends Socket {
   private static final int FIRST_BUFFER = 16 << 10;
@@ -64,7 +65,7 @@ public final class LinkSocket extends Socket {
   }
 
   /** When the wait that is still going on began. */
-  OptionalLong waitingSince() {
+  public OptionalLong waitingSince() {
     long since = waitingSince;
     return since == NOT_WAITING ? OptionalLong.empty() : OptionalLong.of(since);
   }

@@ -1,4 +1,4 @@
-package io.strait.node.postgres;
+package io.strait.node.database;
 
 import io.strait.node.run.Threads;
 import java.time.Duration;
@@ -15,9 +15,19 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * waiting for a lock may rightly take hours. So the server is asked, over a new connection, whether
  * it is working for the session; if twice it is not, or does not answer, the socket is closed.
  */
-final class LinkWatch {
+public final class LinkWatch {
+  /** A session's connection. */
+  public interface Link {
+    /** When the wait for the server that is still going on began. */
+    OptionalLong waitingSince();
+
+    boolean serverIsWorking();
+
+    void giveUpAsSilent();
+  }
+
   private static final long SUSPICIOUS_NANOS = Duration.ofSeconds(5).toNanos();
-  private static final Map<Session, Suspicion> WATCHED = new ConcurrentHashMap<>();
+  private static final Map<Link, Suspicion> WATCHED = new ConcurrentHashMap<>();
   private static final ExecutorService PROBES =
       Executors.newCachedThreadPool(Threads.daemons("link-watch"));
 
@@ -25,18 +35,18 @@ final class LinkWatch {
     var unused =
         Executors.newSingleThreadScheduledExecutor(Threads.daemons("link-watch"))
             .scheduleWithFixedDelay(
-                () -> WATCHED.forEach((session, suspicion) -> suspicion.review(session)),
+                () -> WATCHED.forEach((link, suspicion) -> suspicion.review(link)),
                 1,
                 1,
                 TimeUnit.SECONDS);
   }
 
-  static void add(Session session) {
-    WATCHED.put(session, new Suspicion());
+  public static void add(Link link) {
+    WATCHED.put(link, new Suspicion());
   }
 
-  static void remove(Session session) {
-    WATCHED.remove(session);
+  public static void remove(Link link) {
+    WATCHED.remove(link);
   }
 
   private static final class Suspicion {
@@ -44,24 +54,24 @@ final class LinkWatch {
     private volatile long probedAt = System.nanoTime();
     private volatile OptionalLong struckFor = OptionalLong.empty();
 
-    void review(Session session) {
-      OptionalLong wait = session.socket().waitingSince();
+    void review(Link link) {
+      OptionalLong wait = link.waitingSince();
       long now = System.nanoTime();
       if (wait.isPresent()
           && now - wait.getAsLong() > SUSPICIOUS_NANOS
           && now - probedAt > SUSPICIOUS_NANOS
           && probing.compareAndSet(false, true)) {
         probedAt = now;
-        PROBES.execute(() -> probe(session, wait));
+        PROBES.execute(() -> probe(link, wait));
       }
     }
 
-    private void probe(Session session, OptionalLong wait) {
+    private void probe(Link link, OptionalLong wait) {
       try {
-        if (session.serverIsWorking() || !wait.equals(session.socket().waitingSince())) {
+        if (link.serverIsWorking() || !wait.equals(link.waitingSince())) {
           struckFor = OptionalLong.empty();
         } else if (struckFor.equals(wait)) {
-          session.giveUpAsSilent();
+          link.giveUpAsSilent();
         } else {
           struckFor = wait;
         }

@@ -1,0 +1,250 @@
+package io.strait.node.apply.jdbc;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import io.strait.config.rules.ApplySettings;
+import io.strait.node.apply.Checkpoint;
+import io.strait.node.apply.Rejection;
+import io.strait.node.apply.SchemaEditor;
+import io.strait.node.apply.TableState;
+import io.strait.node.apply.TableWriter;
+import io.strait.node.apply.Target;
+import io.strait.node.database.Access;
+import io.strait.node.load.LoadTarget;
+import io.strait.node.schema.TableShape;
+import io.strait.node.transform.TargetNames;
+import io.strait.node.transform.TargetShape;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.security.SecureRandom;
+import java.sql.Savepoint;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One session of a replicat on MySQL, MariaDB, Oracle or SQL Server: the one that applies, or one
+ * that loads.
+ *
+ * <p>Invariant: rows commit only together with an update of the checkpoint's row under this claim.
+ * So nothing that commits by itself, as DDL and TRUNCATE do, runs while rows are waiting.
+ */
+public final class JdbcTarget implements Target, LoadTarget {
+  private static final String DEFAULT_TAG = "00";
+
+  private final Access access;
+  private final ApplySettings settings;
+  private final Dialect.Kind kind;
+  private final long claim;
+  private final Writing writing;
+  private final TargetCatalog catalog;
+  private final TargetTables tables;
+  private final Books books;
+  private final Bookkeeping ledger;
+  private final JdbcSchemaEditor editor;
+  private @Nullable Savepoint mark;
+
+  public JdbcTarget(Access access, ApplySettings settings, Dialect.Kind kind) {
+    this(access, settings, kind, new SecureRandom().nextLong());
+  }
+
+  private JdbcTarget(Access access, ApplySettings settings, Dialect.Kind kind, long claim) {
+    this.access = access;
+    this.settings = settings;
+    this.kind = kind;
+    this.claim = claim;
+    writing = new Writing(access, kind);
+    try {
+      String tag = requireNonNullElse(settings.tag(), DEFAULT_TAG);
+      catalog = new TargetCatalog(writing);
+      tables = new TargetTables(writing, catalog, settings.firesTriggers());
+      books = new Books(writing, catalog);
+      ledger = new Bookkeeping(writing, books, access.owner(), tag, claim);
+      editor = new JdbcSchemaEditor(writing, catalog, books, access.owner(), tag, this::besideDdl);
+    } catch (RuntimeException e) {
+      writing.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Claim claim() {
+    writing.endEarlierSessions(access.owner().epoch());
+    books.create();
+    return ledger.claim();
+  }
+
+  @Override
+  public List<TableState> tableStates() {
+    return ledger.states();
+  }
+
+  @Override
+  public TargetNames names() {
+    return catalog;
+  }
+
+  public SchemaEditor schema() {
+    return editor;
+  }
+
+  @Override
+  public Optional<TargetShape> describe(TableName table) {
+    return Optional.of(tables.describe(table));
+  }
+
+  @Override
+  public TableWriter open(
+      TableDefinition source, TableName table, @Nullable TableDefinition earlier) {
+    return tables.open(source, table, earlier);
+  }
+
+  @Override
+  public Optional<Found> lookup(String statement, List<@Nullable String> values) {
+    return writing.attempt(
+        () -> writing.write(open -> UserQuery.firstRow(open, statement, values)));
+  }
+
+  @Override
+  public boolean isEmpty(TableName table) {
+    return catalog.isEmpty(table);
+  }
+
+  @Override
+  public boolean isFedByAnotherProcess(TableName table) {
+    return ledger.isFedByAnother(table);
+  }
+
+  @Override
+  public boolean runsCascades() {
+    return writing.dialect().switchesForeignKeys();
+  }
+
+  @Override
+  public void truncate(List<TableName> names) {
+    tables.truncated();
+    tables.empty(names);
+  }
+
+  public void deleteAll(List<TableName> names) {
+    tables.empty(names);
+  }
+
+  @Override
+  public void mark() {
+    mark = writing.mark("part");
+  }
+
+  @Override
+  public void undo() {
+    writing.undo(requireNonNull(mark));
+  }
+
+  @Override
+  public void commit(Checkpoint reached, List<TableState> learnt) {
+    editor.settle();
+    commit(learnt, () -> ledger.advance(reached));
+  }
+
+  @Override
+  public void commitLoad(List<TableState> states) {
+    if (!states.isEmpty()) {
+      editor.settle();
+    }
+    commit(states, ledger::hold);
+  }
+
+  /** The rows written hold their tables' locks, so what is checked stays true to the end. */
+  private void commit(List<TableState> states, Runnable fence) {
+    tables.checkStillFit();
+    fence.run();
+    states.forEach(ledger::save);
+    writing.commit();
+    tables.committed();
+  }
+
+  /** DDL that commits by itself cannot be fenced, but the commits before and after it are. */
+  private void besideDdl() {
+    if (!editor.commitsByItself()) {
+      tables.altering();
+    } else if (tables.holdsRows()) {
+      throw new IllegalStateException("DDL would commit rows without their checkpoint");
+    } else {
+      commit(List.of(), ledger::hold);
+    }
+  }
+
+  @Override
+  public void rollback() {
+    writing.rollback();
+    tables.rolledBack();
+    editor.startOver();
+  }
+
+  @Override
+  public void checkWritersStillFit() {
+    tables.checkStillFit();
+  }
+
+  @Override
+  public LoadTarget another() {
+    return new JdbcTarget(access, settings, kind, claim);
+  }
+
+  @Override
+  public Set<TableName> mustBeLoadedBefore(TableName table) {
+    if (writing.dialect().switchesForeignKeys()) {
+      return Set.of();
+    }
+    // The load knows a table by the name that it maps to, which can be the stored one in lower
+    // case.
+    TargetTable stored = catalog.read(table);
+    return stored.outgoing().stream()
+        .map(TableShape.ForeignKey::parent)
+        .filter(parent -> !parent.equals(stored.name()))
+        .flatMap(
+            parent ->
+                Stream.of(
+                    parent, new TableName(table.schema(), parent.name().toLowerCase(Locale.ROOT))))
+        .collect(toSet());
+  }
+
+  /** The table is still the load's own, so its rows can be committed ahead of its cut. */
+  @Override
+  public void finishTable(TableName table) {
+    List<String> indexes = books.deferred(table);
+    if (!indexes.isEmpty()) {
+      commit(List.of(), ledger::hold);
+      for (String statement : indexes) {
+        try {
+          editor.execute(statement);
+        } catch (Rejection rejection) {
+          if (!writing.dialect().spelling().saysIndexExists(rejection.number())) {
+            throw rejection;
+          }
+        }
+      }
+      books.defer(table, List.of());
+    }
+  }
+
+  @Override
+  public void forget(List<TableState> states) {
+    states.forEach(ledger::forget);
+  }
+
+  @Override
+  public void markLoaded(String loadedFor) {
+    ledger.markLoaded(loadedFor);
+  }
+
+  @Override
+  public void close() {
+    writing.close();
+  }
+}

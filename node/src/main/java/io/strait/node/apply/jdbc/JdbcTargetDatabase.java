@@ -1,0 +1,138 @@
+package io.strait.node.apply.jdbc;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.strait.node.apply.Rejection;
+import io.strait.node.apply.TableState;
+import io.strait.node.apply.TargetDatabase;
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.database.Access;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.problem.Finding;
+import io.strait.node.schema.TableShape;
+import io.strait.node.transform.TargetNames;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A MySQL, MariaDB, Oracle or SQL Server target, before and beside its replicat. */
+public final class JdbcTargetDatabase implements TargetDatabase {
+  private final Access access;
+  private final Writing writing;
+  private final TargetCatalog catalog;
+  private final Books books;
+
+  public JdbcTargetDatabase(Access access, Dialect.Kind kind) {
+    this.access = access;
+    writing = new Writing(access, kind);
+    catalog = new TargetCatalog(writing);
+    books = new Books(writing, catalog);
+  }
+
+  @Override
+  public String instance() {
+    return writing.read(writing.vendor()::instance);
+  }
+
+  @Override
+  public TargetNames names() {
+    return catalog;
+  }
+
+  @Override
+  public Optional<String> schemaInPlaceOf(String sourceSchema) {
+    return writing.dialect().schemaInPlaceOf(sourceSchema);
+  }
+
+  @Override
+  public List<Finding> check(List<TableName> tables) {
+    Dialect dialect = writing.dialect();
+    Set<String> schemas =
+        tables.stream().map(table -> catalog.storedName(table).schema()).collect(toSet());
+    List<Finding> findings = new ArrayList<>(writing.read(open -> dialect.check(open, schemas)));
+    for (TableName name : tables) {
+      catalog
+          .find(name)
+          .ifPresent(
+              table -> {
+                findings.addAll(table.hazards(dialect, false));
+                rights(table).ifPresent(findings::add);
+              });
+    }
+    return findings;
+  }
+
+  /** Rights can come through roles, so statements that meet no row are the surest test. */
+  private Optional<Finding> rights(TargetTable table) {
+    String name = writing.vendor().quote(table.name());
+    try {
+      writing.execute("delete from " + name + " where 1 = 0");
+      table.columns().stream()
+          .filter(column -> !column.generated() && !column.identity())
+          .limit(1)
+          .map(column -> writing.vendor().quote(column.name()))
+          .forEach(
+              column -> {
+                writing.execute(
+                    "update %s set %s = %s where 1 = 0".formatted(name, column, column));
+              });
+      return Optional.empty();
+    } catch (Rejection rejection) {
+      return Optional.of(
+          new Finding(
+              Fault.sentence(
+                  "The login cannot write " + table.name() + ": " + rejection.getMessage()),
+              "GRANT SELECT, INSERT, UPDATE, DELETE ON " + name + " TO the login",
+              true));
+    } finally {
+      writing.rollback();
+    }
+  }
+
+  @Override
+  public boolean isEmpty(TableName table) {
+    return catalog.isEmpty(table);
+  }
+
+  @Override
+  public List<TableState> tableStates() {
+    return books.has(Books.Table.TABLE_STATE)
+        ? new Bookkeeping(writing, books, access.owner(), "", 0).states()
+        : List.of();
+  }
+
+  @Override
+  public List<String> create(
+      SourceDatabase source, Map<TableName, TableName> tables, boolean byOperator) {
+    return create(source.shapes(List.copyOf(tables.keySet())), tables, byOperator);
+  }
+
+  @Override
+  public List<String> create(
+      List<TableShape> shapes, Map<TableName, TableName> names, boolean byOperator) {
+    return new TableCreation(writing, catalog, books, shapes, names).run(byOperator);
+  }
+
+  @Override
+  public void empty(List<TableName> tables) {
+    try {
+      new TargetTables(writing, catalog, false).empty(tables);
+      writing.commit();
+    } catch (Rejection rejection) {
+      writing.rollback();
+      throw new Fault(
+          Code.TARGET_TABLE_REFUSED,
+          Fault.sentence("The target's tables could not be emptied: " + rejection.getMessage()),
+          "Mend that, then try again.");
+    }
+  }
+
+  @Override
+  public void close() {
+    writing.close();
+  }
+}

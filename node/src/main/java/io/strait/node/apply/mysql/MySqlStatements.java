@@ -1,0 +1,227 @@
+package io.strait.node.apply.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.strait.node.apply.Rejection;
+import io.strait.node.apply.jdbc.BoundSql;
+import io.strait.node.apply.jdbc.RowAddresses;
+import io.strait.node.apply.jdbc.RowStatements;
+import io.strait.node.apply.jdbc.Slot;
+import io.strait.node.apply.jdbc.TargetTable;
+import io.strait.node.apply.jdbc.Writing;
+import io.strait.node.deliver.Change;
+import io.strait.node.problem.Code;
+import io.strait.node.types.MySqlTypes;
+import io.strait.node.types.Storage;
+import io.strait.persistence.sql.Sql;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement for a thousand rows: an insert of many values, a delete by a list of keys, and an
+ * update that is joined with its values. The driver's bulk protocol does not count the rows.
+ */
+final class MySqlStatements extends RowStatements {
+  private static final int MOST_ROWS = 1000;
+  private static final int MOST_CHARACTERS = 256 << 10;
+  private static final int DATA_TRUNCATED = 1265;
+
+  private final TargetTable target;
+  private final boolean mariaDb;
+  private final long largestPacket;
+  private final boolean cascades;
+
+  MySqlStatements(
+      Writing writing, TargetTable target, boolean mariaDb, long largestPacket, boolean cascades) {
+    super(writing, target);
+    this.target = target;
+    this.mariaDb = mariaDb;
+    this.largestPacket = largestPacket;
+    this.cascades = cascades;
+  }
+
+  @Override
+  public RowStatements cascading() {
+    return new MySqlStatements(writing, target, mariaDb, largestPacket, true);
+  }
+
+  @Override
+  public RowAddresses addresses() {
+    return new MySqlDigests(table, this);
+  }
+
+  @Override
+  public void insert(List<Slot> columns, List<@Nullable Object[]> rows) {
+    inStatements(
+        rows,
+        (list, row) -> list.add("(").addValues(columns, row).add(")"),
+        list -> new BoundSql(insertInto(columns)).add(list));
+  }
+
+  @Override
+  public int update(List<Slot> set, List<Slot> key, List<Change> changes) {
+    if (changes.size() == 1) {
+      return super.update(set, key, changes);
+    }
+    String on =
+        IntStream.range(0, key.size())
+            .mapToObj(
+                i ->
+                    key.get(i).quoted()
+                        + " = "
+                        + MySqlTypes.inCharsetOf(key.get(i).column(), sent(set.size() + i)))
+            .collect(joining(" and "));
+    return inStatements(
+        changes,
+        (list, change) ->
+            list.add(rowStart())
+                .addValues(set, change.values())
+                .add(",")
+                .addValues(key, change.key())
+                .add(")"),
+        list ->
+            new BoundSql("update ")
+                .add(derived(list, set.size() + key.size()))
+                .add(" straight_join " + table + " on " + on + " set " + fromSent(set)));
+  }
+
+  @Override
+  public int delete(List<Slot> key, List<@Nullable Object[]> keys) {
+    if (keys.size() == 1) {
+      return super.delete(key, keys);
+    }
+    String start = "delete from " + table + " where (" + Slot.list(key, Slot::quoted) + ") in (";
+    return inStatements(
+        keys,
+        (list, row) -> {
+          for (int i = 0; i < key.size(); i++) {
+            Storage type = key.get(i).storage();
+            list.add(i == 0 ? "(" : ",").add(type.comparand(), type, row[i]);
+          }
+          return list.add(")");
+        },
+        list -> new BoundSql(start).add(list).add(")"));
+  }
+
+  @Override
+  protected int execute(List<BoundSql> alike) {
+    return alike.stream().mapToInt(this::execute).sum();
+  }
+
+  int execute(BoundSql command) {
+    refuseOversized(command);
+    if (!cascades) {
+      return executeInItsMode(command);
+    }
+    writing.execute("set foreign_key_checks = 1");
+    try {
+      return executeInItsMode(command);
+    } finally {
+      writing.execute("set foreign_key_checks = 0");
+    }
+  }
+
+  String rowStart() {
+    return mariaDb ? "(" : "row(";
+  }
+
+  /** A table of these rows, whose columns are named by {@link #sent}. */
+  BoundSql derived(BoundSql rows, int columns) {
+    String names =
+        IntStream.range(0, columns)
+            .mapToObj(MySqlStatements::sent)
+            .collect(joining(", ", "(", ")"));
+    return mariaDb
+        ? new BoundSql("(with strait_rows " + names + " as (values ")
+            .add(rows)
+            .add(") select * from strait_rows) strait_sent")
+        : new BoundSql("(values ").add(rows).add(") strait_sent " + names);
+  }
+
+  static String sent(int column) {
+    return "strait_" + column;
+  }
+
+  static String fromSent(List<Slot> set) {
+    return IntStream.range(0, set.size())
+        .mapToObj(i -> set.get(i).quoted() + " = " + sent(i))
+        .collect(joining(", "));
+  }
+
+  private <T> int inStatements(
+      List<T> rows, BiFunction<BoundSql, T, BoundSql> addRow, UnaryOperator<BoundSql> statement) {
+    int met = 0;
+    int count = 0;
+    BoundSql list = new BoundSql("");
+    for (T row : rows) {
+      BoundSql next = addRow.apply(new BoundSql(""), row);
+      if (count == MOST_ROWS || (count > 0 && list.size() + next.size() > MOST_CHARACTERS)) {
+        met += execute(statement.apply(list));
+        list = new BoundSql("");
+        count = 0;
+      }
+      list.add(count++ == 0 ? "" : ",").add(next);
+    }
+    return count == 0 ? met : met + execute(statement.apply(list));
+  }
+
+  /** Only a lax mode takes an ENUM's error value. It must then have complained of nothing else. */
+  private int executeInItsMode(BoundSql command) {
+    if (!command.values().contains(MySqlTypes.NO_LABEL)) {
+      return writing.execute(command);
+    }
+    writing.execute(
+        "set @strait_mode = @@sql_mode, sql_mode = replace(@@sql_mode, 'STRICT_ALL_TABLES', '')");
+    try {
+      int met = writing.execute(command);
+      List<String> others =
+          writing.write(
+              open ->
+                  Sql.list(
+                      open,
+                      "show warnings",
+                      row -> row.getInt(2) == DATA_TRUNCATED ? "" : row.getString(3)));
+      others.stream()
+          .filter(reason -> !reason.isEmpty())
+          .findFirst()
+          .ifPresent(
+              reason -> {
+                throw new Rejection(Code.VALUE_DOES_NOT_FIT, reason);
+              });
+      return met;
+    } finally {
+      writing.execute("set sql_mode = @strait_mode");
+    }
+  }
+
+  /** The server would close the connection, which looks like a fault that passes. */
+  private void refuseOversized(BoundSql command) {
+    if (command.size() * 4 < largestPacket) {
+      return;
+    }
+    long bytes = command.size();
+    for (Object value : command.values()) {
+      byte[] sent =
+          value instanceof ByteBuffer buffer
+              ? Storage.array(buffer)
+              : String.valueOf(value).getBytes(UTF_8);
+      bytes += sent.length - BoundSql.sizeOf(value) + "_binary ''".length();
+      for (byte each : sent) {
+        bytes += each == 0 || each == '\'' || each == '"' || each == '\\' ? 1 : 0;
+      }
+    }
+    if (bytes >= largestPacket) {
+      throw new Rejection(
+          Code.TARGET_REJECTED_ROW,
+          "the row needs a max_allowed_packet above "
+              + bytes
+              + " bytes, and the server's is "
+              + largestPacket);
+    }
+  }
+}

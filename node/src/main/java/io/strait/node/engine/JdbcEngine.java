@@ -1,0 +1,59 @@
+package io.strait.node.engine;
+
+import io.strait.config.rules.ApplySettings;
+import io.strait.node.apply.TargetDatabase;
+import io.strait.node.apply.jdbc.Dialect;
+import io.strait.node.apply.jdbc.JdbcTarget;
+import io.strait.node.apply.jdbc.JdbcTargetDatabase;
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.database.Access;
+import io.strait.node.database.Endpoint;
+import io.strait.node.jdbc.JdbcSession;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+
+/** MySQL, MariaDB, Oracle and SQL Server, which share one target. */
+class JdbcEngine implements Engine {
+  private final Dialect.Kind kind;
+
+  JdbcEngine(Endpoint endpoint, Dialect.Kind kind) {
+    this.kind = kind;
+    kind.vendor().parse(endpoint);
+  }
+
+  @Override
+  public SourceDatabase openSource(Access access) {
+    throw new Fault(
+        Code.CONNECTION_REFUSED,
+        "Strait can write to "
+            + access.endpoint()
+            + ", but cannot capture from its kind of database.",
+        "Use it as a target only.");
+  }
+
+  @Override
+  public String describe(Access access) {
+    try (JdbcSession session = new JdbcSession(access, kind.vendor())) {
+      return session.call(
+          open -> {
+            java.sql.DatabaseMetaData server = open.getMetaData();
+            return server.getDatabaseProductName()
+                + " "
+                + server.getDatabaseMajorVersion()
+                + "."
+                + server.getDatabaseMinorVersion();
+          });
+    }
+  }
+
+  @Override
+  public TargetDatabase openTargetDatabase(Access access) {
+    return new JdbcTargetDatabase(access, kind);
+  }
+
+  @Override
+  public Targets openTarget(Access access, ApplySettings settings) {
+    JdbcTarget target = new JdbcTarget(access, settings, kind);
+    return new Targets(target, target);
+  }
+}
