@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154  # the options and the rig come from scripts/benchmark
-# Row changes a second into delimited files, from one node. Each backlog is timed until WAIT returns.
+# Row changes a second into delimited files, from one node. A backlog is timed from when the slot is
+# read until WAIT returns.
 
 files_replicate() {
   mkdir -p "$scratch/dirprm"
@@ -21,13 +22,18 @@ COMMANDS
 
 # drain_to_files WORKLOAD OPERATION COMMAND...: the command writes a backlog of as many changes as rows.
 drain_to_files() {
-  local workload=$1 operation=$2 slot="select from pg_replication_slots where active and slot_name like '%bench%'"
+  local workload=$1 operation=$2 starting slot="select from pg_replication_slots where active and slot_name like '%bench%'"
   shift 2
   strait stop 'bench_*'
   await source "not exists ($slot)"
   "$@"
   sql source <<<"vacuum analyze; checkpoint"
-  stopwatch strait <<<$'start bench_*\nwait bench_rep, timeout 1200'
+  strait start bench_rep
+  strait start bench_ext &
+  starting=$!
+  await source "exists ($slot)"
+  stopwatch strait wait bench_rep, timeout 1200
+  wait "$starting"
   [[ $(cat "$scratch"/files/orders/* | grep -c "^$operation") == "$rows" ]] ||
     fail "the files do not hold each $workload once."
   record_rate files "$workload" "$rows"

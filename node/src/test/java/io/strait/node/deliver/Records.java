@@ -6,12 +6,12 @@ import io.strait.config.syntax.Source;
 import io.strait.node.apply.Checkpoint;
 import io.strait.node.database.Owner;
 import io.strait.node.database.Scope;
+import io.strait.node.testing.Rows;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.Row;
-import io.strait.persistence.change.RowBuilder;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.trail.EventId;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 /** Tables and changes in text form, and a handler to give them to. */
 public final class Records {
   /** Stands for a value that the source did not log. */
-  public static final String ABSENT = "(absent)";
+  public static final String ABSENT = Rows.ABSENT;
 
   private Records() {}
 
@@ -52,15 +52,7 @@ public final class Records {
   }
 
   public static Row row(String... values) {
-    var row = new RowBuilder(64);
-    for (String value : values) {
-      if (value == null || value.equals(ABSENT)) {
-        row.mark(value == null ? Row.NULL : Row.ABSENT);
-      } else {
-        row.text(value);
-      }
-    }
-    return row.build();
+    return Rows.text(values);
   }
 
   /** In a transaction that was committed at 2021-03-14 02:30:00.5. */

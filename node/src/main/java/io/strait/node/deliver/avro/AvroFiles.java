@@ -1,8 +1,6 @@
 package io.strait.node.deliver.avro;
 
 import io.strait.config.props.FileProps;
-import io.strait.node.deliver.Bytes;
-import io.strait.node.deliver.Change;
 import io.strait.node.deliver.Shape;
 import io.strait.node.deliver.files.FileFormat;
 import java.io.IOException;
@@ -17,7 +15,7 @@ import org.apache.avro.generic.GenericDatumWriter;
 public final class AvroFiles implements FileFormat.Factory {
   @Override
   public FileFormat open(FileProps props) {
-    var records = new AvroRecords(props.format());
+
     CodecFactory codec =
         switch (props.compression()) {
           case UNCOMPRESSED -> CodecFactory.nullCodec();
@@ -25,24 +23,19 @@ public final class AvroFiles implements FileFormat.Factory {
           case GZIP -> CodecFactory.deflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL);
           case ZSTD -> CodecFactory.zstandardCodec(CodecFactory.DEFAULT_ZSTANDARD_LEVEL);
         };
-    return new FileFormat() {
-      @Override
-      public void write(Change change, Bytes out) {
-        records.write(change, out);
-      }
+    return new AvroRecords(props.format()) {
 
       @Override
       public Sink start(Shape shape, OutputStream file) throws IOException {
         var writer = new DataFileWriter<>(new GenericDatumWriter<>()).setCodec(codec);
         writer.setFlushOnEveryBlock(false);
-        writer.create(AvroSchemas.of(shape.table(), records.layout(shape), props.format()), file);
+        writer.create(AvroSchemas.of(shape.table(), layout(shape), props.format()), file);
         return new Container(writer);
       }
 
       @Override
       public Optional<String> schema(Shape shape) {
-        return Optional.of(
-            AvroSchemas.of(shape.table(), records.layout(shape), props.format()).toString());
+        return Optional.of(AvroSchemas.of(shape.table(), layout(shape), props.format()).toString());
       }
     };
   }

@@ -7,9 +7,9 @@ import io.strait.config.props.MetaColumn;
 import io.strait.node.deliver.Bytes;
 import io.strait.node.deliver.Change;
 import io.strait.node.deliver.MetaValues;
-import io.strait.node.deliver.RecordFormat;
 import io.strait.node.deliver.Shape;
 import io.strait.node.deliver.ValueType;
+import io.strait.node.deliver.files.FileFormat;
 import io.strait.node.deliver.files.Layout;
 import io.strait.node.types.Images;
 import io.strait.persistence.change.DataType;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Encodes changes as Avro data of the schemas in {@link AvroSchemas}. For Parquet, whose records
  * are flat, tokens and key columns are text.
  */
-public final class AvroRecords implements RecordFormat {
+public abstract class AvroRecords implements FileFormat {
   private static final int NULL = 0;
   private static final int VALUE = 1;
 
@@ -39,12 +39,12 @@ public final class AvroRecords implements RecordFormat {
   private final Map<Shape, Layout> layouts = new WeakHashMap<>();
   private @Nullable BinaryEncoder reused;
 
-  public AvroRecords(FormatProps format) {
+  protected AvroRecords(FormatProps format) {
     this.format = format;
     metaValues = new MetaValues(format);
   }
 
-  public Layout layout(Shape shape) {
+  protected final Layout layout(Shape shape) {
     return layouts.computeIfAbsent(shape, any -> Layout.of(shape, format));
   }
 

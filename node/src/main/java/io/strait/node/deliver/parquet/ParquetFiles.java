@@ -1,8 +1,6 @@
 package io.strait.node.deliver.parquet;
 
 import io.strait.config.props.FileProps;
-import io.strait.node.deliver.Bytes;
-import io.strait.node.deliver.Change;
 import io.strait.node.deliver.Shape;
 import io.strait.node.deliver.avro.AvroRecords;
 import io.strait.node.deliver.files.FileFormat;
@@ -31,17 +29,13 @@ public final class ParquetFiles implements FileFormat.Factory {
 
   @Override
   public FileFormat open(FileProps props) {
-    var records = new AvroRecords(props.format());
+
     var noSiteFiles = new Configuration(false);
-    return new FileFormat() {
-      @Override
-      public void write(Change change, Bytes out) {
-        records.write(change, out);
-      }
+    return new AvroRecords(props.format()) {
 
       @Override
       public Sink start(Shape shape, OutputStream file) throws IOException {
-        List<Layout.Field> fields = records.layout(shape).all();
+        List<Layout.Field> fields = layout(shape).all();
         return new Rows(
             new Builder(new Staged(file), new ParquetRows(shape.objectName(), fields))
                 .withConf(noSiteFiles)
