@@ -67,7 +67,7 @@ record Pipeline(String name, Endpoint from, Endpoint to, Selection selection, bo
         + sourceConnection()
         + "\nEXTTRAIL ./dirdat/"
         + name
-        + "\nGETTRUNCATES\n"
+        + "\nGETTRUNCATES\nDDL INCLUDE MAPPED\n"
         + lines("TABLEEXCLUDE ", selection.excluded(), ";")
         + lines("TABLE ", selection.included(), ";");
   }
@@ -77,7 +77,7 @@ record Pipeline(String name, Endpoint from, Endpoint to, Selection selection, bo
         + replicat()
         + "\nUSERIDALIAS "
         + targetConnection()
-        + "\nGETTRUNCATES\n"
+        + "\nGETTRUNCATES\nDDL INCLUDE MAPPED\n"
         + lines("MAPEXCLUDE ", selection.excluded(), ";")
         + selection.included().stream()
             .map(pattern -> "MAP " + pattern + ", TARGET " + schemaOf(pattern, target) + ".*;\n")

@@ -183,15 +183,15 @@ final class PipelineSetup {
                 .latest(pipeline.extract())
                 .filter(
                     file ->
-                        Selection.of(Services.parse(file, ExtractParams.class))
+                        Selection.of(services.files().parse(file, ExtractParams.class))
                             .equals(pipeline.selection()))
                 .isPresent();
     if (sameTables && replicat.isPresent()) {
-      return Services.parse(replicat.get(), ReplicatParams.class);
+      return services.files().parse(replicat.get(), ReplicatParams.class);
     }
     newParams.put(pipeline.extract(), pipeline.extractParams());
     newParams.put(pipeline.replicat(), pipeline.replicatParams(target));
-    return Services.parse(
+    return services.files().parse(
         new ParamStore.Stored(pipeline.replicat(), 0, pipeline.replicatParams(target)),
         ReplicatParams.class);
   }

@@ -1,5 +1,7 @@
 package io.strait.node.apply;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.run.Loads;
@@ -36,6 +38,7 @@ public final class ApplyLoop implements Committer.Listener {
   private static final int GROUP_BYTES = 4 << 20;
 
   private static final Duration IDLE_WAIT = Duration.ofSeconds(5);
+  private static final Duration RELOADING_WAIT = Duration.ofMillis(20);
   private static final Duration UNPUBLISHED_WAIT = Duration.ofSeconds(1);
 
   /** After a full batch more is coming, and a larger group costs the target less for each row. */
@@ -57,6 +60,8 @@ public final class ApplyLoop implements Committer.Listener {
   private @Nullable Predicate<Checkpoint> isLast;
   private Exemptions exemptions;
   private @Nullable Router router;
+  private @Nullable TrailEvent openedIn;
+  private int transactionsBeforeOpen;
   private boolean atStart;
   private boolean metBarrier;
   private boolean ended;
@@ -76,7 +81,10 @@ public final class ApplyLoop implements Committer.Listener {
     this.run = run;
     bookmark = new Bookmark(placement, target, run);
     pending =
-        new Pending(new Committer(target, this, run::discard), map.settings().groupedChanges());
+        new Pending(
+            new Committer(target, this, run::discard),
+            map.settings().groupedChanges(),
+            this::beforeOpen);
     diversions = new Diversions(run);
     exemptions = new Exemptions(map, bookmark, run);
   }
@@ -116,6 +124,8 @@ public final class ApplyLoop implements Committer.Listener {
       } catch (Fault fault) {
         publishBefore(fault);
         throw fault;
+      } finally {
+        dropRouter();
       }
     }
     bookmark.publish(true);
@@ -128,10 +138,32 @@ public final class ApplyLoop implements Committer.Listener {
     }
   }
 
+  private void dropRouter() {
+    if (router != null) {
+      router.close();
+      router = null;
+    }
+  }
+
+  private Checkpoint beforeOpen() {
+    return bookmark.after(requireNonNull(openedIn), transactionsBeforeOpen, pending.csn());
+  }
+
+  /**
+   * Reloads advance here, also while the trail is quiet or its next transaction cannot be applied.
+   */
+  private void between() {
+    Router routes = router != null ? router : loading.reachable().map(this::newRouter).orElse(null);
+    if (routes != null && (routes.isReloading() || run.steering().lastReload() > 0)) {
+      routes.between(bookmark.csn());
+      showPhase();
+    }
+  }
+
   private void resume() {
-    router = null;
     atStart = !bookmark.seek(reader);
     exemptions = new Exemptions(map, bookmark, run);
+    between();
     showPhase();
   }
 
@@ -141,7 +173,7 @@ public final class ApplyLoop implements Committer.Listener {
     boolean backlog = false;
     while (!run.stopping() && !ended) {
       TrailEvent event = reader.next(patience(backlog));
-      if (!run.steering().equals(exemptions.steering())) {
+      if (!run.steering().with(List.of()).equals(exemptions.steering().with(List.of()))) {
         break;
       }
       backlog = event != null && event.batch().rawLength() >= BatchCutter.FULL;
@@ -158,6 +190,7 @@ public final class ApplyLoop implements Committer.Listener {
         }
       }
       commit();
+      between();
       groupBytes = 0;
       if (event != null && event.batch().kind() != Batch.Kind.WHOLE && !passOther(event)) {
         break;
@@ -169,6 +202,9 @@ public final class ApplyLoop implements Committer.Listener {
   private Duration patience(boolean backlog) {
     if (pending.holdsTransactions()) {
       return backlog ? BACKLOG_PAUSE : Duration.ZERO;
+    }
+    if (router != null && router.isReloading()) {
+      return RELOADING_WAIT;
     }
     return bookmark.isDurable() ? IDLE_WAIT : UNPUBLISHED_WAIT;
   }
@@ -189,12 +225,15 @@ public final class ApplyLoop implements Committer.Listener {
     for (Entry entry : decoder.read(event.batch())) {
       entries++;
       if (entry instanceof Entry.Begin begin) {
+        openedIn = event;
+        transactionsBeforeOpen = transactions;
         if (++transactions > applied
             && bookmark.isPastOtherTrail(event, begin.csn())
             && !open(begin)) {
           return false;
         }
       } else if (pending.isOpen() && entry instanceof Entry.Commit) {
+        route(entry, routes);
         pending.end(
             whole ? bookmark.after(event, transactions, pending.csn() + 1) : bookmark.after(event));
       } else if (pending.isOpen()) {
@@ -229,6 +268,8 @@ public final class ApplyLoop implements Committer.Listener {
     try {
       if (entry instanceof Entry.Barrier) {
         metBarrier = true;
+      } else if (entry instanceof Entry.Commit) {
+        routes.end();
       } else if (!exemptions.passesOver(entry, csn)) {
         routes.route(entry);
       }
@@ -276,7 +317,7 @@ public final class ApplyLoop implements Committer.Listener {
         // What was learnt from the voided parts, and a skip that was spent on them, go with them.
         bookmark.unspend();
         exemptions = new Exemptions(map, bookmark, run);
-        router = null;
+        dropRouter();
         pass(part);
         commit();
         return true;
@@ -327,10 +368,13 @@ public final class ApplyLoop implements Committer.Listener {
 
   private Router routerFor(String capture) {
     atStart = false;
-    if (router == null || !router.capture().equals(capture)) {
-      Feeds feeds = new Feeds(target, map.process(), exemptions.steering(), diversions, run);
-      router = new Router(capture, map, target, loading, run::note, feeds, pending);
-    }
+    return router != null && router.capture().equals(capture) ? router : newRouter(capture);
+  }
+
+  private Router newRouter(String capture) {
+    dropRouter();
+    Feeds feeds = new Feeds(target, map.process(), exemptions.steering(), diversions, run);
+    router = new Router(capture, map, target, loading, run, feeds, pending);
     return router;
   }
 
@@ -353,14 +397,8 @@ public final class ApplyLoop implements Committer.Listener {
   }
 
   private void showPhase() {
-    long cut =
-        router != null
-            ? router.memory().highestCut()
-            : target.tableStates().stream()
-                .filter(state -> loading.reaches(state.capture()))
-                .mapToLong(TableState::cut)
-                .max()
-                .orElse(0);
+    long cut = router == null ? 0 : router.memory().highestCut();
+
     run.gauge().enter(bookmark.csn() < cut ? Phase.LOADING : Phase.RUNNING);
   }
 }

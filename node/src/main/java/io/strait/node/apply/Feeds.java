@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles MAP statements for one session on a target. */
 final class Feeds {
+  /** For a table whose rows are not known to be the source's. */
+  static final Steering LENIENT = new Steering(0, 0, true);
+
   private final RowTarget target;
   private final String process;
   private final Steering steering;
@@ -68,5 +71,9 @@ final class Feeds {
 
   Run run() {
     return run;
+  }
+
+  Feeds lenient() {
+    return new Feeds(target, process, LENIENT, diversions, run);
   }
 }

@@ -4,6 +4,7 @@ import io.strait.node.capture.Upstream;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.run.Run;
+import io.strait.node.run.Steering;
 import io.strait.node.transform.TableMap;
 import io.strait.node.transform.TargetNames;
 import io.strait.persistence.change.Entry;
@@ -40,13 +41,14 @@ public final class Filling implements Steps {
       TargetNames names,
       TableName into,
       long cut,
+      Steering steering,
       Run run) {
     this.target = target;
     this.table = table;
     this.run = run;
     passage = upstream.open();
     TableDefinition arriving = passage.outputOf(table).orElseThrow();
-    Feeds compiler = new Feeds(target, map.process(), run.steering(), new Diversions(run), run);
+    Feeds compiler = new Feeds(target, map.process(), steering, new Diversions(run), run);
     feeds =
         map.destinations(arriving.lineage(), names).stream()
             .filter(to -> to.target().equals(into))

@@ -1,12 +1,19 @@
 package io.strait.node.apply;
 
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.Upstream;
+import io.strait.node.load.LoadTarget;
+import io.strait.node.load.Throttle;
 import io.strait.persistence.change.TableDefinition;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** How a replicat gets the rows that its trail lacks. */
 public interface Loading {
   /** Whether the source of this capture is within reach. */
-  boolean reaches(String capture);
+  default boolean reaches(String capture) {
+    return reachable().filter(capture::equals).isPresent();
+  }
 
   /** The capture of which every mapped table is to be loaded, and not only one that joins. */
   Optional<String> loadsAllOf();
@@ -25,4 +32,14 @@ public interface Loading {
 
   /** Loads a table that the trail has come to at this position, or records that it is gone. */
   void load(TableDefinition table, long csn) throws InterruptedException;
+
+  /** What a reload needs. */
+  record Supply(
+      Supplier<SourceDatabase> source, LoadTarget target, Upstream upstream, Throttle throttle) {}
+
+  /** Empty if the source of this capture is out of reach. */
+  Optional<Supply> supply(String capture);
+
+  /** The capture whose source is within reach. */
+  Optional<String> reachable();
 }

@@ -6,6 +6,7 @@ import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Pending implements Steps {
   private final Committer committer;
   private final long groupedChanges;
+  private final Supplier<Checkpoint> beforeOpen;
   private final List<Committer.Transaction> group = new ArrayList<>();
   private long changes;
 
@@ -28,7 +30,8 @@ final class Pending implements Steps {
   private long sequence;
 
   /** A group is committed once it has so many changes; 0 sets no such bound. */
-  Pending(Committer committer, long groupedChanges) {
+  Pending(Committer committer, long groupedChanges, Supplier<Checkpoint> beforeOpen) {
+    this.beforeOpen = beforeOpen;
     this.committer = committer;
     this.groupedChanges = groupedChanges;
   }
@@ -75,6 +78,18 @@ final class Pending implements Steps {
     partlyWritten = true;
     committer.writePart(csn(), steps);
     steps = new ArrayList<>();
+  }
+
+  /** The place of the entry that is being routed among those of its transaction, from 1. */
+  long sequence() {
+    return sequence;
+  }
+
+  /** Commits the open transaction as far as it is written. The checkpoint stays before it. */
+  void commitSoFar() {
+    committer.commitParts(
+        new Committer.Transaction(
+            csn(), requireNonNull(open).commitMicros(), List.of(), beforeOpen.get()));
   }
 
   void end(Checkpoint after) {

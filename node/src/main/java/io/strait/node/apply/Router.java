@@ -1,11 +1,15 @@
 package io.strait.node.apply;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.config.rules.Truncates;
 import io.strait.node.capture.Joining;
 import io.strait.node.capture.Withheld;
 import io.strait.node.database.Cascade;
+import io.strait.node.run.Run;
 import io.strait.node.transform.Destination;
 import io.strait.node.transform.TableMap;
+import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
@@ -15,20 +19,26 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the entries of one capture into steps. It drops what a load has already brought, and stops
  * at a change to a source table that the target has not had.
  */
-final class Router {
+final class Router implements AutoCloseable {
   private static final int MOST_KEPT_DEFINITIONS = 10_000;
 
-  private record Route(Destination destination, Feed feed, long cut) {}
+  /**
+   * A stale table's route has no feed, unless its target is no mirror and must not miss a delete.
+   */
+  private record Route(Destination destination, @Nullable Feed feed, long cut) {}
 
   private final String capture;
   private final TableMap map;
@@ -38,6 +48,10 @@ final class Router {
   private final Feeds feeds;
   private final Pending pending;
   private final TableMemory memory;
+  private final Tables tables;
+  private final Staleness staleness;
+  private final Reloads reloads;
+  private final Unfollowed unfollowed;
   private final IdentityHashMap<TableDefinition, List<Route>> compiled = new IdentityHashMap<>();
 
   Router(
@@ -45,7 +59,7 @@ final class Router {
       TableMap map,
       Target target,
       Loading loading,
-      Consumer<String> notes,
+      Run run,
       Feeds feeds,
       Pending pending) {
     this.feeds = feeds;
@@ -54,8 +68,12 @@ final class Router {
     this.map = map;
     this.target = target;
     this.loading = loading;
-    this.notes = notes;
+    this.notes = run::note;
     memory = new TableMemory(target.tableStates(), capture);
+    tables = new Tables(capture, map, target, memory, loading, run);
+    staleness = new Staleness(tables);
+    reloads = new Reloads(tables, staleness);
+    unfollowed = new Unfollowed(tables, staleness, reloads, feeds);
   }
 
   String capture() {
@@ -69,19 +87,122 @@ final class Router {
   /** Adds the steps for an entry of the open transaction. */
   void route(Entry entry) {
     long csn = pending.csn();
-    if (entry instanceof Entry.RowChange change) {
-      if (Cascade.isSetOffBy(change)) {
-        refuseLostCascades(change, csn);
-      }
+    if (pending.sequence() <= memory.entriesCommittedOf(csn)) {
+      return;
+    }
+    if (entry instanceof Entry.RowChange logged) {
+      Entry.RowChange change = Cascade.isSetOffBy(logged) ? withCascades(logged, csn) : logged;
+
       for (Route route : routes(change.table(), csn)) {
         if (csn >= route.cut()) {
-          route.feed().add(change, pending, csn);
+          requireNonNull(route.feed()).add(change, pending, csn);
+        } else if (route.cut() == TableState.STALE) {
+          hold(change, route, csn);
         }
       }
     } else if (entry instanceof Entry.Truncate truncate && feeds.diversionOf(csn) == null) {
       routeTruncate(truncate, csn);
     } else if (entry instanceof Entry.SchemaChange change) {
       onSchemaChange(change, csn);
+    } else if (entry instanceof Entry.Ddl change && !isPast(change, csn)) {
+      onDdl(change, csn);
+    }
+  }
+
+  /** The open transaction has no more entries. */
+  void end() {
+    unfollowed.judgeAll(pending.csn());
+  }
+
+  /** All before this position is committed, and no transaction is open. */
+  void between(long csn) {
+    if (reloads.advance(csn)) {
+      compiled.clear();
+    }
+  }
+
+  boolean isReloading() {
+    return reloads.isBusy();
+  }
+
+  @Override
+  public void close() {
+    reloads.close();
+  }
+
+  /** A cascade into tables that are not mapped is none of the target's business. */
+  private Entry.RowChange withCascades(Entry.RowChange change, long csn) {
+    refuseLostCascades(change, csn);
+    if (Cascade.setOffBy(change).stream().anyMatch(cascade -> map.maps(List.of(cascade.child())))) {
+      return change;
+    }
+    Map<String, String> tokens = new LinkedHashMap<>(change.tokens());
+    tokens.remove(Cascade.TOKEN);
+    return new Entry.RowChange(
+        change.table(), change.operation(), change.before(), change.after(), tokens);
+  }
+
+  private void hold(Entry.RowChange change, Route route, long csn) {
+    reloads.hold(change, pending.place());
+    if (route.feed() != null && change.operation() != Entry.Operation.INSERT) {
+      route.feed().add(change, pending, csn);
+    }
+  }
+
+  /**
+   * Whether a load has brought the table as it was later. A partitioned one is loaded by its parts.
+   */
+  private boolean isPast(Entry.Ddl change, long csn) {
+    Collection<TableState> states = memory.of(change.table());
+    if (states.isEmpty() && csn < memory.highestCut()) {
+      states =
+          memory.all().stream()
+              .filter(
+                  state ->
+                      state.definition().ancestors().contains(change.before().name())
+                          || state.definition().ancestors().contains(change.table().name()))
+              .toList();
+    }
+    return !states.isEmpty() && states.stream().allMatch(state -> csn < state.since());
+  }
+
+  private void onDdl(Entry.Ddl change, long csn) {
+    TableDefinition table = change.table();
+    if (!map.maps(change.before().lineage()) && !map.maps(table.lineage())) {
+      return;
+    }
+    compiled.clear();
+    reloads.disturb(change.before(), csn);
+    reloads.disturb(table, csn);
+    if (tables.keepsRecords()) {
+      new Recording(tables, staleness, feeds, pending).follow(change);
+    } else if (map.params().ddl().isOn()) {
+      fence(table, csn, pending.sequence() - 1);
+      new DdlFollower(tables, staleness, reloads, pending, change).follow();
+      fence(table, csn, pending.sequence());
+    } else if (!change.has(Alteration.CreateTable.class)) {
+      if (change.has(Alteration.DropTable.class)) {
+        tables
+            .destinations(table.lineage())
+            .forEach(to -> notes.accept(TableFaults.dropped(table.name(), to.target(), csn)));
+      }
+      unfollowed.add(change);
+    } else if (!change.has(Alteration.PartitionBy.class)) {
+      onJoined(table, change.has(Alteration.Rewritten.class), csn);
+    }
+    // It may have become stale just now.
+    reloads.disturb(change.before(), csn);
+    reloads.disturb(table, csn);
+  }
+
+  /**
+   * Writes what precedes an alteration. Where that would commit it, it is committed with its place.
+   */
+  private void fence(TableDefinition table, long csn, long entries) {
+    pending.writeNow();
+    if (target.schema().commitsByItself()) {
+      memory.reach(table, csn, entries);
+      pending.commitSoFar();
     }
   }
 
@@ -109,6 +230,7 @@ final class Router {
     if (routes != null) {
       return routes;
     }
+    unfollowed.judge(table.sourceId(), csn);
     // Before its cut the table may have had another shape or name than the target was given.
     if (isLoadedPast(table, csn)) {
       return List.of();
@@ -130,14 +252,17 @@ final class Router {
     }
     List<TableState> loaded =
         states.stream().filter(state -> !state.target().equals(TableState.NOWHERE)).toList();
-    return !loaded.isEmpty() && loaded.stream().allMatch(state -> csn < state.cut());
+    return !loaded.isEmpty()
+        && loaded.stream().allMatch(state -> csn < (state.isStale() ? state.since() : state.cut()));
   }
 
   private List<Route> compile(TableDefinition table, long csn) {
     List<TableName> lineage = lineageOf(table);
     List<Destination> destinations = map.destinations(lineage, target.names());
     Optional<TableState> renamed =
-        map.excludes(lineage) ? Optional.empty() : checkRename(table, destinations, csn);
+        map.excludes(lineage) || tables.keepsRecords()
+            ? Optional.empty()
+            : checkRename(table, destinations, csn);
     if (map.passesOverSome(lineage, destinations)) {
       notes.accept(
           "Of the MAP statements that send "
@@ -151,12 +276,25 @@ final class Router {
               .filter(state -> state.target().equals(destination.target()))
               .findFirst()
               .or(() -> renamed);
-      if (known.isEmpty() && loading.loadsAll(capture)) {
+      if (staleness.covering(table, destination).isPresent()) {
+        routes.add(suspended(table, destination));
+        continue;
+      } else if (known.isEmpty() && loading.loadsAll(capture)) {
         throw new LoadNeeded(table, csn);
       }
       routes.add(route(table, destination, known, csn));
     }
     return routes;
+  }
+
+  private Route suspended(TableDefinition table, Destination to) {
+
+    boolean merges =
+        !tables.keepsRecords()
+            && !to.rule().keepsHistory()
+            && !tables.isMirror(table, to)
+            && !reloads.isWriting(table, to.target());
+    return new Route(to, merges ? feeds.lenient().open(table, to, null) : null, TableState.STALE);
   }
 
   private Route route(
@@ -177,13 +315,13 @@ final class Router {
 
     long cut = known.map(TableState::cut).orElse(0L);
     if (isNews && lineageOf(table).equals(table.lineage())) {
-      memory.learn(new TableState(capture, table, name, csn, cut, false));
+      memory.learn(new TableState(capture, table, name, csn, cut, false), csn);
     }
     return new Route(destination, feed, cut);
   }
 
   private void refuseRowsOfNamesake(TableDefinition table, TableName name) {
-    if (memory.hadNamesake(table, name) && !isEmptyByNow(name)) {
+    if (!tables.keepsRecords() && memory.hadNamesake(table, name) && !isEmptyByNow(name)) {
       throw TableFaults.madeAnew(table.name(), name);
     }
   }
@@ -222,14 +360,18 @@ final class Router {
   }
 
   private void routeTruncate(Entry.Truncate truncate, long csn) {
-    Set<TableName> tables = new LinkedHashSet<>();
+    Set<TableName> emptied = new LinkedHashSet<>();
     for (TableDefinition table : truncate.tables()) {
+      reloads.disturb(table, csn);
       for (Route route : routes(table, csn)) {
         Destination to = route.destination();
-        if (csn < route.cut() || to.truncates() == Truncates.IGNORE) {
+        Feed feed = route.feed();
+        if (feed == null
+            || (csn < route.cut() && route.cut() != TableState.STALE)
+            || to.truncates() == Truncates.IGNORE) {
           continue;
         }
-        Optional<Step> record = route.feed().truncateRecord(pending.place());
+        Optional<Step> record = feed.truncateRecord(pending.place());
         if (record.isPresent() && (to.soleFeeder() || to.truncates() == Truncates.GET)) {
           pending.add(record.get());
         } else if (to.truncates() == Truncates.DEFAULT
@@ -237,15 +379,19 @@ final class Router {
           notes.accept(TableFaults.truncateNotApplied(table.name(), to.target(), csn));
         } else if (to.standsFor().equals(table.name())
             || truncate.wholeAncestors().contains(to.standsFor())) {
-          tables.add(to.target());
+          emptied.add(to.target());
+        } else if (loading.reaches(capture) && tables.isMirror(table, to)) {
+          staleness.markWhole(table, to, csn);
+          reloads.disturb(table, csn);
+          compiled.clear();
         } else {
           throw TableFaults.partlyTruncated(table.name(), to.target());
         }
       }
     }
-    if (!tables.isEmpty()) {
-      pending.add(new Step.Truncate(List.copyOf(tables)));
-      if (memory.voidLaterLoads(tables, csn)) {
+    if (!emptied.isEmpty()) {
+      pending.add(new Step.Truncate(List.copyOf(emptied)));
+      if (memory.voidLaterLoads(emptied, csn)) {
         compiled.clear();
       }
     }
@@ -259,11 +405,19 @@ final class Router {
     if (!change.action().equals(Entry.SchemaChange.JOINED)) {
       throw FormatException.newerThanThisRelease("the schema change " + change.action());
     }
-    TableDefinition table = change.table();
+    onJoined(
+        change.table(), Joining.WITH_ROWS.equals(change.attributes().get(Joining.REASON)), csn);
+  }
+
+  private void onJoined(TableDefinition table, boolean lacksRows, long csn) {
     if (!map.maps(table.lineage()) || isLoadedPast(table, csn)) {
       return;
     }
-    boolean lacksRows = Joining.WITH_ROWS.equals(change.attributes().get(Joining.REASON));
+    if (memory.of(table).stream().anyMatch(TableState::isStale)) {
+      reloads.disturb(table, csn);
+      return;
+    }
+
     if (loading.loadsAll(capture) || (lacksRows && loading.reaches(capture))) {
       throw new LoadNeeded(table, csn);
     }

@@ -37,6 +37,18 @@ public interface RowTarget {
 
   void truncate(List<TableName> tables);
 
+  /** Empties the tables so that readers see their rows until the commit, and are never held up. */
+  default void deleteAll(List<TableName> tables) {
+    if (!tables.isEmpty()) {
+      truncate(tables);
+    }
+  }
+
+  /** A target with no tables of its own has nothing to alter. */
+  default SchemaEditor schema() {
+    return SchemaEditor.NONE;
+  }
+
   /** Marks the place to which {@link #undo} goes back, in place of an earlier mark. */
   void mark();
 

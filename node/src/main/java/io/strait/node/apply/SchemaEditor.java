@@ -14,6 +14,20 @@ import java.util.function.Consumer;
  * can come again after a crash, and must then find its work done.
  */
 public interface SchemaEditor {
+  SchemaEditor NONE =
+      new SchemaEditor() {
+        @Override
+        public Outcome follow(
+            TableName table, Alteration alteration, Entry.Ddl change, Consumer<String> notes) {
+          return Outcome.PASSED;
+        }
+
+        @Override
+        public List<String> statements(TableName table, Alteration alteration, Entry.Ddl change) {
+          return List.of();
+        }
+      };
+
   enum Outcome {
     DONE,
     /** The target has no such thing, or had it already; its rows are right without it. */

@@ -71,4 +71,12 @@ public record TableState(
   public long sourceId() {
     return definition.sourceId();
   }
+
+  TableState retired() {
+    return new TableState(capture, definition, target, since, RETIRED, false);
+  }
+
+  TableState owing(Map<Long, Entry.Ddl> others) {
+    return new TableState(capture, definition, target, since, cut, loading, others);
+  }
 }

@@ -10,10 +10,12 @@ import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.run.Discard;
 import io.strait.node.run.Run;
+import io.strait.node.transform.DdlWords;
 import io.strait.node.transform.Discards;
 import io.strait.node.transform.RowError;
 import io.strait.node.transform.RowMapping;
 import io.strait.node.transform.TableShaping;
+import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.Position;
@@ -162,9 +164,23 @@ public final class TableFilter {
         : taken.equals(truncate.tables()) ? truncate : new Entry.Truncate(taken, whole);
   }
 
-  private @Nullable Entry shape(Entry.Ddl change) {
-    Optional<TableShaping> before = shapingOf(change.before());
-    Optional<TableShaping> after = shapingOf(change.table());
+  private @Nullable Entry shape(Entry.Ddl told) {
+    Entry.Ddl change =
+        params.ddl().isOn()
+            ? new Entry.Ddl(
+                told.before(),
+                told.table(),
+                DdlWords.taken(told, told.before().name(), params.ddl()))
+            : told;
+    Optional<TableShaping> before =
+        rulesFor(change.before()).isEmpty() ? Optional.empty() : shapingOf(change.before());
+    // Only a table that is renamed away from its statement goes on unnamed.
+    boolean strays = before.isPresent() && told.has(Alteration.RenameTable.class);
+    Optional<TableShaping> after =
+        rulesFor(change.table()).isEmpty() && !strays
+            ? Optional.empty()
+            : shapingOf(change.table());
+
     if (before.isEmpty() && after.isEmpty()) {
       return null;
     } else if (Stream.concat(before.stream(), after.stream())

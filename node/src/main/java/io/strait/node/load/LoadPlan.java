@@ -41,7 +41,9 @@ final class LoadPlan {
     this.met = met;
     this.metAt = metAt;
     statesByTarget =
-        target.tableStates().stream().collect(Collectors.groupingBy(TableState::target));
+        target.tableStates().stream()
+            .filter(state -> !state.isRetired())
+            .collect(Collectors.groupingBy(TableState::target));
   }
 
   boolean isMet(TableDefinition table) {
@@ -152,6 +154,23 @@ final class LoadPlan {
     return shared;
   }
 
+  /** Whether a table has changed its columns since a load that broke off first took it on. */
+  boolean hasOtherShapes(Map<TableName, List<TableDefinition>> wanted) {
+    return wanted.entrySet().stream()
+        .anyMatch(
+            each ->
+                statesByTarget.getOrDefault(each.getKey(), List.of()).stream()
+                    .filter(state -> state.loading() && state.capture().equals(capture))
+                    .anyMatch(
+                        state ->
+                            each.getValue().stream()
+                                .anyMatch(
+                                    now ->
+                                        now.sourceId() == state.sourceId()
+                                            && !now.columns()
+                                                .equals(state.definition().columns()))));
+  }
+
   /** The same table, or a dropped one whose name has been taken over. */
   private static boolean isAmong(TableState state, List<TableDefinition> feeders) {
     return feeders.stream()
@@ -191,6 +210,7 @@ final class LoadPlan {
   private boolean isLoaded(TableState state) {
     return state.capture().equals(capture)
         && !state.loading()
+        && !state.isRetired()
         && !state.target().equals(TableState.NOWHERE);
   }
 

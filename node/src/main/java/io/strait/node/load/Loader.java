@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.strait.node.apply.Filling;
 import io.strait.node.apply.Loading;
+import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.TargetDatabase;
 import io.strait.node.capture.SourceDatabase;
@@ -15,16 +16,21 @@ import io.strait.node.problem.Words;
 import io.strait.node.run.Phase;
 import io.strait.node.run.Run;
 import io.strait.node.transform.TableMap;
+import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +49,8 @@ public final class Loader implements Loading {
       boolean loadsAll,
       String loadedFor,
       Supplier<SourceDatabase> source,
-      Supplier<TargetDatabase> targetDatabase) {}
+      Supplier<TargetDatabase> targetDatabase,
+      Supplier<Upstream> upstream) {}
 
   private final @Nullable Origin origin;
   private final TableMap map;
@@ -61,8 +68,28 @@ public final class Loader implements Loading {
   }
 
   @Override
-  public boolean reaches(String capture) {
-    return origin != null && origin.capture().equals(capture);
+  public Optional<String> reachable() {
+    return Optional.ofNullable(origin).map(Origin::capture);
+  }
+
+  @Override
+  public Optional<Supply> supply(String capture) {
+    return Optional.ofNullable(origin)
+        .filter(from -> from.capture().equals(capture))
+        .map(this::supply);
+  }
+
+  private Supply supply(Origin from) {
+    Upstream upstream = from.upstream().get();
+    LongStream rates =
+        LongStream.concat(
+            LongStream.of(map.params().maxLoadRate()),
+            upstream.stages().stream().mapToLong(stage -> stage.params().maxLoadRate()));
+    return new Supply(
+        from.source(),
+        target,
+        upstream,
+        new Throttle(rates.filter(rate -> rate > 0).min().orElse(0)));
   }
 
   @Override
@@ -73,7 +100,7 @@ public final class Loader implements Loading {
   @Override
   public void loadMissing(String loadedFor) throws InterruptedException {
     if (origin != null && origin.loadsAll() && !origin.loadedFor().equals(loadedFor)) {
-      load(origin, null, 0);
+      load(origin, null, 0, loadedFor.startsWith(origin.capture() + " "));
       target.markLoaded(origin.loadedFor());
       target.commitLoad(List.of());
     }
@@ -81,15 +108,31 @@ public final class Loader implements Loading {
 
   @Override
   public void load(TableDefinition table, long csn) throws InterruptedException {
-    load(requireNonNull(origin), table, csn);
+    load(requireNonNull(origin), table, csn, true);
   }
 
-  private void load(Origin from, @Nullable TableDefinition met, long metAt)
+  /** While other tables flow, it only makes the new ones stale, and the replicat reloads them. */
+  private void load(Origin from, @Nullable TableDefinition met, long metAt, boolean flowing)
       throws InterruptedException {
     run.gauge().enter(Phase.LOADING);
     run.onStop(run::abort);
     try (SourceDatabase source = from.source().get()) {
-      List<TableDefinition> captured = source.captured(from.capture());
+      Supply supply = supply(from);
+      Upstream.Passage passage = supply.upstream().open();
+      List<TableDefinition> captured = new ArrayList<>();
+      Set<Long> reshaped = new HashSet<>();
+      for (TableDefinition table : source.captured(from.capture())) {
+        passage
+            .outputOf(table)
+            .ifPresent(
+                output -> {
+                  captured.add(output);
+                  if (!output.name().equals(table.name())
+                      || !output.columns().equals(table.columns())) {
+                    reshaped.add(table.sourceId());
+                  }
+                });
+      }
       if (met == null) {
         forgetUnmapped(captured);
       }
@@ -98,13 +141,30 @@ public final class Loader implements Loading {
           captured.stream()
               .filter(table -> map.maps(table.lineage()) && (from.loadsAll() || plan.isMet(table)))
               .toList();
-      if (from.loadsAll()) {
-        createMissing(from, source, plan.withoutCounterpart(mapped));
+      if (from.loadsAll() && target.records().isEmpty()) {
+        createMissing(from, source, plan.withoutCounterpart(mapped), reshaped);
       }
       Map<TableName, List<TableDefinition>> wanted = plan.unloaded(mapped);
-      if (!wanted.isEmpty()) {
-        copy(source, from.capture(), plan, wanted);
+      if (!wanted.isEmpty() && flowing) {
+        leaveToReload(from.capture(), plan, wanted, source.barrier(from.capture()));
+      } else if (!wanted.isEmpty()) {
+        boolean followsDdl = map.params().ddl().isOn() && target.records().isEmpty();
+        try {
+          if (followsDdl && plan.hasOtherShapes(wanted)) {
+            throw changedMeanwhile();
+          }
+          copy(source, from.capture(), supply, plan, wanted);
+        } catch (Fault fault) {
+          if (!followsDdl || fault.code() != Code.SCHEMA_CHANGED) {
+            throw fault;
+          }
+          // The target's tables are older than the snapshot, and the trail tells what lies between.
+          target.rollback();
+          LoadPlan rest = new LoadPlan(from.capture(), map, target, null, 0);
+          leaveToReload(from.capture(), rest, rest.unloaded(mapped), 0);
+        }
       }
+
       // A partitioned table's indexes take over those of its partitions, so they come last.
       plan.partitionedTargets(mapped)
           .forEach(parent -> TableLoad.finish(target, parent, List.of()));
@@ -136,9 +196,52 @@ public final class Loader implements Loading {
     target.commitLoad(List.of());
   }
 
-  private void createMissing(Origin from, SourceDatabase source, List<TableDefinition> tables) {
+  /** The target's tables are as the source's were at the position {@code since}. */
+  private void leaveToReload(
+      String capture, LoadPlan plan, Map<TableName, List<TableDefinition>> wanted, long since) {
+
+    if (target.records().isEmpty()) {
+      plan.takeOver(wanted);
+    }
+
+    wanted.forEach(
+        (table, feeders) ->
+            TableLoad.finish(
+                target,
+                table,
+                feeders.stream()
+                    .map(
+                        feeder ->
+                            new TableState(capture, feeder, table, since, TableState.STALE, false))
+                    .toList()));
+  }
+
+  /** A table that the extract reshapes is made from what the trail shows of it, and no more. */
+  private void createMissing(
+      Origin from, SourceDatabase source, List<TableDefinition> tables, Set<Long> reshaped) {
     Map<TableName, TableName> names = new LinkedHashMap<>();
-    tables.forEach(table -> names.putAll(map.namesToCreate(table.lineage())));
+    for (TableDefinition table : tables) {
+      Map<TableName, TableName> own = map.namesToCreate(table.lineage());
+      if (!reshaped.contains(table.sourceId())) {
+        names.putAll(own);
+      } else if (!own.isEmpty()) {
+        TableName top = own.get(table.lineage().get(table.ancestors().size()));
+        Alteration create = new Alteration.CreateTable();
+        try {
+          target
+              .schema()
+              .follow(
+                  requireNonNull(top),
+                  create,
+                  new Entry.Ddl(table, table, List.of(create)),
+                  run::note);
+        } catch (Rejection rejection) {
+          throw Filling.refused(requireNonNull(top), rejection);
+        }
+        target.commitLoad(List.of());
+      }
+    }
+
     if (!names.isEmpty()) {
       try (TargetDatabase database = from.targetDatabase().get()) {
         database.create(source, names, false).forEach(run::note);
@@ -149,9 +252,11 @@ public final class Loader implements Loading {
   private void copy(
       SourceDatabase source,
       String capture,
+      Supply supply,
       LoadPlan plan,
       Map<TableName, List<TableDefinition>> wanted)
       throws InterruptedException {
+    Upstream.Passage passage = supply.upstream().open();
     Set<TableName> shared = plan.takeOver(wanted);
     Set<Long> ids =
         wanted.values().stream()
@@ -165,7 +270,10 @@ public final class Loader implements Loading {
               loads.add(
                   new TableLoad(
                       table,
-                      feeders.stream().map(feeder -> inSnapshot(snapshot, feeder)).toList(),
+                      feeders.stream()
+                          .map(feeder -> inSnapshot(snapshot, feeder, passage))
+                          .toList(),
+                      passage,
                       shared.contains(table),
                       capture,
                       snapshot.cut(),
@@ -173,11 +281,12 @@ public final class Loader implements Loading {
                           new Filling(
                               session,
                               feeder,
-                              Upstream.NONE,
+                              supply.upstream(),
                               map,
                               session.names(),
                               into,
                               snapshot.cut(),
+                              run.steering(),
                               run))));
       run.note(
           "Loading "
@@ -185,7 +294,8 @@ public final class Loader implements Loading {
               + " as of "
               + Position.format(snapshot.cut())
               + ".");
-      new ParallelCopy(snapshot, target, loads, run).run(sessions);
+
+      new ParallelCopy(snapshot, target, loads, supply.throttle(), run).run(sessions);
       run.note(
           "Loaded "
               + Words.count(loads.stream().mapToLong(TableLoad::rows).sum(), "row")
@@ -195,15 +305,32 @@ public final class Loader implements Loading {
     }
   }
 
-  private static Snapshot.Table inSnapshot(Snapshot snapshot, TableDefinition table) {
+  private static Fault changedMeanwhile() {
+    return new Fault(Code.SCHEMA_CHANGED, "A table has been altered since its load began.", "");
+  }
+
+  private static Snapshot.Table inSnapshot(
+      Snapshot snapshot, TableDefinition table, Upstream.Passage passage) {
     return snapshot
         .table(table.sourceId())
-        .filter(found -> found.definition().lineage().equals(table.lineage()))
+        .filter(
+            found ->
+                passage
+                    .outputOf(found.definition())
+                    .filter(
+                        output ->
+                            output.lineage().equals(table.lineage())
+                                && names(output).equals(names(table)))
+                    .isPresent())
         .orElseThrow(
             () ->
                 new Fault(
                     Code.SOURCE_TABLE_BUSY,
-                    "Table " + table.name() + " was dropped or renamed just now.",
+                    "Table " + table.name() + " was dropped or altered just now.",
                     ""));
+  }
+
+  private static List<String> names(TableDefinition table) {
+    return table.columns().stream().map(Column::name).toList();
   }
 }

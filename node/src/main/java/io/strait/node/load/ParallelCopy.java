@@ -26,6 +26,7 @@ final class ParallelCopy {
 
   private final Snapshot snapshot;
   private final LoadTarget target;
+  private final Throttle throttle;
   private final Run run;
   private final List<TableLoad> loads;
   private final long estimatedRows;
@@ -35,7 +36,9 @@ final class ParallelCopy {
   private int tablesDone;
   private long rows;
 
-  ParallelCopy(Snapshot snapshot, LoadTarget target, List<TableLoad> loads, Run run) {
+  ParallelCopy(
+      Snapshot snapshot, LoadTarget target, List<TableLoad> loads, Throttle throttle, Run run) {
+    this.throttle = throttle;
     this.snapshot = snapshot;
     this.target = target;
     this.loads = loads;
@@ -117,7 +120,11 @@ final class ParallelCopy {
       waiting.clear();
       if (to == target) {
         // Its locks must not outlast it while the other sessions wind down.
-        to.close();
+        if (e instanceof Fault fault && fault.code() == Code.SCHEMA_CHANGED) {
+          to.rollback();
+        } else {
+          to.close();
+        }
       }
     }
   }
@@ -125,7 +132,7 @@ final class ParallelCopy {
   private void copy(TableLoad.Piece piece, Snapshot.Reader from, LoadTarget to) {
     TableLoad load = piece.load();
     try {
-      if (load.copy(piece, from, to, count -> advance(0, count))) {
+      if (load.copy(piece, from, to, throttle, count -> advance(0, count))) {
         Tally loaded = new Tally();
         loaded.add(load.target(), Tally.Kind.LOADED, load.rows());
         run.gauge().count(loaded);

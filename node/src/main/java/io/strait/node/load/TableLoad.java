@@ -3,6 +3,7 @@ package io.strait.node.load;
 import io.strait.node.apply.Filling;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableState;
+import io.strait.node.capture.Upstream;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -39,6 +40,7 @@ final class TableLoad {
   TableLoad(
       TableName target,
       List<Snapshot.Table> sources,
+      Upstream.Passage passage,
       boolean shared,
       String capture,
       long cut,
@@ -48,7 +50,15 @@ final class TableLoad {
     this.sources = sources;
     finished =
         sources.stream()
-            .map(t -> new TableState(capture, t.definition(), target, cut, cut, false))
+            .map(
+                t ->
+                    new TableState(
+                        capture,
+                        passage.outputOf(t.definition()).orElseThrow(),
+                        target,
+                        cut,
+                        cut,
+                        false))
             .toList();
     List<Slice> slices =
         sources.stream()
@@ -82,17 +92,19 @@ final class TableLoad {
   }
 
   /** Returns true if this piece completed the table. */
-  boolean copy(Piece piece, Snapshot.Reader from, LoadTarget to, LongConsumer copied) {
+  boolean copy(
+      Piece piece, Snapshot.Reader from, LoadTarget to, Throttle throttle, LongConsumer copied) {
     for (Slice slice : piece.slices()) {
       Filling filling = fillings.open(to, slice.table().definition(), target);
       from.read(
           slice.table(),
           slice.range(),
-          chunk -> {
-            filling.insert(chunk);
-            rows.addAndGet(chunk.size());
-            copied.accept(chunk.size());
-          });
+          throttle.before(
+              chunk -> {
+                filling.insert(chunk);
+                rows.addAndGet(chunk.size());
+                copied.accept(chunk.size());
+              }));
     }
     if (pieces.size() > 1) {
       to.commitLoad(List.of());

@@ -85,7 +85,8 @@ public final class Replicat extends ProcessActor {
         () -> {
           Access target = access(attempt, attempt.group());
           return Engine.of(target.endpoint()).openTargetDatabase(target);
-        });
+        },
+        () -> services.upstreamOf(services.catalog().read(), attempt.group()));
   }
 
   private Access access(Worker.Attempt attempt, Group whose) {

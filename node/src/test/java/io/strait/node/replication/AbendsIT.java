@@ -96,8 +96,8 @@ class AbendsIT {
               "label",
               "create type size as enum ('s'); create table $t (id int primary key, v size)",
               "",
-              "alter type size add value 'xl'; commit; begin; insert into marks values ('with'); insert into $t values (2, 'xl')",
-              List.of("VALUE_DOES_NOT_FIT", "column v", "(id)=(2)", "xl"),
+              "alter type size add value 'xl'",
+              List.of("SCHEMA_CHANGED", "ALTER TYPE public.size ADD VALUE 'xl'"),
               "alter type size add value 'xl'"));
 
   private static final List<Case> IN_TEXT =
@@ -111,8 +111,11 @@ class AbendsIT {
   private static final List<Case> TABLES =
       List.of(
           altered(
-              "added", "alter table $t add n int default 7", "Column n", "ADD COLUMN n integer"),
-          altered("renamed_column", "alter table $t rename v to x", "Column x"),
+              "added",
+              "alter table $t add n int default 7",
+              "Column n",
+              "ADD COLUMN n integer DEFAULT '7'"),
+          altered("renamed_column", "alter table $t rename v to x", "RENAME COLUMN v TO x"),
           altered(
               "retyped",
               "alter table $t alter v type varchar(1) using upper(v)",
@@ -120,11 +123,13 @@ class AbendsIT {
               "TYPE character varying(1)"),
           altered("dropped", "alter table $t drop v", "Column v", "DROP COLUMN v"),
           altered(
-              "dropped_and_added", "alter table $t drop v; alter table $t add v text", "id, w, v"),
+              "dropped_and_added",
+              "alter table $t drop v; alter table $t add v text",
+              "DROP COLUMN v; ALTER TABLE"),
           altered(
               "exchanged",
               "alter table $t rename v to x; alter table $t rename w to v; alter table $t rename x to w",
-              "id, w, v"),
+              "RENAME COLUMN x TO w"),
           new Case(
               "renamed",
               "create table $t (id int primary key)",
@@ -207,6 +212,8 @@ class AbendsIT {
         "create table marks (mark text);"
             + cases.stream().map(each -> each.sql(each.onSource())).collect(joining(";")));
     ends.replicate();
+    ends.replicatParams("GETTRUNCATES\nMAP *.*, TARGET *.*;");
+    ends.backlog();
     return cases.stream().map(each -> DynamicTest.dynamicTest(each.table(), () -> play(each)));
   }
 

@@ -74,7 +74,8 @@ class LoadIT {
     ends.both("create table gate1 (n int); create table gate2 (n int)");
     ends.source.execute(
         "insert into gate1 select generate_series(1, 40000); insert into gate2 table gate1");
-    for (String table : List.of("written", "truncated", "rewritten", "compacted", "widened")) {
+    for (String table :
+        List.of("written", "truncated", "rewritten", "compacted", "widened", "narrowed")) {
       ends.source.execute(
           "create table " + table + " (n int); insert into " + table + " values (1), (2)");
     }
@@ -89,11 +90,12 @@ class LoadIT {
           """
           insert into written values (3); update written set n = 4 where n = 1; delete from gate1 where n < 5;
           truncate truncated; insert into truncated values (5);
-          alter table rewritten alter n type int using n * 10; alter table widened add more int""");
+          alter table rewritten alter n type int using n * 10; alter table widened add more int;
+          alter table narrowed add m int default 4; alter table narrowed drop n""");
       ends.source.execute("vacuum full compacted");
     }
     replicating.join().succeeded();
-    ends.target.execute("alter table widened add more int");
+
     ends.assertSame();
   }
 
@@ -130,17 +132,6 @@ class LoadIT {
   }
 
   @Test
-  void aTableMadeAnewIsLoadedOnceTheOldRowsHaveGone() {
-    ends.source.execute("create table t (n int); insert into t values (1)");
-    ends.replicate();
-    ends.source.execute("drop table t; create table t (n int); insert into t values (2)");
-
-    assertThat(ends.abendOf(ends.replicat)).contains("public.t", "TRUNCATE");
-    ends.target.execute("truncate t");
-    ends.assertResumes();
-  }
-
-  @Test
   void partitionsFeedATargetThatHasNone() {
     startIntoOneTable();
     ends.source.execute("update t set zone = 2; insert into t values (3, 1)");
@@ -149,8 +140,11 @@ class LoadIT {
     assertOneTableIsSame();
 
     ends.source.execute("truncate t1");
-    assertThat(ends.abendOf(ends.replicat)).contains("public.t1", "IGNORETRUNCATES");
-    assertThat(ends.target.rows("table t")).hasSize(2);
+    assertOneTableIsSame();
+
+    ends.source.execute(
+        "alter table t add v int default 1; alter table t detach partition t2; insert into t values (6, 1)");
+    assertOneTableIsSame();
   }
 
   @Test
@@ -166,14 +160,11 @@ class LoadIT {
   }
 
   @Test
-  void emptyingATargetForOnePartitionLoadsTheOthersAgainToo() {
+  void aPartitionMadeAnewTakesTheOldOnesRowsOutOfOneTable() {
     startIntoOneTable();
     ends.source.execute(
         "drop table t1; create table t1 partition of t for values in (1); insert into t values (3, 1)");
 
-    assertThat(ends.abendOf(ends.replicat)).contains("TRUNCATE public.t ");
-    ends.target.execute("truncate t");
-    ends.run("start @_rep");
     assertOneTableIsSame();
   }
 

@@ -103,6 +103,9 @@ public sealed interface Alteration {
 
   record RenameIndex(String name, String to) implements Alteration {}
 
+  /** Rows need no longer pass the check of this name. That one was added is not told. */
+  record DropCheck(String name) implements Alteration {}
+
   /**
    * All labels, in order, of an enum that these columns have, alone or in arrays. It comes before
    * the table or column that first needs the type, and again when labels are added.

@@ -56,6 +56,9 @@ final class AlterationFormat {
       out.writeString(attach.bound().kind().name());
       Fields.writeList(out, attach.bound().from(), AlterationFormat::writeDatum);
       Fields.writeList(out, attach.bound().to(), AlterationFormat::writeDatum);
+    } else if (alteration instanceof Alteration.DropCheck check) {
+      out.writeByte(20);
+      out.writeString(check.name());
     } else {
       out.writeByte(19);
       Fields.writeName(out, ((Alteration.Detach) alteration).parent());
@@ -126,6 +129,7 @@ final class AlterationFormat {
                   Fields.readList(in, AlterationFormat::readDatum),
                   Fields.readList(in, AlterationFormat::readDatum)));
       case 19 -> new Alteration.Detach(Fields.readName(in));
+      case 20 -> new Alteration.DropCheck(in.readString());
       default -> throw FormatException.newerThanThisRelease("an alteration of kind " + kind);
     };
   }

@@ -156,6 +156,7 @@ class TrailFormatTest {
                 PartitionBound.Kind.RANGE,
                 List.of(new PartitionBound.Datum(PartitionBound.Mark.MINVALUE, "")),
                 List.of(new PartitionBound.Datum(PartitionBound.Mark.VALUE, "5")))),
-        new Alteration.Detach(name));
+        new Alteration.Detach(name),
+        new Alteration.DropCheck("c"));
   }
 }

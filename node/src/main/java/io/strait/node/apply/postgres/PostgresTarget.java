@@ -2,6 +2,7 @@ package io.strait.node.apply.postgres;
 
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Checkpoint;
+import io.strait.node.apply.SchemaEditor;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.TableWriter;
 import io.strait.node.apply.Target;
@@ -91,6 +92,16 @@ public final class PostgresTarget implements Target, LoadTarget {
   @Override
   public void truncate(List<TableName> tables) {
     writing.empty(tables);
+  }
+
+  @Override
+  public void deleteAll(List<TableName> tables) {
+    writing.deleteAll(tables);
+  }
+
+  @Override
+  public SchemaEditor schema() {
+    return new PostgresSchemaEditor(access, writing);
   }
 
   @Override

@@ -55,6 +55,7 @@ final class TargetSession implements AutoCloseable {
   private final Map<TableName, TargetTable> written = new HashMap<>();
   private @Nullable Boolean plansByKey = true;
   private boolean constraintsDeferred;
+  private boolean altered;
 
   TargetSession(Access access, ApplySettings settings) {
     firesTriggers = settings.firesTriggers();
@@ -199,6 +200,48 @@ final class TargetSession implements AutoCloseable {
         });
   }
 
+  /** Runs DDL, all of it or none. What was compiled for any table is void afterwards. */
+  void alter(List<String> statements) {
+    if (!written.isEmpty()) {
+      checkWritersStillFit(
+          session.call(
+              open ->
+                  Sql.number(open, "select " + TargetTable.VERSION_OF, (Object) writtenNames())));
+      written.clear();
+    }
+    altered = true;
+    try {
+      // A table with checks waiting cannot be altered. The planner is needed to validate
+      // constraints.
+      execute(
+          "savepoint ddl; "
+              + (constraintsDeferred ? "set constraints all immediate; " : "")
+              + BY_IMAGE
+              + "; "
+              + String.join("; ", statements)
+              + "; release ddl");
+      constraintsDeferred = false;
+      plansByKey = false;
+    } catch (Rejection rejection) {
+      execute("rollback to ddl; release ddl");
+      throw rejection;
+    }
+  }
+
+  /** Unlike TRUNCATE, it leaves the rows to readers with older snapshots. */
+  void deleteAll(List<TableName> tables) {
+    List<String> deleted = new ArrayList<>();
+    for (TableName name : tables) {
+      TargetTable table = session.call(open -> TargetTable.read(open, name, types));
+      deleted.add(table.only());
+      if (defersChecks(table) && !constraintsDeferred) {
+        execute("set constraints all deferred");
+        constraintsDeferred = true;
+      }
+    }
+    delete(deleted);
+  }
+
   /** TRUNCATE is refused for a table that another refers to, and for one with checks waiting. */
   void empty(List<TableName> tables) {
     List<String> truncated = new ArrayList<>();
@@ -211,6 +254,10 @@ final class TargetSession implements AutoCloseable {
     if (!truncated.isEmpty()) {
       execute("truncate " + String.join(", ", truncated));
     }
+    delete(deleted);
+  }
+
+  private void delete(List<String> deleted) {
     if (!deleted.isEmpty()) {
       // One statement, so that foreign keys among them are checked only at its end.
       execute(
@@ -257,11 +304,17 @@ final class TargetSession implements AutoCloseable {
           return true;
         });
     written.clear();
+    altered = false;
     plansByKey = true;
     constraintsDeferred = false;
   }
 
   void rollback() {
+    if (altered) {
+      // Their versions were read from what is now undone.
+      written.clear();
+      altered = false;
+    }
     session.call(
         open -> {
           if (!open.getAutoCommit()) {

@@ -31,6 +31,11 @@ final class PgOutput {
   interface Catalog {
     TableDefinition define(long id, TableName name, List<LoggedColumn> columns);
 
+    boolean hasLedger();
+
+    /** What a row of the ledger tells, if anything. */
+    Optional<Entry> told(String json);
+
     /** The table as it is now, unless it has been dropped. */
     Optional<TableDefinition> current(long id);
 
@@ -56,6 +61,9 @@ final class PgOutput {
   private Entry.@Nullable Begin unsent;
   private long openCommit;
 
+  /** The number of the table in which {@link DdlWatch} describes changes. */
+  private int ledger;
+
   PgOutput(String capture, Catalog catalog) {
     this.capture = capture;
     this.catalog = catalog;
@@ -74,7 +82,13 @@ final class PgOutput {
     ByteBuffer in = ByteBuffer.wrap(frame, start, frame.length - start);
     byte kind = in.get();
     switch (kind) {
-      case 'I', 'U', 'D' -> send(rowChange(kind, in), listener);
+      case 'I', 'U', 'D' -> {
+        if (in.getInt(start + 1) != ledger) {
+          send(rowChange(kind, in), listener);
+        } else if (kind != 'D') {
+          told(in).ifPresent(entry -> send(entry, listener));
+        }
+      }
       case 'B' -> {
         openCommit = in.getLong(start + 1);
         unsent =
@@ -172,6 +186,10 @@ final class PgOutput {
   private void relation(ByteBuffer in) {
     int id = in.getInt();
     TableName name = new TableName(text(in), text(in));
+    if (name.equals(new TableName(DdlWatch.SCHEMA, capture))) {
+      ledger = id;
+      return;
+    }
     in.get(); // the kind of replica identity, which the columns' flags spell out
     List<LoggedColumn> columns = new ArrayList<>();
     for (int left = in.getShort(); left > 0; left--) {
@@ -185,12 +203,33 @@ final class PgOutput {
     }
   }
 
+  private Optional<Entry> told(ByteBuffer in) {
+    in.getInt();
+    if (in.get() != 'N') {
+      return Optional.empty(); // its key has changed, so it describes no table any more
+    }
+    Row row = tuple(in, null);
+    return switch (fieldText(row, 0)) {
+      case "table" -> catalog.told(fieldText(row, 5));
+      case "joined" -> joined(fieldText(row, 5));
+      default -> Optional.empty();
+    };
+  }
+
+  private static String fieldText(Row row, int column) {
+    int field = row.field(column);
+    return new String(row.data(), field + Integer.BYTES, row.lengthAt(field), UTF_8);
+  }
+
   private Entry truncate(ByteBuffer in) {
     int count = in.getInt();
     in.get(); // CASCADE is spelt out in the list, and sequences are not replicated
     List<TableDefinition> truncated = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      truncated.add(requireNonNull(tables.get(in.getInt())));
+      int id = in.getInt();
+      if (id != ledger) {
+        truncated.add(requireNonNull(tables.get(id)));
+      }
     }
     return new Entry.Truncate(truncated, catalog.wholeAncestors(truncated));
   }
@@ -209,10 +248,18 @@ final class PgOutput {
       return Optional.empty();
     }
 
-    Matcher joined = JOINED.matcher(content);
+    // Any login can send a message, so it is believed only where there is no ledger.
+    return content.startsWith(Publication.JOINED) && !catalog.hasLedger()
+        ? joined(content)
+        : Optional.of(new Entry.Barrier(content));
+  }
+
+  private Optional<Entry> joined(String announcement) {
+    Matcher joined = JOINED.matcher(announcement);
     if (!joined.matches()) {
-      return Optional.of(new Entry.Barrier(content));
+      return Optional.empty();
     }
+
     Map<String, String> why = Map.of(Joining.REASON, joined.group(2));
     return catalog
         .current(Long.parseLong(joined.group(1)))

@@ -118,7 +118,11 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   @Override
   public Source read(String capture, Position resume) {
     return new PostgresSource(
-        access, session, new StreamCatalog(catalog, capture), capture, resume);
+        access,
+        session,
+        new StreamCatalog(catalog, new DdlWatch(session, capture), capture),
+        capture,
+        resume);
   }
 
   @Override

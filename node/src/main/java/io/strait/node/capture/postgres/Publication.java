@@ -38,12 +38,14 @@ final class Publication {
   private final Session session;
   private final SourceCatalog catalog;
   private final PoliteDdl ddl;
+  private final DdlWatch watch;
   private final String name;
 
   Publication(Session session, SourceCatalog catalog, String name, Duration patience) {
     this.session = session;
     this.catalog = catalog;
     this.ddl = new PoliteDdl(session, patience);
+    this.watch = new DdlWatch(session, name);
     this.name = name;
   }
 
@@ -54,15 +56,20 @@ final class Publication {
         "create publication "
             + Quote.name(name)
             + (hasOption ? " with (publish_generated_columns = stored)" : ""));
-    if (!new KeyGuard(session, name).install()) {
+    boolean watched = watch.install();
+    if (!watched) {
       notes.accept(
-          "Without a superuser's rights no event trigger guards the captured tables: before you"
-              + " drop the key of one, set its REPLICA IDENTITY to FULL, or its updates will fail.");
+          "Without a superuser's rights no event trigger describes schema changes, so DDL is not followed: a changed column stops the replicat at its table's next row, and a detached or dropped partition,"
+              + " an index, a default and an ALTER COLUMN ... USING go unseen. Before you drop the key of a captured table, set its REPLICA IDENTITY to FULL, or its updates will fail.");
     }
+
     List<Table> tables = catalog.tables(name);
     if (selection == null) {
       List<Table> owned = tables.stream().filter(t -> t.logged() && t.owned()).toList();
       add(owned.stream().filter(Table::hasIdentity).toList());
+      if (watched) {
+        session.execute(watch.following(new Selection(List.of(), List.of())));
+      }
       List<TableName> keyless =
           owned.stream().filter(t -> !t.hasIdentity()).map(Table::name).toList();
       if (!keyless.isEmpty()) {
@@ -75,17 +82,21 @@ final class Publication {
       List<Table> selected = capturable(tables, selection, notes);
       selected.stream().filter(table -> !table.hasIdentity()).forEach(ddl::logWholeRows);
       add(selected);
-      recordAlignment(selection);
+      recordAlignment(selection, watched);
     }
   }
 
   void drop() {
-    new KeyGuard(session, name).remove();
+    watch.remove();
     session.execute("drop publication if exists " + Quote.name(name));
   }
 
   boolean align(Selection selection, Consumer<String> notes) {
     boolean selectionChanged = !selection.fingerprint().equals(alignedWith());
+    boolean watched = watch.isInstalled();
+    if (watched) {
+      watch.catchUp();
+    }
     List<Table> tables = catalog.tables(name);
     if (selectionChanged) {
       // Only now: at other times a table that no longer matches was renamed, and must be noticed.
@@ -103,7 +114,7 @@ final class Publication {
           ddl.logWholeRows(table);
         }
         if (!table.published()) {
-          join(table, selectionChanged);
+          join(table, selectionChanged, watched);
           notes.accept("Table " + table.name() + " is captured from now on.");
         }
       } catch (Fault fault) {
@@ -115,7 +126,7 @@ final class Publication {
       }
     }
     if (selectionChanged) {
-      recordAlignment(selection);
+      recordAlignment(selection, watched);
     }
     return complete;
   }
@@ -151,7 +162,7 @@ final class Publication {
   }
 
   /** The announcement commits with the change, so that it is in the log exactly where it holds. */
-  private void join(Table table, boolean byOperator) {
+  private void join(Table table, boolean byOperator, boolean watched) {
     ddl.transact(
         table.name(),
         open -> {
@@ -165,7 +176,13 @@ final class Publication {
                   ? Joining.BY_OPERATOR
                   : isSurelyEmpty(open, table) ? Joining.EMPTY : Joining.WITH_ROWS;
           Sql.execute(open, addStatement(List.of(table)));
-          emit(open, name, JOINED + table.id() + " " + reason);
+          String announcement = JOINED + table.id() + " " + reason;
+          if (watched) {
+            Sql.execute(open, watch.joining(table.id(), announcement));
+          } else {
+            emit(open, name, announcement);
+          }
+
           return true;
         });
   }
@@ -202,9 +219,10 @@ final class Publication {
         .orElseThrow(() -> Slot.lost("The publication " + name + " is gone from the source."));
   }
 
-  private void recordAlignment(Selection selection) {
+  private void recordAlignment(Selection selection, boolean watched) {
     session.execute(
-        "comment on publication "
+        (watched ? watch.following(selection) + "; " : "")
+            + "comment on publication "
             + Quote.name(name)
             + " is "
             + Quote.literal(selection.fingerprint()));

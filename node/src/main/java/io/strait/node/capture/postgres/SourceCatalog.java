@@ -191,7 +191,7 @@ final class SourceCatalog {
                 Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
   }
 
-  private static Column column(String name, BaseType type, boolean identifying, boolean generated) {
+  static Column column(String name, BaseType type, boolean identifying, boolean generated) {
     return new Column(
         name,
         PostgresTypes.shared(type),

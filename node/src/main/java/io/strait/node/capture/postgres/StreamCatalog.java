@@ -1,19 +1,29 @@
 package io.strait.node.capture.postgres;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.gson.Gson;
 import io.strait.node.capture.Source;
 import io.strait.node.capture.postgres.SourceCatalog.LoggedColumn;
 import io.strait.node.capture.postgres.SourceCatalog.Table;
 import io.strait.node.postgres.BinaryType;
+import io.strait.node.postgres.TypeCatalog;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableDefinition.Encoding;
 import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -23,10 +33,17 @@ final class StreamCatalog implements PgOutput.Catalog {
   private static final Set<String> NEED_TEXT = ConcurrentHashMap.newKeySet();
 
   private final SourceCatalog catalog;
+  private final DdlWatch watch;
   private final String capture;
   private final Encoding encoding;
 
-  StreamCatalog(SourceCatalog catalog, String capture) {
+  /** How tables stood at the stream's place, where the stream has said so. */
+  private final Map<Long, TableDefinition> described = new HashMap<>();
+
+  private final Gson json = new Gson();
+
+  StreamCatalog(SourceCatalog catalog, DdlWatch watch, String capture) {
+    this.watch = watch;
     this.catalog = catalog;
     this.capture = capture;
     List<Table> published = catalog.published(capture);
@@ -42,13 +59,77 @@ final class StreamCatalog implements PgOutput.Catalog {
 
   @Override
   public TableDefinition define(long id, TableName name, List<LoggedColumn> columns) {
-    TableDefinition table = catalog.define(id, name, columns, encoding);
+    TableDefinition table =
+        asDescribed(id, name, columns).orElseGet(() -> catalog.define(id, name, columns, encoding));
     if (encoding == Encoding.BINARY && !BinaryType.coversAll(table.columns())) {
       NEED_TEXT.add(capture);
       throw new Fault(
           Code.PLAN_OUTDATED, "Table " + name + " has a type that is read as text.", "");
     }
     return table;
+  }
+
+  /** The catalog may have moved on since, by days. */
+  private Optional<TableDefinition> asDescribed(
+      long id, TableName name, List<LoggedColumn> logged) {
+    TableDefinition table = described.get(id);
+    if (table == null || !table.name().equals(name)) {
+      return Optional.empty();
+    }
+    Map<String, Column> left = new TreeMap<>();
+    table.columns().forEach(column -> left.put(column.name(), column));
+    List<Column> columns = new ArrayList<>();
+    for (LoggedColumn each : logged) {
+      Column column = left.remove(each.name());
+      if (column == null
+          || (TypeCatalog.isBuiltIn(each.typeId())
+              && (each.typeId() != column.typeId()
+                  || each.typeModifier() != column.typeModifier()))) {
+        return Optional.empty();
+      }
+      columns.add(column.identifying(each.identifying()));
+    }
+    List<String> flagged = columns.stream().filter(Column::identifying).map(Column::name).toList();
+    List<String> key =
+        flagged.size() < columns.size()
+            ? flagged
+            : flagged.containsAll(table.key()) ? table.key() : List.of();
+    return left.values().stream().allMatch(Column::generated)
+        ? Optional.of(
+            new TableDefinition(
+                name,
+                table.engine(),
+                table.instance(),
+                id,
+                encoding,
+                columns,
+                table.ancestors(),
+                List.copyOf(left.keySet()),
+                key))
+        : Optional.empty();
+  }
+
+  @Override
+  public boolean hasLedger() {
+    return watch.isInstalled();
+  }
+
+  @Override
+  public Optional<Entry> told(String text) {
+    TableFacts.Told told = json.fromJson(text, TableFacts.Told.class);
+    TableFacts last = requireNonNullElse(told.now(), told.was());
+    TableDefinition table = last.definition(catalog.instance(), encoding);
+    TableDefinition before =
+        requireNonNullElse(told.was(), last).definition(catalog.instance(), encoding);
+    if (told.now() == null) {
+      described.remove(last.id());
+    } else {
+      described.put(last.id(), table);
+    }
+    List<Alteration> alterations = Differences.of(told);
+    return alterations.isEmpty() && before.lineage().equals(table.lineage())
+        ? Optional.empty()
+        : Optional.of(new Entry.Ddl(before, table, alterations));
   }
 
   @Override
@@ -70,6 +151,9 @@ final class StreamCatalog implements PgOutput.Catalog {
   }
 
   Source.Stray explain(TableDefinition table) {
+    if (watch.hasLeft(table.sourceId())) {
+      return Source.Stray.DROPPED; // as far as its former parent goes
+    }
     return catalog
         .table(table.sourceId(), capture)
         .map(now -> now.published() ? Source.Stray.CAPTURED : Source.Stray.RELEASED)

@@ -1,0 +1,37 @@
+package io.strait.node.apply;
+
+import io.strait.config.rules.Truncates;
+import io.strait.node.run.Run;
+import io.strait.node.transform.Destination;
+import io.strait.node.transform.TableMap;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.List;
+
+/** What the parts of a replicat that deal with whole tables share, for one capture. */
+record Tables(
+    String capture, TableMap map, Target target, TableMemory memory, Loading loading, Run run) {
+  List<Destination> destinations(List<TableName> lineage) {
+    return map.destinations(lineage, target.names());
+  }
+
+  boolean keepsRecords() {
+    return target.records().isPresent();
+  }
+
+  /** Whether the target has this table's rows and no others, so that a reload may delete them. */
+  boolean isMirror(TableDefinition table, Destination to) {
+    return to.rule().mirrorsRows() && !table.partial() && isOwn(to);
+  }
+
+  /** With GETTRUNCATES it is enough that no other table has fed it, though one could. */
+  boolean isOwn(Destination to) {
+    boolean alone =
+        to.soleFeeder()
+            || (to.truncates() == Truncates.GET
+                && to.rule().target().table().isWildcard()
+                && memory.feeding(to.target()).stream()
+                    .allMatch(state -> state.definition().lineage().contains(to.standsFor())));
+    return alone && !target.isFedByAnotherProcess(to.target());
+  }
+}

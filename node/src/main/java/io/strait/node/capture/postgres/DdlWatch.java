@@ -1,0 +1,197 @@
+package io.strait.node.capture.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.Gson;
+import io.strait.config.names.NamePattern;
+import io.strait.config.names.TablePattern;
+import io.strait.node.capture.Selection;
+import io.strait.node.postgres.OwnSchema;
+import io.strait.node.postgres.PostgresErrors;
+import io.strait.node.postgres.Quote;
+import io.strait.node.postgres.Session;
+import io.strait.persistence.sql.Sql;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The event triggers of a capture, which {@code watch.sql} defines. In the application's own
+ * transaction they capture a new table, give one that loses its key a full replica identity, and
+ * write what has changed into a ledger. The ledger is a published table and no log message, since
+ * any login can send a message.
+ */
+final class DdlWatch {
+  static final String SCHEMA = "strait";
+
+  /** A pattern of the selection, as regular expressions. */
+  private record Wanted(boolean includes, String schema, String name) {}
+
+  private final Session session;
+  private final String name;
+  private final String ledger;
+
+  /** A capture's name needs no quotes. */
+  DdlWatch(Session session, String capture) {
+    this.session = session;
+    this.name = capture;
+    ledger = SCHEMA + "." + capture;
+  }
+
+  /** Returns false if the login may not make event triggers. */
+  boolean install() {
+    String script =
+        script()
+            .replace("$identity", SourceCatalog.HAS_IDENTITY)
+            .replace("$ledger", ledger)
+            .replace("$publication", name)
+            .replace("$name", Quote.literal(name));
+    return session.transact(
+        open -> {
+          if (!Sql.holds(open, "select current_setting('is_superuser')::boolean")
+              && !mayMakeTriggers(open)) {
+            return false;
+          }
+          OwnSchema.create(open);
+          Sql.execute(open, "set local check_function_bodies = off;\n" + script);
+          return true;
+        });
+  }
+
+  /** Hosted servers give that right to a role of their own. */
+  private boolean mayMakeTriggers(Connection open) throws SQLException {
+    Savepoint before = open.setSavepoint();
+    try {
+      Sql.execute(
+          open, "create event trigger " + name + " on sql_drop execute function pg_catalog.now()");
+      return true;
+    } catch (SQLException e) {
+      return !PostgresErrors.state(e).equals("42501");
+    } finally {
+      open.rollback(before);
+    }
+  }
+
+  private static String script() {
+    try (InputStream in = requireNonNull(DdlWatch.class.getResourceAsStream("watch.sql"))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  boolean isInstalled() {
+    return session.call(
+        open -> Sql.holds(open, "select true from pg_event_trigger where evtname = ?", name));
+  }
+
+  /** Statements that set which new tables to capture, and note how the captured ones stand. */
+  String following(Selection selection) {
+    List<Wanted> patterns = new ArrayList<>();
+    selection.included().forEach(each -> patterns.add(wanted(true, each)));
+    selection.excluded().forEach(each -> patterns.add(wanted(false, each)));
+    return """
+        delete from $ledger where kind = 'wanted';
+        delete from $ledger where kind = 'table' and not $ledger_has(id) and not $ledger_wants(id);
+        insert into $ledger (kind, id, told) values ('wanted', 0, $patterns);
+        select $ledger_tell(oid, true) from pg_class c
+        where relkind in ('r', 'p') and oid >= 16384 and oid <> '$ledger'::regclass
+          and not exists (select from $ledger where kind = 'table' and id = c.oid)"""
+        .replace("$ledger", ledger)
+        .replace("$patterns", Quote.literal(new Gson().toJson(patterns)));
+  }
+
+  /** The statements that note how a table stands as it joins by other means, and announce it. */
+  String joining(long table, String announcement) {
+    return ("select $_tell(#::oid, true); insert into $ (kind, id, told) values ('joined', #, "
+            + Quote.literal(announcement)
+            + "); delete from $ where kind = 'joined'")
+        .replace("$", ledger)
+        .replace("#", Long.toString(table));
+  }
+
+  /**
+   * Describes what could not be in its own statement. An added column's first value may be gone.
+   */
+  void catchUp() {
+    try {
+      Sql.execute(
+          session.connection(),
+          """
+          do $$ declare subject oid; begin
+            for subject in delete from $ledger where kind = 'late' returning id loop
+              insert into $ledger (kind, id, told) values ('rewrite', subject, 1) on conflict do nothing;
+              perform $ledger_tell(subject, false);
+            end loop;
+          end $$"""
+              .replace("$ledger", ledger));
+    } catch (SQLException e) {
+      // A lock that is held now is asked for again at the next turn.
+      if (!PostgresErrors.state(e).equals("55P03")) {
+        throw session.fault(e);
+      }
+    }
+  }
+
+  /** Whether the table was let go because it was detached. */
+  boolean hasLeft(long table) {
+    return isInstalled()
+        && session.call(
+            open ->
+                Sql.holds(
+                    open,
+                    "select true from " + ledger + " where kind = 'left' and id = ?::int8::oid",
+                    table));
+  }
+
+  void remove() {
+    if (!isInstalled()) {
+      return;
+    }
+    // The triggers go first and by themselves, so that no statement waits for the ledger's lock.
+    session.execute(
+        "drop event trigger if exists $_start, $_drop, $_rewrite; alter event trigger $ disable"
+            .replace("$", name));
+    session.transact(
+        open -> {
+          Sql.execute(
+              open,
+              ("drop event trigger "
+                      + name
+                      + "; drop table if exists $;"
+                      + " drop function if exists $, $_tell, $_family, $_facts, $_base, $_has, $_wants, $_lineage")
+                  .replace("$", ledger));
+          OwnSchema.dropIfEmpty(open);
+          return true;
+        });
+  }
+
+  private static Wanted wanted(boolean includes, TablePattern pattern) {
+    return new Wanted(includes, regex(pattern.schema()), regex(pattern.table()));
+  }
+
+  /** Both cases are spelt out, since the server folds only ASCII in names. */
+  private static String regex(NamePattern pattern) {
+    StringBuilder regex = new StringBuilder("^");
+    for (int c : pattern.text().codePoints().toArray()) {
+      if (!pattern.quoted() && (c == '*' || c == '?')) {
+        regex.append(c == '*' ? ".*" : ".");
+      } else if (!pattern.quoted() && Character.isLetter(c)) {
+        regex
+            .append('[')
+            .appendCodePoint(Character.toLowerCase(c))
+            .appendCodePoint(Character.toUpperCase(c))
+            .append(']');
+      } else {
+        regex.append(c < 128 && !Character.isLetterOrDigit(c) ? "\\" : "").appendCodePoint(c);
+      }
+    }
+    return regex.append('$').toString();
+  }
+}
