@@ -191,9 +191,11 @@ final class PipelineSetup {
     }
     newParams.put(pipeline.extract(), pipeline.extractParams());
     newParams.put(pipeline.replicat(), pipeline.replicatParams(target));
-    return services.files().parse(
-        new ParamStore.Stored(pipeline.replicat(), 0, pipeline.replicatParams(target)),
-        ReplicatParams.class);
+    return services
+        .files()
+        .parse(
+            new ParamStore.Stored(pipeline.replicat(), 0, pipeline.replicatParams(target)),
+            ReplicatParams.class);
   }
 
   private Set<TableName> tablesAlreadyOurs() {

@@ -7,7 +7,6 @@ import io.strait.config.names.Login;
 import io.strait.config.params.ExtractParams;
 import io.strait.config.params.Library;
 import io.strait.config.params.Params;
-import io.strait.config.params.ParamsParser;
 import io.strait.config.settings.ClusterSettings;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
@@ -179,16 +178,5 @@ public record Services(
               + " of discarded records, and can store no more.",
           "Save them with VIEW DISCARD, delete them with PURGE DISCARD, and START it.");
     }
-  }
-
-  public static <T extends Params> T parse(ParamStore.Stored file, Class<T> type) {
-    Params params = ParamsParser.parse(file.name() + ".prm", file.text());
-    if (!type.isInstance(params)) {
-      throw new InputException(
-          file.name()
-              + ".prm is the file of another type of process; change it with EDIT PARAMS "
-              + file.name());
-    }
-    return type.cast(params);
   }
 }

@@ -25,7 +25,7 @@ final class SourceTables {
               WHERE inhparent = c.oid AND p.relispartition) AS partition_bounds,
         ARRAY(SELECT format('%I=%L', option_name, option_value)
               FROM pg_options_to_table(c.reloptions)) AS options,
-        EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal)
+        EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal AND tgname !~ '^strait_m_')
           OR EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f') AS triggers
       FROM unnest(?::text[]::name[], ?::text[]::name[]) wanted (nspname, relname)
       JOIN pg_namespace n ON n.nspname = wanted.nspname
