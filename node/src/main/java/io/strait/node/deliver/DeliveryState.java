@@ -40,13 +40,13 @@ public record DeliveryState(
     out.writeInt(tables.size());
     for (TableState state : tables) {
       out.writeString(state.capture());
-      write(out, state.target(), state.definition());
+      write(out, state.target(), state.described());
       out.writeLong(state.since());
       out.writeLong(state.cut());
       out.writeBoolean(state.loading());
     }
     out.writeInt(written.size());
-    written.forEach((table, definition) -> write(out, table, definition));
+    written.forEach((table, definition) -> write(out, table, TableFormat.encode(definition)));
     return out.toBytes();
   }
 
@@ -62,12 +62,12 @@ public record DeliveryState(
       String capture = in.readString();
       TableName target = readName(in);
       tables.add(
-          new TableState(
-              capture, readDefinition(in), target, in.readLong(), in.readLong(), in.readBoolean()));
+          TableState.stored(
+              capture, readBytes(in), target, in.readLong(), in.readLong(), in.readBoolean()));
     }
     Map<TableName, TableDefinition> written = new TreeMap<>();
     for (int left = in.readInt(); left > 0; left--) {
-      written.put(readName(in), readDefinition(in));
+      written.put(readName(in), TableFormat.decode(readBytes(in)));
     }
     return new DeliveryState(checkpoint, loadedFor, tables, written);
   }
@@ -94,10 +94,10 @@ public record DeliveryState(
         in.readLong());
   }
 
-  private static void write(Output out, TableName target, TableDefinition definition) {
+  private static void write(Output out, TableName target, byte[] encoded) {
     out.writeString(target.schema());
     out.writeString(target.name());
-    byte[] encoded = TableFormat.encode(definition);
+
     out.writeInt(encoded.length);
     out.writeBytes(encoded);
   }
@@ -106,7 +106,7 @@ public record DeliveryState(
     return new TableName(in.readString(), in.readString());
   }
 
-  private static TableDefinition readDefinition(Input in) {
-    return TableFormat.decode(in.readBytes(in.readInt()));
+  private static byte[] readBytes(Input in) {
+    return in.readBytes(in.readInt());
   }
 }

@@ -136,7 +136,9 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog {
     uncommitted.clear();
     forgotten.forEach(state -> states.remove(new StateKey(state)));
     forgotten.clear();
-    learnt.forEach(state -> states.put(new StateKey(state), state));
+    learnt.forEach(
+        state ->
+            states.compute(new StateKey(state), (key, was) -> state.isRetired() ? null : state));
   }
 
   @Override
