@@ -44,11 +44,7 @@ public final class Pipelines {
     Access target =
         new Access(
             pipeline.to(), new Owner(services.clusterId(), pipeline.replicat(), 0), new Scope());
-    try (SourceDatabase from =
-            opening(
-                "--from",
-                () ->
-                    Engine.of(pipeline.from()).openSource(services.adminAccess(pipeline.from())));
+    try (SourceDatabase from = opening("--from", () -> services.openSource(pipeline.from()));
         TargetDatabase to =
             opening("--to", () -> Engine.of(pipeline.to()).openTargetDatabase(target))) {
       return new PipelineSetup(pipeline, from, to, services, setup, control).run();

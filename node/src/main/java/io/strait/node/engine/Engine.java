@@ -28,18 +28,10 @@ public interface Engine {
   }
 
   /** The journal keeps what a capture must remember and its source does not. */
-  default SourceDatabase openSource(Access access, Journal journal) {
-    return openSource(access);
-  }
-
-  SourceDatabase openSource(Access access);
+  SourceDatabase openSource(Access access, Journal journal);
 
   /** Logs in, and returns the product and its version. */
-  default String describe(Access access) {
-    try (SourceDatabase database = openSource(access)) {
-      return database.describe();
-    }
-  }
+  String describe(Access access);
 
   TargetDatabase openTargetDatabase(Access access);
 
@@ -50,8 +42,10 @@ public interface Engine {
     if (endpoint.url().startsWith(PostgresUrl.PREFIX)) {
       return new PostgresEngine(endpoint);
     }
-    for (Dialect.Kind kind :
-        List.of(MySqlDialect.KIND, OracleDialect.KIND, SqlServerDialect.KIND)) {
+    if (MySqlDialect.KIND.vendor().takes(endpoint.url())) {
+      return new MySqlEngine(endpoint);
+    }
+    for (Dialect.Kind kind : List.of(OracleDialect.KIND, SqlServerDialect.KIND)) {
       if (kind.vendor().takes(endpoint.url())) {
         return new JdbcEngine(endpoint, kind);
       }

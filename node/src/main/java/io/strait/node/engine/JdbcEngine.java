@@ -11,6 +11,7 @@ import io.strait.node.database.Endpoint;
 import io.strait.node.jdbc.JdbcSession;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.persistence.journal.Journal;
 
 /** MySQL, MariaDB, Oracle and SQL Server, which share one target. */
 class JdbcEngine implements Engine {
@@ -22,7 +23,7 @@ class JdbcEngine implements Engine {
   }
 
   @Override
-  public SourceDatabase openSource(Access access) {
+  public SourceDatabase openSource(Access access, Journal journal) {
     throw new Fault(
         Code.CONNECTION_REFUSED,
         "Strait can write to "

@@ -9,6 +9,7 @@ import io.strait.node.capture.postgres.PostgresSourceDatabase;
 import io.strait.node.database.Access;
 import io.strait.node.database.Endpoint;
 import io.strait.node.postgres.PostgresUrl;
+import io.strait.persistence.journal.Journal;
 
 /** PostgreSQL 14 and later. */
 final class PostgresEngine implements Engine {
@@ -17,8 +18,15 @@ final class PostgresEngine implements Engine {
   }
 
   @Override
-  public SourceDatabase openSource(Access access) {
+  public SourceDatabase openSource(Access access, Journal journal) {
     return new PostgresSourceDatabase(access);
+  }
+
+  @Override
+  public String describe(Access access) {
+    try (SourceDatabase database = new PostgresSourceDatabase(access)) {
+      return database.describe();
+    }
   }
 
   @Override

@@ -105,6 +105,19 @@ public final class TestMariaDb implements AutoCloseable {
     return new Database(name);
   }
 
+  /** Makes it a replica of the other, from the start of that one's log. */
+  public void follow(TestMariaDb primary) {
+    database("mysql")
+        .execute(
+            "CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = "
+                + primary.port
+                + ", MASTER_USER = '"
+                + USER
+                + "', MASTER_PASSWORD = '"
+                + primary.password
+                + "', MASTER_USE_GTID = slave_pos; START SLAVE");
+  }
+
   /** Stops the server with no checkpoint and no goodbye to its clients. */
   public void crash() {
     Programs.run(SCRIPT, "stop", home.toString());

@@ -1,0 +1,41 @@
+package io.strait.node.capture.mysql.log;
+
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+
+/** The reasons why a log cannot be followed further. */
+public final class LogFaults {
+  private static final String START_ANEW =
+      "To go on from the present, give ALTER EXTRACT with BEGIN NOW, START it, and RELOAD its tables.";
+
+  public static Fault unreadable(String what) {
+    return unreadable(what, "");
+  }
+
+  /** The prevention is a sentence, or empty. */
+  public static Fault unreadable(String what, String prevention) {
+    return new Fault(
+        Code.SOURCE_LOG_UNREADABLE,
+        "The source's binary log has " + what + ".",
+        (prevention + " " + START_ANEW).strip());
+  }
+
+  public static Fault purged(String needed) {
+    return new Fault(
+        Code.SOURCE_LOG_PURGED,
+        "The source has purged the binary log that holds " + needed + ".",
+        "Keep the log for longer (binlog_expire_logs_seconds). " + START_ANEW);
+  }
+
+  static Fault otherHistory(String why) {
+    return new Fault(
+        Code.SOURCE_HISTORY_CHANGED,
+        "The source's binary log is not the one that was read so far: "
+            + why
+            + ". It is another server, or was restored, or its log was reset.",
+        "Point the connection at the right server, or at a replica that has caught up with it. "
+            + START_ANEW);
+  }
+
+  private LogFaults() {}
+}

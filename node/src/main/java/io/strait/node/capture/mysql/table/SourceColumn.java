@@ -1,0 +1,47 @@
+package io.strait.node.capture.mysql.table;
+
+import io.strait.persistence.change.Column;
+
+/**
+ * A column of a source table.
+ *
+ * @param attributes what follows the type and NOT NULL, in the server's own SQL
+ */
+public record SourceColumn(
+    String name,
+    ColumnType type,
+    boolean notNull,
+    DefaultValue byDefault,
+    boolean generated,
+    boolean numbered,
+    String attributes) {
+  /** Of which nothing is known but what the log tells with its rows. */
+  public static SourceColumn logged(String name, ColumnType type, boolean notNull) {
+    return new SourceColumn(name, type, notNull, DefaultValue.NONE, false, false, "");
+  }
+
+  /** The log has whole before images, so every column identifies. */
+  public Column column() {
+    return new Column(name, type.dataType(), 0, -1, type.sql(), true, generated);
+  }
+
+  boolean isNamed(String other) {
+    return name.equalsIgnoreCase(other);
+  }
+
+  SourceColumn named(String other) {
+    return new SourceColumn(other, type, notNull, byDefault, generated, numbered, attributes);
+  }
+
+  SourceColumn with(ColumnType other) {
+    return new SourceColumn(name, other, notNull, byDefault, generated, numbered, attributes);
+  }
+
+  SourceColumn with(DefaultValue other) {
+    return new SourceColumn(name, type, notNull, other, generated, numbered, attributes);
+  }
+
+  SourceColumn required() {
+    return new SourceColumn(name, type, true, byDefault, generated, numbered, attributes);
+  }
+}
