@@ -110,9 +110,13 @@ public final class OracleTypes implements TypeTable {
               .where(String.class, utc -> utc + (utc.contains(".") ? "" : ".0") + "+00:00")
               .selectedAs("to_char(%s at time zone '+00:00', '" + SECONDS + ".FF9')");
       case "interval day to second" ->
-          Storage.of(column.as(Kind.INTERVAL), Types.VARCHAR).where(Span.class, Span::asDays);
+          Storage.of(column.as(Kind.INTERVAL), Types.VARCHAR)
+              .where(Span.class, Span::asDays)
+              .selectedAs("to_char(%s)");
       case "interval year to month" ->
-          Storage.of(column.as(Kind.INTERVAL), Types.VARCHAR).where(Span.class, Span::asYears);
+          Storage.of(column.as(Kind.INTERVAL), Types.VARCHAR)
+              .where(Span.class, Span::asYears)
+              .selectedAs("to_char(%s)");
       case "json" ->
           Storage.of(DataType.of(Kind.JSON), Types.CLOB)
               .selectedAs("json_serialize(%s returning clob)")

@@ -16,9 +16,14 @@ import org.junit.jupiter.api.Test;
 
 /** What every target promises. Each test begins with an empty table of each {@link Layout}. */
 public abstract class TargetContract extends ValueContract {
-  private static final int SEEDS = 60;
+
   private static final TableDefinition LOG =
       Layout.KEYLESS.definition(TableDefinition.Encoding.TEXT);
+
+  /** How many histories each property is tried with. */
+  protected int seeds() {
+    return 60;
+  }
 
   /** What is committed: a line for each row, with {@code |} between columns and NULL as "NULL". */
   protected abstract List<String> rows(Layout table);
@@ -154,7 +159,7 @@ public abstract class TargetContract extends ValueContract {
   @Test
   void bothPathsReachTheSourcesRows() {
     Target target = claimed(open(1));
-    for (int seed = 0; seed < SEEDS; seed++) {
+    for (int seed = 0; seed < seeds(); seed++) {
       new Trial(seed, target, this::rows).assertBothPathsReachTheSourcesRows();
     }
   }
@@ -163,10 +168,10 @@ public abstract class TargetContract extends ValueContract {
   void onADriftedTargetBothPathsStopAtTheSameChange() {
     Target target = claimed(open(1));
     int stopped = 0;
-    for (int seed = SEEDS; seed < 2 * SEEDS; seed++) {
+    for (int seed = seeds(); seed < 2 * seeds(); seed++) {
       stopped += new Trial(seed, target, this::rows).assertBothPathsEndAlikeAfterDrift() ? 1 : 0;
     }
-    assertThat(stopped).isBetween(SEEDS / 5, SEEDS * 4 / 5);
+    assertThat(stopped).isBetween(seeds() / 5, seeds() * 4 / 5);
   }
 
   private Engine.Targets open(long epoch) {

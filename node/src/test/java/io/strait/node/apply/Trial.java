@@ -110,7 +110,8 @@ final class Trial {
     try {
       path.run();
     } catch (Fault fault) {
-      error = fault.describe();
+      // H2 puts the number of a row, which differs from run to run, into a comment.
+      error = fault.describe().replaceAll("/\\*.*?\\*/", "");
     }
     return new Outcome(committed, error, sorted(committedRows));
   }

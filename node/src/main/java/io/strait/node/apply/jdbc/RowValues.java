@@ -100,7 +100,17 @@ final class RowValues {
     Map<Integer, @Nullable String> texts = new HashMap<>();
     for (int i = 0; i < plan.columns().size(); i++) {
       Binding column = plan.columns().get(i);
-      String text = column.slot().storage().reader().read(found, i + 1);
+      String text;
+      try {
+        text = column.slot().storage().reader().read(found, i + 1);
+      } catch (Misfit misfit) {
+        throw new Rejection(
+            Code.TARGET_REJECTED_ROW,
+            "the target's value of "
+                + TableName.readable(column.name())
+                + " cannot be read: "
+                + misfit.getMessage());
+      }
       String own = textAt(known, column);
       texts.put(
           column.index(),

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Looks tables up in a target's catalog. A name stands for the table that has it exactly, or else
  * for the one that {@link DdlSpelling#stored} would have given it.
  */
-final class TargetCatalog implements TargetNames {
+public final class TargetCatalog implements TargetNames {
   /** For how long triggers, keys and the like are taken to stay as they were read. */
   static final long FRESH_NANOS = Duration.ofSeconds(30).toNanos();
 
@@ -45,7 +45,7 @@ final class TargetCatalog implements TargetNames {
 
   private long referencesReadAt;
 
-  TargetCatalog(Writing writing) {
+  public TargetCatalog(Writing writing) {
     this.writing = writing;
     queries = writing.dialect().queries();
   }
@@ -70,7 +70,7 @@ final class TargetCatalog implements TargetNames {
         .orElseThrow(() -> new Fault(Code.PLAN_OUTDATED, "Table " + name + " has gone.", ""));
   }
 
-  Optional<TargetTable> find(TableName asked) {
+  public Optional<TargetTable> find(TableName asked) {
     return listed(asked)
         .map(
             table -> {
@@ -92,12 +92,12 @@ final class TargetCatalog implements TargetNames {
     return writing.read(open -> Sql.first(open, query, row -> true)).isEmpty();
   }
 
-  TableName storedName(TableName table) {
+  public TableName storedName(TableName table) {
     return listed(table).map(Listed::name).orElse(writing.dialect().spelling().stored(table));
   }
 
   /** After a change to the schema. */
-  void forget() {
+  public void forget() {
     references = null;
   }
 

@@ -36,7 +36,7 @@ public final class Writing implements AutoCloseable {
   /** How many are under way, one within the other. */
   private int attempts;
 
-  Writing(Access access, Dialect.Kind kind) {
+  public Writing(Access access, Dialect.Kind kind) {
     session = new JdbcSession(access, kind.vendor());
     try {
       dialect = kind.dialect().apply(session);
@@ -52,7 +52,11 @@ public final class Writing implements AutoCloseable {
     }
   }
 
-  Dialect dialect() {
+  public JdbcSession session() {
+    return session;
+  }
+
+  public Dialect dialect() {
     return dialect;
   }
 

@@ -146,7 +146,6 @@ public class OracleDialect implements Dialect {
   @Override
   public void prepare(Connection open) throws SQLException {
     Sql.execute(open, "alter session set constraints = deferred");
-    Sql.execute(open, "alter session set ddl_lock_timeout = 30");
   }
 
   @Override

@@ -45,7 +45,7 @@ public final class H2Vendor implements Vendor {
           coalesce(size, numeric_precision), coalesce(numeric_scale, datetime_precision),
           case when kind = 'raw' then size end, '%s', null, case is_nullable when 'NO' then 1 else 0 end,
           case is_generated when 'ALWAYS' then 1 else 0 end, 0, case when column_default <> 'NULL' then 1 else 0 end
-        from (select *, case data_type %s else lower(data_type) end kind,
+        from (select *, case upper(data_type) %s else lower(data_type) end kind,
                 case when character_maximum_length < 1000000 then character_maximum_length end size
               from information_schema.columns)
         where table_schema = ? and table_name = ? order by ordinal_position"""

@@ -70,7 +70,8 @@ public abstract class JdbcTargetContract extends TargetContract {
   private static TableShape shape(Layout layout) {
     Column[] columns =
         Stream.of("id", "seat", "note", "large")
-            .map(name -> column(name, Kind.TEXT, 100, UNSIZED))
+            // A note can be empty, which on Oracle only a LOB holds.
+            .map(name -> column(name, Kind.TEXT, name.equals("note") ? UNSIZED : 100, UNSIZED))
             .toArray(Column[]::new);
     TableShape shape = TableShape.of(table(layout.table().name(), layout.keyedOnTarget(), columns));
     return layout == Layout.TWO_KEYS

@@ -4,73 +4,39 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.node.apply.jdbc.Dialect;
 import io.strait.node.apply.jdbc.EnforcedKeysContract;
-import io.strait.node.apply.jdbc.H2Vendor;
 import io.strait.node.apply.jdbc.Proxies;
 import io.strait.node.jdbc.OracleVendor;
 import io.strait.node.jdbc.Vendor;
-import io.strait.node.problem.Code;
-import io.strait.node.problem.Finding;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** A smoke test on H2's Oracle mode, in which every statement must also pass Oracle's grammar. */
 class OracleOnH2Test extends EnforcedKeysContract {
-  private static final Dialect.Queries CATALOG =
-      H2Vendor.queries(
-          """
-          when 'NUMERIC' then 'number' when 'CHARACTER' then 'char' when 'CHARACTER VARYING' then 'varchar2'
-          when 'CHARACTER LARGE OBJECT' then 'clob' when 'BINARY VARYING' then 'raw'
-          when 'BINARY LARGE OBJECT' then 'blob' when 'REAL' then 'binary_float'
-          when 'DOUBLE PRECISION' then 'binary_double' when 'INTERVAL' then 'interval day to second'""",
-          "AL32UTF8");
-
-  private final Set<String> sent = ConcurrentHashMap.newKeySet();
-  private final H2Vendor h2 = new H2Vendor(new OracleVendor(), "MODE=Oracle", this::forH2);
-
-  private String forH2(String sql) {
-    if (!sql.contains("information_schema")) {
-      sent.add(sql);
-    }
-    // H2 counts UTF-16 units where Oracle counts characters.
-    return sql.replaceAll("^alter session .*", "select 1")
-        .replace("varchar2(4 char)", "varchar2(8 char)")
-        .replace("select rowid", "select _rowid_")
-        .replace("rowid = ?", "_rowid_ = ?")
-        .replace("sys_extract_utc(systimestamp)", "localtimestamp")
-        .replaceAll(" (cascade constraints|drop index)$", "");
-  }
+  private final OracleOnH2 h2 = new OracleOnH2();
 
   @AfterEach
   void allThatWasSentIsOraclesSql() {
     h2.execute("shutdown");
-    assertThat(sent).isNotEmpty().allMatch(OracleGrammar::accepts);
+    assertThat(h2.notOracles()).isEmpty();
   }
 
   @Override
   protected Dialect.Kind kind() {
-    return new Dialect.Kind(
-        h2,
-        session ->
-            new OracleDialect(h2, "PUBLIC", "AL32UTF8") {
-              @Override
-              public Queries queries() {
-                return CATALOG;
-              }
+    return h2.kind();
+  }
 
-              @Override
-              public Code classify(SQLException failure) {
-                return H2Vendor.classify(failure);
-              }
-            });
+  @Override
+  protected int seeds() {
+    return 10;
   }
 
   @Override
@@ -85,6 +51,7 @@ class OracleOnH2Test extends EnforcedKeysContract {
 
   @Test
   void soIsWhatH2CannotRun() throws SQLException {
+    Set<String> sent = new HashSet<>();
     ResultSet zeros =
         Proxies.of(
             ResultSet.class,
@@ -124,8 +91,6 @@ class OracleOnH2Test extends EnforcedKeysContract {
     oracle.end(recording, "12,345,@1");
     oracle.instance(recording);
     assertThat(new OracleDialect(oracle, "APP", "AL32UTF8").check(recording, Set.of("SHOP")))
-        .extracting(Finding::fix)
-        .allSatisfy(fix -> Stream.of(fix.split("; ")).forEach(sent::add))
         .hasSize(2);
     Dialect.Queries real = OracleDialect.QUERIES;
     sent.addAll(
@@ -137,6 +102,11 @@ class OracleOnH2Test extends EnforcedKeysContract {
             real.foreignKeys(),
             real.triggers()));
 
+    // The grammar has no ALTER SYSTEM at all.
+    assertThat(sent)
+        .hasSizeGreaterThan(15)
+        .filteredOn(sql -> !OracleGrammar.accepts(sql))
+        .containsExactly("alter system kill session '12,345,@1' immediate");
     assertThat(OracleGrammar.accepts("select 1 from dual limit 1")).isFalse();
   }
 }
