@@ -6,8 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a database or another cluster is, and the login. It never prints its secrets. */
 public record Endpoint(String url, @Nullable String user, @Nullable String password) {
-  private static final Pattern USER_OPTION = Pattern.compile("[?&]user=([\\w.-]+)(?:&|$)");
-  private static final Pattern LOGIN_IN_AUTHORITY = Pattern.compile("(?<=//)[^?]*@");
+  private static final Pattern USER_OPTION = Pattern.compile("[?&;]user=([\\w.-]+)(?:[&;]|$)");
+  private static final Pattern LOGIN_IN_AUTHORITY =
+      Pattern.compile(
+          "(?<=//)(?<!sqlserver://)[^?]*@|(?<=^jdbc:oracle:\\w{1,9}:)(?:\"[^\"]*+\"|[^@])++(?=@)");
 
   /** The user, whether given apart or in the URL. */
   public @Nullable String login() {

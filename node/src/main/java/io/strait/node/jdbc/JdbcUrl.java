@@ -10,10 +10,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,12 +44,15 @@ public record JdbcUrl(String host, int port, String database, Map<String, String
     /** Options as {@code a=1&b=2}, percent-encoded. */
     Map<String, String> query(@Nullable String query) {
       Map<String, String> given = new LinkedHashMap<>();
-      if (query != null) {
-        Stream.of(query.split("&", -1))
-            .filter(option -> !option.isEmpty())
-            .map(option -> option.split("=", 2))
-            .forEach(pair -> given.put(pair[0], pair.length == 1 ? "true" : decode(pair[1])));
+      for (String option : Objects.requireNonNullElse(query, "").split("&", -1)) {
+        String[] pair = option.split("=", 2);
+        if (pair.length == 2) {
+          given.put(pair[0], decode(pair[1]));
+        } else if (!option.isEmpty()) {
+          throw malformed(); // and not named: it may be the rest of a password
+        }
       }
+
       return given;
     }
 

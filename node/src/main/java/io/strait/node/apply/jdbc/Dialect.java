@@ -67,6 +67,11 @@ public interface Dialect {
     return false;
   }
 
+  /** Goes back to a savepoint, given by its quoted name, or fails if that is gone. */
+  default String undoTo(String savepoint) {
+    return "rollback to savepoint " + savepoint;
+  }
+
   /** Why the server refused a row. */
   Code classify(SQLException failure);
 

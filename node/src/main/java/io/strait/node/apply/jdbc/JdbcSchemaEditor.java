@@ -67,10 +67,10 @@ final class JdbcSchemaEditor implements SchemaEditor {
         || alteration instanceof Alteration.RenameLabel) {
       return Outcome.NEEDS_RELOAD;
     }
-    besideDdl.run();
     if (!commitsByItself()) {
       return writing.attempt(() -> alter(table, alteration, change, notes));
     }
+
     String key = newKey(table, alteration, change);
     Optional<String> earlier =
         writing.read(
@@ -83,19 +83,25 @@ final class JdbcSchemaEditor implements SchemaEditor {
     if (earlier.isPresent()) {
       return Outcome.valueOf(earlier.get());
     }
-    Outcome outcome = writing.attempt(() -> alter(table, alteration, change, notes));
+    Outcome outcome = alter(table, alteration, change, notes);
     writing.keep(
         open -> Sql.update(open, "insert into " + log + " values (?, ?)", key, outcome.name()));
-    besideDdl.run();
+    if (outcome == Outcome.DONE) {
+      besideDdl.run();
+    }
     return outcome;
   }
 
   private Outcome alter(
       TableName table, Alteration alteration, Entry.Ddl change, Consumer<String> notes) {
     Edit edit = new Edits(writing, catalog, table, change, notes).of(alteration);
-    if (!edit.needed().isEmpty() && alteration instanceof Alteration.CreateTable) {
+    if (edit.needed().isEmpty() && edit.optional().isEmpty()) {
+      return Outcome.PASSED;
+    }
+    besideDdl.run();
+    if (alteration instanceof Alteration.CreateTable) {
       spelling.createSchema(writing, spelling.stored(table.schema()));
-    } else if (!edit.needed().isEmpty() && alteration instanceof Alteration.RenameTable rename) {
+    } else if (alteration instanceof Alteration.RenameTable rename) {
       spelling.createSchema(writing, spelling.stored(rename.to().schema()));
     }
     edit.needed().forEach(this::execute);

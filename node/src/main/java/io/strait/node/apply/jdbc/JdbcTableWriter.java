@@ -16,7 +16,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks each value, and writes sets of rows by their key, or else by their whole image. */
@@ -29,9 +28,6 @@ final class JdbcTableWriter implements TableWriter {
   private final boolean needsOrder;
   private final RowValues values;
   private final int[] matchColumns;
-
-  /** The server's words when it last refused a value. */
-  private String refusal = "";
 
   JdbcTableWriter(
       TargetTables.Opened opened,
@@ -80,17 +76,15 @@ final class JdbcTableWriter implements TableWriter {
 
   @Override
   public void insert(List<Row> rows) {
+    opened.written();
     List<@Nullable Object[]> converted = new ArrayList<>(rows.size());
     rows.forEach(row -> converted.add(values.toWrite(row, plan.columns())));
-    write(
-        () -> {
-          statements.insert(slots(plan.columns()), converted);
-          return rows.size();
-        });
+    statements.insert(slots(plan.columns()), converted);
   }
 
   @Override
   public int update(List<Update> updates) {
+    opened.written();
     List<Binding> match = matchOf(updates.stream().map(Update::identity).toList());
     List<Binding> set = changedBy(updates);
     if (set.isEmpty()) {
@@ -108,7 +102,7 @@ final class JdbcTableWriter implements TableWriter {
       return 0;
     } else if (plan.keyed()) {
       refuseChains(updates);
-      return write(() -> statements.update(slots(set), slots(match), changes));
+      return statements.update(slots(set), slots(match), changes);
     }
     // All are found before any is changed, so that none is taken for another.
     List<Scan> scans =
@@ -118,15 +112,14 @@ final class JdbcTableWriter implements TableWriter {
     }
     List<@Nullable Object[]> rows =
         changes.stream().<@Nullable Object[]>map(Change::values).toList();
-    return write(
-        () ->
-            scans.stream()
-                .mapToInt(scan -> statements.addresses().update(scan, slots(set), rows))
-                .sum());
+    return scans.stream()
+        .mapToInt(scan -> statements.addresses().update(scan, slots(set), rows))
+        .sum();
   }
 
   @Override
   public int delete(List<Row> identities) {
+    opened.written();
     List<Binding> match = matchOf(identities);
     List<@Nullable Object[]> keys = new ArrayList<>(identities.size());
     for (Row identity : identities) {
@@ -138,11 +131,9 @@ final class JdbcTableWriter implements TableWriter {
     if (keys.isEmpty()) {
       return 0;
     }
-    return write(
-        () ->
-            plan.keyed()
-                ? statements.delete(slots(match), keys)
-                : search(match, keys).stream().mapToInt(statements.addresses()::delete).sum());
+    return plan.keyed()
+        ? statements.delete(slots(match), keys)
+        : search(match, keys).stream().mapToInt(statements.addresses()::delete).sum();
   }
 
   @Override
@@ -180,17 +171,7 @@ final class JdbcTableWriter implements TableWriter {
 
   @Override
   public Optional<String> blame(Row row) {
-    return values.blame(row, refusal);
-  }
-
-  private int write(IntSupplier work) {
-    opened.written();
-    try {
-      return work.getAsInt();
-    } catch (Rejection rejection) {
-      refusal = String.valueOf(rejection.getMessage());
-      throw rejection;
-    }
+    return values.blame(row, writing.lastRefusal());
   }
 
   private List<Scan> search(List<Binding> match, List<@Nullable Object[]> images) {

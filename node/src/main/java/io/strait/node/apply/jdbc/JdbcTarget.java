@@ -1,6 +1,5 @@
 package io.strait.node.apply.jdbc;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
@@ -13,13 +12,13 @@ import io.strait.node.apply.TableWriter;
 import io.strait.node.apply.Target;
 import io.strait.node.database.Access;
 import io.strait.node.load.LoadTarget;
+import io.strait.node.problem.Code;
 import io.strait.node.schema.TableShape;
 import io.strait.node.transform.TargetNames;
 import io.strait.node.transform.TargetShape;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.security.SecureRandom;
-import java.sql.Savepoint;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -36,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcTarget implements Target, LoadTarget {
   private static final String DEFAULT_TAG = "00";
+  private static final String MARK = "PART";
 
   private final Access access;
   private final ApplySettings settings;
@@ -47,7 +47,6 @@ public final class JdbcTarget implements Target, LoadTarget {
   private final Books books;
   private final Bookkeeping ledger;
   private final JdbcSchemaEditor editor;
-  private @Nullable Savepoint mark;
 
   public JdbcTarget(Access access, ApplySettings settings, Dialect.Kind kind) {
     this(access, settings, kind, new SecureRandom().nextLong());
@@ -89,6 +88,7 @@ public final class JdbcTarget implements Target, LoadTarget {
     return catalog;
   }
 
+  @Override
   public SchemaEditor schema() {
     return editor;
   }
@@ -131,18 +131,19 @@ public final class JdbcTarget implements Target, LoadTarget {
     tables.empty(names);
   }
 
+  @Override
   public void deleteAll(List<TableName> names) {
     tables.empty(names);
   }
 
   @Override
   public void mark() {
-    mark = writing.mark("part");
+    writing.mark(MARK);
   }
 
   @Override
   public void undo() {
-    writing.undo(requireNonNull(mark));
+    writing.undo(MARK);
   }
 
   @Override
@@ -173,7 +174,8 @@ public final class JdbcTarget implements Target, LoadTarget {
     if (!editor.commitsByItself()) {
       tables.altering();
     } else if (tables.holdsRows()) {
-      throw new IllegalStateException("DDL would commit rows without their checkpoint");
+      throw new Rejection(
+          Code.TARGET_TABLE_REFUSED, "here it would commit rows that must still wait");
     } else {
       commit(List.of(), ledger::hold);
     }

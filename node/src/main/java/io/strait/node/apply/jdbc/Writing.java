@@ -12,7 +12,6 @@ import io.strait.node.types.Binder;
 import io.strait.persistence.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -36,6 +35,8 @@ public final class Writing implements AutoCloseable {
   /** How many are under way, one within the other. */
   private int attempts;
 
+  private String lastRefusal = "";
+
   public Writing(Access access, Dialect.Kind kind) {
     session = new JdbcSession(access, kind.vendor());
     try {
@@ -58,6 +59,11 @@ public final class Writing implements AutoCloseable {
 
   public Dialect dialect() {
     return dialect;
+  }
+
+  /** The server's words when it last refused a statement. */
+  String lastRefusal() {
+    return lastRefusal;
   }
 
   public Vendor vendor() {
@@ -108,11 +114,12 @@ public final class Writing implements AutoCloseable {
       if (vendor().isTransient(e)) {
         throw session.fault(e);
       }
+      lastRefusal = session.reason(e);
       throw new Rejection(
           dialect.classify(e),
           e.getErrorCode(),
           requireNonNullElse(e.getSQLState(), "HY000"),
-          session.reason(e));
+          lastRefusal);
     }
   }
 
@@ -172,36 +179,38 @@ public final class Writing implements AutoCloseable {
   }
 
   /** Takes the place of an earlier savepoint of the name. */
-  Savepoint mark(String name) {
-    return keep(open -> open.setSavepoint(name));
+  void mark(String name) {
+    keep(open -> open.setSavepoint(name));
   }
 
   /** Fails if the server has undone more than that already, as SQL Server does for some errors. */
-  void undo(Savepoint mark) {
+  void undo(String mark) {
     try {
-      session.connection().rollback(mark);
-    } catch (SQLException e) {
-      throw session.fault(e);
+      session.execute(dialect.undoTo(vendor().quote(mark)));
+    } catch (Fault lost) {
+      throw lost.needsOperator()
+          ? lost.at("The whole transaction was undone, after this: " + Fault.sentence(lastRefusal))
+          : lost;
     }
   }
 
   /** Runs work whose rejection leaves the transaction as it was. */
   <T> T attempt(Supplier<T> work) {
-    Savepoint before = begun ? mark("attempt" + attempts) : null;
+    String before = begun ? "ATTEMPT" + attempts : null;
+    if (before != null) {
+      mark(before);
+    }
     attempts++;
     try {
       return work.get();
     } catch (Rejection rejection) {
-      try {
-        if (before == null) {
-          rollback();
-        } else {
-          undo(before);
-        }
-      } catch (Fault lost) {
-        throw lost.at("The transaction was lost through this: " + rejection.getMessage() + ".");
+      if (before == null) {
+        rollback();
+      } else {
+        undo(before);
       }
       throw rejection;
+
     } finally {
       attempts--;
     }

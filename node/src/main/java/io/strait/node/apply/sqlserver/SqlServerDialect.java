@@ -135,6 +135,14 @@ public class SqlServerDialect implements Dialect {
     Sql.execute(open, "set deadlock_priority low");
   }
 
+  /**
+   * The driver's own call does nothing, in silence, once an error has undone the whole transaction.
+   */
+  @Override
+  public String undoTo(String savepoint) {
+    return "rollback transaction " + savepoint;
+  }
+
   @Override
   public Code classify(SQLException failure) {
     return DUPLICATE.contains(failure.getErrorCode())

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import io.strait.config.rules.ApplySettings;
+import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableWriter;
 import io.strait.node.apply.Target;
 import io.strait.node.apply.TargetDatabase;
@@ -401,7 +402,7 @@ class MySqlTargetIT extends JdbcTargetContract {
                     table,
                     table,
                     new Alteration.AddColumn(ID.named("more"), null)))
-        .isInstanceOf(IllegalStateException.class);
+        .isInstanceOf(Rejection.class);
     assertThat(rows("select * from waiting")).isEmpty();
   }
 

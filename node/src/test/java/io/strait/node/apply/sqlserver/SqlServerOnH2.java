@@ -36,6 +36,7 @@ public final class SqlServerOnH2 {
             " collate \\w+| with \\(updlock, rowlock\\)| with values$|(?<= on \\S{1,99} \\(\\S{1,99}\\)) where .*",
             "")
         .replace(" persisted", " not null")
+        .replace("rollback transaction", "rollback to savepoint")
         .replace("(max)", "")
         .replace(" as isnull(", " int as isnull(")
         .replace("datalength(", "octet_length(")
