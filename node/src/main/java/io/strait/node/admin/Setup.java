@@ -98,7 +98,14 @@ final class Setup {
   Group register(
       Group extract, SourceDatabase source, @Nullable Selection selection, Results results) {
     String capture = requireNonNull(extract.capture());
-    Position start = source.register(capture, selection, results::say);
+    Position start =
+        source.register(
+            capture,
+            selection,
+            line -> {
+              results.say(line);
+              services.report(extract.name(), line);
+            });
     services.report(
         extract.name(),
         "Added, with the capture " + capture + " from source position " + start + ".");

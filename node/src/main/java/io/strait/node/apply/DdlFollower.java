@@ -4,12 +4,16 @@ import io.strait.config.rules.DdlRules;
 import io.strait.node.transform.DdlWords;
 import io.strait.node.transform.Destination;
 import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Follows one change to a source table, at its place in the open transaction. While a table is
@@ -22,7 +26,7 @@ final class DdlFollower {
   private final Reloads reloads;
   private final Steps steps;
   private final DdlRules rules;
-  private final TargetTables targets;
+  private final Counterparts targets;
   private final Entry.Ddl change;
   private final TableDefinition before;
   private final TableDefinition table;
@@ -39,7 +43,7 @@ final class DdlFollower {
     before = change.before();
     table = change.table();
     csn = steps.place().csn();
-    targets = new TargetTables(tables, staleness, steps);
+    targets = new Counterparts(tables, staleness, steps);
   }
 
   void follow() {
@@ -87,7 +91,14 @@ final class DdlFollower {
     if (targets.isLoadedForAnother(table, wanted)) {
       return;
     }
-    boolean returns = memory.of(table, wanted.target()).isPresent();
+    Optional<TableState> known = memory.of(table, wanted.target());
+    boolean returns = known.isPresent();
+    if (returns
+        && tables.isMirror(table, wanted)
+        && wanted.standsFor().equals(table.name())
+        && reload(wanted, false)) {
+      staleness.owe(untold(known.get().definition(), wanted), wanted.target(), csn);
+    }
     Destination to = targets.create(creation, wanted).orElse(null);
     if (to == null) {
       return;
@@ -100,6 +111,29 @@ final class DdlFollower {
     } else if (staleness.covering(table, to).isPresent()) {
       staleness.mark(table, to.target(), csn);
     }
+  }
+
+  /** What has become of a table's columns while it was not captured, as far as their names show. */
+  private Entry.Ddl untold(TableDefinition was, Destination to) {
+    Map<String, Column> left = new LinkedHashMap<>();
+    was.columns().forEach(column -> left.put(column.name(), column));
+    List<Alteration> found = new ArrayList<>();
+    for (Column column : table.columns()) {
+      Column old = left.remove(column.name());
+      if (old == null) {
+        found.add(new Alteration.AddColumn(column, null));
+      } else if (old.typeId() != column.typeId() || !old.type().equals(column.type())) {
+        found.add(new Alteration.RetypeColumn(old, column));
+      }
+    }
+    left.keySet().forEach(name -> found.add(new Alteration.DropColumn(name)));
+    Entry.Ddl all = new Entry.Ddl(was, table, found);
+    return new Entry.Ddl(
+        was,
+        table,
+        DdlWords.taken(all, to.target(), rules).stream()
+            .flatMap(each -> Fitting.of(each, all, to.rule(), true).stream())
+            .toList());
   }
 
   /** The target has one table for the whole partitioned one, which has had its own description. */

@@ -37,7 +37,7 @@ record Recording(Tables tables, Staleness staleness, Feeds feeds, Steps steps) {
     for (Destination to : destinations) {
       if (memory.of(table, to.target()).isEmpty()
           && memory.hadNamesake(table, to.target())
-          && to.soleFeeder()) {
+          && tables.isMirror(table, to)) {
         feeds.open(table, to, null).truncateRecord(steps.place()).ifPresent(steps::add);
       }
       boolean known =

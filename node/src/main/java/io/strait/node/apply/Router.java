@@ -276,7 +276,10 @@ final class Router implements AutoCloseable {
               .filter(state -> state.target().equals(destination.target()))
               .findFirst()
               .or(() -> renamed);
-      if (staleness.covering(table, destination).isPresent()) {
+      TableDefinition asKnown = table.named(table.name(), lineage.subList(1, lineage.size()));
+      Optional<TableState> stale = staleness.covering(asKnown, destination);
+      if (stale.isPresent()) {
+        staleness.join(asKnown, destination.target(), stale.get(), csn);
         routes.add(suspended(table, destination));
         continue;
       } else if (known.isEmpty() && loading.loadsAll(capture)) {
@@ -372,7 +375,7 @@ final class Router implements AutoCloseable {
           continue;
         }
         Optional<Step> record = feed.truncateRecord(pending.place());
-        if (record.isPresent() && (to.soleFeeder() || to.truncates() == Truncates.GET)) {
+        if (record.isPresent() && (to.truncates() == Truncates.GET || tables.isMirror(table, to))) {
           pending.add(record.get());
         } else if (to.truncates() == Truncates.DEFAULT
             && (!to.isMirror() || table.partial() || target.isFedByAnotherProcess(to.target()))) {

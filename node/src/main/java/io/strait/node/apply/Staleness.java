@@ -174,4 +174,14 @@ final class Staleness {
       }
     }
   }
+
+  /**
+   * A table that misses a change is stale in its own name, whatever becomes of the one that covers
+   * it.
+   */
+  void join(TableDefinition table, TableName target, TableState covering, long csn) {
+    if (memory.of(table, target).filter(TableState::isStale).isEmpty()) {
+      memory.learn(marked(table, target, covering.since()), csn);
+    }
+  }
 }

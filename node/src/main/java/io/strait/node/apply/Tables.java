@@ -21,14 +21,15 @@ record Tables(
 
   /** Whether the target has this table's rows and no others, so that a reload may delete them. */
   boolean isMirror(TableDefinition table, Destination to) {
-    return to.rule().mirrorsRows() && !table.partial() && isOwn(to);
+    return (target.onlyAppends() || (to.rule().mirrorsRows() && !table.partial())) && isOwn(to);
   }
 
-  /** With GETTRUNCATES it is enough that no other table has fed it, though one could. */
+  /** A pipeline knows all that feed it, so there it is enough that no other table does. */
   boolean isOwn(Destination to) {
     boolean alone =
         to.soleFeeder()
-            || (to.truncates() == Truncates.GET
+            || (loading.loadsAll(capture)
+                && to.truncates() == Truncates.GET
                 && to.rule().target().table().isWildcard()
                 && memory.feeding(to.target()).stream()
                     .allMatch(state -> state.definition().lineage().contains(to.standsFor())));

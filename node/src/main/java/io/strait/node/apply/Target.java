@@ -25,6 +25,11 @@ public interface Target extends RowTarget, AutoCloseable {
 
   boolean isFedByAnotherProcess(TableName table);
 
+  /** Whether a truncate only adds a record, and so destroys nothing. */
+  default boolean onlyAppends() {
+    return false;
+  }
+
   /** Whether its own foreign keys make the changes that a source's log leaves out. */
   default boolean runsCascades() {
     return false;

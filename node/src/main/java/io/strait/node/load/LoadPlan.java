@@ -207,6 +207,20 @@ final class LoadPlan {
     }
   }
 
+  /** Whether it has taken a loaded table's name, which the trail has yet to tell. */
+  boolean succeedsAnother(TableDefinition table) {
+    return destinations(table).stream()
+        .anyMatch(
+            to -> {
+              List<TableState> states = statesByTarget.getOrDefault(to.target(), List.of());
+              return states.stream().noneMatch(state -> state.sourceId() == table.sourceId())
+                  && states.stream()
+                      .anyMatch(
+                          state ->
+                              isLoaded(state) && state.definition().name().equals(table.name()));
+            });
+  }
+
   private boolean isLoaded(TableState state) {
     return state.capture().equals(capture)
         && !state.loading()

@@ -23,6 +23,7 @@ import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -139,7 +140,14 @@ public final class Loader implements Loading {
       LoadPlan plan = new LoadPlan(from.capture(), map, target, met, metAt);
       List<TableDefinition> mapped =
           captured.stream()
-              .filter(table -> map.maps(table.lineage()) && (from.loadsAll() || plan.isMet(table)))
+              .filter(table -> map.maps(table.lineage()))
+              .filter(
+                  table ->
+                      met == null
+                          ? !(flowing && map.params().ddl().isOn() && plan.succeedsAnother(table))
+                          : plan.isMet(table)
+                              || (from.loadsAll()
+                                  && !Collections.disjoint(table.ancestors(), met.ancestors())))
               .toList();
       if (from.loadsAll() && target.records().isEmpty()) {
         createMissing(from, source, plan.withoutCounterpart(mapped), reshaped);

@@ -215,10 +215,39 @@ class DdlIT {
     assertThat(ends.target.rows("select id from " + kept)).containsExactly("1", "2");
     assertThat(ends.report(ends.replicat)).contains("public.t was dropped on the source");
 
+    ends.source.execute(
+        "alter table p add w int default 1; alter table p2 add w int; insert into p2 values (5, 13, '5', 5)");
+    ends.source.execute("alter table p attach partition p2 for values from (10) to (20)");
+    ends.catchUp();
+    assertThat(ends.target.digests().get("public.p"))
+        .isEqualTo(ends.source.digests().get("public.p"));
+
     ends.replicatParams("DDL INCLUDE MAPPED\nDDLOPTIONS APPLYDROPS\nMAP public.*, TARGET *.*;");
     ends.backlog("drop table later");
     ends.catchUp();
     assertThat(ends.target.digests()).doesNotContainKey("public.later");
+  }
+
+  @Test
+  void runningReplicateAgainOverABacklogOfChangesResumes() {
+    ends.source.execute(
+        T + "; create table u as table t; create schema more; create table more.m as table t");
+    ends.replicate("public.*").succeeded();
+    ends.run("stop @_*");
+    ends.source.execute(
+        """
+   create table fresh (id int primary key, v text); insert into fresh values (1, 'a'); alter table fresh rename v to w;
+   alter table t rename to moved; insert into moved values (3)""");
+    ends.replicate("public.*").succeeded();
+    ends.run("stop @_*");
+    ends.source.execute(
+        "drop table u; create table u as select 7 as other; alter table more.m add late int default 1");
+
+    ends.replicate("public.*,more.*").succeeded();
+
+    ends.catchUp();
+    assertThat(ends.target.digests()).containsAllEntriesOf(ends.source.digests());
+    assertThat(ends.target.rows("select from pg_indexes where tablename = 'fresh'")).hasSize(1);
   }
 
   @Test

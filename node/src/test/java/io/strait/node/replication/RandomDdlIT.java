@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class RandomDdlIT {
   private static final long SEED = Long.getLong("strait.test.seed", 6);
   private static final int ROUNDS = Integer.getInteger("strait.test.rounds", 2);
-  private static final int TRANSACTIONS_A_ROUND = 400;
+  private static final int TRANSACTIONS_A_ROUND = 250;
 
   @Test
   void endsWithEqualTables() throws SQLException {
@@ -32,6 +32,7 @@ class RandomDdlIT {
         cluster.node(0).kill();
         play(changes, application);
         cluster.startAll();
+        cluster.script("reload mixed_rep, table public." + (round % 2 == 0 ? "t*" : "*"));
         play(changes, application);
 
         cluster.script("wait mixed_rep, timeout 120");

@@ -20,6 +20,7 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * The event triggers of a capture, which {@code watch.sql} defines. In the application's own
@@ -30,8 +31,11 @@ import java.util.List;
 final class DdlWatch {
   static final String SCHEMA = "strait";
 
-  /** A pattern of the selection, as regular expressions. */
-  private record Wanted(boolean includes, String schema, String name) {}
+  /**
+   * A pattern of the selection, as regular expressions. {@code like} is a cheap first test of the
+   * name.
+   */
+  private record Wanted(boolean includes, String schema, String name, String like) {}
 
   private final Session session;
   private final String name;
@@ -173,7 +177,11 @@ final class DdlWatch {
   }
 
   private static Wanted wanted(boolean includes, TablePattern pattern) {
-    return new Wanted(includes, regex(pattern.schema()), regex(pattern.table()));
+    return new Wanted(
+        includes,
+        regex(pattern.schema()),
+        regex(pattern.table()),
+        pattern.table().text().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]+", "%"));
   }
 
   /** Both cases are spelt out, since the server folds only ASCII in names. */

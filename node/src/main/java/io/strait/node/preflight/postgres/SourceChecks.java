@@ -159,7 +159,7 @@ public final class SourceChecks {
       findings.add(
           new Finding(
               session.user()
-                  + " is not a superuser, so no event trigger can guard the published tables: if"
+                  + " is not a superuser, so no event trigger can describe schema changes or guard the published tables: if"
                   + " one loses its key, the application's UPDATE and DELETE on it fail.",
               (onRds()
                       ? "GRANT rds_superuser TO " + session.user()

@@ -53,8 +53,9 @@ begin
   return lineage #>> '{0,schema}' !~ '^(pg_|information_schema$|strait$)' and coalesce((
     select bool_and((pattern ->> 'includes')::boolean)
     from $ledger, jsonb_array_elements(told::jsonb) pattern, jsonb_array_elements(lineage) name
-    where kind = 'wanted' and name ->> 'schema' ~ (pattern ->> 'schema')
-      and name ->> 'name' ~ (pattern ->> 'name')), false);
+    where kind = 'wanted' and case when lower(name ->> 'name' collate "C") like pattern ->> 'like'
+      then name ->> 'schema' ~ (pattern ->> 'schema') and name ->> 'name' ~ (pattern ->> 'name') end),
+    false);
 end $$;
 
 create function $ledger_has(subject oid) returns boolean language plpgsql as $$

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes, renames and finds the target's tables, for one change in the open transaction. */
-final class TargetTables {
+final class Counterparts {
   /** In bytes of UTF-8, what every engine takes beside the suffix of a table that is set aside. */
   private static final int LONGEST_STEM = 36;
 
@@ -30,7 +30,7 @@ final class TargetTables {
   private final Editing editing;
   private final long csn;
 
-  TargetTables(Tables tables, Staleness staleness, Steps steps) {
+  Counterparts(Tables tables, Staleness staleness, Steps steps) {
     this.tables = tables;
     this.staleness = staleness;
     this.steps = steps;
@@ -87,7 +87,10 @@ final class TargetTables {
     }
     Destination to = again(table, wanted);
     if (to.exists() && to.standsFor().equals(table.name())) {
-      refuseStrangeRows(table, to);
+      if (isUnclaimed(to.target()) && !creation.has(Alteration.PartitionBy.class)) {
+        // It was made after the source's table as that is now, or was at some time unknown.
+        throw new LoadNeeded(table, csn);
+      }
     } else if (to.exists() && (attach == null || !canAttach(name, attach, creation))) {
       return Optional.of(to);
     } else if (!taken.contains(new Alteration.CreateTable())
@@ -141,13 +144,9 @@ final class TargetTables {
     }
   }
 
-  private void refuseStrangeRows(TableDefinition table, Destination to) {
-    if (tables.loading().loadsAll(tables.capture())
-        && memory.feeding(to.target()).isEmpty()
-        && tables.isMirror(table, to)
-        && !tables.target().isEmpty(to.target())) {
-      throw TableFaults.notEmpty(table.name(), to.target());
-    }
+  /** Whether a pipeline has had nothing to do with a table of the target so far. */
+  private boolean isUnclaimed(TableName name) {
+    return tables.loading().loadsAll(tables.capture()) && memory.feeding(name).isEmpty();
   }
 
   /** Returns the destination under the new name, unless the rename is left to the operator. */
@@ -189,6 +188,12 @@ final class TargetTables {
         return Optional.empty();
       }
       makeRoom(table, name);
+      if (isUnclaimed(name)
+          && tables.target().names().exists(name)
+          && tables.target().isEmpty(name)) {
+        // A second strait replicate has made it for the source's new name.
+        setAside(table, name, "unused");
+      }
       if (follow(from.target(), new Alteration.RenameTable(from.target(), name), change)
               != SchemaEditor.Outcome.DONE
           && tables.target().names().exists(from.target())) {
