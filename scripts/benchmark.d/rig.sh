@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154  # root comes from scripts/benchmark
 # The benchmark's servers and nodes, and how it reads clocks and compares tables.
 
-node_pids=() servers=()
+node_pids=() servers=() maria_servers=()
 declare -A port_of
 
 fail() { echo "scripts/benchmark: $*" >&2; exit 1; }
@@ -38,6 +38,7 @@ open_rig() {
 
 close_rig() {
   stop_nodes
+  close_maria
   local server
   for server in "${servers[@]}"; do "$root/scripts/postgres" stop "$scratch/$server"; done
   rm -rf "$scratch"
