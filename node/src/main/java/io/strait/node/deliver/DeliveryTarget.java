@@ -1,5 +1,6 @@
 package io.strait.node.deliver;
 
+import io.strait.config.props.IcebergProps;
 import io.strait.node.apply.ChangeLog;
 import io.strait.node.apply.Checkpoint;
 import io.strait.node.apply.TableState;
@@ -44,6 +45,7 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog {
 
   private final Handler handler;
   private final Changes changes;
+  private final boolean onlyAppends;
   private final Map<StateKey, TableState> states = new LinkedHashMap<>();
   private final Map<TableName, TableDefinition> written = new TreeMap<>();
   private final Map<TableName, Shape> uncommitted = new HashMap<>();
@@ -58,6 +60,7 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog {
 
   DeliveryTarget(Handler handler, Handler.Setup setup) {
     this.handler = handler;
+    onlyAppends = !(setup.props() instanceof IcebergProps iceberg) || iceberg.appendOnly();
     changes = new Changes(handler, setup.props(), setup.notes());
   }
 
@@ -88,6 +91,11 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog {
   @Override
   public void truncate(TableName target, TableDefinition table, Place place) {
     uncommitted.put(target, changes.truncate(target, table, place));
+  }
+
+  @Override
+  public boolean onlyAppends() {
+    return onlyAppends;
   }
 
   /** Before a table is loaded again. */

@@ -1,0 +1,82 @@
+package io.strait.node.replication;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.strait.node.deliver.Records;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What loads and schema changes look like in a handler's files. */
+class FilesIT {
+  @RegisterExtension final Ends ends = new Ends();
+  @TempDir Path folder;
+
+  @Test
+  void loadsAndSchemaChangesAreRecordsInTheirOrder() throws IOException {
+    ends.source.execute(
+        "create table note (id int primary key, body text); insert into note values (1, 'old'), (2, 'sieved')");
+    Path props = folder.resolve(ends.name + ".props");
+    Files.writeString(
+        props,
+        Records.props(
+            """
+            type=filewriter
+            format.fieldDelimiter=|
+            format.metaColumnsTemplate=${optype}
+            pathMappingTemplate=%s/out/${tableName}
+            """
+                .formatted(folder)));
+    ends.addConnections();
+    ends.run("import params '" + props + "'");
+    ends.extractParams("TABLE public.*;");
+    Ends.NODE.importParams(
+        ends.replicat,
+        ends.named(
+            """
+            REPLICAT @_rep
+            TARGETDB LIBFILE libggjava.so SET property=dirprm/@.props
+            MAP public.*, TARGET lake.*, FILTER (id <> 2);
+            """));
+    ends.run(
+        """
+        add extract @_ext, tranlog, begin now
+        add exttrail ./dirdat/@, extract @_ext
+        add replicat @_rep, exttrail ./dirdat/@
+        start @_*
+        reload @_rep, table public.*""");
+    ends.catchUp();
+    assertThat(lines("note")).containsExactly("I|1|old");
+
+    ends.source.execute("alter table note add n int; insert into note values (3, 'wider', 7)");
+    ends.source.execute("create table fresh (id int primary key); insert into fresh values (4)");
+    ends.catchUp();
+    ends.run("reload @_rep, table public.note");
+    ends.catchUp();
+    ends.source.execute(
+        "alter table note rename to memo; delete from memo where id = 1; truncate fresh");
+    ends.catchUp();
+
+    assertThat(lines("note"))
+        .containsExactly(
+            "I|1|old", "I|3|wider|7", "T|MISSING|MISSING|MISSING", "I|1|old|NULL", "I|3|wider|7");
+    assertThat(lines("fresh")).containsExactly("I|4", "T|MISSING");
+    assertThat(lines("memo")).containsExactly("D|1|MISSING|MISSING");
+  }
+
+  private List<String> lines(String table) throws IOException {
+    List<String> lines = new ArrayList<>();
+    try (Stream<Path> files = Files.list(folder.resolve("out").resolve(table))) {
+      for (Path file : files.sorted().toList()) {
+        lines.addAll(Files.readAllLines(file));
+      }
+    }
+    return lines;
+  }
+}
