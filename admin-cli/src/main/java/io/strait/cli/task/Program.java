@@ -101,9 +101,10 @@ record Program(Tasks tasks, Path paramFile, @Nullable Path reportFile) {
       throw failure;
     }
     send("SEND ER " + name + ", REPORT");
-    Answer counts = send("STATS ER " + name);
+    String stats = "STATS ER " + name;
+    Answer counts = send(stats);
     finish(name, same.isEmpty(), "");
-    tasks.printer().answer(counts, null);
+    tasks.printer().answer(counts, CommandParser.parse(stats));
   }
 
   private void finish(String name, boolean deletes, String failure) {

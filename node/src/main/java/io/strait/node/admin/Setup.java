@@ -11,6 +11,7 @@ import io.strait.config.names.NamePattern;
 import io.strait.config.params.ExtractParams;
 import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.WholeRows;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.CatalogEvent;
 import io.strait.node.catalog.Group;
@@ -70,6 +71,8 @@ final class Setup {
               : source.tables(selection).stream().map(SourceDatabase.Candidate::name).toList();
       results.weigh("source", source.check(tables, true));
       if (!results.hasFailed()) {
+        // Changes are kept from here on, and may be made long before the first START.
+        params.ifPresent(known -> new WholeRows(source, known).askIfFree());
         Group added = addExtract(Group.extract(name, connection), source, selection, results);
         services.catalog().propose(new CatalogEvent.CaptureDeferred(name, fromMicros));
         results.say(

@@ -16,6 +16,7 @@ final class Collisions {
   private final boolean handlesAll;
   private final boolean overwrites;
   private final boolean insertsMissing;
+  private final boolean keepsHistory;
 
   Collisions(Feed feed, RowTarget target, MapRule rule, boolean handlesAll) {
     this.feed = feed;
@@ -23,6 +24,7 @@ final class Collisions {
     this.handlesAll = handlesAll;
     overwrites = handlesAll || rule.has(ApplyMode.OVERRIDEDUPS);
     insertsMissing = rule.has(ApplyMode.INSERTMISSINGUPDATES);
+    keepsHistory = rule.keepsHistory();
   }
 
   boolean papersOver() {
@@ -33,10 +35,10 @@ final class Collisions {
     Ledger ledger = follows.ledger();
     switch (step.change().operation()) {
       case INSERT -> {
-        if (overwrites && overwrite(step.writer(), step.change().result())) {
-          ledger.count(feed.table(), Tally.Kind.INSERT_COLLISIONS);
-        } else {
+        if (!overwrites) {
           step.write();
+        } else if (insertOrOverwrite(step)) {
+          ledger.count(feed.table(), Tally.Kind.INSERT_COLLISIONS);
         }
       }
       case UPDATE -> {
@@ -57,9 +59,40 @@ final class Collisions {
     ledger.applied(step);
   }
 
-  /** Returns whether there was a row with its key. */
+  /** Returns whether there was a row in its way. */
+  private boolean insertOrOverwrite(Step.Change insert) {
+    TableWriter writer = insert.writer();
+    Row row = insert.change().result();
+    if (writer.isKeyed() && overwrite(writer, row)) {
+      return true;
+    } else if (writer.isKeyed() || !findsRowInTheWay(writer)) {
+      insert.write();
+      return false;
+    }
+    // A unique index whose columns can be NULL is no key, so only the target can tell a duplicate.
+    target.mark();
+    try {
+      insert.write();
+      return false;
+    } catch (Rejection rejection) {
+      if (rejection.code() != Code.TARGET_ROW_EXISTS) {
+        throw rejection;
+      }
+      target.undo();
+      if (!overwrite(writer, row)) {
+        throw rejection;
+      }
+      return true;
+    }
+  }
+
   private static boolean overwrite(TableWriter writer, Row row) {
-    return writer.isKeyed() && writer.update(List.of(new TableWriter.Update(row, row, false))) == 1;
+    return writer.update(List.of(new TableWriter.Update(row, row, false))) == 1;
+  }
+
+  /** In a history with no key, many rows match, and the wrong one could be taken. */
+  private boolean findsRowInTheWay(TableWriter writer) {
+    return writer.isKeyed() || (!keepsHistory && writer.matchColumns().length > 0);
   }
 
   /**
@@ -67,7 +100,7 @@ final class Collisions {
    * lacks.
    */
   private boolean update(Step.Change step, Ledger ledger) {
-    if (!handlesAll || !step.writer().isKeyed() || !step.movesKey()) {
+    if (!handlesAll || !findsRowInTheWay(step.writer()) || !step.movesKey()) {
       return step.write();
     }
     target.mark();
@@ -91,13 +124,15 @@ final class Collisions {
       throw Rejection.ofMissingRow();
     }
     Row row = Images.wholeAfter(step.change());
-    if (handlesAll && step.movesKey() && overwrite(step.writer(), row)) {
+    if (handlesAll && step.movesKey() && step.writer().isKeyed() && overwrite(step.writer(), row)) {
       return;
     }
     Entry.RowChange source = cause.change();
     boolean complete =
         !(source.after() == null ? source.identity() : Images.wholeAfter(source)).has(Row.ABSENT);
-    if (complete || insertsMissing) {
+    if (complete && handlesAll && !step.writer().isKeyed()) {
+      insertOrOverwrite(feed.insertion(row));
+    } else if (complete || insertsMissing) {
       feed.insertion(complete ? row : Images.withNullForAbsent(row)).write();
     } else {
       follows.add(

@@ -88,7 +88,9 @@ final class Feed {
 
   private void divert(Step.Cause cause, Diversion diversion, Steps steps) {
     Rejection rejection = diversion.rejection();
-    if (diversion.response().action() == ErrorRules.Action.TRANSDISCARD) {
+    if (mapping.filtersOut(cause.change(), cause.place())) {
+      steps.add(new Step.Note(table(), Tally.Kind.FILTERED, null));
+    } else if (diversion.response().action() == ErrorRules.Action.TRANSDISCARD) {
       steps.add(discarded(cause, "Its transaction was discarded: " + rejection.getMessage()));
     } else if (!except(cause, rejection, steps)) {
       throw diversion.fault();

@@ -163,11 +163,7 @@ final class Resolver {
       } else if (resolution != null
           && resolution.method() == Conflicts.Method.USEDELTA
           && !keys.contains(column)) {
-        merged.text(
-            amount(value(current, column))
-                .add(amount(value(incoming, column)))
-                .subtract(amount(before(change, column)))
-                .toPlainString());
+        addDelta(before(change, column), value(incoming, column), value(current, column), merged);
       } else if (resolution == null || wins(resolution, incoming, current)) {
         merged.copy(incoming, incoming.field(column));
       } else {
@@ -179,6 +175,17 @@ final class Resolver {
             new Entry.RowChange(
                 change.table(), Entry.Operation.UPDATE, change.identity(), merged.build()))
         .write();
+  }
+
+  /** NULL counts as 0, but stays NULL where the source did not change the column. */
+  private static void addDelta(Value before, Value after, Value current, RowBuilder merged) {
+    if (same(before, after)) {
+      merged.mark(Row.ABSENT);
+    } else if (same(before, current) && after.state() == Value.State.NULL) {
+      merged.mark(Row.NULL);
+    } else {
+      merged.text(amount(current).add(amount(after)).subtract(amount(before)).toPlainString());
+    }
   }
 
   private Conflicts.@Nullable Resolution resolutionOf(

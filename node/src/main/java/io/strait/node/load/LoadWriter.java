@@ -9,6 +9,7 @@ import io.strait.node.run.Loads;
 import io.strait.node.run.Progress;
 import io.strait.node.run.Run;
 import io.strait.node.run.Waiting;
+import io.strait.node.transform.TableShaping;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.Position;
@@ -22,7 +23,6 @@ import io.strait.persistence.trail.TrailAppender;
 import io.strait.persistence.trail.TrailEvent;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
@@ -75,7 +75,7 @@ public final class LoadWriter {
   /** Returns the number of rows, once all are stored. */
   public long write(Snapshot snapshot, Pace pace) throws InterruptedException {
     List<Snapshot.Table> tables =
-        snapshot.tables().stream().filter(table -> ruleFor(table).isPresent()).toList();
+        snapshot.tables().stream().filter(table -> !rulesFor(table).isEmpty()).toList();
     long estimate = tables.stream().mapToLong(Snapshot.Table::estimatedRows).sum();
     TableFilter filter =
         new TableFilter(params, output, table -> false, TableFilter.discardsOf(run));
@@ -91,7 +91,7 @@ public final class LoadWriter {
         reader.read(
             table,
             "",
-            ruleFor(table).orElseThrow().predicate(),
+            TableShaping.predicateOf(rulesFor(table)),
             chunk -> {
               add(table.definition(), chunk, filter, pace, began);
               run.gauge().loading(new LoadProgress(before, tables.size(), rows, estimate));
@@ -122,10 +122,10 @@ public final class LoadWriter {
     }
   }
 
-  private Optional<TableRule> ruleFor(Snapshot.Table table) {
+  private List<TableRule> rulesFor(Snapshot.Table table) {
     return output.tables().stream()
         .filter(rule -> Selection.matches(rule.source(), table.definition().lineage()))
-        .findFirst();
+        .toList();
   }
 
   private void add(

@@ -168,15 +168,7 @@ public final class RowMapping {
       mapped.add(change);
       return Outcome.MAPPED;
     }
-    Context.Image image =
-        change.operation() == Entry.Operation.DELETE ? Context.Image.BEFORE : Context.Image.AFTER;
-    Context row =
-        new Context(
-            text.convert(change),
-            image,
-            place,
-            error,
-            queries.isEmpty() ? Map.of() : new HashMap<>());
+    Context row = contextOf(change, place, error);
     look(row, true, database);
     Outcome outcome = filter.test(row);
     if (outcome == Outcome.MAPPED) {
@@ -188,6 +180,24 @@ public final class RowMapping {
       }
     }
     return outcome;
+  }
+
+  /** Whether it is known, with no SQLEXEC run, that the statement does not take this change. */
+  public boolean filtersOut(Entry.RowChange change, Place place) {
+    try {
+      return filter.ignores(change.operation())
+          || (queries.stream().noneMatch(query -> query.lookup().beforeFilter())
+              && filter.test(contextOf(change, place, null)) == Outcome.FILTERED);
+    } catch (RowError raisedByFilter) {
+      return false;
+    }
+  }
+
+  private Context contextOf(Entry.RowChange change, Place place, @Nullable LastError error) {
+    Context.Image image =
+        change.operation() == Entry.Operation.DELETE ? Context.Image.BEFORE : Context.Image.AFTER;
+    return new Context(
+        text.convert(change), image, place, error, queries.isEmpty() ? Map.of() : new HashMap<>());
   }
 
   private void reshape(

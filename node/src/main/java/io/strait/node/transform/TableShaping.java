@@ -1,5 +1,7 @@
 package io.strait.node.transform;
 
+import static java.util.stream.Collectors.joining;
+
 import io.strait.config.names.TablePattern;
 import io.strait.config.rules.Shaping;
 import io.strait.config.rules.TableRule;
@@ -56,10 +58,7 @@ public final class TableShaping {
   public TableShaping(TableDefinition table, List<TableRule> matching, String process) {
     this.table = table;
     text = new TextForm(table);
-    List<TableRule> deciding =
-        preferring(
-            preferring(matching, rule -> !addsOnlyTokens(rule)),
-            rule -> !rule.source().isWildcard());
+    List<TableRule> deciding = deciding(matching);
     truncates = deciding.get(0).truncates();
     Shaping shaping =
         usable(
@@ -97,6 +96,18 @@ public final class TableShaping {
             ? named
             : named.asPartial();
     changesNothing = mapping == null && output.equals(table) && tokens.isEmpty();
+  }
+
+  /** The SQLPREDICATE of a load under these statements; null if it reads every row. */
+  public static @Nullable String predicateOf(List<TableRule> matching) {
+    List<TableRule> deciding = deciding(matching);
+    if (deciding.stream().anyMatch(rule -> rule.predicate() == null)) {
+      return null;
+    }
+    // The line break ends a comment.
+    return deciding.size() == 1
+        ? deciding.get(0).predicate()
+        : deciding.stream().map(rule -> "(" + rule.predicate() + "\n)").collect(joining(" or "));
   }
 
   /** The table as the trail has it. */
@@ -138,9 +149,30 @@ public final class TableShaping {
       }
       taken.add(
           new Entry.RowChange(
-              output, change.operation(), narrow(before), narrow(after), tokensOf(row)));
+              output,
+              change.operation(),
+              narrow(before, kept),
+              narrow(after, kept),
+              tokensOf(row)));
     }
     return outcome;
+  }
+
+  /** The source's change as a report or a discard may show it. Even its key can be hidden. */
+  public Entry.RowChange withoutHidden(Entry.RowChange change) {
+    int[] shown =
+        IntStream.range(0, table.columns().size())
+            .filter(i -> shows(table.columns().get(i).name()))
+            .toArray();
+    TableDefinition narrowed =
+        table.with(
+            IntStream.of(shown).mapToObj(table.columns()::get).toList(),
+            table.key().stream().allMatch(this::shows) ? table.key() : List.of());
+    return new Entry.RowChange(
+        narrowed,
+        change.operation(),
+        narrow(change.before(), shown),
+        narrow(change.after(), shown));
   }
 
   /** The change as the trail may tell it: with no word of a hidden column. */
@@ -206,8 +238,8 @@ public final class TableShaping {
     return all;
   }
 
-  private @Nullable Row narrow(@Nullable Row image) {
-    return image == null || kept == null ? image : image.select(kept);
+  private static @Nullable Row narrow(@Nullable Row image, int @Nullable [] columns) {
+    return image == null || columns == null ? image : image.select(columns);
   }
 
   /** KEYCOLS that before images lack cannot find a row, and the source's own key does as well. */
@@ -281,8 +313,16 @@ public final class TableShaping {
     return table;
   }
 
+  private static List<TableRule> deciding(List<TableRule> matching) {
+    return preferring(
+        preferring(matching, rule -> !addsOnlyTokens(rule)), rule -> !rule.source().isWildcard());
+  }
+
   private static boolean addsOnlyTokens(TableRule rule) {
-    return !rule.tokens().isEmpty() && rule.shaping().equals(Shaping.NONE) && rule.target() == null;
+    return !rule.tokens().isEmpty()
+        && rule.shaping().equals(Shaping.NONE)
+        && rule.target() == null
+        && rule.predicate() == null;
   }
 
   private static List<TableRule> preferring(List<TableRule> rules, Predicate<TableRule> wanted) {

@@ -13,17 +13,21 @@ class CollisionsIT {
   void collisionsAreMendedAndCounted() {
     ends.both(
         "create table t (id int primary key, v text, big text); create table filled (like t including all)");
+    ends.target.execute(
+        "create table loose (id int unique, v text); insert into loose values (1, 'stale'), (20, 'in the way'), (30, 'in the way'), (2, 'old')");
     ends.source.execute(
         """
         alter table t alter big set storage external;
         insert into t (id, v) select n, 'old' from generate_series(2, 5) n;
         insert into t values (6, 'old', repeat('x', 9000)), (7, 'old', repeat('x', 9000));
-        insert into filled values (1, 'old', null)""");
+        insert into filled values (1, 'old', null);
+        create table loose (id int primary key, v text);
+        insert into loose values (2, 'old'), (3, 'old')""");
     ends.target.execute(
         "insert into t values (1, 'stale', null), (50, 'in the way', null), (7, 'old', 'kept'), (70, 'in the way', null)");
     ends.startClassic(
         "TABLE public.*;",
-        "INSERTMISSINGUPDATES\nMAP public.filled, TARGET public.filled;\nNOINSERTMISSINGUPDATES\nMAP public.t, TARGET public.t;");
+        "INSERTMISSINGUPDATES\nMAP public.filled, TARGET public.filled;\nNOINSERTMISSINGUPDATES\nMAP public.*, TARGET public.*;");
     ends.run("send replicat @_rep, handlecollisions");
 
     ends.source.execute(
@@ -32,11 +36,14 @@ class CollisionsIT {
         update t set v = 'new' where id in (2, 6);
         delete from t where id = 3;
         update t set id = id * 10 where id in (4, 5, 7);
+        insert into loose values (1, 'new');
+        update loose set id = id * 10 where id > 1;
         update filled set v = 'new'""");
     ends.catchUp();
 
     assertThat(ends.targetRows("table t"))
         .containsExactly("1|new|NULL", "2|new|NULL", "40|old|NULL", "50|old|NULL", "70|old|kept");
+    assertThat(ends.targetRows("table loose")).containsExactly("1|new", "20|old", "30|old");
     assertThat(ends.targetRows("table filled")).containsExactly("1|new|NULL");
     assertThat(ends.counts("public.t"))
         .containsEntry("INSERT_COLLISIONS", 1L)
@@ -70,13 +77,13 @@ class CollisionsIT {
         MAP public.t, TARGET public.failed, EXCEPTIONSONLY, INSERTALLRECORDS,
           COLMAP (id = id, op = @GETENV ('LASTERR', 'OPTYPE'), error = @GETENV ('LASTERR', 'DBERRNUM'));
         REPERROR RESET
-        MAP public.side, TARGET public.side;
+        MAP public.side, TARGET public.side, WHERE (v < 777);
         MAP public.whole, TARGET public.whole, REPERROR (1, TRANSDISCARD);
         """);
 
     ends.backlog(
         "insert into t values (1, 2), (2, 2), (3, -3); delete from t where id = 9",
-        "insert into side values (1, 1); insert into whole values (1, 1), (2, 2)",
+        "insert into side values (1, 1), (7, 777); insert into whole values (1, 1), (2, 2)",
         "insert into side values (2, 2)");
     ends.catchUp();
 
@@ -89,7 +96,8 @@ class CollisionsIT {
         .containsEntry("IGNORES", 1L)
         .containsEntry("EXCEPTIONS", 1L);
     assertThat(ends.run("view discard @_rep"))
-        .contains("after v = '2'", "in public.side", "Its transaction was discarded");
+        .contains("after v = '2'", "in public.side", "Its transaction was discarded")
+        .doesNotContain("'777'");
   }
 
   @Test
@@ -112,13 +120,13 @@ class CollisionsIT {
   void twoWaysSettleOnTheSameRows() {
     ends.both(
         """
-        create table stock (id int primary key, price int, changed int, sold int);
+        create table stock (id int primary key, price int, changed int, sold int, lost int);
         alter table stock replica identity full;
         insert into stock values (1, 10, 0, 0), (2, 10, 0, 0)""");
     String maps =
         """
         MAP public.stock, TARGET public.stock, COMPARECOLS (ON UPDATE ALL, ON DELETE ALL),
-          RESOLVECONFLICT (UPDATEROWEXISTS, (sums, USEDELTA, COLS (sold)), (DEFAULT, USEMAX (changed))),
+          RESOLVECONFLICT (UPDATEROWEXISTS, (sums, USEDELTA, COLS (sold, lost)), (DEFAULT, USEMAX (changed))),
           RESOLVECONFLICT (INSERTROWEXISTS, (DEFAULT, USEMAX (changed))),
           RESOLVECONFLICT (DELETEROWMISSING, (DEFAULT, IGNORE));
         """;
@@ -140,7 +148,7 @@ class CollisionsIT {
     ends.run("start @_*\nwait @_rep, timeout 60\nwait @_home, timeout 60");
 
     ends.assertSame();
-    assertThat(ends.targetRows("table stock")).containsExactly("1|7|7|12", "3|7|7|0");
+    assertThat(ends.targetRows("table stock")).containsExactly("1|7|7|12|NULL", "3|7|7|0|NULL");
     assertThat(ends.counts("public.stock"))
         .containsEntry("CONFLICTS", 3L)
         .containsEntry("UPDATES", 1L);

@@ -59,6 +59,9 @@ class MappingIT {
     assertThat(ends.targetRows("select no, name, born, length(photo), site, grade from member"))
         .containsExactly(
             "2|NULL|NULL|NULL|north|none", "3|Ada Lovelace|10.12.1815|9000|north|first");
+    assertThat(ends.run("view trail @, table public.person"))
+        .contains("last = 'Lovelace'")
+        .doesNotContain("pay");
     // The delete had only its key, so the filter could not be tested.
     assertThat(ends.targetRows("table big_sale")).containsExactly("w|2|501|here", "w|3|700|here");
     assertThat(ends.run("view discard @_rep")).contains("DELETE of key (id)=(3) in public.sale");
@@ -72,8 +75,7 @@ class MappingIT {
 
   @Test
   void operationsChangeTheirKind() {
-    ends.source.execute(
-        "create table item (id int primary key, v text); alter table item replica identity full");
+    ends.source.execute("create table item (id int primary key, v text)");
     ends.target.execute(
         """
         create table history (id int, v text, op text, image text, at int);
@@ -81,7 +83,7 @@ class MappingIT {
         create table soft (id int primary key, v text, gone boolean);
         create table archive (id int primary key, v text)""");
     ends.startClassic(
-        "TABLE public.item;",
+        "GETUPDATEBEFORES\nTABLE public.item;",
         """
         MAP public.item, TARGET public.plain_history, INSERTALLRECORDS;
         GETUPDATEBEFORES

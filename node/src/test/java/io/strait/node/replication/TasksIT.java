@@ -45,8 +45,8 @@ class TasksIT {
             + """
 
         RMTTASK REPLICAT, GROUP @_lr
-        TABLE public.z_parent, COLSEXCEPT (secret), SQLPREDICATE "WHERE id < 3";
-        TABLE public.*;""");
+        TABLE public.*;
+            TABLE public.z_parent, COLSEXCEPT (secret), SQLPREDICATE "WHERE id < 3";""");
     store("@_lr", "REPLICAT @_lr\nUSERIDALIAS @_tgt\nMAP public.*, TARGET public.*;");
     ends.run("add extract @_lx, sourceistable");
     assertThat(failing("start @_lx")).contains("SPECIALRUN");
@@ -102,7 +102,7 @@ class TasksIT {
                 .findFirst()
                 .orElseThrow())
         .contains("z_parent");
-    program("replicat", replicat).succeeded();
+    assertThat(program("replicat", replicat).succeeded()).containsPattern("Total inserts +3");
     assertThat(ends.target.digests()).isEqualTo(ends.source.digests());
     assertThat(folder.resolve("report")).content(UTF_8).contains("public.keyless: inserts 3");
 
