@@ -11,6 +11,7 @@ import io.strait.config.props.MetaColumn;
 import io.strait.node.apply.Rejection;
 import io.strait.node.problem.Code;
 import io.strait.node.types.TextForm;
+import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.Row;
@@ -18,6 +19,7 @@ import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -79,6 +81,12 @@ final class Changes {
   Shape truncate(TableName target, TableDefinition table, Place place) {
     Shape shape = compile(target, table).shape();
     write(new Change(shape, Change.Kind.TRUNCATE, null, null, Map.of(), place, Change.Part.WHOLE));
+    return shape;
+  }
+
+  Shape shape(TableName target, TableDefinition table, List<Alteration> alterations) {
+    Shape shape = compile(target, table).shape();
+    handler.shape(shape, alterations);
     return shape;
   }
 

@@ -3,6 +3,7 @@ package io.strait.node.deliver;
 import io.strait.config.props.IcebergProps;
 import io.strait.node.apply.ChangeLog;
 import io.strait.node.apply.Checkpoint;
+import io.strait.node.apply.TableKeeper;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.TableWriter;
 import io.strait.node.apply.Target;
@@ -11,6 +12,7 @@ import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.transform.TargetNames;
 import io.strait.node.transform.TargetShape;
+import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.TableDefinition;
@@ -33,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * they cover, some time after their commit. A table's load commits only when it is whole, so one
  * that breaks off leaves nothing to take back.
  */
-public final class DeliveryTarget implements Target, LoadTarget, ChangeLog {
+public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, TableKeeper {
   /** How often a checkpoint is published that has passed no record. */
   private static final long IDLE_NANOS = Duration.ofSeconds(30).toNanos();
 
@@ -45,7 +47,7 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog {
 
   private final Handler handler;
   private final Changes changes;
-  private final boolean onlyAppends;
+  private final Keeps keeps;
   private final Map<StateKey, TableState> states = new LinkedHashMap<>();
   private final Map<TableName, TableDefinition> written = new TreeMap<>();
   private final Map<TableName, Shape> uncommitted = new HashMap<>();
@@ -60,7 +62,10 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog {
 
   DeliveryTarget(Handler handler, Handler.Setup setup) {
     this.handler = handler;
-    onlyAppends = !(setup.props() instanceof IcebergProps iceberg) || iceberg.appendOnly();
+    keeps =
+        setup.props() instanceof IcebergProps iceberg
+            ? (iceberg.appendOnly() ? Keeps.HISTORY : Keeps.CURRENT_ROWS)
+            : Keeps.RECORDS;
     changes = new Changes(handler, setup.props(), setup.notes());
   }
 
@@ -95,7 +100,17 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog {
 
   @Override
   public boolean onlyAppends() {
-    return onlyAppends;
+    return keeps != Keeps.CURRENT_ROWS;
+  }
+
+  @Override
+  public Keeps keeps() {
+    return keeps;
+  }
+
+  @Override
+  public void shape(TableName target, TableDefinition table, List<Alteration> alterations) {
+    uncommitted.put(target, changes.shape(target, table, alterations));
   }
 
   /** Before a table is loaded again. */

@@ -4,6 +4,8 @@ import io.strait.config.params.Library;
 import io.strait.config.props.HandlerProps;
 import io.strait.node.database.Owner;
 import io.strait.node.database.Scope;
+import io.strait.persistence.change.Alteration;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -32,6 +34,12 @@ public interface Handler extends AutoCloseable {
 
   /** The rows are valid only during the call. A {@link Rejection} leaves nothing behind. */
   void write(Change change);
+
+  /**
+   * For one that has tables: the table is there from now on, with these columns. Part of the open
+   * transaction.
+   */
+  default void shape(Shape shape, List<Alteration> alterations) {}
 
   /** What has been written ends at a source commit, and will not be rolled back. */
   void commit();

@@ -18,7 +18,7 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 
 /** Reads files back, with readers that are not ours. */
-final class Delivered {
+public final class Delivered {
   private Delivered() {}
 
   /** All files that a reader would see, in the order of their paths. */
@@ -50,7 +50,7 @@ final class Delivered {
     return records;
   }
 
-  static List<List<String>> duck(String query) throws SQLException {
+  public static List<List<String>> duck(String query) throws SQLException {
     var offline = new Properties();
     offline.setProperty("autoinstall_known_extensions", "false");
     offline.setProperty("threads", "1");
