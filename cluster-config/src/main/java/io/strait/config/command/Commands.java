@@ -52,6 +52,7 @@ public final class Commands {
     VerifyCommands.define(TABLE);
     TrailCommands.define(TABLE);
     DeliveryCommands.define(TABLE);
+    MappingCommands.define(TABLE);
     ClusterCommands.define(TABLE);
     AccessCommands.define(TABLE);
     ClientCommands.define(TABLE);

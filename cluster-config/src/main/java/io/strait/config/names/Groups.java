@@ -8,6 +8,7 @@ public record Groups(Type type, NamePattern name) {
   public enum Type {
     EXTRACT,
     REPLICAT,
+    MAPPING,
     ANY
   }
 

@@ -4,6 +4,7 @@ import io.strait.config.InputException;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Options;
 import io.strait.config.syntax.Values;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -11,16 +12,35 @@ import java.util.function.Function;
 public final class NameReader {
   private static final Map<String, Groups.Type> TYPE_WORDS =
       Map.of(
-          "EXTRACT", Groups.Type.EXTRACT,
-          "EXT", Groups.Type.EXTRACT,
-          "REPLICAT", Groups.Type.REPLICAT,
-          "REP", Groups.Type.REPLICAT,
-          "ER", Groups.Type.ANY);
+          "EXTRACT",
+          Groups.Type.EXTRACT,
+          "EXT",
+          Groups.Type.EXTRACT,
+          "REPLICAT",
+          Groups.Type.REPLICAT,
+          "REP",
+          Groups.Type.REPLICAT,
+          "MAPPING",
+          Groups.Type.MAPPING,
+          "ER",
+          Groups.Type.ANY);
 
   private NameReader() {}
 
   public static String process(Cursor in) {
     return at(in, in.nextOffset(), Values.word(in, "a process name"), Names::process);
+  }
+
+  /** In lower case. */
+  public static String variable(Cursor in) {
+    int start = in.nextOffset();
+    String name = in.take(c -> Character.isLetterOrDigit(c) || c == '_');
+    if (!name.matches("[A-Za-z][A-Za-z0-9_]{0,63}")) {
+      in.moveTo(start);
+      throw in.expected(
+          "a variable's name", "begin with a letter, and go on with up to 63 letters, digits or _");
+    }
+    return name.toLowerCase(Locale.ROOT);
   }
 
   public static String connection(Cursor in) {

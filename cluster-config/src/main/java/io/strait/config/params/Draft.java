@@ -21,6 +21,7 @@ final class Draft {
   final ReplicatDraft replicat;
   final ManagerDraft manager;
   final DdlDraft ddl;
+  final MappingDraft mapping = new MappingDraft();
   final List<TablePattern> excluded = new ArrayList<>();
   long maxLoadRate;
 
@@ -112,6 +113,7 @@ final class Draft {
       case MANAGER -> manager.finish();
       case EXTRACT -> replicat.hasHandler() ? replicat.ofAdapter(this) : extract.finish(this);
       case REPLICAT -> replicat.finish(this);
+      case MAPPING -> mapping.finish(this);
       case DEFGEN -> defgen();
       case GLOBALS -> new PassiveParams(identity.name(), PassiveParams.Kind.GLOBALS);
       case JAGENT -> new PassiveParams(identity.name(), PassiveParams.Kind.JAGENT);

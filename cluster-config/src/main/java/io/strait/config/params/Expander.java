@@ -3,6 +3,7 @@ package io.strait.config.params;
 import io.strait.config.syntax.Characters;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Source;
+import io.strait.config.syntax.SqlSpans;
 import io.strait.config.syntax.Values;
 import java.util.HashMap;
 import java.util.Map;
@@ -37,12 +38,14 @@ final class Expander {
   private char mark = '#';
   private long spent;
   private int depth;
+  private boolean isMapping;
 
   Expander(Library library) {
     this.library = library;
   }
 
   Source expand(Source file) {
+    isMapping = SqlSpans.isMapping(file.text());
     expand(Excerpt.of(file));
     return new Source(file.name(), 1, result.toString(), this::locate);
   }
@@ -61,6 +64,11 @@ final class Expander {
   private void expand(Excerpt text) {
     int copied = text.start();
     for (int at = copied; at < text.end(); ) {
+      int afterSql = isMapping ? afterSql(text, at) : at;
+      if (afterSql > at) {
+        at = afterSql;
+        continue;
+      }
       boolean calls = isCall(text, at);
       if (calls || isDirective(text, at)) {
         copy(text, copied, at);
@@ -72,6 +80,13 @@ final class Expander {
       }
     }
     copy(text, Math.min(copied, text.end()), text.end());
+  }
+
+  /** A mapping's SQL stays as it is written. */
+  private static int afterSql(Excerpt text, int at) {
+    return (text.isWord(at, "QUERY") || text.isWord(at, "CHECK")) && text.beginsLine(at)
+        ? Math.min(text.end(), SqlSpans.passStatement(text.source().text(), at))
+        : at;
   }
 
   /** Bytes that were not UTF-8 are read as U+FFFD, which does no harm in a comment. */

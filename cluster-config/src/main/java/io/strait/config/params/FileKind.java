@@ -6,6 +6,7 @@ import java.util.Set;
 enum FileKind {
   EXTRACT("an extract's file"),
   REPLICAT("a replicat's file"),
+  MAPPING("a mapping's file"),
   MANAGER("mgr.prm"),
   DEFGEN("a DEFGEN file"),
   GLOBALS("GLOBALS"),
@@ -13,7 +14,7 @@ enum FileKind {
 
   static final Set<FileKind> ANY = Set.of(values());
   static final Set<FileKind> PROCESSES = Set.of(EXTRACT, REPLICAT);
-  static final Set<FileKind> DATABASE_USERS = Set.of(EXTRACT, REPLICAT, DEFGEN, MANAGER);
+  static final Set<FileKind> DATABASE_USERS = Set.of(EXTRACT, REPLICAT, MAPPING, DEFGEN, MANAGER);
   static final Set<FileKind> TABLE_READERS = Set.of(EXTRACT, DEFGEN);
 
   final String description;

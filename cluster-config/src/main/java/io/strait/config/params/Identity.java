@@ -9,6 +9,7 @@ import io.strait.config.syntax.Spelling;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +93,9 @@ final class Identity {
     if (uses("SOURCEISTABLE") || uses("SOURCEISFILE")) {
       return FileKind.EXTRACT;
     }
+    if (uses("QUERY")) {
+      throw error("the file names no process; begin it with MAPPING name");
+    }
     if (uses("SPECIALRUN")) {
       return uses("TABLE") ? FileKind.EXTRACT : FileKind.REPLICAT;
     }
@@ -103,6 +107,12 @@ final class Identity {
 
   private void checkBelongs(Parameter parameter, int start) {
     if (kind != null && !parameter.files.contains(kind)) {
+      if (Set.of("TARGET", "KEYCOLS").contains(parameter.name())) {
+        throw source.error(
+            start,
+            parameter.name()
+                + " is an option of TABLE and MAP; move it before that statement's semicolon");
+      }
       List<String> homes = parameter.files.stream().sorted().map(file -> file.description).toList();
       throw source.error(
           start,

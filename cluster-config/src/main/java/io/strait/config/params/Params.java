@@ -2,7 +2,12 @@ package io.strait.config.params;
 
 /** What one parameter file says. Names of processes and connections are in lower case. */
 public sealed interface Params
-    permits ExtractParams, ReplicatParams, ManagerParams, DefgenParams, PassiveParams {
+    permits ExtractParams,
+        ReplicatParams,
+        ManagerParams,
+        DefgenParams,
+        MappingParams,
+        PassiveParams {
   /** The name that the file gives its process; the file's own, if it gives none. */
   String name();
 }

@@ -59,6 +59,25 @@ create table discarded_total (
   size bigint not null
 );
 
+create table run (
+  line bigint generated always as identity primary key,
+  subject text not null,
+  id text not null,
+  parent text,
+  step text,
+  request text not null,
+  status text not null,
+  started_at bigint not null,
+  ended_at bigint,
+  inserted bigint not null default 0,
+  updated bigint not null default 0,
+  deleted bigint not null default 0,
+  rejected bigint not null default 0,
+  error text,
+  unique (subject, id)
+);
+create index run_by_subject on run (subject, line);
+
 create table token (
   name text primary key,
   role text not null,
