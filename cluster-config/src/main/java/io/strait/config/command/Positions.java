@@ -2,6 +2,7 @@ package io.strait.config.command;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.strait.config.names.Lsn;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Values;
 import java.time.DateTimeException;
@@ -63,6 +64,8 @@ final class Positions {
     Matcher lsn = LSN.matcher(text);
     if (lsn.matches()) {
       return Long.parseLong(lsn.group(1), 16) << 32 | Long.parseLong(lsn.group(2), 16);
+    } else if (Lsn.parse(text).isPresent()) {
+      return Lsn.parse(text).getAsLong();
     } else if (text.matches("[0-9]{1,18}")) {
       return Long.parseLong(text);
     }

@@ -8,6 +8,7 @@ import io.strait.config.api.Reply;
 import io.strait.config.command.Begin;
 import io.strait.config.command.SetupCommands;
 import io.strait.config.params.ExtractParams;
+import io.strait.node.capture.Rewindable;
 import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.catalog.CatalogEvent;
@@ -19,6 +20,8 @@ import io.strait.persistence.change.Position;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** ALTER: moves stopped processes, and says what that passes over or repeats. */
 final class Repositioning {
@@ -78,11 +81,11 @@ final class Repositioning {
 
   /** The source is registered anew, so this also replaces a slot that was lost. */
   private String moveExtract(Group extract, Begin begin, Progress progress, Results results) {
-    if (!(begin instanceof Begin.Now)) {
+    if (begin instanceof Begin.AtTime at) {
       // It has read the log up to its last order, or may have.
       long micros =
           laterThan(
-              Instant.ofEpochMilli(Math.max(extract.addedAt(), extract.order().number())), begin);
+              Instant.ofEpochMilli(Math.max(extract.addedAt(), extract.order().number())), at);
       services.catalog().propose(new CatalogEvent.CaptureDeferred(extract.name(), micros));
       return "%s will pass over what it has not yet captured and was committed before %s. Those changes will reach no target."
           .formatted(extract, Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
@@ -98,7 +101,7 @@ final class Repositioning {
 
     String capture = requireNonNull(extract.capture());
     try (SourceDatabase source = services.openSource(services.catalog().read(), extract)) {
-      Position now = source.register(capture, selection, results::say);
+      Position now = register(source, capture, selection, begin, from, results::say);
       services
           .catalog()
           .propose(
@@ -110,12 +113,25 @@ final class Repositioning {
     }
   }
 
-  /** The time at which an extract is to begin, in microseconds. A log cannot be read again. */
-  static long laterThan(Instant earliest, Begin begin) {
-    if (!(begin instanceof Begin.AtTime at)) {
-      throw new InputException(
-          "an extract begins at BEGIN NOW or at a later time; to apply from a commit on, use START REPLICAT name, ATCSN n");
+  /** Only a source that keeps its log by its own rules has any from before the capture. */
+  static Position register(
+      SourceDatabase source,
+      String capture,
+      @Nullable Selection selection,
+      Begin begin,
+      long earliest,
+      Consumer<String> notes) {
+    if (source instanceof Rewindable past) {
+      return past.register(capture, selection, begin, earliest, notes);
+    } else if (begin instanceof Begin.Now) {
+      return source.register(capture, selection, notes);
     }
+    throw new InputException(
+        "an extract begins at BEGIN NOW or at a later time; to apply from a commit on, use START REPLICAT name, ATCSN n");
+  }
+
+  /** The time at which an extract is to begin, in microseconds. A log cannot be read again. */
+  static long laterThan(Instant earliest, Begin.AtTime at) {
     if (at.instant().isBefore(earliest)) {
       throw new InputException(
           "the source does not keep its log for the extract from "

@@ -44,9 +44,8 @@ final class Setup {
    */
   Reply addExtract(String name, @Nullable Begin begin, Handlers.Context context) {
     long fromMicros =
-        begin == null || begin instanceof Begin.Now
-            ? 0
-            : Repositioning.laterThan(Instant.now(), begin);
+        begin instanceof Begin.AtTime at ? Repositioning.laterThan(Instant.now(), at) : 0;
+    Begin start = begin == null || begin instanceof Begin.AtTime ? new Begin.Now() : begin;
     Catalog catalog = services.catalog().read();
     Optional<ExtractParams> params = services.files().newest(name, ExtractParams.class);
     Optional<String> named = params.flatMap(file -> services.connectionOf(catalog, file, name));
@@ -73,7 +72,8 @@ final class Setup {
       if (!results.hasFailed()) {
         // Changes are kept from here on, and may be made long before the first START.
         params.ifPresent(known -> new WholeRows(source, known).askIfFree());
-        Group added = addExtract(Group.extract(name, connection), source, selection, results);
+        Group added =
+            addExtract(Group.extract(name, connection), source, selection, start, results);
         services.catalog().propose(new CatalogEvent.CaptureDeferred(name, fromMicros));
         results.say(
             added
@@ -85,13 +85,22 @@ final class Setup {
     return results.reply();
   }
 
-  /** It is listed before the source is touched, so that whatever breaks, DELETE can clean up. */
   Group addExtract(
       Group extract, SourceDatabase source, @Nullable Selection selection, Results results) {
+    return addExtract(extract, source, selection, new Begin.Now(), results);
+  }
+
+  /** It is listed before the source is touched, so that whatever breaks, DELETE can clean up. */
+  private Group addExtract(
+      Group extract,
+      SourceDatabase source,
+      @Nullable Selection selection,
+      Begin begin,
+      Results results) {
     services.catalog().propose(new CatalogEvent.GroupAdded(extract));
     try {
-      return register(extract, source, selection, results);
-    } catch (Fault failed) {
+      return register(extract, source, selection, begin, results);
+    } catch (Fault | InputException failed) {
       source.unregister(requireNonNull(extract.capture()));
       services.catalog().propose(new CatalogEvent.GroupDeleted(extract.name(), extract.addedAt()));
       throw failed;
@@ -100,11 +109,23 @@ final class Setup {
 
   Group register(
       Group extract, SourceDatabase source, @Nullable Selection selection, Results results) {
+    return register(extract, source, selection, new Begin.Now(), results);
+  }
+
+  private Group register(
+      Group extract,
+      SourceDatabase source,
+      @Nullable Selection selection,
+      Begin begin,
+      Results results) {
     String capture = requireNonNull(extract.capture());
     Position start =
-        source.register(
+        Repositioning.register(
+            source,
             capture,
             selection,
+            begin,
+            0,
             line -> {
               results.say(line);
               services.report(extract.name(), line);

@@ -3,11 +3,12 @@ package io.strait.node.engine;
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Target;
 import io.strait.node.apply.TargetDatabase;
-import io.strait.node.apply.jdbc.Dialect;
 import io.strait.node.apply.mysql.MySqlDialect;
 import io.strait.node.apply.oracle.OracleDialect;
 import io.strait.node.apply.sqlserver.SqlServerDialect;
 import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.oracle.OracleSource;
+import io.strait.node.capture.sqlserver.SqlServerSource;
 import io.strait.node.database.Access;
 import io.strait.node.database.Endpoint;
 import io.strait.node.load.LoadTarget;
@@ -15,7 +16,6 @@ import io.strait.node.postgres.PostgresUrl;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.journal.Journal;
-import java.util.List;
 
 /** A kind of database. A new one is these few factories, and a line in {@link #of}. */
 public interface Engine {
@@ -45,10 +45,11 @@ public interface Engine {
     if (MySqlDialect.KIND.vendor().takes(endpoint.url())) {
       return new MySqlEngine(endpoint);
     }
-    for (Dialect.Kind kind : List.of(OracleDialect.KIND, SqlServerDialect.KIND)) {
-      if (kind.vendor().takes(endpoint.url())) {
-        return new JdbcEngine(endpoint, kind);
-      }
+    if (OracleDialect.KIND.vendor().takes(endpoint.url())) {
+      return new DebeziumEngine(endpoint, OracleDialect.KIND, OracleSource::new);
+    }
+    if (SqlServerDialect.KIND.vendor().takes(endpoint.url())) {
+      return new DebeziumEngine(endpoint, SqlServerDialect.KIND, SqlServerSource::new);
     }
     throw new Fault(
         Code.CONNECTION_REFUSED,

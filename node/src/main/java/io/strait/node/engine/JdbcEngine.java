@@ -5,31 +5,17 @@ import io.strait.node.apply.TargetDatabase;
 import io.strait.node.apply.jdbc.Dialect;
 import io.strait.node.apply.jdbc.JdbcTarget;
 import io.strait.node.apply.jdbc.JdbcTargetDatabase;
-import io.strait.node.capture.SourceDatabase;
 import io.strait.node.database.Access;
 import io.strait.node.database.Endpoint;
 import io.strait.node.jdbc.JdbcSession;
-import io.strait.node.problem.Code;
-import io.strait.node.problem.Fault;
-import io.strait.persistence.journal.Journal;
 
 /** MySQL, MariaDB, Oracle and SQL Server, which share one target. */
-class JdbcEngine implements Engine {
+abstract class JdbcEngine implements Engine {
   private final Dialect.Kind kind;
 
   JdbcEngine(Endpoint endpoint, Dialect.Kind kind) {
     this.kind = kind;
     kind.vendor().parse(endpoint);
-  }
-
-  @Override
-  public SourceDatabase openSource(Access access, Journal journal) {
-    throw new Fault(
-        Code.CONNECTION_REFUSED,
-        "Strait can write to "
-            + access.endpoint()
-            + ", but cannot capture from its kind of database.",
-        "Use it as a target only.");
   }
 
   @Override

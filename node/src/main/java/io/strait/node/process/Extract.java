@@ -3,6 +3,7 @@ package io.strait.node.process;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.config.params.ExtractParams;
+import io.strait.node.capture.Attributing;
 import io.strait.node.capture.CaptureLoop;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.catalog.Group;
@@ -32,7 +33,7 @@ final class Extract extends ProcessActor {
       return;
     }
     Access access = services.access(attempt.catalog(), group, attempt.owner(), attempt.scope());
-    params.excludedUsers().forEach(user -> checkExcluded(user, access, attempt.run()));
+
     CaptureLoop.Task task =
         new CaptureLoop.Task(
             params,
@@ -42,6 +43,11 @@ final class Extract extends ProcessActor {
             group.fromMicros());
     try (SourceDatabase source =
         Engine.of(access.endpoint()).openSource(access, services.journal())) {
+      if (source instanceof Attributing log) {
+        log.takeOnly(params.origins(), params.excludedUsers());
+      } else {
+        params.excludedUsers().forEach(user -> checkExcluded(user, access, attempt.run()));
+      }
       // First, so that an earlier owner has nothing more to add to the trails once they are opened.
       source.fence();
       try (Outputs outputs = new Outputs(params, attempt, services, asParent(), () -> false)) {

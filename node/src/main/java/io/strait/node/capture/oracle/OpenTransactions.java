@@ -1,0 +1,86 @@
+package io.strait.node.capture.oracle;
+
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.problem.Words;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The transactions that the connector holds in memory until they end. All extracts of a node share
+ * one allowance, and the one that would exceed it abends.
+ */
+final class OpenTransactions implements AutoCloseable {
+  static final long LIMIT = Runtime.getRuntime().maxMemory() / 4;
+
+  /** What the connector keeps for a change, besides two bytes for each of its characters. */
+  private static final int BYTES_PER_CHANGE = 400;
+
+  private static final AtomicLong HELD_ON_NODE = new AtomicLong();
+
+  /** What is known of one. */
+  static final class Open {
+    boolean excluded;
+
+    private long bytes;
+    private @Nullable Fault trouble;
+    private long troubleFrom = Long.MAX_VALUE;
+
+    /** It cannot be carried, should it commit at this SCN or later. */
+    void failFrom(long scn, Fault fault) {
+      if (scn < troubleFrom) {
+        troubleFrom = scn;
+        trouble = fault;
+      }
+    }
+
+    void commitAt(long scn) {
+      if (trouble != null && scn >= troubleFrom) {
+        throw trouble;
+      }
+    }
+  }
+
+  private final Map<String, Open> open = new HashMap<>();
+  private boolean closed;
+
+  synchronized Open get(String id) {
+    return open.computeIfAbsent(id, any -> new Open());
+  }
+
+  synchronized void add(String id, int characters) {
+    if (closed) {
+      return;
+    }
+    long bytes = BYTES_PER_CHANGE + 2L * characters;
+    get(id).bytes += bytes;
+    if (HELD_ON_NODE.addAndGet(bytes) > LIMIT) {
+      String largest =
+          Collections.max(open.keySet(), Comparator.comparingLong(each -> get(each).bytes));
+      throw new Fault(
+          Code.ROW_TOO_LARGE,
+          "Open Oracle transactions need more than this node's limit of %s; the one with XID %s has %s so far."
+              .formatted(Words.size(LIMIT), largest, Words.size(get(largest).bytes)),
+          "The limit is a quarter of the heap: give the nodes a larger -Xmx in JAVA_OPTS, then START the extract.");
+    }
+  }
+
+  synchronized @Nullable Open end(String id) {
+    Open ended = open.remove(id);
+    if (ended != null) {
+      HELD_ON_NODE.addAndGet(-ended.bytes);
+    }
+    return ended;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    List.copyOf(open.keySet()).forEach(this::end);
+  }
+}
