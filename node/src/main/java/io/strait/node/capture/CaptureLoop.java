@@ -183,7 +183,9 @@ public final class CaptureLoop {
       busy |= !output.trail().isIdle();
     }
     release();
-    source.poll(distribute, busy ? BUSY_WAIT : IDLE_WAIT);
+    if (!source.poll(distribute, busy ? BUSY_WAIT : IDLE_WAIT) && !busy && !inTransaction) {
+      run.gauge().caughtUp();
+    }
   }
 
   private void distribute(Entry entry) {
@@ -225,9 +227,11 @@ public final class CaptureLoop {
     }
     Position durable = slowest.durable(task.capture());
     if (durable.csn() > released.csn()) {
-      long lag = Progress.lagSince(slowest.trail().durable().batch().commitMicros());
-      boolean first = released.csn() == 0;
-      run.gauge().reached(new Progress(task.capture(), durable.csn(), 0, 0, first ? 0 : lag));
+      long lag =
+          released.csn() == 0
+              ? task.known().lagIfStill()
+              : Progress.lagSince(slowest.trail().durable().batch().commitMicros());
+      run.gauge().reached(new Progress(task.capture(), durable.csn(), 0, 0, lag));
       released = durable;
     }
     source.release(released);

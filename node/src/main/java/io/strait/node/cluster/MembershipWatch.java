@@ -149,6 +149,10 @@ public final class MembershipWatch {
     return peer.status() == org.apache.pekko.cluster.MemberStatus.joining() ? "JOINING" : "LEAVING";
   }
 
+  public long failovers() {
+    return members.failovers();
+  }
+
   /** The HTTP addresses of all nodes that have been members lately. */
   public List<String> apis() {
     return listed.stream().map(Member::api).distinct().sorted().toList();

@@ -14,6 +14,7 @@ import io.strait.node.process.ProcessEvent;
 import io.strait.node.process.ProcessReport;
 import io.strait.node.process.ProcessState;
 import io.strait.node.process.TableCounts;
+import io.strait.node.process.Totals;
 import io.strait.node.run.LoadProgress;
 import io.strait.node.run.Phase;
 import io.strait.node.run.Placement;
@@ -82,6 +83,7 @@ final class WireTypes {
           entry(92, CoordinatorCommand.Propose.class),
           entry(93, CoordinatorCommand.Outcome.class),
           entry(94, Concerns.class),
+          entry(99, Totals.class),
           entry(100, Wakeups.Reading.class),
           entry(101, Wakeups.Grew.class));
 

@@ -42,7 +42,7 @@ public final class Keeper implements AutoCloseable {
   private final TrailKeeper trails;
   private final RestartPolicy restarts;
   private final LagWatch lag;
-  private volatile Map<String, String> logAlarms = Map.of();
+  private volatile Map<String, Long> retainedLog = Map.of();
   private Map<String, List<String>> raised = Map.of();
 
   /** The flag is set, once, if the cluster has just been started and not merely failed over. */
@@ -62,7 +62,8 @@ public final class Keeper implements AutoCloseable {
     restarts = new RestartPolicy(services, justStarted);
     lag = new LagWatch(services);
     every(ROUND_EVERY, this::round);
-    every(services.settings().sourceCheckEvery(), () -> logAlarms = RetainedLog.alarms(services));
+    every(
+        services.settings().sourceCheckEvery(), () -> retainedLog = RetainedLog.measure(services));
   }
 
   private void every(Duration period, Runnable round) {
@@ -92,10 +93,11 @@ public final class Keeper implements AutoCloseable {
     Map<String, List<String>> alarms = new TreeMap<>();
     BiConsumer<String, String> raise =
         (process, text) -> alarms.computeIfAbsent(process, any -> new ArrayList<>()).add(text);
-    logAlarms.forEach(raise);
+    Map<String, Long> retained = retainedLog;
+    RetainedLog.alarms(catalog, retained, services.settings().retainedLogAlarm()).forEach(raise);
     lag.check(policy, catalog, reports).forEach(raise);
     Map<String, String> full = trails.checkSizes(catalog, reports, raise);
-    coordinator.tell(new CoordinatorCommand.Concerned(new Concerns(alarms, full)));
+    coordinator.tell(new CoordinatorCommand.Concerned(new Concerns(alarms, full, retained)));
     reportChanges(alarms);
     trails.purge(policy, catalog, reports);
   }

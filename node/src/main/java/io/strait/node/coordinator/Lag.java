@@ -4,16 +4,17 @@ import io.strait.node.catalog.Group;
 import io.strait.node.run.Placement;
 import io.strait.node.run.Progress;
 import io.strait.persistence.trail.TrailStore;
-import java.time.Duration;
-import java.time.Instant;
 
 /** How far a process is behind its source. */
 public final class Lag {
-  /**
-   * The lag of the last transaction that passed, or the age of the oldest event that waits for the
-   * process if that is greater: one that is stuck or stopped passes nothing.
-   */
+  /** An extract with nothing to capture says so more often than this. */
+  private static final long FRESH_MILLIS = 3000;
+
   public static long millis(Group group, Progress progress, TrailStore trails) {
+    long now = System.currentTimeMillis();
+    if (group.captures()) {
+      return ofExtract(progress, group.addedAt(), now);
+    }
     Placement place = group.placement();
     if (place == null) {
       return progress.lagMillis();
@@ -21,12 +22,26 @@ public final class Lag {
     long needed = group.needsFrom(progress);
     return trails
         .markFrom(place.trail(), needed == progress.event() ? needed + 1 : needed)
-        .map(
-            waiting ->
-                Math.max(
-                    progress.lagMillis(),
-                    Duration.between(waiting.storedAt(), Instant.now()).toMillis()))
-        .orElse(progress.lagMillis());
+        .map(waiting -> ofBusyReader(progress, waiting.storedAt().toEpochMilli(), now))
+        .orElse(now - progress.asOf() > FRESH_MILLIS ? 0 : progress.lagMillis());
+  }
+
+  /** One that is stopped or stuck cannot know that the source is idle, so its lag grows. */
+  static long ofExtract(Progress progress, long addedAt, long now) {
+    long silence = now - Math.max(progress.asOf(), addedAt);
+    return progress.lagMillis() + (silence > FRESH_MILLIS ? silence : 0);
+  }
+
+  /**
+   * The age of the oldest event that waits. Events can reach a trail late, so the lag of the one
+   * before it counts too, unless that passed long before this one came.
+   */
+  static long ofBusyReader(Progress progress, long waitingSince, long now) {
+    long inherited =
+        waitingSince - progress.asOf() > FRESH_MILLIS
+            ? 0
+            : progress.lagMillis() + now - Math.max(progress.asOf(), waitingSince);
+    return Math.max(0, Math.max(now - waitingSince, inherited));
   }
 
   private Lag() {}

@@ -16,11 +16,10 @@ import java.util.stream.Collectors;
 
 /** Finds extracts, running or not, for which a source keeps so much log that its disk may fill. */
 final class RetainedLog {
-  /** Returns an alarm for each, by name. */
-  static Map<String, String> alarms(Services services) {
+  /** Bytes by the name of the extract. */
+  static Map<String, Long> measure(Services services) {
     Catalog catalog = services.catalog().read();
-    long limit = services.settings().retainedLogAlarm();
-    Map<String, String> alarms = new HashMap<>();
+    Map<String, Long> retained = new HashMap<>();
     catalog.groups().values().stream()
         .filter(Group::captures)
         .collect(
@@ -33,21 +32,29 @@ final class RetainedLog {
             (endpoint, extracts) -> {
               try (SourceDatabase source = services.openSource(endpoint)) {
                 for (Group extract : extracts) {
-                  if (source.retainedBytes(requireNonNull(extract.capture())) > limit) {
-                    alarms.put(
-                        extract.name(),
-                        "The source keeps more than "
-                            + Words.size(limit)
-                            + " of log for slot "
-                            + extract.capture()
-                            + ". Start, mend or delete the extract, or end the source's oldest open transaction.");
-                  }
+                  retained.put(
+                      extract.name(), source.retainedBytes(requireNonNull(extract.capture())));
                 }
               } catch (Fault unavailable) {
                 // A running extract says so itself, and a source that is down writes no log.
               }
             });
-    return alarms;
+    return retained;
+  }
+
+  /** An alarm for each that is above the limit, by name. */
+  static Map<String, String> alarms(Catalog catalog, Map<String, Long> retained, long limit) {
+    return catalog.groups().values().stream()
+        .filter(extract -> retained.getOrDefault(extract.name(), 0L) > limit)
+        .collect(
+            Collectors.toMap(
+                Group::name,
+                extract ->
+                    "The source keeps more than "
+                        + Words.size(limit)
+                        + " of log for slot "
+                        + extract.capture()
+                        + ". Start, mend or delete the extract, or end the source's oldest open transaction."));
   }
 
   private RetainedLog() {}

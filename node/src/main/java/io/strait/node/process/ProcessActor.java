@@ -295,7 +295,8 @@ abstract class ProcessActor
           state.progress(),
           null,
           state.changes(),
-          state.reloadTaken());
+          state.reloadTaken(),
+          state.totals());
     }
     // First, so that a reload is never seen as taken beside the phase from before it.
     long reloadTaken = worker.gauge().reloadTaken();
@@ -309,6 +310,7 @@ abstract class ProcessActor
         requireNonNullElse(now.progress(), state.progress()),
         now.load(),
         state.changes() + now.uncollectedChanges(),
-        reloadTaken);
+        reloadTaken,
+        state.totals());
   }
 }

@@ -22,7 +22,8 @@ public record ProcessReport(
     Progress progress,
     @Nullable LoadProgress load,
     long changes,
-    long reloadTaken)
+    long reloadTaken,
+    Totals totals)
     implements Wire {
   public boolean isIdle() {
     return phase == Phase.STOPPED || phase == Phase.ABENDED;

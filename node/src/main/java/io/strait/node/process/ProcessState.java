@@ -1,6 +1,7 @@
 package io.strait.node.process;
 
 import io.strait.node.run.Progress;
+import io.strait.persistence.change.Tally;
 import io.strait.persistence.format.Wire;
 import java.util.Map;
 import java.util.TreeMap;
@@ -23,32 +24,74 @@ public record ProcessState(
     long transactions,
     long changes,
     Map<String, TableCounts> tables,
-    long reloadTaken)
+    long reloadTaken,
+    long discards,
+    long abends)
     implements Wire {
 
   static final ProcessState NEW =
-      new ProcessState(0, false, null, Progress.NONE, 0, 0, Map.of(), 0);
+      new ProcessState(0, false, null, Progress.NONE, 0, 0, Map.of(), 0, 0, 0);
 
   boolean shouldRun() {
     return started && error == null;
   }
 
+  Totals totals() {
+    return new Totals(transactions, changes, discards, abends);
+  }
+
   ProcessState after(ProcessEvent event) {
     if (event instanceof ProcessEvent.Started start) {
       return new ProcessState(
-          start.order(), true, null, progress, transactions, changes, tables, reloadTaken);
+          start.order(),
+          true,
+          null,
+          progress,
+          transactions,
+          changes,
+          tables,
+          reloadTaken,
+          discards,
+          abends);
     }
     if (event instanceof ProcessEvent.Stopped stop) {
       return new ProcessState(
-          stop.order(), false, null, progress, transactions, changes, tables, reloadTaken);
+          stop.order(),
+          false,
+          null,
+          progress,
+          transactions,
+          changes,
+          tables,
+          reloadTaken,
+          discards,
+          abends);
     }
     if (event instanceof ProcessEvent.Abended abend) {
       return new ProcessState(
-          order, started, abend.error(), progress, transactions, changes, tables, reloadTaken);
+          order,
+          started,
+          abend.error(),
+          progress,
+          transactions,
+          changes,
+          tables,
+          reloadTaken,
+          discards,
+          abends + 1);
     }
     if (event instanceof ProcessEvent.TookReload took) {
       return new ProcessState(
-          order, started, error, progress, transactions, changes, tables, took.id());
+          order,
+          started,
+          error,
+          progress,
+          transactions,
+          changes,
+          tables,
+          took.id(),
+          discards,
+          abends);
     }
     ProcessEvent.Advanced advance = (ProcessEvent.Advanced) event;
     Map<String, TableCounts> counted = new TreeMap<>(tables);
@@ -61,6 +104,8 @@ public record ProcessState(
         transactions + advance.transactions(),
         changes + advance.tables().stream().mapToLong(TableCounts::changes).sum(),
         counted,
-        reloadTaken);
+        reloadTaken,
+        discards + advance.tables().stream().mapToLong(more -> more.of(Tally.Kind.DISCARDED)).sum(),
+        abends);
   }
 }

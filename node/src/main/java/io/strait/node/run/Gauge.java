@@ -17,6 +17,8 @@ public final class Gauge {
       @Nullable LoadProgress load,
       long uncollectedChanges) {}
 
+  private static final long LAG_SHOWN_MILLIS = 900;
+
   private Phase phase = Phase.STARTING;
   private @Nullable String error;
   private @Nullable Progress progress;
@@ -35,7 +37,15 @@ public final class Gauge {
   }
 
   public synchronized void reached(Progress durable) {
-    progress = durable;
+    progress = durable.withLag(durable.lagMillis(), System.currentTimeMillis());
+  }
+
+  /** The source has nothing more. The lag of the last transaction still shows for a moment. */
+  public synchronized void caughtUp() {
+    long now = System.currentTimeMillis();
+    if (progress != null && now - progress.asOf() >= LAG_SHOWN_MILLIS) {
+      progress = progress.withLag(0, now);
+    }
   }
 
   public synchronized void loading(LoadProgress now) {

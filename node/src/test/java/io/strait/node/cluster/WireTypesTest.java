@@ -73,7 +73,7 @@ class WireTypesTest {
           new CatalogEvent.TrailPurged("aa", 16),
           new CatalogEvent.TrailDeleted("aa"),
           new CatalogEvent.RemoteNodesSeen("dr:1", List.of("dr:2")),
-          new ProcessState(6, true, "why", PROGRESS, 7, 8, Map.of("s.t", COUNTS), 9),
+          new ProcessState(6, true, "why", PROGRESS, 7, 8, Map.of("s.t", COUNTS), 9, 0, 0),
           new ProcessEvent.Started(6),
           new ProcessEvent.Stopped(7),
           new ProcessEvent.Abended("why"),

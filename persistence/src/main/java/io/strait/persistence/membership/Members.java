@@ -65,7 +65,8 @@ public final class Members implements AutoCloseable {
    * has been heard within the given time.
    */
   public boolean found(Duration deadAfter) {
-    return update(
+    int changed =
+        update(
             locked()
                 + """
                 update member set state = case incarnation when ? then 'MEMBER' else 'EVICTED' end
@@ -76,8 +77,11 @@ public final class Members implements AutoCloseable {
             self,
             self,
             self,
-            deadAfter.toMillis())
-        > 0;
+            deadAfter.toMillis());
+    if (changed > 1) {
+      countFailovers(changed - 1);
+    }
+    return changed > 0;
   }
 
   /** Makes this node a member, if the sponsor, whose Pekko cluster it has joined, still is one. */
@@ -95,8 +99,22 @@ public final class Members implements AutoCloseable {
             dialect.endSessions(open, other.incarnation());
             return true;
           });
+      if (other.state() == Member.State.MEMBER) {
+        countFailovers(1);
+      }
     }
     return evicted;
+  }
+
+  /** How many members have ever been evicted, and so went without handing their work over. */
+  public long failovers() {
+    return journal
+        .call(open -> Sql.list(open, "select failovers from cluster", row -> row.getLong(1)))
+        .get(0);
+  }
+
+  private void countFailovers(int more) {
+    update("update cluster set failovers = failovers + ?", more);
   }
 
   public void resign() {

@@ -2,7 +2,8 @@ create table cluster (
   only_row integer primary key check (only_row = 1),
   id text not null,
   keyring text not null,
-  epoch bigint not null
+  epoch bigint not null,
+  failovers bigint not null default 0
 );
 
 create table member (
