@@ -172,6 +172,6 @@ final class UnbuiltParameters {
     table.refuse("no other program is loaded" + REMOVE, "VAM DSOPTIONS");
     table.refuse(
         "it is an option; put it before the ; of its TABLE or MAP",
-        "COLMAP FILTER WHERE KEYCOLS COLS COLSEXCEPT TOKENS");
+        "COLMAP FILTER WHERE COLS COLSEXCEPT TOKENS");
   }
 }
