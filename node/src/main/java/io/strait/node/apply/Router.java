@@ -19,10 +19,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -52,6 +50,7 @@ final class Router implements AutoCloseable {
   private final Staleness staleness;
   private final Reloads reloads;
   private final Unfollowed unfollowed;
+  private final UnloggedCascades cascades;
   private final IdentityHashMap<TableDefinition, List<Route>> compiled = new IdentityHashMap<>();
 
   Router(
@@ -74,6 +73,7 @@ final class Router implements AutoCloseable {
     staleness = new Staleness(tables);
     reloads = new Reloads(tables, staleness);
     unfollowed = new Unfollowed(tables, staleness, reloads, feeds);
+    cascades = new UnloggedCascades(tables, staleness, reloads, compiled::clear);
   }
 
   String capture() {
@@ -91,7 +91,7 @@ final class Router implements AutoCloseable {
       return;
     }
     if (entry instanceof Entry.RowChange logged) {
-      Entry.RowChange change = Cascade.isSetOffBy(logged) ? withCascades(logged, csn) : logged;
+      Entry.RowChange change = Cascade.isSetOffBy(logged) ? cascades.judge(logged, csn) : logged;
 
       for (Route route : routes(change.table(), csn)) {
         if (csn >= route.cut()) {
@@ -128,18 +128,6 @@ final class Router implements AutoCloseable {
   @Override
   public void close() {
     reloads.close();
-  }
-
-  /** A cascade into tables that are not mapped is none of the target's business. */
-  private Entry.RowChange withCascades(Entry.RowChange change, long csn) {
-    refuseLostCascades(change, csn);
-    if (Cascade.setOffBy(change).stream().anyMatch(cascade -> map.maps(List.of(cascade.child())))) {
-      return change;
-    }
-    Map<String, String> tokens = new LinkedHashMap<>(change.tokens());
-    tokens.remove(Cascade.TOKEN);
-    return new Entry.RowChange(
-        change.table(), change.operation(), change.before(), change.after(), tokens);
   }
 
   private void hold(Entry.RowChange change, Route route, long csn) {
@@ -203,25 +191,6 @@ final class Router implements AutoCloseable {
     if (target.schema().commitsByItself()) {
       memory.reach(table, csn, entries);
       pending.commitSoFar();
-    }
-  }
-
-  /** Rows that the source changed with no log are right only if the target changes them too. */
-  private void refuseLostCascades(Entry.RowChange change, long csn) {
-    boolean followed =
-        target.runsCascades()
-            && map.destinations(change.table().lineage(), target.names()).stream()
-                .anyMatch(to -> to.rule().mirrorsRows());
-    for (Cascade cascade : Cascade.setOffBy(change)) {
-      List<Destination> children = map.destinations(List.of(cascade.child()), target.names());
-      if (!children.isEmpty()
-          && !isLoadedPast(change.table(), csn)
-          && !(followed && children.stream().noneMatch(to -> to.rule().keepsHistory()))) {
-        throw cascade.refused(
-            "Leave "
-                + cascade.child()
-                + " out with MAPEXCLUDE; or drop the key's action, have the application change those rows itself, and RELOAD the table.");
-      }
     }
   }
 

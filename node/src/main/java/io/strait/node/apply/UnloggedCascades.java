@@ -69,6 +69,8 @@ final class UnloggedCascades {
           .get(0)
           .refused("The target's tables were loaded at different moments. RELOAD them together.");
     }
+    // A reload that is under way is ended first, since its end restores the states that it has paid
+    // up.
     all.forEach(party -> reloads.disturb(party.table(), csn));
     all.forEach(party -> staleness.mark(party.table(), party.to().target(), csn));
     all.forEach(party -> reloads.disturb(party.table(), csn));

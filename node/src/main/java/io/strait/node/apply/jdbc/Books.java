@@ -124,6 +124,12 @@ final class Books {
     }
   }
 
+  /** Whether any replicat writes the table. */
+  boolean isFed(TableName table) {
+    String query = "select count(*) from " + of(Table.TABLE_STATE) + " where target_key = ?";
+    return writing.read(open -> Sql.number(open, query, keyOf(table))) > 0;
+  }
+
   List<String> deferred(TableName table) {
     return writing.read(
         open ->

@@ -13,14 +13,16 @@ import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Checks each value, and writes sets of rows by their key, or else by their whole image. */
 final class JdbcTableWriter implements TableWriter {
-  private final TargetTables.Opened opened;
+  private final OpenTables.Opened opened;
   private final Writing writing;
   private final TableName name;
   private final RowPlan plan;
@@ -28,9 +30,10 @@ final class JdbcTableWriter implements TableWriter {
   private final boolean needsOrder;
   private final RowValues values;
   private final int[] matchColumns;
+  private final Map<List<Cascade>, TableWriter> cascading = new HashMap<>();
 
   JdbcTableWriter(
-      TargetTables.Opened opened,
+      OpenTables.Opened opened,
       TableName name,
       RowPlan plan,
       RowStatements statements,
@@ -70,8 +73,12 @@ final class JdbcTableWriter implements TableWriter {
     if (!writing.dialect().switchesForeignKeys()) {
       return this;
     }
-    opened.require(setOff);
-    return new JdbcTableWriter(opened, name, plan, statements.cascading(), true);
+    return cascading.computeIfAbsent(
+        setOff,
+        cascades -> {
+          opened.require(cascades);
+          return new JdbcTableWriter(opened, name, plan, statements.cascading(), true);
+        });
   }
 
   @Override

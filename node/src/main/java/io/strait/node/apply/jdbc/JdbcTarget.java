@@ -43,7 +43,7 @@ public final class JdbcTarget implements Target, LoadTarget {
   private final long claim;
   private final Writing writing;
   private final TargetCatalog catalog;
-  private final TargetTables tables;
+  private final OpenTables tables;
   private final Books books;
   private final Bookkeeping ledger;
   private final JdbcSchemaEditor editor;
@@ -61,8 +61,8 @@ public final class JdbcTarget implements Target, LoadTarget {
     try {
       String tag = requireNonNullElse(settings.tag(), DEFAULT_TAG);
       catalog = new TargetCatalog(writing);
-      tables = new TargetTables(writing, catalog, settings.firesTriggers());
       books = new Books(writing, catalog);
+      tables = new OpenTables(writing, catalog, books, settings.firesTriggers());
       ledger = new Bookkeeping(writing, books, access.owner(), tag, claim);
       editor = new JdbcSchemaEditor(writing, catalog, books, access.owner(), tag, this::besideDdl);
     } catch (RuntimeException e) {

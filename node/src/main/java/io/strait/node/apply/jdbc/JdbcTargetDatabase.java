@@ -120,7 +120,7 @@ public final class JdbcTargetDatabase implements TargetDatabase {
   @Override
   public void empty(List<TableName> tables) {
     try {
-      new TargetTables(writing, catalog, false).empty(tables);
+      new OpenTables(writing, catalog, books, false).empty(tables);
       writing.commit();
     } catch (Rejection rejection) {
       writing.rollback();

@@ -117,6 +117,9 @@ final class MySqlStatements extends RowStatements {
     refuseOversized(command);
     if (!cascades) {
       return executeInItsMode(command);
+    } else if (mariaDb) {
+      return executeInItsMode(
+          new BoundSql("set statement foreign_key_checks = 1 for ").add(command));
     }
     writing.execute("set foreign_key_checks = 1");
     try {

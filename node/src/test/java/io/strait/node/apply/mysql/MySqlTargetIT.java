@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Rejection;
+import io.strait.node.apply.TableState;
 import io.strait.node.apply.TableWriter;
 import io.strait.node.apply.Target;
 import io.strait.node.apply.TargetDatabase;
@@ -34,6 +35,7 @@ import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.DataType.Kind;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -239,15 +241,17 @@ class MySqlTargetIT extends JdbcTargetContract {
     assertThat(refusal(target, writer, table, Rows.text(Collections.nCopies(8, null))))
         .contains("column id cannot be NULL");
 
-    TableDefinition large = table("lax", true, ID, column("large", Kind.BYTES, UNSIZED, UNSIZED));
-    String overHalf = "00".repeat(Integer.parseInt(rows("select @@max_allowed_packet").get(0)) / 2);
-    assertThat(
-            refusal(
-                target,
-                target.open(large, large.name(), null),
-                large,
-                Rows.text("1", "\\x" + overHalf)))
-        .contains("max_allowed_packet");
+    String usual = rows("select @@global.max_allowed_packet").get(0);
+    execute("set global max_allowed_packet = " + (1 << 20));
+    try {
+      Target next = claimed(2).applying();
+      TableDefinition large = table("lax", true, ID, column("large", Kind.BYTES, UNSIZED, UNSIZED));
+      Row overHalf = Rows.text("1", "\\x" + "00".repeat(1 << 19));
+      assertThat(refusal(next, next.open(large, large.name(), null), large, overHalf))
+          .contains("max_allowed_packet");
+    } finally {
+      execute("set global max_allowed_packet = " + usual);
+    }
   }
 
   @Test
@@ -287,7 +291,15 @@ class MySqlTargetIT extends JdbcTargetContract {
     target.commit(checkpoint(1), List.of());
 
     assertThat(rows("select id from book")).containsExactlyInAnyOrder("1", "3");
-    assertThatThrownBy(() -> shelves.cascading(cascade.apply(true)))
+    execute(
+        "create table label (shelf int, constraint dropped foreign key (shelf) references shelf (id) on delete set null)");
+    Target next = claimed(2).applying();
+    next.commit(
+        checkpoint(2),
+        List.of(new TableState("capture", book, new TableName(SCHEMA, "label"), 0, 0, false)));
+    assertThatThrownBy(() -> next.open(shelf, shelf.name(), null).cascading(cascade.apply(false)))
+        .hasMessageContaining("foreign key dropped would change rows of contract.label");
+    assertThatThrownBy(() -> next.open(shelf, shelf.name(), null).cascading(cascade.apply(true)))
         .hasMessageContaining("ON DELETE SET NULL");
   }
 

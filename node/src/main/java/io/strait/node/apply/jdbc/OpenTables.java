@@ -9,7 +9,6 @@ import io.strait.node.database.Cascade;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Finding;
-import io.strait.node.schema.TableShape.ForeignKey;
 import io.strait.node.transform.TargetShape;
 import io.strait.node.types.NativeColumn;
 import io.strait.persistence.change.Column;
@@ -20,10 +19,8 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * The tables that one session writes. Values are checked against a table as it was read, so no
  * transaction commits unless those that it wrote still have the same columns.
  */
-final class TargetTables {
+final class OpenTables {
   /** A table as a writer was compiled for it. */
   final class Opened {
     private final TargetTable table;
@@ -55,7 +52,7 @@ final class TargetTables {
 
     /** Fails unless the target has, from this table on, keys that do what the source's did. */
     void require(List<Cascade> cascades) {
-      requireKeys(cascades, table);
+      new CascadeKeys(catalog, books::isFed, table.name()).require(cascades);
     }
 
     private boolean stillFits() {
@@ -71,13 +68,15 @@ final class TargetTables {
 
   private final Writing writing;
   private final TargetCatalog catalog;
+  private final Books books;
   private final boolean firesTriggers;
   private final String instance;
 
   private final Set<Opened> written = new HashSet<>();
   private boolean holdsRows;
 
-  TargetTables(Writing writing, TargetCatalog catalog, boolean firesTriggers) {
+  OpenTables(Writing writing, TargetCatalog catalog, Books books, boolean firesTriggers) {
+    this.books = books;
     this.writing = writing;
     this.catalog = catalog;
     this.firesTriggers = firesTriggers;
@@ -154,39 +153,6 @@ final class TargetTables {
       writing.execute("delete from " + writing.vendor().quote(next.name()));
       left.remove(next);
     }
-  }
-
-  private void requireKeys(List<Cascade> cascades, TargetTable first) {
-    Map<TableName, TableName> counterparts =
-        new HashMap<>(Map.of(cascades.get(0).parent(), first.name()));
-    for (Cascade cascade : cascades) {
-      TableName parent = counterparts.get(cascade.parent());
-      TableName known = counterparts.get(cascade.child());
-      Reference same =
-          catalog.references().stream()
-              .filter(each -> each.key().parent().equals(parent) && does(each.key(), cascade))
-              .filter(
-                  each ->
-                      known != null
-                          ? each.child().equals(known)
-                          : each.child().name().equalsIgnoreCase(cascade.child().name())
-                              || (!counterparts.containsValue(each.child())
-                                  && isRenamed(cascade.child(), first)))
-              .findFirst()
-              .orElseThrow(
-                  () -> cascade.refused("Add that key on the target, then START the replicat."));
-      counterparts.put(cascade.child(), same.child());
-    }
-  }
-
-  private boolean isRenamed(TableName source, TargetTable beside) {
-    return !catalog.exists(new TableName(beside.name().schema(), source.name()));
-  }
-
-  private static boolean does(ForeignKey key, Cascade cascade) {
-    return key.links(cascade.columns(), cascade.parentColumns())
-        && (cascade.onDelete() ? key.onDelete() : key.onUpdate())
-            == (cascade.setsNull() ? ForeignKey.Action.SET_NULL : ForeignKey.Action.CASCADE);
   }
 
   void truncated() {
