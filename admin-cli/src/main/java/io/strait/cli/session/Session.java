@@ -53,7 +53,10 @@ public final class Session {
   private final Printer printer;
   private final Actions actions = new Actions();
   private final Deque<Path> obeying = new ArrayDeque<>();
-  private final History history = new History();
+
+  /** An OBEY file has its own, so that its {@code !} never repeats a command from outside it. */
+  private History history = new History();
+
   private @Nullable LoggedIn login;
   private boolean exited;
 
@@ -149,7 +152,7 @@ public final class Session {
   }
 
   private void execute(Command command, String line) {
-    if (obeying.isEmpty() && !(command instanceof ClientCommands.Again)) {
+    if (!(command instanceof ClientCommands.Again)) {
       history.add(line);
     }
     if (!actions.run(command, line)) {
@@ -228,6 +231,8 @@ public final class Session {
           "OBEY nests more than " + MAX_OBEY_DEPTH + " deep; use fewer files");
     }
     obeying.push(identity);
+    History outer = history;
+    history = new History();
     try {
       int failures = runToTheEnd(script);
       if (failures > 0) {
@@ -235,6 +240,7 @@ public final class Session {
             failures + (failures == 1 ? " command" : " commands") + " of " + file + " failed");
       }
     } finally {
+      history = outer;
       obeying.pop();
     }
   }

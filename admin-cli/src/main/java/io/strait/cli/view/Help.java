@@ -10,6 +10,7 @@ import io.strait.config.params.Parameters;
 import io.strait.config.syntax.Spelling;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,17 @@ public final class Help {
   private static final String PARAMETERS = "PARAMETERS";
 
   private static final String FUNCTIONS = "FUNCTIONS";
+
+  /** The main options of TABLE and MAP, which people look up as if they were parameters. */
+  private static final Map<String, String> OPTIONS =
+      Map.of(
+          "COLMAP", "([USEDEFAULTS,] column = value, ...)\n    The target's columns",
+          "FILTER", "([ON|IGNORE operation,] condition [, RAISEERROR n])\n    The rows to take",
+          "WHERE", "(condition)\n    The rows to take",
+          "KEYCOLS", "(columns)\n    What identifies a row",
+          "COLS", "(columns)\n    In a TABLE, the columns that reach the trail",
+          "COLSEXCEPT", "(columns)\n    In a TABLE, the columns that do not reach the trail",
+          "TOKENS", "(name = value, ...)\n    In a TABLE, values for @TOKEN");
 
   private Help() {}
 
@@ -82,9 +94,14 @@ public final class Help {
   }
 
   private static String parameter(String topic) {
+    String option =
+        OPTIONS.containsKey(topic)
+            ? "Before the ; of a TABLE or MAP: " + topic + " " + OPTIONS.get(topic) + "\n"
+            : "";
     Parameter parameter = Parameters.find(topic);
-    if (parameter == null) {
-      return "";
+    if (parameter == null
+        || (!option.isEmpty() && parameter.support() == Parameter.Support.REFUSED)) {
+      return option;
     }
     String verdict =
         switch (parameter.support()) {
@@ -92,6 +109,11 @@ public final class Help {
           case NO_EFFECT -> " has no effect: ";
           case REFUSED -> " is not supported: ";
         };
-    return "In a parameter file: " + parameter.syntax() + verdict + parameter.summary() + "\n";
+    return option
+        + "In a parameter file: "
+        + parameter.syntax()
+        + verdict
+        + parameter.summary()
+        + "\n";
   }
 }

@@ -8,6 +8,7 @@ import io.strait.cli.MockNode.Response;
 import io.strait.config.api.CommandRequest;
 import io.strait.config.api.Discards;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -113,6 +114,16 @@ class SessionTest extends CliFixture {
         .contains("1: start a", "2: DBLOGIN (not shown")
         .doesNotContain("hunter2");
     assertThat(result.err()).contains("no such command");
+  }
+
+  @Test
+  void anObeyFileHasItsOwnHistory() throws IOException {
+    Path file = Files.writeString(folder.resolve("again.oby"), "start b\n!\n!1\n");
+
+    script("start a\nobey " + file + "\n!start");
+
+    assertThat(node.commands())
+        .containsExactly("start a", "start b", "start b", "start b", "start a");
   }
 
   @Test

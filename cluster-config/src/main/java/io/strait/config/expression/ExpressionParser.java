@@ -53,17 +53,9 @@ public final class ExpressionParser {
     this.doubleQuotesMakeText = doubleQuotesMakeText;
   }
 
-  public static Expression value(Cursor in) {
-    return value(in, false);
-  }
-
   /** What follows {@code name =}. With NOUSEANSISQLQUOTES, double quotes make text. */
   public static Expression value(Cursor in, boolean doubleQuotesMakeText) {
     return new ExpressionParser(in, doubleQuotesMakeText).expression();
-  }
-
-  public static Expression condition(Cursor in) {
-    return condition(in, false);
   }
 
   /** That of a FILTER, which a comma may precede. */
@@ -74,10 +66,6 @@ public final class ExpressionParser {
       throw in.error(start, "quoted text is no condition; remove the quotes round it");
     }
     return condition;
-  }
-
-  public static Expression where(Cursor in) {
-    return condition(in);
   }
 
   static boolean inName(char c) {

@@ -55,12 +55,8 @@ public record ExtractParams(
       boolean decrypted,
       boolean appends) {}
 
-  /**
-   * The HTTP API of a node that stores the trail.
-   *
-   * @param encrypted ENCRYPT: nothing may cross the network to it in clear
-   */
-  public record RemoteHost(String host, int port, boolean encrypted) {}
+  /** The HTTP API of a node that stores the trail. Off loopback it is reached by TLS alone. */
+  public record RemoteHost(String host, int port) {}
 
   public @Nullable String connection() {
     return login.connection();

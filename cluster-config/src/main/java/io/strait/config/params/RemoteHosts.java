@@ -27,7 +27,7 @@ final class RemoteHosts {
       throw in.error(
           hostAt, "this is not a host name or address; write RMTHOST host, MGRPORT port");
     }
-    RemoteHost host = withOptions(new RemoteHost(name, 0, false), in, notes);
+    RemoteHost host = withOptions(new RemoteHost(name, 0), in, notes);
     if (host.port() == 0) {
       throw in.expected("MGRPORT", "add the HTTP port of a node on this line, as in MGRPORT 7809");
     }
@@ -36,18 +36,16 @@ final class RemoteHosts {
 
   static RemoteHost withOptions(RemoteHost host, Cursor in, Notes notes) {
     int port = host.port();
-    boolean encrypted = host.encrypted();
+
     while (in.hasMore()) {
       int start = in.offset();
       switch (OPTIONS.next(in, notes)) {
         case "MGRPORT", "PORT" -> port = (int) Values.number(in, "a port", 1, 65_535);
-        case "ENCRYPT" -> {
-          encrypted = true;
-          notes.add(start, "ENCRYPT means TLS: nothing is sent to another cluster without it");
-        }
+        case "ENCRYPT" ->
+            notes.add(start, "ENCRYPT is always in force: the link to another machine is TLS");
         default -> {}
       }
     }
-    return new RemoteHost(host.host(), port, encrypted);
+    return new RemoteHost(host.host(), port);
   }
 }

@@ -41,7 +41,7 @@ class ExpressionParserTest {
   void reads(String text, String shape) {
     Cursor in = cursor(text);
 
-    assertThat(shape(ExpressionParser.value(in))).isEqualTo(shape);
+    assertThat(shape(ExpressionParser.value(in, false))).isEqualTo(shape);
     assertThat(in.hasMore()).isFalse();
   }
 
@@ -49,7 +49,7 @@ class ExpressionParserTest {
   void spansLinesAndCommentsAndStopsBeforeTheNextOption() {
     Cursor in = cursor(", @IF ( -- it's so\r\n a, &\n 1,\n\n 2) > 0, ON UPDATE");
 
-    assertThat(shape(ExpressionParser.condition(in))).isEqualTo("(@IF[a, 1, 2] GREATER 0)");
+    assertThat(shape(ExpressionParser.condition(in, false))).isEqualTo("(@IF[a, 1, 2] GREATER 0)");
     assertThat(in.accept("ON")).isTrue();
   }
 
@@ -95,7 +95,7 @@ class ExpressionParserTest {
       a = '\\uD800'                       => 5  => surrogate
       """)
   void refusesWithThePlaceAndARemedy(String text, int column, String remedy) {
-    assertThatThrownBy(() -> ExpressionParser.condition(cursor(text)))
+    assertThatThrownBy(() -> ExpressionParser.condition(cursor(text), false))
         .isInstanceOf(InputException.class)
         .hasMessageStartingWith("a.prm:1:" + column + ": ")
         .hasMessageContaining(remedy);
@@ -103,9 +103,9 @@ class ExpressionParserTest {
 
   @Test
   void nestingIsLimitedAndLengthIsNot() {
-    assertThatThrownBy(() -> ExpressionParser.value(cursor("@STRUP(-(".repeat(10_000))))
+    assertThatThrownBy(() -> ExpressionParser.value(cursor("@STRUP(-(".repeat(10_000)), false))
         .hasMessageContaining("nest more than 64");
-    assertThat(ExpressionParser.value(cursor("a = 1 OR ".repeat(10_000) + "b")))
+    assertThat(ExpressionParser.value(cursor("a = 1 OR ".repeat(10_000) + "b"), false))
         .isInstanceOfSatisfying(
             Expression.Chain.class, chain -> assertThat(chain.links()).hasSize(10_000));
   }
@@ -114,7 +114,7 @@ class ExpressionParserTest {
   void anyTextGivesAResultOrALocatedError(@ForAll("soup") String text) {
     Cursor in = cursor(text);
     try {
-      ExpressionParser.condition(in);
+      ExpressionParser.condition(in, false);
       assertThat(in.offset()).isBetween(1, text.length());
     } catch (InputException error) {
       assertThat(error.getMessage()).matches("a\\.prm:\\d+:\\d+: .+");

@@ -66,7 +66,7 @@ class ParamsParserTest {
         .containsExactly(
             output("aa", null, "s.one", "s.three"),
             output("bb", null, "s.one"),
-            output("cc", new RemoteHost("far.example", 7900, false), "s.two"));
+            output("cc", new RemoteHost("far.example", 7900), "s.two"));
   }
 
   @Test
@@ -224,7 +224,7 @@ class ParamsParserTest {
             tuple(false, false, false), tuple(true, false, false), tuple(false, true, true));
     assertThat(((ExtractParams) ParamsParser.parse("e", late)).outputs())
         .extracting(TrailOutput::encrypted, TrailOutput::remote)
-        .containsExactly(tuple(true, new RemoteHost("h", 1, true)));
+        .containsExactly(tuple(true, new RemoteHost("h", 1)));
   }
 
   @Test

@@ -58,6 +58,7 @@ final class ImportNotes {
     if (params instanceof ExtractParams extract && !extract.readsTables()) {
       tables =
           extract.outputs().stream()
+              .filter(output -> output.kind() != ExtractParams.OutputKind.TASK)
               .flatMap(output -> output.tables().stream())
               .filter(rule -> rule.truncates() == Truncates.DEFAULT)
               .map(TableRule::source)

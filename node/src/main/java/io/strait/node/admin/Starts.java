@@ -54,6 +54,7 @@ final class Starts {
     } else {
       ExtractParams params = services.files().parse(file, ExtractParams.class);
       refuseOtherKind(group, params);
+      refuseExcludedUsersOfPump(group, params);
       String connection =
           group.kind() == Group.Kind.PUMP ? null : sourceOf(catalog, group, file, params);
       events.addAll(claimTrails(catalog, group, params));
@@ -75,6 +76,18 @@ final class Starts {
           "its parameters are those of a load; DELETE it, then ADD EXTRACT "
               + group.name()
               + ", SOURCEISTABLE");
+    }
+  }
+
+  /** A pump logs in nowhere, so only the user that its file names can stand for the replicats. */
+  private static void refuseExcludedUsersOfPump(Group group, ExtractParams params) {
+    for (String user : params.excludedUsers()) {
+      if (group.kind() == Group.Kind.PUMP && !user.equalsIgnoreCase(params.login().user())) {
+        throw new InputException(
+            "a trail does not say who made a change, so EXCLUDEUSER "
+                + user
+                + " cannot be honoured; to leave out replicats' writes, put IGNOREREPLICATES in its place");
+      }
     }
   }
 

@@ -8,6 +8,7 @@ import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Row;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The target did not take a change, and would not if it were sent again. */
@@ -16,6 +17,15 @@ public final class Rejection extends RuntimeException {
   private static final int DUPLICATE_ROW = 1;
 
   private static final int NO_ROW = 1403;
+
+  /** Oracle's numbers for the errors of a database that has only SQLSTATEs. */
+  private static final Map<String, List<String>> ORACLE_NUMBERS =
+      Map.of(
+          "22001", List.of("12899"),
+          "22003", List.of("1438"),
+          "23502", List.of("1400", "1407"),
+          "23503", List.of("2291", "2292"),
+          "23514", List.of("2290"));
 
   private final Code code;
   private final int vendorNumber;
@@ -60,6 +70,12 @@ public final class Rejection extends RuntimeException {
 
   /** All that REPERROR or DDLERROR may call it. Outside Oracle, 100 is the number for no row. */
   public List<String> names() {
+    List<String> borrowed =
+        vendorNumber == 0 ? ORACLE_NUMBERS.getOrDefault(sqlState, List.of()) : List.of();
+    return Stream.concat(ownNames().stream(), borrowed.stream()).toList();
+  }
+
+  private List<String> ownNames() {
     return Stream.of(
             String.valueOf(vendorNumber),
             sqlState,
@@ -71,13 +87,15 @@ public final class Rejection extends RuntimeException {
   }
 
   String describe() {
-    return names().isEmpty()
+    return ownNames().isEmpty()
         ? String.valueOf(getMessage())
-        : "Error " + String.join(", ", names()) + ": " + getMessage();
+        : "Error " + String.join(", ", ownNames()) + ": " + getMessage();
   }
 
   LastError asLastError() {
-    return new LastError(number(), sqlState, String.valueOf(getMessage()));
+    int number =
+        number() == 0 && sqlState.matches("[0-9]{5}") ? Integer.parseInt(sqlState) : number();
+    return new LastError(number, String.valueOf(getMessage()));
   }
 
   /** A set went otherwise than its changes would have, one by one. */

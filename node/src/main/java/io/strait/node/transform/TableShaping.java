@@ -27,6 +27,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -59,6 +60,7 @@ public final class TableShaping {
     this.table = table;
     text = new TextForm(table);
     List<TableRule> deciding = deciding(matching);
+    requireOneOutput(deciding);
     truncates = deciding.get(0).truncates();
     Shaping shaping =
         usable(
@@ -200,6 +202,42 @@ public final class TableShaping {
       }
     }
     return new Entry.Ddl(earlier.output, output, told);
+  }
+
+  /**
+   * The rows that one statement selects must not get another's TARGET or COLMAP. Wildcards that
+   * take every row merely overlap, and the first with such an option counts.
+   */
+  private void requireOneOutput(List<TableRule> deciding) {
+    boolean merelyOverlap =
+        deciding.stream()
+            .allMatch(
+                rule ->
+                    rule.source().isWildcard()
+                        && rule.shaping().takesAllRows()
+                        && rule.predicate() == null);
+    long targets = deciding.stream().map(this::nameUnder).distinct().count();
+    long columnMaps =
+        deciding.stream()
+            .filter(rule -> rule.shaping().columns() != null || !rule.shaping().takesAllRows())
+            .map(rule -> Optional.ofNullable(rule.shaping().columns()))
+            .distinct()
+            .count();
+    if (!merelyOverlap && (targets > 1 || columnMaps > 1)) {
+      throw new Fault(
+          Code.BAD_PARAMETERS,
+          "The TABLE statements for "
+              + table.name()
+              + " differ in their "
+              + (targets > 1 ? "TARGET" : "COLMAP")
+              + ", and a change enters a trail only once.",
+          "Give each its own trail, or make them MAP statements of the replicat; then START the process.");
+    }
+  }
+
+  private TableName nameUnder(TableRule rule) {
+    TablePattern target = rule.target();
+    return target == null ? table.name() : TableMap.spelledOut(target, table.name());
   }
 
   private boolean shows(String column) {

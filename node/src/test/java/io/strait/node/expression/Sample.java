@@ -100,13 +100,13 @@ final class Sample {
             TABLE, operation, before, after, Map.of("tk-origin", "orders", "bytes", "\\x00ff")),
         image,
         new Place(new Entry.Begin(9001, 1_615_689_000_250_000L, 77, ""), 12, 3, 2),
-        new LastError(1403, "02000", "no row"),
+        new LastError(1403, "no row"),
         Map.of("zip", Map.of("city", Value.of("Lund"))));
   }
 
   static Expression parse(String text) {
     var in = new Cursor(new Source("a.prm", 1, text));
-    Expression expression = ExpressionParser.value(in);
+    Expression expression = ExpressionParser.value(in, false);
     in.endStatement();
     return expression;
   }

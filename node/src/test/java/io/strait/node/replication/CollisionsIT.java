@@ -60,12 +60,13 @@ class CollisionsIT {
   void errorsGoWhereReperrorSends() {
     ends.both(
         "create table t (id int primary key, v int); create table whole (like t including all); create table side (like t)");
-    ends.source.execute("insert into t values (9, 9)");
+    ends.source.execute("insert into t values (9, 9); create table cut (v text)");
     ends.target.execute(
         """
         alter table t add check (v > 0);
         insert into t values (1, 1);
         insert into whole values (2, 1);
+        create table cut (v varchar(2) not null);
         create table failed (id int, error int, op text)""");
     ends.startClassic(
         "TABLE public.*;",
@@ -77,6 +78,7 @@ class CollisionsIT {
         MAP public.t, TARGET public.failed, EXCEPTIONSONLY, INSERTALLRECORDS,
           COLMAP (id = id, op = @GETENV ('LASTERR', 'OPTYPE'), error = @GETENV ('LASTERR', 'DBERRNUM'));
         REPERROR RESET
+        MAP public.cut, TARGET public.cut, REPERROR (22001, IGNORE), REPERROR (-1400, IGNORE);
         MAP public.side, TARGET public.side, WHERE (v < 777);
         MAP public.whole, TARGET public.whole, REPERROR (1, TRANSDISCARD);
         """);
@@ -84,11 +86,12 @@ class CollisionsIT {
     ends.backlog(
         "insert into t values (1, 2), (2, 2), (3, -3); delete from t where id = 9",
         "insert into side values (1, 1), (7, 777); insert into whole values (1, 1), (2, 2)",
-        "insert into side values (2, 2)");
+        "insert into side values (2, 2); insert into cut values ('long'), (null), ('ok')");
     ends.catchUp();
 
     assertThat(ends.targetRows("table t")).containsExactly("1|1", "2|2");
-    assertThat(ends.targetRows("select id, op from failed")).containsExactly("3|INSERT");
+    assertThat(ends.targetRows("table failed")).containsExactly("3|23514|INSERT");
+    assertThat(ends.targetRows("table cut")).containsExactly("ok");
     assertThat(ends.targetRows("table whole")).containsExactly("2|1");
     assertThat(ends.targetRows("table side")).containsExactly("2|2");
     assertThat(ends.counts("public.t"))

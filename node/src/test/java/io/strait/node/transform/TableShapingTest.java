@@ -1,6 +1,7 @@
 package io.strait.node.transform;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.config.params.ExtractParams;
 import io.strait.config.params.ParamsParser;
@@ -11,6 +12,7 @@ import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -30,14 +32,7 @@ class TableShapingTest {
 
   @Test
   void aMessageShowsNoHiddenColumnOfATableWithNoKey() {
-    DataType text = DataType.of(DataType.Kind.TEXT);
-    TableDefinition table =
-        Rows.table(1, "s.t")
-            .with(
-                Stream.of("id", "seat", "note", "large")
-                    .map(name -> new Column(name, text, 25, -1, "text", true, false))
-                    .toList(),
-                List.of());
+    TableDefinition table = keyless();
     Entry.RowChange change =
         new Entry.RowChange(
             table, Entry.Operation.INSERT, null, Images.row(List.of("1", "2", "secret", "4")));
@@ -46,6 +41,38 @@ class TableShapingTest {
 
     assertThat(Discards.keyOf(shaping.withoutHidden(change)))
         .isEqualTo("(id, seat, large)=(1, 2, 4)");
+  }
+
+  @Test
+  void rowsAreNeverGivenTheTargetOrColmapOfAnotherStatement() {
+    TableDefinition table = keyless();
+    String first = "TABLE s.t, TARGET s.a, COLMAP (USEDEFAULTS, note = 'a'), WHERE (id = 1);\n";
+
+    assertThatThrownBy(() -> new TableShaping(table, rules(first + "TABLE s.t, TARGET s.b;"), "e"))
+        .hasMessageContaining("differ in their TARGET");
+    assertThatThrownBy(
+            () ->
+                new TableShaping(
+                    table, rules(first + "TABLE s.t, TARGET s.a, WHERE (id = 2);"), "e"))
+        .hasMessageContaining("differ in their COLMAP");
+    for (String agreeing :
+        List.of(
+            first + first.replace("id = 1", "id = 2"),
+            first + "TABLE s.t, TOKENS (a = 'b');\nTABLE s.*;",
+            "TABLE s.t*, TARGET s.a;\nTABLE s.*;")) {
+      assertThat(new TableShaping(table, rules(agreeing), "e").output().name())
+          .isEqualTo(new TableName("s", "a"));
+    }
+  }
+
+  private static TableDefinition keyless() {
+    DataType text = DataType.of(DataType.Kind.TEXT);
+    return Rows.table(1, "s.t")
+        .with(
+            Stream.of("id", "seat", "note", "large")
+                .map(name -> new Column(name, text, 25, -1, "text", true, false))
+                .toList(),
+            List.of());
   }
 
   private static List<TableRule> rules(String statements) {

@@ -79,10 +79,6 @@ public final class BatchCutter {
     reached = position;
   }
 
-  public Position reached() {
-    return reached;
-  }
-
   /** Whether whole transactions are waiting for {@link #flush}. */
   public boolean holdsTransactions() {
     return !inParts && writer.size() > 0;

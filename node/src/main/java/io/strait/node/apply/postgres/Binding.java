@@ -46,6 +46,12 @@ record Binding(int index, Column source, Attribute target, boolean binary) {
     return cast(value, target.sizedType());
   }
 
+  /** The SQLSTATE of a value that the column would change, by which REPERROR knows it. */
+  String misfitState() {
+    String type = target.sizedType();
+    return type.startsWith("character") ? "22001" : type.startsWith("numeric") ? "22003" : "22000";
+  }
+
   /** Whether {@code =} is cheap, hashable, and holds for all values with the same text. */
   boolean hasPlainEquality() {
     return BinaryType.of(target.type().id()).filter(type -> type != BinaryType.JSON).isPresent();

@@ -213,6 +213,8 @@ final class PostgresTableWriter implements TableWriter {
               && session.write(plan.table(), true, open -> findsValue(open, query, rows, column))) {
             throw new Rejection(
                 Code.VALUE_DOES_NOT_FIT,
+                0,
+                column.misfitState(),
                 "it would be rounded, cut or changed as " + column.target().sizedType());
           }
         });
