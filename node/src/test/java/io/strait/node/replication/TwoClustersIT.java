@@ -50,6 +50,8 @@ class TwoClustersIT {
   @AfterEach
   void disconnect() {
     far("stop @_*");
+    // The shared node takes only one connection to an address.
+    ends.run("stop @_*\ndelete connection @_far");
   }
 
   @AfterAll
