@@ -34,6 +34,9 @@ class ArchitectureTest {
           "postgres",
           "engine",
           "database",
+          "sql",
+          "retention",
+          "changes",
           "run",
           "problem");
   private static final String[] CONTROL =

@@ -53,6 +53,7 @@ public final class Commands {
     TrailCommands.define(TABLE);
     DeliveryCommands.define(TABLE);
     MappingCommands.define(TABLE);
+    ChangeJournalCommands.define(TABLE);
     ClusterCommands.define(TABLE);
     AccessCommands.define(TABLE);
     ClientCommands.define(TABLE);

@@ -100,13 +100,16 @@ public final class ProcessCommands {
 
   private static Command await(Cursor in) {
     NameReader.type(in, WAIT);
-    String name = NameReader.process(in);
+    return new Wait(NameReader.process(in), timeout(in));
+  }
+
+  static @Nullable Duration timeout(Cursor in) {
     if (!in.hasMore()) {
-      return new Wait(name, null);
+      return null;
     }
     WAIT.next(in);
     Duration timeout = Values.duration(in, ChronoUnit.SECONDS, 1);
     in.accept("SECONDS");
-    return new Wait(name, timeout);
+    return timeout;
   }
 }

@@ -18,6 +18,7 @@ public final class Parameters {
   private Parameters() {
     ProcessParameters.define(this);
     RowParameters.define(this);
+    RetentionDraft.define(this);
     MappingDraft.define(this);
     ManagerParameters.define(this);
     UnbuiltParameters.define(this);

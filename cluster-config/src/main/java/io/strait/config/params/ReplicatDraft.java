@@ -41,6 +41,7 @@ final class ReplicatDraft {
           .refusing("NOLIMITROWS ALLOWLOBDATATRUNCATE EMPTYLOBSTRING");
 
   final List<MapRule> maps = new ArrayList<>();
+  final RetentionDraft retention = new RetentionDraft();
   long groupedChanges;
   boolean defersConstraints;
   Duration delay = Duration.ZERO;
@@ -153,7 +154,8 @@ final class ReplicatDraft {
             file.uses("SPECIALRUN"),
             trails.isEmpty() ? null : trails.get(0),
             file.uses("END") || file.uses("ENDRUN")),
-        draft.maxLoadRate);
+        draft.maxLoadRate,
+        retention.finish(maps, hasHandler()));
   }
 
   private String handler(Draft draft, int start) {

@@ -5,6 +5,7 @@ import io.strait.config.names.TablePattern;
 import io.strait.config.rules.ApplySettings;
 import io.strait.config.rules.DdlRules;
 import io.strait.config.rules.MapRule;
+import io.strait.config.rules.Retention;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,8 @@ public record ReplicatParams(
     ApplySettings settings,
     DdlRules ddl,
     Run run,
-    long maxLoadRate)
+    long maxLoadRate,
+    List<Retention> retentions)
     implements Params {
 
   /**

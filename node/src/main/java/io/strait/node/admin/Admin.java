@@ -27,6 +27,7 @@ public final class Admin {
     new Connections(services).register(handlers);
     new LoginHandlers(services).register(handlers);
     new Logs(services).register(handlers);
+    new ChangeJournalHandlers(services).register(handlers);
     new AccessControl(tokens, audit).register(handlers);
     ProcessHandlers.register(handlers, node);
     TrailHandlers.register(handlers, node);

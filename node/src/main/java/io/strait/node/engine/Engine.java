@@ -15,6 +15,7 @@ import io.strait.node.load.LoadTarget;
 import io.strait.node.postgres.PostgresUrl;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.node.sql.SqlDatabase;
 import io.strait.persistence.journal.Journal;
 
 /** A kind of database. A new one is these few factories, and a line in {@link #of}. */
@@ -32,6 +33,8 @@ public interface Engine {
 
   /** Logs in, and returns the product and its version. */
   String describe(Access access);
+
+  SqlDatabase openDatabase(Access access);
 
   TargetDatabase openTargetDatabase(Access access);
 

@@ -8,6 +8,8 @@ import io.strait.node.apply.jdbc.JdbcTargetDatabase;
 import io.strait.node.database.Access;
 import io.strait.node.database.Endpoint;
 import io.strait.node.jdbc.JdbcSession;
+import io.strait.node.sql.JdbcDatabase;
+import io.strait.node.sql.SqlDatabase;
 
 /** MySQL, MariaDB, Oracle and SQL Server, which share one target. */
 abstract class JdbcEngine implements Engine {
@@ -31,6 +33,11 @@ abstract class JdbcEngine implements Engine {
                 + server.getDatabaseMinorVersion();
           });
     }
+  }
+
+  @Override
+  public SqlDatabase openDatabase(Access access) {
+    return JdbcDatabase.open(access, kind);
   }
 
   @Override

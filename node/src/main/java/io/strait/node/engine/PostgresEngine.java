@@ -9,6 +9,8 @@ import io.strait.node.capture.postgres.PostgresSourceDatabase;
 import io.strait.node.database.Access;
 import io.strait.node.database.Endpoint;
 import io.strait.node.postgres.PostgresUrl;
+import io.strait.node.sql.PostgresDatabase;
+import io.strait.node.sql.SqlDatabase;
 import io.strait.persistence.journal.Journal;
 
 /** PostgreSQL 14 and later. */
@@ -27,6 +29,11 @@ final class PostgresEngine implements Engine {
     try (SourceDatabase database = new PostgresSourceDatabase(access)) {
       return database.describe();
     }
+  }
+
+  @Override
+  public SqlDatabase openDatabase(Access access) {
+    return new PostgresDatabase(access);
   }
 
   @Override

@@ -11,7 +11,9 @@ import io.strait.node.deliver.Delivery;
 import io.strait.node.deliver.DeliveryTarget;
 import io.strait.node.engine.Engine;
 import io.strait.node.load.Loader;
+import io.strait.node.retention.Sweeper;
 import io.strait.node.run.Placement;
+import io.strait.node.sql.SqlDatabase;
 import io.strait.node.transform.TableMap;
 import io.strait.persistence.store.ParamStore;
 import io.strait.persistence.trail.TrailReader;
@@ -45,7 +47,9 @@ public final class Replicat extends ProcessActor {
     TableMap map = new TableMap(params, group.capture() != null);
     try (Engine.Targets target = openTarget(attempt, params);
         TrailReader reader =
-            new TrailReader(placement.trail(), services.trails(), services.signals())) {
+            new TrailReader(placement.trail(), services.trails(), services.signals());
+        Sweeper sweeper = new Sweeper(params, () -> openDatabase(attempt), attempt.run()::note)) {
+      sweeper.start();
       reader.passOver(placement.startEvent(), placement.startCsn());
       int sessions = params.handler() == null ? services.settings().loadSessions() : 1;
       Loader loader = new Loader(origin, map, target.loading(), sessions, attempt.run());
@@ -57,6 +61,11 @@ public final class Replicat extends ProcessActor {
         loop.run(attempt.known());
       }
     }
+  }
+
+  private SqlDatabase openDatabase(Worker.Attempt attempt) {
+    Access access = access(attempt, attempt.group());
+    return Engine.of(access.endpoint()).openDatabase(access);
   }
 
   private Engine.Targets openTarget(Worker.Attempt attempt, ReplicatParams params) {

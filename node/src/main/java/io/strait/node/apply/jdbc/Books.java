@@ -67,12 +67,7 @@ final class Books {
       if (has(table)) {
         continue;
       }
-      String columns =
-          table
-              .columns
-              .replace("NUMBER", layout.number())
-              .replace("BYTES", layout.bytes())
-              .replaceAll("TEXT\\((\\d+)\\)", layout.text().formatted("$1"));
+      String columns = layout.spelled(table.columns);
       try {
         spelling.createSchema(writing, layout.schema());
         writing.execute("create table " + of(table) + " (" + columns + ")" + layout.options());

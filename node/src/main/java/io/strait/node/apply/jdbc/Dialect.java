@@ -47,7 +47,15 @@ public interface Dialect {
    * @param options what follows the columns
    */
   record Books(
-      String schema, String prefix, String number, String text, String bytes, String options) {}
+      String schema, String prefix, String number, String text, String bytes, String options) {
+    /** A list of columns, with the engine's types in place of NUMBER, BYTES and TEXT(n). */
+    public String spelled(String columns) {
+      return columns
+          .replace("NUMBER", number)
+          .replace("BYTES", bytes)
+          .replaceAll("TEXT\\((\\d+)\\)", text.formatted("$1"));
+    }
+  }
 
   Queries queries();
 

@@ -2,8 +2,10 @@ package io.strait.node.apply.jdbc;
 
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.SchemaEditor;
+import io.strait.node.changes.ChangeJournals;
 import io.strait.node.database.Owner;
 import io.strait.node.problem.Fault;
+import io.strait.node.sql.JdbcDatabase;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableName;
@@ -96,6 +98,7 @@ final class JdbcSchemaEditor implements SchemaEditor {
       TableName table, Alteration alteration, Entry.Ddl change, Consumer<String> notes) {
     Edit edit = new Edits(writing, catalog, table, change, notes).of(alteration);
     if (edit.needed().isEmpty() && edit.optional().isEmpty()) {
+      refitChangeJournals(table, alteration); // a crash may have come between the DDL and this
       return Outcome.PASSED;
     }
     besideDdl.run();
@@ -120,7 +123,19 @@ final class JdbcSchemaEditor implements SchemaEditor {
                     + rejection.getMessage()));
       }
     }
+    refitChangeJournals(table, alteration);
     return done ? Outcome.DONE : Outcome.PASSED;
+  }
+
+  private void refitChangeJournals(TableName table, Alteration alteration) {
+    if (alteration instanceof Alteration.OfColumn) {
+      TableName stored = catalog.storedName(table);
+      writing.keep(
+          open -> {
+            ChangeJournals.refit(new JdbcDatabase(writing.session(), writing.dialect()), stored);
+            return true;
+          });
+    }
   }
 
   /** An extract of this database finds the tag in the comment. */

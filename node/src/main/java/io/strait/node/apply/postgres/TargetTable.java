@@ -200,7 +200,7 @@ record TargetTable(
             + """
             , reaction (what, enabled) as (
               select 'trigger ' || quote_ident(tgname), tgenabled from pg_trigger
-              where tgrelid in (table tree) and not tgisinternal and tgname !~ '^strait_m_'
+              where tgrelid in (table tree) and not tgisinternal and tgname !~ '^!?strait_[jm]_'
               union all
               select 'rule ' || quote_ident(rulename), ev_enabled from pg_rewrite
               where ev_class in (table tree)

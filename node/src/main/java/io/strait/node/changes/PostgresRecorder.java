@@ -1,0 +1,199 @@
+package io.strait.node.changes;
+
+import io.strait.node.postgres.Quote;
+import io.strait.node.sql.SqlColumn;
+import io.strait.node.sql.SqlDatabase;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.util.List;
+
+/**
+ * An entry holds its row as the text of each column, by name. So neither trigger nor view depends
+ * on the table's columns, and no ALTER TABLE fails or makes a later write fail.
+ */
+final class PostgresRecorder extends Recorder {
+  /** A detached partition loses the row trigger, but would keep the one for truncates. */
+  private static final String BODY =
+      """
+      begin
+        if tg_op = 'TRUNCATE' then
+          if exists (select from pg_trigger where tgrelid = tg_relid and tgname = '%3$s') then
+            execute $$insert into %1$s (jrn_flag, jrn_row)
+              select 'D', %2$s.hstore_to_jsonb(%2$s.hstore(t.*)) from only $$ || tg_relid::regclass || ' t';
+          end if;
+          return null;
+        end if;
+        if tg_op <> 'INSERT' then
+          insert into %1$s (jrn_flag, jrn_row) values ('D', %2$s.hstore_to_jsonb(%2$s.hstore(old)));
+        end if;
+        if tg_op <> 'DELETE' then
+          insert into %1$s (jrn_flag, jrn_row) values ('I', %2$s.hstore_to_jsonb(%2$s.hstore(new)));
+        end if;
+        return null;
+      end""";
+
+  /** The comment on the entries has the name that each column had at the last fit. */
+  private static final String RENAMED =
+      """
+      select was.value, attname from jsonb_each_text(obj_description(?::regclass, 'pg_class')::jsonb) was
+        join pg_attribute a on attrelid = ?::regclass and attnum = was.key::int and not attisdropped
+      where not exists (select from pg_attribute where attrelid = a.attrelid and attname = was.value)""";
+
+  PostgresRecorder(SqlDatabase database) {
+    super(database);
+  }
+
+  /** Long enough to make autovacuum yield. A lock that writers would wait for gets less. */
+  @Override
+  String impatience() {
+    return "set lock_timeout = '2s'";
+  }
+
+  @Override
+  String snapshotLevel() {
+    return "repeatable read";
+  }
+
+  /** Triggers fire in the order of their names, and another might change the row again. */
+  private static String rowTrigger(Watched table) {
+    return "!" + table.trigger();
+  }
+
+  @Override
+  boolean records(Watched table) {
+    return database.call(
+        open ->
+            Sql.holds(
+                open,
+                "select true from pg_trigger where tgrelid = to_regclass(?) and tgname = ? and tgenabled = 'A'",
+                Quote.table(table.table()),
+                rowTrigger(table)));
+  }
+
+  @Override
+  String parts(TableName table) {
+    return leaves(table).toString();
+  }
+
+  private List<String> leaves(TableName table) {
+    return database.call(
+        open ->
+            Sql.list(
+                open,
+                """
+                select oid::regclass::text from pg_class where relkind = 'r'
+                  and oid in (select ?::regclass union select relid from pg_partition_tree(?::regclass)) order by 1""",
+                row -> row.getString(1),
+                Quote.table(table),
+                Quote.table(table)));
+  }
+
+  @Override
+  void record(Watched table, List<SqlColumn> columns) {
+    String name = Quote.table(table.table());
+    database.transact(
+        open -> {
+          if (table.isIdle()) {
+            createEntries(table);
+            trigger(
+                table,
+                name,
+                rowTrigger(table),
+                "after insert or update or delete on %s for each row");
+          }
+          for (String leaf : leaves(table.table())) {
+            String onTruncate = table.trigger() + "_t";
+            if (!Sql.holds(
+                open,
+                "select true from pg_trigger where tgrelid = ?::regclass and tgname = ?",
+                leaf,
+                onTruncate)) {
+              trigger(table, leaf, onTruncate, "before truncate on %s for each statement");
+            }
+          }
+          for (List<String> names :
+              Sql.list(
+                  open,
+                  RENAMED,
+                  row -> List.of(row.getString(1), row.getString(2)),
+                  entries(table),
+                  name)) {
+            Sql.execute(
+                open,
+                "update %1$s set jrn_row = jrn_row - %2$s || jsonb_build_object(%3$s, jrn_row -> %2$s) where jrn_row ? %2$s"
+                    .formatted(
+                        entries(table), Quote.literal(names.get(0)), Quote.literal(names.get(1))));
+          }
+          String numbered =
+              Sql.text(
+                  open,
+                  "select jsonb_object_agg(attnum, attname) from pg_attribute where attrelid = ?::regclass and attnum > 0 and not attisdropped",
+                  name);
+          Sql.execute(
+              open, "comment on table " + entries(table) + " is " + Quote.literal(numbered));
+          return true;
+        });
+  }
+
+  /** The function runs as its owner, so that a writer needs no right on the entries. */
+  private void createEntries(Watched table) {
+    database.execute("create extension if not exists hstore schema strait");
+    String hstore =
+        database.call(
+            open ->
+                Sql.text(
+                    open,
+                    "select extnamespace::regnamespace from pg_extension where extname = 'hstore'"));
+    database.execute(
+        """
+        create table if not exists %1$s (
+          jrn_id bigint generated always as identity, jrn_window bigint not null default 0,
+          jrn_flag char(1) not null, jrn_date timestamptz not null default statement_timestamp(),
+          jrn_row jsonb not null);
+        alter table %1$s replica identity full;
+        create index if not exists j_%2$s_window on %1$s (jrn_window);
+        create or replace function %1$s() returns trigger language plpgsql security definer
+          set search_path = pg_catalog, pg_temp set datestyle = 'ISO' set intervalstyle = 'postgres'
+          set extra_float_digits = 3 set row_security = off as %3$s;
+        revoke all on function %1$s() from public"""
+            .formatted(
+                entries(table),
+                table.id(),
+                Quote.literal(BODY.formatted(entries(table), hstore, rowTrigger(table)))));
+  }
+
+  /** Enabled always, since a replicat's session fires no others. */
+  private void trigger(Watched table, String on, String name, String event) {
+    database.execute(
+        """
+        set local lock_timeout = '2s'; lock table %1$s in share update exclusive mode;
+        set local lock_timeout = '100ms';
+        create or replace trigger %2$s %3$s execute function %4$s();
+        alter table %1$s enable always trigger %2$s"""
+            .formatted(on, Quote.name(name), event.formatted(on), entries(table)));
+  }
+
+  @Override
+  void dropTriggers(Watched table) {
+    database.execute(
+        "set local lock_timeout = '200ms'; drop function if exists "
+            + entries(table)
+            + "() cascade");
+  }
+
+  /** Grants and other views on it outlast new columns at its end, but no other change. */
+  @Override
+  void replaceView(String view, String query) {
+    String create = Quote.literal("create or replace view " + view + " as " + query);
+    database.execute(
+        "do "
+            + Quote.literal(
+                "begin execute %1$s; exception when invalid_table_definition then drop view %2$s; execute %1$s; end"
+                    .formatted(create, view)));
+  }
+
+  @Override
+  String value(SqlColumn column) {
+    return "(j.jrn_row ->> " + Quote.literal(column.name()) + ")::" + column.declared();
+  }
+}

@@ -1,0 +1,146 @@
+package io.strait.node.changes;
+
+import static java.util.stream.Collectors.joining;
+
+import io.strait.node.sql.JdbcDatabase;
+import io.strait.node.sql.SqlColumn;
+import io.strait.node.sql.SqlDatabase;
+import io.strait.persistence.change.TableName;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The triggers, entries and view of a watched table, as one engine has them.
+ *
+ * <p>A trigger adds entries in the writer's own transaction: the old row with the flag D, the new
+ * one with I, and both for an update. Of two entries for one key, the later has the higher {@code
+ * jrn_id}. An entry's {@code jrn_window} is 0 until a window takes it.
+ */
+abstract class Recorder {
+  static final String OWN_COLUMNS = "jrn_";
+
+  final SqlDatabase database;
+
+  Recorder(SqlDatabase database) {
+    this.database = database;
+  }
+
+  static Recorder of(SqlDatabase database) {
+    return switch (database.flavor()) {
+      case POSTGRESQL -> new PostgresRecorder(database);
+      case MYSQL -> new MySqlRecorder((JdbcDatabase) database);
+      case ORACLE -> new OracleRecorder((JdbcDatabase) database);
+      case SQL_SERVER -> new SqlServerRecorder((JdbcDatabase) database);
+    };
+  }
+
+  /** Makes the session give up a lock soon, so that no application queues behind it. */
+  abstract String impatience();
+
+  /** The isolation level in which all statements of a transaction see one moment. */
+  abstract String snapshotLevel();
+
+  /** Whether its triggers are all there, and enabled. */
+  abstract boolean records(Watched table);
+
+  /** Makes entries and triggers, or fits those that there are to the columns. */
+  abstract void record(Watched table, List<SqlColumn> columns);
+
+  abstract void dropTriggers(Watched table);
+
+  abstract void replaceView(String view, String query);
+
+  /** A column's value in the entry {@code j}. */
+  abstract String value(SqlColumn column);
+
+  /** Why the table could change without a trigger's firing. */
+  Optional<String> obstacle(TableName table) {
+    return Optional.empty();
+  }
+
+  /** What, besides its columns and key, the triggers depend on. */
+  String parts(TableName table) {
+    return "";
+  }
+
+  /** Puts the entries that the transaction sees, and that have no window yet, into this one. */
+  void stamp(Watched table, long window) {
+    database.execute(
+        "update " + entries(table) + " set jrn_window = " + window + " where jrn_window = 0");
+  }
+
+  void purge(Watched table, long through) {
+    database.execute(
+        "delete from " + entries(table) + " where jrn_window between 1 and " + through);
+  }
+
+  final TableName entriesName(Watched table) {
+    return database.own("j_" + table.id());
+  }
+
+  final String entries(Watched table) {
+    return database.quote(entriesName(table));
+  }
+
+  /** Brings triggers and view in line with the table as it is now. */
+  final void fit(Watched table, Registry registry) {
+    List<SqlColumn> columns = database.columns(table.table());
+    List<String> key = database.key(table.table());
+    String shape = Watched.digest(columns + " " + key + " " + parts(table.table()));
+    if (!shape.equals(table.shape())) {
+      record(table, columns);
+      replaceView(database.quote(database.own(table.view())), query(table, columns, key, registry));
+      registry.save(table.with(shape));
+    }
+  }
+
+  final void drop(Watched table) {
+    dropTriggers(table);
+    dropView(database.own(table.view()));
+    if (database.exists(entriesName(table))) {
+      database.execute("drop table " + entries(table));
+    }
+  }
+
+  void dropView(TableName view) {
+    database.execute("drop view if exists " + database.quote(view));
+  }
+
+  /** The last entry of each key in each subscriber's locked windows; without a key, every entry. */
+  private String query(
+      Watched table, List<SqlColumn> columns, List<String> key, Registry registry) {
+    List<String> values =
+        columns.stream().filter(column -> key.contains(column.name())).map(this::value).toList();
+    // An entry from before the key's columns were added has no key, and stands for itself.
+    String identity =
+        values.isEmpty()
+            ? "j.jrn_id"
+            : String.join(", ", values)
+                + values.stream()
+                    .collect(
+                        joining(
+                            " is null or ", ", case when ", " is null then j.jrn_id else 0 end"));
+    return """
+        select jrn_subscriber, jrn_flag, jrn_date, jrn_id, %s from (
+          select s.subscriber as jrn_subscriber, j.jrn_flag, j.jrn_date, j.jrn_id, %s,
+            row_number() over (partition by s.subscriber, %s order by j.jrn_id desc) as jrn_rank
+          from %s j join %s s on j.jrn_window > s.done_window and j.jrn_window <= s.locked_window
+          where s.journal_name = '%s') ranked
+        where jrn_rank = 1"""
+        .formatted(
+            names(columns, ""),
+            columns.stream()
+                .map(column -> value(column) + " as " + database.quote(column.name()))
+                .collect(joining(", ")),
+            identity,
+            entries(table),
+            registry.subscribers(),
+            table.journal());
+  }
+
+  final String names(List<SqlColumn> columns, String prefix) {
+    return columns.stream()
+        .map(column -> prefix + database.quote(column.name()))
+        .collect(joining(", "));
+  }
+}

@@ -1,0 +1,75 @@
+package io.strait.node.changes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.strait.node.postgres.Quote;
+import io.strait.node.testing.TestDatabase;
+import io.strait.node.testing.TestPostgres;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class PostgresChangeJournalIT extends ChangeJournalContract {
+  private final TestDatabase database = TestPostgres.shared().newDatabase();
+
+  @AfterEach
+  void drop() {
+    database.close();
+  }
+
+  @Override
+  String url() {
+    return database.url();
+  }
+
+  @Override
+  String schema() {
+    return "public";
+  }
+
+  @Override
+  void execute(String statement) {
+    database.execute(statement);
+  }
+
+  @Override
+  List<String> rows(String query) {
+    return database.rows(query);
+  }
+
+  @Override
+  String own(String name) {
+    return "strait." + name;
+  }
+
+  @Override
+  String dropTrigger(String name, String table) {
+    return "drop trigger " + Quote.name(name) + " on " + table;
+  }
+
+  @Test
+  void valuesStayExactThroughPartitionsTruncatesAndAnyWritersSettings() throws Exception {
+    execute(
+        """
+        create table odd (id int primary key, doc json, list int[], ratio float8, day date, code char(2), bits bit(3), t text, "it's ?%s" text)
+          partition by range (id);
+        create table low partition of odd for values from (0) to (10);
+        create table high partition of odd for values from (10) to (20)""");
+    watch("*", "s");
+    execute(
+        """
+        alter table odd alter code type char(4);
+        set local extra_float_digits = -5; set local session_replication_role = replica;
+        insert into low values (1, 'null', '[2:3]={1,NULL}', 0.1::float8 + 0.2, '2020-02-01', 'abcd', '101', '', '$$'),
+          (2, '{"a":  "\\u0000"}', null, 'NaN', null, null, null, null, null);
+        update odd set id = 12 where id = 2""");
+    next("s");
+    String columns = "id, doc, list, ratio, day, code, bits, t, \"it's ?%s\"";
+    assertThat(seen("s", "odd", columns))
+        .filteredOn(row -> row.startsWith("I"))
+        .containsExactlyElementsOf(rows("select 'I', " + columns + " from odd order by id"));
+    execute("truncate odd");
+    next("s");
+    assertThat(seen("s", "odd", "id")).containsExactlyInAnyOrder("D|1", "D|12");
+  }
+}
