@@ -11,6 +11,9 @@
   <logger name="com.zaxxer.hikari" level="${strait.log.libraries:-ERROR}"/>
   <logger name="io.strait.persistence.trail.TrailWriter" level="${strait.log.libraries:-OFF}"/>
   <logger name="slick" level="${strait.log.libraries:-ERROR}"/>
+  <!-- Its errors can quote rows. Only it knows when it could not undo a part of an Oracle transaction. -->
+  <logger name="io.debezium" level="${strait.log.libraries:-OFF}"/>
+  <logger name="io.debezium.connector.oracle.logminer.buffered" level="WARN"/>
   <logger name="io.strait" level="${strait.log.level:-INFO}"/>
 
   <root level="WARN">

@@ -92,6 +92,7 @@ public final class Rehearsal {
         1,
         1,
         new ProcessInfo.Load(1, 1, 1, 1),
-        List.of());
+        List.of(),
+        null);
   }
 }

@@ -97,6 +97,7 @@ public abstract class CliFixture {
         2,
         1_234_567,
         load,
-        List.of());
+        List.of(),
+        null);
   }
 }

@@ -111,6 +111,9 @@ final class ProcessViews {
           "loaded %s rows, %s of %s tables"
               .formatted(Amounts.count(load.rows()), load.tablesDone(), load.tables()));
     }
+    if (process.oldestLog() != null) {
+      remarks.add("oldest log needed: " + process.oldestLog());
+    }
     if (process.error() != null) {
       remarks.add(process.error());
     }

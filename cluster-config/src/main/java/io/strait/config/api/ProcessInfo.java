@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param event the trail event of its checkpoint; 0 for an extract or before the first
  * @param changes row changes since it was added
  * @param alarms what needs an operator soon
+ * @param oldestLog the oldest log that an extract needs, where the source could purge it
  */
 public record ProcessInfo(
     String name,
@@ -28,7 +29,8 @@ public record ProcessInfo(
     int paramsVersion,
     long changes,
     @Nullable Load load,
-    List<String> alarms) {
+    List<String> alarms,
+    @Nullable String oldestLog) {
 
   public enum Type {
     EXTRACT,

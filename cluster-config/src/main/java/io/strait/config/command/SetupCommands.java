@@ -44,7 +44,7 @@ public final class SetupCommands {
   static void define(CommandTable table) {
     table.add(
         "ADD EXTRACT",
-        "name, TRANLOG|SOURCEISTABLE|EXTTRAILSOURCE trail [, " + BEGIN + "]",
+        "name, TRANLOG|SOURCEISTABLE|EXTTRAILSOURCE trail [, " + BEGIN + "|SCN n|LSN n]",
         "Adds an extract, which captures from now on, a task that reads tables, or a pump",
         SetupCommands::addExtract);
     table.add(
@@ -54,7 +54,7 @@ public final class SetupCommands {
         SetupCommands::addReplicat);
     table.add(
         "ALTER",
-        Commands.GROUPS + ", " + BEGIN,
+        Commands.GROUPS + ", " + BEGIN + "|SCN n|LSN n",
         "Moves a stopped process, and says what that passes over or repeats",
         SetupCommands::reposition);
     for (String trail : List.of("EXTTRAIL", "RMTTRAIL")) {

@@ -39,7 +39,8 @@ class JsonTest {
             1,
             3,
             new ProcessInfo.Load(1, 2, 3, 4),
-            List.of("é\n"));
+            List.of("é\n"),
+            null);
     var reply = new Reply.Processes(List.of(process));
 
     assertThat(Json.read(Json.write(reply), Reply.Processes.class)).isEqualTo(reply);

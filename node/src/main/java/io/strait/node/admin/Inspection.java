@@ -11,6 +11,7 @@ import io.strait.config.command.ClusterCommands;
 import io.strait.config.command.WatchCommands;
 import io.strait.config.names.Groups;
 import io.strait.config.names.NamePattern;
+import io.strait.node.capture.Rewindable;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.Group;
 import io.strait.node.catalog.Trail;
@@ -88,7 +89,19 @@ final class Inspection {
             ? null
             : new ProcessInfo.Load(
                 load.tablesDone(), load.tables(), load.rows(), load.estimatedRows()),
-        overview.concerns().alarms().getOrDefault(group.name(), List.of()));
+        overview.concerns().alarms().getOrDefault(group.name(), List.of()),
+        oldestLog(group));
+  }
+
+  private @Nullable String oldestLog(Group group) {
+    String capture = group.kind() == Group.Kind.EXTRACT ? group.capture() : null;
+    try {
+      return capture == null || node.watch().journalAway().isPresent()
+          ? null
+          : Rewindable.oldestNeeded(services.journal(), capture).orElse(null);
+    } catch (JournalException away) {
+      return null;
+    }
   }
 
   private static Status status(Group group, @Nullable ProcessReport report) {

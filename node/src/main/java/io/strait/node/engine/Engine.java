@@ -42,6 +42,11 @@ public interface Engine {
 
   /** Fails for a URL that no engine can use. Connects to nothing. */
   static Engine of(Endpoint endpoint) {
+    for (EngineProvider provider : EngineProvider.ALL) {
+      if (provider.takes(endpoint)) {
+        return provider.engine(endpoint);
+      }
+    }
     if (endpoint.url().startsWith(PostgresUrl.PREFIX)) {
       return new PostgresEngine(endpoint);
     }

@@ -3,6 +3,7 @@ package io.strait.node.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -37,6 +38,7 @@ public final class TestNode {
   private final List<String> arguments = new ArrayList<>();
   private String host = LOOPBACK;
   private List<String> launchPrefix = List.of();
+  private String classPath;
   private volatile Process process;
   private volatile boolean frozen;
 
@@ -90,11 +92,23 @@ public final class TestNode {
     host = ownAddress;
   }
 
+  /** Runs it without the launcher, on the tests' own class path and one more folder. */
+  public void runWithTestClasses(Path folder) {
+    classPath = System.getProperty("java.class.path") + File.pathSeparator + folder;
+  }
+
   /** Returns at once; see {@link TestCluster#awaitAllUp}. */
   public synchronized void start() {
     assertThat(isAlive()).as("%s is already running", this).isFalse();
     List<String> command = new ArrayList<>(launchPrefix);
-    command.addAll(List.of(LAUNCHER.toString(), "node", "--home", home.toString()));
+    if (classPath == null) {
+      command.addAll(List.of(LAUNCHER.toString(), "node"));
+    } else {
+      command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+      command.addAll(javaOptions);
+      command.addAll(List.of("-cp", classPath, "io.strait.node.Main"));
+    }
+    command.addAll(List.of("--home", home.toString()));
     command.addAll(List.of("--host", host, "--port", Integer.toString(port)));
     command.addAll(List.of("--cluster-port", Integer.toString(clusterPort)));
     command.addAll(arguments);

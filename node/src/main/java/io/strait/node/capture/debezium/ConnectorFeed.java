@@ -27,11 +27,10 @@ final class ConnectorFeed implements AutoCloseable {
   private final BlockingQueue<List<ConnectorRecord>> batches = new ArrayBlockingQueue<>(1);
   private final List<JdbcSession> sessions = new CopyOnWriteArrayList<>();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-  private final Thread thread;
 
   ConnectorFeed(LogReading reading, List<CapturedTable> tables, Supplier<JdbcSession> opener) {
     Connector.Work work = new Connector.Work(reading, tables, () -> open(opener));
-    thread = Threads.start(Thread.currentThread().getName() + "-connector", () -> run(work));
+    Threads.start(Thread.currentThread().getName() + "-connector", () -> run(work));
   }
 
   /** Empty if nothing has come in time. What came before a failure is still given out. */
@@ -78,8 +77,9 @@ final class ConnectorFeed implements AutoCloseable {
         connector.start(work);
         while (failure.get() == null) {
           List<ConnectorRecord> batch = connector.poll();
-          if (!batch.isEmpty()) {
-            batches.put(batch);
+          boolean handed = batch.isEmpty();
+          while (!handed && failure.get() == null) {
+            handed = batches.offer(batch, 200, TimeUnit.MILLISECONDS);
           }
         }
       } catch (InterruptedException | RuntimeException | Error e) {
@@ -95,10 +95,13 @@ final class ConnectorFeed implements AutoCloseable {
     }
   }
 
-  /** The connector ends in the background; nothing that it still reads goes anywhere. */
+  /**
+   * The connector ends in the background; nothing that it still reads goes anywhere. It is not
+   * interrupted, as a task that is interrupted while it stops leaves threads behind.
+   */
   @Override
   public void close() {
     stop();
-    thread.interrupt();
+    sessions.forEach(JdbcSession::abort);
   }
 }

@@ -76,8 +76,8 @@ final class DebeziumSource implements Source {
       reading.requireLog(position());
     }
     behind = records.size() > Connector.BATCH / 2;
-    batch = records.iterator();
-    return true;
+    batch = reading.inOrder(records).iterator();
+    return batch.hasNext();
   }
 
   private Fault explained(Throwable failure) {
@@ -94,7 +94,7 @@ final class DebeziumSource implements Source {
     LoggerFactory.getLogger(DebeziumSource.class).debug("The connector failed", failure);
     String reason = Objects.toString(root.getMessage(), root.toString());
     return new Fault(
-        Code.DATABASE_ERROR,
+        Code.SOURCE_LOG_UNREADABLE,
         "The source's log cannot be read after %s: %s"
             .formatted(
                 dialect.format(position().csn()),

@@ -112,6 +112,14 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable,
   }
 
   @Override
+  public List<TableName> withWholeRows(Selection selection) {
+    return Enrolment.namesOf(
+        enrolment.describe(enrolment.list(selection)).stream()
+            .filter(table -> !table.via().isEmpty())
+            .toList());
+  }
+
+  @Override
   public Position register(String capture, @Nullable Selection selection, Consumer<String> notes) {
     return register(capture, selection, new Begin.Now(), 0, notes);
   }
@@ -154,7 +162,7 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable,
     tables.forEach(table -> all.add(table.from(start.csn())));
     new Roster(journal, capture).begin(dialect.history(), all, dialect.needed(start));
     notes.accept(
-        earliest == 0
+        earliest == 0 || earliest == start.csn()
             ? "Capture begins at " + dialect.format(start.csn()) + "."
             : "What was committed from %s until before %s is lost to the targets; RELOAD their tables."
                 .formatted(dialect.format(earliest), dialect.format(start.csn())));

@@ -35,6 +35,11 @@ public interface LogReading extends AutoCloseable {
    */
   @Nullable String plain(Object value);
 
+  /** The records in the log's order. Some may be held back until a later call. */
+  default List<ConnectorRecord> inOrder(List<ConnectorRecord> records) {
+    return records;
+  }
+
   /**
    * The connector's checkpoint rule. All transactions below the result have been passed on whole,
    * and a change belongs to the one with that number. Asked once of each record, in order.

@@ -53,7 +53,8 @@ final class Mining implements LogReading {
   private final boolean withLobs;
   private final RedoValues values;
   private final Lobs lobs;
-  private final OpenTransactions transactions = new OpenTransactions();
+  private final OpenTransactions transactions;
+  private final RedoOrder order;
   private final RedoTap tap;
 
   Mining(
@@ -85,6 +86,8 @@ final class Mining implements LogReading {
     database = names.get(0).toUpperCase(Locale.ROOT);
     container = names.get(1).toUpperCase(Locale.ROOT);
     withLobs = tables.stream().anyMatch(CapturedTable::hasLargeColumns);
+    transactions = new OpenTransactions(withLobs ? RedoOrder.COPIES : 1);
+    order = new RedoOrder(tables, resume.csn());
     values = session.call(RedoValues::of);
     lobs = new Lobs(session, values);
     Set<String> excluded = authors.excludedUsers().stream().map(this::userNamed).collect(toSet());
@@ -132,6 +135,7 @@ final class Mining implements LogReading {
     settings.put("log.mining.transaction.retention.ms", "0");
     settings.put("log.mining.buffer.transaction.events.threshold", "0");
     settings.put("internal.log.mining.schema_changes.username.exclude.list", "(nobody)");
+    settings.put("log.mining.buffer.track.rs_id", "true");
     settings.put("log.mining.buffer.track.username", "true");
     settings.put("log.mining.buffer.track.client_id", "true");
     settings.put("log.mining.flush.table.name", OracleSource.OWN + "FLUSH");
@@ -166,6 +170,11 @@ final class Mining implements LogReading {
       return RedoValues.of(bytes);
     }
     return value.getClass() == Object.class ? Connector.ABSENT : value.toString();
+  }
+
+  @Override
+  public List<ConnectorRecord> inOrder(List<ConnectorRecord> records) {
+    return withLobs ? order.restore(records, this::commitOf) : records;
   }
 
   /**
@@ -240,7 +249,7 @@ final class Mining implements LogReading {
     logs.require(position);
     return Optional.of(
         new Fault(
-            Code.SLOT_LOST,
+            Code.SOURCE_LOG_PURGED,
             Fault.sentence("A redo log that the extract needs is gone: " + session.reason(failure)),
             "Restore it and START the extract. Or run RMAN's CROSSCHECK, ALTER the extract with the EXTSEQNO after it, and RELOAD its tables."));
   }

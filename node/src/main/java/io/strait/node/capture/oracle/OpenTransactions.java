@@ -47,7 +47,13 @@ final class OpenTransactions implements AutoCloseable {
   }
 
   private final Map<String, Open> open = new HashMap<>();
+  private final int copies;
   private boolean closed;
+
+  /** Each change counts as many times as it is held at once. */
+  OpenTransactions(int copies) {
+    this.copies = copies;
+  }
 
   synchronized Open get(String id) {
     return open.computeIfAbsent(id, any -> new Open());
@@ -57,7 +63,7 @@ final class OpenTransactions implements AutoCloseable {
     if (closed) {
       return;
     }
-    long bytes = BYTES_PER_CHANGE + 2L * characters;
+    long bytes = copies * (BYTES_PER_CHANGE + 2L * characters);
     get(id).bytes += bytes;
     if (HELD_ON_NODE.addAndGet(bytes) > LIMIT) {
       String largest =
@@ -76,6 +82,14 @@ final class OpenTransactions implements AutoCloseable {
       HELD_ON_NODE.addAndGet(-ended.bytes);
     }
     return ended;
+  }
+
+  /** LogMiner may know only the undo slot of a transaction that rolls back. */
+  synchronized void rollBack(String id) {
+    if (end(id) == null && id.matches("\\p{XDigit}{8}f{8}")) {
+      String slot = id.substring(0, 8);
+      open.keySet().stream().filter(each -> each.startsWith(slot)).toList().forEach(this::end);
+    }
   }
 
   @Override

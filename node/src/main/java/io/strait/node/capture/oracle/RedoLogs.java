@@ -114,7 +114,7 @@ final class RedoLogs {
     Log oldest = logs.get(logs.size() - 1);
     if (oldest.firstScn() > minedAfter(position)) {
       throw new Fault(
-          Code.SLOT_LOST,
+          Code.SOURCE_LOG_PURGED,
           "The extract needs the redo from SCN %s on, and the source has it only from sequence %s, SCN %s."
               .formatted(minedAfter(position), oldest.sequence(), oldest.firstScn()),
           "Restore the archived logs and START the extract. Or ALTER it with %s, which loses the changes between, and RELOAD its tables."

@@ -47,6 +47,7 @@ final class RedoTap extends Tap {
   private final OpenTransactions transactions;
   private final Lobs lobs;
   private final boolean readsLobs;
+  private long rowsSeen;
 
   RedoTap(
       List<CapturedTable> tables,
@@ -128,8 +129,13 @@ final class RedoTap extends Tap {
               ? REPLICAT
               : Objects.toString(rows.getString("USERNAME"), "");
       replace("USERNAME", user);
+      replace("RS_ID", Long.toString(++rowsSeen)); // for RedoOrder
       switch (operation) {
-        case START, ROLLBACK, COMMIT -> {
+        case ROLLBACK -> {
+          transactions.rollBack(transaction);
+          return true;
+        }
+        case START, COMMIT -> {
           // With LOBs, the connector reads an open transaction from its start in every round.
           OpenTransactions.Open ended = transactions.end(transaction);
           if (operation == COMMIT && ended != null) {
@@ -141,7 +147,7 @@ final class RedoTap extends Tap {
         }
         case MISSING_SCN ->
             throw new Fault(
-                Code.SLOT_LOST,
+                Code.SOURCE_LOG_PURGED,
                 "LogMiner lacks a part of the redo at SCN " + scn + ".",
                 "Restore the archived logs, then START the extract.");
         default -> {

@@ -126,7 +126,7 @@ final class ChangeReading implements LogReading {
     }
     if (oldest > 0) {
       throw new Fault(
-          Code.SLOT_LOST,
+          Code.SOURCE_LOG_PURGED,
           "The source has cleaned up its change tables from LSN %s, which the extract still needs, to LSN %s."
               .formatted(Lsn.format(position.csn()), Lsn.format(oldest)),
           "To go on without those changes, ALTER the extract with LSN %s, START it and RELOAD its tables."

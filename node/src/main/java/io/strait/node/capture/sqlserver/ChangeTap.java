@@ -28,6 +28,9 @@ final class ChangeTap extends Tap {
 
   @Override
   protected String rewrite(String sql) {
+    if (sql.startsWith(CHANGES)) {
+      return sql.replace("ltm.tran_begin_time", "ltm.tran_end_time"); // the time of the commit
+    }
     return sql.startsWith(INSTANCES)
         ? sql.replace("ct.start_lsn <= ?", "? IS NOT NULL").replace(" WHERE ct_sequence = 1", "")
         : sql.replace(
