@@ -93,6 +93,6 @@ public final class Rehearsal {
         1,
         new ProcessInfo.Load(1, 1, 1, 1),
         List.of(),
-        null);
+        null, null);
   }
 }

@@ -98,6 +98,6 @@ public abstract class CliFixture {
         1_234_567,
         load,
         List.of(),
-        null);
+        null, null);
   }
 }

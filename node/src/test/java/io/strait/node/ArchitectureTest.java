@@ -23,6 +23,7 @@ class ArchitectureTest {
           "transform",
           "expression",
           "verify",
+          "mapping",
           "types",
           "jdbc",
           "deliver",

@@ -80,6 +80,9 @@ final class ProcessViews {
     }
     process.writesTrails().forEach(trail -> table.row("Writes Trail", trail));
     table.row("Node", process.node());
+    if (process.detail() != null) {
+      table.row("Method", process.detail());
+    }
     if (detail) {
       table.row("Connection", process.connection());
       table.row("Parameters", "version " + process.paramsVersion());

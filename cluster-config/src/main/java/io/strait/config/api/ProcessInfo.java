@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param changes row changes since it was added
  * @param alarms what needs an operator soon
  * @param oldestLog the oldest log that an extract needs, where the source could purge it
+ * @param detail for a mapping that follows, what it follows and how
  */
 public record ProcessInfo(
     String name,
@@ -30,12 +31,14 @@ public record ProcessInfo(
     long changes,
     @Nullable Load load,
     List<String> alarms,
-    @Nullable String oldestLog) {
+    @Nullable String oldestLog,
+    @Nullable String detail) {
 
   public enum Type {
     EXTRACT,
     PUMP,
-    REPLICAT
+    REPLICAT,
+    MAPPING
   }
 
   public enum Status {

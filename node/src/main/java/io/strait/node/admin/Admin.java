@@ -33,6 +33,7 @@ public final class Admin {
     TrailHandlers.register(handlers, node);
     ReloadHandlers.register(handlers, node);
     VerifyHandlers.register(handlers, node);
+    MappingHandlers.register(handlers, node);
     DeliveryHandlers.register(handlers, node);
   }
 

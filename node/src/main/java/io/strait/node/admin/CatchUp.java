@@ -49,6 +49,9 @@ final class CatchUp {
   Reply await(@Nullable Duration timeout) throws InterruptedException {
     Catalog catalog = services.catalog().read();
     Group group = catalog.group(name);
+    if (group.kind() == Group.Kind.MAPPING) {
+      return new Mappings(node).await(group, timeout);
+    }
     if (!Waiting.until(requireNonNullElse(timeout, FOR_EVER), this::isThere)) {
       return new Reply.Failure(group + " has not caught up in time." + obstacle);
     }

@@ -41,7 +41,7 @@ final class Control {
     // A task loads again at each START, which no wildcard should bring about.
     List<Group> groups =
         services.catalog().read().select(wanted).stream()
-            .filter(group -> !(group.task() && wanted.name().isWildcard()))
+            .filter(group -> !(wanted.name().isWildcard() && runsOnce(group)))
             .toList();
     List<Group> started = order(groups, steering, request, results);
 
@@ -64,6 +64,11 @@ final class Control {
       }
     }
     return results.reply();
+  }
+
+  private boolean runsOnce(Group group) {
+    return group.task()
+        || (group.kind() == Group.Kind.MAPPING && !new Mappings(node).follows(group));
   }
 
   /** Gives the order to start, with the latest parameters, to those that do not run. */

@@ -90,7 +90,8 @@ final class Inspection {
             : new ProcessInfo.Load(
                 load.tablesDone(), load.tables(), load.rows(), load.estimatedRows()),
         overview.concerns().alarms().getOrDefault(group.name(), List.of()),
-        oldestLog(group));
+        oldestLog(group),
+ detail(group));
   }
 
   private @Nullable String oldestLog(Group group) {
@@ -99,6 +100,16 @@ final class Inspection {
       return capture == null || node.watch().journalAway().isPresent()
           ? null
           : Rewindable.oldestNeeded(services.journal(), capture).orElse(null);
+    } catch (JournalException away) {
+ return null;
+ }
+ }
+
+  private @Nullable String detail(Group group) {
+    try {
+      return group.kind() == Group.Kind.MAPPING && node.watch().journalAway().isEmpty()
+          ? new Mappings(node).detail(group)
+          : null;
     } catch (JournalException away) {
       return null;
     }

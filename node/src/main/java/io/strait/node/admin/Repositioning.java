@@ -48,7 +48,9 @@ final class Repositioning {
     if (alter.begin() == null) {
       return group + " stays as it is: those options change nothing here.";
     }
-    if (group.task()) {
+    if (group.kind() == Group.Kind.MAPPING) {
+      throw new InputException("a mapping has no position; each START of it computes all rows");
+    } else if (group.task()) {
       throw new InputException("a task has no position; each START of it is a new load");
     }
     Progress progress = control.halt(group).progress();

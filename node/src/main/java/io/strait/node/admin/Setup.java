@@ -183,7 +183,7 @@ final class Setup {
   /** A remote trail is claimed where it lies, when its writer first reaches it. */
   Reply addTrail(SetupCommands.AddTrail add) {
     Group writer = services.catalog().read().group(add.writer());
-    if (writer.kind() == Group.Kind.REPLICAT) {
+    if (writer.type() != Groups.Type.EXTRACT) {
       throw new InputException(writer + " writes no trail; name an extract");
     }
     if (!add.remote()) {
@@ -224,6 +224,9 @@ final class Setup {
 
   private void delete(Catalog catalog, Group group, boolean force, Results results) {
     new Control(node).halt(group);
+    if (group.kind() == Group.Kind.MAPPING) {
+      new Mappings(node).cleanUp(catalog, group, force, results);
+    }
     if (group.captures()) {
       try (SourceDatabase source = services.openSource(catalog, group)) {
         source.unregister(requireNonNull(group.capture()));

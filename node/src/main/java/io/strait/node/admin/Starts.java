@@ -35,6 +35,9 @@ final class Starts {
   }
 
   Group order(Group group, Steering steering, @Nullable String request) {
+    if (group.kind() == Group.Kind.MAPPING && steering.equals(Steering.NONE)) {
+      return new Mappings(node).order(group, null, request);
+    }
     ParamStore.Stored file = services.files().forStart(group.name());
     Catalog catalog = services.catalog().read();
     List<CatalogEvent> events = new ArrayList<>();

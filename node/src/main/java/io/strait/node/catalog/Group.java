@@ -40,7 +40,8 @@ public record Group(
   public enum Kind {
     EXTRACT,
     PUMP,
-    REPLICAT
+    REPLICAT,
+    MAPPING
   }
 
   /**
@@ -145,6 +146,19 @@ public record Group(
         name, kind, System.currentTimeMillis(), Order.none(null), null, null, placement, true, 0);
   }
 
+  public static Group mapping(String name) {
+    return new Group(
+        name,
+        Kind.MAPPING,
+        System.currentTimeMillis(),
+        Order.none(null),
+        null,
+        null,
+        null,
+        false,
+        0);
+  }
+
   /** Whether it reads a source's log. */
   public boolean captures() {
     return kind == Kind.EXTRACT && !task;
@@ -156,7 +170,12 @@ public record Group(
   }
 
   public boolean isIn(Groups groups) {
-    return groups.matches(kind == Kind.REPLICAT ? Groups.Type.REPLICAT : Groups.Type.EXTRACT, name);
+    return groups.matches(type(), name);
+  }
+
+  /** As commands have it, to which a pump is an extract. */
+  public Groups.Type type() {
+    return kind == Kind.PUMP ? Groups.Type.EXTRACT : Groups.Type.valueOf(kind.name());
   }
 
   public boolean reads(String trail) {
@@ -194,6 +213,6 @@ public record Group(
 
   @Override
   public String toString() {
-    return (kind == Kind.REPLICAT ? "REPLICAT " : "EXTRACT ") + name;
+    return type() + " " + name;
   }
 }

@@ -12,6 +12,7 @@ import io.strait.node.capture.sqlserver.SqlServerSource;
 import io.strait.node.database.Access;
 import io.strait.node.database.Endpoint;
 import io.strait.node.load.LoadTarget;
+import io.strait.node.mapping.sql.Warehouse;
 import io.strait.node.postgres.PostgresUrl;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
@@ -39,6 +40,8 @@ public interface Engine {
   TargetDatabase openTargetDatabase(Access access);
 
   Targets openTarget(Access access, ApplySettings settings);
+
+  Warehouse openWarehouse(Access access);
 
   /** Fails for a URL that no engine can use. Connects to nothing. */
   static Engine of(Endpoint endpoint) {

@@ -8,6 +8,8 @@ import io.strait.node.apply.jdbc.JdbcTargetDatabase;
 import io.strait.node.database.Access;
 import io.strait.node.database.Endpoint;
 import io.strait.node.jdbc.JdbcSession;
+import io.strait.node.mapping.jdbc.JdbcWarehouse;
+import io.strait.node.mapping.sql.Warehouse;
 import io.strait.node.sql.JdbcDatabase;
 import io.strait.node.sql.SqlDatabase;
 
@@ -49,5 +51,10 @@ abstract class JdbcEngine implements Engine {
   public Targets openTarget(Access access, ApplySettings settings) {
     JdbcTarget target = new JdbcTarget(access, settings, kind);
     return new Targets(target, target);
+  }
+
+  @Override
+  public Warehouse openWarehouse(Access access) {
+    return JdbcWarehouse.open(access, kind);
   }
 }

@@ -8,6 +8,8 @@ import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.postgres.PostgresSourceDatabase;
 import io.strait.node.database.Access;
 import io.strait.node.database.Endpoint;
+import io.strait.node.mapping.postgres.PostgresWarehouse;
+import io.strait.node.mapping.sql.Warehouse;
 import io.strait.node.postgres.PostgresUrl;
 import io.strait.node.sql.PostgresDatabase;
 import io.strait.node.sql.SqlDatabase;
@@ -39,6 +41,11 @@ final class PostgresEngine implements Engine {
   @Override
   public TargetDatabase openTargetDatabase(Access access) {
     return new PostgresTargetDatabase(access);
+  }
+
+  @Override
+  public Warehouse openWarehouse(Access access) {
+    return new PostgresWarehouse(access);
   }
 
   @Override

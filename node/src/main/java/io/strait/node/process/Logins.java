@@ -6,6 +6,7 @@ import io.strait.config.InputException;
 import io.strait.config.names.Login;
 import io.strait.config.params.DefgenParams;
 import io.strait.config.params.ExtractParams;
+import io.strait.config.params.MappingParams;
 import io.strait.config.params.Params;
 import io.strait.config.params.ReplicatParams;
 import io.strait.node.catalog.Catalog;
@@ -33,6 +34,8 @@ public record Logins(Catalog catalog, Vault vault, Aliases aliases) {
       return extract.login();
     } else if (params instanceof ReplicatParams replicat) {
       return replicat.login();
+    } else if (params instanceof MappingParams mapping) {
+      return mapping.login();
     }
     return params instanceof DefgenParams defgen ? defgen.login() : Login.NONE;
   }

@@ -70,6 +70,7 @@ public final class Processes {
                     case EXTRACT -> new Extract(setup);
                     case PUMP -> new Pump(setup);
                     case REPLICAT -> new Replicat(setup);
+                    case MAPPING -> new Mapping(setup);
                   };
                 }));
   }

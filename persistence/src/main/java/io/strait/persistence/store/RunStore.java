@@ -102,6 +102,18 @@ public final class RunStore {
         });
   }
 
+  /** Replaces what a run was asked to do. */
+  public void describe(String subject, String id, String request) {
+    journal.call(
+        open ->
+            Sql.update(
+                open,
+                "update run set request = ? where subject = ? and id = ?",
+                request,
+                subject,
+                id));
+  }
+
   public void advance(String subject, String id, Counts soFar) {
     journal.call(
         open ->

@@ -1,0 +1,240 @@
+package io.strait.node.mapping;
+
+import io.strait.config.InputException;
+import io.strait.config.names.NamePattern;
+import io.strait.config.names.TablePattern;
+import io.strait.config.params.MappingParams;
+import io.strait.config.params.MappingParams.Strategy;
+import io.strait.node.mapping.query.UserSql;
+import io.strait.node.mapping.sql.Relation;
+import io.strait.node.mapping.sql.Relation.Field;
+import io.strait.node.mapping.sql.SqlSpelling;
+import io.strait.node.mapping.sql.Warehouse;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.problem.Words;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A mapping's file, checked against the real tables.
+ *
+ * @param query with the variables' values
+ * @param outputs the target's columns that the query gives, and its names for them
+ * @param key empty if the strategy needs none and KEYCOLS names none
+ * @param updated what an update sets
+ */
+record Binding(
+    MappingParams params,
+    Relation target,
+    String query,
+    List<MappingParams.Check> checks,
+    Map<Field, String> outputs,
+    Relation.Key key,
+    List<Field> updated) {
+
+  static Binding of(
+      MappingParams params,
+      Map<String, ? extends @Nullable String> values,
+      Warehouse target,
+      Warehouse source) {
+    Relation table = one(target, params.target());
+    refuseUnsafe(params, table, target);
+    String query = UserSql.enclosed(params.query(), source.spelling(), values);
+    Map<Field, String> outputs = match(table, outputsOf(query, source));
+    Relation.Key key = key(params, table, outputs.keySet());
+    List<String> insertOnly = among("INSERTONLY", params.insertOnly(), outputs.keySet());
+    return new Binding(
+        params,
+        table,
+        query,
+        params.checks().stream()
+            .map(
+                check ->
+                    new MappingParams.Check(
+                        check.name(),
+                        UserSql.enclosed(check.condition(), target.spelling(), values)))
+            .toList(),
+        outputs,
+        key,
+        outputs.keySet().stream()
+            .filter(
+                field ->
+                    !key.columns().contains(field.name()) && !insertOnly.contains(field.name()))
+            .toList());
+  }
+
+  /**
+   * The one table of a name. Of several that differ in letter case, it is the one that SQL would
+   * mean.
+   */
+  static Relation one(Warehouse db, TablePattern name) {
+    List<TableName> alike =
+        db.tables().stream().filter(table -> name.matches(table.schema(), table.name())).toList();
+    return alike.stream()
+        .filter(
+            table ->
+                alike.size() == 1 || table.name().equals(db.spelling().fold(name.table().text())))
+        .findFirst()
+        .flatMap(db::describe)
+        .orElseThrow(
+            () ->
+                new Fault(
+                    Code.TARGET_TABLE_MISSING,
+                    alike.isEmpty()
+                        ? "There is no table " + name + "."
+                        : name + " can mean " + Words.some(alike, "table") + ".",
+                    "Create it, or write its exact name; VIEW TABLES lists them."));
+  }
+
+  private static void refuseUnsafe(MappingParams params, Relation table, Warehouse target) {
+    target
+        .obstacle(table.name())
+        .ifPresent(
+            obstacle -> {
+              throw new InputException(
+                  "table %s has %s, which cannot undo a run that breaks off; change that"
+                      .formatted(table.name(), obstacle));
+            });
+    for (Relation.Link link : table.incoming()) {
+      if (params.strategy() == Strategy.REPLACE && link.acts() && !link.isToItself()) {
+        throw new InputException(
+            "REPLACE would change or delete the rows of %s, through its foreign key %s; choose STRATEGY INCREMENTAL"
+                .formatted(link.child(), link.name()));
+      }
+    }
+  }
+
+  private static List<String> outputsOf(String query, Warehouse source) {
+    try {
+      return source.outputs(query).stream().map(Warehouse.Output::name).toList();
+    } catch (Fault fault) {
+      throw fault.code() == Code.DATABASE_ERROR ? fault.at("That is of the QUERY.") : fault;
+    }
+  }
+
+  private static Map<Field, String> match(Relation table, List<String> names) {
+    Map<Field, String> outputs = new LinkedHashMap<>();
+    List<String> wrong = new ArrayList<>();
+    for (String name : names) {
+      Field field = table.field(name).orElse(null);
+      if (field == null) {
+        wrong.add("the query's column %s is not in %s".formatted(name, table.name()));
+      } else if (outputs.put(field, name) != null) {
+        wrong.add("the query gives " + name + " twice");
+      } else if (field.generated()) {
+        wrong.add("the query gives " + name + ", which the target generates itself");
+      } else if (ErrorTable.isOwn(name)) {
+        wrong.add("the query gives " + name + ", a name that the error table needs");
+      }
+    }
+    table.fields().stream()
+        .filter(
+            field ->
+                field.notNull()
+                    && !field.defaulted()
+                    && !field.generated()
+                    && !outputs.containsKey(field))
+        .forEach(
+            field ->
+                wrong.add(
+                    "the query lacks " + field.name() + ", which is NOT NULL and has no default"));
+    if (!wrong.isEmpty()) {
+      throw new InputException(
+          String.join("; ", wrong)
+              + ". Name the query's columns with AS, after the target's: "
+              + String.join(", ", Relation.names(table.fields())));
+    }
+    return outputs;
+  }
+
+  private static Relation.Key key(MappingParams params, Relation table, Set<Field> given) {
+    List<String> named = among("KEYCOLS", params.key(), given);
+    List<String> columns = Relation.names(List.copyOf(given));
+    Optional<Relation.Key> own =
+        table.keys().stream()
+            .filter(
+                key ->
+                    named.isEmpty()
+                        ? columns.containsAll(key.columns())
+                        : Set.copyOf(named).equals(Set.copyOf(key.columns())))
+            .findFirst();
+    if (named.isEmpty() && params.strategy() != Strategy.INCREMENTAL) {
+      return new Relation.Key("", List.of());
+    } else if (named.isEmpty() && own.isEmpty()) {
+      throw new InputException(
+          "the query gives no whole primary or unique key of "
+              + table.name()
+              + "; add its columns, name others with KEYCOLS, or choose another STRATEGY");
+    }
+    return own.orElse(new Relation.Key("KEYCOLS", named));
+  }
+
+  private static List<String> among(String parameter, List<NamePattern> wanted, Set<Field> given) {
+    return wanted.stream()
+        .map(
+            name ->
+                given.stream()
+                    .map(Field::name)
+                    .filter(name::matches)
+                    .findFirst()
+                    .orElseThrow(
+                        () ->
+                            new InputException(
+                                parameter
+                                    + " names "
+                                    + name
+                                    + ", which the query does not give; add it there, or remove it")))
+        .distinct()
+        .toList();
+  }
+
+  boolean is(Strategy strategy) {
+    return params.strategy() == strategy;
+  }
+
+  List<Field> fields() {
+    return List.copyOf(outputs.keySet());
+  }
+
+  List<String> columns() {
+    return Relation.names(fields());
+  }
+
+  List<Field> fields(List<String> names) {
+    return names.stream().map(name -> target.field(name).orElseThrow()).toList();
+  }
+
+  /** The columns of the query, or of a part of it, in the order of {@link #fields}. */
+  String rowsOf(String rows, SqlSpelling sql) {
+    return "select " + sql.list("q.", List.copyOf(outputs.values())) + " from (\n" + rows + "\n) q";
+  }
+
+  /**
+   * The target's unique keys that the query fills, but for those that the mapping's key implies.
+   */
+  List<Relation.Key> otherKeys() {
+    return target.keys().stream()
+        .filter(other -> columns().containsAll(other.columns()))
+        .filter(other -> key.columns().isEmpty() || !other.columns().containsAll(key.columns()))
+        .toList();
+  }
+
+  /** The target's foreign keys that the query fills. */
+  List<Relation.Link> parents() {
+    return target.outgoing().stream()
+        .filter(link -> columns().containsAll(link.columns()))
+        .toList();
+  }
+
+  /** The foreign keys that forbid the delete of a row which others refer to. */
+  List<Relation.Link> children() {
+    return target.incoming().stream().filter(link -> !link.acts()).toList();
+  }
+}

@@ -1,0 +1,86 @@
+package io.strait.node.mapping;
+
+import io.strait.node.mapping.sql.SqlSpelling;
+import io.strait.node.mapping.sql.Warehouse;
+import io.strait.persistence.change.TableName;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** {@code e$_<target>}: the rejected rows, of every mapping that fills that target. */
+final class ErrorTable {
+  private static final List<String> OWN = List.of("err_check", "err_mapping", "err_time");
+
+  private final Warehouse db;
+  private final SqlSpelling sql;
+  private final Binding binding;
+  private final TableName name;
+  private final String table;
+  private final String mapping;
+
+  ErrorTable(Warehouse db, Binding binding) {
+    this.db = db;
+    this.binding = binding;
+    sql = db.spelling();
+    TableName target = binding.target().name();
+    name = new TableName(target.schema(), sql.fold("e$_") + target.name());
+    table = sql.quote(name);
+    mapping = sql.literal(binding.params().name());
+  }
+
+  static boolean isOwn(String column) {
+    return OWN.contains(column.toLowerCase(Locale.ROOT));
+  }
+
+  TableName name() {
+    return name;
+  }
+
+  void create() {
+    Tables.ensureCopy(
+        db,
+        name,
+        binding.fields(),
+        ", err_check %s, err_mapping %1$s, err_time %s"
+            .formatted(sql.text(Work.LONGEST_REASON), sql.timestamp()),
+        binding.key().columns());
+  }
+
+  void clear() {
+    db.update("delete from " + table + " where err_mapping = " + mapping);
+  }
+
+  void clear(Part part) {
+    db.update(
+        sql.deleteFrom(
+            table,
+            part.keys(),
+            t -> sql.same(t, "s.", part.columns()) + " and " + t + "err_mapping = " + mapping));
+  }
+
+  /** Takes the rows {@code t} whose work row {@code w} has a reason. */
+  long add(String t, String w, String from) {
+    List<String> columns =
+        Stream.concat(binding.columns().stream(), OWN.stream().map(sql::fold)).toList();
+    String rows =
+        "select %s, %s, %s, %s from %s where %2$s is not null"
+            .formatted(sql.list(t, binding.columns()), w + Work.REASON, mapping, sql.now(), from);
+    return db.update(sql.insert(table, columns, rows));
+  }
+
+  long count() {
+    return db.count(table + " where err_mapping = " + mapping);
+  }
+
+  /** A query for these columns of the rows that were rejected for one of these reasons. */
+  String rejectedFor(Collection<String> reasons, List<String> columns) {
+    return "select %s from %s where err_mapping = %s and err_check in (%s)"
+        .formatted(
+            sql.list("", columns),
+            table,
+            mapping,
+            reasons.stream().map(sql::literal).collect(Collectors.joining(", ")));
+  }
+}

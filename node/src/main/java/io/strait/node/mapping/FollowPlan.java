@@ -1,0 +1,183 @@
+package io.strait.node.mapping;
+
+import io.strait.config.InputException;
+import io.strait.config.params.MappingParams.Strategy;
+import io.strait.node.mapping.query.Reach;
+import io.strait.node.mapping.query.Sources;
+import io.strait.node.mapping.sql.Relation;
+import io.strait.node.mapping.sql.Relation.Field;
+import io.strait.node.mapping.sql.SqlSpelling;
+import io.strait.node.mapping.sql.Triggers;
+import io.strait.node.mapping.sql.Warehouse;
+import io.strait.node.problem.Fault;
+import io.strait.node.problem.Words;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which tables a mapping must watch, and what a change to each of them calls for. */
+final class FollowPlan {
+  /**
+   * A watched table.
+   *
+   * @param probes lead from its notes to keys; none if any change calls for all rows
+   * @param reasons those for which a change to it can mend a rejected row
+   */
+  record Followed(Triggers.Watch watch, List<Reach.Probe> probes, Set<String> reasons) {}
+
+  private final MappingSession session;
+  private final Warehouse source;
+  private final Binding binding;
+  private final Sources sources;
+  private final Set<TableName> read = new TreeSet<>();
+  private final Set<TableName> untraced = new TreeSet<>();
+  private final Map<TableName, Set<String>> reasons = new TreeMap<>();
+  private final List<Followed> followed = new ArrayList<>();
+  private final Reach.Outcome outcome;
+
+  FollowPlan(MappingSession session) {
+    this.session = session;
+    source = session.source();
+    binding = session.binding();
+    sources = new Sources(source);
+    sources.readBy(binding.query()).forEach(table -> read.add(table.name()));
+    outcome = trace();
+    Reach reach = outcome.reach();
+    untraced.addAll(reach == null ? read : reach.untraced());
+    if (reach != null) {
+      reach.probes().stream()
+          .filter(probe -> !runs(probe))
+          .forEach(probe -> untraced.add(probe.table()));
+    }
+    if (session.isLocal()) {
+      addTablesOfChecks();
+    }
+    Stream.concat(read.stream(), reasons.keySet().stream()).distinct().forEach(this::watch);
+    if (read.isEmpty()) {
+      throw new InputException(
+          "the query reads no table that can be followed; remove FOLLOW, and use RUN");
+    }
+  }
+
+  private Reach.Outcome trace() {
+    if (!binding.is(Strategy.INCREMENTAL)) {
+      return new Reach.Outcome(null, "its strategy is " + binding.params().strategy());
+    }
+    List<String> key =
+        binding.fields(binding.key().columns()).stream().map(binding.outputs()::get).toList();
+    return Reach.of(binding.query(), key, sources, source.spelling());
+  }
+
+  /** A condition can name what it may in its place in the query, and not in a probe. */
+  private boolean runs(Reach.Probe probe) {
+    SqlSpelling sql = source.spelling();
+    String none =
+        "(select %s from %s where 1 = 0)"
+            .formatted(
+                sql.list("", Relation.names(List.copyOf(probe.fields()))),
+                sql.quote(probe.table()));
+    try {
+      source.list(probe.query().apply(none), row -> true);
+      return true;
+    } catch (Fault fault) {
+      if (!fault.needsOperator()) {
+        throw fault;
+      }
+      source.rollback();
+      return false;
+    }
+  }
+
+  /** The target itself is not watched, or each pass would call for another. */
+  private void addTablesOfChecks() {
+    binding
+        .checks()
+        .forEach(
+            check ->
+                sources.readBy(check.condition()).forEach(table -> untraced.add(table.name())));
+    binding
+        .parents()
+        .forEach(
+            link ->
+                reasons.computeIfAbsent(link.parent(), any -> new TreeSet<>()).add(link.name()));
+    binding
+        .children()
+        .forEach(
+            link -> reasons.computeIfAbsent(link.child(), any -> new TreeSet<>()).add(link.name()));
+    read.addAll(untraced);
+    Stream.of(read, untraced, reasons.keySet())
+        .forEach(tables -> tables.remove(binding.target().name()));
+  }
+
+  private void watch(TableName table) {
+    Reach reach = outcome.reach();
+    List<Reach.Probe> probes =
+        reach == null || untraced.contains(table)
+            ? List.of()
+            : reach.probes().stream().filter(probe -> probe.table().equals(table)).toList();
+    List<Field> fields =
+        probes.stream().flatMap(probe -> probe.fields().stream()).distinct().toList();
+    TableName notes = source.own(session.names().notesPrefix() + followed.size());
+    followed.add(
+        new Followed(
+            new Triggers.Watch(table, fields, notes, read.contains(table)),
+            probes,
+            reasons.getOrDefault(table, Set.of())));
+  }
+
+  /** Null if every change calls for all rows. */
+  @Nullable Reach reach() {
+    return outcome.reach();
+  }
+
+  List<Followed> followed() {
+    return followed;
+  }
+
+  List<Triggers.Watch> watches() {
+    return followed.stream().map(Followed::watch).toList();
+  }
+
+  /** The reasons for which a pass of the mapping itself can mend a rejected row. */
+  Set<String> ownReasons() {
+    Stream<String> links =
+        binding.parents().stream().filter(Relation.Link::isToItself).map(Relation.Link::name);
+    return Stream.concat(binding.otherKeys().stream().map(Relation.Key::name), links)
+        .collect(Collectors.toSet());
+  }
+
+  /** All whose definitions the plan rests on, in the query's database. */
+  Set<TableName> foundations() {
+    Set<TableName> all = new TreeSet<>(sources.views());
+    watches().forEach(watch -> all.add(watch.table()));
+    return all;
+  }
+
+  /** For the operator. */
+  String description() {
+    Reach reach = outcome.reach();
+    String how;
+    if (reach == null) {
+      how = "Each change recomputes it in full, because " + outcome.obstacle() + ".";
+    } else {
+      how =
+          "A change recomputes only the affected keys, by "
+              + String.join(", ", reach.keys().keySet())
+              + "."
+              + (untraced.isEmpty()
+                  ? ""
+                  : " A change to " + Words.some(untraced, "table") + " recomputes it in full.");
+    }
+    return "It follows %s. %s".formatted(binding.params().follows(), how)
+        + (sources.unknown().isEmpty()
+            ? ""
+            : " Changes to " + Words.some(sources.unknown(), "other object") + " are not seen.");
+  }
+}

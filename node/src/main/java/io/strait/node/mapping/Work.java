@@ -1,0 +1,48 @@
+package io.strait.node.mapping;
+
+import io.strait.node.mapping.sql.Relation.Field;
+import io.strait.node.mapping.sql.SqlSpelling;
+import io.strait.node.mapping.sql.Warehouse;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A work table whose rows can be marked with a reason why they must not reach the target. */
+record Work(Warehouse db, String table) {
+  static final String REASON = "strait_reason";
+  static final int LONGEST_REASON = 200;
+
+  static Work create(Warehouse db, String name, List<Field> fields, List<String> key) {
+    SqlSpelling sql = db.spelling();
+    Field reason = Field.of(sql.fold(REASON), sql.text(LONGEST_REASON));
+    return new Work(
+        db, db.createWork(name, Stream.concat(fields.stream(), Stream.of(reason)).toList(), key));
+  }
+
+  static String unmarked(String prefix) {
+    return prefix + REASON + " is null";
+  }
+
+  /** A row keeps its first reason. In the condition it is {@code w}. */
+  long mark(String reason, String condition) {
+    return mark(reason, "w", condition);
+  }
+
+  long mark(String reason, String alias, String condition) {
+    SqlSpelling sql = db.spelling();
+    return db.update(
+        sql.update(
+            table,
+            alias,
+            REASON + " = " + sql.literal(reason),
+            unmarked("") + " and (" + condition + ")"));
+  }
+
+  /**
+   * These columns of the unmarked rows, in a form that MySQL allows within an update of the table.
+   */
+  String good(List<String> columns) {
+    return "(select distinct %s from %s where %s)"
+        .formatted(
+            db.spelling().list("", columns.stream().distinct().toList()), table, unmarked(""));
+  }
+}

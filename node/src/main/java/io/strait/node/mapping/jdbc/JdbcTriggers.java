@@ -1,0 +1,111 @@
+package io.strait.node.mapping.jdbc;
+
+import io.strait.node.mapping.sql.Relation;
+import io.strait.node.mapping.sql.SqlSpelling;
+import io.strait.node.mapping.sql.Triggers;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Triggers on an engine that cannot tell another session of a commit, so the notes are looked for.
+ */
+abstract class JdbcTriggers implements Triggers {
+  private static final long LOOK_AGAIN_MILLIS = 100;
+  private static final int MOST_LOOKS = 10;
+
+  final JdbcWarehouse db;
+  final SqlSpelling sql;
+  private final String prefix;
+
+  JdbcTriggers(JdbcWarehouse db, String prefix) {
+    this.db = db;
+    this.prefix = prefix;
+    sql = db.spelling();
+  }
+
+  /** The schema and the name of each trigger whose name is like the parameter. */
+  abstract String triggersQuery();
+
+  /** The name of each table of a schema whose name is like the second parameter. */
+  abstract String notesQuery();
+
+  /** The name begins with {@code name}. */
+  abstract void addTriggers(Watch watch, String name);
+
+  @Override
+  public void add(Watch watch) {
+    db.create(
+        watch.notes(),
+        WHOLE
+            + " "
+            + sql.number()
+            + (watch.fields().isEmpty() ? "" : ", " + sql.define(watch.fields())));
+    String notes = watch.notes().name().toLowerCase(Locale.ROOT);
+    addTriggers(watch, sql.fold("strait_" + notes.substring(notes.indexOf(prefix))));
+    db.commit();
+  }
+
+  @Override
+  public void removeAll() {
+    Sql.RowMapper<TableName> named = row -> new TableName(row.getString(1), row.getString(2));
+    for (TableName trigger :
+        db.call(
+            open -> Sql.list(open, triggersQuery(), named, sql.fold("strait_" + prefix + "%")))) {
+      db.update("drop trigger " + sql.quote(trigger));
+      db.commit();
+    }
+    TableName like = db.own(prefix + "%");
+    db.about(like, notesQuery(), row -> new TableName(like.schema(), row.getString(1)))
+        .forEach(db::drop);
+  }
+
+  /** The table for what all of the mapping's triggers share. */
+  final TableName shared(String name) {
+    return db.own(prefix + name);
+  }
+
+  /** Notes the old or the new row, whose columns have this prefix. */
+  final String note(Watch watch, String row) {
+    List<String> columns = Relation.names(watch.fields());
+    return columns.isEmpty()
+        ? noteWhole(watch)
+        : sql.insert(sql.quote(watch.notes()), columns, "values (" + sql.list(row, columns) + ")");
+  }
+
+  final String noteWhole(Watch watch) {
+    return "insert into %s (%s) values (1)".formatted(sql.quote(watch.notes()), WHOLE);
+  }
+
+  @Override
+  public final String fingerprint(Collection<TableName> tables) {
+    io.strait.node.apply.jdbc.Dialect.Queries queries = db.writing.dialect().queries();
+    String ours = sql.fold("strait_" + prefix);
+    List<Object> parts = new ArrayList<>();
+    for (TableName table : tables) {
+      parts.add(
+          db.about(
+              table,
+              queries.columns(),
+              row -> row.getString(1) + " " + row.getString(3) + row.getString(9)));
+      parts.add(
+          db.about(table, queries.triggers(), row -> row.getString(1)).stream()
+              .filter(name -> name.startsWith(ours))
+              .sorted()
+              .toList());
+      parts.add(db.viewText(table));
+    }
+    return parts.toString();
+  }
+
+  @Override
+  public final void await(BooleanSupplier anyNotes) throws InterruptedException {
+    for (int looks = 0; looks < MOST_LOOKS && !anyNotes.getAsBoolean(); looks++) {
+      Thread.sleep(LOOK_AGAIN_MILLIS);
+    }
+  }
+}

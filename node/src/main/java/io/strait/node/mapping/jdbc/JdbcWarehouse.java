@@ -1,0 +1,266 @@
+package io.strait.node.mapping.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.strait.node.apply.Rejection;
+import io.strait.node.apply.jdbc.Dialect;
+import io.strait.node.apply.jdbc.TargetCatalog;
+import io.strait.node.apply.jdbc.TargetTable;
+import io.strait.node.apply.jdbc.Writing;
+import io.strait.node.database.Access;
+import io.strait.node.jdbc.MySqlVendor;
+import io.strait.node.jdbc.OracleVendor;
+import io.strait.node.mapping.sql.Relation;
+import io.strait.node.mapping.sql.Relation.Field;
+import io.strait.node.mapping.sql.TextRows;
+import io.strait.node.mapping.sql.Warehouse;
+import io.strait.node.postgres.PostgresTypes;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.types.NativeColumn;
+import io.strait.node.types.Storage;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A mapping's session on MySQL, MariaDB, Oracle or SQL Server, with the catalog and the types that
+ * a replicat uses there. Its work tables are ordinary ones, and dropped when it closes.
+ */
+public abstract class JdbcWarehouse extends Warehouse {
+
+  final Writing writing;
+  final TargetCatalog catalog;
+  private final List<TableName> work = new ArrayList<>();
+
+  /** The catalog's words for each field that has been described. */
+  private final Map<Field, NativeColumn> described = new HashMap<>();
+
+  JdbcWarehouse(Writing writing) {
+    this.writing = writing;
+    catalog = new TargetCatalog(writing);
+  }
+
+  public static Warehouse open(Access access, Dialect.Kind kind) {
+    Writing writing = new Writing(access, kind);
+    try {
+      return switch (kind.vendor().engine()) {
+        case MySqlVendor.ENGINE -> new MySqlWarehouse(writing);
+        case OracleVendor.ENGINE -> new OracleWarehouse(writing);
+        default -> new SqlServerWarehouse(writing);
+      };
+    } catch (RuntimeException e) {
+      writing.close();
+      throw e;
+    }
+  }
+
+  /** By schema and name: a view's text. */
+  abstract String viewQuery();
+
+  /** By schema and name: the name and the condition of each CHECK constraint. */
+  abstract String rulesQuery();
+
+  /** The schema and the name of each of the users' tables. */
+  abstract String tablesQuery();
+
+  String declared(NativeColumn column) {
+    return column.declared()
+        + (column.collation().isEmpty() ? "" : " collate " + column.collation());
+  }
+
+  /** What follows CREATE in a work table's statement. */
+  String workKind() {
+    return "table";
+  }
+
+  String createAs(String table, String what, String from) {
+    return "create %s %s as select %s from %s where 1 = 0".formatted(workKind(), table, what, from);
+  }
+
+  @Override
+  public final Connection connection() {
+    return writing.session().connection();
+  }
+
+  @Override
+  protected final Fault fault(SQLException failure) {
+    return writing.session().fault(failure);
+  }
+
+  @Override
+  public final void endSessionsThrough(long epoch) {
+    outsideTransaction(() -> writing.session().endSessionsThrough(epoch));
+  }
+
+  @Override
+  public final List<TableName> tables() {
+    Dialect.Books books = writing.dialect().books();
+    return list(tablesQuery(), row -> new TableName(row.getString(1), row.getString(2))).stream()
+        .filter(
+            table ->
+                !(table.schema().equalsIgnoreCase(books.schema())
+                    && table.name().toLowerCase(Locale.ROOT).startsWith(books.prefix())))
+        .toList();
+  }
+
+  @Override
+  public final Optional<Relation> describe(TableName name) {
+    return catalog.find(name).map(this::relation);
+  }
+
+  private Relation relation(TargetTable table) {
+    return new Relation(
+        table.name(),
+        table.columns().stream().map(this::field).toList(),
+        table.indexes().stream()
+            .filter(index -> index.unique() && !index.columns().isEmpty())
+            .map(index -> new Relation.Key(index.name(), index.columns()))
+            .toList(),
+        table.references().stream()
+            .map(
+                each ->
+                    new Relation.Link(
+                        each.key().name(),
+                        each.child(),
+                        each.key().columns(),
+                        each.key().parent(),
+                        each.key().parentColumns(),
+                        !each.key().onDelete().sql().equals("NO ACTION")))
+            .toList(),
+        about(
+            table.name(),
+            rulesQuery(),
+            row -> new Relation.Rule(row.getString(1), row.getString(2))));
+  }
+
+  private Field field(NativeColumn column) {
+    Field field =
+        new Field(
+            column.name(),
+            declared(column),
+            column.notNull(),
+            column.generated() || column.identity(),
+            column.defaulted());
+    described.put(field, column);
+    return field;
+  }
+
+  @Override
+  public final Optional<String> obstacle(TableName table) {
+    return catalog.find(table).map(TargetTable::obstacle);
+  }
+
+  @Override
+  public final Optional<String> viewText(TableName view) {
+    return about(view, viewQuery(), row -> String.valueOf(row.getString(1))).stream().findFirst();
+  }
+
+  final <T> List<T> about(TableName table, String query, Sql.RowMapper<T> mapper) {
+    return call(open -> Sql.list(open, query, mapper, table.schema(), table.name()));
+  }
+
+  @Override
+  public final TableName own(String name) {
+    Dialect.Books books = writing.dialect().books();
+    return new TableName(books.schema(), spelling().fold(books.prefix() + name));
+  }
+
+  @Override
+  public final void create(TableName table, String definition) {
+    Dialect.Books books = writing.dialect().books();
+    try {
+      if (table.schema().equals(books.schema())) {
+        writing.dialect().spelling().createSchema(writing, books.schema());
+      }
+    } catch (Rejection refused) {
+      throw new Fault(
+          Code.DATABASE_ERROR,
+          Fault.sentence(
+              "Schema " + books.schema() + " could not be created: " + refused.getMessage()),
+          "Create it for the login, then try again.");
+    }
+    update(
+        "create table %s (%s)%s".formatted(spelling().quote(table), definition, books.options()));
+    commit();
+  }
+
+  @Override
+  public final String createWork(String name, List<Field> fields, List<String> joinedBy) {
+    String table = clearFor(name);
+    update(
+        "create %s %s (%s)%s"
+            .formatted(
+                workKind(), table, spelling().define(fields), writing.dialect().books().options()));
+    if (!joinedBy.isEmpty()) {
+      update(spelling().index("strait_" + name, table, joinedBy));
+    }
+    commit();
+    return table;
+  }
+
+  @Override
+  public final String createWorkLike(String name, String what, String from) {
+    String table = clearFor(name);
+    update(createAs(table, what, from));
+    commit();
+    return table;
+  }
+
+  /** A session that was killed has left its own. */
+  private String clearFor(String name) {
+    TableName table = own(name);
+    work.add(table);
+    drop(table);
+    return spelling().quote(table);
+  }
+
+  final void drop(TableName table) {
+    if (catalog.exists(table)) {
+      update("drop table " + spelling().quote(table));
+      commit();
+    }
+  }
+
+  @Override
+  public final void emptyWork() {
+    work.forEach(table -> update("delete from " + spelling().quote(table)));
+  }
+
+  @Override
+  public final long receive(String table, List<Field> fields, Warehouse source, String query) {
+    TextRows rows = new TextRows(source, query);
+    String engine =
+        source instanceof JdbcWarehouse other
+            ? other.writing.vendor().engine()
+            : PostgresTypes.ENGINE;
+    List<Storage> storages =
+        fields.stream()
+            .map(field -> writing.dialect().storage(requireNonNull(described.get(field)), engine))
+            .toList();
+    BatchedInsert insert = new BatchedInsert(this, table, fields, storages, rows);
+    rows.forEach(insert::add);
+    return insert.finish();
+  }
+
+  @Override
+  public final void close() {
+    try {
+      rollback();
+      work.forEach(this::drop);
+    } catch (Fault fault) {
+      LoggerFactory.getLogger(JdbcWarehouse.class)
+          .debug("The next session drops the work tables", fault);
+    } finally {
+      writing.close();
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package io.strait.node.mapping.jdbc;
+
+import io.strait.config.syntax.SqlLexer.Flavor;
+import io.strait.node.apply.jdbc.Writing;
+import io.strait.node.mapping.sql.Relation;
+import io.strait.node.mapping.sql.Relation.Field;
+import io.strait.node.mapping.sql.SqlSpelling;
+import io.strait.node.mapping.sql.Triggers;
+import io.strait.persistence.change.TableName;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A mapping on SQL Server. FOLLOW needs a database that allows snapshot isolation. */
+final class SqlServerWarehouse extends JdbcWarehouse {
+  private final SqlSpelling spelling = new Spelling();
+
+  SqlServerWarehouse(Writing writing) {
+    super(writing);
+  }
+
+  @Override
+  public SqlSpelling spelling() {
+    return spelling;
+  }
+
+  @Override
+  String viewQuery() {
+    return "select object_definition(object_id) from sys.views where schema_name(schema_id) = ? and name = ?";
+  }
+
+  @Override
+  String rulesQuery() {
+    return "select name, definition from sys.check_constraints where schema_name(schema_id) = ?"
+        + " and object_name(parent_object_id) = ? and is_disabled = 0 order by 1";
+  }
+
+  @Override
+  String tablesQuery() {
+    return "select schema_name(schema_id), name from sys.tables where is_ms_shipped = 0";
+  }
+
+  @Override
+  public Optional<String> schemaOf(String table) {
+    return writing.dialect().schemaInPlaceOf("public");
+  }
+
+  /** The union keeps an identity column from staying one. */
+  @Override
+  String createAs(String table, String what, String from) {
+    return "select %s into %s from %s where 1 = 0 union all select %1$s from %3$s where 1 = 0"
+        .formatted(what, table, from);
+  }
+
+  @Override
+  public Triggers triggers(String prefix) {
+    return new JdbcTriggers(this, prefix) {
+      @Override
+      String triggersQuery() {
+        return "select object_schema_name(object_id), name from sys.triggers where name like ?";
+      }
+
+      @Override
+      String notesQuery() {
+        return "select name from sys.tables where schema_name(schema_id) = ? and name like ?";
+      }
+
+      /** With NOCOUNT, the writer still sees its own count of rows. */
+      @Override
+      void addTriggers(Watch watch, String name) {
+        List<String> columns = Relation.names(watch.fields());
+        String images =
+            "select %s from deleted union all select %1$s from inserted"
+                .formatted(sql.list("", columns));
+        update(
+            "create trigger %s on %s after insert, update, delete as begin set nocount on; %s; end"
+                .formatted(
+                    sql.quote(new TableName(watch.table().schema(), name)),
+                    sql.quote(watch.table()),
+                    columns.isEmpty()
+                        ? "if exists (select 1 from inserted union all select 1 from deleted) "
+                            + noteWhole(watch)
+                        : sql.insert(sql.quote(watch.notes()), columns, images)));
+      }
+
+      @Override
+      public void listen() {
+        outsideTransaction(() -> update("set transaction isolation level snapshot"));
+      }
+
+      @Override
+      public void begin(List<Watch> watches) {
+        // Every transaction of a session that listens reads one snapshot.
+      }
+    };
+  }
+
+  private final class Spelling extends SqlSpelling {
+    @Override
+    public Flavor flavor() {
+      return Flavor.SQL_SERVER;
+    }
+
+    @Override
+    public String quote(String name) {
+      return writing.vendor().quote(name);
+    }
+
+    @Override
+    public String literal(String text) {
+      // A backslash before a line's end would join the lines.
+      return "N" + super.literal(text.replaceAll("\\\\(\r?\n)", "\\\\\\\\$1$1"));
+    }
+
+    @Override
+    public String number() {
+      return "bigint";
+    }
+
+    @Override
+    public String text(int characters) {
+      return "nvarchar(" + characters + ")";
+    }
+
+    @Override
+    public String timestamp() {
+      return "datetime2";
+    }
+
+    @Override
+    public String now() {
+      return "sysutcdatetime()";
+    }
+
+    @Override
+    public String update(String table, String alias, String assignments, String where) {
+      return "update %s set %s from %s %1$s where %s".formatted(alias, assignments, table, where);
+    }
+
+    @Override
+    public String updateFrom(
+        String table, String rows, String on, Map<String, String> values, String where) {
+      return "merge into %s t using %s s on %s when matched and %s then update set %s;"
+          .formatted(table, rows, on, where, assign("", values));
+    }
+
+    @Override
+    public String deleteFrom(String table, String rows, Function<String, String> on) {
+      return "delete from %s where exists (select 1 from %s s where %s)"
+          .formatted(table, rows, on.apply(table + "."));
+    }
+
+    @Override
+    public String among(List<String> values, String table, List<String> columns) {
+      return "exists (select 1 from %s strait_scope where %s)"
+          .formatted(table, equal(each("strait_scope.", columns), values));
+    }
+
+    @Override
+    public String differ(Field field, String one, String other) {
+      boolean lax = field.type().matches("(?i)(n?(var)?char|xml|geo|image).*");
+      return orOneIsNull(
+          (lax ? "cast(%s as varbinary(max)) <> cast(%s as varbinary(max))" : "%s <> %s")
+              .formatted(one, other),
+          one,
+          other);
+    }
+
+    @Override
+    public String retype(String table, Field field) {
+      return "alter table %s alter column %s".formatted(table, define(List.of(field)));
+    }
+  }
+}

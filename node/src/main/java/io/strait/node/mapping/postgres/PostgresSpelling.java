@@ -1,0 +1,68 @@
+package io.strait.node.mapping.postgres;
+
+import io.strait.config.syntax.SqlLexer.Flavor;
+import io.strait.node.mapping.sql.Relation.Field;
+import io.strait.node.mapping.sql.SqlSpelling;
+import io.strait.node.postgres.Quote;
+import java.util.List;
+import java.util.Map;
+
+/** A mapping's statements for PostgreSQL. */
+public final class PostgresSpelling extends SqlSpelling {
+  @Override
+  public Flavor flavor() {
+    return Flavor.POSTGRESQL;
+  }
+
+  @Override
+  public String quote(String name) {
+    return Quote.name(name);
+  }
+
+  @Override
+  public String number() {
+    return "bigint";
+  }
+
+  @Override
+  public String text(int characters) {
+    return "text";
+  }
+
+  @Override
+  public String timestamp() {
+    return "timestamp with time zone";
+  }
+
+  /** The server folds only ASCII. */
+  @Override
+  public String fold(String word) {
+    var folded = new StringBuilder();
+    word.chars().forEach(c -> folded.append((char) (c < 0x80 ? Character.toLowerCase(c) : c)));
+    return folded.toString();
+  }
+
+  @Override
+  public String insert(String table, List<String> columns, String query) {
+    return super.insert(table, columns, "overriding system value " + query);
+  }
+
+  @Override
+  public String updateFrom(
+      String table, String rows, String on, Map<String, String> values, String where) {
+    return "update %s t set %s from %s s where %s and %s"
+        .formatted(table, assign("", values), rows, on, where);
+  }
+
+  /** By their bytes, since some types have no equality and others a lax one. */
+  @Override
+  public String differ(Field field, String one, String other) {
+    return "row(%s::%s)::record *<> row(%s)::record".formatted(one, field.type(), other);
+  }
+
+  @Override
+  public String retype(String table, Field field) {
+    return "alter table %s alter column %s type %s using %2$s::text::%3$s"
+        .formatted(table, quote(field.name()), field.type());
+  }
+}
