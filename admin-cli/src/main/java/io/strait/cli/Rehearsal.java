@@ -93,6 +93,7 @@ public final class Rehearsal {
         1,
         new ProcessInfo.Load(1, 1, 1, 1),
         List.of(),
-        null, null);
+        null,
+        null);
   }
 }

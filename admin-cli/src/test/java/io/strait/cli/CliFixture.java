@@ -98,6 +98,7 @@ public abstract class CliFixture {
         1_234_567,
         load,
         List.of(),
-        null, null);
+        null,
+        null);
   }
 }

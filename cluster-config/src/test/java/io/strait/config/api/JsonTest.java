@@ -40,7 +40,8 @@ class JsonTest {
             3,
             new ProcessInfo.Load(1, 2, 3, 4),
             List.of("é\n"),
-            null, null);
+            null,
+            null);
     var reply = new Reply.Processes(List.of(process));
 
     assertThat(Json.read(Json.write(reply), Reply.Processes.class)).isEqualTo(reply);

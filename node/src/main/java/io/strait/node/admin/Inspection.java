@@ -91,7 +91,7 @@ final class Inspection {
                 load.tablesDone(), load.tables(), load.rows(), load.estimatedRows()),
         overview.concerns().alarms().getOrDefault(group.name(), List.of()),
         oldestLog(group),
- detail(group));
+        detail(group));
   }
 
   private @Nullable String oldestLog(Group group) {
@@ -101,9 +101,9 @@ final class Inspection {
           ? null
           : Rewindable.oldestNeeded(services.journal(), capture).orElse(null);
     } catch (JournalException away) {
- return null;
- }
- }
+      return null;
+    }
+  }
 
   private @Nullable String detail(Group group) {
     try {
