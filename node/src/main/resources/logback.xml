@@ -1,10 +1,5 @@
 <configuration>
-  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
-    <encoder>
-      <charset>UTF-8</charset>
-      <pattern>%d{"yyyy-MM-dd'T'HH:mm:ss.SSSX", UTC, en} %-5level %msg%n</pattern>
-    </encoder>
-  </appender>
+  <include resource="log-${strait.log.format:-text}.xml"/>
 
   <!-- Strait says in its own words what these would: a node or the journal is out of reach. -->
   <logger name="org.apache.pekko" level="${strait.log.libraries:-ERROR}"/>

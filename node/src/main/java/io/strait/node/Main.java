@@ -89,6 +89,12 @@ public final class Main implements Callable<Integer> {
   private @Nullable Path tlsKey;
 
   @Option(
+      names = "--json-log",
+      defaultValue = "${env:STRAIT_JSON_LOG:-false}",
+      description = "Writes the log as one JSON object a line (default: STRAIT_JSON_LOG).")
+  boolean jsonLog;
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       description = "Shows this.")
@@ -104,6 +110,8 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
+    // Read when the first logger is made.
+    System.setProperty("strait.log.format", jsonLog ? "json" : "text");
     NodeOptions options;
     try {
       options = options();

@@ -120,6 +120,9 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(Stream.concat(Stream.of(onDemand), libraries).toArray(String[]::new))
+        .orShould()
+        .dependOnClassesThat()
+        .resideInAPackage("io.micrometer..")
         .check(CODE);
   }
 

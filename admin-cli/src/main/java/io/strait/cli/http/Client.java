@@ -88,6 +88,10 @@ public final class Client {
     }
   }
 
+  public URI lastAnswered() {
+    return nodes.get(0).url();
+  }
+
   /** Waits a moment between two requests. */
   public static void pause() {
     try {

@@ -49,6 +49,10 @@ final class Node {
     this.patience = patience;
   }
 
+  URI url() {
+    return url;
+  }
+
   void checkReady() throws Miss {
     Response response;
     try {

@@ -91,6 +91,7 @@ public final class Session {
     actions.on(ClientCommands.Again.class, (again, line) -> again(history.find(again.which())));
 
     new Following(client, printer).register(actions);
+    new ConsoleLink(client, printer).register(actions);
     new Tasks(console, client, printer).register(actions);
   }
 

@@ -28,6 +28,9 @@ public final class Api {
    */
   public static final String PARAMS = "/api/v1/params";
 
+  /** POST nothing: answers a {@link ConsolePass} for a link to this node's console. */
+  public static final String CONSOLE_TICKETS = "/api/v1/console/tickets";
+
   public static final int MAX_REQUEST_BYTES = 16 << 20;
 
   private Api() {}

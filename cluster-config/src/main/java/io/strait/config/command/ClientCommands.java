@@ -19,6 +19,8 @@ public final class ClientCommands {
 
   public record SetEditor(String program) implements Command.Local {}
 
+  public record OpenConsole() implements Command.Local {}
+
   public record Show() implements Command.Local {}
 
   public record History(int lines) implements Command.Local {}
@@ -64,6 +66,11 @@ public final class ClientCommands {
         "program",
         "Chooses the editor of EDIT PARAMS",
         in -> new SetEditor(rest(in, "a program")));
+    table.add(
+        "CONSOLE",
+        "",
+        "Prints a link that opens the web console, signed in",
+        in -> new OpenConsole());
     table.add("SHOW", "[ALL]", "Shows the settings of this shell", ClientCommands::show);
     table.add(
         "HELP",

@@ -97,13 +97,13 @@ final class Connections {
     return new Reply.Connections(
         catalog.connections().values().stream()
             .filter(stored -> names.matches(stored.name()))
-            .map(
-                stored ->
-                    new Reply.ConnectionInfo(
-                        stored.name(),
-                        stored.open(services.vault()).location(),
-                        stored.open(services.vault()).login()))
+            .map(stored -> info(stored, services))
             .toList());
+  }
+
+  static Reply.ConnectionInfo info(StoredConnection stored, Services services) {
+    Endpoint endpoint = stored.open(services.vault());
+    return new Reply.ConnectionInfo(stored.name(), endpoint.location(), endpoint.login());
   }
 
   Reply test(String name) {

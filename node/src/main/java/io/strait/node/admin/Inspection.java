@@ -32,7 +32,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** INFO and LAG. INFO answers also while the journal or the coordinator is away. */
@@ -60,7 +59,7 @@ final class Inspection {
         groups.stream().map(group -> info(overview, group, reports.get(group.name()))).toList());
   }
 
-  private ProcessInfo info(Overview overview, Group group, @Nullable ProcessReport report) {
+  ProcessInfo info(Overview overview, Group group, @Nullable ProcessReport report) {
     Optional<String> journalAway = node.watch().journalAway().filter(any -> group.order().run());
     Status status = status(group, report);
     String error = report == null ? null : report.error();
@@ -146,21 +145,24 @@ final class Inspection {
 
   Reply cluster() {
     Collection<Group> groups = node.coordinator().overviewOrLastSeen().catalog().groups().values();
-    Map<String, ProcessReport> reports = new TreeMap<>(node.processes().inspect(groups));
-    return new Reply.Nodes(
-        node.watch().nodes().stream()
-            .map(
-                each ->
-                    new Reply.NodeInfo(
-                        each.address(),
-                        each.status(),
-                        each.coordinator(),
-                        each.version(),
-                        reports.entrySet().stream()
-                            .filter(report -> each.address().equals(report.getValue().node()))
-                            .map(Map.Entry::getKey)
-                            .toList()))
-            .toList());
+    return new Reply.Nodes(nodes(node.processes().inspect(groups)));
+  }
+
+  List<Reply.NodeInfo> nodes(Map<String, ProcessReport> reports) {
+    return node.watch().nodes().stream()
+        .map(
+            each ->
+                new Reply.NodeInfo(
+                    each.address(),
+                    each.status(),
+                    each.coordinator(),
+                    each.version(),
+                    reports.entrySet().stream()
+                        .filter(report -> each.address().equals(report.getValue().node()))
+                        .map(Map.Entry::getKey)
+                        .sorted()
+                        .toList()))
+        .toList();
   }
 
   Reply trails(NamePattern names) {
@@ -170,12 +172,17 @@ final class Inspection {
     if (trails.isEmpty() && !names.isWildcard()) {
       throw new InputException("there is no trail " + names + "; INFO TRAIL * lists them");
     }
-    return new Reply.Trails(trails.stream().map(trail -> info(catalog, trail)).toList());
+    return new Reply.Trails(
+        trails.stream()
+            .map(
+                trail ->
+                    info(catalog, trail, node.processes().inspect(catalog.readersOf(trail.name()))))
+            .toList());
   }
 
-  private Reply.TrailInfo info(Catalog catalog, Trail trail) {
+  Reply.TrailInfo info(Catalog catalog, Trail trail, Map<String, ProcessReport> reports) {
     List<Group> readers = catalog.readersOf(trail.name());
-    Map<String, ProcessReport> reports = node.processes().inspect(readers);
+
     TrailStore.Extent extent = services.trails().extent(trail.name());
     return new Reply.TrailInfo(
         trail.name(),

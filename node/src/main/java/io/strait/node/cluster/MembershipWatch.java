@@ -149,6 +149,11 @@ public final class MembershipWatch {
     return peer.status() == org.apache.pekko.cluster.MemberStatus.joining() ? "JOINING" : "LEAVING";
   }
 
+  /** This node's cluster address. */
+  public String address() {
+    return peers.self();
+  }
+
   public long failovers() {
     return members.failovers();
   }

@@ -65,6 +65,10 @@ final class Peers {
     return full.getHost().orElseThrow() + ":" + full.getPort().orElseThrow();
   }
 
+  String self() {
+    return hostAndPort(cluster.selfAddress());
+  }
+
   void joinSelf() {
     cluster.join(cluster.selfAddress());
   }

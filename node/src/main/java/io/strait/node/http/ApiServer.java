@@ -14,6 +14,7 @@ import io.strait.node.problem.Fault;
 import io.strait.node.security.Audit;
 import io.strait.node.security.Caller;
 import io.strait.node.security.ClusterKeys;
+import io.strait.node.security.ConsolePasses;
 import io.strait.node.security.NodeSecrets;
 import io.strait.node.security.Tokens;
 import io.strait.persistence.journal.Journal;
@@ -27,14 +28,16 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The HTTP API, which is plain only on loopback. It listens from the node's start to its end, and
- * answers 503 for as long as the node is not a member of the cluster.
+ * answers 503, but to the {@link OpenRoutes}, for as long as the node is not a member of the
+ * cluster.
  */
 public final class ApiServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ApiServer.class);
   private static final int BACKLOG = 128;
   private static final int MOST_HEADER_BYTES = 64 << 10;
 
-  private record Serving(Gate gate, Routes routes) {}
+  private record Serving(
+      Incarnation.Joined node, Gate gate, ConsoleRoutes console, Routes routes) {}
 
   private final NodeOptions options;
   private final NodeSecrets secrets;
@@ -87,8 +90,12 @@ public final class ApiServer implements AutoCloseable {
     Journal journal = node.services().journal();
     Tokens tokens = new Tokens(journal, keys.keyPair().getPublic());
     Audit audit = new Audit(journal);
-    Gate gate = new Gate(keys, tokens, audit, () -> node.watch().journalAway().isPresent());
-    serving = new Serving(gate, new Routes(node, new Admin(node, tokens, audit), gate));
+    ConsolePasses passes = new ConsolePasses(keys);
+    Gate gate = new Gate(keys, tokens, passes, audit, () -> node.watch().journalAway().isPresent());
+    ConsoleRoutes console = new ConsoleRoutes(gate, passes);
+    serving =
+        new Serving(
+            node, gate, console, new Routes(node, new Admin(node, tokens, audit), gate, console));
   }
 
   public void unavailable(String because) {
@@ -124,6 +131,9 @@ public final class ApiServer implements AutoCloseable {
 
   private void answer(Exchange exchange, @Nullable Serving member)
       throws IOException, InterruptedException {
+    if (OpenRoutes.answer(exchange, member == null ? null : member.node())) {
+      return;
+    }
     if (member == null) {
       // Only the secret can be checked without the journal, and the reason is not for strangers.
       throw new Refusal(
@@ -133,7 +143,7 @@ public final class ApiServer implements AutoCloseable {
               : "the node is not a member of its cluster just now; its log says why");
     } else if (exchange.method().equals("GET") && exchange.path().equals(Api.PING)) {
       exchange.reply(200, new Reply.Messages(List.of()));
-    } else {
+    } else if (!member.console().redeem(exchange)) {
       Caller caller = member.gate().identify(exchange, member.routes().describe(exchange));
       lobby.leave();
       member.routes().answer(exchange, caller);

@@ -71,7 +71,7 @@ final class Exchange {
     }
   }
 
-  private String bearer() {
+  String bearer() {
     String header = requireNonNullElse(http.getRequestHeaders().getFirst("Authorization"), "");
     return header.startsWith(BEARER) ? header.substring(BEARER.length()) : "";
   }
@@ -90,6 +90,10 @@ final class Exchange {
     return Json.read(new String(body, UTF_8), type);
   }
 
+  void header(String name, String value) {
+    http.getResponseHeaders().set(name, value);
+  }
+
   void fail(int status, String error) throws IOException {
     reply(status, new Reply.Failure(error));
   }
@@ -99,9 +103,9 @@ final class Exchange {
   }
 
   void send(int status, String contentType, byte[] body) throws IOException {
-    http.getResponseHeaders().set("Content-Type", contentType);
-    http.getResponseHeaders().set("Cache-Control", "no-store");
-    http.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
+    header("Content-Type", contentType);
+    header("Cache-Control", "no-store");
+    header("X-Content-Type-Options", "nosniff");
     http.sendResponseHeaders(status, body.length);
     http.getResponseBody().write(body);
     // Closing first reads what is left of the request, which a refused client may never send.

@@ -9,6 +9,7 @@ import io.strait.node.pump.RemoteCluster;
 import io.strait.node.security.Audit;
 import io.strait.node.security.Caller;
 import io.strait.node.security.ClusterKeys;
+import io.strait.node.security.ConsolePasses;
 import io.strait.node.security.Secret;
 import io.strait.node.security.Tokens;
 import io.strait.persistence.journal.JournalException;
@@ -22,37 +23,69 @@ final class Gate {
     Reply run() throws InterruptedException;
   }
 
+  private interface TokenLookup {
+    Optional<Caller> holder() throws InterruptedException;
+  }
+
+  private static final Caller SECRET_HOLDER = new Caller(Names.SECRET_HOLDER, Role.ADMINISTRATOR);
+
   private final ClusterKeys keys;
   private final Tokens tokens;
+  private final ConsolePasses passes;
   private final Audit audit;
   private final BooleanSupplier journalIsAway;
 
-  Gate(ClusterKeys keys, Tokens tokens, Audit audit, BooleanSupplier journalIsAway) {
+  Gate(
+      ClusterKeys keys,
+      Tokens tokens,
+      ConsolePasses passes,
+      Audit audit,
+      BooleanSupplier journalIsAway) {
     this.keys = keys;
     this.tokens = tokens;
+    this.passes = passes;
     this.audit = audit;
     this.journalIsAway = journalIsAway;
   }
 
   /** {@code what} is our own name for the request: nothing that a stranger wrote is stored. */
   Caller identify(Exchange exchange, String what) throws InterruptedException {
-    Optional<Token> token = exchange.token();
-    Optional<Caller> caller = token.isPresent() ? holderOf(token.get()) : bySecret(exchange);
-    if (caller.isPresent()) {
-      return caller.get();
+    if (exchange.bearer().startsWith(ConsolePasses.SESSION)) {
+      return bySession(exchange.bearer())
+          .orElseThrow(() -> turnAway(exchange, what, "the session has ended", "sign in again"));
     }
+    Optional<Token> token = exchange.token();
+    Optional<Caller> caller =
+        token.isPresent() ? fromJournal(() -> tokens.holderOf(token.get())) : bySecret(exchange);
     String reason =
         token.isPresent() ? "the token is unknown or revoked" : "the secret is missing or wrong";
-    audit.refused(null, exchange.origin(), what, reason);
-    throw new Refusal(401, reason + "; give the cluster's secret, or one of its tokens");
+    return caller.orElseThrow(
+        () -> turnAway(exchange, what, reason, "give the cluster's secret, or one of its tokens"));
   }
 
-  private Optional<Caller> holderOf(Token token) throws InterruptedException {
+  Refusal turnAway(Exchange exchange, String what, String reason, String remedy) {
+    audit.refused(null, exchange.origin(), what, reason);
+    return new Refusal(401, reason + "; " + remedy);
+  }
+
+  private Optional<Caller> bySession(String session) throws InterruptedException {
+    Optional<ConsolePasses.Owner> owner = passes.ownerOf(session);
+    if (owner.isEmpty()) {
+      return Optional.empty();
+    }
+    String hash = owner.get().tokenHash();
+    return (hash == null
+            ? Optional.of(SECRET_HOLDER)
+            : fromJournal(() -> tokens.holderOfHash(hash)))
+        .map(ConsolePasses::limited);
+  }
+
+  private Optional<Caller> fromJournal(TokenLookup lookup) throws InterruptedException {
     if (journalIsAway.getAsBoolean()) {
       throw tokensUnavailable();
     }
     try {
-      return tokens.holderOf(token);
+      return lookup.holder();
     } catch (JournalException e) {
       throw tokensUnavailable();
     }
@@ -66,7 +99,7 @@ final class Gate {
     byte[] credential = exchange.credential();
     for (Secret secret : keys.validSecrets()) {
       if (secret.is(credential)) {
-        return Optional.of(new Caller(Names.SECRET_HOLDER, Role.ADMINISTRATOR));
+        return Optional.of(SECRET_HOLDER);
       } else if (MessageDigest.isEqual(secret.keyFor(RemoteCluster.PUMP_KEY), credential)) {
         return Optional.of(new Caller(Names.SECRET_HOLDER, Role.PUMP));
       }

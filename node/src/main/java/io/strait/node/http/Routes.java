@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Which request does what, on a node that is a member. Every subject adds its own routes. */
 final class Routes {
@@ -25,11 +26,17 @@ final class Routes {
   private final Map<Route, Responder> responders = new LinkedHashMap<>();
   private final Gate gate;
 
-  Routes(Incarnation.Joined node, Admin admin, Gate gate) {
+  Routes(Incarnation.Joined node, Admin admin, Gate gate, ConsoleRoutes console) {
     this.gate = gate;
     new AdminRoutes(admin, gate).register(this);
     new PumpRoutes(node).register(this);
     TaskRoutes.register(this, node, gate);
+    new MonitorRoutes(node).register(this);
+    console.register(this);
+  }
+
+  Set<Route> all() {
+    return responders.keySet();
   }
 
   void on(Route route, Responder responder) {

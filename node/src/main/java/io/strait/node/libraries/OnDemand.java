@@ -30,7 +30,8 @@ public final class OnDemand extends URLClassLoader {
           "io.strait.node.deliver.hadoop",
           "io.strait.node.deliver.iceberg",
           "io.strait.node.deliver.kafka",
-          "io.strait.node.deliver.parquet");
+          "io.strait.node.deliver.parquet",
+          "io.strait.node.metrics.micrometer");
 
   private static @Nullable OnDemand instance;
 

@@ -65,7 +65,9 @@ public record Services(
 
   /** Writes to the log and, unless the journal is away, to the subject's report. */
   public void report(String subject, String line) {
-    LOG.info("{}: {}", subject, line.replaceAll("\\p{Cntrl}", " "));
+    LOG.atInfo()
+        .addKeyValue("subject", subject)
+        .log("{}: {}", subject, line.replaceAll("\\p{Cntrl}", " "));
     try {
       new Reports(journal).add(subject, line, REPORT_LINES);
     } catch (JournalException e) {

@@ -64,10 +64,14 @@ public final class Secret {
 
   /** A key for one purpose. It is quick to test guesses against, so it is never stored. */
   public byte[] keyFor(String purpose) {
+    return hmac(bytes, purpose.getBytes(UTF_8));
+  }
+
+  static byte[] hmac(byte[] key, byte[] message) {
     try {
       Mac mac = Mac.getInstance("HmacSHA256");
-      mac.init(new SecretKeySpec(bytes, "HmacSHA256"));
-      return mac.doFinal(purpose.getBytes(UTF_8));
+      mac.init(new SecretKeySpec(key, "HmacSHA256"));
+      return mac.doFinal(message);
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
     }

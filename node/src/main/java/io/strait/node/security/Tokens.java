@@ -58,12 +58,13 @@ public final class Tokens {
   }
 
   public Optional<Caller> holderOf(Token token) throws InterruptedException {
-    if (!token.isOf(clusterKey)) {
-      return Optional.empty();
-    }
+    return token.isOf(clusterKey) ? holderOfHash(token.hash()) : Optional.empty();
+  }
+
+  public Optional<Caller> holderOfHash(String hash) throws InterruptedException {
     long now = System.nanoTime();
     Listing known = listing;
-    String hash = token.hash();
+
     if (now - known.readAt() > TRUSTED_FOR.toNanos() || !known.byHash().containsKey(hash)) {
       known = readSince(now);
     }
