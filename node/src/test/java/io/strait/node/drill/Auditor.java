@@ -1,10 +1,12 @@
 package io.strait.node.drill;
 
-import io.strait.node.testing.TestDatabase;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
+import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -15,20 +17,34 @@ import java.util.concurrent.atomic.AtomicReference;
 final class Auditor implements AutoCloseable {
   private static final String AUDIT =
       """
-      WITH booked AS (SELECT account AS id, sum(amount) AS total, count(*) AS lines
-                      FROM bank.ledger GROUP BY account),
-        books AS (SELECT balance, entries, coalesce(lines, 0) - coalesce(entries, 0) AS surplus,
-                    balance IS DISTINCT FROM coalesce(total, 0) AS differs
-                  FROM bank.accounts FULL JOIN booked USING (id))
-      SELECT sum(entries), concat_ws('; ',
-        sum(surplus) FILTER (WHERE surplus > 0) || ' ledger rows are doubled, or came early',
-        -sum(surplus) FILTER (WHERE surplus < 0) || ' ledger rows are lost, or come late',
-        nullif(count(*) FILTER (WHERE differs), 0) || ' balances differ from the ledger',
-        'the balances sum to ' || nullif(sum(balance), 0))
+      WITH sides AS (SELECT id, balance, entries, 0 AS total, 0 AS booked FROM bank.accounts UNION ALL
+                     SELECT account, 0, 0, sum(amount), count(*) FROM bank.ledger GROUP BY account),
+           books AS (SELECT sum(balance) AS balance, sum(entries) AS entries, sum(total) AS total,
+                            sum(booked - entries) AS surplus FROM sides GROUP BY id)
+      SELECT sum(entries), sum(greatest(surplus, 0)), -sum(least(surplus, 0)),
+             count(nullif(balance, total)), sum(balance)
       FROM books
       """;
 
-  private record Audit(long progress, String findings) {}
+  /** What the columns after the first mean, unless they are 0. */
+  private static final List<String> FINDINGS =
+      List.of(
+          "%s ledger rows are doubled, or came early",
+          "%s ledger rows are lost, or come late",
+          "%s balances differ from the ledger",
+          "the balances sum to %s");
+
+  private record Audit(long progress, String findings) {
+    static Audit of(ResultSet row) throws SQLException {
+      StringJoiner findings = new StringJoiner("; ");
+      for (int i = 0; i < FINDINGS.size(); i++) {
+        if (row.getLong(i + 2) != 0) {
+          findings.add(FINDINGS.get(i).formatted(row.getLong(i + 2)));
+        }
+      }
+      return new Audit(row.getLong(1), findings.toString());
+    }
+  }
 
   private final AtomicReference<String> firstFinding = new AtomicReference<>();
   private final AtomicLong audits = new AtomicLong();
@@ -39,9 +55,9 @@ final class Auditor implements AutoCloseable {
   private long movedAt = System.nanoTime();
   private long longestStall;
 
-  Auditor(TestDatabase target) {
-    auditing = new Chore(target, Duration.ofMillis(30), this::audit);
-    timing = new Chore(target, Duration.ofMillis(50), this::time);
+  Auditor(String url) {
+    auditing = new Chore(url, Duration.ofMillis(30), this::audit);
+    timing = new Chore(url, Duration.ofMillis(50), this::time);
   }
 
   /** Throws once any audit has found something. */
@@ -78,8 +94,7 @@ final class Auditor implements AutoCloseable {
   }
 
   private Audit audit(Connection target) throws SQLException {
-    Audit audit =
-        Sql.first(target, AUDIT, row -> new Audit(row.getLong(1), row.getString(2))).orElseThrow();
+    Audit audit = Sql.first(target, AUDIT, Audit::of).orElseThrow();
     if (!audit.findings().isEmpty()) {
       firstFinding.compareAndSet(null, audit.findings());
     } else if (audit.progress() < audited) {

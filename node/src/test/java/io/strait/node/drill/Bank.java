@@ -1,7 +1,11 @@
 package io.strait.node.drill;
 
 import io.strait.node.testing.TestDatabase;
+import io.strait.node.testing.TestMariaDb;
 import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Random;
 
@@ -32,13 +36,10 @@ final class Bank implements AutoCloseable {
   static final String MIDWAY = "note = 'midway'";
 
   private static final int ACCOUNTS_OF_SMALL_TRANSFERS = 100;
-  private static final String TRANSFER =
-      """
-      WITH legs (account, amount) AS (VALUES (?, -?::bigint), (?, ?::bigint)),
-        moved AS (UPDATE bank.accounts SET balance = balance + amount, entries = entries + 1
-                  FROM legs WHERE id = account)
-      INSERT INTO bank.ledger SELECT account, amount, 'transfer' FROM legs
-      """;
+  private static final String BOOK =
+      "UPDATE bank.accounts SET balance = balance + CASE id WHEN ? THEN ? ELSE ? END, entries = entries + 1 WHERE id IN (?, ?)";
+  private static final String NOTE =
+      "INSERT INTO bank.ledger VALUES (?, ?, 'transfer'), (?, ?, 'transfer')";
 
   /** Some 20 trail events, of text that does not compress. Its accounts are its own. */
   private static final String WIDE_TRANSFER =
@@ -51,21 +52,52 @@ final class Bank implements AutoCloseable {
       UPDATE bank.accounts SET balance = balance + 5000, entries = entries + 5000 WHERE id = 102
       """;
 
-  private final TestDatabase source;
+  private static final String TABLES_ON_MARIADB =
+      """
+      CREATE TABLE ledger (account int NOT NULL, amount bigint NOT NULL, note text NOT NULL);
+      CREATE TABLE accounts (id int PRIMARY KEY, balance bigint NOT NULL, entries bigint NOT NULL);
+      INSERT INTO accounts SELECT seq, 0, 0 FROM seq_1_to_102
+      """;
+
+  private static final String WIDE_TRANSFER_ON_MARIADB =
+      """
+      BEGIN;
+      UPDATE accounts SET balance = balance - 5000, entries = entries + 5000 WHERE id = 101;
+      INSERT INTO ledger
+        SELECT 101 + seq % 2, if(seq % 2, 1, -1), if(seq = 5000, 'midway',
+            (SELECT group_concat(md5(concat(n.seq, '.', part.seq)) SEPARATOR '') FROM seq_1_to_16 part))
+        FROM seq_1_to_10000 n;
+      UPDATE accounts SET balance = balance + 5000, entries = entries + 5000 WHERE id = 102;
+      COMMIT
+      """;
+
+  private final String url;
+  private final Runnable wideTransfer;
   private final Random random;
   private Chore teller;
 
   Bank(TestDatabase source, long seed) {
-    this.source = source;
-    random = new Random(seed);
+    this(source.url(), () -> source.execute(WIDE_TRANSFER), seed);
     source.execute(LEDGER + ";" + ACCOUNTS);
+  }
+
+  /** In a database named bank. */
+  Bank(TestMariaDb.Database source, long seed) {
+    this(source.url(), () -> source.execute(WIDE_TRANSFER_ON_MARIADB), seed);
+    source.execute(TABLES_ON_MARIADB);
+  }
+
+  private Bank(String url, Runnable wideTransfer, long seed) {
+    this.url = url;
+    this.wideTransfer = wideTransfer;
+    random = new Random(seed);
   }
 
   /** Small transfers go on from now until it is closed. */
   void open() {
     teller =
         new Chore(
-            source,
+            url,
             Duration.ofMillis(15),
             connection -> {
               int from = random.nextInt(ACCOUNTS_OF_SMALL_TRANSFERS);
@@ -73,17 +105,25 @@ final class Bank implements AutoCloseable {
                   (from + random.nextInt(1, ACCOUNTS_OF_SMALL_TRANSFERS))
                       % ACCOUNTS_OF_SMALL_TRANSFERS;
               int amount = random.nextInt(1, 1000);
-              return Sql.update(connection, TRANSFER, from + 1, amount, to + 1, amount);
+              return Sql.inTransaction(
+                  connection,
+                  open ->
+                      Sql.update(open, BOOK, from + 1, -amount, amount, from + 1, to + 1)
+                          + Sql.update(open, NOTE, from + 1, -amount, to + 1, amount));
             });
   }
 
   void transferWide() {
-    source.execute(WIDE_TRANSFER);
+    wideTransfer.run();
   }
 
   long progress() {
     teller.check();
-    return Long.parseLong(source.rows(PROGRESS).get(0));
+    try (Connection source = DriverManager.getConnection(url)) {
+      return Sql.number(source, PROGRESS);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   @Override

@@ -1,6 +1,5 @@
 package io.strait.node.drill;
 
-import io.strait.node.testing.TestDatabase;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -19,9 +18,9 @@ final class Chore implements AutoCloseable {
   private final Thread thread;
   private volatile Exception failure;
 
-  Chore(TestDatabase database, Duration rest, Sql.Work<?> work) {
+  Chore(String url, Duration rest, Sql.Work<?> work) {
     this.rest = rest;
-    thread = new Thread(() -> repeat(database, work), "drill-chore");
+    thread = new Thread(() -> repeat(url, work), "drill-chore");
     thread.setDaemon(true);
     thread.start();
   }
@@ -43,10 +42,10 @@ final class Chore implements AutoCloseable {
     }
   }
 
-  private void repeat(TestDatabase database, Sql.Work<?> work) {
+  private void repeat(String url, Sql.Work<?> work) {
     try {
       while (rested(0)) {
-        try (Connection connection = DriverManager.getConnection(database.url())) {
+        try (Connection connection = DriverManager.getConnection(url)) {
           long began;
           do {
             began = System.nanoTime();

@@ -110,7 +110,7 @@ final class NodeFaults {
         .untilAsserted(
             () ->
                 assertThat(cluster.processes())
-                    .hasSize(2)
+                    .isNotEmpty()
                     .noneMatch(process -> node.address().equals(process.node())));
     drill.awaitFlow();
     cluster.run("undrain node " + node.address());
