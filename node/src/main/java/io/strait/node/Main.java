@@ -4,8 +4,6 @@ import io.strait.config.Home;
 import io.strait.config.InputException;
 import io.strait.config.api.Api;
 import io.strait.node.cluster.NodeOptions;
-import io.strait.node.database.Endpoint;
-import io.strait.node.postgres.PostgresUrl;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.format.FormatException;
 import java.io.IOException;
@@ -59,7 +57,7 @@ public final class Main implements Callable<Integer> {
       paramLabel = "JDBC_URL",
       defaultValue = "${env:STRAIT_JOURNAL}",
       description =
-          "The PostgreSQL database that a cluster shares (default: STRAIT_JOURNAL, or else an embedded one).")
+          "The PostgreSQL or Oracle database that a cluster shares (default: STRAIT_JOURNAL, or else an embedded one).")
   private @Nullable String journal;
 
   @Option(
@@ -130,11 +128,8 @@ public final class Main implements Callable<Integer> {
 
   private NodeOptions options() {
     String url = journal == null || journal.isBlank() ? null : journal;
-    if (url != null && !url.startsWith(PostgresUrl.PREFIX)) {
-      throw new InputException(
-          "--journal takes a PostgreSQL URL, as in jdbc:postgresql://host:5432/database?user=name&password=secret");
-    } else if (url != null) {
-      PostgresUrl.parse(new Endpoint(url, null, null));
+    if (url != null) {
+      JournalUrl.parse(url);
     } else if (!join.isEmpty()) {
       throw new InputException(
           "nodes that join each other share a journal; give each the same --journal");

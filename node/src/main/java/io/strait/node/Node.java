@@ -8,14 +8,12 @@ import io.strait.config.settings.ClusterSettings;
 import io.strait.node.cluster.Incarnation;
 import io.strait.node.cluster.NodeOptions;
 import io.strait.node.http.ApiServer;
-import io.strait.node.postgres.PostgresErrors;
 import io.strait.node.run.Threads;
 import io.strait.node.security.ClusterKeys;
 import io.strait.node.security.NodeSecrets;
 import io.strait.node.security.Secret;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.JournalException;
-import io.strait.persistence.journal.PostgresJournal;
 import io.strait.persistence.journal.SqliteJournal;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -160,22 +158,14 @@ final class Node {
 
   private Journal openJournal() {
     String url = options.journalUrl();
+    if (url != null) {
+      return JournalUrl.parse(url).open(hasJoined);
+    }
     try {
-      return Journal.open(
-          url == null
-              ? new SqliteJournal(options.home().resolve("journal.db"))
-              : new PostgresJournal(url));
+      return Journal.open(new SqliteJournal(options.home().resolve("journal.db")));
     } catch (SQLException e) {
-      // A node that has run rides out anything; at the start, a wrong login should be said at once.
-      if (url != null && (hasJoined || PostgresErrors.isTransient(e))) {
-        throw new JournalException(e);
-      }
       throw new InputException(
-          "the journal cannot be used: "
-              + PostgresErrors.reason(e)
-              + (url == null
-                  ? "; check the home folder"
-                  : "; check --journal and its login's rights"));
+          "the journal cannot be used: " + e.getMessage() + "; check the home folder");
     }
   }
 

@@ -119,8 +119,12 @@ public final class Incarnation implements AutoCloseable {
             "pekko.cluster.roles", List.of(Peers.ROLE + journal.incarnation()),
             "pekko.cluster.failure-detector.acceptable-heartbeat-pause",
                 settings.failoverSilence().minusSeconds(1));
-    return ConfigFactory.load(
-        ConfigFactory.parseMap(own).withFallback(ConfigFactory.parseResources("node.conf")));
+    return journal
+        .dialect()
+        .adapt(
+            ConfigFactory.load(
+                ConfigFactory.parseMap(own)
+                    .withFallback(ConfigFactory.parseResources("node.conf"))));
   }
 
   /**

@@ -117,7 +117,7 @@ public record JdbcUrl(String host, int port, String database, Map<String, String
   }
 
   /** A driver's words, without any password that they quote. */
-  String withoutSecrets(String text) {
+  public String withoutSecrets(String text) {
     String cleaned = text;
     for (Map.Entry<String, String> option : options.entrySet()) {
       if (option.getKey().toLowerCase(Locale.ROOT).endsWith("password")

@@ -6,6 +6,7 @@ import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
+import java.net.URL;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -16,6 +17,8 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import oracle.jdbc.datasource.impl.OracleDataSource;
 
 /** Oracle, through the thin driver. A session's label is its client identifier. */
 public class OracleVendor implements Vendor {
@@ -115,6 +118,11 @@ public class OracleVendor implements Vendor {
 
   @Override
   public Connection connect(JdbcUrl url, Owner owner) throws SQLException {
+    return dataSource(url).getConnection();
+  }
+
+  /** Unpooled connections, which give up on a server that is silent for 15 seconds. */
+  public static DataSource dataSource(JdbcUrl url) throws SQLException {
     Properties properties =
         url.properties(
             Map.of("oracle.net.CONNECT_TIMEOUT", "5000"),
@@ -141,7 +149,12 @@ public class OracleVendor implements Vendor {
                 "strait"));
     properties.remove(PROTOCOL);
     properties.remove(SID);
-    return new oracle.jdbc.OracleDriver().connect(driverUrl(url), properties);
+    OracleDataSource source = new OracleDataSource();
+    source.setURL(driverUrl(url));
+    source.setUser(url.option("user", ""));
+    source.setPassword(url.option("password", ""));
+    source.setConnectionProperties(properties);
+    return source;
   }
 
   @Override

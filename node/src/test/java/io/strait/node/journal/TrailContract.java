@@ -55,7 +55,8 @@ abstract class TrailContract {
     members = new Members(journal);
     members.register("here:1", "here:2", "test");
     assertThat(members.found(Duration.ZERO)).isTrue();
-    Config config = ConfigFactory.load(ConfigFactory.parseResources("journal.conf"));
+    Config config =
+        journal.dialect().adapt(ConfigFactory.load(ConfigFactory.parseResources("journal.conf")));
     system =
         ActorSystem.create(
             Behaviors.empty(),
@@ -130,6 +131,8 @@ abstract class TrailContract {
         assertThat(append(next, 1).number()).isEqualTo(141);
       }
     }
+    store.delete("aa");
+    assertThat(store.extent("aa").last()).isZero();
   }
 
   @Test

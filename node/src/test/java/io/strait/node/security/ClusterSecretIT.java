@@ -149,7 +149,8 @@ class ClusterSecretIT {
             .untilAsserted(
                 () -> assertThat(cluster.cli(node).run("info all").failed()).contains("refused"));
       }
-      Keyring keyring = Keyring.parse(journal.rows("SELECT keyring FROM strait.cluster").get(0));
+      Keyring keyring =
+          Keyring.parse(journal.rows("SELECT keyring FROM strait.cluster_identity").get(0));
       assertThat(keyring.slotOf(new Secret(cluster.secret()))).isEmpty();
       assertThat(keyring.slotOf(new Secret(NEW_SECRET))).isPresent();
       operator.run("stop *").succeeded();

@@ -26,7 +26,7 @@ public final class Journal extends Setup implements AutoCloseable {
   public static Journal open(JournalDialect dialect) throws SQLException {
     String incarnation = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
     DataSource unpooled = dialect.dataSource(incarnation);
-    try (Connection connection = connect(unpooled, dialect)) {
+    try (Connection connection = connect(unpooled, dialect.sessionSetup(incarnation))) {
       JournalSchema.migrate(connection, dialect);
     }
     return new Journal(dialect, incarnation, unpooled);
@@ -39,7 +39,7 @@ public final class Journal extends Setup implements AutoCloseable {
     HikariConfig config = new HikariConfig();
     config.setPoolName("journal");
     config.setDataSource(unpooled);
-    config.setConnectionInitSql(dialect.shared() ? dialect.sessionSetup() : null);
+    config.setConnectionInitSql(dialect.shared() ? dialect.sessionSetup(incarnation) : null);
     config.setMaximumPoolSize(dialect.writers() + READERS);
     config.setMinimumIdle(2);
     config.setConnectionTimeout(3_000);
@@ -50,6 +50,10 @@ public final class Journal extends Setup implements AutoCloseable {
 
   public JournalDialect dialect() {
     return dialect;
+  }
+
+  public JournalSyntax syntax() {
+    return dialect.syntax();
   }
 
   /** Names this run of this node; a node that rejoins has a new one. */
@@ -71,7 +75,7 @@ public final class Journal extends Setup implements AutoCloseable {
 
   /** A connection for work that must not wait for the pool, or keep it waiting. */
   public Connection connectApart() throws SQLException {
-    return connect(unpooled, dialect);
+    return connect(unpooled, dialect.sessionSetup(incarnation));
   }
 
   /** Removes every trace of a persistent actor that will not run again. */
@@ -89,10 +93,10 @@ public final class Journal extends Setup implements AutoCloseable {
     return pool;
   }
 
-  private static Connection connect(DataSource source, JournalDialect dialect) throws SQLException {
+  private static Connection connect(DataSource source, String setup) throws SQLException {
     Connection connection = source.getConnection();
     try {
-      JournalSchema.runScript(connection, dialect.sessionSetup());
+      JournalSchema.runWhole(connection, setup);
       return connection;
     } catch (SQLException e) {
       connection.close();

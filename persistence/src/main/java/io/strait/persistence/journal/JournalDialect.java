@@ -1,5 +1,6 @@
 package io.strait.persistence.journal;
 
+import com.typesafe.config.Config;
 import java.sql.Connection;
 import java.sql.SQLException;
 import javax.sql.DataSource;
@@ -7,6 +8,11 @@ import slick.jdbc.JdbcProfile;
 
 /** What differs between the databases that can hold the journal. */
 public interface JournalDialect {
+  /** What an incarnation's sessions are called in the server. */
+  static String label(String incarnation) {
+    return "strait journal " + incarnation;
+  }
+
   /** The folder of this database's migrations. */
   String name();
 
@@ -17,9 +23,14 @@ public interface JournalDialect {
   DataSource dataSource(String incarnation);
 
   /** Run on each new connection. */
-  String sessionSetup();
+  String sessionSetup(String incarnation);
 
   JdbcProfile slickProfile();
+
+  /** The settings of an actor system, as Pekko's plugin needs them for this database. */
+  default Config adapt(Config pekko) {
+    return pekko;
+  }
 
   /** How many journal writes can be under way at once. */
   int writers();
@@ -30,11 +41,17 @@ public interface JournalDialect {
   /** An expression for when the server last started, on the same clock. */
   String upSince();
 
-  /** What makes a query lock its rows. */
-  String forUpdate();
+  JournalSyntax syntax();
 
-  /** Within a transaction: keeps other nodes from migrating, and makes room for the tables. */
+  /**
+   * Within a transaction: makes it safe beside other nodes, and creates the table of versions if it
+   * is missing.
+   */
   void beginMigration(Connection connection) throws SQLException;
+
+  default void runScript(Connection connection, String script) throws SQLException {
+    JournalSchema.runWhole(connection, script);
+  }
 
   /** Ends the sessions of an incarnation, which may be frozen inside a write. */
   void endSessions(Connection connection, String incarnation) throws SQLException;

@@ -13,36 +13,35 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /**
- * Creates the journal's tables and brings them up to date, in one transaction that one node at a
- * time can enter. Migration N is the resource {@code <dialect>/N.sql}, and is never edited once it
- * has been released.
+ * Creates the journal's tables and brings them up to date, however many nodes start at once.
+ * Migration N is the resource {@code <dialect>/N.sql}, and is never edited once it has been
+ * released.
  */
 final class JournalSchema {
   static final int VERSION = 1;
+  static final String VERSIONS =
+      "journal_version (version integer primary key, oldest_reader integer not null)";
 
   static void migrate(Connection connection, JournalDialect dialect) throws SQLException {
     Sql.inTransaction(
         connection,
         open -> {
           dialect.beginMigration(open);
-          runScript(
-              open,
-              "create table if not exists journal_version"
-                  + " (version integer primary key, oldest_reader integer not null)");
+
           // A migration that older releases can live with keeps their number here.
           if (Sql.number(open, "select max(oldest_reader) from journal_version") > VERSION) {
             throw FormatException.newerThanThisRelease("the journal");
           }
           long current = Sql.number(open, "select max(version) from journal_version");
           for (long next = current + 1; next <= VERSION; next++) {
-            runScript(open, migration(dialect, next));
+            dialect.runScript(open, migration(dialect, next));
           }
           return current;
         });
   }
 
   /** Unlike {@code execute}, this runs every statement of a script on SQLite too. */
-  static void runScript(Connection connection, String script) throws SQLException {
+  static void runWhole(Connection connection, String script) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.executeUpdate(script);
     }

@@ -1,5 +1,6 @@
 package io.strait.persistence.journal;
 
+import io.strait.persistence.sql.OwnSchema;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -11,7 +12,6 @@ import slick.jdbc.PostgresProfile$;
 
 /** The journal that the nodes of a cluster share, in the schema {@code strait}. */
 public final class PostgresJournal implements JournalDialect {
-  private static final long MIGRATION_LOCK = 0x5354524149540001L;
 
   private final String url;
 
@@ -38,7 +38,7 @@ public final class PostgresJournal implements JournalDialect {
     source.setTargetServerType("primary");
     source.setUrl(url);
     // The journal's trigger and eviction both find an incarnation's sessions by this name.
-    source.setApplicationName(label(incarnation));
+    source.setApplicationName(JournalDialect.label(incarnation));
     source.setCurrentSchema("strait");
     // An error would otherwise quote the statement's values, which are users' rows.
     source.setLogServerErrorDetail(false);
@@ -48,7 +48,7 @@ public final class PostgresJournal implements JournalDialect {
   }
 
   @Override
-  public String sessionSetup() {
+  public String sessionSetup(String incarnation) {
     return """
         set lock_timeout = '5s';
         set idle_in_transaction_session_timeout = '10s';
@@ -82,20 +82,17 @@ public final class PostgresJournal implements JournalDialect {
   }
 
   @Override
-  public String forUpdate() {
-    return "for update";
+  public JournalSyntax syntax() {
+    return new CommonSyntax("for update");
   }
 
   @Override
   public void beginMigration(Connection connection) throws SQLException {
     Sql.execute(connection, "set local lock_timeout = 0");
-    Sql.execute(connection, "select pg_advisory_xact_lock(" + MIGRATION_LOCK + ")");
-    // IF NOT EXISTS would ask for the right to create a schema even when it is there.
-    if (!Sql.holds(connection, "select true from pg_namespace where nspname = 'strait'")) {
-      Sql.execute(connection, "create schema strait");
-    }
+    OwnSchema.create(connection);
     // The search path was resolved before another node's schema could be seen.
     Sql.execute(connection, "set search_path = strait, pg_catalog");
+    Sql.execute(connection, "create table if not exists " + JournalSchema.VERSIONS);
   }
 
   @Override
@@ -104,7 +101,7 @@ public final class PostgresJournal implements JournalDialect {
         connection,
         "select pg_terminate_backend(pid) from pg_stat_activity where application_name = ?",
         row -> row.getBoolean(1),
-        label(incarnation));
+        JournalDialect.label(incarnation));
   }
 
   @Override
@@ -112,9 +109,5 @@ public final class PostgresJournal implements JournalDialect {
     connection.setNetworkTimeout(Runnable::run, (int) Duration.ofMinutes(30).toMillis());
     // Giving pages back would lock out the writers, who are about to need them.
     Sql.execute(connection, "vacuum (truncate off, skip_locked) event_journal, snapshot, member");
-  }
-
-  private static String label(String incarnation) {
-    return "strait journal " + incarnation;
   }
 }

@@ -1,7 +1,9 @@
 package io.strait.persistence.journal;
 
+import io.strait.persistence.sql.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.SQLException;
 import javax.sql.DataSource;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
@@ -42,7 +44,7 @@ public final class SqliteJournal implements JournalDialect {
 
   // The page size takes effect only before the first write, which the switch to WAL is.
   @Override
-  public String sessionSetup() {
+  public String sessionSetup(String incarnation) {
     return "pragma page_size = 16384; pragma journal_mode = wal; pragma secure_delete = off";
   }
 
@@ -67,13 +69,14 @@ public final class SqliteJournal implements JournalDialect {
   }
 
   @Override
-  public String forUpdate() {
-    return "";
+  public JournalSyntax syntax() {
+    return new CommonSyntax("");
   }
 
   @Override
-  public void beginMigration(Connection connection) {
+  public void beginMigration(Connection connection) throws SQLException {
     // An immediate transaction already excludes every other writer.
+    Sql.execute(connection, "create table if not exists " + JournalSchema.VERSIONS);
   }
 
   @Override

@@ -1,7 +1,11 @@
 package io.strait.persistence.membership;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.sql.Sql;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -13,6 +17,9 @@ import java.util.function.Supplier;
  * @param keyring the cluster's keys, sealed with its secret
  */
 public record ClusterIdentity(String id, String keyring) {
+  private static final String REPLACE =
+      "update cluster_identity set keyring_digest = ?, keyring = ? where keyring_digest = ?";
+
   public static ClusterIdentity readOrCreate(Journal journal, Supplier<String> newKeyring) {
     Optional<ClusterIdentity> existing = read(journal);
     if (existing.isPresent()) {
@@ -22,12 +29,14 @@ public record ClusterIdentity(String id, String keyring) {
     String keyring = newKeyring.get();
     journal.call(
         open ->
-            Sql.update(
-                open,
-                "insert into cluster (only_row, id, keyring, epoch) values (1, ?, ?, 0)"
-                    + " on conflict do nothing",
-                id,
-                keyring));
+            journal
+                .syntax()
+                .insertIfAbsent(
+                    open,
+                    "insert into cluster_identity (only_row, id, keyring_digest, epoch, keyring) values (1, ?, ?, 0, ?)",
+                    id,
+                    digest(keyring),
+                    keyring));
     return read(journal).orElseThrow();
   }
 
@@ -36,16 +45,14 @@ public record ClusterIdentity(String id, String keyring) {
         open ->
             Sql.first(
                 open,
-                "select id, keyring from cluster",
+                "select id, keyring from cluster_identity",
                 row -> new ClusterIdentity(row.getString(1), row.getString(2))));
   }
 
   /** Returns false if the keyring has changed since this identity was read. */
   public boolean replaceKeyring(Journal journal, String replacement) {
     return journal.call(
-            open ->
-                Sql.update(
-                    open, "update cluster set keyring = ? where keyring = ?", replacement, keyring))
+            open -> Sql.update(open, REPLACE, digest(replacement), replacement, digest(keyring)))
         == 1;
   }
 
@@ -58,8 +65,22 @@ public record ClusterIdentity(String id, String keyring) {
   /** As {@link #replaceKeyring}, but also false while a member has declared that slot. */
   public boolean replaceKeyringUnlessUsed(Journal journal, String replacement, String slot) {
     String statement =
-        "update cluster set keyring = ? where keyring = ? and not exists"
-            + " (select 1 from member where state = 'MEMBER' and keyring_slot = ?)";
-    return journal.call(open -> Sql.update(open, statement, replacement, keyring, slot)) == 1;
+        REPLACE
+            + " and not exists (select 1 from member where state = 'MEMBER' and keyring_slot = ?)";
+    return journal.call(
+            open ->
+                Sql.update(
+                    open, statement, digest(replacement), replacement, digest(keyring), slot))
+        == 1;
+  }
+
+  /** Stands for the keyring in a condition, since Oracle compares no long texts. */
+  private static String digest(String keyring) {
+    try {
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(keyring.getBytes(UTF_8)));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
   }
 }

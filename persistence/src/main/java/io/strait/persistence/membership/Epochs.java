@@ -19,22 +19,21 @@ public final class Epochs {
   public long next() {
     String now = journal.dialect().now();
     String statement =
-        "update cluster set epoch = case when epoch < "
+        "update cluster_identity set epoch = case when epoch < "
             + now
             + " then "
             + now
             + " else epoch + 1 end"
-            + " where exists (select 1 from member where incarnation = ? and state = 'MEMBER')"
-            + " returning epoch";
+            + " where exists (select 1 from member where incarnation = ? and state = 'MEMBER')";
     return journal
-        .call(open -> Sql.first(open, statement, row -> row.getLong(1), journal.incarnation()))
+        .call(open -> journal.syntax().returning(open, statement, "epoch", journal.incarnation()))
         .orElseThrow(Epochs::evicted);
   }
 
   /** Fails on a node that has been evicted, as one may find when it wakes from a freeze. */
   public void requireMembership() {
-    String query = "select state = 'MEMBER' from member where incarnation = ?";
-    if (!journal.call(open -> Sql.holds(open, query, journal.incarnation()))) {
+    String query = "select count(*) from member where incarnation = ? and state = 'MEMBER'";
+    if (journal.call(open -> Sql.number(open, query, journal.incarnation())) == 0) {
       throw evicted();
     }
   }

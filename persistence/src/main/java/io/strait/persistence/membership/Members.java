@@ -10,15 +10,16 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The membership table, which settles who is in the cluster.
  *
  * <p>Invariant: all rows in state MEMBER belong to one Pekko cluster. Every change of state is one
- * statement that first locks all rows, so two nodes cannot both evict the other or both found a
- * cluster, and a node that freezes holds no lock. An evicted incarnation gets no epoch and cannot
- * write to the journal.
+ * call that first locks all rows, so two nodes cannot both evict the other or both found a cluster,
+ * and a node that freezes holds no lock. An evicted incarnation gets no epoch and cannot write to
+ * the journal.
  *
  * <p>It has a connection of its own, so that a busy pool cannot silence a node.
  */
@@ -41,13 +42,14 @@ public final class Members implements AutoCloseable {
         "delete from member where seen_at < " + dialect.now() + " - ?", FORGOTTEN_AFTER.toMillis());
     update(
         "insert into member (incarnation, address, api, version, state, drained, seen_at)"
-            + " values (?, ?, ?, ?, 'JOINING', false, "
+            + " values (?, ?, ?, ?, 'JOINING', ?, "
             + dialect.now()
             + ")",
         self,
         address,
         api,
-        version);
+        version,
+        false);
   }
 
   /** Shows that this node lives, and lists every incarnation, evicted ones too. */
@@ -65,15 +67,16 @@ public final class Members implements AutoCloseable {
    * has been heard within the given time.
    */
   public boolean found(Duration deadAfter) {
+    String statement =
+        """
+        update member set state = case incarnation when ? then 'MEMBER' else 'EVICTED' end
+        where (incarnation = ? or state = 'MEMBER')
+          and 1 = (select case when count(case when incarnation = ? and state = 'JOINING' then 1 end) = 1
+                                and count(case when state = 'MEMBER' and silence < ? then 1 end) = 0 then 1 end
+                   from (select incarnation, state, %s as silence from %s) heard)""";
     int changed =
-        update(
-            locked()
-                + """
-                update member set state = case incarnation when ? then 'MEMBER' else 'EVICTED' end
-                where (incarnation = ? or state = 'MEMBER')
-                  and (select count(case when incarnation = ? and state = 'JOINING' then 1 end) = 1
-                          and count(case when state = 'MEMBER' and silence < ? then 1 end) = 0
-                       from locked)""",
+        updateLocked(
+            members -> statement.formatted(silence(), members),
             self,
             self,
             self,
@@ -109,12 +112,13 @@ public final class Members implements AutoCloseable {
   /** How many members have ever been evicted, and so went without handing their work over. */
   public long failovers() {
     return journal
-        .call(open -> Sql.list(open, "select failovers from cluster", row -> row.getLong(1)))
+        .call(
+            open -> Sql.list(open, "select failovers from cluster_identity", row -> row.getLong(1)))
         .get(0);
   }
 
   private void countFailovers(int more) {
-    update("update cluster set failovers = failovers + ?", more);
+    update("update cluster_identity set failovers = failovers + ?", more);
   }
 
   public void resign() {
@@ -132,12 +136,12 @@ public final class Members implements AutoCloseable {
 
   private boolean setStateIf(
       String subject, String from, String to, String witness, String witnessState) {
-    return update(
-            locked()
-                + """
-                update member set state = ? where incarnation = ? and state = ?
-                  and (select count(case when incarnation = ? and state = ? then 1 end) = 1
-                       from locked)""",
+    return updateLocked(
+            members ->
+                "update member set state = ? where incarnation = ? and state = ?"
+                    + " and 1 = (select count(case when incarnation = ? and state = ? then 1 end) from "
+                    + members
+                    + ")",
             to,
             subject,
             from,
@@ -146,13 +150,8 @@ public final class Members implements AutoCloseable {
         > 0;
   }
 
-  // Counting, unlike EXISTS, reads every row, so all are locked and in one order.
-  private String locked() {
-    return "with locked as materialized (select incarnation, state, "
-        + silence()
-        + " as silence from member order by incarnation "
-        + dialect.forUpdate()
-        + ") ";
+  private int updateLocked(UnaryOperator<String> update, Object... parameters) {
+    return call(open -> dialect.syntax().updateMembers(open, update, parameters));
   }
 
   // Nobody could be heard while the database was down, so that time does not count.

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -59,6 +60,11 @@ public final class Sql {
     return first(connection, query, row -> row.getBoolean(1), parameters).orElse(false);
   }
 
+  /** A column that may hold the empty string, which Oracle gives back as NULL. */
+  public static String orEmpty(ResultSet row, int column) throws SQLException {
+    return Objects.requireNonNullElse(row.getString(column), "");
+  }
+
   /** Returns the number of rows changed. */
   public static int update(Connection connection, String statement, @Nullable Object... parameters)
       throws SQLException {
@@ -107,7 +113,11 @@ public final class Sql {
 
   private static PreparedStatement prepare(
       Connection connection, String sql, @Nullable Object... parameters) throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
+    return bind(connection.prepareStatement(sql), parameters);
+  }
+
+  public static PreparedStatement bind(PreparedStatement statement, @Nullable Object[] parameters)
+      throws SQLException {
     for (int i = 0; i < parameters.length; i++) {
       statement.setObject(i + 1, parameters[i]);
     }

@@ -23,16 +23,21 @@ public final class AuditStore {
   /** Returns the entry's line, which is above all earlier ones. */
   public long add(Kind kind, String who, String origin, String what, String outcome) {
     String statement =
-        "insert into audit (written_at, kind, who, origin, what, outcome) values ("
+        "insert into audit_log (written_at, kind, who, origin, what, outcome) values ("
             + journal.dialect().now()
-            + ", ?, ?, ?, ?, ?) returning line";
-    return journal.call(
-        open -> Sql.number(open, statement, kind.name(), who, origin, what, outcome));
+            + ", ?, ?, ?, ?, ?)";
+    return journal
+        .call(
+            open ->
+                journal
+                    .syntax()
+                    .returning(open, statement, "line", kind.name(), who, origin, what, outcome))
+        .orElseThrow();
   }
 
   public void setOutcome(long line, String outcome) {
     journal.call(
-        open -> Sql.update(open, "update audit set outcome = ? where line = ?", outcome, line));
+        open -> Sql.update(open, "update audit_log set outcome = ? where line = ?", outcome, line));
   }
 
   public void keepLatest(Kind kind, int entries) {
@@ -40,8 +45,10 @@ public final class AuditStore {
         open ->
             Sql.update(
                 open,
-                "delete from audit where kind = ? and line <= (select line from audit"
-                    + " where kind = ? order by line desc limit 1 offset ?)",
+                "delete from audit_log where kind = ? and line <= (select line from audit_log"
+                    + " where kind = ? order by line desc"
+                    + journal.syntax().rowAfter("?")
+                    + ")",
                 kind.name(),
                 kind.name(),
                 entries));
@@ -54,14 +61,16 @@ public final class AuditStore {
             Sql.list(
                 open,
                 "select written_at, who, origin, what, outcome from"
-                    + " (select * from audit order by line desc limit ?) latest order by line",
+                    + " (select * from audit_log order by line desc"
+                    + journal.syntax().limit("?")
+                    + ") newest order by line",
                 row ->
                     new Entry(
                         Instant.ofEpochMilli(row.getLong(1)),
-                        row.getString(2),
-                        row.getString(3),
-                        row.getString(4),
-                        row.getString(5)),
+                        Sql.orEmpty(row, 2),
+                        Sql.orEmpty(row, 3),
+                        Sql.orEmpty(row, 4),
+                        Sql.orEmpty(row, 5)),
                 entries));
   }
 }

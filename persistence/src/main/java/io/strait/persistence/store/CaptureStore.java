@@ -15,9 +15,10 @@ public final class CaptureStore {
   /** An empty body says that the subject has ceased to be. */
   public record Version(String subject, long csn, String body) {}
 
-  private static final String PUT =
-      "insert into capture_state (capture, subject, csn, body) values (?, ?, ?, ?)"
-          + " on conflict (capture, subject, csn) do update set body = excluded.body";
+  private static final String INSERT =
+      "insert into capture_state (capture, subject, csn, body) values (?, ?, ?, ?)";
+  private static final String UPDATE =
+      "update capture_state set body = ? where capture = ? and subject = ? and csn = ?";
 
   private final Journal journal;
   private final String capture;
@@ -67,7 +68,8 @@ public final class CaptureStore {
           select 1 from capture_state later
           where later.capture = capture_state.capture and later.subject = capture_state.subject
             and later.csn > capture_state.csn and later.csn < ?)""";
-    String ceased = "delete from capture_state where capture = ? and body = '' and csn < ?";
+    String ceased =
+        "delete from capture_state where capture = ? and coalesce(length(body), 0) = 0 and csn < ?";
     journal.transact(
         open ->
             Sql.update(open, superseded, capture, csn) + Sql.update(open, ceased, capture, csn));
@@ -81,13 +83,18 @@ public final class CaptureStore {
                 "select subject, csn, body from capture_state where capture = ? "
                     + condition
                     + " order by csn",
-                row -> new Version(row.getString(1), row.getLong(2), row.getString(3)),
+                row -> new Version(row.getString(1), row.getLong(2), Sql.orEmpty(row, 3)),
                 parameters));
   }
 
   private int put(Connection open, List<Version> versions) throws SQLException {
     for (Version version : versions) {
-      Sql.update(open, PUT, capture, version.subject(), version.csn(), version.body());
+      if (!journal
+          .syntax()
+          .insertIfAbsent(
+              open, INSERT, capture, version.subject(), version.csn(), version.body())) {
+        Sql.update(open, UPDATE, version.body(), capture, version.subject(), version.csn());
+      }
     }
     return versions.size();
   }

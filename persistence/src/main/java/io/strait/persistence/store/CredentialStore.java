@@ -14,9 +14,13 @@ public final class CredentialStore {
   }
 
   public void put(String alias, String sealed) {
-    String statement =
-        "insert into credential (alias, sealed) values (?, ?) on conflict (alias) do update set sealed = excluded.sealed";
-    journal.call(open -> Sql.update(open, statement, alias, sealed));
+    String insert = "insert into credential (alias, sealed) values (?, ?)";
+    String update = "update credential set sealed = ? where alias = ?";
+    // If neither meets a row, a delete has come between them, and is taken as the later.
+    journal.call(
+        open ->
+            journal.syntax().insertIfAbsent(open, insert, alias, sealed)
+                || Sql.update(open, update, sealed, alias) == 1);
   }
 
   public void delete(String alias) {

@@ -3,7 +3,6 @@ package io.strait.persistence.store;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The records that each process did not deliver.
@@ -35,7 +35,7 @@ public final class DiscardStore {
   public boolean add(String subject, Map<String, String> textById) {
     return journal.transact(
         open -> {
-          count(open, subject, 0, 0); // locks the subject's total
+          lockTotal(open, subject);
           if (total(open, subject).chars() >= MOST_CHARS) {
             return false;
           }
@@ -51,7 +51,8 @@ public final class DiscardStore {
   /** The line before the latest so many records. */
   public long lineBeforeLatest(String subject, int records) {
     String query =
-        "select line from discarded where subject = ? order by line desc limit 1 offset ?";
+        "select line from discarded where subject = ? order by line desc"
+            + journal.syntax().rowAfter("?");
     return journal
         .call(open -> Sql.first(open, query, row -> row.getLong(1), subject, records))
         .orElse(0L);
@@ -61,8 +62,10 @@ public final class DiscardStore {
   public List<Stored> after(String subject, long line, int records, long chars) {
     String query =
         "select line, written_at, body from discarded where line in (select line from"
-            + " (select line, sum(size) over (order by line) - size as earlier from"
-            + " (select line, size from discarded where subject = ? and line > ? order by line limit ?) page)"
+            + " (select line, sum(chars) over (order by line) - chars as earlier from"
+            + " (select line, chars from discarded where subject = ? and line > ? order by line"
+            + journal.syntax().limit("?")
+            + ") page)"
             + " sized where earlier < ?) order by line";
     return journal.call(
         open ->
@@ -83,8 +86,8 @@ public final class DiscardStore {
     String those = " from discarded where subject = ? and line <= ?";
     return journal.transact(
         open -> {
-          count(open, subject, 0, 0);
-          long chars = Sql.number(open, "select sum(size)" + those, subject, line);
+          lockTotal(open, subject);
+          long chars = Sql.number(open, "select sum(chars)" + those, subject, line);
           long records = Sql.update(open, "delete" + those, subject, line);
           count(open, subject, -records, -chars);
           return records;
@@ -93,46 +96,48 @@ public final class DiscardStore {
 
   private void insert(Connection open, String subject, Map<String, String> textById)
       throws SQLException {
-    List<Long> sizes = new ArrayList<>();
-    try (PreparedStatement insert =
-        open.prepareStatement(
-            "insert into discarded (subject, id, written_at, size, body) values (?, ?, "
-                + journal.dialect().now()
-                + ", ?, ?) on conflict do nothing")) {
-      for (Map.Entry<String, String> record : textById.entrySet()) {
-        String text = record.getValue().replace("\0", "\\0");
-        sizes.add((long) text.length());
-        insert.setString(1, subject);
-        insert.setString(2, record.getKey());
-        insert.setLong(3, text.length());
-        insert.setString(4, text);
-        insert.addBatch();
-      }
-      int[] inserted = insert.executeBatch();
-      long[] added =
-          IntStream.range(0, inserted.length)
-              .filter(at -> inserted[at] != 0)
-              .mapToLong(sizes::get)
-              .toArray();
-      count(open, subject, added.length, LongStream.of(added).sum());
-    }
+    List<Integer> sizes = new ArrayList<>();
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    textById.forEach(
+        (id, given) -> {
+          String text = given.replace("\0", "\\0");
+          sizes.add(text.length());
+          rows.add(new Object[] {subject, id, text.length(), text});
+        });
+    String insert =
+        "insert into discarded (subject, id, written_at, chars, body) values (?, ?, "
+            + journal.dialect().now()
+            + ", ?, ?)";
+    List<Boolean> isNew = journal.syntax().insertEachIfAbsent(open, insert, rows);
+    long[] added =
+        IntStream.range(0, rows.size()).filter(isNew::get).mapToLong(sizes::get).toArray();
+    count(open, subject, added.length, LongStream.of(added).sum());
+  }
+
+  private void lockTotal(Connection open, String subject) throws SQLException {
+    journal
+        .syntax()
+        .insertIfAbsent(
+            open,
+            "insert into discarded_total (subject, records, chars) values (?, 0, 0)",
+            subject);
+    count(open, subject, 0, 0);
   }
 
   private static void count(Connection open, String subject, long records, long chars)
       throws SQLException {
     Sql.update(
         open,
-        "insert into discarded_total (subject, records, size) values (?, ?, ?) on conflict (subject) do update"
-            + " set records = discarded_total.records + excluded.records, size = discarded_total.size + excluded.size",
-        subject,
+        "update discarded_total set records = records + ?, chars = chars + ? where subject = ?",
         records,
-        chars);
+        chars,
+        subject);
   }
 
   private static Total total(Connection open, String subject) throws SQLException {
     return Sql.first(
             open,
-            "select records, size from discarded_total where subject = ?",
+            "select records, chars from discarded_total where subject = ?",
             row -> new Total(row.getLong(1), row.getLong(2)),
             subject)
         .orElse(new Total(0, 0));

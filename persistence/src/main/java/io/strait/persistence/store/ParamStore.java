@@ -124,9 +124,11 @@ public final class ParamStore {
     return journal.call(open -> Sql.list(open, query, row -> row.getString(1), revision));
   }
 
-  private static long nextRevision(Connection open) throws SQLException {
-    return Sql.number(
-        open, "update params_revision set revision = revision + 1 returning revision");
+  private long nextRevision(Connection open) throws SQLException {
+    return journal
+        .syntax()
+        .returning(open, "update params_revision set revision = revision + 1", "revision")
+        .orElseThrow();
   }
 
   private static Stored insert(
@@ -144,9 +146,11 @@ public final class ParamStore {
     return new Stored(name, version, revision, content);
   }
 
-  private static Optional<Stored> asOf(Connection open, String name, long revision)
-      throws SQLException {
-    String query = SELECT + "where name = ? and revision <= ? order by version desc limit 1";
+  private Optional<Stored> asOf(Connection open, String name, long revision) throws SQLException {
+    String query =
+        SELECT
+            + "where name = ? and revision <= ? order by version desc"
+            + journal.syntax().limit("1");
     return Sql.first(open, query, ParamStore::stored, name, revision);
   }
 
@@ -155,6 +159,6 @@ public final class ParamStore {
         row.getString(1),
         row.getInt(2),
         row.getLong(3),
-        new Content(row.getString(4), row.getString(5), row.getString(6)));
+        new Content(Sql.orEmpty(row, 4), row.getString(5), row.getString(6)));
   }
 }

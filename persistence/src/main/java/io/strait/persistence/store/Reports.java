@@ -28,7 +28,9 @@ public final class Reports {
           return Sql.update(
               open,
               "delete from report where subject = ? and line <= (select line from report"
-                  + " where subject = ? order by line desc limit 1 offset ?)",
+                  + " where subject = ? order by line desc"
+                  + journal.syntax().rowAfter("?")
+                  + ")",
               subject,
               subject,
               linesKept);
@@ -41,7 +43,9 @@ public final class Reports {
 
   /** Of all subjects, the oldest first. */
   public List<Line> latest(int lines) {
-    return list("(select * from report order by line desc limit ?) latest", lines);
+    return list(
+        "(select * from report order by line desc" + journal.syntax().limit("?") + ") newest",
+        lines);
   }
 
   private List<Line> list(String from, Object parameter) {
@@ -52,7 +56,9 @@ public final class Reports {
                 "select written_at, subject, body from " + from + " order by line",
                 row ->
                     new Line(
-                        Instant.ofEpochMilli(row.getLong(1)), row.getString(2), row.getString(3)),
+                        Instant.ofEpochMilli(row.getLong(1)),
+                        row.getString(2),
+                        Sql.orEmpty(row, 3)),
                 parameter));
   }
 }

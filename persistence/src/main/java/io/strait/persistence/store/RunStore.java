@@ -79,19 +79,23 @@ public final class RunStore {
       String subject, String id, @Nullable String parent, @Nullable String step, String request) {
     journal.transact(
         open -> {
-          Sql.update(
-              open,
-              "insert into run (subject, id, parent, step, request, status, started_at) values (?, ?, ?, ?, ?, 'RUNNING', "
-                  + journal.dialect().now()
-                  + ") on conflict (subject, id) do nothing",
-              subject,
-              id,
-              parent,
-              step,
-              request);
+          journal
+              .syntax()
+              .insertIfAbsent(
+                  open,
+                  "insert into run (subject, id, parent, step, request, status, started_at) values (?, ?, ?, ?, ?, 'RUNNING', "
+                      + journal.dialect().now()
+                      + ")",
+                  subject,
+                  id,
+                  parent,
+                  step,
+                  request);
           String old =
               "select id from run where subject = ? and parent is null and line <= (select line from run"
-                  + " where subject = ? and parent is null order by line desc limit 1 offset ?)";
+                  + " where subject = ? and parent is null order by line desc"
+                  + journal.syntax().rowAfter("?")
+                  + ")";
           return Sql.update(
               open,
               "delete from run where subject = ? and coalesce(parent, id) in (" + old + ")",
@@ -155,7 +159,10 @@ public final class RunStore {
 
   /** The newest first, and without steps. */
   public List<Run> latest(String subject, int most) {
-    return list("subject = ? and parent is null order by line desc limit ?", subject, most);
+    return list(
+        "subject = ? and parent is null order by line desc" + journal.syntax().limit("?"),
+        subject,
+        most);
   }
 
   /** Also those that have been deleted. */
@@ -179,7 +186,7 @@ public final class RunStore {
                         row.getString(2),
                         row.getString(3),
                         row.getString(4),
-                        row.getString(5),
+                        Sql.orEmpty(row, 5),
                         Status.valueOf(row.getString(6)),
                         Instant.ofEpochMilli(row.getLong(7)),
                         row.getLong(8),

@@ -20,8 +20,9 @@ public final class TokenStore {
     String statement =
         "insert into token (name, role, hash, added_at, added_by) values (?, ?, ?, "
             + journal.dialect().now()
-            + ", ?) on conflict do nothing";
-    return journal.call(open -> Sql.update(open, statement, name, role, hash, addedBy)) == 1;
+            + ", ?)";
+    return journal.call(
+        open -> journal.syntax().insertIfAbsent(open, statement, name, role, hash, addedBy));
   }
 
   /** Returns false if there is no such token. */

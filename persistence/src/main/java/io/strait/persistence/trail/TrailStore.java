@@ -51,12 +51,13 @@ public final class TrailStore {
         select event_ser_manifest, event_payload from event_journal
         where persistence_id = ? and sequence_number between ? and (
           select max(sequence_number) from (
-            select sequence_number, sum(size) over (order by sequence_number) - size as preceding_size
-            from (select sequence_number, length(event_payload) as size from event_journal
+            select sequence_number, sum(own_size) over (order by sequence_number) - own_size as preceding_size
+            from (select sequence_number, length(event_payload) as own_size from event_journal
                   where persistence_id = ? and sequence_number >= ?
-                  order by sequence_number limit ?) sizes) totals
+                  order by sequence_number%s) sized) totals
           where preceding_size < ?)
-        order by sequence_number""";
+        order by sequence_number"""
+            .formatted(journal.syntax().limit("?"));
     String id = persistenceId(trail);
     return journal.call(
         open ->
@@ -131,12 +132,12 @@ public final class TrailStore {
 
   private Optional<Mark> mark(String trail, String direction, long from) {
     String query =
-        "select sequence_number, write_timestamp, substr(event_payload, 1, "
-            + TrailEventFormat.SIZE_PREFIX
-            + ") from event_journal where persistence_id = ? and sequence_number >= ?"
+        "select sequence_number, write_timestamp, "
+            + journal.syntax().firstBytes("event_payload", TrailEventFormat.SIZE_PREFIX)
+            + " from event_journal where persistence_id = ? and sequence_number >= ?"
             + " order by sequence_number "
             + direction
-            + " limit 1";
+            + journal.syntax().limit("1");
     return journal.call(
         open ->
             Sql.first(

@@ -75,7 +75,8 @@ public final class OracleSource implements SourceDialect {
 
   @Override
   public boolean isOwn(TableName table) {
-    return table.schema().equals(user) && table.name().startsWith(OWN);
+    return table.schema().equals(OWN + "JOURNAL")
+        || (table.schema().equals(user) && table.name().startsWith(OWN));
   }
 
   @Override

@@ -1,7 +1,8 @@
-create table cluster (
+create table cluster_identity (
   only_row integer primary key check (only_row = 1),
   id text not null,
   keyring text not null,
+  keyring_digest text not null,
   epoch bigint not null,
   failovers bigint not null default 0
 );
@@ -27,8 +28,11 @@ create table params (
   primary key (name, version)
 );
 
-create table params_revision (revision bigint not null);
-insert into params_revision values (0);
+create table params_revision (
+  only_row integer primary key check (only_row = 1),
+  revision bigint not null
+);
+insert into params_revision values (1, 0);
 
 create table credential (
   alias text primary key,
@@ -48,7 +52,7 @@ create table discarded (
   subject text not null,
   id text not null,
   written_at bigint not null,
-  size bigint not null,
+  chars bigint not null,
   body text not null,
   unique (subject, id)
 );
@@ -57,7 +61,7 @@ create index discarded_by_subject on discarded (subject, line);
 create table discarded_total (
   subject text primary key,
   records bigint not null,
-  size bigint not null
+  chars bigint not null
 );
 
 create table run (
@@ -95,7 +99,7 @@ create table capture_state (
   primary key (capture, subject, csn)
 );
 
-create table audit (
+create table audit_log (
   line bigint generated always as identity primary key,
   written_at bigint not null,
   kind text not null,
@@ -104,7 +108,7 @@ create table audit (
   what text not null,
   outcome text not null
 );
-create index audit_by_kind on audit (kind, line);
+create index audit_by_kind on audit_log (kind, line);
 
 -- These two have the columns that Pekko's JDBC plugin expects.
 create table event_journal (

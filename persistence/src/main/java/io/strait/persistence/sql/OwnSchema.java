@@ -1,10 +1,12 @@
-package io.strait.node.postgres;
+package io.strait.persistence.sql;
 
-import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 
-/** The schema {@code strait}, where Strait keeps its own things in a source or a target. */
+/**
+ * The schema {@code strait}, where Strait keeps its own things in a PostgreSQL source, target or
+ * journal.
+ */
 public final class OwnSchema {
   private static final long LOCK = 0x5354524149540001L;
 

@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.strait.node.testing.TestDatabase;
-import io.strait.node.testing.TestPostgres;
 import io.strait.persistence.journal.Journal;
+import io.strait.persistence.journal.JournalDialect;
 import io.strait.persistence.journal.JournalException;
-import io.strait.persistence.journal.PostgresJournal;
 import io.strait.persistence.membership.ClusterIdentity;
 import io.strait.persistence.membership.Epochs;
 import io.strait.persistence.membership.Member;
 import io.strait.persistence.membership.Members;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,10 +27,10 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-class MembershipIT {
+/** What membership and epochs promise, on every database that nodes can share. */
+abstract class MembershipContract {
   private static final Duration A_WHILE = Duration.ofMinutes(1);
 
-  private final TestDatabase database = TestPostgres.shared().newDatabase();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<Contender> contenders = new CopyOnWriteArrayList<>();
 
@@ -43,8 +43,23 @@ class MembershipIT {
     }
   }
 
+  /** Of a database that is empty when a test begins. */
+  abstract JournalDialect dialect();
+
+  private List<String> rows(String query) throws SQLException {
+    try (Connection apart = contenders.get(0).journal().connectApart()) {
+      return Sql.list(apart, query, row -> row.getString(1));
+    }
+  }
+
+  private void execute(String statement) throws SQLException {
+    try (Connection apart = contenders.get(0).journal().connectApart()) {
+      Sql.execute(apart, statement);
+    }
+  }
+
   private Contender contender() throws SQLException {
-    Journal journal = Journal.open(new PostgresJournal(database.url()));
+    Journal journal = Journal.open(dialect());
     Contender contender = new Contender(journal, new Members(journal));
     contenders.add(contender);
     contender.members().register(journal.incarnation() + ":1", "api:2", "test");
@@ -67,7 +82,6 @@ class MembershipIT {
       contender.members().close();
       contender.journal().close();
     }
-    database.close();
   }
 
   @Test
@@ -75,7 +89,7 @@ class MembershipIT {
     Callable<Boolean> start = () -> contender().members().found(A_WHILE);
 
     assertThat(together(Collections.nCopies(5, start))).containsOnlyOnce(true);
-    assertThat(database.rows("select count(*) from strait.journal_version")).containsExactly("1");
+    assertThat(rows("select count(*) from journal_version")).containsExactly("1");
   }
 
   @Test
@@ -83,14 +97,13 @@ class MembershipIT {
     Contender one = contender();
     Contender other = contender();
     for (int round = 0; round < 20; round++) {
-      database.execute("update strait.member set state = 'MEMBER'");
+      execute("update member set state = 'MEMBER'");
       Member first = one.row();
       Member second = other.row();
 
       together(List.<Callable<Boolean>>of(() -> evict(one, second), () -> evict(other, first)));
 
-      assertThat(database.rows("select state from strait.member order by 1"))
-          .containsExactly("EVICTED", "MEMBER");
+      assertThat(rows("select state from member order by 1")).containsExactly("EVICTED", "MEMBER");
       // The loser's session has been ended.
       await().ignoreExceptions().until(() -> one.row() != null && other.row() != null);
     }
@@ -127,7 +140,7 @@ class MembershipIT {
     assertThat(epochs.next()).isGreaterThan(first);
 
     await().until(() -> System.currentTimeMillis() > first + 10);
-    database.execute("update strait.cluster set epoch = 0");
+    execute("update cluster_identity set epoch = 0");
     assertThat(epochs.next()).isGreaterThan(first);
 
     node.members().resign();
