@@ -7,7 +7,10 @@ import io.strait.node.apply.oracle.OracleGrammar;
 import io.strait.persistence.journal.JournalDialect;
 import io.strait.persistence.journal.OracleJournal;
 import io.strait.persistence.sql.Sql;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.lang.reflect.InvocationTargetException;
+import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -109,10 +112,24 @@ public final class OracleJournalOnH2 implements AutoCloseable {
         Connection.class,
         (method, arguments) ->
             switch (method.getName()) {
+              case "createBlob" -> temporaryLob();
               case "prepareCall" -> block(h2, (String) arguments[0]);
               case "prepareStatement", "createStatement" ->
                   withOraclesErrors(method.getReturnType(), method.invoke(h2, arguments));
               default -> method.invoke(h2, arguments);
+            });
+  }
+
+  /** Slick writes from position 0 and binds before it closes, which only Oracle's driver allows. */
+  private static Blob temporaryLob() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    return Proxies.of(
+        Blob.class,
+        (method, arguments) ->
+            switch (method.getName()) {
+              case "setBinaryStream" -> bytes;
+              case "getBinaryStream" -> new ByteArrayInputStream(bytes.toByteArray());
+              default -> null;
             });
   }
 
