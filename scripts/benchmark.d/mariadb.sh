@@ -117,7 +117,14 @@ maria_drain() {
   wait "$resuming"
 }
 
-maria_digests() { maria "$1" <<<'checksum table orders, accounts, tellers, branches, history, marker'; }
+# CHECKSUM TABLE would also tell apart tables that differ only in their ROW_FORMAT.
+maria_digests() {
+  maria source <<'SQL' | maria "$1"
+select concat('select count(*), sum(crc32(json_array(', group_concat(column_name order by ordinal_position),
+  '))) from ', table_name, ';')
+from information_schema.columns where table_schema = 'shop' group by table_name order by table_name
+SQL
+}
 
 measure_mariadb() {
   local replicator expected
@@ -134,7 +141,7 @@ measure_mariadb() {
     maria_drain "$replicator" maria_small $((rows / 10))
     record_rate "$replicator" small $((4 * rows / 10))
     expected=$(maria_digests source)
-    [[ $expected != *NULL* && $expected == "$(maria_digests target)" ]] || fail "source and target differ."
+    [[ -n $expected && $expected != *NULL* && $expected == "$(maria_digests target)" ]] || fail "source and target differ."
     stop_nodes
     close_maria
   done

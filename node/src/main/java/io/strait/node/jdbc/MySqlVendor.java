@@ -3,6 +3,7 @@ package io.strait.node.jdbc;
 import io.strait.node.database.Endpoint;
 import io.strait.node.database.Owner;
 import io.strait.persistence.sql.Sql;
+import java.net.URL;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.BitSet;
@@ -109,7 +110,7 @@ public final class MySqlVendor implements Vendor {
                 "permitRedirect", "false",
                 "tinyInt1isBit", "false",
                 "yearIsDateType", "false",
-                "useBulkStmtsForInserts", "false",
+                "useBulkStmtsForInserts", "true",
                 "transactionIsolation", "REPEATABLE-READ",
                 "connectionAttributes", "program_name:strait"));
     if (!url.database().isEmpty()) {

@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A session that writes rows. A transaction begins with the first write: a read before it leaves
@@ -161,6 +162,22 @@ public final class Writing implements AutoCloseable {
       throw new Rejection(Code.TARGET_REJECTED_ROW, "the server did not count the rows one by one");
     }
     return IntStream.of(counts).sum();
+  }
+
+  /** Sends the rows as one batch of an insert that has a parameter for each column. */
+  public void insertAll(String insert, List<Slot> columns, List<@Nullable Object[]> rows) {
+    write(
+        open -> {
+          try (Binder binder = new Binder(open, insert)) {
+            for (@Nullable Object[] row : rows) {
+              for (int i = 0; i < row.length; i++) {
+                binder.bind(i + 1, columns.get(i).storage(), row[i]);
+              }
+              binder.statement().addBatch();
+            }
+            return binder.statement().executeBatch();
+          }
+        });
   }
 
   void query(BoundSql query, RowHandler handler) {

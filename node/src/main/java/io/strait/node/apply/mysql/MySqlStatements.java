@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One statement for a thousand rows: an insert of many values, a delete by a list of keys, and an
- * update that is joined with its values. The driver's bulk protocol does not count the rows.
+ * update that is joined with its values. MariaDB takes inserts in its bulk protocol at half the
+ * cost; updates are no cheaper in it.
  */
 final class MySqlStatements extends RowStatements {
   private static final int MOST_ROWS = 1000;
@@ -57,6 +58,37 @@ final class MySqlStatements extends RowStatements {
 
   @Override
   public void insert(List<Slot> columns, List<@Nullable Object[]> rows) {
+    if (!mariaDb || cascades || !target.triggers().isEmpty()) {
+      insertAsText(columns, rows);
+      return;
+    }
+    String insert = insertInto(columns) + "(" + Slot.list(columns, slot -> "?") + ")";
+    for (int from = 0, to; from < rows.size(); from = to) {
+      to = endOfBulk(rows, from);
+      if (to - from > 1) {
+        writing.insertAll(insert, columns, rows.subList(from, to));
+      } else {
+        to = from + 1;
+        insertAsText(columns, rows.subList(from, to));
+      }
+    }
+  }
+
+  /** A bulk ends before a row that would overfill its packet, or that needs a lax mode. */
+  private int endOfBulk(List<@Nullable Object[]> rows, int from) {
+    long room = Math.min(MOST_CHARACTERS, largestPacket / 4);
+    for (int i = from; i < rows.size(); i++) {
+      for (Object value : rows.get(i)) {
+        room -= BoundSql.sizeOf(value) + 1;
+        if (room < 0 || MySqlTypes.NO_LABEL.equals(value)) {
+          return i;
+        }
+      }
+    }
+    return rows.size();
+  }
+
+  private void insertAsText(List<Slot> columns, List<@Nullable Object[]> rows) {
     inStatements(
         rows,
         (list, row) -> list.add("(").addValues(columns, row).add(")"),
