@@ -183,6 +183,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The test broker's own logging, sent where all other goes. -->
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-to-slf4j</artifactId>
+      <version>2.25.4</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>

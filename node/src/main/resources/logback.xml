@@ -9,6 +9,10 @@
   <!-- Its errors can quote rows. Only it knows when it could not undo a part of an Oracle transaction. -->
   <logger name="io.debezium" level="${strait.log.libraries:-OFF}"/>
   <logger name="io.debezium.connector.oracle.logminer.buffered" level="WARN"/>
+  <logger name="org.apache.hadoop" level="${strait.log.libraries:-OFF}"/>
+  <logger name="org.apache.parquet" level="${strait.log.libraries:-OFF}"/>
+  <logger name="org.apache.kafka" level="${strait.log.libraries:-OFF}"/>
+  <logger name="org.apache.iceberg" level="${strait.log.libraries:-OFF}"/>
   <logger name="io.strait" level="${strait.log.level:-INFO}"/>
 
   <root level="WARN">

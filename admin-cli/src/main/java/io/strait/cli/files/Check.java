@@ -10,6 +10,7 @@ import io.strait.config.command.ScriptReader;
 import io.strait.config.params.Explanation;
 import io.strait.config.params.Parameters;
 import io.strait.config.params.ParamsParser;
+import io.strait.config.props.ProducerProps;
 import io.strait.config.props.PropsParser;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Source;
@@ -98,6 +99,8 @@ public final class Check {
     String name = file.toString();
     if (TextFiles.hasEnding(file, ".props") || PropsParser.namesHandler(name, text)) {
       findings.addAll(PropsParser.check(name, text).notes());
+    } else if (ProducerProps.namesBrokers(name, text)) {
+      ProducerProps.parse(name, text);
     } else {
       PropsParser.plain(name, text);
     }

@@ -20,12 +20,32 @@ public record KafkaProps(String producerFile, Template topic, Template key, Form
         handler
             .line("topicMappingTemplate")
             .or(() -> handler.line("topicName"))
-            .map(TemplateReader::read)
+            .map(KafkaProps::topic)
             .orElse(Template.of("${fullyQualifiedTableName}")),
         handler
             .line("keyMappingTemplate")
             .map(TemplateReader::read)
             .orElse(Template.of("${primaryKeys}")),
         FormatProps.read(handler, FormatProps.Kind.valueOf(format.toUpperCase(Locale.ROOT))));
+  }
+
+  private static Template topic(Line line) {
+    Template topic = TemplateReader.read(line);
+    if (topic.parts().stream()
+        .anyMatch(
+            part ->
+                part instanceof Template.Text text
+                    && !text.text().matches("[a-zA-Z0-9._-]{0,249}"))) {
+      throw line.expected(
+          "a topic's name, of up to 249 letters, digits, dots, hyphens and underscores");
+    }
+    if (topic.uses(
+        Template.Keyword.PRIMARY_KEYS,
+        Template.Keyword.POSITION,
+        Template.Keyword.XID,
+        Template.Keyword.UUID)) {
+      throw line.expected("no keyword that would make a topic for every row or transaction");
+    }
+    return topic;
   }
 }

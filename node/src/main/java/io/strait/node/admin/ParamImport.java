@@ -11,6 +11,7 @@ import io.strait.config.params.Library;
 import io.strait.config.params.Params;
 import io.strait.config.params.ParamsParser;
 import io.strait.config.params.PassiveParams;
+import io.strait.config.props.ProducerProps;
 import io.strait.config.props.PropsParser;
 import io.strait.config.syntax.Source;
 import io.strait.node.process.Logins;
@@ -148,6 +149,11 @@ final class ParamImport {
     }
     boolean isHandler =
         FileKeys.isProperties(key) && PropsParser.namesHandler(source.name(), source.text());
+    if (FileKeys.isProperties(key)
+        && !isHandler
+        && ProducerProps.namesBrokers(source.name(), source.text())) {
+      ProducerProps.parse(source.name(), source.text());
+    }
     return new Valid(
         null,
         isHandler ? PropsParser.check(source.name(), source.text()).notes() : List.of(),

@@ -58,6 +58,9 @@ public final class Filling implements Steps {
       throw new Fault(Code.PLAN_OUTDATED, "The target's table " + into + " has changed.", "");
     }
     start = Place.ofLoad(cut);
+    if (target instanceof TableKeeper keeper && keeper.keeps() != TableKeeper.Keeps.RECORDS) {
+      keeper.shape(into, feeds.get(0).output(), List.of()); // it may get no row
+    }
   }
 
   /**

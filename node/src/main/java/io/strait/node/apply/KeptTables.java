@@ -3,7 +3,6 @@ package io.strait.node.apply;
 import io.strait.node.apply.TableKeeper.Keeps;
 import io.strait.node.transform.Destination;
 import io.strait.node.transform.RowMapping;
-import io.strait.node.transform.TableMap;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
@@ -12,7 +11,6 @@ import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -20,16 +18,7 @@ import java.util.stream.Collectors;
  * longer be the source's, it is loaded again.
  */
 record KeptTables(Tables tables, Staleness staleness, Steps steps) {
-  /** The step that gives a table its columns, unless the target has no tables. */
-  static Optional<Step> shaping(
-      RowTarget target, TableMap map, TableDefinition table, Destination to, List<Alteration> how) {
-    if (!(target instanceof TableKeeper keeper) || keeper.keeps() == Keeps.RECORDS) {
-      return Optional.empty();
-    }
-    TableDefinition layout =
-        new RowMapping(table, to.rule(), to.target(), null, map.process()).output();
-    return Optional.of((unused, ledger) -> keeper.shape(to.target(), layout, how));
-  }
+  private static final int MOST_DIGITS = 38;
 
   /** After {@link Recording} has had the change. */
   void follow(Entry.Ddl change) {
@@ -49,7 +38,9 @@ record KeptTables(Tables tables, Staleness staleness, Steps steps) {
     }
     for (Destination to : tables.destinations(change.table().lineage())) {
       boolean moved = earlier.stream().noneMatch(was -> was.target().equals(to.target()));
-      if (moved && !change.has(Alteration.CreateTable.class) && reloads(to)) {
+      if (((moved && !change.has(Alteration.CreateTable.class))
+              || (keepsRows() && changesKindOfValue(change)))
+          && reloads(to)) {
         staleness.mark(change.table(), to.target(), csn);
       }
       reshape(change, to);
@@ -82,12 +73,33 @@ record KeptTables(Tables tables, Staleness staleness, Steps steps) {
             .flatMap(told -> Fitting.of(told, change, to.rule(), tables.isOwn(to)).stream())
             .filter(Unfollowed::changesColumns)
             .toList();
+    if (!(tables.target() instanceof TableKeeper keeper) || keeper.keeps() == Keeps.RECORDS) {
+      return;
+    }
     steps.writeNow();
     // A partitioned table is altered too, though only its partitions may have targets.
     if (change.has(Alteration.CreateTable.class)
         || (!ofColumns.isEmpty() && !tables.target().isEmpty(to.target()))) {
-      shaping(tables.target(), tables.map(), table, to, ofColumns).ifPresent(steps::add);
+      TableDefinition layout =
+          new RowMapping(table, to.rule(), to.target(), null, tables.map().process()).output();
+      steps.add((unused, ledger) -> keeper.shape(to.target(), layout, ofColumns));
     }
+  }
+
+  /** The source may keep such a column's values as they are, where a handler's type could not. */
+  private static boolean changesKindOfValue(Entry.Ddl change) {
+    return change.alterations().stream()
+        .anyMatch(
+            each -> {
+              if (!(each instanceof Alteration.RetypeColumn retype)) {
+                return false;
+              }
+              DataType was = retype.was().type();
+              DataType is = retype.column().type();
+              return was.kind() != is.kind()
+                  || (is.kind() == DataType.Kind.DECIMAL
+                      && (is.scale() != was.scale() || is.size() > MOST_DIGITS));
+            });
   }
 
   private boolean keepsRows() {

@@ -87,6 +87,7 @@ final class Paths {
   static boolean needOrder(List<Step> steps) {
     for (Step step : steps) {
       if (step instanceof Unmapped
+          || (step instanceof Step.Recorded recorded && recorded.cause() != null)
           || (step instanceof Step.Change change
               && change.cause() != null
               && change.needsOrder())) {

@@ -164,6 +164,7 @@ final class Router implements AutoCloseable {
     reloads.disturb(table, csn);
     if (tables.keepsRecords()) {
       new Recording(tables, staleness, feeds, pending).follow(change);
+      new KeptTables(tables, staleness, pending).follow(change);
     } else if (map.params().ddl().isOn()) {
       fence(table, csn, pending.sequence() - 1);
       new DdlFollower(tables, staleness, reloads, pending, change).follow();
@@ -246,6 +247,7 @@ final class Router implements AutoCloseable {
               .findFirst()
               .or(() -> renamed);
       TableDefinition asKnown = table.named(table.name(), lineage.subList(1, lineage.size()));
+      new KeptTables(tables, staleness, pending).meet(table, destination);
       Optional<TableState> stale = staleness.covering(asKnown, destination);
       if (stale.isPresent()) {
         staleness.join(asKnown, destination.target(), stale.get(), csn);
@@ -344,13 +346,18 @@ final class Router implements AutoCloseable {
           continue;
         }
         Optional<Step> record = feed.truncateRecord(pending.place());
-        if (record.isPresent() && (to.truncates() == Truncates.GET || tables.isMirror(table, to))) {
+        boolean whole =
+            to.standsFor().equals(table.name())
+                || truncate.wholeAncestors().contains(to.standsFor());
+        if (whole
+            && record.isPresent()
+            && (to.truncates() == Truncates.GET || tables.isMirror(table, to))) {
           pending.add(record.get());
         } else if (to.truncates() == Truncates.DEFAULT
+            && !(record.isPresent() && tables.isMirror(table, to))
             && (!to.isMirror() || table.partial() || target.isFedByAnotherProcess(to.target()))) {
           notes.accept(TableFaults.truncateNotApplied(table.name(), to.target(), csn));
-        } else if (to.standsFor().equals(table.name())
-            || truncate.wholeAncestors().contains(to.standsFor())) {
+        } else if (whole) {
           emptied.add(to.target());
         } else if (loading.reaches(capture) && tables.isMirror(table, to)) {
           staleness.markWhole(table, to, csn);

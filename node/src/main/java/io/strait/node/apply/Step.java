@@ -76,6 +76,24 @@ interface Step {
     }
   }
 
+  /** A change for a target that keeps records. With no cause, any error stops the replicat. */
+  record Recorded(
+      ChangeLog log, TableName table, Entry.RowChange change, Place place, @Nullable Cause cause)
+      implements Step {
+    @Override
+    public void apply(RowTarget target, Ledger ledger) {
+      try {
+        log.change(table, change, place);
+        ledger.count(table, change.operation());
+      } catch (Rejection rejection) {
+        if (cause == null) {
+          throw rejection;
+        }
+        cause.feed().handling().respond(this, cause, rejection, ledger);
+      }
+    }
+  }
+
   record Truncate(List<TableName> tables) implements Step {
     @Override
     public void apply(RowTarget target, Ledger ledger) {

@@ -1,5 +1,6 @@
 package io.strait.node.apply;
 
+import io.strait.config.rules.RowOperation;
 import io.strait.config.rules.Truncates;
 import io.strait.node.run.Run;
 import io.strait.node.transform.Destination;
@@ -21,7 +22,12 @@ record Tables(
 
   /** Whether the target has this table's rows and no others, so that a reload may delete them. */
   boolean isMirror(TableDefinition table, Destination to) {
-    return (target.onlyAppends() || (to.rule().mirrorsRows() && !table.partial())) && isOwn(to);
+    // A handler's table has no writer but this one, so all that a filter kept out stays out.
+    boolean holdsNoMore =
+        keepsRecords()
+            ? !to.rule().keepsHistory() && to.rule().shaping().operations().equals(RowOperation.ALL)
+            : to.rule().mirrorsRows();
+    return (target.onlyAppends() || (holdsNoMore && !table.partial())) && isOwn(to);
   }
 
   /** A pipeline knows all that feed it, so there it is enough that no other table does. */

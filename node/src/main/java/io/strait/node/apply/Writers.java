@@ -58,10 +58,7 @@ final class Writers {
       Entry.RowChange change, Place place, Step.@Nullable Cause cause, Set<String> defaulted) {
     ChangeLog records = log;
     if (records != null) {
-      return (unused, ledger) -> {
-        records.change(table, change, place);
-        ledger.count(table, change.operation());
-      };
+      return new Step.Recorded(records, table, change, place, cause);
     }
     return change.operation() == Entry.Operation.INSERT
         ? insertion(change.result(), cause, defaulted)

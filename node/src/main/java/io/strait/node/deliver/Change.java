@@ -55,6 +55,11 @@ public record Change(
     return after != null ? after : before;
   }
 
+  /** {@link DeliveryTarget} puts a load at the end of the last event, or before the first. */
+  public boolean isLoaded() {
+    return place.event() == 0 || place.record() >= Integer.MAX_VALUE - 1;
+  }
+
   /** As {@link #before}, but an update always has one, if only of its unchanged key. */
   public @Nullable Row knownBefore() {
     if (before != null || after == null || kind != Kind.UPDATE) {

@@ -6,6 +6,7 @@ import io.strait.config.props.FileProps;
 import io.strait.config.props.FormatProps;
 import io.strait.config.props.FormatProps.KeyUpdates;
 import io.strait.config.props.HandlerProps;
+import io.strait.config.props.IcebergProps;
 import io.strait.config.props.KafkaProps;
 import io.strait.config.props.MetaColumn;
 import io.strait.node.apply.Rejection;
@@ -33,6 +34,7 @@ final class Changes {
 
   private final Handler handler;
   private final KeyUpdates keyUpdates;
+  private final boolean keepsRows;
   private final boolean marksParts;
   private final Consumer<String> notes;
   private final Map<Feeder, Compiled> compiled = new HashMap<>();
@@ -49,7 +51,12 @@ final class Changes {
         props instanceof FileProps files
             ? files.format()
             : props instanceof KafkaProps kafka ? kafka.format() : null;
-    keyUpdates = format == null ? KeyUpdates.UPDATE : format.keyUpdates();
+    boolean appends = props instanceof IcebergProps iceberg && iceberg.appendOnly();
+    keyUpdates =
+        format != null
+            ? format.keyUpdates()
+            : appends ? KeyUpdates.DELETE_INSERT : KeyUpdates.UPDATE;
+    keepsRows = format == null && !appends;
     marksParts =
         format != null
             && format.meta().stream().anyMatch(meta -> meta.kind() == MetaColumn.Kind.TXIND);
@@ -124,7 +131,7 @@ final class Changes {
       write(change.as(Change.Kind.DELETE));
       write(change.as(Change.Kind.INSERT));
     }
-    if (after.has(Row.ABSENT) && reported.add(shape)) {
+    if (!keepsRows && after.has(Row.ABSENT) && reported.add(shape)) {
       notes.accept(
           "Updates of "
               + shape.table()

@@ -3,11 +3,13 @@ package io.strait.node.deliver;
 import io.strait.config.params.Library;
 import io.strait.config.props.FileProps;
 import io.strait.config.props.HandlerProps;
+import io.strait.config.props.KafkaProps;
 import io.strait.config.props.PropsParser;
 import io.strait.config.syntax.Source;
 import io.strait.node.database.Owner;
 import io.strait.node.database.Scope;
 import io.strait.node.deliver.files.FileHandler;
+import io.strait.node.libraries.OnDemand;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import java.util.function.Consumer;
@@ -44,7 +46,8 @@ public final class Delivery {
     if (setup.props() instanceof FileProps files) {
       return new FileHandler(files, setup);
     }
-    throw new Fault(
-        Code.BAD_PARAMETERS, "This handler is not supported.", "Use filewriter or hdfs.");
+    String factory =
+        setup.props() instanceof KafkaProps ? "kafka.KafkaHandlers" : "iceberg.IcebergHandlers";
+    return OnDemand.create("io.strait.node.deliver." + factory, Handler.Factory.class).open(setup);
   }
 }

@@ -44,6 +44,10 @@ public final class Spool implements AutoCloseable {
     public long bytes() {
       return bytes;
     }
+
+    public long committedBytes() {
+      return committedBytes;
+    }
   }
 
   private final Set<Lane> buffering = new LinkedHashSet<>();

@@ -6,6 +6,8 @@ import io.strait.config.syntax.Source;
 import io.strait.node.apply.Checkpoint;
 import io.strait.node.database.Owner;
 import io.strait.node.database.Scope;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
 import io.strait.node.testing.Rows;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
@@ -16,6 +18,7 @@ import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.trail.EventId;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Tables and changes in text form, and a handler to give them to. */
@@ -85,6 +88,13 @@ public final class Records {
         place(1, 3));
   }
 
+  /** Of a fault that this throws. */
+  public static Code codeOf(org.assertj.core.api.ThrowableAssert.ThrowingCallable failing) {
+    Throwable thrown = org.assertj.core.api.Assertions.catchThrowable(failing);
+    assertThat(thrown).isInstanceOf(Fault.class);
+    return ((Fault) thrown).code();
+  }
+
   public static void publish(DeliveryTarget target, long event) {
     target.commit(checkpoint(event), List.of());
     assertThat(target.publish(checkpoint(event), true)).isEqualTo(checkpoint(event));
@@ -97,11 +107,17 @@ public final class Records {
 
   /** Not yet claimed. */
   public static DeliveryTarget open(String lines, long epoch) {
+    return open(lines, "", new Owner("c", "rep", epoch), note -> {});
+  }
+
+  /** {@code other} is the text of any further file that the properties name. */
+  public static DeliveryTarget open(
+      String lines, String other, Owner owner, Consumer<String> notes) {
     return Delivery.open(
         "out.props",
-        path -> new Source(path, 1, props(lines)),
-        new Owner("c", "rep", epoch),
+        path -> new Source(path, 1, path.equals("out.props") ? props(lines) : other),
+        owner,
         new Scope(),
-        note -> {});
+        notes);
   }
 }

@@ -1,14 +1,10 @@
 package io.strait.node.deliver.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import java.io.BufferedOutputStream;
+import io.strait.node.deliver.DurableFiles;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -16,15 +12,12 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /** A local or mounted folder. */
 final class LocalStore implements Store {
-  private static final int BUFFER = 128 << 10;
 
   private final Path root;
 
@@ -39,13 +32,7 @@ final class LocalStore implements Store {
 
   @Override
   public List<String> list(String folder) throws IOException {
-    try (Stream<Path> entries = Files.list(root.resolve(folder))) {
-      return entries.map(entry -> entry.getFileName().toString()).toList();
-    } catch (NoSuchFileException missing) {
-      return List.of();
-    } catch (UncheckedIOException failure) {
-      throw requireNonNull(failure.getCause());
-    }
+    return DurableFiles.list(root.resolve(folder));
   }
 
   /** {@code Files.exists} would take a failure for a no. */
@@ -79,20 +66,7 @@ final class LocalStore implements Store {
 
   @Override
   public OutputStream create(String file) throws IOException {
-    FileChannel channel =
-        FileChannel.open(
-            root.resolve(file), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-    return new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER) {
-      @Override
-      public void close() throws IOException {
-        try (channel) {
-          if (channel.isOpen()) {
-            flush();
-            channel.force(true);
-          }
-        }
-      }
-    };
+    return DurableFiles.create(root.resolve(file));
   }
 
   /** POSIX renames over a file, so two replicats that want one name take turns through a lock. */
@@ -125,9 +99,7 @@ final class LocalStore implements Store {
 
   @Override
   public void sync(String folder) throws IOException {
-    try (FileChannel channel = FileChannel.open(root.resolve(folder))) {
-      channel.force(true);
-    }
+    DurableFiles.sync(root.resolve(folder));
   }
 
   @Override

@@ -4,11 +4,13 @@ import io.strait.config.props.HadoopProps;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PrivilegedExceptionAction;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** Hadoop's client, set up from the site files on {@code gg.classpath}, and logged in. */
@@ -41,8 +43,41 @@ public final class Hadoop {
     return configuration;
   }
 
+  /** A client of the cluster that a path names, or else of the site files'. */
+  public DistributedFileSystem open(String path) throws IOException {
+    try {
+      URI named = new org.apache.hadoop.fs.Path(path).toUri();
+      URI cluster =
+          named.getAuthority() != null
+              ? named
+              : org.apache.hadoop.fs.FileSystem.getDefaultUri(configuration);
+      if (!"hdfs".equals(cluster.getScheme())) {
+        throw new Fault(
+            Code.BAD_PARAMETERS,
+            "No core-site.xml on gg.classpath sets fs.defaultFS to an HDFS cluster, and what is"
+                + " meant for HDFS is never written elsewhere.",
+            "Add that file's folder to gg.classpath, or begin the path with hdfs://host:port, then"
+                + " START the replicat.");
+      }
+      return (DistributedFileSystem)
+          asUser(() -> org.apache.hadoop.fs.FileSystem.newInstance(cluster, configuration));
+    } catch (IllegalArgumentException unusable) {
+      if (unusable.getCause() instanceof java.net.UnknownHostException host) {
+        throw new IOException("the host " + host.getMessage() + " is unknown", host);
+      }
+      throw unusable(path, unusable);
+    }
+  }
+
+  static Fault unusable(String path, IllegalArgumentException reason) {
+    return new Fault(
+        Code.BAD_PARAMETERS,
+        Fault.sentence("HDFS cannot use " + path + ": " + reason.getMessage()),
+        "Correct the path or the site files, then START the replicat.");
+  }
+
   /** A client that is made in here keeps the login. */
-  public <T> T asUser(PrivilegedExceptionAction<T> action) throws IOException {
+  private <T> T asUser(PrivilegedExceptionAction<T> action) throws IOException {
     try {
       return user.doAs(action);
     } catch (InterruptedException stopped) {

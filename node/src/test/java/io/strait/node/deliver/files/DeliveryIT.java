@@ -5,16 +5,19 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.node.deliver.Records;
+import io.strait.node.deliver.iceberg.LakeTable;
 import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestHdfs;
+import io.strait.node.testing.TestKafka;
 import io.strait.node.testing.TestNode;
 import io.strait.node.testing.TestPostgres;
-import java.io.IOException;
+import io.strait.node.testing.TestRestCatalog;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,26 +32,35 @@ import org.apache.avro.generic.GenericRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A replicat for each format, on two nodes that are killed and frozen while the source changes. */
+/**
+ * A replicat for each target and format, on two nodes that are killed and frozen while the source
+ * changes.
+ */
 class DeliveryIT {
-  private static final Map<String, String> HANDLERS =
-      Map.of(
-          "delimitedtext", "hdfs",
-          "json", "filewriter",
-          "json_row", "filewriter",
-          "avro_row_ocf", "filewriter",
-          "parquet", "hdfs");
+  /** Those that deliver each change as a record. */
+  private static final List<String> LOGS =
+      List.of(
+          "delimitedtext",
+          "json",
+          "json_row",
+          "avro_row_ocf",
+          "parquet",
+          "kafka_json",
+          "kafka_json_row",
+          "history");
 
   /** Of one table; {@code before} is the key that the record's change finds. */
   private record Read(String pos, String op, String before, String id, String body, String shout) {}
 
   @TempDir Path folder;
+  private final Map<String, String> handlers = new TreeMap<>();
   private final AtomicInteger rounds = new AtomicInteger();
 
   @Test
-  void replayingTheFilesGivesTheSourcesRowsWithEachChangeOnce() throws Exception {
+  void replayingWhatWasDeliveredGivesTheSourcesRowsWithEachChangeOnce() throws Exception {
     TestHdfs hdfs = TestHdfs.shared();
     try (TestPostgres server = TestPostgres.start();
+        TestRestCatalog rest = new TestRestCatalog(folder.resolve("rest"));
         TestCluster cluster =
             TestCluster.builder()
                 .nodes(2)
@@ -58,7 +70,9 @@ class DeliveryIT {
       TestDatabase source = server.newDatabase("");
       source.execute(
           "create table note (id int primary key, body text, n int); alter table note alter body set storage external");
-      setUp(cluster, source, hdfs);
+      TestDatabase catalog = server.newDatabase("");
+      chooseHandlers(hdfs, rest, catalog);
+      setUp(cluster, source);
       change(source);
       source.execute("truncate note");
       catchUp(cluster);
@@ -86,46 +100,74 @@ class DeliveryIT {
       hdfs.download("/drill/delimitedtext", folder.resolve("delimitedtext"));
       hdfs.download("/drill/parquet", folder.resolve("parquet"));
       List<String> rows = source.rows("select id, body, upper(body) from note order by id");
-      for (String format : HANDLERS.keySet()) {
-        List<Read> records = read(format, folder.resolve(format));
-        assertThat(records)
-            .as(format)
-            .hasSize(1 + rounds.get() * (format.equals("json") ? 28 : 29));
-        assertThat(replay(records)).as(format).isEqualTo(rows);
+      for (String name : LOGS) {
+        List<Read> records = read(name, folder.resolve(name), rest);
+        assertThat(records).as(name).hasSize(1 + rounds.get() * (name.endsWith("json") ? 28 : 29));
+        assertThat(replay(records)).as(name).isEqualTo(rows);
+      }
+      Path copy = hdfs.download("/drill/iceberg/lake/note", folder.resolve("copy"));
+      String stored =
+          catalog
+              .rows("select metadata_location from iceberg_tables where table_name = 'note'")
+              .get(0);
+      for (LakeTable table :
+          List.of(
+              new LakeTable(
+                  LakeTable.metadataIn(copy),
+                  location -> location.replaceFirst(".*/lake/note", copy.toString())),
+              LakeTable.of(Files.readString(Path.of(URI.create(stored)))))) {
+        assertThat(table.rows("select id, body, shout from t order by id")).isEqualTo(rows);
       }
     }
   }
 
-  private static void catchUp(TestCluster cluster) {
+  private void catchUp(TestCluster cluster) {
     cluster.script(
-        HANDLERS.keySet().stream()
+        handlers.keySet().stream()
             .map(format -> "wait r_" + format + ", timeout 90\n")
             .collect(joining()));
   }
 
-  private void setUp(TestCluster cluster, TestDatabase source, TestHdfs hdfs) throws IOException {
+  private void chooseHandlers(TestHdfs hdfs, TestRestCatalog rest, TestDatabase catalog) {
+    String often = "\nfileRollInterval=300ms\ngg.classpath=" + hdfs.siteFolder();
+    for (String format : LOGS.subList(0, 5)) {
+      boolean inHdfs = format.equals("delimitedtext") || format.equals("parquet");
+      handlers.put(
+          format,
+          "type=%s\nformat=%s\npathMappingTemplate=%s/%2$s/${fullyQualifiedTableName}%4$s"
+              .formatted(
+                  inHdfs ? "hdfs" : "filewriter", format, inHdfs ? "/drill" : folder, often));
+    }
+    for (String format : List.of("json", "json_row")) {
+      handlers.put(
+          "kafka_" + format,
+          "type=kafka\nkafkaProducerConfigFile=producer.properties\nformat=%s\ntopicMappingTemplate=kafka_%1$s"
+              .formatted(format));
+    }
+    String iceberg = "type=iceberg" + often.replace("300ms", "1s") + "\n";
+    handlers.put("history", iceberg + rest.props() + "appendOnly=true");
+    handlers.put("in_hdfs", iceberg + "fileSystemScheme=hdfs://\nwarehouseLocation=/drill/iceberg");
+    handlers.put(
+        "in_jdbc",
+        iceberg
+            + "catalogType=jdbc\njdbcUrl="
+            + catalog.url()
+            + "\nwarehouseLocation="
+            + folder
+            + "/jdbc");
+  }
+
+  private void setUp(TestCluster cluster, TestDatabase source) throws Exception {
     Path params = Files.createDirectory(folder.resolve("dirprm"));
     Files.writeString(
         params.resolve("cap.prm"),
         "EXTRACT cap\nUSERIDALIAS src\nEXTTRAIL dirdat/aa\nTABLE public.*;\n");
+    Files.writeString(params.resolve("producer.properties"), TestKafka.shared().servers());
+    Files.writeString(params.resolve("rest.properties"), TestRestCatalog.LOGIN);
     var adding = new StringBuilder();
-    for (var handler : HANDLERS.entrySet()) {
+    for (var handler : handlers.entrySet()) {
       String format = handler.getKey();
-      Files.writeString(
-          params.resolve(format + ".props"),
-          Records.props(
-              """
-              type=%s
-              format=%s
-              pathMappingTemplate=%s/%2$s/${fullyQualifiedTableName}
-              fileRollInterval=300ms
-              gg.classpath=%s
-              """
-                  .formatted(
-                      handler.getValue(),
-                      format,
-                      handler.getValue().equals("hdfs") ? "/drill" : folder,
-                      hdfs.siteFolder())));
+      Files.writeString(params.resolve(format + ".props"), Records.props(handler.getValue()));
       Files.writeString(
           params.resolve("r_" + format + ".prm"),
           """
@@ -161,7 +203,26 @@ class DeliveryIT {
             .replace("%1$d", Integer.toString(100 * rounds.incrementAndGet())));
   }
 
-  private static List<Read> read(String format, Path root) throws IOException, SQLException {
+  /**
+   * A topic's partitions are merged by position. A delete goes before the insert that shares it.
+   */
+  private static void download(String topic, Path root) throws Exception {
+    Files.write(
+        Files.createDirectories(root.resolve("lake.note")).resolve("all"),
+        TestKafka.shared().read(topic).stream()
+            .map(record -> record.value())
+            .sorted(
+                Comparator.comparing(
+                    json ->
+                        json.replaceFirst(".*?\"op_type\":\"(.)\".*?\"pos\":\"(\\d+).*", "$2$1")))
+            .toList());
+  }
+
+  private static List<Read> read(String name, Path root, TestRestCatalog rest) throws Exception {
+    String format = name.replace("kafka_", "");
+    if (!format.equals(name)) {
+      download(name, root);
+    }
     String flat = "select pos, op_type, id, id, body, shout from ";
     List<List<String>> rows =
         switch (format) {
@@ -185,6 +246,8 @@ class DeliveryIT {
                       + root
                       + "/lake.note/*', columns = {pos: 'text', op_type: 'text', id: 'int', body: 'text', shout: 'text'})");
           case "parquet" -> Delivered.duck(flat + "'" + root + "/lake.note/*.parquet'");
+          case "history" ->
+              LakeTable.of(rest.metadata("lake", "note")).select(flat + "t order by pos, op_type");
           default -> Delivered.avro(root).stream().map(DeliveryIT::fields).toList();
         };
     return rows.stream()

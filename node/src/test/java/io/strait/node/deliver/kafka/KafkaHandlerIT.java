@@ -1,0 +1,197 @@
+package io.strait.node.deliver.kafka;
+
+import static io.strait.node.deliver.Records.ABSENT;
+import static io.strait.node.deliver.Records.checkpoint;
+import static io.strait.node.deliver.Records.codeOf;
+import static io.strait.node.deliver.Records.insert;
+import static io.strait.node.deliver.Records.notes;
+import static io.strait.node.deliver.Records.open;
+import static io.strait.node.deliver.Records.place;
+import static io.strait.node.deliver.Records.publish;
+import static io.strait.node.deliver.Records.row;
+import static io.strait.node.deliver.Records.update;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.strait.node.apply.Rejection;
+import io.strait.node.database.Owner;
+import io.strait.node.deliver.DeliveryTarget;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.testing.TestCluster;
+import io.strait.node.testing.TestKafka;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.TableDefinition;
+import java.util.Base64;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The handler and a real broker. Each test has a replicat and a table of its own name. */
+class KafkaHandlerIT {
+  private static final String BRIEF = "format=json_row\nformat.metaColumnsTemplate=${optype}\n";
+
+  private TestKafka kafka;
+  private String name;
+  private TableDefinition table;
+
+  @BeforeEach
+  void start(org.junit.jupiter.api.TestInfo test) throws Exception {
+    kafka = TestKafka.shared();
+    name = test.getTestMethod().orElseThrow().getName();
+    table = notes(name);
+  }
+
+  @Test
+  void recordsHaveTheirKeysAndOnlyWholeTransactionsAppear() {
+    try (DeliveryTarget target = handler(BRIEF, "", 1)) {
+      target.claim();
+      insert(target, table, "1", "two\nlines");
+      update(target, table, row("1", ABSENT), row("2", null));
+      target.truncate(table.name(), table, place(1, 3));
+      assertThatThrownBy(() -> insert(target, table, "3", "x".repeat(2 << 20)))
+          .isInstanceOf(Rejection.class)
+          .hasMessageContaining("max.message.bytes");
+      target.commit(checkpoint(1), List.of());
+      insert(target, table, "4", "rolled back");
+      target.rollback();
+      publish(target, 2);
+    }
+    assertThat(kafka.read("shop." + name))
+        .map(record -> record.key() + " " + record.value())
+        .containsExactlyInAnyOrder(
+            "1 {\"optype\":\"I\",\"id\":1,\"body\":\"two\\nlines\"}",
+            "1 {\"optype\":\"D\",\"id\":1}",
+            "2 {\"optype\":\"I\",\"id\":2,\"body\":null}",
+            "shop." + name + " {\"optype\":\"T\"}");
+  }
+
+  @Test
+  void noValueLeadsIntoAnotherOwnersTopic() throws Exception {
+    try (DeliveryTarget target =
+            handler(
+                "topicMappingTemplate=${columnValue[body]}\nkeyMappingTemplate=${null}", "", 1);
+        var admin = kafka.admin()) {
+      target.claim();
+      Set<String> before = admin.listTopics().names().get();
+      Stream.of("__transaction_state", "strait-checkpoint-c-" + name, "a b/é", "..")
+          .forEach(body -> insert(target, table, "1", body));
+      publish(target, 1);
+      assertThat(admin.listTopics().names().get())
+          .filteredOn(topic -> !before.contains(topic))
+          .hasSize(4)
+          .allSatisfy(
+              topic ->
+                  assertThat(kafka.read(topic))
+                      .singleElement()
+                      .extracting(ConsumerRecord::key)
+                      .isNull());
+    }
+  }
+
+  @Test
+  void anOwnerThatWasReplacedCommitsNothingAndDisturbsNobody() {
+    try (DeliveryTarget stale = handler(BRIEF, "", 1);
+        DeliveryTarget fresh = handler(BRIEF, "", 2);
+        DeliveryTarget late = handler(BRIEF, "", 1)) {
+      assertThat(stale.claim().checkpoint()).isNull();
+      insert(stale, table, "1", "first");
+      publish(stale, 1);
+      insert(stale, table, "2", "stale");
+      assertThat(fresh.claim().checkpoint()).isEqualTo(checkpoint(1));
+      assertThat(fresh.isEmpty(table.name())).isFalse();
+      assertThat(codeOf(() -> publish(stale, 2))).isEqualTo(Code.FENCED);
+      assertThat(codeOf(late::claim)).isEqualTo(Code.FENCED);
+      insert(fresh, table, "3", "fresh");
+      publish(fresh, 2);
+    }
+    assertThat(keys()).containsExactlyInAnyOrder("1", "3");
+  }
+
+  /** The last record is too large, which with compression only the broker can tell. */
+  @Test
+  void aTransactionThatWasCutIsResumedWhereItBrokeOff() throws Exception {
+    byte[] noise = new byte[2 << 20];
+    new Random(1).nextBytes(noise);
+    String cutOften =
+        "transaction.timeout.ms=1000\ncompression.type=gzip\nbatch.size=0\nbuffer.memory=4000000\n";
+    int count = 0;
+    for (String last : List.of(Base64.getEncoder().encodeToString(noise), "small")) {
+      try (DeliveryTarget target = handler(BRIEF, last.equals("small") ? "" : cutOften, 1)) {
+        assertThat(target.claim().checkpoint()).isNull();
+        for (count = 1; count <= 6000; count++) {
+          target.change(
+              table.name(),
+              new Entry.RowChange(
+                  table, Entry.Operation.INSERT, null, row("" + count, count == 6000 ? last : "x")),
+              place(1, count));
+        }
+        if (last.equals("small")) {
+          publish(target, 1);
+        } else {
+          assertThat(codeOf(() -> publish(target, 1))).isEqualTo(Code.TARGET_REFUSED);
+          assertThat(keys()).isNotEmpty();
+        }
+      }
+    }
+    assertThat(keys()).hasSize(6000).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aLostBrokerIsARetryWithNothingLost() throws Exception {
+    String impatient = "max.block.ms=1000\n";
+    try (DeliveryTarget first = handler(BRIEF, "", 1)) {
+      first.claim();
+      insert(first, table, "1", "x");
+      publish(first, 1);
+    }
+    try (DeliveryTarget cut =
+            TestCluster.await("a claim is quick enough")
+                .ignoreExceptions()
+                .until(() -> claimed(impatient), any -> true);
+        DeliveryTarget meanwhile = handler(BRIEF, impatient, 1)) {
+      insert(cut, table, "2", "x");
+      kafka.stopBroker();
+      try {
+        assertThat(codeOf(() -> publish(cut, 2))).isEqualTo(Code.TARGET_UNAVAILABLE);
+        assertThat(codeOf(meanwhile::claim)).isEqualTo(Code.TARGET_UNAVAILABLE);
+      } finally {
+        cut.close();
+        kafka.startBroker();
+      }
+    }
+    try (DeliveryTarget again = handler(BRIEF, "", 1)) {
+      assertThat(again.claim().checkpoint()).isEqualTo(checkpoint(1));
+      insert(again, table, "2", "x");
+      publish(again, 2);
+    }
+    assertThat(keys()).containsExactlyInAnyOrder("1", "2");
+  }
+
+  private DeliveryTarget claimed(String producer) {
+    DeliveryTarget target = handler(BRIEF, producer, 1);
+    try {
+      target.claim();
+      return target;
+    } catch (Fault slow) {
+      target.close();
+      throw slow;
+    }
+  }
+
+  private List<String> keys() {
+    return kafka.read("shop." + name).stream().map(ConsumerRecord::key).toList();
+  }
+
+  private DeliveryTarget handler(String lines, String producer, long epoch) {
+    return open(
+        "type=kafka\nkafkaProducerConfigFile=p.properties\n" + lines,
+        kafka.servers() + producer,
+        new Owner("c", name, epoch),
+        note -> {});
+  }
+}
