@@ -25,6 +25,9 @@ class ProcessCommandsTest {
             "begin 2031-03-14T02:30:00.500Z, thread 1", new Begin.AtTime(TIME, ZoneOffset.UTC),
             "begin 2031-03-14, etrollover",
                 new Begin.AtTime(TIME.toLocalDate().atStartOfDay(), null),
+            "scn 8812207", new Begin.AtCsn(8812207),
+            "lsn 00000000:00000001:0003", new Begin.AtCsn(4099),
+            "lsn 0x0000000000000001000A", new Begin.AtCsn(4106),
             "extrba 12 extseqno 3", new Begin.AtEvent(3, 12))
         .forEach(
             (typed, begin) ->
