@@ -102,6 +102,24 @@
         <plugin>
           <artifactId>maven-clean-plugin</artifactId>
           <version>3.5.0</version>
+          <executions>
+            <!-- A library that is no longer a dependency must be neither loaded nor shipped. -->
+            <execution>
+              <id>libraries</id>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>clean</goal>
+              </goals>
+              <configuration>
+                <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                <filesets>
+                  <fileset>
+                    <directory>${project.build.directory}/lib</directory>
+                  </fileset>
+                </filesets>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -157,6 +175,28 @@
                 <outputDirectory>${project.build.directory}/lib</outputDirectory>
                 <includeScope>runtime</includeScope>
                 <silent>true</silent>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <!-- Later versions need a newer Maven than Debian 12 has. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <executions>
+            <execution>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>add-third-party</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${project.build.directory}</outputDirectory>
+                <fileTemplate>${project.basedir}/../node/src/release/third-party.ftl</fileTemplate>
+                <excludedScopes>test</excludedScopes>
+                <excludedGroups>io\.strait</excludedGroups>
+                <failOnMissing>true</failOnMissing>
+                <force>true</force>
               </configuration>
             </execution>
           </executions>

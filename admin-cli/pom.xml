@@ -61,4 +61,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Lists its libraries for the tarball that the node module makes. -->
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!skipRelease</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -10,6 +10,7 @@ import io.strait.cli.io.Console;
 import io.strait.cli.replicate.Replicate;
 import io.strait.cli.session.Session;
 import io.strait.cli.session.Shell;
+import io.strait.cli.session.ShellCompletion;
 import io.strait.cli.task.Tasks;
 import io.strait.cli.view.Printer;
 import io.strait.config.Version;
@@ -87,6 +88,8 @@ public final class Main {
     List<String> rest = words.subList(Math.min(1, words.size()), words.size());
     if (first.equals("replicate")) {
       new Replicate(client, printer, console.interactive()).run(rest);
+    } else if (first.equals("--complete")) {
+      printer.text(ShellCompletion.choices(rest));
     } else if (words.contains("--help") || first.equals("-h")) {
       printer.text(USAGE);
     } else if (first.equals("--version")) {

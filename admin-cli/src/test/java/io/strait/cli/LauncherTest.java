@@ -34,6 +34,7 @@ class LauncherTest {
   void layOutACheckout() throws IOException {
     root = Files.createDirectory(temp.toRealPath().resolve("my checkout"));
     script(root.resolve("strait"), Files.readString(Path.of("../strait")));
+    write(root.resolve("scripts/launch.sh"), Files.readString(Path.of("../scripts/launch.sh")));
     write(root.resolve("pom.xml"), "");
     for (String module : List.of("cluster-config", "persistence", "admin-cli", "node")) {
       write(root.resolve(module + "/pom.xml"), "");

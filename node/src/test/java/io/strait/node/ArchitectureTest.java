@@ -24,6 +24,7 @@ class ArchitectureTest {
           "expression",
           "verify",
           "mapping",
+          "cutover",
           "types",
           "jdbc",
           "deliver",

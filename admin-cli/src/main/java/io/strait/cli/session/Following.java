@@ -9,6 +9,7 @@ import io.strait.cli.view.Printer;
 import io.strait.config.api.Api;
 import io.strait.config.api.CommandRequest;
 import io.strait.config.api.Verification;
+import io.strait.config.command.CutoverCommands;
 import io.strait.config.command.VerifyCommands;
 
 /** Follows a comparison to its end, and shows its progress. */
@@ -16,6 +17,7 @@ record Following(Client client, Printer printer) {
   void register(Actions actions) {
     actions.on(VerifyCommands.Verify.class, this::follow);
     actions.on(VerifyCommands.Repair.class, this::follow);
+    actions.on(CutoverCommands.Cutover.class, this::follow);
   }
 
   private void follow(VerifyCommands.Followed command, String line) {

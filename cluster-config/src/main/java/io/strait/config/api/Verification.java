@@ -4,10 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The answer to VERIFY, while it runs and when it has ended.
+ * The answer to VERIFY and CUTOVER, while it runs and when it has ended.
  *
  * @param running the id by which to follow it; null once it has ended
  * @param summary how far it has come, or what it found
@@ -43,6 +44,15 @@ public record Verification(
 
   /** A value is null for NULL, and on the side that lacks the row. */
   public record Column(String name, @Nullable String source, @Nullable String target) {}
+
+  /** With more lines after its summary. */
+  public Verification adding(List<String> lines) {
+    return new Verification(
+        running,
+        Stream.concat(Stream.of(summary), lines.stream()).collect(joining("\n")),
+        equal,
+        tables);
+  }
 
   @Override
   public String asText() {

@@ -50,6 +50,7 @@ public final class Commands {
     WatchCommands.define(TABLE);
     ReloadCommands.define(TABLE);
     VerifyCommands.define(TABLE);
+    CutoverCommands.define(TABLE);
     TrailCommands.define(TABLE);
     DeliveryCommands.define(TABLE);
     MappingCommands.define(TABLE);

@@ -12,7 +12,7 @@ import java.util.List;
 /** The commands that prove a copy. */
 public final class VerifyCommands {
   /** One that takes a while, and answers with a {@code Verification} until it has ended. */
-  public sealed interface Followed extends Command {
+  public interface Followed extends Command {
     String replicat();
   }
 

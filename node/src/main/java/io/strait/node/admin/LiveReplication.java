@@ -80,13 +80,18 @@ final class LiveReplication implements Replication {
   }
 
   @Override
+  public boolean loadsAll() {
+    return capture().equals(replicat.capture());
+  }
+
+  @Override
   public SourceDatabase openSource() {
-    return read(extract);
+    return read(sourceAccess());
   }
 
   @Override
   public SourceDatabase openTargetToRead() {
-    return read(replicat);
+    return read(targetAccess());
   }
 
   @Override
@@ -130,6 +135,11 @@ final class LiveReplication implements Replication {
   }
 
   @Override
+  public long lastEvent() {
+    return services.trails().extent(trail()).last();
+  }
+
+  @Override
   public long appliedEvent() {
     return replicat.needsFrom(node.processes().inspectPatiently(replicat).progress());
   }
@@ -137,7 +147,7 @@ final class LiveReplication implements Replication {
   // A commit shows on the target a moment before the replicat reports it.
   @Override
   public long eventNotYetPassed() throws InterruptedException {
-    long last = services.trails().extent(trail()).last();
+    long last = lastEvent();
     long first = appliedEvent();
     return Waiting.until(
                 LONGEST_COMMIT, () -> first >= last || appliedEvent() > first || !isRunning())
@@ -150,8 +160,15 @@ final class LiveReplication implements Replication {
     return requireNonNull(replicat.placement()).trail();
   }
 
-  private SourceDatabase read(Group group) {
-    Access access = services.access(catalog, group, Owner.admin(services.clusterId()), scope);
+  Access sourceAccess() {
+    return services.access(catalog, extract, Owner.admin(services.clusterId()), scope);
+  }
+
+  Access targetAccess() {
+    return services.access(catalog, replicat, Owner.admin(services.clusterId()), scope);
+  }
+
+  private SourceDatabase read(Access access) {
     return Engine.of(access.endpoint()).openSource(access, services.journal());
   }
 

@@ -4,13 +4,16 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.config.InputException;
 import io.strait.config.api.ReplicateRequest;
+import io.strait.config.names.NamePattern;
 import io.strait.config.names.Names;
 import io.strait.config.names.TablePattern;
 import io.strait.config.names.TablePatterns;
 import io.strait.node.apply.TargetDatabase;
 import io.strait.node.capture.Selection;
 import io.strait.node.database.Endpoint;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What {@code strait replicate} makes of a request: two ordinary processes and a trail between. */
 record Pipeline(String name, Endpoint from, Endpoint to, Selection selection, boolean overwrite) {
@@ -73,22 +76,28 @@ record Pipeline(String name, Endpoint from, Endpoint to, Selection selection, bo
   }
 
   String replicatParams(TargetDatabase target) {
+    Map<TablePattern, TablePattern> maps = new LinkedHashMap<>();
+    for (TablePattern pattern : selection.included()) {
+      NamePattern schema =
+          target
+              .schemaInPlaceOf(pattern.schema().toString())
+              .map(NamePattern::exactly)
+              .orElse(NamePattern.ANY);
+      maps.put(pattern, new TablePattern(null, schema, NamePattern.ANY));
+    }
+    return replicatParams(maps);
+  }
+
+  String replicatParams(Map<TablePattern, TablePattern> maps) {
     return "REPLICAT "
         + replicat()
         + "\nUSERIDALIAS "
         + targetConnection()
         + "\nGETTRUNCATES\nDDL INCLUDE MAPPED\n"
         + lines("MAPEXCLUDE ", selection.excluded(), ";")
-        + selection.included().stream()
-            .map(pattern -> "MAP " + pattern + ", TARGET " + schemaOf(pattern, target) + ".*;\n")
+        + maps.entrySet().stream()
+            .map(map -> "MAP " + map.getKey() + ", TARGET " + map.getValue() + ";\n")
             .collect(joining());
-  }
-
-  private static String schemaOf(TablePattern pattern, TargetDatabase target) {
-    return target
-        .schemaInPlaceOf(pattern.schema().toString())
-        .map(name -> '"' + name.replace("\"", "\"\"") + '"')
-        .orElse("*");
   }
 
   private static String lines(String before, List<TablePattern> patterns, String after) {

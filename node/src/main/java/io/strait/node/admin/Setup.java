@@ -222,7 +222,7 @@ final class Setup {
     return results.reply();
   }
 
-  private void delete(Catalog catalog, Group group, boolean force, Results results) {
+  void delete(Catalog catalog, Group group, boolean force, Results results) {
     new Control(node).halt(group);
     if (group.kind() == Group.Kind.MAPPING) {
       new Mappings(node).cleanUp(catalog, group, force, results);

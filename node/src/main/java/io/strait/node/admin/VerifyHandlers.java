@@ -2,6 +2,7 @@ package io.strait.node.admin;
 
 import io.strait.config.api.Reply;
 import io.strait.config.api.Verification;
+import io.strait.config.command.CutoverCommands;
 import io.strait.config.command.VerifyCommands;
 import io.strait.config.names.TablePattern;
 import io.strait.node.cluster.Incarnation;
@@ -9,7 +10,7 @@ import io.strait.node.problem.Words;
 import io.strait.node.verify.Verifier;
 import java.util.List;
 
-/** Carries out VERIFY. */
+/** Carries out VERIFY and CUTOVER, which the client follows alike. */
 final class VerifyHandlers {
   private final Incarnation.Joined node;
   private final Comparisons comparisons = new Comparisons();
@@ -26,6 +27,11 @@ final class VerifyHandlers {
     handlers.on(
         VerifyCommands.Repair.class,
         (repair, context) -> own.verify(repair.replicat(), repair.tables(), true));
+    handlers.on(
+        CutoverCommands.Cutover.class,
+        (cutover, context) ->
+            own.comparisons.start(
+                (scope, progress) -> new CutoverRun(node, cutover, scope).run(progress)));
     handlers.on(
         VerifyCommands.Follow.class, (follow, context) -> own.comparisons.follow(follow.id()));
   }

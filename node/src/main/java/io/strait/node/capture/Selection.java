@@ -2,6 +2,7 @@ package io.strait.node.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.params.ExtractParams;
 import io.strait.config.rules.TableRule;
@@ -19,6 +20,11 @@ public record Selection(List<TablePattern> included, List<TablePattern> excluded
             .distinct()
             .toList(),
         params.excluded());
+  }
+
+  public static TablePattern exactly(TableName table) {
+    return new TablePattern(
+        null, NamePattern.exactly(table.schema()), NamePattern.exactly(table.name()));
   }
 
   /** The lineage is a table's name, then those of the tables that it is a partition of. */

@@ -43,6 +43,11 @@ public interface SourceDatabase extends AutoCloseable {
    */
   Snapshot snapshot(Selection selection);
 
+  /** The same where no cut is wanted, which on some servers would wait for open transactions. */
+  default Snapshot view(Selection selection) {
+    return snapshot(selection);
+  }
+
   /** The tables as any engine can create them. */
   List<TableShape> shapes(List<TableName> tables);
 

@@ -195,7 +195,7 @@ public record Group(
     return withOrder(next.with(order.steering().reloads(), next.revision()));
   }
 
-  Group withOrder(Order next) {
+  public Group withOrder(Order next) {
     return new Group(name, kind, addedAt, next, capture, registeredAt, placement, task, fromMicros);
   }
 

@@ -55,6 +55,11 @@ public final class Fault extends RuntimeException {
     return code;
   }
 
+  /** Without the remedy. */
+  public String what() {
+    return what;
+  }
+
   public boolean needsOperator() {
     return code.retry() == Code.Retry.AFTER_OPERATOR;
   }

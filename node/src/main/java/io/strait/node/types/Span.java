@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** An interval or a time of day. A day counts as 24 hours, as it does when PostgreSQL compares. */
-record Span(long months, BigDecimal seconds) {
+public record Span(long months, BigDecimal seconds) {
   private static final String CLOCK = "(\\d{1,10}):(\\d\\d?)(?::(\\d\\d?(?:\\.\\d{1,30})?))?";
 
   private static final Pattern SHARED =
@@ -49,6 +49,16 @@ record Span(long months, BigDecimal seconds) {
       throw new Misfit("its seconds would be rounded");
     }
     return new Span(months, seconds.stripTrailingZeros());
+  }
+
+  /** One text for all spellings of a span. Any other text stays as it is. */
+  public static String canonical(String text) {
+    try {
+      Span span = parse(text, Integer.MAX_VALUE);
+      return span.months + " " + span.seconds;
+    } catch (Misfit noSpan) {
+      return text;
+    }
   }
 
   /** {@code -838:59:59.5}, if it has no months and fewer hours than this. */

@@ -10,6 +10,7 @@ import io.strait.node.transform.TargetShape;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -54,12 +55,16 @@ final class Feeder {
     return arriving.sourceId();
   }
 
+  TableName name() {
+    return table.definition().name();
+  }
+
   TableDefinition output() {
     return mappingOf(arriving).output();
   }
 
-  boolean feedsMirror() {
-    return to.isMirror() && !arriving.partial();
+  boolean feedsOneOf(Mirrors mirrors) {
+    return mirrors.includes(arriving, to);
   }
 
   /** Why the source's rows do not say what the target should hold. */

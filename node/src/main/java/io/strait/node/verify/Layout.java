@@ -16,14 +16,14 @@ import java.util.stream.IntStream;
  *
  * @param key the places of those that identify a row, in ascending order; all for a keyless table
  */
-record Layout(
-    List<String> names, List<UnaryOperator<String>> spellings, List<Integer> key, boolean keyed) {
+record Layout(List<String> names, List<Spelling> spellings, List<Integer> key, boolean keyed) {
 
   /** Reads rows of one definition. */
   final class Reader {
     private final TextForm text;
     private final int[] places;
     private final boolean inOrder;
+    private final List<UnaryOperator<String>> own;
 
     Reader(TableDefinition table) {
       text = new TextForm(table);
@@ -31,6 +31,14 @@ record Layout(
           names.stream()
               .mapToInt(name -> ColumnNames.counterpart(name, table.columns()).orElse(-1))
               .toArray();
+      own =
+          IntStream.range(0, places.length)
+              .mapToObj(
+                  i ->
+                      places[i] < 0
+                          ? UnaryOperator.<String>identity()
+                          : spellings.get(i).of(table.columns().get(places[i])))
+              .toList();
       inOrder = Arrays.equals(places, IntStream.range(0, table.columns().size()).toArray());
     }
 
@@ -55,7 +63,7 @@ record Layout(
       Row selected = select(text.convert(row));
       RowBuilder spelt = new RowBuilder(selected.size());
       int field = selected.start();
-      for (UnaryOperator<String> spelling : spellings) {
+      for (UnaryOperator<String> spelling : own) {
         String value =
             spelling == UnaryOperator.<String>identity() ? null : Images.text(selected, field);
         if (value == null) {

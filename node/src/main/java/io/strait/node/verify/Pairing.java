@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -55,17 +54,17 @@ final class Pairing {
     }
     TableDefinition first = feeders.get(0).output();
     List<String> names = new ArrayList<>();
-    List<UnaryOperator<String>> spellings = new ArrayList<>();
+    List<Spelling> spellings = new ArrayList<>();
     List<String> leftOut = new ArrayList<>();
     for (Column column : first.columns()) {
       OptionalInt found = ColumnNames.counterpart(column.name(), target.columns());
       if (column.generated()) {
         continue;
-      } else if (found.isEmpty() || feeders.stream().anyMatch(feeder -> !knows(feeder, column))) {
+      } else if (feeders.stream().anyMatch(feeder -> !knows(feeder, column))) {
         leftOut.add(column.name());
         continue;
       }
-      Column there = target.columns().get(found.getAsInt());
+      Column there = target.columns().get(found.orElseThrow());
       boolean alike =
           feeders.stream()
               .allMatch(
@@ -96,6 +95,17 @@ final class Pairing {
             spellings,
             key.isEmpty() ? IntStream.range(0, names.size()).boxed().toList() : key,
             !key.isEmpty()));
+  }
+
+  /** The columns that the replicat would write, if the table had them. */
+  List<String> columnsLackingIn(TableDefinition target) {
+    return feeders.get(0).output().columns().stream()
+        .filter(
+            column ->
+                !column.generated() && feeders.stream().allMatch(feeder -> knows(feeder, column)))
+        .map(Column::name)
+        .filter(column -> ColumnNames.counterpart(column, target.columns()).isEmpty())
+        .toList();
   }
 
   /** Whether every end gives the same bytes for the same values. */

@@ -1,5 +1,6 @@
 package io.strait.node.verify;
 
+import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Row;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,7 +78,15 @@ final class Reconciliation {
   }
 
   private static Layout.Held completed(Layout.Held after, Layout.Held was) {
-    return new Layout.Held(after.spelt().filledFrom(was.spelt()), after.table(), after.row());
+    boolean sameLayout = namesOf(after).equals(namesOf(was));
+    return new Layout.Held(
+        after.spelt().filledFrom(was.spelt()),
+        after.table(),
+        sameLayout ? after.row().filledFrom(was.row()) : after.row());
+  }
+
+  private static List<String> namesOf(Layout.Held row) {
+    return row.table().columns().stream().map(Column::name).toList();
   }
 
   private List<Difference> differences(Row of, List<Layout.Held> expected) {

@@ -14,6 +14,9 @@ public interface Replication {
 
   Upstream upstream();
 
+  /** Whether the replicat was made to load every table that it maps. */
+  boolean loadsAll();
+
   SourceDatabase openSource();
 
   /** The target, to be read as a source is. */
@@ -32,6 +35,9 @@ public interface Replication {
 
   /** Returns when all that the source has committed has been applied. */
   void catchUp() throws InterruptedException;
+
+  /** The newest event of the trail. */
+  long lastEvent();
 
   /** An event that has been applied, at least in part. */
   long appliedEvent();

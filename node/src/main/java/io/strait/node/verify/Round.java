@@ -2,7 +2,6 @@ package io.strait.node.verify;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.node.apply.Target;
 import io.strait.node.capture.Selection;
@@ -24,6 +23,7 @@ import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +73,11 @@ final class Round implements AutoCloseable {
   private final Snapshot.Reader targetReader;
   private final Window window;
   private final long cut;
+  private final Mirrors mirrors;
+  private final LoadCuts loads;
+
+  /** By its name in the replicat's terms, each table as the target's catalog spells it. */
+  private final Map<TableName, TableName> stored = new HashMap<>();
 
   Round(Replication replication, Target target, BiPredicate<TableDefinition, Destination> named)
       throws InterruptedException {
@@ -86,23 +91,18 @@ final class Round implements AutoCloseable {
           source.captured(replication.capture()).stream()
               .map(TableDefinition::sourceId)
               .collect(toSet());
+      LoadCuts earlier = new LoadCuts(target, replication.capture());
       Snapshot ofSource = kept(source.snapshot(replication.capture(), captured));
       cut = ofSource.cut();
       if (running) {
         replication.catchUp();
       }
       pairings = pair(ofSource, named);
-      List<TablePattern> names =
-          pairings.stream()
-              .map(
-                  each ->
-                      new TablePattern(
-                          null,
-                          NamePattern.exactly(each.name().schema()),
-                          NamePattern.exactly(each.name().name())))
-              .toList();
-      ofTarget =
-          kept(kept(replication.openTargetToRead()).snapshot(new Selection(names, List.of())));
+      pairings.forEach(each -> stored.put(each.name(), storedName(each.name())));
+      List<TablePattern> names = stored.values().stream().map(Selection::exactly).toList();
+      ofTarget = kept(kept(replication.openTargetToRead()).view(new Selection(names, List.of())));
+      loads = earlier.unchangedIn(new LoadCuts(target, replication.capture()));
+      mirrors = new Mirrors(replication, target);
       window = running ? window(firstEvent) : new Window();
       sourceReader = kept(ofSource.openReader());
       targetReader = kept(ofTarget.openReader());
@@ -116,6 +116,16 @@ final class Round implements AutoCloseable {
     return cut;
   }
 
+  /** Whether the table has been loaded again since the snapshots, or is being. */
+  boolean isOutdated(TableName table) {
+    return !loads.unchangedIn(new LoadCuts(target, replication.capture())).leaveAlone(table);
+  }
+
+  private TableName storedName(TableName table) {
+    List<TableName> alike = target.names().spelledLike(table);
+    return alike.size() == 1 && target.names().exists(table) ? alike.get(0) : table;
+  }
+
   List<Pairing> pairings() {
     return pairings;
   }
@@ -123,7 +133,7 @@ final class Round implements AutoCloseable {
   Outcome compare(Pairing pairing, LongConsumer rowsRead) throws InterruptedException {
     List<Snapshot.Table> parts =
         ofTarget.tables().stream()
-            .filter(table -> table.definition().lineage().contains(pairing.name()))
+            .filter(table -> table.definition().lineage().contains(stored.get(pairing.name())))
             .toList();
     if (parts.isEmpty()) {
       return Outcome.notCompared(List.of("The target has no such table."), true);
@@ -131,6 +141,14 @@ final class Round implements AutoCloseable {
     if (!pairing.feeders().stream().allMatch(feeder -> window.explains(feeder.sourceId()))) {
       return Outcome.notCompared(
           List.of("It was altered, truncated or changed in bulk between the two snapshots."), true);
+    }
+    if (!loads.leaveAlone(pairing.name())) {
+      return Outcome.notCompared(List.of("It is being loaded, or waits to be."), true);
+    }
+    List<String> lacking = pairing.columnsLackingIn(parts.get(0).definition());
+    if (!lacking.isEmpty()) {
+      return Outcome.notCompared(
+          List.of("The target lacks " + Words.some(lacking, "column") + "."), true);
     }
     Layout layout = pairing.layout(parts.get(0).definition()).orElse(null);
     if (layout == null) {
@@ -170,9 +188,7 @@ final class Round implements AutoCloseable {
 
   private Outcome descend(Descent descent, Pairing pairing, Layout layout)
       throws InterruptedException {
-    boolean mirror =
-        pairing.feeders().stream().allMatch(Feeder::feedsMirror)
-            && !target.isFedByAnotherProcess(pairing.name());
+    boolean mirror = pairing.feeders().stream().allMatch(each -> each.feedsOneOf(mirrors));
     List<Difference> differences = new ArrayList<>();
     AtomicLong ofOthers = new AtomicLong();
     AtomicLong held = new AtomicLong();
@@ -191,6 +207,13 @@ final class Round implements AutoCloseable {
               }
               return differences.size() < MOST_DIFFERENCES && held.get() < MOST_HELD_BYTES;
             });
+    if (!differences.isEmpty()
+        && pairing.feeders().stream().anyMatch(feeder -> window.hasCascadeInto(feeder.name()))) {
+      return Outcome.notCompared(
+          List.of(
+              "A cascade, which the source does not log, changed it between the two snapshots."),
+          true);
+    }
     List<String> remarks = new ArrayList<>(pairing.remarks());
     if (ofOthers.get() > 0) {
       remarks.add(

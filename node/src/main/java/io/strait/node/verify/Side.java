@@ -4,7 +4,9 @@ import io.strait.node.load.Snapshot;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import net.jpountz.xxhash.XXHash64;
@@ -58,10 +60,13 @@ final class Side {
 
   List<Layout.Held> rows(Ranges.Scope scope) {
     List<Layout.Held> rows = new ArrayList<>();
+    // With no key, millions of rows can be alike, and no split parts them.
+    Map<Row, Layout.Held> alike = new HashMap<>();
     scan(
         (keyHash, hashed, reader, row) -> {
           if (scope.indexOf(keyHash) >= 0) {
-            rows.add(reader.hold(row));
+            Layout.Held held = reader.hold(row);
+            rows.add(layout.keyed() ? held : alike.computeIfAbsent(held.spelt(), any -> held));
           }
         });
     return rows;

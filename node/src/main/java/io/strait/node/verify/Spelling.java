@@ -1,16 +1,21 @@
 package io.strait.node.verify;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import io.strait.node.types.Span;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeMap;
@@ -19,30 +24,47 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Gives equal values the same text, where the two ends have different types for a column. */
-final class Spelling {
+record Spelling(Set<DataType.Kind> kinds) {
   private static final Pattern IDLE_DIGITS =
       Pattern.compile("(?:(\\.\\d*[1-9])0*|\\.0+)?(?:\\+00)?$");
   private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
-  static UnaryOperator<String> between(Column source, Column target, boolean sameEngine) {
-    if (sameEngine && isSameType(source, target)) {
-      return UnaryOperator.identity();
-    }
-    Set<DataType.Kind> kinds = EnumSet.of(source.type().kind(), target.type().kind());
-    if (kinds.contains(DataType.Kind.FLOAT32)) {
+  static Spelling between(Column source, Column target, boolean sameEngine) {
+    return new Spelling(
+        sameEngine && isSameType(source, target)
+            ? Set.of()
+            : EnumSet.of(source.type().kind(), target.type().kind()));
+  }
+
+  /** For the values of one end's column. */
+  UnaryOperator<String> of(Column own) {
+    DataType.Kind kind = own.type().kind();
+    if (kinds.contains(DataType.Kind.BYTES) && kinds.size() > 1) {
+      return text ->
+          kind == DataType.Kind.BYTES || (own.isComputed() && text.startsWith("\\x"))
+              ? text
+              : kind == DataType.Kind.UUID
+                  ? "\\x" + text.replace("-", "").toLowerCase(Locale.ROOT)
+                  : "\\x" + HexFormat.of().formatHex(text.getBytes(UTF_8));
+    } else if (kind == DataType.Kind.OTHER
+        && own.typeName().matches("\"?bit\\b.*")
+        && kinds.stream().anyMatch(DataType.Kind::isNumber)) {
+      return text -> new BigDecimal(new BigInteger("0" + text, 2)).stripTrailingZeros().toString();
+    } else if (kinds.contains(DataType.Kind.FLOAT32)) {
       return text -> number(text, exact -> Float.toString(exact.floatValue()));
     } else if (kinds.contains(DataType.Kind.FLOAT64)) {
       return text -> number(text, exact -> Double.toString(exact.doubleValue()));
-    } else if (kinds.stream().anyMatch(kind -> kind.isNumber() || kind == DataType.Kind.BOOLEAN)) {
+    } else if (kinds.stream().anyMatch(any -> any.isNumber() || any == DataType.Kind.BOOLEAN)) {
       return text -> number(text, exact -> exact.stripTrailingZeros().toString());
+    } else if (kinds.contains(DataType.Kind.INTERVAL)) {
+      return Span::canonical;
     } else if (!Collections.disjoint(
         kinds,
         Set.of(
             DataType.Kind.DATE,
             DataType.Kind.TIME,
             DataType.Kind.TIMESTAMP,
-            DataType.Kind.INSTANT,
-            DataType.Kind.INTERVAL))) {
+            DataType.Kind.INSTANT))) {
       return text -> IDLE_DIGITS.matcher(text).replaceFirst("$1").replace(" 00:00:00", "");
     } else if (kinds.contains(DataType.Kind.JSON)) {
       return Spelling::json;
@@ -64,9 +86,9 @@ final class Spelling {
       return NOT_FINITE.contains(text)
           ? text
           : spelling.apply(
-              switch (text) {
-                case "t", "true" -> BigDecimal.ONE;
-                case "f", "false" -> BigDecimal.ZERO;
+              switch (text.strip().toLowerCase(Locale.ROOT)) {
+                case "t", "true", "y", "yes", "on" -> BigDecimal.ONE;
+                case "f", "false", "n", "no", "off" -> BigDecimal.ZERO;
                 default -> new BigDecimal(text.strip());
               });
     } catch (NumberFormatException noNumber) {
@@ -94,6 +116,4 @@ final class Spelling {
     }
     return element;
   }
-
-  private Spelling() {}
 }

@@ -8,6 +8,7 @@ import io.strait.config.names.TablePattern;
 import io.strait.node.apply.Target;
 import io.strait.node.capture.Selection;
 import io.strait.node.engine.Engine;
+import io.strait.node.load.LoadTarget;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Words;
 import io.strait.node.transform.Destination;
@@ -83,11 +84,13 @@ public final class Verifier {
       throws InterruptedException {
     again.clear();
     progress.accept("Taking a snapshot of each end. The source's waits for its open transactions.");
-    try (Round round =
-        new Round(
-            replication,
-            target,
-            (table, to) -> only == null ? isNamed(table, to) : only.contains(to.target()))) {
+    // Claimed before the snapshots, so that no other REPAIR can commit what they have not seen.
+    try (Engine.Targets mending = repairs && mayRepair ? replication.openTargetToRepair() : null;
+        Round round =
+            new Round(
+                replication,
+                target,
+                (table, to) -> only == null ? isNamed(table, to) : only.contains(to.target()))) {
       position = round.cut();
       int done = 0;
       for (Pairing pairing : round.pairings()) {
@@ -105,7 +108,13 @@ public final class Verifier {
                 pairing,
                 rows ->
                     progress.accept(which + Words.count(read.addAndGet(rows), "row") + " read."));
-        record(pairing.name(), outcome, repairs && mayRepair);
+        if (mending != null
+            && !outcome.differences().isEmpty()
+            && round.isOutdated(pairing.name())) {
+          outcome =
+              Round.Outcome.notCompared(List.of("It was reloaded while it was compared."), true);
+        }
+        record(pairing.name(), outcome, mending == null ? null : mending.loading());
       }
     }
   }
@@ -116,16 +125,17 @@ public final class Verifier {
         || Selection.matchesAny(patterns, List.of(to.target()));
   }
 
-  private void record(TableName table, Round.Outcome outcome, boolean repairsNow) {
+  private void record(TableName table, Round.Outcome outcome, @Nullable LoadTarget mending) {
     Layout layout = outcome.layout();
     List<Difference> differences = outcome.differences();
     List<String> remarks = new ArrayList<>(outcome.remarks());
     Verification.Table earlier = results.remove(table);
     long repaired = earlier == null ? 0 : earlier.repaired();
-    boolean mends = repairsNow && layout != null && !differences.isEmpty();
+    boolean mends = mending != null && layout != null && !differences.isEmpty();
     if (mends) {
       progress.accept("Repairing " + Words.count(differences.size(), "row") + " of " + table + ".");
-      repaired += repair(table, requireNonNull(layout), differences, remarks);
+      repaired +=
+          repair(requireNonNull(mending), table, requireNonNull(layout), differences, remarks);
     } else if (earlier != null && !differences.isEmpty()) {
       earlier.remarks().stream().filter(remark -> !remarks.contains(remark)).forEach(remarks::add);
     }
@@ -155,10 +165,14 @@ public final class Verifier {
             remarks));
   }
 
-  private long repair(
-      TableName table, Layout layout, List<Difference> differences, List<String> remarks) {
-    try (Engine.Targets target = replication.openTargetToRepair()) {
-      Repair repair = new Repair(target.loading(), table, layout);
+  private static long repair(
+      LoadTarget target,
+      TableName table,
+      Layout layout,
+      List<Difference> differences,
+      List<String> remarks) {
+    try {
+      Repair repair = new Repair(target, table, layout);
       long mended = repair.mend(differences);
       remarks.addAll(repair.remarks());
       return mended;
@@ -166,6 +180,7 @@ public final class Verifier {
       if (fault.needsOperator()) {
         throw fault;
       }
+      target.rollback();
       return 0; // a deadlock with the replicat, say: the next round sees what is left
     }
   }

@@ -3,7 +3,9 @@ package io.strait.node.verify;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.node.capture.Entries;
+import io.strait.node.database.Cascade;
 import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.TableName;
 import io.strait.persistence.format.EntryReader;
 import io.strait.persistence.trail.TrailEvent;
 import io.strait.persistence.trail.TrailReader;
@@ -21,6 +23,9 @@ final class Window {
 
   /** Tables that were altered or truncated, so that their changes alone do not tell their rows. */
   private final Set<Long> unsettled = new HashSet<>();
+
+  /** Tables whose rows the source may have changed without logging them. */
+  private final Set<TableName> cascaded = new HashSet<>();
 
   Window() {}
 
@@ -40,6 +45,7 @@ final class Window {
           open = null;
         } else if (open != null && entry instanceof Entry.RowChange change) {
           long table = change.table().sourceId();
+          Cascade.setOffBy(change).forEach(cascade -> cascaded.add(cascade.child()));
           if (tables.contains(table) && (bytes += change.size() + 100L) <= MOST_BYTES) {
             open.add(change);
           } else if (tables.contains(table)) {
@@ -54,6 +60,10 @@ final class Window {
 
   boolean explains(long table) {
     return !unsettled.contains(table);
+  }
+
+  boolean hasCascadeInto(TableName table) {
+    return cascaded.contains(table);
   }
 
   List<List<Entry.RowChange>> transactions() {

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -60,6 +61,16 @@ class VerifyIT {
     assertThat(ends.run("verify @_rep, repair")).contains("No difference in 3 tables");
     assertThat(ends.targetRows("table twins")).containsExactly("a|{1}", "a|{1}", "b|NULL");
     assertThat(ends.targetRows("select sum(qty) from stock where id < 9")).containsExactly("36");
+
+    ends.source.execute(
+        "alter table stock rename to store; alter table store alter qty type text using qty + 1, add extra int default 4");
+    ends.run("reload @_rep, table public.twins");
+    assertThat(ends.run("verify @_rep"))
+        .contains("public.store: 30000 rows, equal", "No difference in 3");
+    ends.target.execute("alter table store drop note");
+    found = Ends.NODE.cli().run("verify", ends.replicat);
+    found.failed();
+    assertThat(found.out()).contains("public.store: not compared", "lacks 1 column (note)");
   }
 
   @Test
@@ -100,7 +111,9 @@ class VerifyIT {
     CompletableFuture<Void> transfers = CompletableFuture.runAsync(() -> transfer(done));
     try {
       for (int run = 1; run <= RUNS_UNDER_LOAD; run++) {
-        assertThat(ends.run("verify @_rep")).contains("No difference in 2 tables");
+        assertThat(ends.run("verify @_rep"))
+            .contains("No difference in 2 tables")
+            .doesNotContain("Not compared");
         ends.target.execute(
             "update account set balance = -1 where id = "
                 + (1000 + run)
@@ -116,6 +129,29 @@ class VerifyIT {
       transfers.get();
     }
     ends.assertSame();
+  }
+
+  @Test
+  void twoRepairsAtOnceDoubleNoRow() {
+    ends.source.execute(
+        "create table twins as select n % 2 as mark from generate_series(1, 2000) n");
+    ends.replicate();
+    ends.target.execute("delete from twins where mark = 1; create table deleted (mark int)");
+    ends.target.execute(
+        """
+        create function note() returns trigger language plpgsql as 'begin insert into public.deleted values (1); return null; end';
+        create trigger noting after delete on twins for each row execute function note();
+        alter table twins enable always trigger noting""");
+    Stream.generate(
+            () ->
+                CompletableFuture.runAsync(
+                    () -> Ends.NODE.cli().run(ends.named("verify @_rep, repair")),
+                    work -> new Thread(work).start()))
+        .limit(2)
+        .toList()
+        .forEach(CompletableFuture::join);
+    assertThat(ends.targetRows("select count(*), (select count(*) from deleted) from twins"))
+        .containsExactly("2000|0");
   }
 
   private void transfer(AtomicBoolean done) {

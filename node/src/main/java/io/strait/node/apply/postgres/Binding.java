@@ -70,8 +70,12 @@ record Binding(int index, Column source, Attribute target, boolean binary) {
           ? Optional.empty()
           : differ(sized(value), typed(value));
     }
-    if ((TEXTS.contains(to) && unsized) || (JSON.contains(from) && JSON.contains(to))) {
+    if ((TEXTS.contains(to) && unsized)
+        || ((JSON.contains(from) || TEXTS.contains(from)) && JSON.contains(to))) {
       return Optional.empty();
+    }
+    if (NUMBERS.contains(from) && to.equals("boolean")) {
+      return differ(cast(sized(value), "integer"), cast(value, "numeric"));
     }
     String stored = cast(sized(value), "text");
     if (NUMBERS.contains(from) && NUMBERS.contains(to)) {

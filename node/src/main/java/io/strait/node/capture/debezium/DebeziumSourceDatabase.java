@@ -227,6 +227,11 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable,
   }
 
   @Override
+  public Snapshot view(Selection selection) {
+    return snapshot(enrolment.list(selection), false);
+  }
+
+  @Override
   public long barrier(String capture) {
     return dialect.mark();
   }

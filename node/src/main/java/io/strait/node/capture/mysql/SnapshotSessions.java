@@ -49,7 +49,10 @@ final class SnapshotSessions implements AutoCloseable {
         sessions.forEach(SnapshotSessions::allowEarlyUnlock);
       }
       Optional<String> unlocked =
-          server.dialect().mariaDb() ? beginWithoutLock() : Optional.empty();
+          server.dialect().mariaDb()
+                  && server.session().call(open -> Sql.holds(open, "select @@log_bin"))
+              ? beginWithoutLock()
+              : Optional.empty();
       if (unlocked.isEmpty() && !placeRequired) {
         keep(sessions.subList(0, 1));
         sessions.get(0).execute(BEGIN);

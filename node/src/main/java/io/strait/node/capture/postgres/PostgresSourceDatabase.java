@@ -53,8 +53,10 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   }
 
   @Override
-  public List<Candidate> tables(Selection selection) {
-    return selected(selection).stream().map(table -> new Candidate(table.lineage())).toList();
+  public List<SourceDatabase.Candidate> tables(Selection selection) {
+    return selected(selection).stream()
+        .map(table -> new SourceDatabase.Candidate(table.lineage()))
+        .toList();
   }
 
   @Override
@@ -146,10 +148,17 @@ public final class PostgresSourceDatabase implements SourceDatabase {
    select current_setting('wal_level') = 'logical' and (rolsuper or rolreplication) and not pg_is_in_recovery()
       and (select count(*) from pg_replication_slots) < current_setting('max_replication_slots')::int
    from pg_roles where rolname = session_user""";
+    return snapshot(selection, session.call(open -> Sql.holds(open, canDecode)));
+  }
+
+  private Snapshot snapshot(Selection selection, boolean tied) {
     return new PostgresSnapshot(
-        access,
-        session.call(open -> Sql.holds(open, canDecode)),
-        seen -> seen.tables("").stream().filter(t -> t.isIn(selection)).toList());
+        access, tied, seen -> seen.tables("").stream().filter(t -> t.isIn(selection)).toList());
+  }
+
+  @Override
+  public Snapshot view(Selection selection) {
+    return snapshot(selection, false);
   }
 
   @Override

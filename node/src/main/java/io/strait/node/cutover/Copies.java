@@ -1,0 +1,102 @@
+package io.strait.node.cutover;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.Upstream;
+import io.strait.node.engine.Engine;
+import io.strait.node.transform.Destination;
+import io.strait.node.transform.TableMap;
+import io.strait.node.transform.TargetNames;
+import io.strait.node.verify.Mirrors;
+import io.strait.node.verify.Replication;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Which of the source's tables a replicat copies, and where to. */
+final class Copies {
+  private final Set<Copy> all = new LinkedHashSet<>();
+  private final Map<TableName, List<Copy>> bySource;
+  private final Map<TableName, List<String>> columns = new HashMap<>();
+  private final End target;
+
+  Copies(Replication replication, End target) {
+    this.target = target;
+    Upstream.Passage passage = replication.upstream().open();
+    try (SourceDatabase source = replication.openSource();
+        Engine.Targets asked = replication.openTargetToAsk()) {
+      Mirrors mirrors = new Mirrors(replication, asked.applying());
+      TargetNames names = asked.applying().names();
+      for (TableDefinition table : source.captured(replication.capture())) {
+        passage
+            .outputOf(table)
+            .ifPresent(arriving -> add(table, arriving, replication.map(), names, mirrors));
+      }
+    }
+    bySource = all.stream().collect(Collectors.groupingBy(Copy::source));
+  }
+
+  private void add(
+      TableDefinition table,
+      TableDefinition arriving,
+      TableMap map,
+      TargetNames names,
+      Mirrors mirrors) {
+    List<TableName> lineage = arriving.lineage();
+    for (int level = 0; level < lineage.size(); level++) {
+      for (Destination to : map.destinations(lineage.subList(level, lineage.size()), names)) {
+        if (to.exists()) {
+          all.add(
+              new Copy(
+                  table.lineage().get(level),
+                  target.stored(to.target()),
+                  to.standsFor().equals(lineage.get(level)),
+                  mirrors.includes(arriving, to)
+                      && arriving.columns().stream().noneMatch(Column::isComputed)
+                      && arriving.columns().size() == table.columns().size()
+                      && to.rule().shaping().columns() == null));
+        }
+      }
+    }
+  }
+
+  Set<Copy> all() {
+    return all;
+  }
+
+  Set<TableName> sources() {
+    return bySource.keySet();
+  }
+
+  Set<TableName> targets() {
+    return all.stream().map(Copy::target).collect(toSet());
+  }
+
+  List<Copy> of(TableName source) {
+    return bySource.getOrDefault(source, List.of());
+  }
+
+  /** The target's schema for what else a source's schema holds. */
+  Optional<String> schemaFor(String sourceSchema) {
+    return all.stream()
+        .filter(copy -> copy.source().schema().equals(sourceSchema))
+        .map(copy -> copy.target().schema())
+        .findFirst();
+  }
+
+  /** The target's column of this name, or else one that differs in letter case. */
+  Optional<String> column(Copy copy, String name) {
+    List<String> names = columns.computeIfAbsent(copy.target(), target::columns);
+    return names.contains(name)
+        ? Optional.of(name)
+        : names.stream().filter(name::equalsIgnoreCase).findFirst();
+  }
+}

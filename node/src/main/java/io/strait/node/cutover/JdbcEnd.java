@@ -1,0 +1,133 @@
+package io.strait.node.cutover;
+
+import io.strait.node.apply.jdbc.Dialect;
+import io.strait.node.apply.jdbc.TargetCatalog;
+import io.strait.node.apply.jdbc.TargetTable;
+import io.strait.node.apply.jdbc.Writing;
+import io.strait.node.database.Access;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.types.NativeColumn;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What MySQL, MariaDB, Oracle and SQL Server share. */
+abstract class JdbcEnd extends End {
+  private static final Pattern ONLY_ON_POSTGRES =
+      Pattern.compile("MATCH FULL|DEFERRABLE|SET (?:NULL|DEFAULT) \\(.*\\)");
+
+  private final Writing writing;
+  private final TargetCatalog catalog;
+
+  JdbcEnd(Access access, Dialect.Kind kind) {
+    writing = new Writing(access, kind);
+    catalog = new TargetCatalog(writing);
+  }
+
+  /** Takes a shared lock on the whole table, or fails at once; and returns that error's number. */
+  record Probe(String statement, int busy) {}
+
+  abstract Probe probe(TableName table);
+
+  @Override
+  String engine() {
+    return writing.vendor().engine();
+  }
+
+  @Override
+  <T> T call(Sql.Work<T> work) {
+    return writing
+        .session()
+        .call(
+            open -> {
+              try {
+                T result = work.run(open);
+                open.commit();
+                return result;
+              } catch (SQLException refused) {
+                open.rollback();
+                throw refused;
+              }
+            });
+  }
+
+  @Override
+  String quote(String name) {
+    return writing.vendor().quote(name);
+  }
+
+  @Override
+  TableName stored(TableName name) {
+    return catalog.storedName(name);
+  }
+
+  /** The lists of transactions need more rights, and do not say which tables each has written. */
+  @Override
+  List<String> openWrites(Set<TableName> tables) {
+    return tables.stream()
+        .sorted()
+        .filter(table -> call(open -> isBusy(open, probe(table))))
+        .map(table -> table + " by an open transaction")
+        .toList();
+  }
+
+  private static boolean isBusy(Connection open, Probe probe) throws SQLException {
+    try {
+      Sql.execute(open, probe.statement());
+      return false;
+    } catch (SQLException e) {
+      if (e.getErrorCode() != probe.busy()) {
+        throw e;
+      }
+      return true;
+    }
+  }
+
+  @Override
+  List<Link> links(Set<TableName> children) {
+    catalog.forget();
+    return children.stream()
+        .sorted()
+        .flatMap(
+            child -> table(child).references().stream().filter(each -> each.child().equals(child)))
+        .map(each -> new Link(each.child(), each.key(), Optional.empty()))
+        .toList();
+  }
+
+  @Override
+  List<String> columns(TableName table) {
+    return table(table).columns().stream().map(NativeColumn::name).toList();
+  }
+
+  final TargetTable table(TableName name) {
+    return catalog
+        .find(name)
+        .orElseThrow(
+            () -> new Fault(Code.PLAN_OUTDATED, "Table " + name + " has gone.", "Try again."));
+  }
+
+  @Override
+  String optionsOf(Link link) {
+    Matcher special = ONLY_ON_POSTGRES.matcher(link.options().orElse(""));
+    if (special.find()) {
+      throw lacking(special.group());
+    }
+    return link.actions();
+  }
+
+  static Fault lacking(String feature) {
+    return new Fault(Code.TARGET_TABLE_REFUSED, "It needs " + feature + ".", "");
+  }
+
+  @Override
+  public void close() {
+    writing.close();
+  }
+}

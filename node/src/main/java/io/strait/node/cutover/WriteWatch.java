@@ -1,0 +1,109 @@
+package io.strait.node.cutover;
+
+import io.strait.config.InputException;
+import io.strait.node.capture.Entries;
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.run.Threads;
+import io.strait.node.run.Waiting;
+import io.strait.node.verify.Replication;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.format.EntryReader;
+import io.strait.persistence.trail.TrailBreak;
+import io.strait.persistence.trail.TrailEvent;
+import io.strait.persistence.trail.TrailReader;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a replicat's trail for changes to its tables that are committed from now on. It reads all
+ * along, since the trail is purged during a long comparison.
+ */
+final class WriteWatch implements AutoCloseable {
+  private static final Duration LONGEST_READ = Duration.ofMinutes(1);
+
+  private final Replication replication;
+  private final TrailReader reader;
+  private final Thread thread;
+  private volatile long readThrough;
+  private volatile @Nullable RuntimeException objection;
+
+  WriteWatch(Replication replication) {
+    this.replication = replication;
+    readThrough = replication.lastEvent();
+    long since;
+    try (SourceDatabase source = replication.openSource()) {
+      since = source.barrier(replication.capture());
+    }
+    reader = replication.openTrail();
+    reader.seek(readThrough + 1);
+    thread = Threads.start("cutover-watch", () -> follow(since));
+  }
+
+  static InputException refusal(String what) {
+    return new InputException(
+        "the source is still being written: "
+            + what
+            + "; stop the application, then give CUTOVER again");
+  }
+
+  /** Fails if a change has been seen. */
+  void check() {
+    RuntimeException found = objection;
+    if (found != null) {
+      throw found;
+    }
+  }
+
+  /** Fails as soon as one is seen within this time. */
+  void listen(Duration time) throws InterruptedException {
+    Waiting.until(time, () -> objection != null);
+    check();
+  }
+
+  /** Fails if any has been committed up to this call. */
+  void confirm() throws InterruptedException {
+    replication.catchUp();
+    long last = replication.lastEvent();
+    if (!Waiting.until(LONGEST_READ, () -> objection != null || readThrough >= last)) {
+      throw new Fault(
+          Code.JOURNAL_UNAVAILABLE, "The trail could not be read in time.", "Try again.");
+    }
+    check();
+  }
+
+  private void follow(long since) {
+    EntryReader decoder = new EntryReader();
+    boolean isNew = false;
+    try (reader) {
+      while (!Thread.currentThread().isInterrupted()) {
+        TrailEvent event = reader.next(Duration.ofSeconds(1));
+        if (event == null) {
+          continue;
+        }
+        for (Entry entry : decoder.read(event.batch())) {
+          isNew = entry instanceof Entry.Begin begin ? begin.csn() >= since : isNew;
+          for (TableDefinition table : Entries.tablesOf(entry)) {
+            if (isNew && replication.map().maps(table.lineage())) {
+              throw refusal(table.name() + " was changed during the cutover");
+            }
+          }
+        }
+        readThrough = event.number();
+      }
+    } catch (TrailBreak broken) {
+      objection = new Fault(Code.PLAN_OUTDATED, "The trail could not be followed.", "Try again.");
+    } catch (RuntimeException e) {
+      objection = e;
+    } catch (InterruptedException closed) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void close() {
+    thread.interrupt();
+  }
+}
