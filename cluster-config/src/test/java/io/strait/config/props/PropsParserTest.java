@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -178,13 +177,19 @@ class PropsParserTest {
         .hasMessageContaining(advice);
   }
 
-  @Test
-  void theManualNamesEveryBuiltPropertyOfTheFileHandlers() throws IOException {
-    String manual = Files.readString(Path.of("../docs/files.md"));
+  @ParameterizedTest
+  @org.junit.jupiter.params.provider.CsvSource({
+    "FILEWRITER, files",
+    "HDFS, files",
+    "KAFKA, kafka",
+    "ICEBERG, iceberg"
+  })
+  void theManualNamesEveryBuiltProperty(HandlerType type, String page) throws IOException {
+    String manual =
+        Files.readString(Path.of("../docs/files.md"))
+            + Files.readString(Path.of("../docs", page + ".md"));
 
-    assertThat(
-            Stream.of(HandlerType.FILEWRITER, HandlerType.HDFS)
-                .flatMap(type -> PropertyTable.of(type).stream()))
+    assertThat(PropertyTable.of(type))
         .filteredOn(property -> property.status() == Property.Status.BUILT)
         .map(property -> "`" + property.name().replace("*", ""))
         .filteredOn(name -> !manual.contains(name))

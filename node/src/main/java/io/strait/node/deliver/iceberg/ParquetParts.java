@@ -31,6 +31,7 @@ import org.apache.iceberg.io.DeleteSchemaUtil;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Reads and writes a table's data files and delete files. */
@@ -47,6 +48,14 @@ final class ParquetParts {
 
   private static final int ROWS_BETWEEN_LOOKS = 256;
 
+  private static final ClassLoader NO_RESOURCES =
+      new ClassLoader(ParquetParts.class.getClassLoader()) {
+        @Override
+        public java.net.@Nullable URL getResource(String name) {
+          return null;
+        }
+      };
+
   private final Table table;
   private final Supplier<String> newFile;
   private int rows;
@@ -59,7 +68,7 @@ final class ParquetParts {
   DataWriter<StructLike> newData() {
     rows = 0;
     try {
-      return Parquet.writeData(table.io().newOutputFile(newFile.get()))
+      return withoutHadoopFiles(() -> Parquet.writeData(table.io().newOutputFile(newFile.get())))
           .setAll(IN_LITTLE_MEMORY)
           .forTable(table)
           .createWriterFunc((schema, type) -> InternalWriter.createWriter(schema, type))
@@ -111,7 +120,7 @@ final class ParquetParts {
   DeleteFile writeDeletes(DataFile of, RoaringBitmap positions) {
     try {
       PositionDeleteWriter<StructLike> writer =
-          Parquet.writeDeletes(table.io().newOutputFile(newFile.get()))
+          withoutHadoopFiles(() -> Parquet.writeDeletes(table.io().newOutputFile(newFile.get())))
               .setAll(IN_LITTLE_MEMORY)
               .setAll(table.properties())
               .withSpec(table.spec())
@@ -132,6 +141,20 @@ final class ParquetParts {
       return writer;
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
+    }
+  }
+
+  /**
+   * A writer needs nothing of Hadoop's XML files, and parsing them takes longer than a small file.
+   */
+  private static <T> T withoutHadoopFiles(Supplier<T> builder) {
+    Thread thread = Thread.currentThread();
+    ClassLoader usual = thread.getContextClassLoader();
+    thread.setContextClassLoader(NO_RESOURCES);
+    try {
+      return builder.get();
+    } finally {
+      thread.setContextClassLoader(usual);
     }
   }
 

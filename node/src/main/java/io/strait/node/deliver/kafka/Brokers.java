@@ -1,7 +1,7 @@
 package io.strait.node.deliver.kafka;
 
+import io.strait.node.database.Owner;
 import io.strait.node.database.Scope;
-import io.strait.node.deliver.Handler;
 import java.io.Closeable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -50,10 +50,10 @@ final class Brokers implements AutoCloseable {
   private final List<Closeable> opened = new ArrayList<>();
   private @Nullable Admin admin;
 
-  Brokers(Map<String, String> given, Handler.Setup setup) {
-    scope = setup.scope();
-    identity = "strait-" + setup.owner().cluster() + "-" + setup.owner().process();
-    settings.put("client.id", "strait-" + setup.owner().process());
+  Brokers(Map<String, String> given, Owner owner, Scope scope) {
+    this.scope = scope;
+    identity = "strait-" + owner.cluster() + "-" + owner.process();
+    settings.put("client.id", "strait-" + owner.process());
     settings.putAll(given);
   }
 

@@ -12,6 +12,8 @@ public final class KafkaHandlers implements Handler.Factory {
     var props = (KafkaProps) setup.props();
     io.strait.config.syntax.Source file = Delivery.find(props.producerFile(), setup.library());
     return new KafkaHandler(
-        props, new Brokers(ProducerProps.parse(file.name(), file.text()), setup), setup);
+        props,
+        new Brokers(ProducerProps.parse(file.name(), file.text()), setup.owner(), setup.scope()),
+        setup);
   }
 }

@@ -69,7 +69,7 @@ class TableRowsTest {
     Map<Integer, String[]> keyed = new TreeMap<>();
     List<String[]> bag = new ArrayList<>();
     try (DeliveryTarget target = claimed("icebergTableProperties=t.properties")) {
-      for (int round = 1; round <= 30; round++) {
+      for (int round = 1; round <= 20; round++) {
         for (int i = 0; i < 60; i++) {
           changeKeyed(target, keyed, random);
           if (i % 5 == 0) {

@@ -10,11 +10,15 @@ import static io.strait.node.deliver.Records.place;
 import static io.strait.node.deliver.Records.publish;
 import static io.strait.node.deliver.Records.row;
 import static io.strait.node.deliver.Records.update;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.strait.config.props.ProducerProps;
 import io.strait.node.apply.Rejection;
 import io.strait.node.database.Owner;
+import io.strait.node.database.Scope;
+import io.strait.node.deliver.DeliveryState;
 import io.strait.node.deliver.DeliveryTarget;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
@@ -22,9 +26,9 @@ import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestKafka;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
-import java.util.Base64;
+import java.time.Duration;
 import java.util.List;
-import java.util.Random;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -112,33 +116,41 @@ class KafkaHandlerIT {
     assertThat(keys()).containsExactlyInAnyOrder("1", "3");
   }
 
-  /** The last record is too large, which with compression only the broker can tell. */
   @Test
-  void aTransactionThatWasCutIsResumedWhereItBrokeOff() throws Exception {
-    byte[] noise = new byte[2 << 20];
-    new Random(1).nextBytes(noise);
-    String cutOften =
-        "transaction.timeout.ms=1000\ncompression.type=gzip\nbatch.size=0\nbuffer.memory=4000000\n";
-    int count = 0;
-    for (String last : List.of(Base64.getEncoder().encodeToString(noise), "small")) {
-      try (DeliveryTarget target = handler(BRIEF, last.equals("small") ? "" : cutOften, 1)) {
-        assertThat(target.claim().checkpoint()).isNull();
-        for (count = 1; count <= 6000; count++) {
-          target.change(
-              table.name(),
-              new Entry.RowChange(
-                  table, Entry.Operation.INSERT, null, row("" + count, count == 6000 ? last : "x")),
-              place(1, count));
-        }
-        if (last.equals("small")) {
-          publish(target, 1);
-        } else {
-          assertThat(codeOf(() -> publish(target, 1))).isEqualTo(Code.TARGET_REFUSED);
-          assertThat(keys()).isNotEmpty();
-        }
+  void aTransactionThatWasCutIsResumedWhereItBrokeOff() {
+    var owner = new Owner("c", name, 1);
+    Map<String, String> settings = ProducerProps.parse("p", kafka.servers());
+    try (var brokers = new Brokers(settings, owner, new Scope())) {
+      var topics = new Topics(brokers, note -> {});
+      var producer = brokers.producer();
+      producer.initTransactions();
+      var whole = new DeliveryState(checkpoint(1), "", List.of(), Map.of());
+      var cutOften =
+          new Publication(
+              producer,
+              new Checkpoints(brokers, topics.ofCheckpoints(owner)),
+              1,
+              Duration.ZERO,
+              whole);
+      for (int record = 1; record <= 3; record++) {
+        byte[] id = Integer.toString(record).getBytes(UTF_8);
+        cutOften.add(
+            new Outgoing(topics.of("shop." + name).name(), id, id, 1, record, null, false));
       }
+      producer.flush();
     }
-    assertThat(keys()).hasSize(6000).doesNotHaveDuplicates();
+    try (DeliveryTarget next = handler(BRIEF, "", 2)) {
+      assertThat(next.claim().checkpoint()).isNull();
+      assertThat(keys()).containsExactlyInAnyOrder("1", "2");
+      for (int record = 1; record <= 4; record++) {
+        next.change(
+            table.name(),
+            new Entry.RowChange(table, Entry.Operation.INSERT, null, row("" + record, "x")),
+            place(1, record));
+      }
+      publish(next, 1);
+    }
+    assertThat(keys()).containsExactlyInAnyOrder("1", "2", "3", "4");
   }
 
   @Test
