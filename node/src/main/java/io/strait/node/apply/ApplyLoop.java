@@ -116,6 +116,10 @@ public final class ApplyLoop implements Committer.Listener {
         pending.dropOpen();
         bookmark.publish(true);
         needed.meet(loading);
+      } catch (ReloadInTheWay reload) {
+        pending.dropOpen();
+        bookmark.publish(true);
+        requireNonNull(router).await(reload, bookmark.csn());
       } catch (Diversion diversion) {
         pending.dropOpen();
         diversions.take(diversion);
@@ -276,9 +280,9 @@ public final class ApplyLoop implements Committer.Listener {
     } catch (Fault fault) {
       stopBeforeOpen();
       throw fault.needsOperator() ? fault.at(Committer.where(csn)) : fault;
-    } catch (LoadNeeded needed) {
+    } catch (LoadNeeded | ReloadInTheWay detour) {
       stopBeforeOpen();
-      throw needed;
+      throw detour;
     }
   }
 

@@ -251,6 +251,12 @@ final class Counterparts {
       return parentOf(table, to)
           .map(parent -> new Alteration.Attach(parent, attach.bound()))
           .orElse(null);
+    } else if (alteration instanceof Alteration.Inherit inherit) {
+      return tables.destinations(List.of(inherit.parent())).stream()
+          .filter(parent -> parent.exists() && !parent.target().equals(to.target()))
+          .findFirst()
+          .map(parent -> new Alteration.Inherit(parent.target(), inherit.inherits()))
+          .orElse(null);
     }
     return alteration instanceof Alteration.RenameTable
             || alteration instanceof Alteration.Rewritten

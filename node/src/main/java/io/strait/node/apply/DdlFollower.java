@@ -66,7 +66,9 @@ final class DdlFollower {
     }
     if (!change.has(Alteration.DropTable.class) && !before.lineage().equals(table.lineage())) {
       for (Destination to : tables.destinations(table.lineage())) {
-        if (memory.of(table, to.target()).isEmpty() && isNew(to, earlier)) {
+        if (memory.of(table, to.target()).isPresent() && !to.standsFor().equals(table.name())) {
+          remember(to.target()); // its parent's target has been renamed before it
+        } else if (memory.of(table, to.target()).isEmpty() && isNew(to, earlier)) {
           arrive(
               new Entry.Ddl(
                   table, table, List.of(new Alteration.CreateTable(), new Alteration.Rewritten())),
@@ -159,6 +161,9 @@ final class DdlFollower {
     for (Alteration alteration : DdlWords.taken(change, to.target(), rules)) {
       if (alteration instanceof Alteration.Detach && mirror) {
         targets.follow(to.target(), alteration, change);
+      } else if (alteration instanceof Alteration.Inherit && mirror) {
+        Optional.ofNullable(targets.withTargetNames(alteration, before, to))
+            .ifPresent(leave -> targets.follow(to.target(), leave, change));
       } else if (alteration instanceof Alteration.DropTable
           && mirror
           && rules.appliesDrops()
@@ -211,7 +216,7 @@ final class DdlFollower {
         targets.dissolve(change, to).ifPresent(parent -> reload(parent, true));
         return;
       } else if (mirror
-          && !isOfType(alteration)
+          && !holdsAtOnce(alteration)
           && (stale
               || staleness.isBelow(before.name())
               || (alteration instanceof Alteration.Attach && staleness.isInFamilyOf(table)))) {
@@ -238,8 +243,11 @@ final class DdlFollower {
     }
   }
 
-  private static boolean isOfType(Alteration alteration) {
-    return alteration instanceof Alteration.SetLabels
+  /** What other tables depend on, and no stale row can refuse. */
+  private static boolean holdsAtOnce(Alteration alteration) {
+    return (alteration instanceof Alteration.Inherit inherit && !inherit.inherits())
+        || alteration instanceof Alteration.SetLabels
+        || alteration instanceof Alteration.OfAttribute
         || alteration instanceof Alteration.RenameLabel;
   }
 

@@ -96,6 +96,9 @@ public final class Filling implements Steps {
         try {
           writer.insert(List.of(row));
         } catch (Rejection ofRow) {
+          if (!ofRow.names().equals(ofChunk.names())) {
+            break; // the rollback has brought a reloaded table's old rows and columns back
+          }
           throw broken(
               () ->
                   ofRow.asFault(

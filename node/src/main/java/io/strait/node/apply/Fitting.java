@@ -23,6 +23,7 @@ final class Fitting {
     if ((alteration instanceof Alteration.SetNotNull set && set.notNull())
         || (alteration instanceof Alteration.AddIndex index && index.unique())
         || (alteration instanceof Alteration.SetKey && (!own || rule.keepsHistory()))
+        || alteration instanceof Alteration.Inherit
         || alteration instanceof Alteration.Detach) {
       return Optional.empty();
     } else if (alteration instanceof Alteration.DropColumn drop && (!own || rule.keepsHistory())) {

@@ -147,12 +147,14 @@ final class Refill implements Steps {
     return copy.merges() && session.records().isEmpty() ? Feeds.LENIENT : run.steering();
   }
 
-  /** Applies those of the held entries that the snapshot lacks. */
-  void replay(List<Entry> entries) {
+  /** Applies those of the held entries that the snapshot lacks, and that lie before a position. */
+  void replay(List<Entry> entries, long before) {
     for (Entry entry : entries) {
       if (entry instanceof Entry.Begin begin) {
         place = new Place(begin, 0, 0, 0);
-      } else if (entry instanceof Entry.RowChange change && place.csn() >= snapshot.cut()) {
+      } else if (entry instanceof Entry.RowChange change
+          && place.csn() >= snapshot.cut()
+          && place.csn() < before) {
         place = new Place(place.transaction(), 0, 0, place.sequence() + 1);
         feeds
             .computeIfAbsent(change.table(), this::feedsOf)

@@ -6,6 +6,7 @@ import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
 import io.strait.node.load.LoadTarget;
 import io.strait.node.load.Snapshot;
+import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.run.Run;
 import io.strait.node.run.Threads;
@@ -28,16 +29,24 @@ import org.jspecify.annotations.Nullable;
  * the replicat completes with the changes since.
  *
  * <p>Neither thread ever waits for the other while it holds locks: if the replicat does not come in
- * time, the rows are committed as of the cut, with their tables still stale.
+ * time, the rows are committed as of the plan, with their tables still stale. Rows that the next
+ * try would double are rolled back instead.
  */
 final class Reload {
   private static final Duration HANDOVER = Duration.ofSeconds(3);
+
+  private static final Duration HANDOVER_OR_NOTHING = Duration.ofMinutes(1);
+  private static final Duration LONGEST_WAIT = Duration.ofMillis(100);
+
+  /** {@code early} are the changes up to the plan, whose deletes the snapshot would undo. */
+  private record Orders(ReloadPlan plan, HeldChanges early) {}
 
   private final String capture;
   private final Loading.Supply supply;
   private final TableMap map;
   private final Run run;
-  private final CompletableFuture<ReloadPlan> planned = new CompletableFuture<>();
+  private final CompletableFuture<Orders> planned = new CompletableFuture<>();
+  private final CountDownLatch rowsIn = new CountDownLatch(1);
   private final CountDownLatch ended = new CountDownLatch(1);
   private volatile @Nullable Snapshot snapshot;
   private volatile @Nullable Refill copied;
@@ -78,11 +87,15 @@ final class Reload {
         Snapshot taken = snapshotOfAll(source, capture);
         LoadTarget session = supply.target().another()) {
       snapshot = taken;
-      ReloadPlan plan = planned.join();
+      Orders orders = planned.join();
+      ReloadPlan plan = orders.plan();
       Refill refill = new Refill(plan, taken, session, supply, map, run);
       refill.copy(this::checkWanted);
+      orders.early().drain(entries -> refill.replay(entries, Long.MAX_VALUE));
       copied = refill;
-      if (!ended.await(HANDOVER.toMillis(), TimeUnit.MILLISECONDS)) {
+      rowsIn.countDown();
+      Duration patience = plan.repeatable() ? HANDOVER : HANDOVER_OR_NOTHING;
+      if (!ended.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
         commitAlone(refill, plan);
         ended.await();
       }
@@ -104,6 +117,10 @@ final class Reload {
   private synchronized void commitAlone(Refill refill, ReloadPlan plan) {
     checkWanted();
     copied = null;
+    if (!plan.repeatable()) {
+      throw new Fault(
+          Code.PLAN_OUTDATED, "The replicat was busy with one transaction for too long.", "");
+    }
     refill.commit(plan.paidUp());
     committed = true;
     copied = refill;
@@ -121,8 +138,13 @@ final class Reload {
     return Optional.ofNullable(snapshot);
   }
 
-  void begin(ReloadPlan plan) {
-    planned.complete(plan);
+  void begin(ReloadPlan plan, HeldChanges early) {
+    planned.complete(new Orders(plan, early));
+  }
+
+  /** Returns when the rows are in, or after a moment. */
+  void awaitRows() throws InterruptedException {
+    rowsIn.await(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   /** If the rows are in, adds the changes before this position, commits, and returns the states. */
@@ -132,7 +154,7 @@ final class Reload {
       return Optional.empty();
     }
     try {
-      held.drain(refill::replay);
+      held.drain(entries -> refill.replay(entries, csn));
       return Optional.of(refill.finish(capture, csn));
     } finally {
       end();

@@ -18,8 +18,10 @@ import java.util.stream.Stream;
  *
  * @param settled the stale states that it ends
  * @param emptied the target's tables that lose all their rows first
+ * @param repeatable whether no row would be doubled, were it carried out twice
  */
-record ReloadPlan(List<Copy> copies, List<TableState> settled, Set<TableName> emptied) {
+record ReloadPlan(
+    List<Copy> copies, List<TableState> settled, Set<TableName> emptied, boolean repeatable) {
   /** {@code table} is the source's as the trail has it. */
   record Copy(Snapshot.Table source, TableDefinition table, Destination to, boolean mirror) {
     /** Rows that are there stay, and one with the same key is overwritten. */
@@ -65,7 +67,10 @@ record ReloadPlan(List<Copy> copies, List<TableState> settled, Set<TableName> em
         }
       }
     }
-    return new ReloadPlan(copies, settled, emptied);
+    boolean repeatable =
+        !tables.keepsRecords()
+            && copies.stream().allMatch(copy -> copy.mirror() || tables.findsRows(copy.to()));
+    return new ReloadPlan(copies, settled, emptied, repeatable);
   }
 
   boolean copies(long sourceId, TableName target) {

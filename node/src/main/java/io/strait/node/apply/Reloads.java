@@ -1,5 +1,7 @@
 package io.strait.node.apply;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.config.names.TablePattern;
 import io.strait.config.names.TablePatterns;
 import io.strait.node.capture.Selection;
@@ -40,6 +42,10 @@ final class Reloads implements AutoCloseable {
   private @Nullable Reload reload;
   private @Nullable ReloadPlan plan;
   private HeldChanges held = new HeldChanges();
+
+  /** Those held until the plan was made. From then on they are the reload's to read. */
+  private HeldChanges early = new HeldChanges();
+
   private long disturbedAt;
   private long lastRequest;
   private long nextTryAt = System.nanoTime();
@@ -88,18 +94,8 @@ final class Reloads implements AutoCloseable {
     if (reload == null) {
       return (isBusy() && System.nanoTime() - nextTryAt >= 0 && start(csn)) || requested;
     }
-    Fault failure = reload.failure().orElse(null);
-    if (failure != null) {
-      retryAfter(failure);
-      return true;
-    } else if (plan != null) {
-      Optional<List<TableState>> finished = reload.finish(held, csn);
-      finished.ifPresent(
-          states -> {
-            end();
-            states.forEach(memory::put);
-          });
-      return finished.isPresent() || requested;
+    if (plan != null || reload.failure().isPresent()) {
+      return finishIfCopied(csn) || requested;
     }
     Snapshot snapshot = reload.snapshot().filter(taken -> csn >= taken.cut()).orElse(null);
     if (snapshot == null) {
@@ -109,9 +105,35 @@ final class Reloads implements AutoCloseable {
       end();
     } else {
       plan = ReloadPlan.of(snapshot, reload.upstream(), tables, staleness);
-      reload.begin(plan);
+      early = held;
+      held = new HeldChanges();
+      reload.begin(plan, early);
     }
     return true;
+  }
+
+  /** Waits until the reload that is writing has ended, with every change before this position. */
+  void complete(long csn) throws InterruptedException {
+    while (plan != null && !run.stopping()) {
+      requireNonNull(reload).awaitRows();
+      finishIfCopied(csn);
+    }
+  }
+
+  /** Returns whether the reload has ended, one way or the other. */
+  private boolean finishIfCopied(long csn) {
+    Fault failure = requireNonNull(reload).failure().orElse(null);
+    if (failure != null) {
+      retryAfter(failure);
+      return true;
+    }
+    Optional<List<TableState>> finished = reload.finish(held, csn);
+    finished.ifPresent(
+        states -> {
+          end();
+          states.forEach(memory::put);
+        });
+    return finished.isPresent();
   }
 
   private boolean start(long csn) {
@@ -220,9 +242,8 @@ final class Reloads implements AutoCloseable {
         || tables.target().isEmpty(to.target())) {
       return true;
     }
-    boolean keyed =
-        tables.target().describe(to.target()).filter(shape -> !shape.key().isEmpty()).isPresent();
-    if (staleness.keepsHistory(to) || !keyed) {
+    boolean merges = tables.findsRows(to);
+    if (!merges) {
       run.note(
           to.target()
               + " is not loaded afresh from "
@@ -233,7 +254,7 @@ final class Reloads implements AutoCloseable {
                   : "it is no mirror, and has no key.")
               + " Its earlier rows stay as they are.");
     }
-    return keyed && !staleness.keepsHistory(to);
+    return merges;
   }
 
   private Loading.Supply supply() {
@@ -246,6 +267,7 @@ final class Reloads implements AutoCloseable {
     reload = null;
     plan = null;
     disturbedAt = 0;
+    early.close();
     held.close();
     held = new HeldChanges();
     return committed;

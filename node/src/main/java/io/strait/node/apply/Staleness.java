@@ -140,6 +140,7 @@ final class Staleness {
                             change,
                             each ->
                                 Unfollowed.changesColumns(each)
+                                    || each instanceof Alteration.Generate
                                     || each instanceof Alteration.AddIndex
                                     || each instanceof Alteration.DropIndex));
                   }

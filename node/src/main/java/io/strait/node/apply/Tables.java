@@ -30,6 +30,12 @@ record Tables(
     return (target.onlyAppends() || (holdsNoMore && !table.partial())) && isOwn(to);
   }
 
+  /** Whether the target can tell a row that it has already from a new one. */
+  boolean findsRows(Destination to) {
+    return !to.rule().keepsHistory()
+        && target.describe(to.target()).filter(shape -> !shape.key().isEmpty()).isPresent();
+  }
+
   /** A pipeline knows all that feed it, so there it is enough that no other table does. */
   boolean isOwn(Destination to) {
     boolean alone =

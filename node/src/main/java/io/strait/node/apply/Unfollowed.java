@@ -84,6 +84,7 @@ final class Unfollowed {
         if (changesColumns(alteration)) {
           forColumns.addAll(statements(to, alteration, change));
         } else if (alteration instanceof Alteration.SetLabels
+            || alteration instanceof Alteration.OfAttribute
             || alteration instanceof Alteration.RenameLabel
             || (alteration instanceof Alteration.Detach
                 && table.ancestors().isEmpty() != gone
@@ -133,7 +134,10 @@ final class Unfollowed {
                 change ->
                     change.has(Alteration.Attach.class)
                         || (change.has(Alteration.Detach.class) && isFlat(to, first.before())));
-    boolean rewritten = changes.stream().anyMatch(change -> change.has(Alteration.Rewritten.class));
+    boolean rewritten =
+        changes.stream()
+            .anyMatch(
+                change -> change.has(Alteration.Rewritten.class) || keepsOldLabels(to, change));
     if (!(moved || rewritten || addedAgain)
         || to.rule().keepsHistory()
         || staleness.isInFamilyOf(first.before())) {
@@ -164,6 +168,19 @@ final class Unfollowed {
       // Whether the operator's ALTER gave the old rows the same values cannot be told.
       staleness.mark(last.table(), to.target(), csn);
     }
+  }
+
+  /** Where no statement can rename a label, as in a column of text, only a reload does. */
+  private boolean keepsOldLabels(Destination to, Entry.Ddl change) {
+    SchemaEditor editor = tables.target().schema();
+    return change.alterations().stream()
+        .filter(
+            each ->
+                each instanceof Alteration.RenameLabel && statements(to, each, change).isEmpty())
+        .anyMatch(
+            each ->
+                editor.follow(to.target(), each, change, tables.run()::note)
+                    == SchemaEditor.Outcome.NEEDS_RELOAD);
   }
 
   private void judgeAttached(Entry.Ddl change, Destination to, long csn) {

@@ -12,14 +12,11 @@ import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
-import io.strait.node.problem.Words;
 import io.strait.node.run.Phase;
 import io.strait.node.run.Run;
 import io.strait.node.transform.TableMap;
 import io.strait.persistence.change.Alteration;
-import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
-import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
@@ -161,7 +158,8 @@ public final class Loader implements Loading {
           if (followsDdl && plan.hasOtherShapes(wanted)) {
             throw changedMeanwhile();
           }
-          copy(source, from.capture(), supply, plan, wanted);
+          new FirstLoad(map, target, sessions, run)
+              .copy(source, from.capture(), supply, plan, wanted);
         } catch (Fault fault) {
           if (!followsDdl || fault.code() != Code.SCHEMA_CHANGED) {
             throw fault;
@@ -257,88 +255,7 @@ public final class Loader implements Loading {
     }
   }
 
-  private void copy(
-      SourceDatabase source,
-      String capture,
-      Supply supply,
-      LoadPlan plan,
-      Map<TableName, List<TableDefinition>> wanted)
-      throws InterruptedException {
-    Upstream.Passage passage = supply.upstream().open();
-    Set<TableName> shared = plan.takeOver(wanted);
-    Set<Long> ids =
-        wanted.values().stream()
-            .flatMap(List::stream)
-            .map(TableDefinition::sourceId)
-            .collect(toSet());
-    try (Snapshot snapshot = source.snapshot(capture, ids)) {
-      List<TableLoad> loads = new ArrayList<>();
-      wanted.forEach(
-          (table, feeders) ->
-              loads.add(
-                  new TableLoad(
-                      table,
-                      feeders.stream()
-                          .map(feeder -> inSnapshot(snapshot, feeder, passage))
-                          .toList(),
-                      passage,
-                      shared.contains(table),
-                      capture,
-                      snapshot.cut(),
-                      (session, feeder, into) ->
-                          new Filling(
-                              session,
-                              feeder,
-                              supply.upstream(),
-                              map,
-                              session.names(),
-                              into,
-                              snapshot.cut(),
-                              run.steering(),
-                              run))));
-      run.note(
-          "Loading "
-              + Words.some(wanted.keySet(), "table")
-              + " as of "
-              + Position.format(snapshot.cut())
-              + ".");
-
-      new ParallelCopy(snapshot, target, loads, supply.throttle(), run).run(sessions);
-      run.note(
-          "Loaded "
-              + Words.count(loads.stream().mapToLong(TableLoad::rows).sum(), "row")
-              + " as of "
-              + Position.format(snapshot.cut())
-              + ".");
-    }
-  }
-
   private static Fault changedMeanwhile() {
     return new Fault(Code.SCHEMA_CHANGED, "A table has been altered since its load began.", "");
-  }
-
-  private static Snapshot.Table inSnapshot(
-      Snapshot snapshot, TableDefinition table, Upstream.Passage passage) {
-    return snapshot
-        .table(table.sourceId())
-        .filter(
-            found ->
-                passage
-                    .outputOf(found.definition())
-                    .filter(
-                        output ->
-                            output.lineage().equals(table.lineage())
-                                && names(output).equals(names(table)))
-                    .isPresent())
-        .orElseThrow(
-            () ->
-                new Fault(
-                    Code.SOURCE_TABLE_BUSY,
-                    "Table " + table.name() + " was dropped or altered just now.",
-                    ""));
-  }
-
-  private static List<String> names(TableDefinition table) {
-    return table.columns().stream().map(Column::name).toList();
   }
 }

@@ -35,6 +35,7 @@ public final class DdlWords {
               ? "RENAME"
               : "ALTER";
     } else if (alteration instanceof Alteration.RenameLabel
+        || alteration instanceof Alteration.OfAttribute
         || (alteration instanceof Alteration.SetLabels && change.alterations().size() == 1)) {
       object = "TYPE";
     }
@@ -71,6 +72,11 @@ public final class DdlWords {
       return "ALTER TYPE " + labels.type() + " ADD VALUE";
     } else if (alteration instanceof Alteration.RenameLabel rename) {
       return "ALTER TYPE " + rename.type() + " RENAME VALUE";
+    } else if (alteration instanceof Alteration.OfAttribute of) {
+      return "ALTER TYPE "
+          + of.type()
+          + " "
+          + action(of.attribute()).replaceFirst("COLUMN", "ATTRIBUTE");
     } else if (alteration instanceof Alteration.Attach attach) {
       return "ALTER TABLE " + attach.parent() + " ATTACH PARTITION " + table;
     } else if (alteration instanceof Alteration.Detach detach) {
@@ -101,8 +107,12 @@ public final class DdlWords {
           + " DEFAULT";
     } else if (alteration instanceof Alteration.SetNotNull set) {
       return "ALTER COLUMN " + columns + (set.notNull() ? " SET" : " DROP") + " NOT NULL";
+    } else if (alteration instanceof Alteration.Generate generate) {
+      return "ALTER COLUMN " + TableName.readable(generate.name()) + " SET EXPRESSION";
     } else if (alteration instanceof Alteration.SetKey) {
       return columns.isEmpty() ? "DROP PRIMARY KEY" : "ADD PRIMARY KEY (" + columns + ")";
+    } else if (alteration instanceof Alteration.Inherit inherit) {
+      return (inherit.inherits() ? "INHERIT " : "NO INHERIT ") + inherit.parent();
     } else if (alteration instanceof Alteration.DropCheck check) {
       return "DROP CONSTRAINT " + TableName.readable(check.name());
     }

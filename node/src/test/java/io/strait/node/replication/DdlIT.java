@@ -85,6 +85,30 @@ class DdlIT {
               "alter type mood rename value 'sad' to 'blue'; insert into t values (3, 'blue')",
               "create type size as enum ('s', 'l'); alter table t add s size default 'l', add many size[]; update t set many = '{s}'"),
           follows(
+              "retired_types",
+              "create type mood as enum ('sad'); create domain small as int check (value < 5); create domain id as int;"
+                  + " create table t (id id primary key, m mood, n small); create table u (m mood[])",
+              "insert into t values (1, 'sad', 1); insert into u values ('{sad}')",
+              "alter domain small drop constraint small_check; insert into t values (2, 'sad', 9)",
+              "alter table t drop m, alter id type int; alter table u drop m, add n int; drop domain id"),
+          reloads(
+              "replaced_enum",
+              "create type mood as enum ('sad'); create table t (id int primary key, m mood)",
+              "insert into t values (1, 'sad')",
+              "alter type mood rename to old; insert into t values (2, 'sad'); create type mood as enum ('sad', 'glad')",
+              "alter table t alter m type mood using m::text::mood; drop type old; insert into t values (3, 'glad')"),
+          reloads(
+              "composite",
+              "create type pair as (a int, b int); create table t (id int primary key, p pair); insert into t values (1, (1, 2))",
+              "alter type pair drop attribute a, add attribute c text; insert into t values (2, (3, 'x'))",
+              "alter type pair rename attribute b to d; alter type pair add attribute e date"),
+          follows(
+              "inherited",
+              T + "; create table c () inherits (t); insert into c values (3, 'c', 3)",
+              "create table d (w int) inherits (t); insert into d values (4, 'd', 4, 4); alter table t add z int default 1",
+              "alter table only t drop v; alter table t drop n; alter table t rename z to y",
+              "alter table c no inherit t; alter table c rename y to x; alter table t add later int"),
+          follows(
               "created",
               T,
               "create table \"Odd \"\"one\" (b text not null default 'x', a int, at date default current_date, primary key (a, b)); insert into \"Odd \"\"one\" (a) values (1)",
@@ -112,6 +136,13 @@ class DdlIT {
               "alter table t add r float8 not null default random(); create unique index on t (r)",
               "alter table t rename r to s; insert into t (id) values (3)",
               "alter table t rename to u"),
+          reloads(
+              "generated",
+              T,
+              "alter table t add g int generated always as (-n * 2) stored, add h text generated always as (case when n > 1 then upper(v) || ''')' else n::varchar(3) end) stored",
+              "create table u (\"A b\" text, w tsvector generated always as (to_tsvector('english', \"A b\")) stored); insert into u values ('cats')",
+              "insert into t values (3, 'c', 3); update t set n = 7 where id = 1",
+              "alter table t drop v cascade"),
           reloads(
               "converted",
               T,
@@ -144,6 +175,9 @@ class DdlIT {
       union all
       select oid::regclass || pg_get_expr(relpartbound, oid) from pg_class
       where relnamespace = '$s'::regnamespace and relpartbound is not null
+      union all
+      select inhrelid::regclass || ' ' || inhparent::regclass from pg_inherits
+      join pg_class c on c.oid = inhrelid where relnamespace = '$s'::regnamespace and relkind = 'r'
       union all
       select typname || string_agg(enumlabel, ' ' order by enumsortorder) from pg_enum
       join pg_type t on t.oid = enumtypid where typnamespace = '$s'::regnamespace group by typname
@@ -319,6 +353,10 @@ class DdlIT {
     assertThat(ends.report(ends.replicat))
         .contains("default of public.own.n is an expression", "was left out");
 
+    ends.source.execute(
+        asApp + "alter table own add g int generated always as (public.f()) stored");
+    assertThat(ends.abendOf(ends.replicat)).contains("Column g is generated with a function");
+
     ends.run("stop @_*\ndelete @_ext");
     assertThat(
             ends.source.rows(
@@ -342,12 +380,18 @@ class DdlIT {
 
   @Test
   void withoutDdlAChangeThatTheTargetCannotShowAsksForAReload() {
-    ends.source.execute(T + "; " + PARTS);
+    ends.source.execute(
+        T
+            + "; create type mood as enum ('a', 'b'); alter table t alter v type mood using v::mood; "
+            + PARTS);
+    ends.target.execute("create table t (id int primary key, v text, n int)");
     ends.replicate();
     ends.replicatParams("MAP *.*, TARGET *.*;");
-
     for (String change :
-        List.of("alter table t alter n type int using n + 1", "alter table t drop n, add n int")) {
+        List.of(
+            "alter table t alter n type int using n + 1",
+            "alter table t drop n, add n int",
+            "alter type mood rename value 'a' to 'z'")) {
       ends.backlog(change);
       assertThat(ends.abendOf(ends.replicat))
           .contains("SCHEMA_CHANGED", "RELOAD " + ends.replicat + ", TABLE public.t");

@@ -17,6 +17,7 @@ final class RandomChanges {
           "mood default 'm0'",
           "int[] default '{1}'",
           "int not null default (random() * 100)",
+          "int generated always as (id * 2) stored",
           "timestamptz default now()");
 
   private final Random random;

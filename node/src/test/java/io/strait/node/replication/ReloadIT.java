@@ -6,6 +6,7 @@ import io.strait.node.testing.TestCluster;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -60,6 +61,34 @@ class ReloadIT {
     assertThat(ends.target.rows("table copy order by 1")).containsExactly("1|1", "2|2", "3|3");
     assertThat(ends.target.rows("table part order by 1")).containsExactly("2|2", "3|3", "9|9");
     assertThat(ends.target.rows("table history order by 1")).containsExactly("2|0", "9|9");
+  }
+
+  @Test
+  void aReloadThatBreaksOffLosesNoDeleteAndDoublesNoRowWhereTheTargetIsNoMirror() {
+    ends.source.execute(
+        "create table big (id int primary key, v int); alter table big replica identity full; create table other (n int)");
+    ends.target.execute(
+        "create table big (id int primary key, v int); create table keyless (id int, v int); create table other (n int)");
+    String filtered =
+        "MAXLOADRATE 200\nMAP public.big, TARGET public.big, WHERE (id > 0);\nMAP public.other, TARGET public.other;";
+    ends.startClassic("TABLE public.*;", filtered);
+    ends.source.execute("insert into big select generate_series(1, 200), 0");
+    ends.catchUp();
+
+    ends.run("stop @_rep");
+    ends.replicatParams(filtered + "\nMAP public.big, TARGET public.keyless, WHERE (id > 0);");
+    ends.source.execute("update big set v = 1 where id = 5");
+    ends.run("reload @_rep, table public.big\nstart @_rep");
+    awaitCopy();
+    ends.source.execute("delete from big where id = 200; insert into other values (1)");
+    TestCluster.await("the delete is passed")
+        .until(() -> !ends.target.rows("table other").isEmpty());
+    ends.run("kill @_rep\nstart @_rep");
+    ends.catchUp();
+
+    List<String> rows = ends.source.rows("table big order by 1");
+    assertThat(ends.target.rows("table big order by 1")).isEqualTo(rows);
+    assertThat(ends.target.rows("table keyless order by 1")).isEqualTo(rows);
   }
 
   private void awaitCopy() {

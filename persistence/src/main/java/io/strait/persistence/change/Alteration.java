@@ -1,6 +1,7 @@
 package io.strait.persistence.change;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +75,20 @@ public sealed interface Alteration {
 
   record SetNotNull(String name, boolean notNull) implements OfColumn {}
 
+  /**
+   * How a generated column is computed. It goes with the table or the column that is new.
+   *
+   * @param formula empty if it needs more than the engine has built in
+   * @param replaces whether the column had another formula before
+   */
+  record Generate(String name, List<Term> formula, List<String> inputs, boolean replaces)
+      implements OfColumn {
+    @Override
+    public List<String> columns() {
+      return Stream.concat(Stream.of(name), inputs.stream()).toList();
+    }
+  }
+
   /** The primary key, in its own order; empty if the table has none from now on. */
   record SetKey(List<String> columns, boolean deferrable) implements Alteration {}
 
@@ -103,7 +118,9 @@ public sealed interface Alteration {
 
   record RenameIndex(String name, String to) implements Alteration {}
 
-  /** Rows need no longer pass the check of this name. That one was added is not told. */
+  /**
+   * Rows need no longer pass the table's or a domain's check of this name. A new one is not told.
+   */
   record DropCheck(String name) implements Alteration {}
 
   /**
@@ -115,6 +132,10 @@ public sealed interface Alteration {
 
   /** Every value that had the label has the new one, with no change in the log. */
   record RenameLabel(TableName type, String label, String to, List<String> columns)
+      implements Alteration {}
+
+  /** An attribute is added, dropped or renamed, in a composite type that these columns have. */
+  record OfAttribute(TableName type, OfColumn attribute, List<String> columns)
       implements Alteration {}
 
   /**
@@ -132,6 +153,9 @@ public sealed interface Alteration {
 
   /** The table's rows are its parent's too from here on. */
   record Attach(TableName parent, PartitionBound bound) implements Alteration {}
+
+  /** The table begins or ceases to inherit from another, of which it is no partition. */
+  record Inherit(TableName parent, boolean inherits) implements Alteration {}
 
   /** The table's rows are no longer its parent's. */
   record Detach(TableName parent) implements Alteration {}

@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.PartitionBound;
+import io.strait.persistence.change.Term;
 import java.util.List;
 
 /** The stored form of alterations. A number is never changed and never used again. */
@@ -56,6 +57,15 @@ final class AlterationFormat {
       out.writeString(attach.bound().kind().name());
       Fields.writeList(out, attach.bound().from(), AlterationFormat::writeDatum);
       Fields.writeList(out, attach.bound().to(), AlterationFormat::writeDatum);
+    } else if (alteration instanceof Alteration.OfAttribute of) {
+      out.writeByte(22);
+      Fields.writeName(out, of.type());
+      writeOfColumn(out, of.attribute());
+      writeTexts(out, of.columns());
+    } else if (alteration instanceof Alteration.Inherit inherit) {
+      out.writeByte(23);
+      Fields.writeName(out, inherit.parent());
+      out.writeBoolean(inherit.inherits());
     } else if (alteration instanceof Alteration.DropCheck check) {
       out.writeByte(20);
       out.writeString(check.name());
@@ -86,6 +96,18 @@ final class AlterationFormat {
       out.writeString(set.name());
       out.writeString(set.kind().name());
       out.writeString(set.constant());
+    } else if (alteration instanceof Alteration.Generate generate) {
+      out.writeByte(21);
+      out.writeString(generate.name());
+      Fields.writeList(
+          out,
+          generate.formula(),
+          (to, term) -> {
+            to.writeString(term.kind().name());
+            to.writeString(term.text());
+          });
+      writeTexts(out, generate.inputs());
+      out.writeBoolean(generate.replaces());
     } else {
       out.writeByte(10);
       out.writeString(alteration.name());
@@ -95,6 +117,13 @@ final class AlterationFormat {
 
   static Alteration read(Input in) {
     byte kind = in.readByte();
+    return kind == 22
+        ? new Alteration.OfAttribute(
+            Fields.readName(in), (Alteration.OfColumn) read(in, in.readByte()), readTexts(in))
+        : read(in, kind);
+  }
+
+  private static Alteration read(Input in, byte kind) {
     return switch (kind) {
       case 1 -> new Alteration.CreateTable();
       case 2 -> new Alteration.DropTable();
@@ -130,6 +159,14 @@ final class AlterationFormat {
                   Fields.readList(in, AlterationFormat::readDatum)));
       case 19 -> new Alteration.Detach(Fields.readName(in));
       case 20 -> new Alteration.DropCheck(in.readString());
+      case 21 ->
+          new Alteration.Generate(
+              in.readString(),
+              Fields.readList(
+                  in, from -> new Term(Term.Kind.valueOf(from.readString()), from.readString())),
+              readTexts(in),
+              in.readBoolean());
+      case 23 -> new Alteration.Inherit(Fields.readName(in), in.readBoolean());
       default -> throw FormatException.newerThanThisRelease("an alteration of kind " + kind);
     };
   }

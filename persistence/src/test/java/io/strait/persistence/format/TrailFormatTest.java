@@ -13,6 +13,7 @@ import io.strait.persistence.change.Position;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.RowBuilder;
 import io.strait.persistence.change.TableName;
+import io.strait.persistence.change.Term;
 import io.strait.persistence.trail.Batch;
 import io.strait.persistence.trail.EventId;
 import io.strait.persistence.trail.TrailEvent;
@@ -123,6 +124,20 @@ class TrailFormatTest {
     row.value(new byte[] {2}, 0, 1);
     row.mark(Row.ABSENT);
     return row.build();
+  }
+
+  @Test
+  void alterationsThatTheStoredEventLacksComeBackAsTheyWere() {
+    List<Alteration> alterations =
+        List.of(
+            new Alteration.Generate(
+                "g", List.of(new Term(Term.Kind.NAME, "a b")), List.of("a b"), true),
+            new Alteration.Inherit(Samples.LOG.name(), true),
+            new Alteration.OfAttribute(
+                Samples.LOG.name(), new Alteration.DropColumn("a"), List.of("c")));
+    Map<Long, Entry.Ddl> owed = Map.of(1L, new Entry.Ddl(Samples.LOG, Samples.LOG, alterations));
+
+    assertThat(TableFormat.decodeChanges(TableFormat.encode(Samples.LOG, owed))).isEqualTo(owed);
   }
 
   private static List<Alteration> alterations() {

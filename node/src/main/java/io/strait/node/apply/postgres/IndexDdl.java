@@ -126,13 +126,20 @@ record IndexDdl(Connection open, TableName table) {
   }
 
   Spelling spell(Alteration.DropCheck check) throws SQLException {
-    return Sql.holds(
+    return Sql.first(
             open,
-            "select coninhcount = 0 from pg_constraint where conrelid = ?::regclass and contype = 'c' and conname = ?::name",
+            """
+            select case contypid when 0 then 'ALTER TABLE ' || conrelid::regclass
+                     else 'ALTER DOMAIN ' || contypid::regtype end || format(' DROP CONSTRAINT %I', conname)
+            from pg_constraint where contype = 'c' and conname = ?::name and coninhcount = 0
+              and (conrelid = ?::regclass or contypid = any (array(
+                select atttypid from pg_attribute where attrelid = ?::regclass and not attisdropped)))
+            order by contypid""",
+            row -> Spelling.of(row.getString(1)),
+            check.name(),
             Quote.table(table),
-            check.name())
-        ? Spelling.of(alter() + " DROP CONSTRAINT " + Spelling.name(open, check.name()))
-        : Spelling.NOTHING;
+            Quote.table(table))
+        .orElse(Spelling.NOTHING);
   }
 
   private String drop(Index index) throws SQLException {

@@ -84,6 +84,8 @@ final class PostgresSchemaEditor implements SchemaEditor {
             open -> {
               if (alteration instanceof Alteration.OfColumn ofColumn) {
                 return new ColumnDdl(open, change).spell(table, ofColumn);
+              } else if (alteration instanceof Alteration.OfAttribute ofAttribute) {
+                return new AttributeDdl(open, table, change).spell(ofAttribute);
               } else if (alteration instanceof Alteration.SetLabels labels) {
                 return new EnumDdl(open, table, change).spell(labels);
               } else if (alteration instanceof Alteration.RenameLabel rename) {

@@ -32,6 +32,8 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change) {
       return isPartitioned(attach.parent()) && parent().isEmpty()
           ? attach(name, attach)
           : Spelling.NOTHING;
+    } else if (alteration instanceof Alteration.Inherit inherit) {
+      return inherit(name, inherit);
     } else if (alteration instanceof Alteration.Detach) {
       return parent()
           .map(parent -> Spelling.of("ALTER TABLE " + parent + " DETACH PARTITION " + name))
@@ -70,10 +72,11 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change) {
     ColumnDdl columns = new ColumnDdl(open, change);
     List<String> parts = new ArrayList<>();
     for (Column column : change.table().columns()) {
-      if (columns.isComputedThere(column)) {
-        return ColumnDdl.generated(column);
+      Optional<String> definition = columns.definition(column, table);
+      if (definition.isEmpty()) {
+        return ColumnDdl.generated(column.name());
       }
-      parts.add(Quote.name(column.name()) + " " + columns.type(column, table));
+      parts.add(Quote.name(column.name()) + " " + definition.get());
     }
     if (!change.table().key().isEmpty() && !change.has(Alteration.SetKey.class)) {
       parts.add("PRIMARY KEY (" + list(change.table().key()) + ")");
@@ -111,20 +114,43 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change) {
     return Spelling.of(statements);
   }
 
-  /** A partition must have its parent's checks, whose text is the target's own. */
-  private Spelling attach(String name, Alteration.Attach attach) throws SQLException {
-    List<String> statements =
-        new ArrayList<>(
-            Sql.list(
-                open,
-                """
+  private Spelling inherit(String name, Alteration.Inherit inherit) throws SQLException {
+    boolean does =
+        Sql.holds(
+            open,
+            "select true from pg_inherits where inhrelid = to_regclass(?) and inhparent = to_regclass(?)",
+            Quote.table(table),
+            Quote.table(inherit.parent()));
+    if (does == inherit.inherits() || !exists(inherit.parent())) {
+      return Spelling.NOTHING;
+    }
+    List<String> statements = does ? new ArrayList<>() : checksOf(inherit.parent(), name);
+    statements.add(
+        "ALTER TABLE "
+            + name
+            + (does ? " NO" : "")
+            + " INHERIT "
+            + Spelling.name(open, inherit.parent()));
+    return Spelling.of(statements);
+  }
+
+  /** A table must have its parent's checks, whose text is the target's own. */
+  private List<String> checksOf(TableName parent, String name) throws SQLException {
+    return new ArrayList<>(
+        Sql.list(
+            open,
+            """
                 select format('ALTER TABLE %s ADD CONSTRAINT %I %s', ?::text, conname, pg_get_constraintdef(oid))
-                from pg_constraint k where conrelid = ?::regclass and contype = 'c' and not exists (
+                from pg_constraint k where conrelid = ?::regclass and contype = 'c' and not connoinherit and not exists (
                   select from pg_constraint where conrelid = to_regclass(?) and conname = k.conname)""",
-                row -> row.getString(1),
-                name,
-                Quote.table(attach.parent()),
-                name));
+            row -> row.getString(1),
+            name,
+            Quote.table(parent),
+            name));
+  }
+
+  private Spelling attach(String name, Alteration.Attach attach) throws SQLException {
+    List<String> statements = checksOf(attach.parent(), name);
     statements.add(
         "ALTER TABLE "
             + Spelling.name(open, attach.parent())

@@ -5,14 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.DataType;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Turns the facts about a table before and after a statement into alterations. */
 final class Differences {
@@ -32,11 +29,15 @@ final class Differences {
     TableFacts was = told.was();
     TableFacts now = told.now();
     if (now == null) {
-      return told.parentStays()
-          ? List.of(
-              new Alteration.Detach(requireNonNull(was).lineage().get(1)),
-              new Alteration.DropTable())
-          : List.of(new Alteration.DropTable());
+      List<Alteration> found = new ArrayList<>();
+      requireNonNull(was)
+          .inherited()
+          .forEach(parent -> found.add(new Alteration.Inherit(parent.name(), false)));
+      if (told.parentStays()) {
+        found.add(new Alteration.Detach(was.lineage().get(1)));
+      }
+      found.add(new Alteration.DropTable());
+      return found;
     }
     if (was == null) {
       TableFacts nothing =
@@ -49,6 +50,7 @@ final class Differences {
               null,
               List.of(),
               List.of(),
+              List.of(),
               List.of());
       return new Differences(nothing, now).ofNewTable(told.hasRows());
     }
@@ -56,7 +58,7 @@ final class Differences {
   }
 
   private List<Alteration> ofNewTable(boolean hasRows) {
-    labels();
+    found.addAll(TypeDifferences.of(was, now));
     found.add(new Alteration.CreateTable());
     TableFacts.Partitioning by = now.partitioning();
     if (by != null) {
@@ -70,6 +72,7 @@ final class Differences {
           new Alteration.PartitionBy(
               strategy, by.columns().contains(0) ? List.of() : now.names(by.columns())));
     }
+    formulas(false);
     settings();
     now.key()
         .filter(
@@ -92,7 +95,8 @@ final class Differences {
     if (was.parent() != null && !was.parent().equals(now.parent())) {
       found.add(new Alteration.Detach(was.lineage().get(1)));
     }
-    labels();
+    inheritance(was, now, false);
+    found.addAll(TypeDifferences.of(was, now));
     lostIndexes();
     was.checks().stream()
         .filter(check -> !now.checks().contains(check))
@@ -101,6 +105,7 @@ final class Differences {
       found.add(new Alteration.SetKey(List.of(), false));
     }
     columns();
+    formulas(told.rewrites() != 0);
     settings();
     if (keyChanged()) {
       now.key()
@@ -111,7 +116,9 @@ final class Differences {
     attach();
     // While no pattern matched the table, the extract left its changes out.
     boolean returns = now.wanted() && !was.wanted() && !was.lineage().equals(now.lineage());
-    if (returns || (told.hasRows() && changesValues(told.rewrites()))) {
+    if (returns
+        || TypeDifferences.changeValues(found)
+        || (told.hasRows() && changesValues(told.rewrites()))) {
       found.add(new Alteration.Rewritten());
     }
     return found;
@@ -150,41 +157,12 @@ final class Differences {
     };
   }
 
-  private void labels() {
-    Map<Long, TableFacts.Labelled> earlier = new HashMap<>();
-    was.columns().stream()
-        .flatMap(column -> Stream.ofNullable(column.labelled()))
-        .forEach(type -> earlier.put(type.id(), type));
-    Map<TableFacts.Labelled, List<String>> users = new LinkedHashMap<>();
-    for (TableFacts.Attribute column : now.columns()) {
-      if (column.labelled() != null) {
-        users.computeIfAbsent(column.labelled(), type -> new ArrayList<>()).add(column.name());
-      }
-    }
-    users.forEach(
-        (type, columns) -> {
-          TableFacts.Labelled before = earlier.get(type.id());
-          Map<Long, String> texts = new LinkedHashMap<>();
-          type.labels().forEach(label -> texts.put(label.id(), label.text()));
-          for (TableFacts.Label label :
-              before == null ? List.<TableFacts.Label>of() : before.labels()) {
-            String text = texts.getOrDefault(label.id(), label.text());
-            if (!text.equals(label.text())) {
-              found.add(new Alteration.RenameLabel(type.type(), label.text(), text, columns));
-            }
-          }
-          if (before == null || before.labels().size() != texts.size()) {
-            found.add(new Alteration.SetLabels(type.type(), List.copyOf(texts.values()), columns));
-          }
-        });
-  }
-
   private void columns() {
-    for (TableFacts.Attribute old : was.columns()) {
-      if (now.column(old.number()).isEmpty()) {
-        found.add(new Alteration.DropColumn(old.name()));
-      }
-    }
+    // A generated column has to go before those that it reads.
+    was.columns().stream()
+        .filter(old -> now.column(old.number()).isEmpty())
+        .sorted(Comparator.comparing(old -> !old.generated()))
+        .forEach(old -> found.add(new Alteration.DropColumn(old.name())));
     for (TableFacts.Attribute column : now.columns()) {
       TableFacts.Attribute old = was.column(column.number()).orElse(null);
       if (old == null) {
@@ -194,10 +172,24 @@ final class Differences {
       if (!old.name().equals(column.name())) {
         found.add(new Alteration.RenameColumn(old.name(), column.name()));
       }
-      if (old.typeId() != column.typeId()
+      if (old.declared() != column.declared()
           || old.modifier() != column.modifier()
           || old.generated() != column.generated()) {
         found.add(new Alteration.RetypeColumn(old.column().named(column.name()), column.column()));
+      }
+    }
+  }
+
+  /** A rename changes how a formula is printed too, but rewrites nothing. */
+  private void formulas(boolean rewritten) {
+    for (TableFacts.Attribute column : now.columns()) {
+      TableFacts.Attribute old = was.column(column.number()).orElse(null);
+      if (column.formula() != null
+          && (old == null
+              || (rewritten
+                  && old.declared() == column.declared()
+                  && !column.formula().equals(old.formula())))) {
+        found.add(now.generation(column, old != null));
       }
     }
   }
@@ -270,7 +262,15 @@ final class Differences {
         index.name(), index.unique(), index.method(), parts, index.plain());
   }
 
+  private void inheritance(TableFacts with, TableFacts without, boolean inherits) {
+    with.inherited().stream()
+        .filter(
+            parent -> without.inherited().stream().noneMatch(other -> other.id() == parent.id()))
+        .forEach(parent -> found.add(new Alteration.Inherit(parent.name(), inherits)));
+  }
+
   private void attach() {
+    inheritance(now, was, true);
     if (now.parent() != null && !now.parent().equals(was.parent())) {
       found.add(
           new Alteration.Attach(

@@ -58,6 +58,7 @@ final class PgOutput {
   private final String capture;
   private final Catalog catalog;
   private final Map<Integer, TableDefinition> tables = new HashMap<>();
+  private final Map<Integer, TableName> baseTypes = new HashMap<>();
   private Entry.@Nullable Begin unsent;
   private long openCommit;
 
@@ -104,8 +105,8 @@ final class PgOutput {
       case 'R' -> relation(in);
       case 'T' -> send(truncate(in), listener);
       case 'M' -> message(in).ifPresent(entry -> send(entry, listener));
-      case 'Y', 'O' -> {
-        // Types are looked up in the catalog, which knows more of them than the message tells.
+      case 'Y' -> type(in);
+      case 'O' -> {
         // A replication origin is no tag.
       }
       default -> throw new IllegalStateException("unknown pgoutput message " + (char) kind);
@@ -183,6 +184,12 @@ final class PgOutput {
     return size;
   }
 
+  private void type(ByteBuffer in) {
+    int id = in.getInt();
+    String schema = text(in);
+    baseTypes.put(id, new TableName(schema.isEmpty() ? "pg_catalog" : schema, text(in)));
+  }
+
   private void relation(ByteBuffer in) {
     int id = in.getInt();
     TableName name = new TableName(text(in), text(in));
@@ -194,7 +201,9 @@ final class PgOutput {
     List<LoggedColumn> columns = new ArrayList<>();
     for (int left = in.getShort(); left > 0; left--) {
       boolean identifying = (in.get() & 1) != 0;
-      columns.add(new LoggedColumn(text(in), in.getInt(), in.getInt(), identifying));
+      String column = text(in);
+      int type = in.getInt();
+      columns.add(new LoggedColumn(column, type, in.getInt(), baseTypes.get(type), identifying));
     }
     TableDefinition table = catalog.define(Integer.toUnsignedLong(id), name, columns);
     // It is sent again after every vacuum. Keeping the old object keeps what was compiled for it.
@@ -210,10 +219,21 @@ final class PgOutput {
     }
     Row row = tuple(in, null);
     return switch (fieldText(row, 0)) {
-      case "table" -> catalog.told(fieldText(row, 5));
+      case "table" -> catalog.told(fieldText(row, 5)).map(this::withLineageNoted);
       case "joined" -> joined(fieldText(row, 5));
       default -> Optional.empty();
     };
+  }
+
+  /** The server does not send a partition again when a table above it is renamed or moved. */
+  private Entry withLineageNoted(Entry entry) {
+    if (entry instanceof Entry.Ddl change
+        && !change.before().ancestors().equals(change.table().ancestors())) {
+      tables.computeIfPresent(
+          (int) change.table().sourceId(),
+          (id, sent) -> sent.named(sent.name(), change.table().ancestors()));
+    }
+    return entry;
   }
 
   private static String fieldText(Row row, int column) {

@@ -2,6 +2,7 @@ package io.strait.node.capture.postgres;
 
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.PartitionBound;
+import io.strait.persistence.change.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -20,6 +21,40 @@ final class Printed {
       Pattern.compile(
           "(?:now|transaction_timestamp)\\(\\)|(?:CURRENT_TIMESTAMP|CURRENT_DATE|LOCALTIMESTAMP)(?:\\(\\d\\))?");
   private static final Pattern PIECE = Pattern.compile(TEXT + "|[^\\s,()']++");
+
+  private static final Pattern TERM =
+      Pattern.compile(
+          "\\s*+(?:"
+              + TEXT
+              + "|\"((?:[^\"]++|\"\")++)\"|("
+              + Term.Kind.WORD.form()
+              + ")|("
+              + Term.Kind.NUMBER.form()
+              + ")|("
+              + Term.Kind.SIGN.form()
+              + "))");
+
+  /** Empty if it names anything outside the system's schema, which is printed with a dot. */
+  static List<Term> asFormula(String expression) {
+    List<Term> terms = new ArrayList<>();
+    Matcher term = TERM.matcher(expression);
+    for (int at = 0; at < expression.length(); at = term.end()) {
+      if (!term.region(at, expression.length()).lookingAt()) {
+        return List.of();
+      } else if (term.group(1) != null) {
+        terms.add(new Term(Term.Kind.TEXT, unquoted(term.group(1))));
+      } else if (term.group(2) != null) {
+        terms.add(new Term(Term.Kind.NAME, term.group(2).replace("\"\"", "\"")));
+      } else {
+        Term.Kind kind =
+            term.group(3) != null
+                ? Term.Kind.WORD
+                : term.group(4) != null ? Term.Kind.NUMBER : Term.Kind.SIGN;
+        terms.add(new Term(kind, term.group().strip()));
+      }
+    }
+    return terms;
+  }
 
   static Alteration.SetDefault asDefault(String column, @Nullable String expression) {
     if (expression == null || NULL.matcher(expression).matches()) {

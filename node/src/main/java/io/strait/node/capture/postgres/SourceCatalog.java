@@ -10,6 +10,7 @@ import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what capture and loading need to know of a source's tables. */
 final class SourceCatalog {
@@ -65,8 +67,13 @@ final class SourceCatalog {
     }
   }
 
-  /** A column as the log names it. */
-  record LoggedColumn(String name, int typeId, int typeModifier, boolean identifying) {}
+  /** A column as the log names it. {@code baseType} is null for a built-in type. */
+  record LoggedColumn(
+      String name,
+      int typeId,
+      int typeModifier,
+      @Nullable TableName baseType,
+      boolean identifying) {}
 
   private final Session session;
   private final String instance;
@@ -107,8 +114,7 @@ final class SourceCatalog {
             .collect(Collectors.toCollection(TreeSet::new));
     List<Column> columns = new ArrayList<>();
     for (LoggedColumn column : logged) {
-      BaseType type =
-          session.call(open -> types.resolve(open, column.typeId(), column.typeModifier()));
+      BaseType type = session.call(open -> typeThen(open, column));
       columns.add(
           column(column.name(), type, column.identifying(), generated.contains(column.name())));
     }
@@ -125,6 +131,32 @@ final class SourceCatalog {
         lineage.subList(1, lineage.size()),
         unlogged,
         keyOf(columns, now));
+  }
+
+  /**
+   * The type may have been renamed or dropped since, so the name that the log has for it counts.
+   */
+  private BaseType typeThen(Connection open, LoggedColumn column) throws SQLException {
+    BaseType now = types.resolve(open, column.typeId(), column.typeModifier());
+    TableName then = column.baseType();
+    if (then == null) {
+      return now;
+    }
+    String query =
+        """
+        select case when t.oid < 10000 then t.oid::int4 else ? end, coalesce(format_type(t.oid, -1),
+          case when name ^@ '_' then format('%I.%I[]', space, substr(name, 2)) else format('%I.%I', space, name) end)
+        from (values (?::text, ?::text)) logged (space, name)
+          left join pg_namespace n on nspname = space::name
+          left join pg_type t on typnamespace = n.oid and typname = name::name""";
+    return Sql.first(
+            open,
+            query,
+            row -> new BaseType(row.getInt(1), now.modifier(), row.getString(2)),
+            now.id(),
+            then.schema(),
+            then.name())
+        .orElseThrow();
   }
 
   /** Where the log has whole rows it does not show the key, so today's has to do. */

@@ -127,9 +127,15 @@ final class StreamCatalog implements PgOutput.Catalog {
       described.put(last.id(), table);
     }
     List<Alteration> alterations = Differences.of(told);
-    return alterations.isEmpty() && before.lineage().equals(table.lineage())
+    return alterations.isEmpty()
+            && before.lineage().equals(table.lineage())
+            && typeNames(before).equals(typeNames(table))
         ? Optional.empty()
         : Optional.of(new Entry.Ddl(before, table, alterations));
+  }
+
+  private static List<String> typeNames(TableDefinition table) {
+    return table.columns().stream().map(Column::typeName).toList();
   }
 
   @Override

@@ -1,12 +1,16 @@
 package io.strait.node.capture.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.node.postgres.BinaryType;
 import io.strait.node.postgres.PostgresTypes;
 import io.strait.node.postgres.TypeCatalog.BaseType;
+import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableDefinition.Encoding;
 import io.strait.persistence.change.TableName;
+import io.strait.persistence.change.Term;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wanted whether the capture's patterns match it
  * @param bound of a partition, as the server prints it
+ * @param inherited the tables that it inherits from, if it is no partition
  */
 record TableFacts(
     long id,
@@ -25,6 +30,7 @@ record TableFacts(
     @Nullable Long parent,
     @Nullable String bound,
     @Nullable Partitioning partitioning,
+    List<Inherited> inherited,
     List<Attribute> columns,
     List<Index> indexes,
     List<Label> checks) {
@@ -44,6 +50,8 @@ record TableFacts(
       boolean hasRows,
       boolean parentStays) {}
 
+  record Inherited(long id, TableName name) {}
+
   /** A column's number is 0 for an expression. */
   record Partitioning(String strategy, List<Integer> columns) {}
 
@@ -52,6 +60,9 @@ record TableFacts(
    *
    * @param declared its type, which may be a domain over {@code typeId}
    * @param expression its default
+   * @param formula what generates it
+   * @param collated whether it has another collation than its type's
+   * @param checks those of its domain
    * @param missing its value in the rows that are older than it
    */
   record Attribute(
@@ -66,8 +77,12 @@ record TableFacts(
       boolean notNull,
       boolean identifying,
       @Nullable String expression,
+      @Nullable String formula,
+      boolean collated,
       @Nullable String missing,
-      @Nullable Labelled labelled) {
+      @Nullable Labelled labelled,
+      @Nullable Composed composed,
+      List<Label> checks) {
     Column column() {
       BaseType type = new BaseType(isEnum ? BinaryType.ANYENUM.id() : typeId, modifier, typeName);
       return SourceCatalog.column(name, type, identifying, generated);
@@ -75,6 +90,9 @@ record TableFacts(
   }
 
   record Labelled(long id, TableName type, List<Label> labels) {}
+
+  /** Of its attributes only the numbers, names and types are told. */
+  record Composed(long id, TableName type, List<Attribute> attributes) {}
 
   /** Of an enum, or the name of a check. */
   record Label(long id, String text) {}
@@ -121,6 +139,25 @@ record TableFacts(
         .flatMap(number -> column(number).stream())
         .map(Attribute::name)
         .toList();
+  }
+
+  /** A target's columns may lack their collations, so no formula is told that reads such a one. */
+  Alteration.Generate generation(Attribute column, boolean replaces) {
+    List<Term> formula = Printed.asFormula(requireNonNull(column.formula()));
+    List<Attribute> inputs =
+        columns.stream()
+            .filter(
+                other ->
+                    formula.stream()
+                        .anyMatch(
+                            term ->
+                                term.kind() != Term.Kind.TEXT && term.text().equals(other.name())))
+            .toList();
+    return new Alteration.Generate(
+        column.name(),
+        inputs.stream().anyMatch(Attribute::collated) ? List.of() : formula,
+        inputs.stream().map(Attribute::name).toList(),
+        replaces);
   }
 
   Optional<Index> key() {

@@ -91,6 +91,10 @@ begin
       'id', c.oid::int8, 'lineage', $ledger_lineage(c.oid), 'wanted', $ledger_wants(c.oid),
       'parent', (select inhparent::int8 from pg_inherits where inhrelid = c.oid and relispartition),
       'bound', pg_get_expr(relpartbound, 0),
+      'inherited', (
+        select coalesce(jsonb_agg(jsonb_build_object(
+          'id', inhparent::int8, 'name', $ledger_lineage(inhparent) -> 0) order by inhseqno), '[]')
+        from pg_inherits where inhrelid = c.oid and not c.relispartition),
       'partitioning', (
         select jsonb_build_object('strategy', partstrat::text, 'columns', partattrs::int2[])
         from pg_partitioned_table where partrelid = c.oid),
@@ -104,8 +108,28 @@ begin
               and case relreplident when 'd' then indisprimary else indisreplident end),
           'expression', (select pg_get_expr(adbin, adrelid) from pg_attrdef
                          where adrelid = c.oid and adnum = attnum and attgenerated = ''),
+          'formula', (select pg_get_expr(adbin, adrelid) from pg_attrdef
+                      where adrelid = c.oid and adnum = attnum and attgenerated <> ''),
+          'collated', attcollation <> t.typcollation,
           'missing', (select array_to_string(m.attmissingval, '') from pg_attribute m
                       where m.attrelid = leaf and m.attname = a.attname and m.atthasmissing),
+          'checks', (
+            select coalesce(jsonb_agg(jsonb_build_object('id', k.oid::int8, 'text', conname)
+                                      order by k.oid), '[]')
+            from pg_constraint k where contypid = atttypid and contype = 'c'),
+          'composed', (
+            select jsonb_build_object(
+              'id', e.typrelid::int8,
+              'type', jsonb_build_object('schema', nspname, 'name', e.typname),
+              'attributes', (
+                select coalesce(jsonb_agg(jsonb_build_object(
+                  'number', f.attnum, 'name', f.attname, 'typeId', its.id::int4,
+                  'modifier', its.modifier, 'typeName', format_type(its.id, -1))
+                  order by f.attnum), '[]')
+                from pg_attribute f cross join $ledger_base(f.atttypid, f.atttypmod) its
+                where f.attrelid = e.typrelid and f.attnum > 0 and not f.attisdropped))
+            from pg_type e join pg_namespace n on n.oid = e.typnamespace
+            where e.oid in (t.oid, t.typelem) and e.typtype = 'c'),
           'labelled', (
             select jsonb_build_object(
               'id', e.oid::int8, 'type', jsonb_build_object('schema', nspname, 'name', e.typname),
@@ -205,6 +229,10 @@ begin
       insert into $ledger values ('table', subject, 0, (facts ->> 'parent')::oid,
         array(select (id #>> '{}')::oid from (
           select jsonb_path_query(facts, '$.indexes[*].id') union
+          select to_jsonb(typrelid::int8) from pg_class c join pg_type t on t.oid = reloftype
+          where c.oid = subject union
+          select jsonb_path_query(facts, '$.columns[*] ? (@.declared > 16383).declared') union
+          select jsonb_path_query(facts, '$.columns[*].composed.id') union
           select jsonb_path_query(facts, '$.columns[*].labelled.id')) used (id)),
         jsonb_build_object('was', case when quietly then facts else was end, 'now', facts,
                            'rewrites', coalesce(rewrites, 0), 'hasRows', has_rows)::text)
@@ -282,7 +310,7 @@ begin
           union select t.oid from command join pg_class t on relnamespace = objid
                 where command_tag = 'ALTER SCHEMA'
           union select id from command join $ledger on objid = any (uses)
-                where classid = 'pg_type'::regclass
+                where classid = 'pg_type'::regclass or command_tag = 'ALTER TYPE'
           union select id from $ledger where kind = 'aside' and tg_tag = 'ALTER TABLE'))
       order by jsonb_array_length($ledger_lineage(c.oid)), c.oid);
   end if;
