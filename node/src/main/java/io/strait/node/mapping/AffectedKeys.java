@@ -75,13 +75,13 @@ final class AffectedKeys {
       return null;
     }
     source.analyze(scope);
+    String values =
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> session.assigned(sql.quote(columns.get(i)), fields.get(i)))
+            .collect(joining(", "));
     session
         .target()
-        .fill(
-            part.keys(),
-            fields,
-            source,
-            "select distinct " + sql.list("", columns) + " from " + scope);
+        .fill(part.keys(), fields, source, "select distinct " + values + " from " + scope);
     session.target().analyze(part.keys());
     return part;
   }

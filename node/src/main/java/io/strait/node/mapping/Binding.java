@@ -8,7 +8,6 @@ import io.strait.config.params.MappingParams.Strategy;
 import io.strait.node.mapping.query.UserSql;
 import io.strait.node.mapping.sql.Relation;
 import io.strait.node.mapping.sql.Relation.Field;
-import io.strait.node.mapping.sql.SqlSpelling;
 import io.strait.node.mapping.sql.Warehouse;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * A mapping's file, checked against the real tables.
  *
  * @param query with the variables' values
- * @param outputs the target's columns that the query gives, and its names for them
+ * @param outputs the target's columns that the query gives, and what it gives them
  * @param key empty if the strategy needs none and KEYCOLS names none
  * @param updated what an update sets
  */
@@ -35,7 +34,7 @@ record Binding(
     Relation target,
     String query,
     List<MappingParams.Check> checks,
-    Map<Field, String> outputs,
+    Map<Field, Warehouse.Output> outputs,
     Relation.Key key,
     List<Field> updated) {
 
@@ -47,7 +46,7 @@ record Binding(
     Relation table = one(target, params.target());
     refuseUnsafe(params, table, target);
     String query = UserSql.enclosed(params.query(), source.spelling(), values);
-    Map<Field, String> outputs = match(table, outputsOf(query, source));
+    Map<Field, Warehouse.Output> outputs = match(table, outputsOf(query, source));
     Relation.Key key = key(params, table, outputs.keySet());
     List<String> insertOnly = among("INSERTONLY", params.insertOnly(), outputs.keySet());
     return new Binding(
@@ -111,22 +110,23 @@ record Binding(
     }
   }
 
-  private static List<String> outputsOf(String query, Warehouse source) {
+  private static List<Warehouse.Output> outputsOf(String query, Warehouse source) {
     try {
-      return source.outputs(query).stream().map(Warehouse.Output::name).toList();
+      return source.outputs(query);
     } catch (Fault fault) {
       throw fault.code() == Code.DATABASE_ERROR ? fault.at("That is of the QUERY.") : fault;
     }
   }
 
-  private static Map<Field, String> match(Relation table, List<String> names) {
-    Map<Field, String> outputs = new LinkedHashMap<>();
+  private static Map<Field, Warehouse.Output> match(Relation table, List<Warehouse.Output> given) {
+    Map<Field, Warehouse.Output> outputs = new LinkedHashMap<>();
     List<String> wrong = new ArrayList<>();
-    for (String name : names) {
+    for (Warehouse.Output output : given) {
+      String name = output.name();
       Field field = table.field(name).orElse(null);
       if (field == null) {
         wrong.add("the query's column %s is not in %s".formatted(name, table.name()));
-      } else if (outputs.put(field, name) != null) {
+      } else if (outputs.put(field, output) != null) {
         wrong.add("the query gives " + name + " twice");
       } else if (field.generated()) {
         wrong.add("the query gives " + name + ", which the target generates itself");
@@ -209,11 +209,6 @@ record Binding(
 
   List<Field> fields(List<String> names) {
     return names.stream().map(name -> target.field(name).orElseThrow()).toList();
-  }
-
-  /** The columns of the query, or of a part of it, in the order of {@link #fields}. */
-  String rowsOf(String rows, SqlSpelling sql) {
-    return "select " + sql.list("q.", List.copyOf(outputs.values())) + " from (\n" + rows + "\n) q";
   }
 
   /**

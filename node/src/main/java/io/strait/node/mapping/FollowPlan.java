@@ -1,5 +1,7 @@
 package io.strait.node.mapping;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.config.InputException;
 import io.strait.config.params.MappingParams.Strategy;
 import io.strait.node.mapping.query.Reach;
@@ -71,7 +73,9 @@ final class FollowPlan {
       return new Reach.Outcome(null, "its strategy is " + binding.params().strategy());
     }
     List<String> key =
-        binding.fields(binding.key().columns()).stream().map(binding.outputs()::get).toList();
+        binding.fields(binding.key().columns()).stream()
+            .map(field -> requireNonNull(binding.outputs().get(field)).name())
+            .toList();
     return Reach.of(binding.query(), key, sources, source.spelling());
   }
 

@@ -27,7 +27,7 @@ final class Inserts {
             .filter(
                 link -> link.isToItself() && binding.columns().containsAll(link.parentColumns()))
             .findFirst();
-    if (tree.isEmpty() || sql.flavor() != Flavor.MYSQL) {
+    if (tree.isEmpty() || sql.flavor() == Flavor.POSTGRESQL) {
       return db.update(insert);
     }
     // MySQL checks a foreign key after each row, so a tree goes in level by level.

@@ -1,7 +1,11 @@
 package io.strait.node.mapping;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.node.database.Owner;
+import io.strait.node.mapping.sql.Relation;
 import io.strait.node.mapping.sql.Warehouse;
+import java.util.stream.Collectors;
 
 /**
  * A mapping's open databases, and its file as bound to them. {@code source} is {@code target}
@@ -15,6 +19,23 @@ record MappingSession(Owner owner, Warehouse target, Warehouse source, Binding b
 
   String workName(String role) {
     return names().work(owner, role);
+  }
+
+  /** The columns of the query, or of a part of it, in the order of the binding's fields. */
+  String rowsOf(String query) {
+    String columns =
+        binding.outputs().entrySet().stream()
+            .map(
+                each ->
+                    assigned("q." + source.spelling().quote(each.getValue().name()), each.getKey()))
+            .collect(Collectors.joining(", "));
+    return "select " + columns + " from (\n" + query + "\n) q";
+  }
+
+  /** A value of the query's, as a column of the target takes it. A stream converts for itself. */
+  String assigned(String value, Relation.Field field) {
+    String type = requireNonNull(binding.outputs().get(field)).typeName();
+    return isLocal() ? target.spelling().assigned(value, type, field) : value;
   }
 
   boolean isLocal() {

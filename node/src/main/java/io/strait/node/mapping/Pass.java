@@ -29,6 +29,7 @@ final class Pass {
     }
   }
 
+  private final MappingSession session;
   private final Warehouse db;
   private final Warehouse source;
   private final Binding binding;
@@ -39,6 +40,7 @@ final class Pass {
   private final ErrorTable errors;
 
   Pass(MappingSession session) {
+    this.session = session;
     db = session.target();
     source = session.source();
     binding = session.binding();
@@ -56,10 +58,7 @@ final class Pass {
   /** Has the databases judge the types and the checks, with no row. */
   void rehearse() {
     db.fill(
-        flow.table(),
-        binding.fields(),
-        source,
-        binding.rowsOf(binding.query(), source.spelling()) + " where 1 = 0");
+        flow.table(), binding.fields(), source, session.rowsOf(binding.query()) + " where 1 = 0");
     checks.run();
     db.rollback();
   }
@@ -81,11 +80,7 @@ final class Pass {
     clearErrors(null);
     long deleted = emptyIfReplacing();
     return new Counts(
-        db.fill(
-            target, binding.fields(), source, binding.rowsOf(binding.query(), source.spelling())),
-        0,
-        deleted,
-        0);
+        db.fill(target, binding.fields(), source, session.rowsOf(binding.query())), 0, deleted, 0);
   }
 
   /** {@code part} is null for all rows. */
@@ -94,7 +89,7 @@ final class Pass {
         flow.table(),
         binding.fields(),
         source,
-        binding.rowsOf(part == null ? binding.query() : part.query(), source.spelling()));
+        session.rowsOf(part == null ? binding.query() : part.query()));
     db.analyze(flow.table());
     if (merge != null) {
       merge.findGone(part);

@@ -177,10 +177,18 @@ public abstract class JdbcWarehouse extends Warehouse {
   @Override
   public final void create(TableName table, String definition) {
     Dialect.Books books = writing.dialect().books();
+    if (table.schema().equals(books.schema())) {
+      createOwnSchema();
+    }
+    update(
+        "create table %s (%s)%s".formatted(spelling().quote(table), definition, books.options()));
+    commit();
+  }
+
+  private void createOwnSchema() {
+    Dialect.Books books = writing.dialect().books();
     try {
-      if (table.schema().equals(books.schema())) {
-        writing.dialect().spelling().createSchema(writing, books.schema());
-      }
+      writing.dialect().spelling().createSchema(writing, books.schema());
     } catch (Rejection refused) {
       throw new Fault(
           Code.DATABASE_ERROR,
@@ -188,9 +196,6 @@ public abstract class JdbcWarehouse extends Warehouse {
               "Schema " + books.schema() + " could not be created: " + refused.getMessage()),
           "Create it for the login, then try again.");
     }
-    update(
-        "create table %s (%s)%s".formatted(spelling().quote(table), definition, books.options()));
-    commit();
   }
 
   @Override
@@ -218,6 +223,7 @@ public abstract class JdbcWarehouse extends Warehouse {
   /** A session that was killed has left its own. */
   private String clearFor(String name) {
     TableName table = own(name);
+    createOwnSchema();
     work.add(table);
     drop(table);
     return spelling().quote(table);

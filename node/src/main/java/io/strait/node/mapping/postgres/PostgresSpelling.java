@@ -42,6 +42,17 @@ public final class PostgresSpelling extends SqlSpelling {
     return folded.toString();
   }
 
+  /**
+   * In a subquery, a bare NULL or literal has become text. A cast to a type with a length would
+   * cut.
+   */
+  @Override
+  public String assigned(String value, String type, Field column) {
+    return type.equals("text") && !column.type().matches("(text|character|bit)\\b.*")
+        ? value + "::" + column.type()
+        : value;
+  }
+
   @Override
   public String insert(String table, List<String> columns, String query) {
     return super.insert(table, columns, "overriding system value " + query);

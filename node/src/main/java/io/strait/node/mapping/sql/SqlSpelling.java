@@ -43,6 +43,11 @@ public abstract class SqlSpelling {
     return "'" + text.replace("'", "''") + "'";
   }
 
+  /** A subquery's value of that type, in a form that the column takes. */
+  public String assigned(String value, String type, Field column) {
+    return value;
+  }
+
   public String now() {
     return "current_timestamp";
   }

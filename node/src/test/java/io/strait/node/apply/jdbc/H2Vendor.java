@@ -68,6 +68,30 @@ public final class H2Vendor implements Vendor {
         "select trigger_name, null from information_schema.triggers where event_object_schema = ? and event_object_table = ?");
   }
 
+  /** H2's catalog in place of the engines' in a mapping's queries, and no triggers. */
+  public static String forMappings(String sql) {
+    String named = " where table_schema = ? and table_name = ?";
+    return sql.replaceAll(
+            "^select (owner, table_name from all_tables where owner in|.* from sys.tables where is_ms_shipped).*",
+            "select table_schema, table_name from information_schema.tables where table_schema not ilike 'information_schema'")
+        .replaceAll(
+            "^select .* from (all_views|sys.views) where \\S+ = \\?.*",
+            "select view_definition from information_schema.views" + named)
+        .replaceAll(
+            "(?s)^select (constraint_name, search_condition_vc|name, definition) .*",
+            "select c.constraint_name, check_clause from information_schema.check_constraints c"
+                + " join information_schema.table_constraints t on t.constraint_name = c.constraint_name"
+                + named)
+        .replaceAll(
+            "^select table_name from all_tables .* like \\?",
+            "select table_name from information_schema.tables where table_schema = ? and table_name like ?")
+        .replaceAll(
+            "^select owner, trigger_name from all_triggers .*", "select 1, 2 where ? = 'none'")
+        .replaceAll("(?s)^(create trigger|set transaction isolation) .*", "set @nothing = 1")
+        .replaceAll(
+            "(?s)^update (\\S+) set (.*?) from (\\S+) \\1 where", "update $3 $1 set $2 where");
+  }
+
   public void execute(String statements) {
     try (Connection open = DriverManager.getConnection(url)) {
       Sql.execute(open, statements);

@@ -30,7 +30,8 @@ public final class OracleOnH2 {
       sent.add(sql);
     }
     // H2 counts UTF-16 units where Oracle counts characters.
-    return sql.replaceAll("^alter session .*", "select 1")
+    return H2Vendor.forMappings(sql)
+        .replaceAll("^alter session .*", "select 1")
         .replace("varchar2(4 char)", "varchar2(8 char)")
         .replaceAll("to_char\\((\"[^\"]+\")\\)", "regexp_substr($1, '[-0-9][^'']*')")
         .replaceAll("modify \\((\\S+) (default .*|not null|null)\\)$", "alter column $1 set $2")

@@ -30,7 +30,8 @@ public final class SqlServerOnH2 {
           new SqlServerVendor(), "MODE=MSSQLServer;DATABASE_TO_LOWER=TRUE", SqlServerOnH2::forH2);
 
   private static String forH2(String sql) {
-    return sql.replaceAll("^set deadlock_priority.*", "select 1")
+    return H2Vendor.forMappings(sql)
+        .replaceAll("^set deadlock_priority.*", "select 1")
         .replaceAll("^if schema_id.*create schema (.*)'\\)", "create schema if not exists $1")
         .replaceAll(
             " collate \\w+| with \\(updlock, rowlock\\)| with values$|(?<= on \\S{1,99} \\(\\S{1,99}\\)) where .*",

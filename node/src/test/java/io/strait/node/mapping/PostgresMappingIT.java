@@ -1,0 +1,146 @@
+package io.strait.node.mapping;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.strait.config.params.MappingParams;
+import io.strait.config.params.ParamsParser;
+import io.strait.node.database.Access;
+import io.strait.node.database.Endpoint;
+import io.strait.node.database.Owner;
+import io.strait.node.database.Scope;
+import io.strait.node.engine.Engine;
+import io.strait.node.mapping.sql.Warehouse;
+import io.strait.node.testing.TestDatabase;
+import io.strait.node.testing.TestMariaDb;
+import io.strait.node.testing.TestPostgres;
+import io.strait.persistence.store.RunStore.Counts;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class PostgresMappingIT extends FollowContract {
+  private final TestDatabase database = TestPostgres.shared().newDatabase();
+
+  static Warehouse open(String url, Owner owner) {
+    Endpoint endpoint = new Endpoint(url, null, null);
+    return Engine.of(endpoint).openWarehouse(new Access(endpoint, owner, new Scope()));
+  }
+
+  @Override
+  Warehouse open(Owner owner) {
+    return open(database.url(), owner);
+  }
+
+  @Override
+  String schema() {
+    return "public";
+  }
+
+  @Override
+  void execute(String sql) {
+    database.execute(sql);
+  }
+
+  @Override
+  String renameColumn(String table, String from, String to) {
+    return "alter table %s rename %s to %s".formatted(table, from, to);
+  }
+
+  @AfterEach
+  void drop() {
+    database.close();
+  }
+
+  private Counts across(String from, String to, String target, String rest) {
+    var params =
+        (MappingParams)
+            ParamsParser.parse(
+                "m.prm", "MAPPING m\nUSERIDALIAS dw\nTARGET " + target + "\n" + rest);
+    return new Mapper(params, owner(1), () -> open(to, owner(1)), () -> open(from, owner(1)))
+        .once(UUID.randomUUID().toString(), Map.of());
+  }
+
+  @Test
+  void valuesCrossDatabasesAndEnginesUnchanged() {
+    String kinds =
+        "create table kinds (id int primary key, t text, b bytea, n numeric(12,4), f real, d float8, ok boolean, day date, at timestamptz, u uuid)";
+    execute(
+        kinds
+            + """
+            ; insert into kinds values (1, E'a\\tb\\\\N\\n\\U0001F600', '\\x00ff', -1.25, 1.2345678, 0.1, true, '2024-02-29', '2024-03-10 02:30:00.123456+02', gen_random_uuid()),
+              (2, repeat('x', 200000), '', 0, 0, 1e300, false, null, null, null), (3, '', null, null, null, null, null, null, null, null)""");
+    String all = "select * from kinds order by id";
+    try (TestDatabase other = TestPostgres.shared().newDatabase();
+        TestMariaDb.Database maria = TestMariaDb.shared().newDatabase()) {
+      other.execute(
+          kinds
+              + "; create type mood as enum ('a'); create table short (id bigint, t varchar(2), m mood)");
+      maria.execute(
+          "create table kinds (id int primary key, t longtext, b blob, n decimal(12,4), f float, d double, ok boolean, day date, at datetime(6), u char(36)) charset utf8mb4");
+      across(database.url(), other.url(), "public.kinds", "STRATEGY APPEND\nQUERY " + all + ";");
+      assertThat(other.rows(all)).isEqualTo(database.rows(all));
+      across(database.url(), maria.url(), maria.name() + ".kinds", "QUERY " + all + ";");
+      assertThat(across(maria.url(), other.url(), "public.kinds", "QUERY select * from kinds;"))
+          .as("nothing differs")
+          .isEqualTo(Counts.NONE);
+
+      assertThatThrownBy(
+              () ->
+                  across(
+                      database.url(),
+                      other.url(),
+                      "public.short",
+                      "STRATEGY APPEND\nQUERY select id, t from kinds;"))
+          .hasMessageContaining("too long");
+      assertThatThrownBy(
+              () ->
+                  across(
+                      database.url(),
+                      maria.url(),
+                      maria.name() + ".kinds",
+                      "QUERY select id, 1 / 3.0 as n from kinds;"))
+          .hasMessageContaining("column n");
+      across(
+          database.url(),
+          other.url(),
+          "public.short",
+          "STRATEGY APPEND\nQUERY select id, 'a' as m from kinds where id = 1;");
+      assertThat(other.rows("select * from short")).containsExactly("1|NULL|a");
+    }
+  }
+
+  @Test
+  void followsPartitionsInAnotherDatabase() {
+    execute(
+        """
+        create table "Odd Name" ("Id" int primary key, doc json) partition by range ("Id");
+        create table low partition of "Odd Name" for values from (0) to (10)""");
+    try (TestDatabase other = TestPostgres.shared().newDatabase();
+        Warehouse target = open(other.url(), owner(1));
+        Warehouse source = open(owner(1))) {
+      other.execute(
+          "create domain whole as bigint not null; create table dim (id whole primary key, doc json)");
+      MappingParams params =
+          params(
+              "FOLLOW rep\nTARGET dim\nQUERY select \"Id\", doc from \"Odd Name\" where not doc::jsonb ? 'x';");
+      Following following =
+          new Following(
+              new MappingSession(
+                  owner(1), target, source, Binding.of(params, Map.of(), target, source)),
+              "start",
+              false);
+      following.catchUp();
+      execute(
+          "set session_replication_role = replica; insert into low values (1, '{}'); insert into \"Odd Name\" values (2, '{}')");
+      assertThat(following.catchUp()).contains(new Counts(2, 0, 0, 0));
+      execute("update low set doc = '{ }' where \"Id\" = 1");
+      assertThat(following.catchUp()).contains(new Counts(0, 1, 0, 0));
+      execute("delete from low");
+      assertThat(following.catchUp()).contains(new Counts(0, 0, 2, 0));
+      execute("create table high partition of \"Odd Name\" default");
+      assertThat(following.catchUp()).isEmpty();
+    }
+  }
+}
