@@ -39,7 +39,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.process }} has discarded records"
-          description: "See strait view discard {{ $labels.process }}."
+          description: "See strait view discard {{ $labels.process }}, or view rejects for a mapping."
 
       - alert: StraitSourceKeepsLog
         expr: max by (job, process) (strait_source_retained_log_bytes) > 2 * 1024 ^ 3

@@ -26,6 +26,7 @@ public record ClusterStatus(
    * A process, with more than INFO shows.
    *
    * @param task whether it runs once for each START
+   * @param follows the process that a mapping's stored file names in FOLLOW
    * @param endToEndLagMillis its own lag, or that of a process which feeds it if that is greater
    * @param retainedLogBytes what an extract's source keeps for it
    * @param totals null while the process moves between nodes
@@ -33,6 +34,7 @@ public record ClusterStatus(
   public record Watched(
       ProcessInfo info,
       boolean task,
+      @Nullable String follows,
       @Nullable Long endToEndLagMillis,
       @Nullable Long retainedLogBytes,
       @Nullable Counts totals) {}

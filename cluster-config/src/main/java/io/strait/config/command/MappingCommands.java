@@ -23,6 +23,8 @@ public final class MappingCommands {
   /** The latest runs of whatever matches. */
   public record ViewRuns(NamePattern names, int last) implements Command.Reads {}
 
+  public record ViewRejects(String name) implements Command.ReadsRows {}
+
   /** The patterns are the text of {@link TablePattern}s. */
   public record ViewTables(String connection, String patterns) implements Command.ReadsRows {}
 
@@ -55,6 +57,11 @@ public final class MappingCommands {
         "[pattern] [, LAST n]",
         "Shows the latest runs, with their rows, times and errors",
         MappingCommands::viewRuns);
+    table.add(
+        "VIEW REJECTS",
+        "name",
+        "Shows the first rows that a mapping has in its error table",
+        in -> new ViewRejects(NameReader.process(in)));
     table.add(
         "VIEW TABLES",
         "connection [, pattern ...]",

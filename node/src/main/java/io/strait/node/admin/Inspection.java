@@ -124,7 +124,7 @@ final class Inspection {
 
   private @Nullable Long lag(Group group, Progress progress) {
     try {
-      return node.watch().journalAway().isPresent()
+      return node.watch().journalAway().isPresent() || !Lag.isMeasured(group)
           ? null
           : Lag.millis(group, progress, services.trails());
     } catch (JournalException away) {

@@ -43,6 +43,8 @@ final class MappingHandlers {
           return mappings.run(group, run.variables(), context.request());
         });
     handlers.on(MappingCommands.ViewRuns.class, (view, context) -> own.runs(view));
+    handlers.on(
+        MappingCommands.ViewRejects.class, (view, context) -> mappings.rejects(view.name()));
     handlers.on(MappingCommands.ViewTables.class, (view, context) -> own.tables(view));
     handlers.on(MappingCommands.Draft.class, (draft, context) -> own.draft(draft));
   }

@@ -57,6 +57,21 @@ final class Mappings {
     return Results.of(added + " added. " + does);
   }
 
+  Reply rejects(String name) {
+    Catalog catalog = services.catalog().read();
+    Group group = catalog.group(name);
+    if (group.kind() != Group.Kind.MAPPING) {
+      throw new InputException(group + " is no mapping; VIEW DISCARD shows what it has set aside");
+    }
+    return inForceOrLatest(catalog, group).rejects();
+  }
+
+  private Mapper inForceOrLatest(Catalog catalog, Group group) {
+    return group.order().paramsVersion() > 0
+        ? runs.inForce(catalog, group, admin(), new Scope())
+        : latest(catalog, group.name());
+  }
+
   private Mapper latest(Catalog catalog, String name) {
     ParamStore.Stored file = services.files().latest(name);
     MappingParams params = services.files().parse(file, MappingParams.class);
@@ -249,10 +264,7 @@ final class Mappings {
   /** Before DELETE. Its target and its error table stay. */
   void cleanUp(Catalog catalog, Group group, boolean force, Results results) {
     try {
-      (group.order().paramsVersion() > 0
-              ? runs.inForce(catalog, group, admin(), new Scope())
-              : latest(catalog, group.name()))
-          .remove();
+      inForceOrLatest(catalog, group).remove();
     } catch (Fault | InputException fault) {
       if (!force) {
         throw new InputException(

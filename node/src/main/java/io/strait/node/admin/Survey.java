@@ -2,9 +2,11 @@ package io.strait.node.admin;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.config.InputException;
 import io.strait.config.api.ClusterStatus;
 import io.strait.config.api.ProcessInfo;
 import io.strait.config.api.Reply;
+import io.strait.config.params.MappingParams;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.Group;
 import io.strait.node.cluster.Incarnation;
@@ -59,6 +61,7 @@ public final class Survey {
                     new ClusterStatus.Watched(
                         requireNonNull(infos.get(group.name())),
                         group.task(),
+                        leaderOf(group),
                         endToEndLag(catalog, group, infos),
                         overview.concerns().retainedLog().get(group.name()),
                         counts(reports.get(group.name()))))
@@ -69,6 +72,18 @@ public final class Survey {
     return catalog.trails().values().stream()
         .map(trail -> inspection.info(catalog, trail, reports))
         .toList();
+  }
+
+  private @Nullable String leaderOf(Group group) {
+    try {
+      return group.kind() != Group.Kind.MAPPING
+          ? null
+          : fromJournal(() -> node.services().files().newest(group.name(), MappingParams.class))
+              .flatMap(params -> params.map(MappingParams::follows))
+              .orElse(null);
+    } catch (InputException unusable) {
+      return null;
+    }
   }
 
   private <T> Optional<T> fromJournal(Supplier<T> query) {

@@ -10,6 +10,13 @@ public final class Lag {
   /** An extract with nothing to capture says so more often than this. */
   private static final long FRESH_MILLIS = 3000;
 
+  /** Only what moves changes through trails knows when they were committed. */
+  public static boolean isMeasured(Group group) {
+    return group.kind() == Group.Kind.EXTRACT
+        || group.kind() == Group.Kind.PUMP
+        || group.kind() == Group.Kind.REPLICAT;
+  }
+
   public static long millis(Group group, Progress progress, TrailStore trails) {
     long now = System.currentTimeMillis();
     if (group.captures()) {

@@ -24,10 +24,13 @@ final class ErrorTable {
     this.db = db;
     this.binding = binding;
     sql = db.spelling();
-    TableName target = binding.target().name();
-    name = new TableName(target.schema(), sql.fold("e$_") + target.name());
+    name = nameFor(binding.target().name(), sql);
     table = sql.quote(name);
     mapping = sql.literal(binding.params().name());
+  }
+
+  static TableName nameFor(TableName target, SqlSpelling sql) {
+    return new TableName(target.schema(), sql.fold("e$_") + target.name());
   }
 
   static boolean isOwn(String column) {

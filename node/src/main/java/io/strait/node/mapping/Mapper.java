@@ -2,6 +2,7 @@ package io.strait.node.mapping;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.strait.config.api.Rejects;
 import io.strait.config.params.MappingParams;
 import io.strait.node.database.Owner;
 import io.strait.node.mapping.sql.Warehouse;
@@ -118,6 +119,12 @@ public final class Mapper {
       throws InterruptedException {
     Map<String, String> values = params.values(Map.of());
     new Follower(() -> open(values), start, run, listener).run();
+  }
+
+  public Rejects rejects() {
+    try (Warehouse target = targets.get()) {
+      return RejectListing.of(target, params);
+    }
   }
 
   /** Removes the triggers, whose notes would otherwise pile up. */

@@ -85,10 +85,25 @@ class ConsoleIT {
     BROWSER.press("dialog", "Stop");
     NODE.awaitStatus(ends.replicat, ProcessInfo.Status.STOPPED);
 
+    NODE.importParams(
+        ends.name + "_map",
+        ends.named(
+            "MAPPING @_map\nUSERIDALIAS @_tgt\nTARGET public.short\nCHECK brief (length(id) < 5)\nQUERY select id from "
+                + TABLE
+                + ";"));
+    ends.target.execute("create table short (id text primary key)");
+    ends.run("add mapping @_map");
+
+    BROWSER.open(node.url() + "/#/processes/" + ends.name + "_map");
+    BROWSER.press(".heading", "Run");
+    BROWSER.press("dialog", "Run");
+    BROWSER.awaitText("#notices", "has run");
+    showsAsText("Rejects", "'brief'");
+
     shows("Trails", ends.name, ends.extract);
     shows("Events", ends.replicat + ": ABENDED.");
     shows("Audit", "STOP REPLICAT " + ends.replicat);
-    shows("Runs", "Runs of mappings");
+    shows("Runs", ends.name + "_map", "Done");
     shows("Nodes", node.address(), ends.extract);
     assertThat(BROWSER.errors()).isEmpty();
 

@@ -1,11 +1,17 @@
 // A trail has one writer, so the flow is a forest. A part is { kind, name, children }, where the
 // kind is source, process, trail or target.
 
+/** Whether it moves changes through trails. The others have runs. */
+export function isStreaming({ type }) {
+  return ["EXTRACT", "PUMP", "REPLICAT"].includes(type);
+}
+
 /** The trees, each from a source, or else from a trail or a process that nothing here feeds. */
 export function forestOf({ processes, trails }) {
   const placed = new Set();
   const trailsByName = new Map(trails.map((trail) => [trail.name, trail]));
   const readers = Map.groupBy(processes, ({ info }) => info.readsTrail);
+  const followers = Map.groupBy(processes, ({ follows }) => follows);
   const written = new Set(processes.flatMap(({ info }) => info.writesTrails));
 
   function trailPart(name) {
@@ -20,7 +26,8 @@ export function forestOf({ processes, trails }) {
     const { name, type, writesTrails, connection } = process.info;
     const children = writesTrails.map(trailPart);
     if (children.length === 0 && type !== "EXTRACT" && (connection || process.info.readsTrail)) {
-      children.push({ kind: "target", name: connection, process, children: [] });
+      const fed = (followers.get(name) ?? []).flatMap(processParts);
+      children.push({ kind: "target", name: connection, process, children: fed });
     }
     return [{ kind: "process", name, process, children }];
   }
@@ -33,11 +40,12 @@ export function forestOf({ processes, trails }) {
       children: fed.flatMap(processParts),
     })),
     ...[...readers.keys()].filter((name) => name && !written.has(name)).map(trailPart),
+    ...(followers.get(null) ?? []).flatMap(processParts),
     ...processes.flatMap(processParts),
   ];
 }
 
-/** Each part with its row, its column and its parent's place. Targets line up in the last column. */
+/** Each part with its row, its column and its parent's place. Final targets line up in the last column. */
 export function placesOf(tree) {
   const places = [];
   let row = 0;
@@ -52,7 +60,7 @@ export function placesOf(tree) {
   place(tree, 0, null);
   const last = Math.max(...places.map(({ column }) => column));
   for (const each of places) {
-    if (each.part.kind === "target") each.column = last;
+    if (each.part.kind === "target" && each.part.children.length === 0) each.column = last;
   }
   return places;
 }

@@ -130,3 +130,7 @@ export function log(text) {
     "No lines.",
   );
 }
+
+export function toolbar(text, tool) {
+  return h("div.spread.toolbar", {}, h("span.quiet", {}, text), tool);
+}

@@ -91,7 +91,7 @@ function database({ kind, name, process, children }, { connections }) {
     { title: url },
     h("span.kind", {}, engine ?? word(kind)),
     h("strong.name", {}, name ?? (remote ? "Another cluster" : "See parameters")),
-    url && h("span.quiet.name", {}, url.replace(/^.*?(\/\/|@)+/, "")),
+    url && h("span.quiet.name", {}, url.replace(/^.*?(\/\/|@)+|:\d+(?=\/)/g, "")),
     process?.endToEndLagMillis != null &&
       h("span.figures", {}, `${duration(process.endToEndLagMillis)} behind`),
     kept.length > 0 && h("span.figures", {}, `${bytes(Math.max(...kept))} of log kept`),

@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { bytes, duration, rate } from "../format.js";
 import { overallHistory } from "../history.js";
 import { matchesFilter } from "../state.js";
-import { forestOf, placesOf } from "../topology.js";
+import { forestOf, isStreaming, placesOf } from "../topology.js";
 import { filterBox, heading, problemsOf } from "../widgets.js";
 import { diagram } from "./diagram.js";
 
@@ -25,9 +25,15 @@ export function flow(cluster) {
   ];
 }
 
-function summary({ processes, nodes, trails }) {
+/** What runs once and has ended is not missing. */
+function isDue({ info, task, follows }) {
+  return info.status !== "STOPPED" || follows || (!task && isStreaming(info));
+}
+
+function summary({ processes: all, nodes, trails }) {
+  const processes = all.filter(isDue);
   const points = overallHistory();
-  const among = (all, wanted) => `${all.filter(wanted).length} of ${all.length}`;
+  const among = (those, wanted) => `${those.filter(wanted).length} of ${those.length}`;
   const tile = (title, value, below) =>
     h("div.panel.tile", {}, h("h2", {}, title), h("strong", {}, value), below);
   const note = (href, text) => h("a.quiet", { href }, text);
@@ -44,7 +50,7 @@ function summary({ processes, nodes, trails }) {
     tile(
       "Processes running",
       among(processes, ({ info }) => info.status === "RUNNING"),
-      note("#/processes", rest || "All is well"),
+      note("#/processes", rest || "None is stopped"),
     ),
     tile(
       "Nodes up",

@@ -1,13 +1,14 @@
 // One process, with a tab for each thing that can be asked about it.
 
 import { action, named, startOrStop } from "../actions.js";
-import { mayOperate } from "../api.js";
+
 import { chart } from "../chart.js";
 import { h } from "../dom.js";
 import { bytes, count, duration, rate, utc, word } from "../format.js";
 import { historyOf } from "../history.js";
-import { forgetReplies, withReply } from "../replies.js";
-import { changed, matchesFilter } from "../state.js";
+import { withReply } from "../replies.js";
+import { matchesFilter } from "../state.js";
+import { isStreaming } from "../topology.js";
 import {
   badge,
   facts,
@@ -18,20 +19,21 @@ import {
   pathOf,
   problemsOf,
   table,
+  toolbar,
 } from "../widgets.js";
 import { runsOf } from "./runs.js";
+import { discards, rejects } from "./set-aside.js";
 
-const STREAMING_TYPES = ["EXTRACT", "PUMP", "REPLICAT"];
 const STREAMING_TABS = { overview, tables, parameters, report, discards };
-const RUNNING_TABS = { runs: ({ info }) => runsOf(info.name), parameters, report };
-const DISCARDS_SHOWN = 50;
+const MAPPING_TABS = { runs, rejects, tables, parameters, report };
+const OTHER_TABS = { runs, parameters, report };
 
 export function process(cluster, name, tab) {
   const found = cluster.processes.find(({ info }) => info.name === name);
   if (!found) return h("p.empty", {}, `There is no process ${name}.`);
   const { info } = found;
-  const streams = STREAMING_TYPES.includes(info.type);
-  const tabs = streams ? STREAMING_TABS : RUNNING_TABS;
+  const streams = isStreaming(info);
+  const tabs = streams ? STREAMING_TABS : info.type === "MAPPING" ? MAPPING_TABS : OTHER_TABS;
   const open = Object.hasOwn(tabs, tab) ? tab : Object.keys(tabs)[0];
   return [
     heading(
@@ -103,6 +105,10 @@ function overview({ info, totals, retainedLogBytes }) {
   ];
 }
 
+function runs({ info }) {
+  return runsOf(info.name);
+}
+
 function tables({ info }) {
   return withReply(`STATS ${named(info)}`, ({ stats: [stats] }) => [
     toolbar(`Counted since ${utc(stats.since)} UTC.`, filterBox("Filter by table")),
@@ -147,33 +153,4 @@ function report({ info }) {
     toolbar("The latest 1,000 lines.", filterBox("Filter the lines")),
     log(text),
   ]);
-}
-
-// Each look is in the audit log, so only the operator asks again.
-function discards({ info }) {
-  if (!mayOperate()) return h("p.empty", {}, "Discards hold rows, so they need the role operator.");
-  const refresh = () => {
-    forgetReplies();
-    changed();
-  };
-  const view = ({ total, records }) => [
-    toolbar(
-      `The latest ${records.length} of ${count(total)}.`,
-      h("button", { onclick: refresh }, "Refresh"),
-    ),
-    table(
-      [
-        ["Record", (record) => count(record.number), "time"],
-        ["Time (UTC)", (record) => utc(record.at), "time"],
-        ["Discarded", (record) => h("code.text", {}, record.text.trimEnd())],
-      ],
-      records.toReversed(),
-      "Nothing has been discarded.",
-    ),
-  ];
-  return withReply(`VIEW DISCARD ${named(info)}, LAST ${DISCARDS_SHOWN}`, view, { once: true });
-}
-
-function toolbar(text, tool) {
-  return h("div.spread.toolbar", {}, h("span.quiet", {}, text), tool);
 }
