@@ -27,6 +27,9 @@ public final class Gauge {
   private long reloadTaken;
 
   public synchronized void enter(Phase next) {
+    if (phase == Phase.RUNNING && next == Phase.LOADING) {
+      load = null; // it is an earlier load's
+    }
     phase = next;
     error = null;
   }
