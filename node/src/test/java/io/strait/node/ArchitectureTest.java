@@ -39,6 +39,7 @@ class ArchitectureTest {
           "sql",
           "retention",
           "changes",
+          "plan",
           "run",
           "problem");
   private static final String[] CONTROL =

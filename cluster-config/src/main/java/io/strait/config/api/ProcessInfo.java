@@ -38,7 +38,8 @@ public record ProcessInfo(
     EXTRACT,
     PUMP,
     REPLICAT,
-    MAPPING
+    MAPPING,
+    PLAN
   }
 
   public enum Status {

@@ -54,6 +54,7 @@ public final class Commands {
     TrailCommands.define(TABLE);
     DeliveryCommands.define(TABLE);
     MappingCommands.define(TABLE);
+    PlanCommands.define(TABLE);
     ChangeJournalCommands.define(TABLE);
     ClusterCommands.define(TABLE);
     AccessCommands.define(TABLE);

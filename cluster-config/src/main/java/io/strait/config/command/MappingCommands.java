@@ -49,8 +49,8 @@ public final class MappingCommands {
         in -> new Add(NameReader.process(in)));
     table.add(
         "RUN",
-        "[MAPPING] name [, variable = value ...]",
-        "Runs a mapping once, and waits for its end",
+        "[MAPPING|PLAN] name [, variable = value ...]",
+        "Runs a mapping or a load plan once, and waits for its end",
         MappingCommands::run);
     table.add(
         "VIEW RUNS",
@@ -80,7 +80,7 @@ public final class MappingCommands {
   }
 
   /** {@code name = value, ...} up to the end of the statement. */
-  static Map<String, String> variables(Cursor in) {
+  public static Map<String, String> variables(Cursor in) {
     Map<String, String> variables = new TreeMap<>();
     int first = in.offset();
     while (in.hasMore()) {

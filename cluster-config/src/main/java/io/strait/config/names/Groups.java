@@ -9,6 +9,7 @@ public record Groups(Type type, NamePattern name) {
     EXTRACT,
     REPLICAT,
     MAPPING,
+    PLAN,
     ANY
   }
 

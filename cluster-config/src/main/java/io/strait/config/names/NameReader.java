@@ -1,6 +1,7 @@
 package io.strait.config.names;
 
 import io.strait.config.InputException;
+import io.strait.config.syntax.Characters;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Options;
 import io.strait.config.syntax.Values;
@@ -22,6 +23,8 @@ public final class NameReader {
           Groups.Type.REPLICAT,
           "MAPPING",
           Groups.Type.MAPPING,
+          "PLAN",
+          Groups.Type.PLAN,
           "ER",
           Groups.Type.ANY);
 
@@ -29,6 +32,17 @@ public final class NameReader {
 
   public static String process(Cursor in) {
     return at(in, in.nextOffset(), Values.word(in, "a process name"), Names::process);
+  }
+
+  /** Of a load plan, in lower case. */
+  public static String step(Cursor in) {
+    int start = in.nextOffset();
+    String name = in.take(c -> c < 0x80 && (Character.isLetterOrDigit(c) || c == '_' || c == '-'));
+    if (name.isEmpty() || name.length() > 64 || Characters.inWord(in.peek())) {
+      in.moveTo(start);
+      throw in.expected("a step's name", "write up to 64 letters, digits, _ or -");
+    }
+    return name.toLowerCase(Locale.ROOT);
   }
 
   /** In lower case. */

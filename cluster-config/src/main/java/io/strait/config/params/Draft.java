@@ -22,6 +22,7 @@ final class Draft {
   final ManagerDraft manager;
   final DdlDraft ddl;
   final MappingDraft mapping = new MappingDraft();
+  final PlanDraft plan = new PlanDraft();
   final List<TablePattern> excluded = new ArrayList<>();
   long maxLoadRate;
 
@@ -114,6 +115,7 @@ final class Draft {
       case EXTRACT -> replicat.hasHandler() ? replicat.ofAdapter(this) : extract.finish(this);
       case REPLICAT -> replicat.finish(this);
       case MAPPING -> mapping.finish(this);
+      case PLAN -> plan.finish(this);
       case DEFGEN -> defgen();
       case GLOBALS -> new PassiveParams(identity.name(), PassiveParams.Kind.GLOBALS);
       case JAGENT -> new PassiveParams(identity.name(), PassiveParams.Kind.JAGENT);

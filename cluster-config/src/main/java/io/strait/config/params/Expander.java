@@ -38,14 +38,14 @@ final class Expander {
   private char mark = '#';
   private long spent;
   private int depth;
-  private boolean isMapping;
+  private boolean holdsSql;
 
   Expander(Library library) {
     this.library = library;
   }
 
   Source expand(Source file) {
-    isMapping = SqlSpans.isMapping(file.text());
+    holdsSql = SqlSpans.holdsSql(file.text());
     expand(Excerpt.of(file));
     return new Source(file.name(), 1, result.toString(), this::locate);
   }
@@ -64,7 +64,7 @@ final class Expander {
   private void expand(Excerpt text) {
     int copied = text.start();
     for (int at = copied; at < text.end(); ) {
-      int afterSql = isMapping ? afterSql(text, at) : at;
+      int afterSql = holdsSql ? afterSql(text, at) : at;
       if (afterSql > at) {
         at = afterSql;
         continue;
@@ -82,9 +82,10 @@ final class Expander {
     copy(text, Math.min(copied, text.end()), text.end());
   }
 
-  /** A mapping's SQL stays as it is written. */
+  /** The SQL of a mapping or a load plan stays as it is written. */
   private static int afterSql(Excerpt text, int at) {
-    return (text.isWord(at, "QUERY") || text.isWord(at, "CHECK")) && text.beginsLine(at)
+    return (text.isWord(at, "QUERY") || text.isWord(at, "CHECK") || text.isWord(at, "STEP"))
+            && text.beginsLine(at)
         ? Math.min(text.end(), SqlSpans.passStatement(text.source().text(), at))
         : at;
   }

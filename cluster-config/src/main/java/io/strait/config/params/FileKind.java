@@ -7,6 +7,7 @@ enum FileKind {
   EXTRACT("an extract's file"),
   REPLICAT("a replicat's file"),
   MAPPING("a mapping's file"),
+  PLAN("a load plan's file"),
   MANAGER("mgr.prm"),
   DEFGEN("a DEFGEN file"),
   GLOBALS("GLOBALS"),
@@ -14,7 +15,8 @@ enum FileKind {
 
   static final Set<FileKind> ANY = Set.of(values());
   static final Set<FileKind> PROCESSES = Set.of(EXTRACT, REPLICAT);
-  static final Set<FileKind> DATABASE_USERS = Set.of(EXTRACT, REPLICAT, MAPPING, DEFGEN, MANAGER);
+  static final Set<FileKind> DATABASE_USERS =
+      Set.of(EXTRACT, REPLICAT, MAPPING, PLAN, DEFGEN, MANAGER);
   static final Set<FileKind> TABLE_READERS = Set.of(EXTRACT, DEFGEN);
 
   final String description;

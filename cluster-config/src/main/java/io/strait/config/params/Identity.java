@@ -93,6 +93,9 @@ final class Identity {
     if (uses("SOURCEISTABLE") || uses("SOURCEISFILE")) {
       return FileKind.EXTRACT;
     }
+    if (uses("STEP")) {
+      throw error("the file names no process; begin it with PLAN name");
+    }
     if (uses("QUERY")) {
       throw error("the file names no process; begin it with MAPPING name");
     }

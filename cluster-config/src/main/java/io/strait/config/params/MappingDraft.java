@@ -86,7 +86,7 @@ final class MappingDraft {
         (mapping, in) -> mapping.maxRejects = Values.number(in, "a count", 0, Long.MAX_VALUE / 10));
     table.built(
         "VARIABLE name [DEFAULT value]",
-        own,
+        Set.of(FileKind.MAPPING, FileKind.PLAN),
         "A value that RUN can give, and that the SQL has as :name",
         (draft, in, start) -> draft.mapping.variable(in));
     once(
@@ -164,19 +164,28 @@ final class MappingDraft {
     if (names.stream().anyMatch(name::equalsIgnoreCase)) {
       throw in.error(start, "this name is used above; choose another");
     } else if (names.size() == MOST_OF_A_KIND) {
-      throw in.error(start, "a mapping has at most " + MOST_OF_A_KIND + " of these; remove some");
+      throw in.error(start, "a file has at most " + MOST_OF_A_KIND + " of these; remove some");
     }
   }
 
+  List<Variable> variables() {
+    return List.copyOf(variables);
+  }
+
   private void query(Cursor in) {
+    query = statement(in);
+  }
+
+  /** Bare SQL, up to its semicolon. */
+  static String statement(Cursor in) {
     int start = in.offset();
     int end = SqlSpans.semicolon(in.source().text(), start);
     if (end < 0) {
       throw in.error(
           start,
-          "the query has no semicolon outside quotes and comments; close them, and end it with ;");
+          "the SQL has no semicolon outside quotes and comments; close them, and end it with ;");
     }
-    query = sql(in, start, end);
+    return sql(in, start, end);
   }
 
   /** Leaves the cursor after the character at {@code end}. */

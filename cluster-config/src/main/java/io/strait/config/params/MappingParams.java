@@ -45,8 +45,13 @@ public record MappingParams(
   /** The SQL has it as {@code :name}, in any letter case. Here the name is in lower case. */
   public record Variable(String name, @Nullable String byDefault) {}
 
-  /** The value of every variable. Fails if one has none, or if one is given that it lacks. */
   public Map<String, String> values(Map<String, String> given) {
+    return values(name, variables, given);
+  }
+
+  /** The value of every variable. Fails if one has none, or if one is given that the file lacks. */
+  public static Map<String, String> values(
+      String name, List<Variable> variables, Map<String, String> given) {
     Map<String, String> values = new TreeMap<>();
     for (Variable variable : variables) {
       String value = given.getOrDefault(variable.name(), variable.byDefault());

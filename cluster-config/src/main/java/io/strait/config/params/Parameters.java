@@ -20,6 +20,7 @@ public final class Parameters {
     RowParameters.define(this);
     RetentionDraft.define(this);
     MappingDraft.define(this);
+    PlanDraft.define(this);
     ManagerParameters.define(this);
     UnbuiltParameters.define(this);
   }

@@ -7,6 +7,7 @@ public sealed interface Params
         ManagerParams,
         DefgenParams,
         MappingParams,
+        PlanParams,
         PassiveParams {
   /** The name that the file gives its process; the file's own, if it gives none. */
   String name();

@@ -26,7 +26,7 @@ public final class PasswordSpans {
 
   private static final Pattern KEYWORD =
       Pattern.compile(
-          "(?<comment>--)|(?m:^)\\h*+(?<sql>QUERY|CHECK)\\b|(?<![\\p{L}\\p{N}_#$.@/])(?:"
+          "(?<comment>--)|(?m:^)\\h*+(?<sql>QUERY|CHECK|STEP)\\b|(?<![\\p{L}\\p{N}_#$.@/])(?:"
               + "(?<list>COLS|COLSEXCEPT|KEYCOLS|COLMAP|FILTER|WHERE|TOKENS|SQLEXEC|FETCH\\w++"
               + "|KEYINCLUDING|ALLEXCLUDING|USEM(?:AX|IN)(?:EQ)?|@\\w++)\\s*+\\("
               + "|MACRO\\s++\\S\\w{0,64}?(?<macro>PASS|PW)\\w*+\\s++BEGIN\\s++(?=\\S++\\s++END\\b)"
@@ -53,7 +53,7 @@ public final class PasswordSpans {
     var finder = new PasswordSpans(text);
     var spans = new ArrayList<Span>();
     Matcher keyword = KEYWORD.matcher(text);
-    boolean isMapping = SqlSpans.isMapping(text);
+    boolean holdsSql = SqlSpans.holdsSql(text);
     for (int from = 0; keyword.find(from); ) {
       from = keyword.end();
       if (keyword.group("comment") != null) {
@@ -61,10 +61,10 @@ public final class PasswordSpans {
         continue;
       }
       if (keyword.group("sql") != null) {
-        int end = isMapping ? SqlSpans.passStatement(text, keyword.start("sql")) : from;
+        int end = holdsSql ? SqlSpans.passStatement(text, keyword.start("sql")) : from;
         // SQL that never ends must not hide a password below it.
-        isMapping &= end < text.length() || text.endsWith(";");
-        from = isMapping ? Math.max(from, end) : from;
+        holdsSql &= end < text.length() || text.endsWith(";");
+        from = holdsSql ? Math.max(from, end) : from;
         continue;
       }
       if (keyword.group("list") != null) {

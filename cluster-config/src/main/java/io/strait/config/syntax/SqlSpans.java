@@ -10,22 +10,25 @@ import java.util.regex.Pattern;
  * engine's rules are tried, and the first reading after which the file goes on sensibly is taken.
  */
 public final class SqlSpans {
-  private static final Pattern HEADER = Pattern.compile("(?im)^[\\h\\uFEFF]*+MAPPING\\h++[\\w\"']");
-  private static final Pattern QUERY = Pattern.compile("(?i)QUERY\\b");
+  private static final Pattern HEADER =
+      Pattern.compile("(?im)^[\\h\\uFEFF]*+(?:MAPPING|PLAN)\\h++[\\w\"']");
+  private static final Pattern QUERY =
+      Pattern.compile(
+          "(?i)QUERY\\b|STEP\\h++[\\w-]++(?:[\\s,]++(?:USERIDALIAS|SET)\\h++[^\\s,]++){0,2}[\\s,]++SQL\\b");
   private static final Pattern CHECK = Pattern.compile("(?i)CHECK\\h++[^\\s(]++\\s*+(?=\\()");
 
   /** What can begin the next statement. A line of SQL never does. */
   private static final Pattern STATEMENT =
       Pattern.compile(
-          "(?:MAPPING|USERID|SOURCE|TARGET|FOLLOW|STRATEGY|CHECK|QUERY|KEYCOLS|INSERTONLY|MAXREJECTS|VARIABLE|PASSWORD)\\w*");
+          "(?:MAPPING|USERID|SOURCE|TARGET|FOLLOW|STRATEGY|CHECK|QUERY|KEYCOLS|INSERTONLY|MAXREJECTS|VARIABLE|PASSWORD)\\w*|STEP|SCHEDULE|ONFAILURE|(?:END)?(?:SERIAL|PARALLEL)");
 
   private SqlSpans() {}
 
-  public static boolean isMapping(String file) {
+  public static boolean holdsSql(String file) {
     return HEADER.matcher(file).find();
   }
 
-  /** The end of a mapping's QUERY or CHECK that begins here; else the same offset. */
+  /** The end of the QUERY, CHECK or SQL step that begins here; else the same offset. */
   public static int passStatement(String text, int start) {
     Matcher query = QUERY.matcher(text).region(start, text.length());
     Matcher check = CHECK.matcher(text).region(start, text.length());

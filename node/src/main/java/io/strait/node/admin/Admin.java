@@ -28,6 +28,7 @@ public final class Admin {
     new LoginHandlers(services).register(handlers);
     new Logs(services).register(handlers);
     new ChangeJournalHandlers(services).register(handlers);
+    new PlanHandlers(node).register(handlers);
     new AccessControl(tokens, audit).register(handlers);
     ProcessHandlers.register(handlers, node);
     TrailHandlers.register(handlers, node);

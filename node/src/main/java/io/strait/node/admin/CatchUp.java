@@ -51,6 +51,8 @@ final class CatchUp {
     Group group = catalog.group(name);
     if (group.kind() == Group.Kind.MAPPING) {
       return new Mappings(node).await(group, timeout);
+    } else if (group.kind() == Group.Kind.PLAN) {
+      return new PlanHandlers(node).await(group, requireNonNullElse(timeout, FOR_EVER));
     }
     if (!Waiting.until(requireNonNullElse(timeout, FOR_EVER), this::isThere)) {
       return new Reply.Failure(group + " has not caught up in time." + obstacle);

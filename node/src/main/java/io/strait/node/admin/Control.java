@@ -9,6 +9,7 @@ import io.strait.node.catalog.CatalogEvent;
 import io.strait.node.catalog.Group;
 import io.strait.node.cluster.Drain;
 import io.strait.node.cluster.Incarnation;
+import io.strait.node.process.Plan;
 import io.strait.node.process.ProcessReport;
 import io.strait.node.process.Services;
 import io.strait.node.run.Phase;
@@ -90,6 +91,8 @@ final class Control {
               started.add(group); // a task that has ended meanwhile must not load again
             } else if (!group.order().run() || node.processes().inspectPatiently(group).isIdle()) {
               started.add(new Starts(node).order(group, steering, request));
+            } else if (Plan.isOnce(group.order())) {
+              throw new InputException("it is in a RUN; START it when that has ended");
             } else if (steering.equals(Steering.NONE)) {
               results.say(group + " is already running.");
             } else {

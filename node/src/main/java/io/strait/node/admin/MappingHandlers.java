@@ -37,7 +37,9 @@ final class MappingHandlers {
         MappingCommands.Run.class,
         (run, context) -> {
           Group group = node.services().catalog().read().group(run.name());
-          if (group.kind() != Group.Kind.MAPPING) {
+          if (group.kind() == Group.Kind.PLAN) {
+            return new PlanHandlers(node).run(run.name(), run.variables(), context);
+          } else if (group.kind() != Group.Kind.MAPPING) {
             throw new InputException(group + " cannot be run once; START it");
           }
           return mappings.run(group, run.variables(), context.request());

@@ -52,7 +52,10 @@ final class Mappings {
   Reply add(String name) {
     String does = latest(services.catalog().read(), name).check();
     Group added =
-        services.catalog().propose(new CatalogEvent.GroupAdded(Group.mapping(name))).group(name);
+        services
+            .catalog()
+            .propose(new CatalogEvent.GroupAdded(Group.withoutTrail(name, Group.Kind.MAPPING)))
+            .group(name);
     services.report(name, "Added. " + does);
     return Results.of(added + " added. " + does);
   }

@@ -50,6 +50,8 @@ final class Repositioning {
     }
     if (group.kind() == Group.Kind.MAPPING) {
       throw new InputException("a mapping has no position; each START of it computes all rows");
+    } else if (group.kind() == Group.Kind.PLAN) {
+      throw new InputException("a load plan has no position; RUN it, or RESTART PLAN");
     } else if (group.task()) {
       throw new InputException("a task has no position; each START of it is a new load");
     }

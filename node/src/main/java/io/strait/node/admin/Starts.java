@@ -13,6 +13,7 @@ import io.strait.node.cluster.Incarnation;
 import io.strait.node.process.DirectLoads;
 import io.strait.node.process.Logins;
 import io.strait.node.process.Outputs;
+import io.strait.node.process.Plan;
 import io.strait.node.process.Replicat;
 import io.strait.node.process.Services;
 import io.strait.node.run.Loads;
@@ -54,6 +55,10 @@ final class Starts {
               : new CatalogEvent.Ordered(group.name(), order));
     } else if (!steering.equals(Steering.NONE)) {
       throw new InputException("only a replicat can pass over transactions as it starts");
+    } else if (group.kind() == Group.Kind.PLAN) {
+      events.add(
+          new CatalogEvent.Ordered(
+              group.name(), Plan.start(services, group, file).givenBy(request)));
     } else {
       ExtractParams params = services.files().parse(file, ExtractParams.class);
       refuseOtherKind(group, params);

@@ -41,7 +41,8 @@ public record Group(
     EXTRACT,
     PUMP,
     REPLICAT,
-    MAPPING
+    MAPPING,
+    PLAN
   }
 
   /**
@@ -146,17 +147,10 @@ public record Group(
         name, kind, System.currentTimeMillis(), Order.none(null), null, null, placement, true, 0);
   }
 
-  public static Group mapping(String name) {
+  /** A mapping or a load plan. */
+  public static Group withoutTrail(String name, Kind kind) {
     return new Group(
-        name,
-        Kind.MAPPING,
-        System.currentTimeMillis(),
-        Order.none(null),
-        null,
-        null,
-        null,
-        false,
-        0);
+        name, kind, System.currentTimeMillis(), Order.none(null), null, null, null, false, 0);
   }
 
   /** Whether it reads a source's log. */

@@ -127,9 +127,13 @@ public final class ChangeJournal {
   }
 
   public void unlock(String subscriber) {
+    consume(subscriber);
+    purge();
+  }
+
+  void consume(String subscriber) {
     position(subscriber);
     registry.unlock(journal, subscriber);
-    purge();
   }
 
   /** Whether an entry, in a window or not yet, lies past what the subscriber has consumed. */
@@ -202,6 +206,7 @@ public final class ChangeJournal {
         recorder.drop(table);
         registry.save(table.with(Watched.IDLE));
       } else if (table.isIdle() ? database.exists(table.table()) : recorder.records(table)) {
+        recorder.requireFit(table.table());
         recorder.fit(table, registry);
       } else {
         throw new InputException(
@@ -221,7 +226,7 @@ public final class ChangeJournal {
         });
   }
 
-  private void purge() {
+  public void purge() {
     registry.positions(journal).stream()
         .mapToLong(Position::done)
         .min()

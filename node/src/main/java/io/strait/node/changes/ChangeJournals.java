@@ -49,6 +49,12 @@ public final class ChangeJournals {
     }
   }
 
+  /** As a part of the session's own transaction. It purges nothing. */
+  public static void unlockWithin(SqlDatabase database, ChangeJournalName.Subscriber subscriber) {
+    ChangeJournal journal = new ChangeJournal(subscriber.journal(), database);
+    journal.consume(subscriber.name());
+  }
+
   /** Makes the journal if it is new. Returns a line for each of its tables. */
   public List<String> add(String journal, List<TablePattern> patterns) throws InterruptedException {
     Set<TableName> tables = new TreeSet<>();
@@ -61,31 +67,13 @@ public final class ChangeJournals {
         }
         tables.addAll(found);
       }
-      tables.forEach(table -> requireFit(database, table));
+      tables.forEach(Recorder.of(database)::requireFit);
       Registry registry = new Registry(database);
       if (!registry.journals().contains(journal)) {
         registry.create(journal);
       }
     }
     return with(journal, held -> held.addTables(List.copyOf(tables)));
-  }
-
-  private static void requireFit(SqlDatabase database, TableName table) {
-    Optional<String> obstacle =
-        database.columns(table).stream()
-            .filter(
-                column -> column.name().toLowerCase(Locale.ROOT).startsWith(Recorder.OWN_COLUMNS))
-            .map(column -> "its column " + column.name() + " begins as the views' own do")
-            .findFirst()
-            .or(() -> Recorder.of(database).obstacle(table));
-    if (obstacle.isPresent()) {
-      throw new InputException(
-          "table "
-              + table
-              + " cannot be in a change journal: "
-              + obstacle.get()
-              + "; change that, or leave the table out");
-    }
   }
 
   public void delete(String journal) throws InterruptedException {

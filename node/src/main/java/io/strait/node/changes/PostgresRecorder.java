@@ -65,9 +65,19 @@ final class PostgresRecorder extends Recorder {
         open ->
             Sql.holds(
                 open,
-                "select true from pg_trigger where tgrelid = to_regclass(?) and tgname = ? and tgenabled = 'A'",
+                "select bool_or(tgrelid = to_regclass(?)) and bool_and(tgenabled = 'A') from pg_trigger where tgname = ?",
                 Quote.table(table.table()),
                 rowTrigger(table)));
+  }
+
+  /** Whoever could add a function beside hstore's could have the trigger run it, as its owner. */
+  @Override
+  Optional<String> obstacle(TableName table) {
+    String query =
+        """
+        select format('every user may create functions in schema %s, where hstore is (REVOKE CREATE ends that)', extnamespace::regnamespace)
+        from pg_extension where extname = 'hstore' and has_schema_privilege('public', extnamespace, 'create')""";
+    return database.call(open -> Sql.first(open, query, row -> row.getString(1)));
   }
 
   @Override

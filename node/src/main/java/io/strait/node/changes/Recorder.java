@@ -53,7 +53,7 @@ abstract class Recorder {
   /** A column's value in the entry {@code j}. */
   abstract String value(SqlColumn column);
 
-  /** Why the table could change without a trigger's firing. */
+  /** Why triggers would not do on this table. */
   Optional<String> obstacle(TableName table) {
     return Optional.empty();
   }
@@ -80,6 +80,18 @@ abstract class Recorder {
 
   final String entries(Watched table) {
     return database.quote(entriesName(table));
+  }
+
+  final void requireFit(TableName table) {
+    Optional<String> obstacle =
+        database.columns(table).stream()
+            .filter(column -> column.name().toLowerCase(Locale.ROOT).startsWith(OWN_COLUMNS))
+            .map(column -> "its column " + column.name() + " begins as the views' own do")
+            .findFirst()
+            .or(() -> obstacle(table));
+    if (obstacle.isPresent()) {
+      throw new InputException("table " + table + " cannot be in a change journal: " + obstacle.get() + "; change that, or leave the table out");
+    }
   }
 
   /** Brings triggers and view in line with the table as it is now. */

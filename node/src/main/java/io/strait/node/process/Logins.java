@@ -8,6 +8,7 @@ import io.strait.config.params.DefgenParams;
 import io.strait.config.params.ExtractParams;
 import io.strait.config.params.MappingParams;
 import io.strait.config.params.Params;
+import io.strait.config.params.PlanParams;
 import io.strait.config.params.ReplicatParams;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.StoredConnection;
@@ -36,6 +37,8 @@ public record Logins(Catalog catalog, Vault vault, Aliases aliases) {
       return replicat.login();
     } else if (params instanceof MappingParams mapping) {
       return mapping.login();
+    } else if (params instanceof PlanParams plan) {
+      return plan.login();
     }
     return params instanceof DefgenParams defgen ? defgen.login() : Login.NONE;
   }

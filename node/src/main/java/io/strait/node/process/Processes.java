@@ -71,6 +71,7 @@ public final class Processes {
                     case PUMP -> new Pump(setup);
                     case REPLICAT -> new Replicat(setup);
                     case MAPPING -> new Mapping(setup);
+                    case PLAN -> new Plan(setup);
                   };
                 }));
   }
