@@ -10,8 +10,6 @@ import io.strait.node.sql.SqlDatabase;
 import io.strait.persistence.change.TableName;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;

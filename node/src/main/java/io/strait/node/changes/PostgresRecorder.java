@@ -6,6 +6,7 @@ import io.strait.node.sql.SqlDatabase;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * An entry holds its row as the text of each column, by name. So neither trigger nor view depends

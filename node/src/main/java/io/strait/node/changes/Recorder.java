@@ -2,11 +2,13 @@ package io.strait.node.changes;
 
 import static java.util.stream.Collectors.joining;
 
+import io.strait.config.InputException;
 import io.strait.node.sql.JdbcDatabase;
 import io.strait.node.sql.SqlColumn;
 import io.strait.node.sql.SqlDatabase;
 import io.strait.persistence.change.TableName;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -90,7 +92,12 @@ abstract class Recorder {
             .findFirst()
             .or(() -> obstacle(table));
     if (obstacle.isPresent()) {
-      throw new InputException("table " + table + " cannot be in a change journal: " + obstacle.get() + "; change that, or leave the table out");
+      throw new InputException(
+          "table "
+              + table
+              + " cannot be in a change journal: "
+              + obstacle.get()
+              + "; change that, or leave the table out");
     }
   }
 

@@ -14,6 +14,8 @@ import io.strait.persistence.store.RunStore.Counts;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 
 /** Does what steps say. Given the same turn again, an action has no second effect. */
