@@ -71,7 +71,9 @@ final class CutoverRun {
     } else {
       try (End source = End.open(replication.sourceAccess());
           End target = End.open(replication.targetAccess())) {
-        found = new Cutover(replication, source, target, back, command.force(), progress).prepare();
+        found =
+            new Cutover(replication, source, target, back, command.force(), progress)
+                .prepare(command.quiet());
       }
       if (!found.equal()) {
         return found;

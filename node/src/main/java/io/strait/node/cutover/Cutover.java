@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * out for itself what is left to do. So one that is refused or breaks off can simply be run again.
  */
 public final class Cutover {
-  /** For how long the source must have been left alone before anything is compared. */
-  private static final Duration QUIET = Duration.ofSeconds(2);
 
   private final Replication replication;
   private final End source;
@@ -47,8 +45,12 @@ public final class Cutover {
     this.progress = progress;
   }
 
-  /** The target is ready if the comparison is equal; its summary then also says what was done. */
-  public Verification prepare() throws InterruptedException {
+  /**
+   * The target is ready if the comparison is equal; its summary then also says what was done.
+   *
+   * @param quiet for how long the source is only watched at first
+   */
+  public Verification prepare(Duration quiet) throws InterruptedException {
     if (wayBack != null) {
       wayBack.discard();
     }
@@ -60,7 +62,7 @@ public final class Cutover {
       ForeignKeys keys = new ForeignKeys(copies, source, target);
       Reversal reversal = wayBack == null ? null : reversal(wayBack, copies, keys);
       progress.accept("Making sure that the source is quiet.");
-      watch.listen(QUIET);
+      watch.listen(quiet);
       Counters counters = new Counters(copies, source, target);
       Verification found = verify(watch);
       confirmQuiet(copies, watch);

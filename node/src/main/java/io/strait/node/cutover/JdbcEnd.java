@@ -31,7 +31,7 @@ abstract class JdbcEnd extends End {
     catalog = new TargetCatalog(writing);
   }
 
-  /** Takes a shared lock on the whole table, or fails at once; and returns that error's number. */
+  /** The statement takes a shared lock on a whole table, or fails at once with the error busy. */
   record Probe(String statement, int busy) {}
 
   abstract Probe probe(TableName table);

@@ -64,10 +64,11 @@ class CutoverIT {
 
     try (Connection open = ends.source.connect()) {
       Sql.execute(open, "begin; insert into log values ('open')");
-      assertThat(refusal("cutover @_rep")).contains("still being written", "public.log by session");
+      assertThat(refusal("cutover @_rep, quiet 0"))
+          .contains("still being written", "public.log by session");
       Sql.execute(open, "commit");
       CompletableFuture<String> during =
-          CompletableFuture.supplyAsync(() -> refusal("cutover @_rep"));
+          CompletableFuture.supplyAsync(() -> refusal("cutover @_rep, quiet 30"));
       await()
           .pollInterval(Duration.ofMillis(300))
           .until(
@@ -77,12 +78,12 @@ class CutoverIT {
               });
       assertThat(during.get()).contains("still being written", "public.log");
     }
-    assertThat(refusal("cutover @_rep, reverse @")).contains("cannot be called");
+    assertThat(refusal("cutover @_rep, reverse @, quiet 0")).contains("cannot be called");
     ends.target.execute("delete from late where id = 2");
-    assertThat(refusal("cutover @_rep")).contains("missing (id)=(2)", "Not cut over");
+    assertThat(refusal("cutover @_rep, quiet 0")).contains("missing (id)=(2)", "Not cut over");
     ends.target.execute("insert into late values (2, 1)");
 
-    assertThat(ends.run("cutover @_rep, reverse @_b"))
+    assertThat(ends.run("cutover @_rep, reverse @_b, quiet 0"))
         .contains("No difference in 4 tables", "Added 2 foreign keys", "flow back");
     assertThat(
             ends.target.rows(
@@ -138,7 +139,7 @@ class CutoverIT {
         .containsPattern("line: 2 rows, equal, 1 repaired")
         .containsPattern("twins: 3 rows, equal, 2 repaired");
 
-    assertThat(ends.run("cutover @_rep, reverse @_b")).contains("Added 1 foreign key");
+    assertThat(ends.run("cutover @_rep, reverse @_b, quiet 0")).contains("Added 1 foreign key");
     assertThat(
             maria.rows(
                 "insert into head (flag, tags, doc) values (0, '{2}', '[1,2]') returning id, d"))
@@ -147,11 +148,12 @@ class CutoverIT {
         .hasMessageContaining("foreign key");
     maria.execute("update head set flag = 0; delete from twins limit 1");
 
-    assertThat(ends.run("cutover @_b_rep")).contains("No difference in 3 tables", "_b_ext stopped");
+    assertThat(ends.run("cutover @_b_rep, quiet 0"))
+        .contains("No difference in 3 tables", "_b_ext stopped");
     assertThat(ends.source.rows("insert into head default values returning id, d < -4"))
         .containsExactly("5|t");
-    assertThat(ends.run("cutover @_b_rep")).contains("was cut over earlier");
-    assertThat(refusal("cutover @_b_rep, reverse @_c")).contains("with no way back");
+    assertThat(ends.run("cutover @_b_rep, quiet 0")).contains("was cut over earlier");
+    assertThat(refusal("cutover @_b_rep, reverse @_c, quiet 0")).contains("with no way back");
   }
 
   @Test
@@ -187,15 +189,15 @@ class CutoverIT {
           open, "xa start 'x'; insert into head (code) values ('b'); xa end 'x'; xa prepare 'x'");
     }
     try {
-      assertThat(refusal("cutover @_rep")).contains("head by an open transaction");
+      assertThat(refusal("cutover @_rep, quiet 0")).contains("head by an open transaction");
     } finally {
       maria.execute("xa rollback 'x'");
     }
 
-    assertThat(refusal("cutover @_rep"))
+    assertThat(refusal("cutover @_rep, quiet 0"))
         .contains("refused foreign key caseless", "FORCE")
         .doesNotContain("sound");
-    assertThat(ends.run("cutover @_rep, force"))
+    assertThat(ends.run("cutover @_rep, force, quiet 0"))
         .contains("refused foreign key caseless", "Cut over");
     assertThat(ends.target.rows("insert into " + head + " default values returning id"))
         .containsExactly("9");
@@ -239,7 +241,7 @@ class CutoverIT {
     }
     assertThat(repair.get().out()).contains("No difference").doesNotContain("repaired");
 
-    assertThat(ends.run("cutover @_rep"))
+    assertThat(ends.run("cutover @_rep, quiet 0"))
         .contains("No difference in 2 tables")
         .doesNotContain("foreign key");
     assertThat(to.rows("insert into head values () returning id, nextval(loose)"))
