@@ -17,8 +17,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** From MariaDB to PostgreSQL, and from there to another MariaDB, on one cluster of three nodes. */
+@EnabledIfSystemProperty(
+    named = "strait.drill.seed",
+    matches = ".+",
+    disabledReason =
+        "scripts/drill runs it; its seven servers and nodes take too long to start for every run")
 class EnginesDrillIT {
   private static final String RETURN_REPLICAT = "back_rep";
   private static final List<String> SHORT_RUN =

@@ -127,7 +127,8 @@ class StoresIT {
   }
 
   private static void aRunBeginsOnce(RunStore runs) {
-    runs.begin("m", "1", "");
+    runs.begin("m", "1", "first");
+    runs.describe("m", "1", "");
     runs.begin("m", "1", "again");
     runs.begin("m", "1.1", "1", "first", "");
     runs.advance("m", "1", new RunStore.Counts(1, 2, 3, 4));

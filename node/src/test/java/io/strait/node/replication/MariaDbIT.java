@@ -1,9 +1,11 @@
 package io.strait.node.replication;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestMariaDb;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -12,6 +14,11 @@ class MariaDbIT {
   @RegisterExtension final Ends ends = new Ends();
   private final TestMariaDb.Database source = TestMariaDb.shared().newDatabase();
   private final TestMariaDb.Database target = TestMariaDb.shared().newDatabase();
+
+  @BeforeAll
+  static void needsMariaDbsOwnTypes() {
+    assumeFalse(TestMariaDb.shared().isMySql());
+  }
 
   @Test
   void toMariaDbItFollowsRowsTablesAndCascades() {
