@@ -72,14 +72,18 @@ measure_mappings() {
   add_mapping shifted 'SOURCEALIAS map_src' 'TARGET public.objects' 'STRATEGY APPEND' "QUERY $SHIFTED;"
   append_with copy copy_pipe
   append_with mapping strait run shifted
+  strait --json view runs shifted, last 1
+  [[ $(<"$scratch/strait.log") =~ \"millis\":\ ?([0-9]+) ]] || fail "the run is not in the history."
+  echo "history append $(calc "$rows / ${BASH_REMATCH[1]}" 0)" >>"$scratch/figures"
   stop_nodes
 }
 
 print_mapping_figures() {
-  local copy mapping
-  copy=$(median copy append 3) mapping=$(median mapping append 3)
+  local copy mapping history
+  copy=$(median copy append 3) mapping=$(median mapping append 3) history=$(median history append 3)
   printf '\nAcross databases: a mapping %.0fk rows/s, a COPY pipe %.0fk, so %s times\n' \
     "$mapping" "$copy" "$(calc "$mapping / $copy")"
+  printf 'Without the start of the CLI, as VIEW RUNS has it: %.0fk, so %s times\n' "$history" "$(calc "$history / $copy")"
   printf 'One changed row: %.1f ms in a target of 10000, %.1f ms in one of %d\n' \
     "$(median follow 10000 3)" "$(median follow "$rows" 3)" "$rows"
 }

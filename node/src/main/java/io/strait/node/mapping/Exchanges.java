@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,10 +48,9 @@ final class Exchanges {
     long left = 0;
     for (Relation.Key unique : binding.otherKeys()) {
       String wanted =
-          "exists (select 1 from %s n where %s and %s and not (%s))"
+          "exists (select 1 from %s n where %s and not (%s))"
               .formatted(
-                  flow.table(),
-                  Work.unmarked("n."),
+                  flow.good(Stream.concat(key.stream(), unique.columns().stream()).toList()),
                   sql.same("n.", "t.", unique.columns()),
                   sql.same("n.", "t.", key));
       String on = sql.same("t.", "s.", key);

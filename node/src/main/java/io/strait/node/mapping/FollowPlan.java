@@ -115,6 +115,10 @@ final class FollowPlan {
         .children()
         .forEach(
             link -> reasons.computeIfAbsent(link.child(), any -> new TreeSet<>()).add(link.name()));
+    // A parent's delete that cascades changes the target behind the mapping's back.
+    binding.parents().stream()
+        .filter(Relation.Link::acts)
+        .forEach(link -> untraced.add(link.parent()));
     read.addAll(untraced);
     Stream.of(read, untraced, reasons.keySet())
         .forEach(tables -> tables.remove(binding.target().name()));

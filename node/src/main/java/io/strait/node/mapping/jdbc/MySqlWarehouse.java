@@ -26,6 +26,8 @@ final class MySqlWarehouse extends JdbcWarehouse {
     mariaDb = call(MySqlVendor::isMariaDb);
     // A mapping is an ordinary writer, for which the target's keys and triggers count.
     update("set foreign_key_checks = 1, @strait_replicat = null");
+    // Readers and writers queue behind DDL that waits for a table.
+    update("set lock_wait_timeout = 2");
   }
 
   @Override

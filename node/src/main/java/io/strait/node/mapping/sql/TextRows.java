@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams a query's rows in the text forms that all engines share. */
 public final class TextRows {
-  private static final int FETCHED_ROWS = 500;
+  private static final int FIRST_FETCH = 8;
+  private static final int LARGEST_FETCH = 1000;
+  private static final long FETCHED_CHARACTERS = 4 << 20;
 
   /** Oracle's and SQL Server's own numbers for types. */
   private static final Set<Integer> ZONED = Set.of(Types.TIMESTAMP_WITH_TIMEZONE, -101, -102, -155);
@@ -55,12 +57,22 @@ public final class TextRows {
     boolean readyMade = source.spelling().flavor() == Flavor.POSTGRESQL;
     source.withStatement(
         statement -> {
-          statement.setFetchSize(FETCHED_ROWS);
+          statement.setFetchSize(FIRST_FETCH);
           ResultSet rows = statement.executeQuery("select " + selected + " from (" + query + ") q");
+          long widest = 0;
           while (rows.next()) {
             List<@Nullable String> values = new ArrayList<>(kinds.size());
             for (int i = 1; i <= kinds.size(); i++) {
               values.add(readyMade ? rows.getString(i) : text(rows, i));
+            }
+            long width = 1;
+            for (String value : values) {
+              width += value == null ? 0 : value.length();
+            }
+            if (width > widest) {
+              widest = width;
+              rows.setFetchSize(
+                  (int) Math.max(1, Math.min(LARGEST_FETCH, FETCHED_CHARACTERS / widest)));
             }
             taker.accept(values);
           }
