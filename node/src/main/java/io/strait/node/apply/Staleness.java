@@ -111,7 +111,7 @@ final class Staleness {
   }
 
   /**
-   * A stale partition takes along what its parents owe to its columns: all of it, unless the target
+   * A stale partition takes along what its parents owe to its shape: all of it, unless the target
    * had yet to attach it.
    */
   void leaveParents(TableDefinition partition, TableName target, boolean wasAttached, long csn) {
@@ -134,20 +134,20 @@ final class Staleness {
             .forEach(
                 (turn, change) -> {
                   if (turn > attachedAt) {
-                    owed.put(
-                        turn,
-                        only(
-                            change,
-                            each ->
-                                Unfollowed.changesColumns(each)
-                                    || each instanceof Alteration.Generate
-                                    || each instanceof Alteration.AddIndex
-                                    || each instanceof Alteration.DropIndex));
+                    owed.put(turn, only(change, Staleness::reachesPartitions));
                   }
                 });
       }
     }
     memory.learn(state.owing(owed), csn);
+  }
+
+  private static boolean reachesPartitions(Alteration alteration) {
+    return alteration instanceof Alteration.OfColumn
+        || alteration instanceof Alteration.SetKey
+        || alteration instanceof Alteration.DropCheck
+        || alteration instanceof Alteration.AddIndex
+        || alteration instanceof Alteration.DropIndex;
   }
 
   private static Entry.Ddl only(Entry.Ddl change, Predicate<Alteration> kept) {

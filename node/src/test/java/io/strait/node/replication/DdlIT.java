@@ -160,6 +160,12 @@ class DdlIT {
               "create table p3 partition of p for values from (20) to (30); insert into p values (3, 21, 3)",
               "alter table p detach partition p1; alter table p add w int default 1"),
           reloads(
+              "left_while_stale",
+              PARTS + "; alter table p alter v set not null",
+              "alter table p add r float8 default random(); alter table p alter v drop not null, drop constraint p_pkey, drop constraint p_v_check",
+              "create table p3 partition of p for values from (20) to (30); alter table p detach partition p3",
+              "insert into p3 values (3, 21, null), (3, 21, 'x')"),
+          reloads(
               "unlogged_a_while",
               T,
               "alter table t set unlogged; insert into t values (3)",
