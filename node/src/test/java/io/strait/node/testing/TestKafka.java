@@ -68,6 +68,8 @@ public final class TestKafka {
             "read_committed",
             "auto.offset.reset",
             "earliest",
+            "max.poll.records",
+            100_000,
             "fetch.max.wait.ms",
             10);
     try (var consumer =

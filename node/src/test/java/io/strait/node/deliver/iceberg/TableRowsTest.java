@@ -63,8 +63,8 @@ class TableRowsTest {
 
   @Test
   void randomChangesGiveTheModelsRowsInFewFiles() throws Exception {
-    System.setProperty("strait.iceberg.merge", "9000");
-    System.setProperty("strait.iceberg.spool", "1000");
+    System.setProperty("strait.iceberg.merge", "15000");
+    System.setProperty("strait.iceberg.spool", "2000");
     var random = new Random(8);
     Map<Integer, String[]> keyed = new TreeMap<>();
     List<String[]> bag = new ArrayList<>();
