@@ -28,6 +28,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <tests.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</tests.jvm>
     <pekko.version>1.7.0</pekko.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
   </properties>
@@ -139,6 +140,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <argLine>${tests.jvm}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>
@@ -146,6 +148,11 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <argLine>${tests.jvm}</argLine>
+            <runOrder>alphabetical</runOrder>
+            <systemPropertyVariables>
+              <strait.test.fork>$${surefire.forkNumber}</strait.test.fork>
+            </systemPropertyVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>

@@ -14,6 +14,8 @@
   <description>The server: actors, capture, apply, the initial load and the HTTP API.</description>
 
   <properties>
+    <!-- One test JVM works while the other waits for a failover. Ports gives each its own. -->
+    <forkCount>2</forkCount>
     <hadoop.version>3.5.0</hadoop.version>
     <kafka.version>4.3.0</kafka.version>
     <iceberg.version>1.12.0</iceberg.version>

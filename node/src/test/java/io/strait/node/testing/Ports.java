@@ -17,13 +17,17 @@ public final class Ports {
 
   private static final Set<Integer> GIVEN = ConcurrentHashMap.newKeySet();
 
+  /** Two test JVMs run at once. One takes the even ports, and the other the odd. */
+  private static final int PARITY = Integer.getInteger("strait.test.fork", 0) % 2;
+
   private Ports() {}
 
   /** A port that nothing listens on, and that this JVM has not given out before. */
   public static int free() {
     IOException refusal = new IOException("all were given out before");
     for (int attempt = 0; attempt < 100; attempt++) {
-      int port = ThreadLocalRandom.current().nextInt(FIRST_PORT, FIRST_CLIENT_PORT);
+      int port =
+          ThreadLocalRandom.current().nextInt(FIRST_PORT / 2, FIRST_CLIENT_PORT / 2) * 2 + PARITY;
       if (GIVEN.add(port)) {
         try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
           return probe.getLocalPort();
