@@ -144,6 +144,11 @@ class DdlIT {
               "insert into t values (3, 'c', 3); update t set n = 7 where id = 1",
               "alter table t drop v cascade"),
           reloads(
+              "generated_later",
+              T,
+              "insert into t values (3, 'c', 3)",
+              "alter table t drop n, add n int generated always as (id + 1) stored"),
+          reloads(
               "converted",
               T,
               "alter table t alter n type int using n * 10",

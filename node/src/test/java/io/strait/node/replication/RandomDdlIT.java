@@ -49,7 +49,7 @@ class RandomDdlIT {
               cluster, source, target, "seed " + seed + ", round " + round + ", burst " + burst);
         }
         play(changes, application);
-        cluster.script("reload mixed_rep, table public." + (round % 2 == 0 ? "t*" : "p*"));
+        cluster.script("reload mixed_rep, table public." + (round % 2 == 0 ? "t*" : "*"));
         play(changes, application);
         cluster.node(0).kill();
         play(changes, application);

@@ -112,11 +112,18 @@ final class SourceCatalog {
             .filter(Column::generated)
             .map(Column::name)
             .collect(Collectors.toCollection(TreeSet::new));
+    // Before version 18 a logged column was not generated, whatever has its name by now.
+    boolean logsGenerated =
+        session.call(open -> open.getMetaData().getDatabaseMajorVersion()) >= 18;
     List<Column> columns = new ArrayList<>();
     for (LoggedColumn column : logged) {
       BaseType type = session.call(open -> typeThen(open, column));
       columns.add(
-          column(column.name(), type, column.identifying(), generated.contains(column.name())));
+          column(
+              column.name(),
+              type,
+              column.identifying(),
+              logsGenerated && generated.contains(column.name())));
     }
     logged.forEach(column -> generated.remove(column.name()));
     List<String> unlogged = List.copyOf(generated);
