@@ -75,11 +75,7 @@ final class Setup {
         Group added =
             addExtract(Group.extract(name, connection), source, selection, start, results);
         services.catalog().propose(new CatalogEvent.CaptureDeferred(name, fromMicros));
-        results.say(
-            added
-                + " added. The source keeps its log for it from "
-                + added.registeredAt()
-                + " on.");
+        results.say(added + " added. It captures from " + added.registeredAt() + " on.");
       }
     }
     return results.reply();

@@ -58,6 +58,14 @@ public final class BoundSql {
     return this;
   }
 
+  public String text() {
+    return sql.toString();
+  }
+
+  public List<Storage> types() {
+    return types;
+  }
+
   public List<@Nullable Object> values() {
     return values;
   }

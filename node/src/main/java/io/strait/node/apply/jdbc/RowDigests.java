@@ -64,7 +64,9 @@ public abstract class RowDigests implements RowAddresses {
       hit.wanted().forEach(place -> alike.merge(Arrays.asList(values.get(place)), 1, Integer::sum));
       alike.forEach(
           (row, count) -> {
-            if (count == hit.present() && scan.hits().size() > 1) {
+            if (count == hit.present()
+                && scan.hits().size() > 1
+                && row.stream().mapToLong(BoundSql::sizeOf).sum() <= MOST_CHARACTERS) {
               rows.add(
                   new BoundSql("").addValues(set, row.toArray()).add(",?", TEXT, hit.address()));
             } else {

@@ -1,6 +1,5 @@
 package io.strait.node.apply.mysql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.apply.Rejection;
@@ -15,7 +14,6 @@ import io.strait.node.problem.Code;
 import io.strait.node.types.MySqlTypes;
 import io.strait.node.types.Storage;
 import io.strait.persistence.sql.Sql;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -35,6 +33,7 @@ final class MySqlStatements extends RowStatements {
   private final TargetTable target;
   private final boolean mariaDb;
   private final long largestPacket;
+  private final LargeValues largeValues;
   private final boolean cascades;
 
   MySqlStatements(
@@ -44,6 +43,7 @@ final class MySqlStatements extends RowStatements {
     this.mariaDb = mariaDb;
     this.largestPacket = largestPacket;
     this.cascades = cascades;
+    largeValues = new LargeValues(writing, largestPacket);
   }
 
   @Override
@@ -97,7 +97,7 @@ final class MySqlStatements extends RowStatements {
 
   @Override
   public int update(List<Slot> set, List<Slot> key, List<Change> changes) {
-    if (changes.size() == 1) {
+    if (changes.size() == 1 || changes.stream().anyMatch(MySqlStatements::hasLargeValue)) {
       return super.update(set, key, changes);
     }
     String on =
@@ -120,6 +120,16 @@ final class MySqlStatements extends RowStatements {
             new BoundSql("update ")
                 .add(derived(list, set.size() + key.size()))
                 .add(" straight_join " + table + " on " + on + " set " + fromSent(set)));
+  }
+
+  /** It would gain nothing from a join, whose temporary table holds only 16 MiB of a variable. */
+  private static boolean hasLargeValue(Change change) {
+    for (Object value : change.values()) {
+      if (BoundSql.sizeOf(value) > MOST_CHARACTERS) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override
@@ -146,7 +156,10 @@ final class MySqlStatements extends RowStatements {
   }
 
   int execute(BoundSql command) {
-    refuseOversized(command);
+    return largeValues.execute(command, this::executeWithItsKeys);
+  }
+
+  private int executeWithItsKeys(BoundSql command) {
     if (!cascades) {
       return executeInItsMode(command);
     } else if (mariaDb) {
@@ -231,32 +244,6 @@ final class MySqlStatements extends RowStatements {
       return met;
     } finally {
       writing.execute("set sql_mode = @strait_mode");
-    }
-  }
-
-  /** The server would close the connection, which looks like a fault that passes. */
-  private void refuseOversized(BoundSql command) {
-    if (command.size() * 4 < largestPacket) {
-      return;
-    }
-    long bytes = command.size();
-    for (Object value : command.values()) {
-      byte[] sent =
-          value instanceof ByteBuffer buffer
-              ? Storage.array(buffer)
-              : String.valueOf(value).getBytes(UTF_8);
-      bytes += sent.length - BoundSql.sizeOf(value) + "_binary ''".length();
-      for (byte each : sent) {
-        bytes += each == 0 || each == '\'' || each == '"' || each == '\\' ? 1 : 0;
-      }
-    }
-    if (bytes >= largestPacket) {
-      throw new Rejection(
-          Code.TARGET_REJECTED_ROW,
-          "the row needs a max_allowed_packet above "
-              + bytes
-              + " bytes, and the server's is "
-              + largestPacket);
     }
   }
 }

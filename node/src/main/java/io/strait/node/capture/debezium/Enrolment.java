@@ -109,9 +109,14 @@ final class Enrolment {
     return complete;
   }
 
-  /** If only its logging has been switched off, changes are lost, and the reader says so. */
-  private static boolean isSame(CapturedTable was, CapturedTable now) {
-    return was.fields().equals(now.fields()) && was.key().equals(now.key());
+  /**
+   * A column that was dropped and added again looks the same, but is not logged as before. If the
+   * logging has been switched off, changes are lost, and the reader says so.
+   */
+  private boolean isSame(CapturedTable was, CapturedTable now) {
+    return was.fields().equals(now.fields())
+        && was.key().equals(now.key())
+        && (was.via().equals(now.via()) || !dialect.stillLogs(was));
   }
 
   private boolean tryToLog(CapturedTable table, String inUse, Consumer<String> notes) {

@@ -67,6 +67,14 @@ public interface LogReading extends AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * Where the log has no statements: the table at that commit, if it had lost columns by then.
+   * Asked before each change.
+   */
+  default Optional<CapturedTable> shrunk(CapturedTable table, long csn) {
+    return Optional.empty();
+  }
+
   /** Fails if the source no longer has all that follows the position. */
   void requireLog(Position position);
 

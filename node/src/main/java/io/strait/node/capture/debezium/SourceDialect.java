@@ -63,6 +63,11 @@ public interface SourceDialect extends AutoCloseable {
   /** The same tables, each saying how the source logs all its columns, if it does. */
   List<CapturedTable> withLogging(List<CapturedTable> tables);
 
+  /** Whether the logging that the table names is still on. Asked only of watched tables. */
+  default boolean stillLogs(CapturedTable table) {
+    return true;
+  }
+
   /** Makes the source log all its columns. What is {@code inUse} stays. */
   void startLogging(CapturedTable table, String inUse);
 

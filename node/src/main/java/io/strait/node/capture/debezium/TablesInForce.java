@@ -1,6 +1,9 @@
 package io.strait.node.capture.debezium;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.node.capture.Joining;
+import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
@@ -103,7 +106,17 @@ final class TablesInForce {
   }
 
   void alter(Version was, LogReading.Altered change, long csn, Consumer<Entry> out) {
-    CapturedTable table = change.table().from(csn + 1);
+    replace(was, change.table().from(csn + 1), change.alterations(), out);
+  }
+
+  /** It keeps its date, so that a version which is wanted from an earlier commit still follows. */
+  Version shrink(Version was, CapturedTable smaller, Consumer<Entry> out) {
+    replace(was, smaller, Alterations.between(was.table(), smaller, Map.of()), out);
+    return requireNonNull(byName.get(smaller.name()));
+  }
+
+  private void replace(
+      Version was, CapturedTable table, List<Alteration> alterations, Consumer<Entry> out) {
     List<String> obstacles = dialect.obstacles(table);
     if (!table.isDropped() && !obstacles.isEmpty()) {
       throw table.refused(obstacles);
@@ -112,8 +125,8 @@ final class TablesInForce {
     TableDefinition after = table.isDropped() ? was.definition() : put(table).definition();
     unstored.put(table.id(), table);
     altered = true;
-    if (!change.alterations().isEmpty()) {
-      out.accept(new Entry.Ddl(was.definition(), after, change.alterations()));
+    if (!alterations.isEmpty()) {
+      out.accept(new Entry.Ddl(was.definition(), after, alterations));
     }
   }
 

@@ -103,7 +103,14 @@ final class Transactions {
           reading
               .alter(table.table(), requireNonNull(record.statement()))
               .ifPresent(altered -> tables.alter(table, altered, position.csn(), out));
-      default -> out.accept(change(table, record));
+      default -> {
+        TablesInForce.Version current =
+            reading
+                .shrunk(table.table(), position.csn())
+                .map(smaller -> tables.shrink(table, smaller, out))
+                .orElse(table);
+        out.accept(change(current, record));
+      }
     }
   }
 

@@ -67,6 +67,10 @@ final class CaptureInstances {
     return byTable;
   }
 
+  DroppedColumns droppedColumns() {
+    return session.call(DroppedColumns::read);
+  }
+
   boolean exists(long tableId) {
     return session.call(
         open -> Sql.holds(open, "select count(*) from sys.tables where object_id = ?", tableId));

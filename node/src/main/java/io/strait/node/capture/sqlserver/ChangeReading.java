@@ -31,6 +31,9 @@ final class ChangeReading implements LogReading {
   private final Position resume;
   private boolean afterHeartbeat;
 
+  /** Null until a change of the current batch asks. */
+  private @Nullable DroppedColumns dropped;
+
   ChangeReading(
       CaptureInstances instances, String database, List<CapturedTable> tables, Position resume) {
     this.instances = instances;
@@ -94,6 +97,20 @@ final class ChangeReading implements LogReading {
       return idle ? CaptureInstances.csnOf(record.offsetText("commit_lsn")) + 1 : 0;
     }
     return CaptureInstances.csnOf(record.offsetText("commit_lsn"));
+  }
+
+  @Override
+  public List<ConnectorRecord> inOrder(List<ConnectorRecord> records) {
+    dropped = null;
+    return records;
+  }
+
+  @Override
+  public Optional<CapturedTable> shrunk(CapturedTable table, long csn) {
+    if (dropped == null) {
+      dropped = instances.droppedColumns();
+    }
+    return dropped.takenFrom(table, csn);
   }
 
   @Override

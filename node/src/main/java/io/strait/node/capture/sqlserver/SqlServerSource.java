@@ -107,6 +107,11 @@ public final class SqlServerSource implements SourceDialect {
   }
 
   @Override
+  public boolean stillLogs(CapturedTable table) {
+    return instances.all().stream().anyMatch(each -> each.name().equals(table.via()));
+  }
+
+  @Override
   public void startLogging(CapturedTable table, String inUse) {
     instances.add(table, inUse);
   }

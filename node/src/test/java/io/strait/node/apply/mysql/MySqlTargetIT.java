@@ -245,10 +245,24 @@ class MySqlTargetIT extends JdbcTargetContract {
     execute("set global max_allowed_packet = " + (1 << 20));
     try {
       Target next = claimed(2).applying();
-      TableDefinition large = table("lax", true, ID, column("large", Kind.BYTES, UNSIZED, UNSIZED));
-      Row overHalf = Rows.text("1", "\\x" + "00".repeat(1 << 19));
-      assertThat(refusal(next, next.open(large, large.name(), null), large, overHalf))
-          .contains("max_allowed_packet");
+      execute(
+          "create table contract.wide (id int primary key, `b?` longblob, t longtext charset utf8mb4)");
+      TableDefinition wide =
+          table(
+              "wide",
+              true,
+              ID,
+              column("b?", Kind.BYTES, UNSIZED, UNSIZED),
+              column("t", Kind.TEXT, UNSIZED, UNSIZED));
+      TableWriter large = next.open(wide, wide.name(), null);
+      large.insert(List.of(Rows.text("1", "\\x" + "00".repeat(1 << 20), "'🎈".repeat(200_000))));
+      next.commit(checkpoint(1), List.of());
+      assertThat(
+              rows(
+                  "select `b?` = repeat(x'00', 1048576) and md5(t) = md5(repeat('''🎈', 200000)) from contract.wide"))
+          .containsExactly("1");
+      Row tooLarge = Rows.text("2", "\\x" + "00".repeat((1 << 20) + 1), "");
+      assertThat(refusal(next, large, wide, tooLarge)).contains("max_allowed_packet");
     } finally {
       execute("set global max_allowed_packet = " + usual);
     }

@@ -53,6 +53,7 @@ final class ScriptedSqlServer {
 
   private final List<Table> tables = new ArrayList<>();
   private final List<Instance> instances = new ArrayList<>();
+  private final List<Object[]> drops = new ArrayList<>();
   private final TreeSet<Long> commits = new TreeSet<>();
   private long lsn = Lsn.parse("0000002a:00000100:0001").orElseThrow();
   private long cleanedTo;
@@ -90,6 +91,17 @@ final class ScriptedSqlServer {
   void addColumn(Table table, Field field) {
     synchronized (script) {
       table.fields().add(field);
+    }
+  }
+
+  /** Of the table's last column. Its change tables keep it, and later changes must give NULL. */
+  void dropColumn(Table table, String statement) {
+    synchronized (script) {
+      Field field = table.fields().remove(table.fields().size() - 1);
+      Object at = bytes(commit());
+      instances.stream()
+          .filter(each -> each.table().equals(table))
+          .forEach(each -> drops.add(new Object[] {each.name(), field.name(), at, statement}));
     }
   }
 
@@ -141,6 +153,7 @@ final class ScriptedSqlServer {
     script.always("EngineEdition", 3, true, 1, true, true, "strait", -1, true);
     script.always("dm_server_services", 0);
     script.always("sys.foreign_keys");
+    script.on("cdc.ddl_history", (sql, given) -> Result.of(drops.stream()));
     script.always("count.*sys.partitions", 0);
     script.always("count\\(object_id|count.*sys.tables", 1);
     script.on(
@@ -174,7 +187,8 @@ final class ScriptedSqlServer {
         (sql, given) ->
             Result.of(
                 instances.stream()
-                    .filter(i -> i.fields().equals(i.table().fields()))
+                    .filter(i -> i.fields().containsAll(i.table().fields()))
+                    .filter(i -> i.table().fields().stream().noneMatch(f -> wasDropped(i, f)))
                     .map(i -> new Object[] {i.table().id(), i.name()})));
     script.on(
         "sp_cdc_enable_table",
@@ -294,6 +308,10 @@ final class ScriptedSqlServer {
 
   private Stream<Table> in(List<Object> schemaFirst) {
     return tables.stream().filter(table -> table.schema().equals(schemaFirst.get(0)));
+  }
+
+  private boolean wasDropped(Instance instance, Field field) {
+    return drops.stream().anyMatch(d -> d[0].equals(instance.name()) && d[1].equals(field.name()));
   }
 
   private Instance named(String name) {

@@ -203,6 +203,25 @@ class SqlServerCaptureTest {
   }
 
   @Test
+  void aDroppedColumnEndsAtItsCommitAndIsLoadedIfItComesBack() {
+    capture.begin(new Begin.Now());
+    assertThat(capture.read()).isEmpty();
+    server.commit(Change.of(item, 1, INSERT, 1, null), Change.of(item, 2, INSERT, 2, 7));
+    server.dropColumn(item, "/* n */ ALTER TABLE dbo.item DROP COLUMN IF EXISTS [N]");
+    server.commit(Change.of(item, 1, INSERT, 3, null));
+    server.addColumn(item, Field.whole("n"));
+    server.commit(Change.of(item, 1, DELETE, 2, null));
+    assertThat(capture.align()).isTrue();
+
+    assertThat(capture.read())
+        .containsExactly(
+            "INSERT item [1, null]\nINSERT item [2, 7]",
+            "DDL item [DropColumn]: id int\nINSERT item [3]",
+            "DELETE item [2]",
+            "DDL item [AddColumn, Rewritten]: id int, n int");
+  }
+
+  @Test
   void whatIsMissingIsNamedWithItsRemedy() {
     server.create("dbo", "odd", Field.whole("id"), new Field("v", "sql_variant", 8016, 0, 0, 0));
     server.create("dbo", "doc", Field.whole("id"), new Field("v", "xml", -1, 0, 0, 0));
