@@ -102,6 +102,8 @@ class ArchitectureTest {
           "io.strait.node.capture",
           "io.strait.node.transform",
           "io.strait.node.apply",
+          "io.strait.node.apply.steps",
+          "io.strait.node.apply.tables",
           "io.strait.node.load",
           "io.strait.node.pump"
         },

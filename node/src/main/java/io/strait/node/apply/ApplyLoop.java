@@ -2,6 +2,12 @@ package io.strait.node.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.node.apply.steps.Diversion;
+import io.strait.node.apply.steps.Diversions;
+import io.strait.node.apply.steps.Feeds;
+import io.strait.node.apply.tables.LoadNeeded;
+import io.strait.node.apply.tables.ReloadInTheWay;
+import io.strait.node.apply.tables.Router;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.run.Loads;

@@ -1,5 +1,9 @@
 package io.strait.node.apply;
 
+import io.strait.node.apply.steps.Diversion;
+import io.strait.node.apply.steps.Ledger;
+import io.strait.node.apply.steps.Paths;
+import io.strait.node.apply.steps.Step;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.run.Discard;
@@ -15,7 +19,7 @@ import java.util.function.Consumer;
  * <p>Invariant: when it throws, every transaction before the failing one is committed, and nothing
  * of that one or after it.
  */
-final class Committer {
+public final class Committer {
   /** So few steps are quicker to apply in order than to halve again. */
   private static final int FEW_STEPS = 256;
 
@@ -103,7 +107,7 @@ final class Committer {
     ofParts = new Ledger();
   }
 
-  static String where(long csn) {
+  public static String where(long csn) {
     return "Source position " + Position.format(csn) + "; nothing of that transaction was applied.";
   }
 

@@ -2,6 +2,8 @@ package io.strait.node.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.node.apply.steps.Step;
+import io.strait.node.apply.steps.Steps;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import java.util.ArrayList;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Invariant: once a step of the open transaction has been written, no other shares its target
  * transaction.
  */
-final class Pending implements Steps {
+public final class Pending implements Steps {
   private final Committer committer;
   private final long groupedChanges;
   private final Supplier<Checkpoint> beforeOpen;
@@ -45,7 +47,7 @@ final class Pending implements Steps {
   }
 
   /** The commit number of the open transaction. */
-  long csn() {
+  public long csn() {
     return requireNonNull(open).csn();
   }
 
@@ -81,12 +83,12 @@ final class Pending implements Steps {
   }
 
   /** The place of the entry that is being routed among those of its transaction, from 1. */
-  long sequence() {
+  public long sequence() {
     return sequence;
   }
 
   /** Commits the open transaction as far as it is written. The checkpoint stays before it. */
-  void commitSoFar() {
+  public void commitSoFar() {
     committer.commitParts(
         new Committer.Transaction(
             csn(), requireNonNull(open).commitMicros(), List.of(), beforeOpen.get()));

@@ -43,12 +43,12 @@ public final class Rejection extends RuntimeException {
     this.sqlState = sqlState;
   }
 
-  static Rejection of(RowError failure) {
+  public static Rejection of(RowError failure) {
     return new Rejection(
         failure.code(), failure.number(), failure.sqlState(), String.valueOf(failure.getMessage()));
   }
 
-  static Rejection ofMissingRow() {
+  public static Rejection ofMissingRow() {
     return new Rejection(Code.TARGET_ROW_MISSING, 0, "02000", "no row matches");
   }
 
@@ -86,20 +86,20 @@ public final class Rejection extends RuntimeException {
         .toList();
   }
 
-  String describe() {
+  public String describe() {
     return ownNames().isEmpty()
         ? String.valueOf(getMessage())
         : "Error " + String.join(", ", ownNames()) + ": " + getMessage();
   }
 
-  LastError asLastError() {
+  public LastError asLastError() {
     int number =
         number() == 0 && sqlState.matches("[0-9]{5}") ? Integer.parseInt(sqlState) : number();
     return new LastError(number, String.valueOf(getMessage()));
   }
 
   /** A set went otherwise than its changes would have, one by one. */
-  static Rejection ofSet() {
+  public static Rejection ofSet() {
     return new Rejection(Code.TARGET_REJECTED_ROW, "the changes do not apply as a set");
   }
 

@@ -72,11 +72,11 @@ public record TableState(
     return definition.sourceId();
   }
 
-  TableState retired() {
+  public TableState retired() {
     return new TableState(capture, definition, target, since, RETIRED, false);
   }
 
-  TableState owing(Map<Long, Entry.Ddl> others) {
+  public TableState owing(Map<Long, Entry.Ddl> others) {
     return new TableState(capture, definition, target, since, cut, loading, others);
   }
 }

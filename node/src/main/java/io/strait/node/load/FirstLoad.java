@@ -2,8 +2,8 @@ package io.strait.node.load;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.node.apply.Filling;
 import io.strait.node.apply.Loading;
+import io.strait.node.apply.steps.Filling;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
 import io.strait.node.problem.Code;

@@ -2,10 +2,10 @@ package io.strait.node.load;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.node.apply.Filling;
 import io.strait.node.apply.Rejection;
-import io.strait.node.apply.TableFaults;
 import io.strait.node.apply.TableState;
+import io.strait.node.apply.steps.Filling;
+import io.strait.node.apply.tables.TableFaults;
 import io.strait.node.transform.Destination;
 import io.strait.node.transform.TableMap;
 import io.strait.persistence.change.TableDefinition;

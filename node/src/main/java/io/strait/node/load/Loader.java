@@ -3,11 +3,11 @@ package io.strait.node.load;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.node.apply.Filling;
 import io.strait.node.apply.Loading;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.TargetDatabase;
+import io.strait.node.apply.steps.Filling;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
 import io.strait.node.problem.Code;

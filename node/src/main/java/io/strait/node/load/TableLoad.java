@@ -1,8 +1,8 @@
 package io.strait.node.load;
 
-import io.strait.node.apply.Filling;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableState;
+import io.strait.node.apply.steps.Filling;
 import io.strait.node.capture.Upstream;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;

@@ -2,6 +2,8 @@ package io.strait.node.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.node.apply.steps.Paths;
+import io.strait.node.apply.steps.Step;
 import io.strait.node.testing.Rows;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Row;

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.node.apply.steps.Paths;
+import io.strait.node.apply.steps.Step;
 import io.strait.node.problem.Fault;
 import io.strait.node.testing.Rows;
 import io.strait.persistence.change.Entry;

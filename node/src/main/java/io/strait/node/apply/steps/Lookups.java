@@ -1,0 +1,66 @@
+package io.strait.node.apply.steps;
+
+import io.strait.config.rules.Shaping;
+import io.strait.node.apply.Rejection;
+import io.strait.node.apply.RowTarget;
+import io.strait.node.expression.Value;
+import io.strait.node.run.Run;
+import io.strait.node.transform.RowError;
+import io.strait.persistence.change.Column;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the SQLEXEC clauses of one MAP statement. */
+final class Lookups {
+  private final RowTarget target;
+  private final Run run;
+  private final IdentityHashMap<Shaping.Lookup, Map<String, Value>> once = new IdentityHashMap<>();
+
+  Lookups(RowTarget target, Run run) {
+    this.target = target;
+    this.run = run;
+  }
+
+  /** The query sees every earlier change, also of its own transaction. */
+  Map<String, Value> run(Shaping.Lookup lookup, List<@Nullable String> values, Steps steps) {
+    Map<String, Value> known = once.get(lookup);
+    if (known != null) {
+      return known;
+    }
+    steps.writeNow();
+    try {
+      Map<String, Value> found =
+          target.lookup(lookup.query(), values).map(Lookups::byName).orElse(Map.of());
+      if (lookup.once()) {
+        once.put(lookup, found);
+      }
+      return found;
+    } catch (Rejection failure) {
+      String reason = "SQLEXEC " + lookup.id() + " failed: " + failure.getMessage();
+      if (lookup.raisesErrors()) {
+        throw new RowError(failure.number(), failure.sqlState(), reason);
+      }
+      run.note(
+          "SQLEXEC "
+              + lookup.id()
+              + " failed with SQLSTATE "
+              + failure.sqlState()
+              + ", so its values are missing. ERROR RAISE would stop at the row, with the reason.");
+      return Map.of();
+    }
+  }
+
+  private static Map<String, Value> byName(RowTarget.Found found) {
+    Map<String, Value> values = new HashMap<>();
+    for (int i = 0; i < found.columns().size(); i++) {
+      Column column = found.columns().get(i);
+      values.putIfAbsent(
+          column.name().toLowerCase(Locale.ROOT), Value.of(found.row(), i, column.type().kind()));
+    }
+    return values;
+  }
+}

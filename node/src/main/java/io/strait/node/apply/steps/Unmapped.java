@@ -1,0 +1,35 @@
+package io.strait.node.apply.steps;
+
+import io.strait.node.apply.Rejection;
+import io.strait.node.apply.RowTarget;
+import io.strait.node.problem.Fault;
+import io.strait.node.transform.Discards;
+import java.util.Locale;
+
+/**
+ * A change that its MAP statement could not make a row of. It fails in its turn, like any other.
+ */
+record Unmapped(Step.Cause cause, Rejection rejection) implements Step {
+  @Override
+  public void apply(RowTarget target, Ledger ledger) {
+    cause.feed().handling().respond(this, cause, rejection, ledger);
+  }
+
+  @Override
+  public Fault explain(Rejection unused) {
+    return new Fault(
+        rejection.code(),
+        Fault.sentence(
+            "The "
+                + cause.change().operation().name().toLowerCase(Locale.ROOT)
+                + " of key "
+                + Discards.keyOf(cause.change())
+                + " in "
+                + cause.change().table().name()
+                + " cannot be mapped to "
+                + cause.feed().table()
+                + ": "
+                + rejection.getMessage()),
+        "Change the MAP statement, or give the error a REPERROR action, then START the replicat.");
+  }
+}

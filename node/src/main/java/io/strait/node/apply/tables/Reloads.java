@@ -1,0 +1,282 @@
+package io.strait.node.apply.tables;
+
+import static java.util.Objects.requireNonNull;
+
+import io.strait.config.names.TablePattern;
+import io.strait.config.names.TablePatterns;
+import io.strait.node.apply.Loading;
+import io.strait.node.apply.TableState;
+import io.strait.node.capture.Selection;
+import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.Upstream;
+import io.strait.node.load.Snapshot;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.run.Phase;
+import io.strait.node.run.Run;
+import io.strait.node.run.Steering;
+import io.strait.node.transform.Destination;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.Place;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reloads the stale tables while the others flow.
+ *
+ * <p>Invariant: a table is recorded as stale before any change to it is passed over, and stays so
+ * until it has every change before the checkpoint. So whatever breaks a reload off, the next one
+ * starts from a new snapshot and needs nothing of the last.
+ */
+final class Reloads implements AutoCloseable {
+  private static final long PAUSE_AFTER_FAILURE_NANOS = Duration.ofSeconds(1).toNanos();
+
+  private final Tables tables;
+  private final TableMemory memory;
+  private final Staleness staleness;
+  private final Run run;
+  private @Nullable Reload reload;
+  private @Nullable ReloadPlan plan;
+  private HeldChanges held = new HeldChanges();
+
+  /** Those held until the plan was made. From then on they are the reload's to read. */
+  private HeldChanges early = new HeldChanges();
+
+  private long disturbedAt;
+  private long lastRequest;
+  private long nextTryAt = System.nanoTime();
+
+  Reloads(Tables tables, Staleness staleness) {
+    this.tables = tables;
+    this.staleness = staleness;
+    memory = tables.memory();
+    run = tables.run();
+  }
+
+  boolean isBusy() {
+    return !memory.stale().isEmpty();
+  }
+
+  /** Whether another session may hold this table's rows. */
+  boolean isWriting(TableDefinition table, TableName target) {
+    return plan != null && plan.copies(table.sourceId(), target);
+  }
+
+  /** Takes a change of a stale table. One from before the snapshot began is in it. */
+  void hold(Entry.RowChange change, Place place) {
+    if (reload != null) {
+      held.add(place, change);
+    }
+  }
+
+  /** To be told before a table is altered or truncated: a snapshot from before that will not do. */
+  void disturb(TableDefinition table, long csn) {
+    if (plan != null && plan.concerns(table)) {
+      ReloadPlan broken = plan;
+      if (end()) {
+        broken.paidUp().forEach(memory::put);
+      }
+    } else if (staleness.isInFamilyOf(table)) {
+      disturbedAt = csn;
+    }
+  }
+
+  /**
+   * To be called when all before this position is committed, and nothing after it is routed.
+   * Returns whether any table's routes have changed.
+   */
+  boolean advance(long csn) {
+    boolean requested = run.steering().lastReload() > lastRequest && takeRequests(csn);
+    if (reload == null) {
+      return (isBusy() && System.nanoTime() - nextTryAt >= 0 && start(csn)) || requested;
+    }
+    if (plan != null || reload.failure().isPresent()) {
+      return finishIfCopied(csn) || requested;
+    }
+    Snapshot snapshot = reload.snapshot().filter(taken -> csn >= taken.cut()).orElse(null);
+    if (snapshot == null) {
+      return requested;
+    } else if (disturbedAt >= snapshot.cut()
+        || memory.stale().stream().anyMatch(state -> state.since() > csn)) {
+      end();
+    } else {
+      plan = ReloadPlan.of(snapshot, reload.upstream(), tables, staleness);
+      early = held;
+      held = new HeldChanges();
+      reload.begin(plan, early);
+    }
+    return true;
+  }
+
+  /** Waits until the reload that is writing has ended, with every change before this position. */
+  void complete(long csn) throws InterruptedException {
+    while (plan != null && !run.stopping()) {
+      requireNonNull(reload).awaitRows();
+      finishIfCopied(csn);
+    }
+  }
+
+  /** Returns whether the reload has ended, one way or the other. */
+  private boolean finishIfCopied(long csn) {
+    Fault failure = requireNonNull(reload).failure().orElse(null);
+    if (failure != null) {
+      retryAfter(failure);
+      return true;
+    }
+    Optional<List<TableState>> finished = reload.finish(held, csn);
+    finished.ifPresent(
+        states -> {
+          end();
+          states.forEach(memory::put);
+        });
+    return finished.isPresent();
+  }
+
+  private boolean start(long csn) {
+    if (tables.keepsRecords()) {
+      loadInline();
+      return true;
+    } else if (memory.stale().stream().allMatch(state -> state.since() <= csn)) {
+      reload = new Reload(tables.capture(), supply(), tables.map(), run);
+    }
+    return false;
+  }
+
+  /** A target that keeps records has one session, and no shapes that could be out of step. */
+  private void loadInline() {
+    Loading.Supply supply = supply();
+    try (SourceDatabase source = supply.source().get();
+        Snapshot snapshot = Reload.snapshotOfAll(source, tables.capture())) {
+      ReloadPlan whole = ReloadPlan.of(snapshot, supply.upstream(), tables, staleness);
+      Refill refill = new Refill(whole, snapshot, supply.target(), supply, tables.map(), run);
+      refill.copy(
+          () -> {
+            if (run.stopping()) {
+              throw new Fault(Code.PLAN_OUTDATED, "The load was broken off.", "");
+            }
+          });
+      refill.finish(tables.capture(), snapshot.cut()).forEach(memory::put);
+    }
+  }
+
+  private void retryAfter(Fault failure) {
+    ReloadPlan broken = plan;
+    if (end() && broken != null) {
+      broken.paidUp().forEach(memory::put);
+    }
+    if (failure.needsOperator()) {
+      throw failure;
+    }
+    run.note("A reload will begin again. " + failure.getMessage());
+    nextTryAt = System.nanoTime() + PAUSE_AFTER_FAILURE_NANOS;
+  }
+
+  private boolean takeRequests(long csn) {
+    Steering steering = run.steering();
+    Loading.Supply supply = supply();
+    List<TablePattern> patterns =
+        steering.reloads().stream()
+            .filter(request -> request.id() > lastRequest)
+            .flatMap(request -> TablePatterns.parseList("TABLE", request.pattern()).stream())
+            .toList();
+    Upstream.Passage passage = supply.upstream().open();
+    List<TableState> marked = new ArrayList<>();
+    try (SourceDatabase source = supply.source().get()) {
+      for (TableDefinition captured : source.captured(tables.capture())) {
+        TableDefinition table = passage.outputOf(captured).orElse(null);
+        if (table != null
+            && (Selection.matchesAny(patterns, captured.lineage())
+                || Selection.matchesAny(patterns, table.lineage()))) {
+          marked.addAll(requested(table, csn));
+        }
+      }
+      source.barrier(tables.capture());
+    }
+    if (!marked.isEmpty()) {
+      run.gauge().enter(Phase.LOADING);
+      supply.target().commitLoad(marked);
+      marked.forEach(memory::put);
+    }
+    lastRequest = steering.lastReload();
+    run.gauge().tookReload(lastRequest);
+    return true;
+  }
+
+  /** The table is taken as the replicat knows it, since the source may be far ahead. */
+  private List<TableState> requested(TableDefinition now, long csn) {
+    TableDefinition table =
+        memory.of(now).stream()
+            .filter(state -> !state.target().equals(TableState.NOWHERE))
+            .max(Comparator.comparingLong(TableState::since))
+            .map(TableState::definition)
+            .orElse(now);
+    List<TableState> states = new ArrayList<>();
+    for (Destination to : tables.destinations(table.lineage())) {
+      if (!to.exists()) {
+        run.note(
+            "Table "
+                + table.name()
+                + " is not reloaded, since the target has no "
+                + to.target()
+                + ".");
+      } else if (mayReload(table, to)) {
+        // The changes since a snapshot that is under way have not been kept for this table.
+        disturb(table, csn);
+        if (plan == null) {
+          end();
+        }
+        states.add(staleness.marked(table, to.target(), csn));
+      }
+    }
+    return states;
+  }
+
+  /** Says so if the target holds rows that a reload could neither delete nor find. */
+  boolean mayReload(TableDefinition table, Destination to) {
+    if (tables.keepsRecords()
+        || tables.isMirror(table, to)
+        || tables.target().isEmpty(to.target())) {
+      return true;
+    }
+    boolean merges = tables.findsRows(to);
+    if (!merges) {
+      run.note(
+          to.target()
+              + " is not loaded afresh from "
+              + table.name()
+              + ", since "
+              + (staleness.keepsHistory(to)
+                  ? "it keeps a history."
+                  : "it is no mirror, and has no key.")
+              + " Its earlier rows stay as they are.");
+    }
+    return merges;
+  }
+
+  private Loading.Supply supply() {
+    return tables.loading().supply(tables.capture()).orElseThrow(TableFaults::sourceOutOfReach);
+  }
+
+  /** Returns whether the rows of the reload have been committed. */
+  private boolean end() {
+    boolean committed = reload != null && reload.end();
+    reload = null;
+    plan = null;
+    disturbedAt = 0;
+    early.close();
+    held.close();
+    held = new HeldChanges();
+    return committed;
+  }
+
+  @Override
+  public void close() {
+    end();
+  }
+}

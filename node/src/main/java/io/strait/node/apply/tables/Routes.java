@@ -1,0 +1,217 @@
+package io.strait.node.apply.tables;
+
+import io.strait.node.apply.TableState;
+import io.strait.node.apply.Target;
+import io.strait.node.apply.steps.Feed;
+import io.strait.node.apply.steps.Feeds;
+import io.strait.node.apply.steps.Steps;
+import io.strait.node.transform.Destination;
+import io.strait.node.transform.TableMap;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where each source table's changes go. It stops at a table whose target has fallen out of step.
+ */
+final class Routes {
+  private static final int MOST_KEPT_DEFINITIONS = 10_000;
+
+  /**
+   * A stale table's route has no feed, unless its target is no mirror and must not miss a delete.
+   *
+   * @param beingMerged whether it lacks that feed only because a reload holds the target's rows
+   */
+  record Route(Destination destination, @Nullable Feed feed, long cut, boolean beingMerged) {}
+
+  private final Tables tables;
+  private final String capture;
+  private final TableMap map;
+  private final Target target;
+  private final TableMemory memory;
+  private final Staleness staleness;
+  private final Reloads reloads;
+  private final Unfollowed unfollowed;
+  private final Feeds feeds;
+  private final Steps steps;
+  private final IdentityHashMap<TableDefinition, List<Route>> compiled = new IdentityHashMap<>();
+
+  Routes(
+      Tables tables,
+      Staleness staleness,
+      Reloads reloads,
+      Unfollowed unfollowed,
+      Feeds feeds,
+      Steps steps) {
+    this.tables = tables;
+    this.staleness = staleness;
+    this.reloads = reloads;
+    this.unfollowed = unfollowed;
+    this.feeds = feeds;
+    this.steps = steps;
+    capture = tables.capture();
+    map = tables.map();
+    target = tables.target();
+    memory = tables.memory();
+  }
+
+  /** To be called when a table has been altered, or has become stale or current. */
+  void forget() {
+    compiled.clear();
+  }
+
+  List<Route> of(TableDefinition table, long csn) {
+    List<Route> routes = compiled.get(table);
+    if (routes != null) {
+      return routes;
+    }
+    unfollowed.judge(table.sourceId(), csn);
+    // Before its cut the table may have had another shape or name than the target was given.
+    if (isLoadedPast(table, csn)) {
+      return List.of();
+    }
+    if (compiled.size() > MOST_KEPT_DEFINITIONS) {
+      compiled.clear();
+    }
+    routes = compile(table, csn);
+    compiled.put(table, routes);
+    return routes;
+  }
+
+  boolean isLoadedPast(TableDefinition table, long csn) {
+    Collection<TableState> states = memory.of(table);
+    for (TableState state : states) {
+      if (csn < state.cut() && state.target().equals(TableState.NOWHERE)) {
+        return true;
+      }
+    }
+    List<TableState> loaded =
+        states.stream().filter(state -> !state.target().equals(TableState.NOWHERE)).toList();
+    return !loaded.isEmpty()
+        && loaded.stream().allMatch(state -> csn < (state.isStale() ? state.since() : state.cut()));
+  }
+
+  private List<Route> compile(TableDefinition table, long csn) {
+    List<TableName> lineage = lineageOf(table);
+    List<Destination> destinations = map.destinations(lineage, target.names());
+    Optional<TableState> renamed =
+        map.excludes(lineage) || tables.keepsRecords()
+            ? Optional.empty()
+            : checkRename(table, destinations, csn);
+    if (map.passesOverSome(lineage, destinations)) {
+      tables
+          .run()
+          .note(
+              "Of the MAP statements that send "
+                  + table.name()
+                  + " to the same table, only the first is used. ALLOWDUPTARGETMAP would use all.");
+    }
+    List<Route> routes = new ArrayList<>();
+    for (Destination destination : destinations) {
+      Optional<TableState> known =
+          memory.of(table).stream()
+              .filter(state -> state.target().equals(destination.target()))
+              .findFirst()
+              .or(() -> renamed);
+      TableDefinition asKnown = table.named(table.name(), lineage.subList(1, lineage.size()));
+      new KeptTables(tables, staleness, steps).meet(table, destination);
+      Optional<TableState> stale = staleness.covering(asKnown, destination);
+      if (stale.isPresent()) {
+        staleness.join(asKnown, destination.target(), stale.get(), csn);
+        routes.add(suspended(table, destination));
+        continue;
+      } else if (known.isEmpty() && tables.loading().loadsAll(capture)) {
+        throw new LoadNeeded(table, csn);
+      }
+      routes.add(route(table, destination, known, csn));
+    }
+    return routes;
+  }
+
+  private Route suspended(TableDefinition table, Destination to) {
+
+    boolean merges = !tables.keepsRecords() && !tables.isMirror(table, to) && tables.findsRows(to);
+    boolean locked = merges && reloads.isWriting(table, to.target());
+    Feed feed = merges && !locked ? feeds.lenient().open(table, to, null) : null;
+    return new Route(to, feed, TableState.STALE, locked);
+  }
+
+  private Route route(
+      TableDefinition table, Destination destination, Optional<TableState> known, long csn) {
+    TableName name = destination.target();
+    if (!destination.exists()) {
+      throw TableFaults.missing(table.name(), name);
+    }
+    if (known.isEmpty()) {
+      refuseRowsOfNamesake(table, name);
+    }
+    boolean isNews = known.filter(state -> csn < state.since()).isEmpty();
+    Feed feed =
+        feeds.open(
+            table,
+            destination,
+            known.filter(any -> isNews).map(TableState::definition).orElse(null));
+
+    long cut = known.map(TableState::cut).orElse(0L);
+    if (isNews && lineageOf(table).equals(table.lineage())) {
+      memory.learn(new TableState(capture, table, name, csn, cut, false), csn);
+    }
+    return new Route(destination, feed, cut, false);
+  }
+
+  void refuseRowsOfNamesake(TableDefinition table, TableName name) {
+    if (!tables.keepsRecords() && memory.hadNamesake(table, name) && !isEmptyByNow(name)) {
+      throw TableFaults.madeAnew(table.name(), name);
+    }
+  }
+
+  boolean isEmptyByNow(TableName table) {
+    steps.writeNow();
+    return target.isEmpty(table);
+  }
+
+  /**
+   * The source no longer knows what a dropped partition belonged to, or what its parent was called,
+   * but the target does.
+   */
+  private List<TableName> lineageOf(TableDefinition table) {
+    return memory.of(table).stream()
+        .map(TableState::definition)
+        .filter(
+            earlier ->
+                earlier.name().equals(table.name())
+                    && !earlier.ancestors().equals(table.ancestors()))
+        .filter(earlier -> table.ancestors().isEmpty() || (hasTarget(earlier) && !hasTarget(table)))
+        .findFirst()
+        .orElse(table)
+        .lineage();
+  }
+
+  private boolean hasTarget(TableDefinition table) {
+    return tables.destinations(table.lineage()).stream().anyMatch(Destination::exists);
+  }
+
+  /** Returns the state of a table that has been renamed on both sides. */
+  private Optional<TableState> checkRename(
+      TableDefinition table, List<Destination> destinations, long csn) {
+    Optional<TableState> latest =
+        memory.of(table).stream()
+            .filter(state -> state.since() <= csn && !state.target().equals(TableState.NOWHERE))
+            .max(Comparator.comparingLong(TableState::since))
+            .filter(state -> !state.definition().name().equals(table.name()))
+            .filter(state -> map.maps(state.definition().lineage()))
+            .filter(
+                state -> destinations.stream().noneMatch(d -> d.target().equals(state.target())));
+    if (latest.isPresent()
+        && (destinations.isEmpty() || target.names().exists(latest.get().target()))) {
+      throw TableFaults.renamed(latest.get(), table.name(), destinations);
+    }
+    return latest;
+  }
+}
