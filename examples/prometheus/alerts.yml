@@ -24,6 +24,13 @@ groups:
           summary: "{{ $labels.process }} has been starting or retrying for 5 minutes"
           description: "strait info {{ $labels.process }} says what it waits for."
 
+      - alert: StraitPlanFailed
+        expr: max by (job, process) (strait_process_alarms{kind="PLAN"}) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "The latest run of {{ $labels.process }} has failed"
+          description: "strait view runs {{ $labels.process }} shows the step and its error."
+
       - alert: StraitTargetBehind
         expr: >
           max by (job, process) (strait_end_to_end_lag_seconds{kind=~"REPLICAT|PUMP"}) > 300

@@ -29,6 +29,7 @@
       <outputDirectory></outputDirectory>
       <includes>
         <include>NOTICE</include>
+        <include>licenses/*</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

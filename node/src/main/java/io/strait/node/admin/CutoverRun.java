@@ -15,6 +15,7 @@ import io.strait.node.catalog.Group;
 import io.strait.node.cluster.Incarnation;
 import io.strait.node.cutover.Cutover;
 import io.strait.node.cutover.End;
+import io.strait.node.cutover.WriteWatch;
 import io.strait.node.database.Scope;
 import io.strait.node.process.Services;
 import java.util.ArrayList;
@@ -59,6 +60,11 @@ final class CutoverRun {
         replicat.order().run() ? "" : requireNonNullElse(replicat.order().request(), "");
     Verification found;
     if (earlier.equals(mark)) {
+      // Once the way back runs, it writes the source itself.
+      if (back == null || !back.hasStarted()) {
+        progress.accept("Making sure that the source has not been written since.");
+        refuseLaterWrites(replication, replicat);
+      }
       found = new Verification(null, replicat + " was cut over earlier.", true, List.of());
     } else if (earlier.startsWith(MARK)) {
       throw new InputException(
@@ -82,6 +88,32 @@ final class CutoverRun {
       services.report(replicat.name(), "Cut over. " + found.summary());
     }
     return found.adding(finish(back));
+  }
+
+  /**
+   * An operator who never saw the first answer may have let the application back onto the source.
+   * Only its log can tell, since the target may rightly have been written.
+   */
+  private void refuseLaterWrites(LiveReplication replication, Group replicat)
+      throws InterruptedException {
+    List<Group> feeders =
+        retiring().stream().skip(1).filter(group -> !group.order().run()).toList();
+    Catalog catalog =
+        services
+            .catalog()
+            .propose(
+                feeders.stream()
+                    .<CatalogEvent>map(
+                        group -> new CatalogEvent.Ordered(group.name(), group.order().restart()))
+                    .toList());
+    try {
+      new CatchUp(node, catalog.upstreamOf(replicat).get(0).name()).await(null);
+      WriteWatch.refuseUnapplied(
+          replication, node.processes().inspectPatiently(replicat).progress().csn());
+    } finally {
+      new Control(node)
+          .stop(feeders.stream().map(group -> catalog.group(group.name())).toList(), new Results());
+    }
   }
 
   private List<CatalogEvent> stops(String mark) {

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
+import io.strait.config.params.ExtractParams;
 import io.strait.config.params.ReplicatParams;
+import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
 import io.strait.node.catalog.Catalog;
@@ -67,6 +69,11 @@ final class LiveReplication implements Replication {
   @Override
   public String capture() {
     return requireNonNull(extract.capture());
+  }
+
+  @Override
+  public Selection selection() {
+    return Selection.of(services.paramsInForce(extract, ExtractParams.class));
   }
 
   @Override

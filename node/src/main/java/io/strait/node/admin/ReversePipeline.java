@@ -125,6 +125,11 @@ final class ReversePipeline implements WayBack {
     }
   }
 
+  boolean hasStarted() {
+    return groups(services.catalog().read()).stream()
+        .anyMatch(group -> !UNFINISHED.equals(group.order().request()));
+  }
+
   void start(Results results) {
     new Control(node)
         .order(groups(services.catalog().read()), results)

@@ -7,6 +7,7 @@ import io.strait.node.process.ProcessReport;
 import io.strait.node.process.Services;
 import io.strait.node.run.Threads;
 import io.strait.persistence.journal.JournalException;
+import io.strait.persistence.store.RunStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,6 +97,7 @@ public final class Keeper implements AutoCloseable {
     Map<String, Long> retained = retainedLog;
     RetainedLog.alarms(catalog, retained, services.settings().retainedLogAlarm()).forEach(raise);
     lag.check(policy, catalog, reports).forEach(raise);
+    FailedPlans.alarms(catalog, new RunStore(services.journal())).forEach(raise);
     Map<String, String> full = trails.checkSizes(catalog, reports, raise);
     coordinator.tell(new CoordinatorCommand.Concerned(new Concerns(alarms, full, retained)));
     reportChanges(alarms);

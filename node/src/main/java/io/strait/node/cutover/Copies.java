@@ -84,6 +84,11 @@ final class Copies {
     return bySource.getOrDefault(source, List.of());
   }
 
+  /** False for a table of the target that may hold other values than its source. */
+  boolean isExact(TableName targetTable) {
+    return all.stream().filter(copy -> copy.target().equals(targetTable)).allMatch(Copy::exact);
+  }
+
   /** The target's schema for what else a source's schema holds. */
   Optional<String> schemaFor(String sourceSchema) {
     return all.stream()

@@ -45,26 +45,22 @@ final class Counters {
     }
   }
 
-  /** Without a counterpart, it has to pass the values that are in its columns. */
+  /** It also has to pass the values in each of its columns that is no exact copy. */
   private void advance(Counter counter) {
     boolean upwards = counter.range().step() > 0;
-    List<BigInteger> least =
+    List<Wanted> followed =
         wanted.stream()
             .filter(
                 each ->
                     isCounterpart(counter, each) && upwards == (each.counter().range().step() > 0))
-            .map(each -> each.counter().next())
             .toList();
-    boolean followsSource = !least.isEmpty();
-    if (!followsSource) {
-      least =
-          counter.uses().stream()
-              .filter(Counter.Use::plain)
-              .flatMap(use -> target.furthest(use, upwards).stream())
-              .map(counter.range()::after)
-              .toList();
-    }
-    least.stream()
+    boolean followsSource = !followed.isEmpty();
+    Stream<BigInteger> pastValues =
+        counter.uses().stream()
+            .filter(use -> use.plain() && !(followsSource && copies.isExact(use.table())))
+            .flatMap(use -> target.furthest(use, upwards).stream())
+            .map(counter.range()::after);
+    Stream.concat(followed.stream().map(each -> each.counter().next()), pastValues)
         .reduce(upwards ? BigInteger::max : BigInteger::min)
         .filter(
             next ->

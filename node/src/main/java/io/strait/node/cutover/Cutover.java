@@ -63,12 +63,16 @@ public final class Cutover {
       Reversal reversal = wayBack == null ? null : reversal(wayBack, copies, keys);
       progress.accept("Making sure that the source is quiet.");
       watch.listen(quiet);
-      Counters counters = new Counters(copies, source, target);
+      // One that cannot be read is to fail before the long comparison.
+      source.counters(copies.sources());
+      target.counters(copies.targets());
       Verification found = verify(watch);
       confirmQuiet(copies, watch);
       if (!found.equal()) {
         return refused(found);
       }
+      // Only now, since a number can be drawn with no write that the watch would see.
+      Counters counters = new Counters(copies, source, target);
       Works works = new Works(progress);
       boolean ready = false;
       try {

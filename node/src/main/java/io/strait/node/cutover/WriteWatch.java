@@ -10,36 +10,71 @@ import io.strait.node.run.Waiting;
 import io.strait.node.verify.Replication;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
 import io.strait.persistence.format.EntryReader;
 import io.strait.persistence.trail.TrailBreak;
 import io.strait.persistence.trail.TrailEvent;
 import io.strait.persistence.trail.TrailReader;
 import java.time.Duration;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a replicat's trail for changes to its tables that are committed from now on. It reads all
  * along, since the trail is purged during a long comparison.
  */
-final class WriteWatch implements AutoCloseable {
+public final class WriteWatch implements AutoCloseable {
   private static final Duration LONGEST_READ = Duration.ofMinutes(1);
 
   private final Replication replication;
   private final TrailReader reader;
   private final Thread thread;
+  private final Function<TableName, InputException> refusal;
   private volatile long readThrough;
   private volatile @Nullable RuntimeException objection;
 
   WriteWatch(Replication replication) {
+    this(
+        replication,
+        replication.lastEvent() + 1,
+        barrier(replication),
+        table -> refusal(table + " was changed during the cutover"));
+  }
+
+  private WriteWatch(
+      Replication replication,
+      long firstEvent,
+      long since,
+      Function<TableName, InputException> refusal) {
     this.replication = replication;
-    readThrough = replication.lastEvent();
-    long since;
-    try (SourceDatabase source = replication.openSource()) {
-      since = source.barrier(replication.capture());
-    }
+    this.refusal = refusal;
+    readThrough = firstEvent - 1;
     reader = replication.openTrail();
-    reader.seek(readThrough + 1);
+    reader.seek(firstEvent);
     thread = Threads.start("cutover-watch", () -> follow(since));
+  }
+
+  private static long barrier(Replication replication) {
+    try (SourceDatabase source = replication.openSource()) {
+      return source.barrier(replication.capture());
+    }
+  }
+
+  /** Fails if the trail holds a change that the replicat, which a cutover has stopped, lacks. */
+  public static void refuseUnapplied(Replication replication, long appliedCsn)
+      throws InterruptedException {
+    try (WriteWatch watch =
+        new WriteWatch(
+            replication,
+            replication.appliedEvent(),
+            appliedCsn + 1,
+            table ->
+                new InputException(
+                    "the source has been written since the earlier cutover, and the target lacks a change to "
+                        + table
+                        + "; stop the application, START the processes, and give CUTOVER again"))) {
+      watch.readToEnd();
+    }
   }
 
   static InputException refusal(String what) {
@@ -66,6 +101,10 @@ final class WriteWatch implements AutoCloseable {
   /** Fails if any has been committed up to this call. */
   void confirm() throws InterruptedException {
     replication.catchUp();
+    readToEnd();
+  }
+
+  private void readToEnd() throws InterruptedException {
     long last = replication.lastEvent();
     if (!Waiting.until(LONGEST_READ, () -> objection != null || readThrough >= last)) {
       throw new Fault(
@@ -87,7 +126,7 @@ final class WriteWatch implements AutoCloseable {
           isNew = entry instanceof Entry.Begin begin ? begin.csn() >= since : isNew;
           for (TableDefinition table : Entries.tablesOf(entry)) {
             if (isNew && replication.map().maps(table.lineage())) {
-              throw refusal(table.name() + " was changed during the cutover");
+              throw refusal.apply(table.name());
             }
           }
         }

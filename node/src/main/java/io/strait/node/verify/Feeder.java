@@ -3,6 +3,7 @@ package io.strait.node.verify;
 import io.strait.config.rules.ApplyMode;
 import io.strait.node.capture.Upstream;
 import io.strait.node.load.Snapshot;
+import io.strait.node.problem.Fault;
 import io.strait.node.transform.Destination;
 import io.strait.node.transform.RowError;
 import io.strait.node.transform.RowMapping;
@@ -17,8 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One source table on its way to one target table: through the TABLE statements, then a MAP. */
 final class Feeder {
@@ -29,6 +32,7 @@ final class Feeder {
   private final Function<TableDefinition, RowMapping> compiler;
   private final IdentityHashMap<TableDefinition, RowMapping> mappings = new IdentityHashMap<>();
   private final Place place = Place.ofLoad(0);
+  private @Nullable RowError unmappable;
 
   Feeder(
       Snapshot.Table table,
@@ -101,18 +105,33 @@ final class Feeder {
           Entry.RowChange passed =
               passage.pass(
                   new Entry.RowChange(table.definition(), Entry.Operation.INSERT, null, row));
-          return passed == null ? null : map(passed).map(Entry.RowChange::result).orElse(null);
+          return passed == null
+              ? null
+              : map(passed, error -> unmappable = error).map(Entry.RowChange::result).orElse(null);
         });
+  }
+
+  /** Why the {@link #part} has left out a row that no filter rejects. */
+  Optional<String> failure() {
+    return Optional.ofNullable(unmappable)
+        .map(
+            error ->
+                Fault.sentence("A row of " + name() + " cannot be mapped: " + error.getMessage()));
   }
 
   /**
    * A change as the replicat's trail has it. One that cannot be mapped has not reached the target.
    */
   Optional<Entry.RowChange> map(Entry.RowChange change) {
+    return map(change, error -> {});
+  }
+
+  private Optional<Entry.RowChange> map(Entry.RowChange change, Consumer<RowError> failed) {
     List<Entry.RowChange> mapped = new ArrayList<>(1);
     try {
       mappingOf(change.table()).map(change, place, null, (lookup, values) -> Map.of(), mapped);
-    } catch (RowError unmappable) {
+    } catch (RowError error) {
+      failed.accept(error);
       return Optional.empty();
     }
     return mapped.stream().findFirst();

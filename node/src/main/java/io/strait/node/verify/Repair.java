@@ -13,6 +13,7 @@ import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -31,11 +32,15 @@ final class Repair {
   /** The replicat may be waiting for one of the rows. */
   private static final int ROWS_PER_COMMIT = 100;
 
+  /** A table that refers to itself takes about one for each level. */
+  private static final int MOST_PASSES = 30;
+
   private final LoadTarget target;
   private final TableName table;
   private final Layout layout;
   private final Map<TableDefinition, TableWriter> writers = new HashMap<>();
   private final Set<String> refusals = new LinkedHashSet<>();
+  private final List<Difference> refused = new ArrayList<>();
 
   Repair(LoadTarget target, TableName table, Layout layout) {
     this.target = target;
@@ -54,6 +59,17 @@ final class Repair {
                 Comparator.comparingInt(
                     each -> each.expected() == null ? 0 : each.found() != null ? 1 : 2))
             .toList();
+    long mended = pass(inOrder);
+    long gained = mended;
+    for (int passes = 1; gained > 0 && passes < MOST_PASSES; passes++) {
+      gained = pass(List.copyOf(refused));
+      mended += gained;
+    }
+    return mended + replace(refused.stream().filter(this::isReplaceable).toList());
+  }
+
+  private long pass(List<Difference> inOrder) {
+    refused.clear();
     long mended = 0;
     for (int from = 0; from < inOrder.size(); from += ROWS_PER_COMMIT) {
       try {
@@ -71,6 +87,39 @@ final class Repair {
     return mended;
   }
 
+  /**
+   * Rows that hold each other's unique values cannot be updated in any order, so they are deleted
+   * and inserted in one transaction.
+   */
+  private long replace(List<Difference> rows) {
+    if (rows.size() < 2) {
+      return 0;
+    }
+    try {
+      List<Difference> deleted = rows.stream().filter(each -> mend(null, each.found())).toList();
+      if (deleted.stream().allMatch(each -> mend(each.expected(), null))) {
+        target.commitLoad(List.of());
+        return deleted.size();
+      }
+    } catch (Rejection rejection) {
+      refusals.add(String.valueOf(rejection.getMessage()));
+    }
+    target.rollback();
+    return 0;
+  }
+
+  /** Whether the source gives all of the row, and deleting it sets nothing off. */
+  private boolean isReplaceable(Difference difference) {
+    Layout.Held found = difference.found();
+    Layout.Held expected = difference.expected();
+    return found != null
+        && expected != null
+        && !expected.spelt().has(Row.ABSENT)
+        && found.table().columns().stream()
+            .allMatch(column -> column.generated() || layout.names().contains(column.name()))
+        && !writerOf(found.table()).needsOrder();
+  }
+
   List<String> remarks() {
     return refusals.stream()
         .limit(5)
@@ -84,6 +133,7 @@ final class Repair {
       return mend(difference.expected(), difference.found());
     } catch (Rejection rejection) {
       target.undo();
+      refused.add(difference);
       refusals.add(String.valueOf(rejection.getMessage()));
       return false;
     }

@@ -1,5 +1,6 @@
 package io.strait.node.verify;
 
+import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
 import io.strait.node.engine.Engine;
@@ -9,6 +10,9 @@ import io.strait.persistence.trail.TrailReader;
 /** A replicat with its source, as a comparison needs them. */
 public interface Replication {
   String capture();
+
+  /** What the extract asks for, which may be more than it can capture. */
+  Selection selection();
 
   TableMap map();
 

@@ -79,13 +79,18 @@ final class Round implements AutoCloseable {
   /** By its name in the replicat's terms, each table as the target's catalog spells it. */
   private final Map<TableName, TableName> stored = new HashMap<>();
 
-  Round(Replication replication, Target target, BiPredicate<TableDefinition, Destination> named)
+  /** If changes were {@code running} and have stopped, it fails: a backlog must not be repaired. */
+  Round(
+      Replication replication,
+      Target target,
+      boolean running,
+      BiPredicate<TableDefinition, Destination> named)
       throws InterruptedException {
     this.replication = replication;
     this.target = target;
     try {
       SourceDatabase source = kept(replication.openSource());
-      boolean running = replication.isRunning();
+
       long firstEvent = replication.appliedEvent();
       Set<Long> captured =
           source.captured(replication.capture()).stream()
@@ -207,6 +212,11 @@ final class Round implements AutoCloseable {
               }
               return differences.size() < MOST_DIFFERENCES && held.get() < MOST_HELD_BYTES;
             });
+    List<String> unmappable =
+        pairing.feeders().stream().flatMap(each -> each.failure().stream()).toList();
+    if (!unmappable.isEmpty()) {
+      return Outcome.notCompared(unmappable, true);
+    }
     if (!differences.isEmpty()
         && pairing.feeders().stream().anyMatch(feeder -> window.hasCascadeInto(feeder.name()))) {
       return Outcome.notCompared(

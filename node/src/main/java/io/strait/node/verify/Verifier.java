@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +69,8 @@ public final class Verifier {
     }
     try (Engine.Targets target = replication.openTargetToAsk()) {
       for (int round = 1; round == 1 || (!again.isEmpty() && round <= MOST_ROUNDS); round++) {
-        compare(target.applying(), round == 1 ? null : Set.copyOf(again), round < MOST_ROUNDS);
+        compare(
+            target.applying(), running, round == 1 ? null : Set.copyOf(again), round < MOST_ROUNDS);
       }
     }
     if (results.isEmpty()) {
@@ -80,20 +82,23 @@ public final class Verifier {
     return summary(running);
   }
 
-  private void compare(Target target, @Nullable Set<TableName> only, boolean mayRepair)
+  private void compare(
+      Target target, boolean running, @Nullable Set<TableName> only, boolean mayRepair)
       throws InterruptedException {
     again.clear();
+    BiPredicate<TableDefinition, Destination> named =
+        (table, to) -> only == null ? isNamed(table, to) : only.contains(to.target());
+    Map<TableName, String> uncaptured = Uncaptured.byTarget(replication, target.names(), named);
     progress.accept("Taking a snapshot of each end. The source's waits for its open transactions.");
     // Claimed before the snapshots, so that no other REPAIR can commit what they have not seen.
     try (Engine.Targets mending = repairs && mayRepair ? replication.openTargetToRepair() : null;
-        Round round =
-            new Round(
-                replication,
-                target,
-                (table, to) -> only == null ? isNamed(table, to) : only.contains(to.target()))) {
+        Round round = new Round(replication, target, running, named)) {
       position = round.cut();
       int done = 0;
       for (Pairing pairing : round.pairings()) {
+        if (uncaptured.containsKey(pairing.name())) {
+          continue;
+        }
         String which =
             "Comparing "
                 + pairing.name()
@@ -117,6 +122,8 @@ public final class Verifier {
         record(pairing.name(), outcome, mending == null ? null : mending.loading());
       }
     }
+    uncaptured.forEach(
+        (table, remark) -> record(table, Round.Outcome.notCompared(List.of(remark), true), null));
   }
 
   private boolean isNamed(TableDefinition table, Destination to) {

@@ -154,6 +154,8 @@ class CutoverIT {
         .containsExactly("5|t");
     assertThat(ends.run("cutover @_b_rep, quiet 0")).contains("was cut over earlier");
     assertThat(refusal("cutover @_b_rep, reverse @_c, quiet 0")).contains("with no way back");
+    maria.execute("insert into twins values ('late')");
+    assertThat(refusal("cutover @_b_rep, quiet 0")).contains("written since", "twins");
   }
 
   @Test

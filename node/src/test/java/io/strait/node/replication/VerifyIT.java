@@ -22,7 +22,7 @@ class VerifyIT {
   void driftIsFoundListedAndMended() {
     ends.source.execute(
         """
-        create table stock (id int primary key, qty int, note text);
+        create table stock (id int primary key, qty int, note text unique);
         insert into stock select n, n, 'n' || n from generate_series(1, 30000) n;
         create table twins (mark text, tags int[]);
         insert into twins values ('a', '{1}'), ('a', '{1}'), ('b', null);
@@ -62,11 +62,22 @@ class VerifyIT {
     assertThat(ends.targetRows("table twins")).containsExactly("a|{1}", "a|{1}", "b|NULL");
     assertThat(ends.targetRows("select sum(qty) from stock where id < 9")).containsExactly("36");
 
+    ends.target.execute(
+        """
+        update stock set note = null where id = 1;
+        update stock set note = 'n1' where id = 2; update stock set note = 'n2' where id = 1""");
+    assertThat(ends.run("verify @_rep, table public.stock, repair")).contains("equal, 2 repaired");
+
     ends.source.execute(
         "alter table stock rename to store; alter table store alter qty type text using qty + 1, add extra int default 4");
     ends.run("reload @_rep, table public.twins");
     assertThat(ends.run("verify @_rep"))
         .contains("public.store: 30000 rows, equal", "No difference in 3");
+    ends.source.execute("create unlogged table unheard as select 1 as id");
+    found = Ends.NODE.cli().run(ends.named("verify @_rep, table public.unheard"));
+    found.failed();
+    assertThat(found.out()).contains("public.unheard is not captured");
+    ends.source.execute("drop table unheard");
     ends.target.execute("alter table store drop note");
     found = Ends.NODE.cli().run("verify", ends.replicat);
     found.failed();
