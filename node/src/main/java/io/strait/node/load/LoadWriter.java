@@ -9,7 +9,7 @@ import io.strait.node.run.Loads;
 import io.strait.node.run.Progress;
 import io.strait.node.run.Run;
 import io.strait.node.run.Waiting;
-import io.strait.node.transform.TableShaping;
+import io.strait.node.transform.TableStatements;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.Position;
@@ -91,7 +91,7 @@ public final class LoadWriter {
         reader.read(
             table,
             "",
-            TableShaping.predicateOf(rulesFor(table)),
+            TableStatements.predicateOf(rulesFor(table)),
             chunk -> {
               add(table.definition(), chunk, filter, pace, began);
               run.gauge().loading(new LoadProgress(before, tables.size(), rows, estimate));

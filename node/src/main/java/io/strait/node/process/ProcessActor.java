@@ -1,7 +1,5 @@
 package io.strait.node.process;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.strait.node.catalog.Group;
 import io.strait.node.problem.Fault;
 import io.strait.node.process.ProcessCommand.GetStats;
@@ -14,17 +12,12 @@ import io.strait.node.process.ProcessCommand.Retire;
 import io.strait.node.process.ProcessCommand.SpawnWriter;
 import io.strait.node.process.ProcessCommand.StoreProgress;
 import io.strait.node.process.ProcessCommand.WorkerEnded;
-import io.strait.node.run.Gauge;
-import io.strait.node.run.Phase;
-import io.strait.node.run.Progress;
-import io.strait.persistence.change.Tally;
 import io.strait.persistence.journal.JournalException;
 import io.strait.persistence.trail.LocalTrailSink;
 import io.strait.persistence.trail.TrailWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -62,7 +55,6 @@ abstract class ProcessActor
   private static final int IDLE_TURNS_PER_STORE = 30;
 
   private static final Duration LONGEST_HAND_OVER = Duration.ofSeconds(1);
-  private static final int TABLES_PER_ANSWER = 2000;
 
   /** What every process's actor is made from. */
   record Setup(
@@ -185,27 +177,20 @@ abstract class ProcessActor
             && worker.gauge().reloadTaken() == state.reloadTaken();
     return onlyMoves && ++idleTurns % IDLE_TURNS_PER_STORE != 0
         ? Effect().none()
-        : Effect().persist(advances(state));
+        : Effect().persist(Readings.advances(state, worker));
   }
 
   private Effect<ProcessEvent, ProcessState> onGetStats(ProcessState state, GetStats asked) {
     return Effect()
-        .persist(advances(state))
-        .thenReply(
-            asked.replyTo(),
-            now -> {
-              List<TableCounts> rest =
-                  List.copyOf(new TreeMap<>(now.tables()).tailMap(asked.after(), false).values());
-              List<TableCounts> page = rest.subList(0, Math.min(rest.size(), TABLES_PER_ANSWER));
-              return new ProcessCommand.Stats(now.transactions(), page, page.size() < rest.size());
-            });
+        .persist(Readings.advances(state, worker))
+        .thenReply(asked.replyTo(), now -> Readings.stats(now, asked.after()));
   }
 
   private Effect<ProcessEvent, ProcessState> onWorkerEnded(ProcessState state, WorkerEnded ended) {
     if (ended.worker() != worker) {
       return Effect().none(); // from before a restart
     }
-    List<ProcessEvent> events = new ArrayList<>(advances(state));
+    List<ProcessEvent> events = new ArrayList<>(Readings.advances(state, worker));
     Fault fault = ended.fault();
     if (fault != null && ended.worker().order() == state.order()) {
       events.add(new ProcessEvent.Abended(fault.describe()));
@@ -265,52 +250,7 @@ abstract class ProcessActor
     }
   }
 
-  /** What the worker has done since the last such events. */
-  private List<ProcessEvent> advances(ProcessState state) {
-    if (worker == null) {
-      return List.of();
-    }
-    Progress progress = requireNonNullElse(worker.gauge().read().progress(), state.progress());
-    Tally tally = worker.gauge().collect();
-    List<ProcessEvent> events = new ArrayList<>();
-    if (!progress.equals(state.progress()) || !tally.tables().isEmpty()) {
-      events.add(new ProcessEvent.Advanced(progress, tally.transactions(), TableCounts.of(tally)));
-    }
-    if (worker.gauge().reloadTaken() > state.reloadTaken()) {
-      events.add(new ProcessEvent.TookReload(worker.gauge().reloadTaken()));
-    }
-    return events;
-  }
-
   private ProcessReport report(ProcessState state) {
-    if (worker == null) {
-      Phase phase =
-          state.error() != null ? Phase.ABENDED : state.started() ? Phase.STARTING : Phase.STOPPED;
-      return new ProcessReport(
-          setup.entityId(),
-          state.order(),
-          phase,
-          null,
-          state.error(),
-          state.progress(),
-          null,
-          state.changes(),
-          state.reloadTaken(),
-          state.totals());
-    }
-    // First, so that a reload is never seen as taken beside the phase from before it.
-    long reloadTaken = worker.gauge().reloadTaken();
-    Gauge.Reading now = worker.gauge().read();
-    return new ProcessReport(
-        setup.entityId(),
-        worker.order(),
-        now.phase(),
-        setup.node(),
-        now.error(),
-        requireNonNullElse(now.progress(), state.progress()),
-        now.load(),
-        state.changes() + now.uncollectedChanges(),
-        reloadTaken,
-        state.totals());
+    return Readings.report(setup.entityId(), setup.node(), state, worker);
   }
 }

@@ -131,7 +131,7 @@ public final class RowMapping {
   /** The columns of the output that cannot be worked out again from the source's row. */
   public Set<String> unknowable() {
     return columns != null
-        ? columns.unknowable()
+        ? columns.layout().unknowable()
         : table.columns().stream().filter(Column::isComputed).map(Column::name).collect(toSet());
   }
 
@@ -141,7 +141,7 @@ public final class RowMapping {
 
   /** For the report. */
   public List<String> remarks() {
-    List<String> leftOut = columns == null ? List.of() : columns.leftOut();
+    List<String> leftOut = columns == null ? List.of() : columns.layout().leftOut();
     return leftOut.isEmpty()
         ? List.of()
         : List.of(

@@ -1,8 +1,5 @@
 package io.strait.node.transform;
 
-import static java.util.stream.Collectors.joining;
-
-import io.strait.config.names.TablePattern;
 import io.strait.config.rules.Shaping;
 import io.strait.config.rules.TableRule;
 import io.strait.config.rules.Truncates;
@@ -11,27 +8,19 @@ import io.strait.node.expression.Context;
 import io.strait.node.expression.Environment;
 import io.strait.node.expression.Evaluator;
 import io.strait.node.expression.Value;
-import io.strait.node.problem.Code;
-import io.strait.node.problem.Fault;
 import io.strait.node.types.Images;
 import io.strait.node.types.TextForm;
 import io.strait.persistence.change.Alteration;
-import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
-import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the TABLE statements that match one table make of its changes. */
@@ -52,28 +41,19 @@ public final class TableShaping {
   private final boolean changesNothing;
 
   /**
-   * A change is taken once. Statements that name the table count before wildcards, and it is enough
-   * to pass the filters of one. The tokens of all are set, and no statement's hidden column is
-   * shown.
+   * A change is taken once, if it passes the filters of one deciding statement. The tokens of all
+   * are set.
    */
   public TableShaping(TableDefinition table, List<TableRule> matching, String process) {
     this.table = table;
     text = new TextForm(table);
-    List<TableRule> deciding = deciding(matching);
-    requireOneOutput(deciding);
-    truncates = deciding.get(0).truncates();
-    Shaping shaping =
-        usable(
-            preferring(
-                    deciding,
-                    rule ->
-                        rule.shaping().columns() != null || !rule.shaping().keyColumns().isEmpty())
-                .get(0)
-                .shaping());
+    TableStatements statements = new TableStatements(table, matching);
+    truncates = statements.truncates();
+    Shaping shaping = statements.shaping();
     Compiler compiler =
         new Compiler(
             text.definition(), new Environment(process, "EXTRACT", keyOf(shaping), Set.of()));
-    filters = deciding.stream().map(rule -> new RowFilter(rule.shaping(), compiler)).toList();
+    filters = statements.filters(compiler);
     matching.forEach(
         rule ->
             rule.tokens()
@@ -85,31 +65,15 @@ public final class TableShaping {
             ? null
             : new ColumnMapping(text.definition(), shaping, table.name(), null, compiler);
     TableDefinition mapped = mapping == null ? table : mapping.output();
-    int[] shown = shown(mapped, matching);
+    int[] shown = ShownColumns.of(table, mapped, matching);
     kept = shown.length == mapped.columns().size() ? null : shown;
     TableDefinition narrowed =
         kept == null
             ? mapped
             : mapped.with(
                 IntStream.of(kept).mapToObj(mapped.columns()::get).toList(), mapped.key());
-    TableDefinition named = renamed(narrowed, deciding);
-    output =
-        deciding.stream().anyMatch(rule -> rule.shaping().takesAllRows())
-            ? named
-            : named.asPartial();
+    output = statements.outputOf(narrowed);
     changesNothing = mapping == null && output.equals(table) && tokens.isEmpty();
-  }
-
-  /** The SQLPREDICATE of a load under these statements; null if it reads every row. */
-  public static @Nullable String predicateOf(List<TableRule> matching) {
-    List<TableRule> deciding = deciding(matching);
-    if (deciding.stream().anyMatch(rule -> rule.predicate() == null)) {
-      return null;
-    }
-    // The line break ends a comment.
-    return deciding.size() == 1
-        ? deciding.get(0).predicate()
-        : deciding.stream().map(rule -> "(" + rule.predicate() + "\n)").collect(joining(" or "));
   }
 
   /** The table as the trail has it. */
@@ -204,42 +168,6 @@ public final class TableShaping {
     return new Entry.Ddl(earlier.output, output, told);
   }
 
-  /**
-   * The rows that one statement selects must not get another's TARGET or COLMAP. Wildcards that
-   * take every row merely overlap, and the first with such an option counts.
-   */
-  private void requireOneOutput(List<TableRule> deciding) {
-    boolean merelyOverlap =
-        deciding.stream()
-            .allMatch(
-                rule ->
-                    rule.source().isWildcard()
-                        && rule.shaping().takesAllRows()
-                        && rule.predicate() == null);
-    long targets = deciding.stream().map(this::nameUnder).distinct().count();
-    long columnMaps =
-        deciding.stream()
-            .filter(rule -> rule.shaping().columns() != null || !rule.shaping().takesAllRows())
-            .map(rule -> Optional.ofNullable(rule.shaping().columns()))
-            .distinct()
-            .count();
-    if (!merelyOverlap && (targets > 1 || columnMaps > 1)) {
-      throw new Fault(
-          Code.BAD_PARAMETERS,
-          "The TABLE statements for "
-              + table.name()
-              + " differ in their "
-              + (targets > 1 ? "TARGET" : "COLMAP")
-              + ", and a change enters a trail only once.",
-          "Give each its own trail, or make them MAP statements of the replicat; then START the process.");
-    }
-  }
-
-  private TableName nameUnder(TableRule rule) {
-    TablePattern target = rule.target();
-    return target == null ? table.name() : TableMap.spelledOut(target, table.name());
-  }
-
   private boolean shows(String column) {
     return output.unlogged().contains(column)
         || output.columns().stream()
@@ -280,90 +208,7 @@ public final class TableShaping {
     return image == null || columns == null ? image : image.select(columns);
   }
 
-  /** KEYCOLS that before images lack cannot find a row, and the source's own key does as well. */
-  private Shaping usable(Shaping shaping) {
-    boolean logged =
-        shaping.columns() != null
-            || shaping.keyColumns().stream()
-                .allMatch(
-                    name ->
-                        table
-                            .columns()
-                            .get(ColumnNames.indexOf(name, table.columns(), table.name()))
-                            .identifying());
-    return logged ? shaping : Shaping.NONE;
-  }
-
   private List<String> keyOf(Shaping shaping) {
     return ColumnNames.allOrElse(shaping.keyColumns(), table.columns(), table.key());
-  }
-
-  private int[] shown(TableDefinition mapped, List<TableRule> matching) {
-    List<Column> columns = mapped.columns();
-    Set<Integer> hidden = new HashSet<>();
-    for (TableRule rule : matching) {
-      if (!rule.source().isWildcard()) {
-        // A misspelt name would let the column through.
-        Stream.concat(rule.columns().stream(), rule.exceptColumns().stream())
-            .filter(
-                name -> !name.isWildcard() && table.unlogged().stream().noneMatch(name::matches))
-            .forEach(name -> ColumnNames.indexOf(name, table.columns(), table.name()));
-      }
-      for (int i = 0; i < columns.size(); i++) {
-        String name = columns.get(i).name();
-        boolean ofSource = table.columns().stream().anyMatch(column -> column.name().equals(name));
-        if (rule.exceptColumns().stream().anyMatch(except -> except.matches(name))
-            || (ofSource
-                && !rule.columns().isEmpty()
-                && rule.columns().stream().noneMatch(wanted -> wanted.matches(name)))) {
-          hidden.add(i);
-        }
-      }
-    }
-    boolean wholeRows = columns.stream().allMatch(Column::identifying);
-    for (int column : hidden) {
-      if (mapped.key().contains(columns.get(column).name())
-          || (!wholeRows && columns.get(column).identifying())) {
-        throw new Fault(
-            Code.BAD_PARAMETERS,
-            "Column "
-                + TableName.readable(columns.get(column).name())
-                + " of "
-                + table.name()
-                + " is part of its key, so COLS or COLSEXCEPT cannot leave it out.",
-            "Keep it, or name another key with KEYCOLS after ADD TRANDATA; then START the process.");
-      }
-    }
-    return IntStream.range(0, columns.size()).filter(i -> !hidden.contains(i)).toArray();
-  }
-
-  private static TableDefinition renamed(TableDefinition table, List<TableRule> deciding) {
-    for (TableRule rule : deciding) {
-      TablePattern target = rule.target();
-      if (target != null) {
-        List<TableName> lineage =
-            table.lineage().stream().map(name -> TableMap.spelledOut(target, name)).toList();
-        return table.named(
-            lineage.get(0),
-            target.table().isWildcard() ? lineage.subList(1, lineage.size()) : List.of());
-      }
-    }
-    return table;
-  }
-
-  private static List<TableRule> deciding(List<TableRule> matching) {
-    return preferring(
-        preferring(matching, rule -> !addsOnlyTokens(rule)), rule -> !rule.source().isWildcard());
-  }
-
-  private static boolean addsOnlyTokens(TableRule rule) {
-    return !rule.tokens().isEmpty()
-        && rule.shaping().equals(Shaping.NONE)
-        && rule.target() == null
-        && rule.predicate() == null;
-  }
-
-  private static List<TableRule> preferring(List<TableRule> rules, Predicate<TableRule> wanted) {
-    return rules.stream().anyMatch(wanted) ? rules.stream().filter(wanted).toList() : rules;
   }
 }

@@ -22,12 +22,13 @@ class TableShapingTest {
   void aLoadReadsWhatTheDecidingStatementsSelect() {
     String few = "TABLE s.t, SQLPREDICATE 'WHERE id < 3';";
 
-    assertThat(TableShaping.predicateOf(rules("TABLE s.*;\n" + few))).isEqualTo("id < 3");
-    assertThat(TableShaping.predicateOf(rules("TABLE s.t, TOKENS (a = 'b');\n" + few)))
+    assertThat(TableStatements.predicateOf(rules("TABLE s.*;\n" + few))).isEqualTo("id < 3");
+    assertThat(TableStatements.predicateOf(rules("TABLE s.t, TOKENS (a = 'b');\n" + few)))
         .isEqualTo("id < 3");
-    assertThat(TableShaping.predicateOf(rules(few + "\nTABLE s.t, SQLPREDICATE 'WHERE id > 7';")))
+    assertThat(
+            TableStatements.predicateOf(rules(few + "\nTABLE s.t, SQLPREDICATE 'WHERE id > 7';")))
         .isEqualTo("(id < 3\n) or (id > 7\n)");
-    assertThat(TableShaping.predicateOf(rules(few + "\nTABLE s.t;"))).isNull();
+    assertThat(TableStatements.predicateOf(rules(few + "\nTABLE s.t;"))).isNull();
   }
 
   @Test

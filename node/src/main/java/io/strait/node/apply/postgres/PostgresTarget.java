@@ -81,7 +81,7 @@ public final class PostgresTarget implements Target, LoadTarget {
 
   @Override
   public boolean isEmpty(TableName table) {
-    return session.call(open -> TargetSession.isEmpty(open, table));
+    return session.call(open -> Emptying.isEmpty(open, table));
   }
 
   @Override
@@ -91,12 +91,12 @@ public final class PostgresTarget implements Target, LoadTarget {
 
   @Override
   public void truncate(List<TableName> tables) {
-    writing.empty(tables);
+    new Emptying(writing).empty(tables);
   }
 
   @Override
   public void deleteAll(List<TableName> tables) {
-    writing.deleteAll(tables);
+    new Emptying(writing).deleteAll(tables);
   }
 
   @Override

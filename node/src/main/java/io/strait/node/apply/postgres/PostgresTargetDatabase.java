@@ -57,7 +57,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
 
   @Override
   public boolean isEmpty(TableName table) {
-    return session.call(open -> TargetSession.isEmpty(open, table));
+    return session.call(open -> Emptying.isEmpty(open, table));
   }
 
   @Override
@@ -125,7 +125,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
   @Override
   public void empty(List<TableName> tables) {
     try (TargetSession writing = new TargetSession(access, ApplySettings.DEFAULT)) {
-      writing.empty(tables);
+      new Emptying(writing).empty(tables);
       writing.commit();
     } catch (Rejection rejection) {
       throw new Fault(

@@ -1,7 +1,6 @@
 package io.strait.node.apply.postgres;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Rejection;
@@ -19,11 +18,9 @@ import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,7 +112,7 @@ final class TargetSession implements AutoCloseable {
           "Table " + name + " would be fed from itself, for ever.",
           "Give the replicat another connection or another TARGET, then START it.");
     }
-    TargetTable table = session.call(open -> TargetTable.read(open, name, types));
+    TargetTable table = read(name);
     TargetTable.Reactions reactions = table.reactions();
     if (!asReplica && !firesTriggers && reactions.changesRows() != null) {
       throw new Fault(
@@ -141,8 +138,12 @@ final class TargetSession implements AutoCloseable {
         needsOrder);
   }
 
+  TargetTable read(TableName name) {
+    return session.call(open -> TargetTable.read(open, name, types));
+  }
+
   TargetShape describe(TableName name) {
-    return session.call(open -> TargetTable.read(open, name, types)).shape();
+    return read(name).shape();
   }
 
   /** Runs a statement that was compiled for this table. */
@@ -164,8 +165,15 @@ final class TargetSession implements AutoCloseable {
   }
 
   /** One statement of the source's can be many here, so what it checked at its end must wait. */
-  private boolean defersChecks(TargetTable table) {
+  boolean defersChecks(TargetTable table) {
     return !asReplica && table.reactions().deferrable();
+  }
+
+  void deferChecksOf(TargetTable table) {
+    if (defersChecks(table) && !constraintsDeferred) {
+      execute("set constraints all deferred");
+      constraintsDeferred = true;
+    }
   }
 
   <T> T write(Sql.Work<T> work) {
@@ -226,52 +234,6 @@ final class TargetSession implements AutoCloseable {
       execute("rollback to ddl; release ddl");
       throw rejection;
     }
-  }
-
-  /** Unlike TRUNCATE, it leaves the rows to readers with older snapshots. */
-  void deleteAll(List<TableName> tables) {
-    List<String> deleted = new ArrayList<>();
-    for (TableName name : tables) {
-      TargetTable table = session.call(open -> TargetTable.read(open, name, types));
-      deleted.add(table.only());
-      if (defersChecks(table) && !constraintsDeferred) {
-        execute("set constraints all deferred");
-        constraintsDeferred = true;
-      }
-    }
-    delete(deleted);
-  }
-
-  /** TRUNCATE is refused for a table that another refers to, and for one with checks waiting. */
-  void empty(List<TableName> tables) {
-    List<String> truncated = new ArrayList<>();
-    List<String> deleted = new ArrayList<>();
-    for (TableName name : tables) {
-      TargetTable table = session.call(open -> TargetTable.read(open, name, types));
-      (table.reactions().referenced() || defersChecks(table) ? deleted : truncated)
-          .add(table.only());
-    }
-    if (!truncated.isEmpty()) {
-      execute("truncate " + String.join(", ", truncated));
-    }
-    delete(deleted);
-  }
-
-  private void delete(List<String> deleted) {
-    if (!deleted.isEmpty()) {
-      // One statement, so that foreign keys among them are checked only at its end.
-      execute(
-          "with "
-              + IntStream.range(0, deleted.size())
-                  .mapToObj(i -> "emptied" + i + " as (delete from " + deleted.get(i) + ")")
-                  .collect(joining(", "))
-              + " select");
-    }
-  }
-
-  static boolean isEmpty(Connection open, TableName table) throws SQLException {
-    String only = TargetTable.isPartitioned(open, table) ? "" : "only ";
-    return !Sql.holds(open, "select true from " + only + Quote.table(table) + " limit 1");
   }
 
   /** Settings made since the mark are undone with it. */
