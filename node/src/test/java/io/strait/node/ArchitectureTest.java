@@ -91,6 +91,11 @@ class ArchitectureTest {
   }
 
   @Test
+  void targetsKnowNothingOfWhatConsumesTheirTables() {
+    keepApart(inNode("apply"), inNode("sql", "changes", "mapping", "plan", "retention"));
+  }
+
+  @Test
   void actorsKnowNothingOfAnyOneDatabase() {
     keepApart(CONTROL, "..postgres..", "org.postgresql..", "org.sqlite..");
   }

@@ -29,6 +29,8 @@ public interface TargetDatabase extends AutoCloseable {
   /** What the replicat in whose name this is asked has recorded here. */
   List<TableState> tableStates();
 
+  boolean isFedByAnotherProcess(TableName table);
+
   /**
    * Creates what is missing of the source's tables, under the names that they map to; their keys
    * and indexes follow the load. Returns notes on what was made and left out.

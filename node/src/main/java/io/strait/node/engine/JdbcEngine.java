@@ -5,6 +5,7 @@ import io.strait.node.apply.TargetDatabase;
 import io.strait.node.apply.jdbc.Dialect;
 import io.strait.node.apply.jdbc.JdbcTarget;
 import io.strait.node.apply.jdbc.JdbcTargetDatabase;
+import io.strait.node.changes.ChangeJournals;
 import io.strait.node.database.Access;
 import io.strait.node.database.Endpoint;
 import io.strait.node.jdbc.JdbcSession;
@@ -49,7 +50,14 @@ abstract class JdbcEngine implements Engine {
 
   @Override
   public Targets openTarget(Access access, ApplySettings settings) {
-    JdbcTarget target = new JdbcTarget(access, settings, kind);
+    JdbcTarget target =
+        new JdbcTarget(
+            access,
+            settings,
+            kind,
+            (writing, table) ->
+                ChangeJournals.refit(
+                    new JdbcDatabase(writing.session(), writing.dialect()), table));
     return new Targets(target, target);
   }
 

@@ -11,6 +11,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -22,6 +23,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
   private static final int LONGEST_REASON = 400;
+  private static final Duration BUSY_CATALOG = Duration.ofSeconds(10);
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(10);
 
   private final Access access;
   private final Vendor vendor;
@@ -95,6 +98,22 @@ public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
     } catch (SQLException e) {
       throw fault(e);
     }
+  }
+
+  /** Asks the catalog, until no table is missing from its answer for being under another's DDL. */
+  public <T> List<T> lookUp(String query, Sql.RowMapper<T> mapper, Object... parameters) {
+    long began = System.nanoTime();
+    while (System.nanoTime() - began < BUSY_CATALOG.toNanos()) {
+      List<T> rows = call(open -> Sql.list(open, query, mapper, parameters));
+      if (!call(vendor::skippedTables)) {
+        return rows;
+      }
+      java.util.concurrent.locks.LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
+    }
+    throw new Fault(
+        Code.DATABASE_UNAVAILABLE,
+        access.endpoint() + " does not describe a table that is being altered.",
+        "");
   }
 
   public String instance() {

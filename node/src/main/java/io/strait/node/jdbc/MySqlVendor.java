@@ -74,6 +74,7 @@ public final class MySqlVendor implements Vendor {
 
   private static final int PACKET_TOO_LARGE = 1153;
   private static final int NO_SUCH_SESSION = 1094;
+  private static final int TABLE_SKIPPED = 1684;
   private static final int NOT_OWNER = 1095;
 
   @Override
@@ -195,5 +196,18 @@ public final class MySqlVendor implements Vendor {
   @Override
   public String quote(String identifier) {
     return '`' + identifier.replace("`", "``") + '`';
+  }
+
+  /** A session that holds any table does not wait for another's DDL, and only gets a warning. */
+  @Override
+  public boolean skippedTables(Connection open) throws SQLException {
+    for (java.sql.SQLWarning each = open.getWarnings();
+        each != null;
+        each = each.getNextWarning()) {
+      if (each.getErrorCode() == TABLE_SKIPPED || TRANSIENT.contains(each.getErrorCode())) {
+        return true;
+      }
+    }
+    return false;
   }
 }

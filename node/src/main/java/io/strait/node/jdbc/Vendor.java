@@ -66,4 +66,9 @@ public interface Vendor {
   default String quote(Collection<String> identifiers) {
     return identifiers.stream().map(this::quote).collect(Collectors.joining(", "));
   }
+
+  /** Whether the last query of the catalog has left out a table that was busy. */
+  default boolean skippedTables(Connection open) throws SQLException {
+    return false;
+  }
 }

@@ -16,7 +16,7 @@ public final class Barrier implements AutoCloseable {
     try {
       waits = new Waits(db, names);
       waits.add(wait);
-      db.triggers(names.notesPrefix()).wake();
+
       db.commit();
     } catch (RuntimeException e) {
       db.close();

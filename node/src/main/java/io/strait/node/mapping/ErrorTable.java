@@ -86,4 +86,12 @@ final class ErrorTable {
             mapping,
             reasons.stream().map(sql::literal).collect(Collectors.joining(", ")));
   }
+
+  /** Whether a row {@code e} that was rejected for the reason meets the condition. */
+  boolean has(String reason, String condition) {
+    return db.count(
+            "%s e where err_mapping = %s and err_check = %s and %s"
+                .formatted(table, mapping, sql.literal(reason), condition))
+        > 0;
+  }
 }

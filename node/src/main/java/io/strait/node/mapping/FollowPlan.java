@@ -6,12 +6,12 @@ import io.strait.config.InputException;
 import io.strait.config.params.MappingParams.Strategy;
 import io.strait.node.mapping.query.Reach;
 import io.strait.node.mapping.query.Sources;
+import io.strait.node.mapping.sql.Dictionary;
 import io.strait.node.mapping.sql.Relation;
 import io.strait.node.mapping.sql.Relation.Field;
 import io.strait.node.mapping.sql.SqlSpelling;
 import io.strait.node.mapping.sql.Triggers;
 import io.strait.node.mapping.sql.Warehouse;
-import io.strait.node.problem.Fault;
 import io.strait.node.problem.Words;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
@@ -42,6 +42,7 @@ final class FollowPlan {
   private final Set<TableName> untraced = new TreeSet<>();
   private final Map<TableName, Set<String>> reasons = new TreeMap<>();
   private final List<Followed> followed = new ArrayList<>();
+  private final Set<String> unseen = new TreeSet<>();
   private final Reach.Outcome outcome;
 
   FollowPlan(MappingSession session) {
@@ -50,6 +51,17 @@ final class FollowPlan {
     binding = session.binding();
     sources = new Sources(source);
     sources.readBy(binding.query()).forEach(table -> read.add(table.name()));
+    untraced.addAll(sources.behindRoutines());
+    Sources checked = session.isLocal() ? sources : new Sources(session.target());
+    Set<TableName> ofChecks = new TreeSet<>();
+    binding
+        .checks()
+        .forEach(
+            check ->
+                checked.readBy(check.condition()).forEach(table -> ofChecks.add(table.name())));
+    ofChecks.remove(binding.target().name());
+    unseen.addAll(sources.unseen());
+    unseen.addAll(checked.unseen());
     outcome = trace();
     Reach reach = outcome.reach();
     untraced.addAll(reach == null ? read : reach.untraced());
@@ -59,10 +71,13 @@ final class FollowPlan {
           .forEach(probe -> untraced.add(probe.table()));
     }
     if (session.isLocal()) {
-      addTablesOfChecks();
+      untraced.addAll(ofChecks);
+      addLinkedTables();
+    } else {
+      ofChecks.forEach(table -> unseen.add(table.toString()));
     }
     Stream.concat(read.stream(), reasons.keySet().stream()).distinct().forEach(this::watch);
-    if (read.isEmpty()) {
+    if (read.isEmpty() && unseen.isEmpty()) {
       throw new InputException(
           "the query reads no table that can be followed; remove FOLLOW, and use RUN");
     }
@@ -71,6 +86,8 @@ final class FollowPlan {
   private Reach.Outcome trace() {
     if (!binding.is(Strategy.INCREMENTAL)) {
       return new Reach.Outcome(null, "its strategy is " + binding.params().strategy());
+    } else if (!sources.unseen().isEmpty()) {
+      return new Reach.Outcome(null, "not all that it reads can have triggers");
     }
     List<String> key =
         binding.fields(binding.key().columns()).stream()
@@ -87,25 +104,11 @@ final class FollowPlan {
             .formatted(
                 sql.list("", Relation.names(List.copyOf(probe.fields()))),
                 sql.quote(probe.table()));
-    try {
-      source.list(probe.query().apply(none), row -> true);
-      return true;
-    } catch (Fault fault) {
-      if (!fault.needsOperator()) {
-        throw fault;
-      }
-      source.rollback();
-      return false;
-    }
+    return source.runs(probe.query().apply(none));
   }
 
   /** The target itself is not watched, or each pass would call for another. */
-  private void addTablesOfChecks() {
-    binding
-        .checks()
-        .forEach(
-            check ->
-                sources.readBy(check.condition()).forEach(table -> untraced.add(table.name())));
+  private void addLinkedTables() {
     binding
         .parents()
         .forEach(
@@ -168,6 +171,18 @@ final class FollowPlan {
     return all;
   }
 
+  /** The functions that it has read, as they are now. */
+  List<Dictionary.Routine> routines() {
+    return sources.routines().stream()
+        .flatMap(name -> source.routines(name.schema(), name.name()).stream())
+        .toList();
+  }
+
+  /** Whether its rows can change with no note. */
+  boolean readsUnseen() {
+    return !unseen.isEmpty();
+  }
+
   /** For the operator. */
   String description() {
     Reach reach = outcome.reach();
@@ -184,8 +199,10 @@ final class FollowPlan {
                   : " A change to " + Words.some(untraced, "table") + " recomputes it in full.");
     }
     return "It follows %s. %s".formatted(binding.params().follows(), how)
-        + (sources.unknown().isEmpty()
+        + (unseen.isEmpty()
             ? ""
-            : " Changes to " + Words.some(sources.unknown(), "other object") + " are not seen.");
+            : " For "
+                + Words.some(unseen, "object")
+                + ", whose changes no trigger notes, it also recomputes in full at each WAIT and at intervals.");
   }
 }

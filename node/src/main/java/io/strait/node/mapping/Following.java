@@ -33,6 +33,10 @@ final class Following {
     }
   }
 
+  private static final long SHORTEST_PAUSE_MILLIS = 1;
+  private static final long LONGEST_PAUSE_MILLIS = 100;
+  private static final long LONGEST_WAIT_MILLIS = 1000;
+
   private final MappingSession session;
   private final Warehouse source;
   private final FollowPlan plan;
@@ -41,9 +45,11 @@ final class Following {
   private final Waits waits;
   private final Triggers triggers;
   private final @Nullable AffectedKeys keys;
+  private final Unnoted unnoted;
   private final String start;
   private String identity;
   private boolean complete;
+  private long pause = SHORTEST_PAUSE_MILLIS;
 
   /** Unless {@code afresh}, it goes on from the notes that are there, if they are this plan's. */
   Following(MappingSession session, String start, boolean afresh) {
@@ -53,6 +59,7 @@ final class Following {
     plan = new FollowPlan(session);
     pass = new Pass(session);
     pass.createTables();
+    unnoted = new Unnoted(session, plan, pass.errors());
     ledger = new Ledger(session.target(), session.owner(), session.binding().params().name());
     waits = new Waits(source, session.names());
     triggers = source.triggers(session.names().notesPrefix());
@@ -64,7 +71,7 @@ final class Following {
       install();
     }
     session.commit();
-    triggers.listen();
+    triggers.prepare();
   }
 
   private void install() {
@@ -92,33 +99,41 @@ final class Following {
             .target()
             .triggers(session.names().notesPrefix())
             .fingerprint(List.of(session.binding().target().name()));
-    return OwnNames.digest(start, plan.watches(), triggers.fingerprint(plan.foundations()), target);
+    return OwnNames.digest(
+        start, plan.watches(), triggers.fingerprint(plan.foundations()), plan.routines(), target);
   }
 
   String description() {
     return plan.description();
   }
 
+  /**
+   * Returns when there are notes, or else after about a second. It looks most often after a change.
+   */
   void await() throws InterruptedException {
-    triggers.await(
-        () -> {
-          boolean any =
-              !waits.all().isEmpty() || survey().stream().anyMatch(each -> each.notes() > 0);
-          source.rollback();
-          return any;
-        });
+    for (long waited = 0; waited < LONGEST_WAIT_MILLIS; waited += pause) {
+      boolean any = !waits.all().isEmpty() || survey().stream().anyMatch(each -> each.notes() > 0);
+      source.rollback();
+      if (any) {
+        pause = SHORTEST_PAUSE_MILLIS;
+        return;
+      }
+      Thread.sleep(pause);
+      pause = Math.min(pause + 1 + pause / 4, LONGEST_PAUSE_MILLIS);
+    }
   }
 
   /** Acts on all that has been committed. Empty if the plan is outdated, and nothing was done. */
   Optional<Counts> catchUp() {
     List<Waits.Wait> asked = waits.all();
     List<Noted> first = survey();
-    boolean idle =
-        complete && asked.isEmpty() && first.stream().allMatch(each -> each.notes() == 0);
+
     boolean all =
         !complete
             || asked.stream().anyMatch(Waits.Wait::whole)
-            || first.stream().anyMatch(Noted::callsForAll);
+            || first.stream().anyMatch(Noted::callsForAll)
+            || unnoted.callsForAll(!asked.isEmpty());
+    boolean idle = !all && asked.isEmpty() && first.stream().allMatch(each -> each.notes() == 0);
     source.rollback();
     if (!idle) {
       triggers.begin(plan.watches());
@@ -140,31 +155,34 @@ final class Following {
   }
 
   private Counts pass(boolean known, List<Waits.Wait> asked) throws Pass.OverLimit {
-    boolean all = known || keys == null;
-    if (!all) {
-      triggers.holdStill();
-      List<Noted> noted = survey();
-      all = noted.stream().anyMatch(Noted::callsForAll);
-      for (Noted each : noted) {
-        if (!all && each.notes() > 0 && !each.table().probes().isEmpty()) {
-          requireNonNull(keys).addReachedFrom(each.table());
-        }
-      }
-    }
-    long deleted = asked.size();
+    long began = System.nanoTime();
     Set<String> reasons = new TreeSet<>(plan.ownReasons());
-    for (FollowPlan.Followed table : plan.followed()) {
-      long notes = source.update("delete from " + notesOf(table));
-      reasons.addAll(notes > 0 ? table.reasons() : Set.of());
-      deleted += notes;
+    // The writers of these tables go on while the others are held, and may be waited for.
+    long deleted = deleteNotes(false, reasons);
+    boolean all = known || !gatherKeys();
+    deleted += deleteNotes(true, reasons);
+
+    Part part = null;
+    boolean any = known || deleted > 0;
+    if (any && !all) {
+      AffectedKeys affected = requireNonNull(keys);
+      affected.addRejected(pass.errors(), reasons);
+      any = !affected.isEmpty();
+      part = any ? affected.take() : null;
     }
+    if (part == null) {
+      triggers.letGo();
+    }
+
     Counts counts = Counts.NONE;
-    if (all && (known || deleted > asked.size())) {
-      counts = pass.checked(null);
+    if (any) {
+      pass.read(part);
+      triggers.letGo();
+      counts = pass.write(part);
+    }
+    if (any && part == null) {
       ledger.follow(identity);
-    } else if (keys != null && deleted > asked.size()) {
-      keys.addRejected(pass.errors(), reasons);
-      counts = keys.isEmpty() ? counts : pass.checked(keys.take());
+      unnoted.recomputedSince(began);
     }
     asked.forEach(waits::remove);
     Stream.of(session.target(), source).distinct().forEach(Warehouse::emptyWork);
@@ -174,8 +192,43 @@ final class Following {
     return counts;
   }
 
+  /** False if all rows must be computed. */
+  private boolean gatherKeys() {
+    if (keys == null || unnoted.hasRivals() || !triggers.holdStill()) {
+      return false;
+    }
+    List<Noted> noted = survey();
+    if (noted.stream().anyMatch(Noted::callsForAll)) {
+      triggers.letGo();
+      return false;
+    }
+    for (Noted each : noted) {
+      if (each.notes() > 0 && !each.table().probes().isEmpty()) {
+        keys.addReachedFrom(each.table());
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Of the tables that are read, or of the others. Adds the reasons that their changes can mend.
+   */
+  private long deleteNotes(boolean read, Set<String> reasons) {
+    long deleted = 0;
+    for (FollowPlan.Followed table : plan.followed()) {
+      long notes =
+          table.watch().read() == read ? source.update("delete from " + notesOf(table)) : 0;
+      reasons.addAll(notes > 0 ? table.reasons() : Set.of());
+      deleted += notes;
+    }
+    return deleted;
+  }
+
   private List<Noted> survey() {
     List<FollowPlan.Followed> tables = plan.followed();
+    if (tables.isEmpty()) {
+      return List.of();
+    }
     String counts =
         IntStream.range(0, tables.size())
             .mapToObj(

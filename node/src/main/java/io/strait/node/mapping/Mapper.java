@@ -76,7 +76,7 @@ public final class Mapper {
       }
       boolean straight = mayGoStraight && pass.canGoStraight();
       try {
-        Counts counts = straight ? pass.straight() : pass.checked(null);
+        Counts counts = straight ? pass.straight() : pass.checked();
         ledger.land(run, counts);
         session.target().commit();
         return Optional.of(counts);

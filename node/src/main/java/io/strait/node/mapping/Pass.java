@@ -83,13 +83,22 @@ final class Pass {
         db.fill(target, binding.fields(), source, session.rowsOf(binding.query())), 0, deleted, 0);
   }
 
-  /** {@code part} is null for all rows. */
-  Counts checked(@Nullable Part part) throws OverLimit {
+  Counts checked() throws OverLimit {
+    read(null);
+    return write(null);
+  }
+
+  /** Runs the query, in one statement. {@code part} is null for all rows. */
+  void read(@Nullable Part part) {
     db.fill(
         flow.table(),
         binding.fields(),
         source,
         session.rowsOf(part == null ? binding.query() : part.query()));
+  }
+
+  /** Checks and writes what was read. */
+  Counts write(@Nullable Part part) throws OverLimit {
     db.analyze(flow.table());
     if (merge != null) {
       merge.findGone(part);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.params.ReplicatParams;
 import io.strait.node.apply.ApplyLoop;
+import io.strait.node.apply.TargetDatabase;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.Group;
 import io.strait.node.database.Access;
@@ -11,6 +12,7 @@ import io.strait.node.deliver.Delivery;
 import io.strait.node.deliver.DeliveryTarget;
 import io.strait.node.engine.Engine;
 import io.strait.node.load.Loader;
+import io.strait.node.retention.FilledTables;
 import io.strait.node.retention.Sweeper;
 import io.strait.node.run.Placement;
 import io.strait.node.sql.SqlDatabase;
@@ -48,7 +50,12 @@ public final class Replicat extends ProcessActor {
     try (Engine.Targets target = openTarget(attempt, params);
         TrailReader reader =
             new TrailReader(placement.trail(), services.trails(), services.signals());
-        Sweeper sweeper = new Sweeper(params, () -> openDatabase(attempt), attempt.run()::note)) {
+        Sweeper sweeper =
+            new Sweeper(
+                params,
+                () -> openDatabase(attempt),
+                new FilledTables(map, () -> openTargetDatabase(attempt)),
+                attempt.run()::note)) {
       sweeper.start();
       reader.passOver(placement.startEvent(), placement.startCsn());
       int sessions = params.handler() == null ? services.settings().loadSessions() : 1;
@@ -66,6 +73,11 @@ public final class Replicat extends ProcessActor {
   private SqlDatabase openDatabase(Worker.Attempt attempt) {
     Access access = access(attempt, attempt.group());
     return Engine.of(access.endpoint()).openDatabase(access);
+  }
+
+  private TargetDatabase openTargetDatabase(Worker.Attempt attempt) {
+    Access access = access(attempt, attempt.group());
+    return Engine.of(access.endpoint()).openTargetDatabase(access);
   }
 
   private Engine.Targets openTarget(Worker.Attempt attempt, ReplicatParams params) {
@@ -91,10 +103,7 @@ public final class Replicat extends ProcessActor {
         capture.equals(attempt.group().capture()),
         capture + " " + attempt.group().order().paramsVersion(),
         () -> Engine.of(source.endpoint()).openSource(source, services.journal()),
-        () -> {
-          Access target = access(attempt, attempt.group());
-          return Engine.of(target.endpoint()).openTargetDatabase(target);
-        },
+        () -> openTargetDatabase(attempt),
         () -> services.upstreamOf(services.catalog().read(), attempt.group()));
   }
 

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +39,17 @@ public final class Sweeper implements AutoCloseable {
 
   private final ReplicatParams params;
   private final Supplier<SqlDatabase> target;
+  private final UnaryOperator<List<TableName>> filled;
   private final Consumer<String> report;
   private @Nullable Thread thread;
 
-  public Sweeper(ReplicatParams params, Supplier<SqlDatabase> target, Consumer<String> report) {
+  /** {@code filled} picks the tables that a wildcard may take. */
+  public Sweeper(
+      ReplicatParams params,
+      Supplier<SqlDatabase> target,
+      UnaryOperator<List<TableName>> filled,
+      Consumer<String> report) {
+    this.filled = filled;
     this.params = params;
     this.target = target;
     this.report = report;
@@ -152,7 +160,8 @@ public final class Sweeper implements AutoCloseable {
     Set<TableName> seen = new HashSet<>();
     List<Table> tables = new ArrayList<>();
     for (Retention retention : params.retentions()) {
-      for (TableName name : database.matching(retention.tables())) {
+      List<TableName> matching = database.matching(retention.tables());
+      for (TableName name : retention.tables().isWildcard() ? filled.apply(matching) : matching) {
         if (Retention.isHistory(params.maps(), name.schema(), name.name()) && seen.add(name)) {
           List<SqlColumn> named =
               database.columns(name).stream()

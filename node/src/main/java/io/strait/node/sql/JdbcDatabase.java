@@ -158,7 +158,7 @@ public final class JdbcDatabase extends SqlDatabase {
   }
 
   private <T> List<T> about(TableName table, String query, Sql.RowMapper<T> mapper) {
-    return call(open -> Sql.list(open, query, mapper, table.schema(), table.name()));
+    return session.lookUp(query, mapper, table.schema(), table.name());
   }
 
   @Override

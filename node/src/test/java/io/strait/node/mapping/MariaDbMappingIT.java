@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.node.database.Owner;
 import io.strait.node.mapping.sql.Warehouse;
+import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestMariaDb;
 import io.strait.persistence.store.RunStore.Counts;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -66,6 +69,61 @@ class MariaDbMappingIT extends FollowContract {
         .stream()
         .mapToLong(count -> count)
         .sum();
+  }
+
+  @Test
+  void mappingsThatBeginTogetherOnOneTableAllFollowIt() {
+    execute(
+        SHOP
+            + "; create function of_b(n int) returns int reads sql data return (select v from b where id = n); insert into a values (1, 1, 0); insert into b values (1, 0, 0)");
+    IntStream.range(0, 6)
+        .mapToObj(
+            n ->
+                CompletableFuture.runAsync(
+                    () -> {
+                      execute("create table t" + n + " (id int primary key, v int)");
+                      try (MappingSession session =
+                          session("t" + n, "t" + n + "\nQUERY select id, of_b(b) as v from a;")) {
+                        new Following(session, "first", false).catchUp();
+                      }
+                      try (MappingSession session =
+                          session("t" + n, "t" + n + "\nQUERY select id, of_b(b) as v from a;")) {
+                        assertThat(new Following(session, "second", false).catchUp()).isPresent();
+                      }
+                    },
+                    work -> new Thread(work).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
+    execute("update b set v = 7");
+    try (MappingSession session = session("t0", "t0\nQUERY select id, of_b(b) as v from a;")) {
+      assertThat(new Following(session, "second", false).catchUp())
+          .contains(new Counts(0, 1, 0, 0));
+    }
+  }
+
+  @Test
+  void anOpenTransactionDoesNotMakeOtherWritersWaitBehindAPass() throws Exception {
+    execute(
+        SHOP
+            + "; create table dim (id int primary key, v int); insert into a values (1, 0, 0), (2, 0, 0)");
+    try (MappingSession session = session("m", "dim\nQUERY select id, v from a;");
+        Warehouse slow = open(Owner.admin("test"))) {
+      Following following = new Following(session, "start", false);
+      following.catchUp();
+      execute("update a set v = 1 where id = 2");
+      slow.update("update a set v = 2 where id = 1");
+      CompletableFuture<?> pass = CompletableFuture.runAsync(following::catchUp);
+      TestCluster.await("the pass waits")
+          .until(
+              () ->
+                  !rows("select 1 from information_schema.processlist where db = database() and info like 'select id from %gate%'")
+                      .isEmpty());
+      execute("set statement innodb_lock_wait_timeout = 20 for update a set v = 3 where id = 2");
+      slow.commit();
+      pass.get();
+      following.catchUp();
+      assertThat(rows("select * from dim")).containsExactly("1|2", "2|3");
+    }
   }
 
   @Test

@@ -11,6 +11,7 @@ import io.strait.node.database.Owner;
 import io.strait.node.database.Scope;
 import io.strait.node.engine.Engine;
 import io.strait.node.mapping.sql.Warehouse;
+import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestMariaDb;
 import io.strait.node.testing.TestPostgres;
@@ -112,6 +113,37 @@ class PostgresMappingIT extends FollowContract {
   }
 
   @Test
+  void followsWhatFunctionsAndMaterializedViewsRead() {
+    execute(
+        SHOP
+            + """
+      ; insert into a values (1, 1, 0); insert into b values (1, 0, 5); create materialized view kept as table b;
+      create function inner_v(n int) returns int return (select v from b where id = n);
+      create function plain(n int) returns int language plpgsql as 'begin return inner_v(n); end';
+      create function dynamic(n int) returns int language plpgsql as $$ begin execute 'select v from b' into n; return n; end $$""");
+    Map.of(
+            "select id, plain(b) as v from a",
+            "(public.b) recomputes it in full",
+            "select id, dynamic(b) as v from a",
+            "(public.dynamic()), whose changes",
+            "select id, v from kept",
+            "(public.kept), whose changes")
+        .forEach(
+            (query, said) -> {
+              execute("drop table if exists dim; create table dim (id int primary key, v int)");
+              try (MappingSession session = session("m", "dim\nQUERY " + query + ";")) {
+                Following following = new Following(session, "start", false);
+                assertThat(following.description()).contains(said);
+                following.catchUp();
+                execute("update b set v = v + 1; refresh materialized view kept");
+                TestCluster.await(query)
+                    .until(() -> following.catchUp().orElseThrow().updated() == 1);
+                assertThat(rows("table dim")).isEqualTo(rows(query));
+              }
+            });
+  }
+
+  @Test
   void followsPartitionsInAnotherDatabase() {
     execute(
         """
@@ -121,7 +153,7 @@ class PostgresMappingIT extends FollowContract {
         Warehouse target = open(other.url(), owner(1));
         Warehouse source = open(owner(1))) {
       other.execute(
-          "create domain whole as bigint not null; create table dim (id whole primary key, doc json)");
+          "create domain whole as bigint not null; create table known as select generate_series(1, 2) as id; alter table known add unique (id); create table dim (id whole primary key references known (id), doc json)");
       MappingParams params =
           params(
               "FOLLOW rep\nTARGET dim\nQUERY select \"Id\", doc from \"Odd Name\" where not doc::jsonb ? 'x';");
@@ -139,6 +171,11 @@ class PostgresMappingIT extends FollowContract {
       assertThat(following.catchUp()).contains(new Counts(0, 1, 0, 0));
       execute("delete from low");
       assertThat(following.catchUp()).contains(new Counts(0, 0, 2, 0));
+      execute("insert into low values (3, '{}')");
+      assertThat(following.catchUp()).contains(new Counts(0, 0, 0, 1));
+      other.execute("insert into known values (3)");
+      TestCluster.await("the row whose parent has come")
+          .until(() -> following.catchUp().orElseThrow().inserted() == 1);
       execute("create table high partition of \"Odd Name\" default");
       assertThat(following.catchUp()).isEmpty();
     }

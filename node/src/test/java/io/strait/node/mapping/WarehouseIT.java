@@ -11,14 +11,15 @@ import io.strait.node.testing.TestNode;
 import io.strait.node.testing.TestPostgres;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Mappings as processes: the example, and a pipeline whose nodes are killed. */
+/** Mappings and plans as processes: the example, and a pipeline whose nodes are killed. */
 class WarehouseIT {
   private static final String JOINED =
       "select a.id, b.v as k, c.lo as v from a left join b on b.id = a.b left join c on c.id = b.c";
@@ -36,7 +37,7 @@ class WarehouseIT {
   }
 
   @Test
-  void mappingsEndEqualToAFreshRunThroughKillsTruncatesAndDdl() throws SQLException {
+  void mappingsEndEqualToAFreshRunAndAPlanDoesEachStepOnceThroughKills() throws Exception {
     TestPostgres server = TestPostgres.shared();
     try (TestDatabase source = server.newDatabase();
         TestDatabase target = server.newDatabase();
@@ -71,18 +72,23 @@ class WarehouseIT {
       compare.run();
       assertThat(cluster.run("info joined")).contains("only the affected keys");
 
+      addPlan(cluster, target);
+      CompletableFuture<String> plan;
       try (Connection gate = target.connect()) {
         Sql.execute(gate, "select pg_advisory_lock(7)");
         cluster.run("start log");
-        await("the run is under way")
+        plan = CompletableFuture.supplyAsync(() -> cluster.run("run p"));
+        await("the run and two steps are under way")
             .until(
                 () ->
-                    !target
-                        .rows(
-                            "select 1 from pg_locks where locktype = 'advisory' and objid = 7 and not granted")
-                        .isEmpty());
+                    target
+                            .rows(
+                                "select 1 from pg_locks where locktype = 'advisory' and objid = 7 and not granted")
+                            .size()
+                        == 3);
         for (TestNode host :
-            new LinkedHashSet<>(List.of(cluster.hostOf("log"), cluster.hostOf("joined")))) {
+            new LinkedHashSet<>(
+                List.of(cluster.hostOf("log"), cluster.hostOf("joined"), cluster.hostOf("p")))) {
           cluster.startAll();
           churn.run();
           host.kill();
@@ -92,6 +98,10 @@ class WarehouseIT {
       compare.run();
       assertThat(cluster.run("wait log, timeout 100")).contains("100 inserted");
       assertThat(target.rows("select count(*) from log")).containsExactly("100");
+
+      assertThat(plan.get(2, TimeUnit.MINUTES)).contains("PLAN p is done: 5 inserted");
+      assertThat(target.rows("table steps"))
+          .containsExactlyInAnyOrder("first", "free", "held", "mapped", "last 0");
 
       for (String change :
           List.of(
@@ -112,14 +122,37 @@ class WarehouseIT {
       cluster.run("wait stage_rep, timeout 100");
       cluster.run("stop mapping *");
       assertThat(cluster.cli().reply(Runs.class, "view runs").runs())
+          .filteredOn(run -> !run.name().equals("p") && !run.name().equals("steps"))
           .extracting(run -> run.name() + " " + run.status())
           .containsExactlyInAnyOrder("joined FAILED", "summed STOPPED", "log DONE");
       assertThat(target.rows("select tgname from pg_trigger where tgname like 'strait_m%'"))
           .isEmpty();
-      cluster.script("delete mapping *\nstop stage_*\ndelete stage_*");
+      cluster.script("delete p\ndelete mapping *\nstop stage_*\ndelete stage_*");
       assertThat(target.rows("select tablename from pg_tables where tablename like 'm\\_%'"))
           .isEmpty();
     }
+  }
+
+  private static void addPlan(TestCluster cluster, TestDatabase target) {
+    target.execute("create table steps (what text)");
+    define(
+        cluster,
+        "steps",
+        "STRATEGY APPEND\nQUERY select 'mapped' as what from pg_advisory_xact_lock(7)");
+    cluster.importParams(
+        "p",
+        """
+        PLAN p
+        USERIDALIAS dw
+        STEP count, SET n, SQL select count(*) from steps;
+        STEP first, SQL insert into steps values ('first');
+        PARALLEL
+          STEP free, SQL insert into steps values ('free');
+          STEP held, SQL insert into steps select 'held' from pg_advisory_xact_lock(7);
+          STEP mapped, MAPPING steps
+        ENDPARALLEL
+        STEP last, SQL insert into steps values ('last ' || :n);""");
+    cluster.run("add plan p");
   }
 
   private static void define(TestCluster cluster, String name, String rest) {

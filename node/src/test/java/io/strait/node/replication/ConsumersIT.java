@@ -45,13 +45,16 @@ class ConsumersIT {
   void historyAgesAwayAndAPlanConsumesAChangeJournal() {
     ends.both("create table item (id int primary key, at timestamptz)");
     ends.target.execute(
-        "create table item_history (id int, at timestamptz); create table seen (id int); create table total (n int)");
+"""
+create schema past; create table past.item (id int, at timestamptz);
+create table past.others as select now() - interval '1 day' as at; create table past.timeless (id int);
+create table seen (id int); create table total (n int)""");
     ends.startClassic(
         "TABLE public.item;",
         """
         MAP public.item, TARGET public.item;
-        MAP public.item, TARGET public.item_history, INSERTALLRECORDS;
-        RETAIN public.*, 10 SECONDS, BY at""");
+        MAP public.*, TARGET past.*, INSERTALLRECORDS;
+        RETAIN past.*, 10 SECONDS, BY at""");
     importFile(
         "@_total",
         "MAPPING @_total\nUSERIDALIAS @_tgt\nVARIABLE more\nTARGET public.total\nSTRATEGY APPEND\nQUERY select count(*) + :more as n from seen;");
@@ -78,12 +81,12 @@ class ConsumersIT {
     await()
         .untilAsserted(
             () ->
-                assertThat(ends.targetRows("select id from item_history"))
-                    .containsExactly("2", "3"));
+                assertThat(ends.targetRows("select id from past.item")).containsExactly("2", "3"));
     assertThat(ends.targetRows("select id from item")).hasSize(3);
+    assertThat(ends.targetRows("table past.others")).as("what something else fills").hasSize(1);
 
     ends.replicatParams(
-        "MAP public.item, TARGET public.item_history, INSERTALLRECORDS;\nRETAIN public.item_history, 1 DAY, BY id");
+        "MAP public.item, TARGET past.item, INSERTALLRECORDS;\nRETAIN past.item, 1 DAY, BY id");
     ends.run("stop @_rep");
     assertThat(ends.abendOnStartOf(ends.replicat))
         .contains("RETAIN needs one column id of a date or timestamp type");

@@ -36,6 +36,7 @@ class SweeperIT {
     new Sweeper(
             (ReplicatParams) ParamsParser.parse("r.prm", file.replace("@", schema)),
             database,
+            tables -> tables,
             report::add)
         .sweep();
     assertThat(report).singleElement().asString().startsWith("RETAIN deleted 1 row");

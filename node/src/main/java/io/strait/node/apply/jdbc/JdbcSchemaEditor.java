@@ -2,10 +2,8 @@ package io.strait.node.apply.jdbc;
 
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.SchemaEditor;
-import io.strait.node.changes.ChangeJournals;
 import io.strait.node.database.Owner;
 import io.strait.node.problem.Fault;
-import io.strait.node.sql.JdbcDatabase;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableName;
@@ -14,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -32,6 +31,7 @@ final class JdbcSchemaEditor implements SchemaEditor {
   private final Owner owner;
   private final String tag;
   private final Runnable besideDdl;
+  private final BiConsumer<Writing, TableName> columnsAltered;
 
   /** The keys of the alterations since the last checkpoint. */
   private final Set<String> unsettled = new HashSet<>();
@@ -42,7 +42,9 @@ final class JdbcSchemaEditor implements SchemaEditor {
       Books books,
       Owner owner,
       String tag,
-      Runnable besideDdl) {
+      Runnable besideDdl,
+      BiConsumer<Writing, TableName> columnsAltered) {
+    this.columnsAltered = columnsAltered;
     this.writing = writing;
     this.catalog = catalog;
     this.owner = owner;
@@ -98,7 +100,7 @@ final class JdbcSchemaEditor implements SchemaEditor {
       TableName table, Alteration alteration, Entry.Ddl change, Consumer<String> notes) {
     Edit edit = new Edits(writing, catalog, table, change, notes).of(alteration);
     if (edit.needed().isEmpty() && edit.optional().isEmpty()) {
-      refitChangeJournals(table, alteration); // a crash may have come between the DDL and this
+      announce(table, alteration); // a crash may have come between the DDL and this
       return Outcome.PASSED;
     }
     besideDdl.run();
@@ -123,16 +125,16 @@ final class JdbcSchemaEditor implements SchemaEditor {
                     + rejection.getMessage()));
       }
     }
-    refitChangeJournals(table, alteration);
+    announce(table, alteration);
     return done ? Outcome.DONE : Outcome.PASSED;
   }
 
-  private void refitChangeJournals(TableName table, Alteration alteration) {
+  private void announce(TableName table, Alteration alteration) {
     if (alteration instanceof Alteration.OfColumn) {
       TableName stored = catalog.storedName(table);
       writing.keep(
           open -> {
-            ChangeJournals.refit(new JdbcDatabase(writing.session(), writing.dialect()), stored);
+            columnsAltered.accept(writing, stored);
             return true;
           });
     }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ public final class JdbcTarget implements Target, LoadTarget {
   private final Access access;
   private final ApplySettings settings;
   private final Dialect.Kind kind;
+  private final BiConsumer<Writing, TableName> columnsAltered;
   private final long claim;
   private final Writing writing;
   private final TargetCatalog catalog;
@@ -48,11 +50,22 @@ public final class JdbcTarget implements Target, LoadTarget {
   private final Bookkeeping ledger;
   private final JdbcSchemaEditor editor;
 
-  public JdbcTarget(Access access, ApplySettings settings, Dialect.Kind kind) {
-    this(access, settings, kind, new SecureRandom().nextLong());
+  /** {@code columnsAltered} is called after such DDL, in its session, and perhaps twice. */
+  public JdbcTarget(
+      Access access,
+      ApplySettings settings,
+      Dialect.Kind kind,
+      BiConsumer<Writing, TableName> columnsAltered) {
+    this(access, settings, kind, columnsAltered, new SecureRandom().nextLong());
   }
 
-  private JdbcTarget(Access access, ApplySettings settings, Dialect.Kind kind, long claim) {
+  private JdbcTarget(
+      Access access,
+      ApplySettings settings,
+      Dialect.Kind kind,
+      BiConsumer<Writing, TableName> columnsAltered,
+      long claim) {
+    this.columnsAltered = columnsAltered;
     this.access = access;
     this.settings = settings;
     this.kind = kind;
@@ -64,7 +77,9 @@ public final class JdbcTarget implements Target, LoadTarget {
       books = new Books(writing, catalog);
       tables = new OpenTables(writing, catalog, books, settings.firesTriggers());
       ledger = new Bookkeeping(writing, books, access.owner(), tag, claim);
-      editor = new JdbcSchemaEditor(writing, catalog, books, access.owner(), tag, this::besideDdl);
+      editor =
+          new JdbcSchemaEditor(
+              writing, catalog, books, access.owner(), tag, this::besideDdl, columnsAltered);
     } catch (RuntimeException e) {
       writing.close();
       throw e;
@@ -195,7 +210,7 @@ public final class JdbcTarget implements Target, LoadTarget {
 
   @Override
   public LoadTarget another() {
-    return new JdbcTarget(access, settings, kind, claim);
+    return new JdbcTarget(access, settings, kind, columnsAltered, claim);
   }
 
   @Override

@@ -99,6 +99,12 @@ public final class JdbcTargetDatabase implements TargetDatabase {
   }
 
   @Override
+  public boolean isFedByAnotherProcess(TableName table) {
+    return books.has(Books.Table.TABLE_STATE)
+        && new Bookkeeping(writing, books, access.owner(), "", 0).isFedByAnother(table);
+  }
+
+  @Override
   public List<TableState> tableStates() {
     return books.has(Books.Table.TABLE_STATE)
         ? new Bookkeeping(writing, books, access.owner(), "", 0).states()

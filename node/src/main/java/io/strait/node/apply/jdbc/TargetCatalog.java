@@ -105,7 +105,8 @@ public final class TargetCatalog implements TargetNames {
     if (references == null || System.nanoTime() - referencesReadAt > FRESH_NANOS) {
       Map<List<Object>, Reference> whole = new LinkedHashMap<>();
       for (Reference part :
-          writing.read(open -> Sql.list(open, queries.foreignKeys(), TargetCatalog::reference))) {
+          writing.read(
+              open -> writing.session().lookUp(queries.foreignKeys(), TargetCatalog::reference))) {
         whole.merge(List.of(part.child(), part.key().name()), part, TargetCatalog::joined);
       }
       references = List.copyOf(whole.values());
@@ -163,7 +164,8 @@ public final class TargetCatalog implements TargetNames {
   }
 
   private <T> List<T> about(TableName table, String query, Sql.RowMapper<T> mapper) {
-    return writing.read(open -> Sql.list(open, query, mapper, table.schema(), table.name()));
+    return writing.read(
+        open -> writing.session().lookUp(query, mapper, table.schema(), table.name()));
   }
 
   private static NativeColumn column(ResultSet row) throws SQLException {

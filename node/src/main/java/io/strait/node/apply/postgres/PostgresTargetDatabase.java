@@ -61,6 +61,14 @@ public final class PostgresTargetDatabase implements TargetDatabase {
   }
 
   @Override
+  public boolean isFedByAnotherProcess(TableName table) {
+    return session.call(
+        open ->
+            Bookkeeping.exists(open)
+                && new Bookkeeping(access.owner()).isFedByAnother(open, table));
+  }
+
+  @Override
   public List<TableState> tableStates() {
     return session.call(
         open ->

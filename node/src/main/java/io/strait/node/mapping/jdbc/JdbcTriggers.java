@@ -1,5 +1,6 @@
 package io.strait.node.mapping.jdbc;
 
+import io.strait.node.apply.jdbc.Dialect;
 import io.strait.node.mapping.sql.Relation;
 import io.strait.node.mapping.sql.SqlSpelling;
 import io.strait.node.mapping.sql.Triggers;
@@ -9,14 +10,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.BooleanSupplier;
 
-/**
- * Triggers on an engine that cannot tell another session of a commit, so the notes are looked for.
- */
+/** What the triggers of MySQL, MariaDB, Oracle and SQL Server share. */
 abstract class JdbcTriggers implements Triggers {
-  private static final long LOOK_AGAIN_MILLIS = 100;
-  private static final int MOST_LOOKS = 10;
 
   final JdbcWarehouse db;
   final SqlSpelling sql;
@@ -52,10 +48,10 @@ abstract class JdbcTriggers implements Triggers {
 
   @Override
   public void removeAll() {
+    db.commit();
     Sql.RowMapper<TableName> named = row -> new TableName(row.getString(1), row.getString(2));
     for (TableName trigger :
-        db.call(
-            open -> Sql.list(open, triggersQuery(), named, sql.fold("strait_" + prefix + "%")))) {
+        db.writing.session().lookUp(triggersQuery(), named, sql.fold("strait_" + prefix + "%"))) {
       db.update("drop trigger " + sql.quote(trigger));
       db.commit();
     }
@@ -83,7 +79,7 @@ abstract class JdbcTriggers implements Triggers {
 
   @Override
   public final String fingerprint(Collection<TableName> tables) {
-    io.strait.node.apply.jdbc.Dialect.Queries queries = db.writing.dialect().queries();
+    Dialect.Queries queries = db.writing.dialect().queries();
     String ours = sql.fold("strait_" + prefix);
     List<Object> parts = new ArrayList<>();
     for (TableName table : tables) {
@@ -100,12 +96,5 @@ abstract class JdbcTriggers implements Triggers {
       parts.add(db.viewText(table));
     }
     return parts.toString();
-  }
-
-  @Override
-  public final void await(BooleanSupplier anyNotes) throws InterruptedException {
-    for (int looks = 0; looks < MOST_LOOKS && !anyNotes.getAsBoolean(); looks++) {
-      Thread.sleep(LOOK_AGAIN_MILLIS);
-    }
   }
 }

@@ -8,6 +8,7 @@ import io.strait.node.apply.jdbc.TargetCatalog;
 import io.strait.node.apply.jdbc.TargetTable;
 import io.strait.node.apply.jdbc.Writing;
 import io.strait.node.database.Access;
+import io.strait.node.jdbc.JdbcSession;
 import io.strait.node.jdbc.MySqlVendor;
 import io.strait.node.jdbc.OracleVendor;
 import io.strait.node.mapping.sql.Relation;
@@ -17,18 +18,19 @@ import io.strait.node.mapping.sql.Warehouse;
 import io.strait.node.postgres.PostgresTypes;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.node.sql.JdbcDatabase;
 import io.strait.node.types.NativeColumn;
 import io.strait.node.types.Storage;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
-import java.sql.Connection;
-import java.sql.SQLException;
+import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -45,6 +47,7 @@ public abstract class JdbcWarehouse extends Warehouse {
   private final Map<Field, NativeColumn> described = new HashMap<>();
 
   JdbcWarehouse(Writing writing) {
+    super(new JdbcDatabase(writing.session(), writing.dialect()));
     this.writing = writing;
     catalog = new TargetCatalog(writing);
   }
@@ -53,7 +56,8 @@ public abstract class JdbcWarehouse extends Warehouse {
     Writing writing = new Writing(access, kind);
     try {
       return switch (kind.vendor().engine()) {
-        case MySqlVendor.ENGINE -> new MySqlWarehouse(writing);
+        case MySqlVendor.ENGINE ->
+            new MySqlWarehouse(writing, () -> new JdbcSession(access, kind.vendor()));
         case OracleVendor.ENGINE -> new OracleWarehouse(writing);
         default -> new SqlServerWarehouse(writing);
       };
@@ -87,24 +91,12 @@ public abstract class JdbcWarehouse extends Warehouse {
   }
 
   @Override
-  public final Connection connection() {
-    return writing.session().connection();
-  }
-
-  @Override
-  protected final Fault fault(SQLException failure) {
-    return writing.session().fault(failure);
-  }
-
-  @Override
-  public final void endSessionsThrough(long epoch) {
-    outsideTransaction(() -> writing.session().endSessionsThrough(epoch));
-  }
-
-  @Override
   public final List<TableName> tables() {
     Dialect.Books books = writing.dialect().books();
-    return list(tablesQuery(), row -> new TableName(row.getString(1), row.getString(2))).stream()
+    return writing
+        .session()
+        .lookUp(tablesQuery(), row -> new TableName(row.getString(1), row.getString(2)))
+        .stream()
         .filter(
             table ->
                 !(table.schema().equalsIgnoreCase(books.schema())
@@ -164,14 +156,41 @@ public abstract class JdbcWarehouse extends Warehouse {
     return about(view, viewQuery(), row -> String.valueOf(row.getString(1))).stream().findFirst();
   }
 
-  final <T> List<T> about(TableName table, String query, Sql.RowMapper<T> mapper) {
-    return call(open -> Sql.list(open, query, mapper, table.schema(), table.name()));
+  /** Such as a FEDERATED table, or a synonym. It may end the transaction. */
+  @Override
+  public final boolean hidesChanges(TableName source) {
+    if (catalog.exists(source)) {
+      return obstacle(source).isPresent();
+    }
+    return viewText(source).isEmpty()
+        && !source.name().equalsIgnoreCase("dual")
+        && (canRead(spelling().quote(source)) || canRead(spelling().quote(source.name())));
   }
 
+  private boolean canRead(String source) {
+    return runs("select 1 from " + source + " where 1 = 0");
+  }
+
+  /** Their bodies are not read. */
   @Override
-  public final TableName own(String name) {
-    Dialect.Books books = writing.dialect().books();
-    return new TableName(books.schema(), spelling().fold(books.prefix() + name));
+  public List<Routine> routines(@Nullable String schema, String name) {
+    return call(
+        open -> {
+          List<Routine> found = new ArrayList<>();
+          try (ResultSet row = open.getMetaData().getFunctions(null, null, name)) {
+            while (row.next()) {
+              String owner = String.valueOf(row.getString("FUNCTION_SCHEM"));
+              if (!owner.toLowerCase(Locale.ROOT).endsWith("sys")) {
+                found.add(new Routine(new TableName(owner, name), null));
+              }
+            }
+          }
+          return found;
+        });
+  }
+
+  final <T> List<T> about(TableName table, String query, Sql.RowMapper<T> mapper) {
+    return writing.session().lookUp(query, mapper, table.schema(), table.name());
   }
 
   @Override
@@ -258,7 +277,7 @@ public abstract class JdbcWarehouse extends Warehouse {
   }
 
   @Override
-  public final void close() {
+  public void close() {
     try {
       rollback();
       work.forEach(this::drop);
@@ -266,7 +285,7 @@ public abstract class JdbcWarehouse extends Warehouse {
       LoggerFactory.getLogger(JdbcWarehouse.class)
           .debug("The next session drops the work tables", fault);
     } finally {
-      writing.close();
+      super.close();
     }
   }
 }

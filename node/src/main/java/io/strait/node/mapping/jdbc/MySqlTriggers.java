@@ -12,19 +12,25 @@ import java.util.Set;
  * one state for several statements takes the gate for itself, between the writers' transactions.
  */
 final class MySqlTriggers extends JdbcTriggers {
-  /** The handler is for a noted column that has gone, or whose values no longer fit the notes. */
+  /**
+   * The handlers are for notes that have been dropped, and for a noted column that has gone, or
+   * whose values no longer fit the notes.
+   */
   private static final String TRIGGER =
       """
       create trigger %s after %s on %s for each row begin
         declare strait_gate int;
+        declare exit handler for 1146 begin end;
         declare exit handler for 1054, 1264, 1265, 1292, 1366, 1406 %s;
         %s%s;
       end""";
 
   private final TableName gate = shared("gate");
+  private final Gate keeper;
 
-  MySqlTriggers(JdbcWarehouse db, String prefix) {
+  MySqlTriggers(JdbcWarehouse db, String prefix, Gate keeper) {
     super(db, prefix);
+    this.keeper = keeper;
   }
 
   @Override
@@ -90,7 +96,12 @@ final class MySqlTriggers extends JdbcTriggers {
   }
 
   @Override
-  public void holdStill() {
-    db.list("select id from " + sql.quote(gate) + " for update", row -> true);
+  public boolean holdStill() {
+    return keeper.shut(sql.quote(gate));
+  }
+
+  @Override
+  public void letGo() {
+    keeper.open();
   }
 }

@@ -1,17 +1,23 @@
 package io.strait.node.mapping.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.esotericsoftware.kryo.io.Output;
 import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.apply.jdbc.Writing;
+import io.strait.node.jdbc.JdbcSession;
 import io.strait.node.jdbc.MySqlVendor;
 import io.strait.node.mapping.sql.Relation.Field;
 import io.strait.node.mapping.sql.SqlSpelling;
 import io.strait.node.mapping.sql.Triggers;
 import io.strait.node.types.NativeColumn;
+import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A mapping on MySQL or MariaDB. Only MariaDB's work tables are temporary, since MySQL cannot name
@@ -19,10 +25,12 @@ import java.util.function.Function;
  */
 final class MySqlWarehouse extends JdbcWarehouse {
   private final boolean mariaDb;
+  private final Gate gate;
   private final SqlSpelling spelling = new Spelling();
 
-  MySqlWarehouse(Writing writing) {
+  MySqlWarehouse(Writing writing, Supplier<JdbcSession> sessions) {
     super(writing);
+    gate = new Gate(sessions);
     mariaDb = call(MySqlVendor::isMariaDb);
     // A mapping is an ordinary writer, for which the target's keys and triggers count.
     update("set foreign_key_checks = 1, @strait_replicat = null");
@@ -87,7 +95,21 @@ final class MySqlWarehouse extends JdbcWarehouse {
 
   @Override
   public Triggers triggers(String prefix) {
-    return new MySqlTriggers(this, prefix);
+    return new MySqlTriggers(this, prefix, gate);
+  }
+
+  @Override
+  public List<Routine> routines(@Nullable String schema, String name) {
+    return about(
+        new TableName(requireNonNullElse(schema, schemaOf(name).orElse("")), name),
+        "select routine_schema, routine_name, routine_definition from information_schema.routines where routine_schema = ? and routine_name = ? order by routine_type",
+        row -> new Routine(new TableName(row.getString(1), row.getString(2)), row.getString(3)));
+  }
+
+  @Override
+  public void close() {
+    gate.close();
+    super.close();
   }
 
   private final class Spelling extends SqlSpelling {

@@ -85,13 +85,13 @@ final class SqlServerWarehouse extends JdbcWarehouse {
       }
 
       @Override
-      public void listen() {
+      public void prepare() {
         outsideTransaction(() -> update("set transaction isolation level snapshot"));
       }
 
       @Override
       public void begin(List<Watch> watches) {
-        // Every transaction of a session that listens reads one snapshot.
+        // Every transaction of a prepared session reads one snapshot.
       }
     };
   }

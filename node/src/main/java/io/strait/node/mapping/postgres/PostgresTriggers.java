@@ -11,15 +11,14 @@ import io.strait.persistence.sql.Sql;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
-import org.postgresql.PGConnection;
 
 /**
  * Triggers for each statement, which fire in a replicat's session too. They never fail the writer:
- * once a noted column has been dropped, renamed or retyped, they note the table as a whole.
+ * once a noted column has been dropped, renamed or retyped, they note the table as a whole. Nor do
+ * they NOTIFY, after which a transaction cannot be prepared.
  */
 final class PostgresTriggers implements Triggers {
-  private static final int LONGEST_WAIT_MILLIS = 1000;
+
   private static final int NOTES_BETWEEN_VACUUMS = 1000;
 
   /**
@@ -51,7 +50,6 @@ final class PostgresTriggers implements Triggers {
           insert into %s (%s) values (1);
         %s
         end if;
-        perform pg_notify(%s, '');
         return null;
       end""";
 
@@ -74,13 +72,12 @@ final class PostgresTriggers implements Triggers {
 
   private final Warehouse db;
   private final String prefix;
-  private final String channel;
+
   private long deadNotes;
 
   PostgresTriggers(Warehouse db, String prefix) {
     this.db = db;
     this.prefix = prefix;
-    channel = "strait_" + prefix;
   }
 
   @Override
@@ -130,8 +127,7 @@ final class PostgresTriggers implements Triggers {
         outdated,
         notes,
         WHOLE,
-        columns.isEmpty() ? "" : ROW_BY_ROW.formatted(notes, db.spelling().list("", columns)),
-        Quote.literal(channel));
+        columns.isEmpty() ? "" : ROW_BY_ROW.formatted(notes, db.spelling().list("", columns)));
   }
 
   /** Readers and writers queue behind a lock that is waited for. */
@@ -174,7 +170,7 @@ final class PostgresTriggers implements Triggers {
           array(select indexrelid from pg_index where indrelid = c.oid and indisunique order by 1),
           array(select xmin::text from pg_rewrite where ev_class = c.oid order by 1))
         from pg_class c where c.oid = any (array(table family)) order by c.oid"""
-            .formatted(Quote.literal(channel));
+            .formatted(Quote.literal("strait_" + prefix));
     return String.join("\n", ask(query, tables));
   }
 
@@ -184,22 +180,6 @@ final class PostgresTriggers implements Triggers {
         open ->
             Sql.list(
                 open, FAMILY + query, row -> row.getString(1), open.createArrayOf("text", names)));
-  }
-
-  @Override
-  public void listen() {
-    db.update("listen " + Quote.name(channel));
-    db.commit();
-  }
-
-  @Override
-  public void wake() {
-    db.update("notify " + Quote.name(channel));
-  }
-
-  @Override
-  public void await(BooleanSupplier anyNotes) {
-    db.call(open -> open.unwrap(PGConnection.class).getNotifications(LONGEST_WAIT_MILLIS));
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.strait.node.mapping.postgres;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.strait.node.database.Access;
 import io.strait.node.mapping.sql.Relation;
 import io.strait.node.mapping.sql.Relation.Field;
@@ -8,31 +10,52 @@ import io.strait.node.mapping.sql.TextRows;
 import io.strait.node.mapping.sql.Triggers;
 import io.strait.node.mapping.sql.Warehouse;
 import io.strait.node.postgres.Quote;
-import io.strait.node.postgres.Session;
-import io.strait.node.problem.Fault;
+import io.strait.node.sql.PostgresDatabase;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.OwnSchema;
 import io.strait.persistence.sql.Sql;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A mapping's session on PostgreSQL. Its work tables are temporary. */
 public final class PostgresWarehouse extends Warehouse {
   private static final String OWN_SCHEMA = "strait";
 
+  private static final String HIDES_CHANGES =
+      """
+      with recursive below (id) as (
+        select to_regclass(?)::oid union select inhrelid from pg_inherits join below on inhparent = id)
+      select true from pg_class join below on id = oid
+      where relkind <> 'v' and not (relkind in ('r', 'p') and pg_has_role(relowner, 'usage'))""";
+
+  /**
+   * Of compiled functions and those of extensions, only one that gives rows is taken to read any,
+   * as dblink does.
+   */
+  private static final String ROUTINES =
+      """
+      select nspname, case when legible then coalesce(pg_get_function_sqlbody(p.oid), prosrc) end
+      from pg_proc p join pg_namespace n on n.oid = pronamespace join pg_language l on l.oid = prolang,
+        lateral (select lanname in ('sql', 'plpgsql')
+          and coalesce(proconfig::text, '') !~ 'search_path=') its (legible)
+      where proname = ? and nspname not in ('pg_catalog', 'information_schema')
+        and ? in (nspname::text, case when pg_function_is_visible(p.oid) then '' end)
+        and (legible or provolatile <> 'i')
+        and (proretset or (lanname not in ('c', 'internal') and not exists (
+          select from pg_depend where classid = 'pg_proc'::regclass and objid = p.oid and deptype = 'e')))
+      order by p.oid""";
+
   private final SqlSpelling spelling = new PostgresSpelling();
-  private final Session session;
 
   public PostgresWarehouse(Access access) {
-    session = Session.open(access);
+    super(new PostgresDatabase(access));
     try {
       // The user's SQL finds names as it does when the same login types it.
-      session.execute("reset search_path");
+      update("reset search_path");
       autoCommit(false);
     } catch (RuntimeException e) {
-      session.close();
+      close();
       throw e;
     }
   }
@@ -40,21 +63,6 @@ public final class PostgresWarehouse extends Warehouse {
   @Override
   public SqlSpelling spelling() {
     return spelling;
-  }
-
-  @Override
-  public Connection connection() {
-    return session.connection();
-  }
-
-  @Override
-  protected Fault fault(SQLException failure) {
-    return session.fault(failure);
-  }
-
-  @Override
-  public void endSessionsThrough(long epoch) {
-    outsideTransaction(() -> session.endSessionsThrough(epoch));
   }
 
   @Override
@@ -90,11 +98,6 @@ public final class PostgresWarehouse extends Warehouse {
   }
 
   @Override
-  public TableName own(String name) {
-    return new TableName(OWN_SCHEMA, name);
-  }
-
-  @Override
   public void create(TableName table, String definition) {
     if (table.schema().equals(OWN_SCHEMA)) {
       call(
@@ -103,7 +106,10 @@ public final class PostgresWarehouse extends Warehouse {
             return true;
           });
     }
-    update("create table %s (%s)".formatted(Quote.table(table), definition));
+    // Under a publication of all tables, one with no identity would take no delete.
+    update(
+        "create table %1$s (%2$s); alter table %1$s replica identity full"
+            .formatted(Quote.table(table), definition));
     commit();
   }
 
@@ -148,7 +154,19 @@ public final class PostgresWarehouse extends Warehouse {
   }
 
   @Override
-  public void close() {
-    session.close();
+  public boolean hidesChanges(TableName source) {
+    return call(open -> Sql.holds(open, HIDES_CHANGES, Quote.table(source)));
+  }
+
+  @Override
+  public List<Routine> routines(@Nullable String schema, String name) {
+    return call(
+        open ->
+            Sql.list(
+                open,
+                ROUTINES,
+                row -> new Routine(new TableName(row.getString(1), name), row.getString(2)),
+                name,
+                requireNonNullElse(schema, "")));
   }
 }

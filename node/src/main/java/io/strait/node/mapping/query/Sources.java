@@ -1,5 +1,7 @@
 package io.strait.node.mapping.query;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.strait.config.syntax.SqlLexer;
 import io.strait.config.syntax.SqlLexer.Token;
 import io.strait.node.mapping.sql.Dictionary;
@@ -16,9 +18,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the tables that SQL reads, through subqueries and views. It may find more, never fewer. */
+/**
+ * Finds the tables that SQL reads, through subqueries, views and functions. It may find more, never
+ * fewer.
+ */
 public final class Sources {
   private static final Set<String> JOINS = Phrase.words("join straight_join apply table");
   private static final Set<String> AFTER_FROM =
@@ -27,7 +33,10 @@ public final class Sources {
   private final Dictionary names;
   private final Map<TableName, Optional<Relation>> described = new HashMap<>();
   private final Set<TableName> views = new TreeSet<>();
-  private final Set<String> unknown = new TreeSet<>();
+  private final Map<List<String>, List<Dictionary.Routine>> called = new HashMap<>();
+  private final Set<TableName> routines = new TreeSet<>();
+  private final Set<TableName> behindRoutines = new TreeSet<>();
+  private final Set<String> unseen = new TreeSet<>();
 
   public Sources(Dictionary names) {
     this.names = names;
@@ -38,15 +47,61 @@ public final class Sources {
     return views;
   }
 
-  /** What was read from and is no table or view, such as a foreign table. */
-  public Set<String> unknown() {
-    return unknown;
+  /** The functions that have been passed through. */
+  public Set<TableName> routines() {
+    return routines;
+  }
+
+  /** The tables that those read. */
+  public Set<TableName> behindRoutines() {
+    return behindRoutines;
+  }
+
+  /**
+   * What is read and can change with no trigger, such as a foreign table or a function with dynamic
+   * SQL.
+   */
+  public Set<String> unseen() {
+    return unseen;
   }
 
   public List<Relation> readBy(String sql) {
-    return mentions(Phrase.of(sql, names.spelling())).stream()
-        .flatMap(name -> behind(name).stream())
-        .toList();
+    return readBy(Phrase.of(sql, names.spelling()), null, new HashSet<>());
+  }
+
+  /** {@code home} is the schema of the view or function whose text it is. */
+  private List<Relation> readBy(Phrase sql, @Nullable String home, Set<Object> within) {
+    List<Relation> tables = new ArrayList<>();
+    mentions(sql).forEach(name -> tables.addAll(behind(name, home, within)));
+    for (int i = 0; i < sql.size(); i++) {
+      if (sql.get(i).isName() && sql.is(i + 1, "(")) {
+        String schema = i > 1 && sql.is(i - 1, ".") ? fold(sql.get(i - 2)) : null;
+        String name = fold(sql.get(i));
+        Stream.concat(routinesOf(schema, name), routinesOf(schema == null ? home : schema, name))
+            .filter(within::add)
+            .forEach(routine -> tables.addAll(readBy(routine, within)));
+      }
+    }
+    return tables;
+  }
+
+  private Stream<Dictionary.Routine> routinesOf(@Nullable String schema, String name) {
+    return called
+        .computeIfAbsent(
+            List.of(requireNonNullElse(schema, ""), name), any -> names.routines(schema, name))
+        .stream();
+  }
+
+  private List<Relation> readBy(Dictionary.Routine routine, Set<Object> within) {
+    routines.add(routine.name());
+    Phrase body = routine.body() == null ? null : Phrase.of(routine.body(), names.spelling());
+    if (body == null || body.tokens().stream().anyMatch(token -> token.is("execute"))) {
+      unseen.add(routine.name() + "()");
+      return List.of();
+    }
+    List<Relation> tables = readBy(body, routine.name().schema(), within);
+    tables.forEach(table -> behindRoutines.add(table.name()));
+    return tables;
   }
 
   /** The tables for which a name stands: itself, or those of its view. */
@@ -54,22 +109,25 @@ public final class Sources {
     return behind(name, null, new HashSet<>());
   }
 
-  private List<Relation> behind(Phrase name, @Nullable String viewSchema, Set<TableName> within) {
+  private List<Relation> behind(Phrase name, @Nullable String home, Set<Object> within) {
     Set<TableName> meant = new LinkedHashSet<>(resolve(name).stream().toList());
-    if (viewSchema != null && name.size() == 1) {
-      meant.add(new TableName(viewSchema, fold(name.get(0))));
+    if (home != null && name.size() == 1) {
+      meant.add(new TableName(home, fold(name.get(0))));
     }
     List<Relation> tables = new ArrayList<>();
     for (TableName each : meant) {
-      Optional<Relation> table = describe(each);
-      Optional<String> view = table.isPresent() ? Optional.empty() : names.viewText(each);
-      table.ifPresent(tables::add);
-      if (view.isPresent() && within.add(each)) {
-        views.add(each);
-        mentions(Phrase.of(view.get(), names.spelling()))
-            .forEach(inner -> tables.addAll(behind(inner, each.schema(), within)));
-      } else if (table.isEmpty() && view.isEmpty() && name.size() > 1) {
-        unknown.add(name.text());
+      if (names.hidesChanges(each)) {
+        unseen.add(each.toString());
+      } else if (describe(each).isPresent()) {
+        tables.add(describe(each).orElseThrow());
+      } else if (within.add(each)) {
+        names
+            .viewText(each)
+            .ifPresent(
+                view -> {
+                  views.add(each);
+                  tables.addAll(readBy(Phrase.of(view, names.spelling()), each.schema(), within));
+                });
       }
     }
     return tables;
@@ -114,8 +172,14 @@ public final class Sources {
       } else if (sql.is(i, ")") || sql.is(i, "]")) {
         place = outer.isEmpty() ? place : outer.pop();
         expected = false;
-      } else if (sql.is(i, AFTER_FROM)) {
-        place = sql.is(i, "select") || place != Place.EXPRESSION ? Place.QUERY : place;
+      } else if (sql.is(i, ";")) {
+        place = Place.EXPRESSION;
+        expected = false;
+      } else if (sql.is(i, AFTER_FROM) || (sql.is(i, "perform") && !expected)) {
+        place =
+            sql.is(i, "select") || sql.is(i, "perform") || place != Place.EXPRESSION
+                ? Place.QUERY
+                : place;
         expected = false;
       } else if (sql.is(i, JOINS)
           || (sql.isFrom(i) && place != Place.EXPRESSION)

@@ -1,7 +1,9 @@
 package io.strait.node.mapping.sql;
 
 import io.strait.persistence.change.TableName;
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What a query finds by name. */
 public interface Dictionary {
@@ -15,4 +17,13 @@ public interface Dictionary {
 
   /** The schema in which a query finds a name that has none. */
   Optional<String> schemaOf(String table);
+
+  /** Whether it can be read, and can change with no trigger of a mapping's to note that. */
+  boolean hidesChanges(TableName source);
+
+  /** A user's function or procedure. {@code body} is null if it is not to be had as SQL. */
+  record Routine(TableName name, @Nullable String body) {}
+
+  /** Those of the name that could read a table. With no schema, those that a query finds. */
+  List<Routine> routines(@Nullable String schema, String name);
 }

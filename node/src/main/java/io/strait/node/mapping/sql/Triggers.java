@@ -4,7 +4,6 @@ import io.strait.node.mapping.sql.Relation.Field;
 import io.strait.persistence.change.TableName;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 
 /**
  * One mapping's triggers. They note changes in the writer's own transaction, so a note is visible
@@ -39,24 +38,22 @@ public interface Triggers {
    */
   String fingerprint(Collection<TableName> tables);
 
-  /** From now on {@link #await} hears of notes. */
-  default void listen() {}
-
-  /** Makes {@link #await} return in another session, once this one commits. */
-  default void wake() {}
-
-  /**
-   * Outside a transaction. Returns when there may be notes, or else within about a second.
-   *
-   * @param anyNotes looks, for an engine that cannot say when
-   */
-  void await(BooleanSupplier anyNotes) throws InterruptedException;
+  /** Once, before the first pass. */
+  default void prepare() {}
 
   /** Begins a transaction in which a note that is deleted is never newer than what is read next. */
   void begin(List<Watch> watches);
 
-  /** From here to the commit, every statement sees the tables and their notes in one state. */
-  default void holdStill() {}
+  /**
+   * Until {@link #letGo}, every statement sees the tables and their notes in one state. False if
+   * that cannot be had now.
+   */
+  default boolean holdStill() {
+    return true;
+  }
+
+  /** Fails if the hold has not lasted. Does nothing if there is none. */
+  default void letGo() {}
 
   /** After the commit that has deleted so many notes. */
   default void tidy(List<Watch> watches, long deleted) {}

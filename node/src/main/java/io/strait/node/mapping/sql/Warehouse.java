@@ -2,9 +2,9 @@ package io.strait.node.mapping.sql;
 
 import io.strait.node.mapping.sql.Relation.Field;
 import io.strait.node.problem.Fault;
+import io.strait.node.sql.SqlDatabase;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -14,19 +14,22 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A session in which a mapping reads or writes. It is always within a transaction, and what the
+ * What a mapping does in a {@link SqlDatabase}. It is always within a transaction, and what the
  * database refuses is a fault. Only its statements may be used in a transaction that has written: a
  * look at the catalog, or a change of it, can end the transaction.
  */
 public abstract class Warehouse implements Dictionary, AutoCloseable {
+  private final SqlDatabase session;
   private boolean violated;
 
-  public abstract Connection connection();
-
-  protected abstract Fault fault(SQLException failure);
+  protected Warehouse(SqlDatabase session) {
+    this.session = session;
+  }
 
   /** Ends this process's other sessions here, up to an epoch. */
-  public abstract void endSessionsThrough(long epoch);
+  public final void endSessionsThrough(long epoch) {
+    outsideTransaction(() -> session.endSessionsThrough(epoch));
+  }
 
   /** The users' tables. */
   public abstract List<TableName> tables();
@@ -37,7 +40,10 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
   }
 
   /** Where Strait keeps a table of its own. */
-  public abstract TableName own(String name);
+  public final TableName own(String name) {
+    TableName own = session.own(name);
+    return new TableName(own.schema(), spelling().fold(own.name()));
+  }
 
   /** Commits a new table, and the schema of Strait's own tables if it is one of them. */
   public abstract void create(TableName table, String definition);
@@ -73,14 +79,16 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
   public abstract Triggers triggers(String prefix);
 
   @Override
-  public abstract void close();
+  public void close() {
+    session.close();
+  }
 
   public final <T> T call(Sql.Work<T> work) {
     try {
-      return work.run(connection());
+      return work.run(session.connection());
     } catch (SQLException e) {
       violated = String.valueOf(e.getSQLState()).startsWith("23");
-      throw fault(e);
+      throw session.fault(e);
     }
   }
 
@@ -110,6 +118,20 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
           }
           return rows;
         });
+  }
+
+  /** Whether the database takes the query. If not, the transaction is undone. */
+  public final boolean runs(String query) {
+    try {
+      list(query, row -> true);
+      return true;
+    } catch (Fault fault) {
+      if (!fault.needsOperator()) {
+        throw fault;
+      }
+      rollback();
+      return false;
+    }
   }
 
   /** Counts the rows of what may follow FROM. */

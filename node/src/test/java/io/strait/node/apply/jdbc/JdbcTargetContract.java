@@ -85,7 +85,7 @@ public abstract class JdbcTargetContract extends TargetContract {
   }
 
   protected Engine.Targets connect(Owner owner, ApplySettings settings, Dialect.Kind kind) {
-    JdbcTarget target = new JdbcTarget(access(owner), settings, kind);
+    JdbcTarget target = new JdbcTarget(access(owner), settings, kind, (writing, table) -> {});
     return new Engine.Targets(target, target);
   }
 
