@@ -11,13 +11,24 @@ import io.strait.node.types.PostgresColumnTypes;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Spells another engine's table for PostgreSQL. */
 public final class PostgresTables {
   /** The server would cut a longer name in silence. */
   private static final int LONGEST_NAME = 63;
+
+  /** MySQL's limit for a B-tree. PostgreSQL's is about the same, and it refuses a longer row. */
+  private static final int LONGEST_ENTRY = 3072;
+
+  private static final int SHORT_PREFIX = 64;
+  private static final Set<String> SYSTEM_COLUMNS =
+      Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
   public static NewTable plan(TableShape shape, TableName name) {
     Stream.concat(
@@ -30,6 +41,12 @@ public final class PostgresTables {
               throw Refusals.creation(
                   name, "the name " + each + " is longer than " + LONGEST_NAME + " bytes");
             });
+    for (TableShape.Field field : shape.fields()) {
+      if (SYSTEM_COLUMNS.contains(field.name())) {
+        throw Refusals.creation(
+            name, "the column " + field.name() + " has the name of one of the server's own");
+      }
+    }
     return NewTable.of(shape, name, PostgresTypes.ENGINE, new PostgresColumnTypes());
   }
 
@@ -62,7 +79,19 @@ public final class PostgresTables {
           .map(Quote::name)
           .collect(joining(", ", "alter table " + table + " add primary key (", ")"));
     }
-    return index.index().parts().stream()
+    List<Index.Part> parts = new ArrayList<>(index.index().parts());
+    IntUnaryOperator bytes =
+        i -> parts.get(i).prefix() == 0 ? index.columns().get(i).type().bytes() : 0;
+    boolean fits = IntStream.range(0, parts.size()).map(bytes).sum() <= LONGEST_ENTRY;
+    if (!fits && parts.size() == 1) {
+      return "create index on " + table + " using hash (" + Quote.name(parts.get(0).column()) + ")";
+    }
+    for (int i = 0; !fits && i < parts.size(); i++) {
+      if (bytes.applyAsInt(i) > LONGEST_ENTRY / parts.size()) {
+        parts.set(i, new Index.Part(parts.get(i).column(), SHORT_PREFIX));
+      }
+    }
+    return parts.stream()
         .map(
             part ->
                 part.prefix() == 0
@@ -72,7 +101,7 @@ public final class PostgresTables {
             joining(
                 ", ",
                 "create "
-                    + (index.role() == Index.Role.UNIQUE ? "unique " : "")
+                    + (fits && index.role() == Index.Role.UNIQUE ? "unique " : "")
                     + "index on "
                     + table
                     + " (",

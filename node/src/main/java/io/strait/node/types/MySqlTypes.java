@@ -180,10 +180,12 @@ public final class MySqlTypes implements TypeTable {
         .between(unsigned ? 0 : -most - 1, most);
   }
 
-  /** Sent as text, which keeps the sign of zero. A FLOAT shows only six digits by itself. */
-  private static Storage floating(NativeColumn column, Kind kind) {
-    return Storage.of(column.as(kind), Types.VARCHAR)
-        .finite()
+  /**
+   * Sent as text, which on MySQL keeps the sign of zero. A FLOAT shows only six digits by itself.
+   */
+  private Storage floating(NativeColumn column, Kind kind) {
+    Storage finite = Storage.of(column.as(kind), Types.VARCHAR).finite();
+    return (mariaDb ? finite.withOneZero() : finite)
         .where(Number.class, value -> Double.toString(value.doubleValue()))
         .selectedAs("%s * 1e0");
   }

@@ -82,8 +82,8 @@ public final class OracleTypes implements TypeTable {
       case "number" ->
           number(column.size() == DataType.UNSIZED ? 38 : column.size(), column.scale());
       case "float" -> number((int) Math.ceil(column.size() * 0.30103), DataType.UNSIZED);
-      case "binary_float" -> Storage.of(DataType.of(Kind.FLOAT32), Types.REAL);
-      case "binary_double" -> Storage.of(DataType.of(Kind.FLOAT64), Types.DOUBLE);
+      case "binary_float" -> Storage.of(DataType.of(Kind.FLOAT32), Types.REAL).withOneZero();
+      case "binary_double" -> Storage.of(DataType.of(Kind.FLOAT64), Types.DOUBLE).withOneZero();
       case "boolean" -> Storage.of(DataType.of(Kind.BOOLEAN), Types.BOOLEAN);
       case "char", "nchar" ->
           characters(column, Kind.CHAR, type.equals("char") ? Types.VARCHAR : Types.NVARCHAR)

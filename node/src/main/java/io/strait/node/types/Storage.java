@@ -58,6 +58,16 @@ public record Storage(
         "the column has no NaN or infinity");
   }
 
+  /** For a floating type that stores -0 as 0, so that a row is found by what it holds. */
+  Storage withOneZero() {
+    return where(
+        Number.class,
+        value ->
+            value instanceof Float single
+                ? (Object) (single + 0f)
+                : (Object) (value.doubleValue() + 0d));
+  }
+
   Storage ofFixedLength() {
     return refusing(
         ByteBuffer.class,

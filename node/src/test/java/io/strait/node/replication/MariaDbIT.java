@@ -79,7 +79,11 @@ class MariaDbIT {
     String table = source.name() + ".item";
     source.execute(
         "create table item (id int unsigned primary key, took time(1), ref uuid, code char(3)); insert into item values (4294967295, '-30:00:00.5', null, 'a')");
+    // Too long for a B-tree, and a float that underflows to -0.
+    source.execute(
+        "create table odd (f float, t text, unique (t), unique (f, t)); insert into odd select -1e-60, group_concat(md5(seq)) from seq_1_to_500");
     replicate(source.url(), ends.target.url(), source.name() + ".*").succeeded();
+    source.execute("update odd set f = 1");
     source.execute(
         "alter table item add size enum('s','m') not null; insert into item values (1, '01:00', '123e4567-e89b-12d3-a456-426655440000', '', 'm')");
     ends.catchUp();

@@ -101,6 +101,7 @@ class MySqlTargetIT extends JdbcTargetContract {
     own.put(
         own("point", Kind.BYTES),
         Collections.nCopies(2, "\\x000000000101000000000000000000f03f0000000000000040"));
+    own.put(own("double", Kind.FLOAT64), List.of("-0", "1"));
     List<Column> columns = new ArrayList<>(List.of(own("int", Kind.INT32).named("id")));
     own.keySet().forEach(column -> columns.add(column.named("c" + columns.size())));
     IntFunction<Row> row =

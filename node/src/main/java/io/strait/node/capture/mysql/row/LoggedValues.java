@@ -20,7 +20,11 @@ final class LoggedValues {
   }
 
   /** The type is what the table's definition says, which can be more than the log does. */
-  static Decoder of(TableMapEvent.Stored stored, ColumnType declared, Encodings encodings) {
+  static Decoder of(
+      TableMapEvent.Stored stored, ColumnType declared, Encodings encodings, boolean mariaDb) {
+    // Adding 0 makes a 0 of -0, as MariaDB's queries and so its loads do. Adding -0 changes
+    // nothing.
+    float zero = mariaDb ? 0f : -0f;
     ColumnType type = stored.column().type();
     int prefix = stored.prefixBytes();
     int scale = type.scale();
@@ -30,9 +34,10 @@ final class LoggedValues {
       case DECIMAL -> (in, row) -> PackedValues.decimal(in, type.length(), scale, row);
       case FLOAT ->
           (in, row) ->
-              Texts.floating(Float.toString(Float.intBitsToFloat((int) in.number(4))), row);
+              Texts.floating(Float.toString(Float.intBitsToFloat((int) in.number(4)) + zero), row);
       case DOUBLE ->
-          (in, row) -> Texts.floating(Double.toString(Double.longBitsToDouble(in.number(8))), row);
+          (in, row) ->
+              Texts.floating(Double.toString(Double.longBitsToDouble(in.number(8)) + zero), row);
       case BIT -> (in, row) -> row.unsigned(in.bigEndian((type.length() + 7) / 8));
       case YEAR ->
           (in, row) -> {

@@ -46,7 +46,10 @@ public final class RowEvents {
       hidden[i] = stored.hidden();
       decoders[i] =
           LoggedValues.of(
-              stored, (hidden[i] ? stored.column() : declared.next()).type(), encodings);
+              stored,
+              (hidden[i] ? stored.column() : declared.next()).type(),
+              encodings,
+              map.isOfMariaDb());
     }
   }
 

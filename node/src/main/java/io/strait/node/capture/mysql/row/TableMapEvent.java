@@ -99,6 +99,10 @@ public final class TableMapEvent {
     return SourceTable.logged(0, name, visible(), key);
   }
 
+  boolean isOfMariaDb() {
+    return dialect.mariaDb();
+  }
+
   /** MariaDB keeps a sequence as a table of one row. */
   public boolean isOfSequence() {
     return columns.get(0).column().name().equals("next_not_cached_value");
