@@ -46,7 +46,7 @@ class ViewsTest extends CliFixture {
             "2025-01-02T03:04:05Z",
             7,
             List.of(
-                new Reply.TableStats("s.a\n\u001B[2J", 1000, 1, 2, 3, 0),
+                new Reply.TableStats("s.a\n\u001B[2J", 1000, 1, 2, 3, 0, List.of()),
                 new Reply.TableStats(
                     "s.b",
                     5,

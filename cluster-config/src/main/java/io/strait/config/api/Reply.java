@@ -89,12 +89,7 @@ public interface Reply {
       long updates,
       long deletes,
       long truncates,
-      List<Count> others) {
-    public TableStats(
-        String table, long loaded, long inserts, long updates, long deletes, long truncates) {
-      this(table, loaded, inserts, updates, deletes, truncates, List.of());
-    }
-  }
+      List<Count> others) {}
 
   record Count(String name, long count) {}
 }

@@ -73,12 +73,6 @@ public final class NameReader {
     return at(in, in.nextOffset(), Values.word(in, "a token's name"), Names::tokenPattern);
   }
 
-  /** A process or {@code mgr}, also as {@code dirprm/name.prm}. */
-  public static String paramFile(Cursor in) {
-    int start = in.nextOffset();
-    return at(in, start, Names.stem(Values.word(in, "a process name or MGR")), Names::paramFile);
-  }
-
   public static String trail(Cursor in) {
     return at(in, in.nextOffset(), Values.path(in, "a trail"), Names::trail);
   }

@@ -117,8 +117,7 @@ final class Draft {
       case MAPPING -> mapping.finish(this);
       case PLAN -> plan.finish(this);
       case DEFGEN -> defgen();
-      case GLOBALS -> new PassiveParams(identity.name(), PassiveParams.Kind.GLOBALS);
-      case JAGENT -> new PassiveParams(identity.name(), PassiveParams.Kind.JAGENT);
+      case GLOBALS, JAGENT -> new PassiveParams(identity.name());
     };
   }
 
@@ -145,6 +144,6 @@ final class Draft {
       throw identity.error("the file names no process; " + remedy);
     }
     notes.add(0, "the file names no process, so it can only be included; to run it, " + remedy);
-    return new PassiveParams(identity.name(), PassiveParams.Kind.FRAGMENT);
+    return new PassiveParams(identity.name());
   }
 }

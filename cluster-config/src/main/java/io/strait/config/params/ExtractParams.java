@@ -57,8 +57,4 @@ public record ExtractParams(
 
   /** The HTTP API of a node that stores the trail. Off loopback it is reached by TLS alone. */
   public record RemoteHost(String host, int port) {}
-
-  public @Nullable String connection() {
-    return login.connection();
-  }
 }

@@ -35,11 +35,5 @@ public record ReplicatParams(
    * @param trail the EXTFILE or EXTTRAIL that it reads
    * @param ends END RUNTIME or ENDRUN: it stops at the end of what the trail holds
    */
-  public record Run(boolean special, @Nullable String trail, boolean ends) {
-    public static final Run ONLINE = new Run(false, null, false);
-  }
-
-  public @Nullable String connection() {
-    return login.connection();
-  }
+  public record Run(boolean special, @Nullable String trail, boolean ends) {}
 }

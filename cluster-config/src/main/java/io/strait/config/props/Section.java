@@ -29,10 +29,6 @@ final class Section {
     this.prefix = prefix;
   }
 
-  String prefix() {
-    return prefix;
-  }
-
   /** Returns the earlier line that this one overrides. */
   Optional<Line> put(String name, Line line) {
     return Optional.ofNullable(lines.put(name, line));

@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param appliesDrops DDLOPTIONS APPLYDROPS: a table dropped at the source is dropped at the target
  */
 public record DdlRules(List<Clause> clauses, List<ErrorRule> errors, boolean appliesDrops) {
-  public static final DdlRules NONE = new DdlRules(List.of(), List.of(), false);
-
   public enum Scope {
     MAPPED,
     UNMAPPED,

@@ -19,11 +19,6 @@ public record MapRule(
     Conflicts conflicts,
     @Nullable MapRule exceptions) {
 
-  public static MapRule plain(TablePattern source, TablePattern target, Truncates truncates) {
-    return new MapRule(
-        source, target, truncates, Shaping.NONE, Set.of(), ErrorRules.NONE, Conflicts.NONE, null);
-  }
-
   public boolean has(ApplyMode mode) {
     return modes.contains(mode);
   }

@@ -12,17 +12,8 @@ import org.jspecify.annotations.Nullable;
  * comments, in macros and in a file that does not parse.
  */
 public final class PasswordSpans {
-  /**
-   * From {@code start} up to {@code end}, quotes included.
-   *
-   * @param value the password itself, without quotes
-   */
-  public record Span(int start, int end, String value) {
-    @Override
-    public String toString() {
-      return start + ".." + end;
-    }
-  }
+  /** From {@code start} up to {@code end}, quotes included. */
+  public record Span(int start, int end) {}
 
   private static final Pattern KEYWORD =
       Pattern.compile(
@@ -109,7 +100,7 @@ public final class PasswordSpans {
       if (keyword.group("variable") != null) {
         String value =
             Characters.isQuote(in.peek()) ? in.quoted() : in.take(PasswordSpans::inValue);
-        return value.isEmpty() ? null : new Span(start, in.offset(), value);
+        return value.isEmpty() ? null : new Span(start, in.offset());
       }
       if (!in.hasMore() || isColumn(keyword.start(), start)) {
         return null;
@@ -117,8 +108,8 @@ public final class PasswordSpans {
       if (keyword.group("password") == null && keyword.group("macro") == null) {
         return inLogin(start);
       }
-      String value = Values.raw(in, "a password");
-      return new Span(start, in.offset(), value);
+      Values.raw(in, "a password");
+      return new Span(start, in.offset());
     } catch (InputException noValue) {
       return null;
     }
@@ -142,9 +133,7 @@ public final class PasswordSpans {
     String login = Values.user(in);
     int slash = login.indexOf('/');
     int end = login.contains("@") ? login.lastIndexOf('@') : login.length();
-    return slash < 0 || end <= slash + 1
-        ? null
-        : new Span(first + slash + 1, first + end, login.substring(slash + 1, end));
+    return slash < 0 || end <= slash + 1 ? null : new Span(first + slash + 1, first + end);
   }
 
   private static boolean inValue(char c) {

@@ -47,15 +47,8 @@ public final class SqlLexer {
 
   /** A quote or a comment that the text does not close. */
   public static final class Unclosed extends RuntimeException {
-    private final int offset;
-
-    private Unclosed(int offset) {
+    private Unclosed() {
       super("a quote or a comment is never closed", null, false, false);
-      this.offset = offset;
-    }
-
-    public int offset() {
-      return offset;
     }
   }
 
@@ -147,7 +140,7 @@ public final class SqlLexer {
   }
 
   private void passQuoted(char closing, boolean backslashes) {
-    int opening = at++;
+    at++;
     while (at < text.length()) {
       char c = text.charAt(at++);
       if (c == closing && (at == text.length() || text.charAt(at) != closing)) {
@@ -156,13 +149,13 @@ public final class SqlLexer {
         at++;
       }
     }
-    throw new Unclosed(opening);
+    throw new Unclosed();
   }
 
   private void passThrough(String closing, int openingLength) {
     int found = text.indexOf(closing, at + openingLength);
     if (found < 0) {
-      throw new Unclosed(at);
+      throw new Unclosed();
     }
     at = found + closing.length();
   }
@@ -198,11 +191,10 @@ public final class SqlLexer {
 
   private void passComment() {
     boolean nests = flavor == Flavor.POSTGRESQL || flavor == Flavor.SQL_SERVER;
-    int opening = at;
     at += 2;
     for (int depth = 1; depth > 0; ) {
       if (at >= text.length()) {
-        throw new Unclosed(opening);
+        throw new Unclosed();
       }
       int step = text.startsWith("*/", at) ? -1 : nests && text.startsWith("/*", at) ? 1 : 0;
       depth += step;

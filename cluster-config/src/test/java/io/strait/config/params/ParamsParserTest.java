@@ -12,11 +12,15 @@ import io.strait.config.params.ExtractParams.RemoteHost;
 import io.strait.config.params.ExtractParams.TrailOutput;
 import io.strait.config.params.ManagerParams.AutoRestart;
 import io.strait.config.params.ManagerParams.PurgeRule;
+import io.strait.config.rules.Conflicts;
+import io.strait.config.rules.ErrorRules;
 import io.strait.config.rules.MapRule;
+import io.strait.config.rules.Shaping;
 import io.strait.config.rules.TableRule;
 import io.strait.config.rules.Truncates;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,7 +44,7 @@ class ParamsParserTest {
     var params = (ExtractParams) ParamsParser.parse("dirprm/Cap.PRM", text);
 
     assertThat(params.name()).isEqualTo("cap");
-    assertThat(params.connection()).isEqualTo("c##admin");
+    assertThat(params.login().connection()).isEqualTo("c##admin");
     assertThat(params.outputs())
         .containsExactly(output("1t", null, "hr.*", "pdb.\"Mixed.Case\".\"a\"\"b\""));
     assertThat(params.excluded()).containsExactly(table("hr.tmp_*"));
@@ -94,9 +98,9 @@ class ParamsParserTest {
 
     assertThat(((ReplicatParams) ParamsParser.parse("map.prm", text)).maps())
         .containsExactly(
-            MapRule.plain(table("source.a"), table("target.a"), Truncates.DEFAULT),
-            MapRule.plain(table("target.*"), table("map.x_*"), Truncates.GET),
-            MapRule.plain(table("s.c"), table("t.c"), Truncates.IGNORE));
+            plainMap(table("source.a"), table("target.a"), Truncates.DEFAULT),
+            plainMap(table("target.*"), table("map.x_*"), Truncates.GET),
+            plainMap(table("s.c"), table("t.c"), Truncates.IGNORE));
   }
 
   @Test
@@ -104,7 +108,7 @@ class ParamsParserTest {
     var checked =
         ParamsParser.check("e", "EXTRACT e\nSOURCEDB db USERIDALIAS login\nEXTTRAIL a\nTABLE s.t;");
 
-    assertThat(((ExtractParams) checked.params()).connection()).isEqualTo("db");
+    assertThat(((ExtractParams) checked.params()).login().connection()).isEqualTo("db");
     assertThat(checked.notes()).singleElement().asString().contains("USERIDALIAS has no effect");
   }
 
@@ -262,11 +266,11 @@ class ParamsParserTest {
     assertThat(ParamsParser.parse("site.prm", "PORT 7809\nACCESSRULE, PROG REPLICAT, ALLOW"))
         .isEqualTo(ManagerParams.NONE);
     assertThat(ParamsParser.parse("GLOBALS", "EnableMonitoring\nCHECKPOINTTABLE g.c"))
-        .isEqualTo(new PassiveParams("globals", PassiveParams.Kind.GLOBALS));
+        .isEqualTo(new PassiveParams("globals"));
     assertThat(ParamsParser.parse("jagent.prm", "COMMAND java -Dx=y -jar (a).jar"))
-        .isEqualTo(new PassiveParams("jagent", PassiveParams.Kind.JAGENT));
+        .isEqualTo(new PassiveParams("jagent"));
     assertThat(ParamsParser.parse("maps.prm", "MAP a.*, TARGET b.*;"))
-        .isEqualTo(new PassiveParams("maps", PassiveParams.Kind.FRAGMENT));
+        .isEqualTo(new PassiveParams("maps"));
     assertThat(((ReplicatParams) ParamsParser.parse("j", adapter)).handler()).isEqualTo("k.props");
   }
 
@@ -283,5 +287,10 @@ class ParamsParserTest {
 
   private static TablePattern table(String text) {
     return TablePatterns.parseList(text).get(0);
+  }
+
+  private static MapRule plainMap(TablePattern source, TablePattern target, Truncates truncates) {
+    return new MapRule(
+        source, target, truncates, Shaping.NONE, Set.of(), ErrorRules.NONE, Conflicts.NONE, null);
   }
 }

@@ -53,10 +53,6 @@ public final class CaptureLoop {
       Position registeredAt,
       Progress known,
       long fromMicros) {
-    public Task(ExtractParams params, String capture, Position registeredAt, Progress known) {
-      this(params, capture, registeredAt, known, 0);
-    }
-
     private Position startOfFirstTrail() {
       if (known.csn() > registeredAt.csn()) {
         throw new Fault(

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param stages the extract's first
  */
 public record Upstream(List<Stage> stages) {
-  public static final Upstream NONE = new Upstream(List.of());
-
   /** A process, and the one of its trails that leads to the replicat. */
   public record Stage(ExtractParams params, ExtractParams.TrailOutput output) {}
 

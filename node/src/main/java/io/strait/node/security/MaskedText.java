@@ -2,6 +2,7 @@ package io.strait.node.security;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.config.syntax.PasswordSpans;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,7 +36,7 @@ public final class MaskedText {
     StringBuilder text = new StringBuilder();
     int from = 0;
     boolean inComment = false;
-    for (SecretSpans.Span span : SecretSpans.in(key, clear)) {
+    for (PasswordSpans.Span span : SecretSpans.in(key, clear)) {
       String between = clear.substring(from, span.start());
       int lineEnd = Math.max(between.lastIndexOf('\n'), between.lastIndexOf('\r'));
       String lead = between.substring(lineEnd + 1).toLowerCase(Locale.ROOT);

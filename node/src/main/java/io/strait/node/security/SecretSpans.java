@@ -2,6 +2,7 @@ package io.strait.node.security;
 
 import io.strait.config.api.FileKeys;
 import io.strait.config.syntax.PasswordSpans;
+import io.strait.config.syntax.PasswordSpans.Span;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -10,8 +11,6 @@ import java.util.regex.Pattern;
 
 /** Where the passwords and keys are in a parameter file or a file of properties, comments too. */
 final class SecretSpans {
-  record Span(int start, int end) {}
-
   /** A property whose whole value is secret, with the lines that continue it. */
   private static final Pattern PROPERTY =
       Pattern.compile(
@@ -38,7 +37,7 @@ final class SecretSpans {
       addMatches(PROPERTY.matcher(text), found);
       addMatches(EMBEDDED.matcher(text), found);
     } else {
-      PasswordSpans.in(text).forEach(span -> found.add(new Span(span.start(), span.end())));
+      found.addAll(PasswordSpans.in(text));
       PASSES_ON
           .matcher(text)
           .results()

@@ -48,8 +48,8 @@ class ClassicIT {
                 .get(0)
                 .tables())
         .containsExactlyInAnyOrder(
-            new Reply.TableStats("copy.keyed", 0, 2, 0, 1, 0),
-            new Reply.TableStats("copy.keyless", 0, 2, 2, 0, 0));
+            new Reply.TableStats("copy.keyed", 0, 2, 0, 1, 0, List.of()),
+            new Reply.TableStats("copy.keyless", 0, 2, 2, 0, 0, List.of()));
     assertThat(ends.run("LAG @_*")).contains(ends.extract, ends.replicat);
     assertThat(ends.run("INFO REPLICAT @_rep, DETAIL")).contains("RUNNING", ends.name + "_tgt");
     assertThat(ends.report(ends.extract)).contains("Capturing from source position");

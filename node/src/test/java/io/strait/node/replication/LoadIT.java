@@ -65,8 +65,8 @@ class LoadIT {
                 .get(0)
                 .tables())
         .containsExactlyInAnyOrder(
-            new Reply.TableStats("public.a", 1, 2, 0, 0, 0),
-            new Reply.TableStats("public.b", 2, 1, 0, 0, 0));
+            new Reply.TableStats("public.a", 1, 2, 0, 0, 0, List.of()),
+            new Reply.TableStats("public.b", 2, 1, 0, 0, 0, List.of()));
   }
 
   @Test
