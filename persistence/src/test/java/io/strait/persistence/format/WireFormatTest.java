@@ -60,8 +60,9 @@ class WireFormatTest {
   @Test
   void nestingIsLimited() {
     byte[] listsInLists = new byte[200_000];
+    byte list = formatOf(Before.class).encode(List.of())[0];
     for (int i = 0; i < listsInLists.length; i += 2) {
-      listsInLists[i] = formatOf(Before.class).encode(List.of())[0];
+      listsInLists[i] = list;
       listsInLists[i + 1] = 1;
     }
 
