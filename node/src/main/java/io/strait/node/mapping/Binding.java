@@ -8,6 +8,7 @@ import io.strait.config.params.MappingParams.Strategy;
 import io.strait.node.mapping.query.UserSql;
 import io.strait.node.mapping.sql.Relation;
 import io.strait.node.mapping.sql.Relation.Field;
+import io.strait.node.mapping.sql.SqlSpelling;
 import io.strait.node.mapping.sql.Warehouse;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -201,6 +203,23 @@ record Binding(
 
   List<Field> fields() {
     return List.copyOf(outputs.keySet());
+  }
+
+  /**
+   * The form in which a column can hold a text that the target cannot. Columns of keys have none.
+   */
+  Optional<SqlSpelling.Unlimited> unlimited(Field field, SqlSpelling sql) {
+    boolean keyed =
+        Stream.concat(Stream.of(key), target.keys().stream())
+            .anyMatch(each -> each.columns().contains(field.name()));
+    return keyed ? Optional.empty() : sql.unlimited(field);
+  }
+
+  /** As the work table and the error table have them. */
+  List<Field> unchecked(SqlSpelling sql) {
+    return fields().stream()
+        .map(field -> unlimited(field, sql).map(SqlSpelling.Unlimited::field).orElse(field))
+        .toList();
   }
 
   List<String> columns() {

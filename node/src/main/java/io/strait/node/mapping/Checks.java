@@ -39,6 +39,9 @@ final class Checks {
       if (field.notNull() || key.contains(field.name())) {
         flow.mark("NOT NULL " + field.name(), sql.quote(field.name()) + " is null");
       }
+      binding
+          .unlimited(field, sql)
+          .ifPresent(text -> flow.mark("TOO LONG " + field.name(), text.tooLong()));
     }
     binding.target().rules().stream()
         .filter(this::readsOnlyGiven)

@@ -45,7 +45,7 @@ final class ErrorTable {
     Tables.ensureCopy(
         db,
         name,
-        binding.fields(),
+        binding.unchecked(sql),
         ", err_check %s, err_mapping %1$s, err_time %s"
             .formatted(sql.text(Work.LONGEST_REASON), sql.timestamp()),
         binding.key().columns());

@@ -45,7 +45,12 @@ final class Pass {
     source = session.source();
     binding = session.binding();
     target = db.spelling().quote(binding.target().name());
-    flow = Work.create(db, session.workName("flow"), binding.fields(), binding.key().columns());
+    flow =
+        Work.create(
+            db,
+            session.workName("flow"),
+            binding.unchecked(db.spelling()),
+            binding.key().columns());
     merge = binding.is(Strategy.INCREMENTAL) ? new Merge(session, flow) : null;
     checks = new Checks(binding, flow, merge == null ? null : merge.gone());
     errors = new ErrorTable(db, binding);

@@ -175,6 +175,20 @@ abstract class FollowContract extends MappingContract {
   }
 
   @Test
+  void aTextThatIsTooLongIsRejectedUntilItIsMended() {
+    execute(
+        "create table word (id int primary key, w varchar(20)); create table dim (id int primary key, w varchar(3)); insert into word values (1, 'one'), (2, 'three')");
+    try (MappingSession session = session("m", "dim\nQUERY select id, w from word;")) {
+      Following following = new Following(session, "start", false);
+      assertThat(following.catchUp()).contains(new Counts(1, 0, 0, 1));
+      execute("update word set w = case id when 1 then 'ones' else 'two' end");
+      following.catchUp();
+      assertThat(rows("select * from dim")).containsExactly("1|one", "2|two");
+      assertThat(rows("select id, w, err_check from e$_dim")).containsExactly("1|ones|TOO LONG w");
+    }
+  }
+
+  @Test
   void noPassShowsHalfOfATransaction() throws Exception {
     execute(
         SHOP

@@ -87,14 +87,14 @@ class PostgresMappingIT extends FollowContract {
           .as("nothing differs")
           .isEqualTo(Counts.NONE);
 
-      assertThatThrownBy(
-              () ->
-                  across(
-                      database.url(),
-                      other.url(),
-                      "public.short",
-                      "STRATEGY APPEND\nQUERY select id, t from kinds;"))
-          .hasMessageContaining("too long");
+      assertThat(
+              across(
+                  database.url(),
+                  other.url(),
+                  "public.short",
+                  "STRATEGY APPEND\nQUERY select id, t from kinds where id < 3;"))
+          .as("too long")
+          .isEqualTo(new Counts(0, 0, 0, 2));
       assertThatThrownBy(
               () ->
                   across(

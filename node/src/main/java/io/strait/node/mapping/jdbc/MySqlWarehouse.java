@@ -167,6 +167,11 @@ final class MySqlWarehouse extends JdbcWarehouse {
     }
 
     @Override
+    public Optional<Unlimited> unlimited(Field field) {
+      return unlimited(field, "varchar", "longtext");
+    }
+
+    @Override
     public String retype(String table, Field field) {
       return "alter table %s modify %s".formatted(table, define(List.of(field)));
     }

@@ -6,6 +6,7 @@ import io.strait.node.mapping.sql.SqlSpelling;
 import io.strait.node.postgres.Quote;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A mapping's statements for PostgreSQL. */
 public final class PostgresSpelling extends SqlSpelling {
@@ -68,7 +69,13 @@ public final class PostgresSpelling extends SqlSpelling {
   /** By their bytes, since some types have no equality and others a lax one. */
   @Override
   public String differ(Field field, String one, String other) {
-    return "row(%s::%s)::record *<> row(%s)::record".formatted(one, field.type(), other);
+    return "row(%1$s::%2$s)::record *<> row(%3$s::%2$s)::record"
+        .formatted(one, field.type(), other);
+  }
+
+  @Override
+  public Optional<Unlimited> unlimited(Field field) {
+    return unlimited(field, "character varying", "character varying");
   }
 
   @Override

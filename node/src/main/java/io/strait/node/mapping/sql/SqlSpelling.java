@@ -7,7 +7,10 @@ import io.strait.node.mapping.sql.Relation.Field;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -46,6 +49,26 @@ public abstract class SqlSpelling {
   /** A subquery's value of that type, in a form that the column takes. */
   public String assigned(String value, String type, Field column) {
     return value;
+  }
+
+  /** A text column without its limit, and the condition that a value is past that. */
+  public record Unlimited(Field field, String tooLong) {}
+
+  /** Empty if the column has no such limit, or the engine no such type. */
+  public Optional<Unlimited> unlimited(Field field) {
+    return Optional.empty();
+  }
+
+  /** Blanks at the end do not count, since the server cuts them off. */
+  protected final Optional<Unlimited> unlimited(Field field, String limitedType, String otherType) {
+    Matcher limited =
+        Pattern.compile(limitedType + "\\((\\d+)\\)( collate .*|)").matcher(field.type());
+    return limited.matches()
+        ? Optional.of(
+            new Unlimited(
+                Field.of(field.name(), otherType + limited.group(2)),
+                "char_length(rtrim(%s)) > %s".formatted(quote(field.name()), limited.group(1))))
+        : Optional.empty();
   }
 
   public String now() {

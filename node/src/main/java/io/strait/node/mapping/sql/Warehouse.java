@@ -87,12 +87,12 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
     try {
       return work.run(session.connection());
     } catch (SQLException e) {
-      violated = String.valueOf(e.getSQLState()).startsWith("23");
+      violated = String.valueOf(e.getSQLState()).matches("23...|22001");
       throw session.fault(e);
     }
   }
 
-  /** Whether the last fault was a row's breach of a constraint. */
+  /** Whether the last fault was a row's breach of a constraint, or of a column's length. */
   public final boolean wasViolation() {
     return violated;
   }
