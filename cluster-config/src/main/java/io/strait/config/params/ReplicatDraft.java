@@ -43,7 +43,6 @@ final class ReplicatDraft {
   final List<MapRule> maps = new ArrayList<>();
   final RetentionDraft retention = new RetentionDraft();
   long groupedChanges;
-  boolean defersConstraints;
   Duration delay = Duration.ZERO;
 
   private final Notes notes;
@@ -60,7 +59,6 @@ final class ReplicatDraft {
   void databaseOptions(Cursor in) {
     do {
       switch (DATABASE_OPTIONS.next(in, notes)) {
-        case "DEFERREFCONST" -> defersConstraints = true;
         case "SUPPRESSTRIGGERS" -> firesTriggers = false;
         case "NOSUPPRESSTRIGGERS" -> firesTriggers = true;
         case "SETTAG" -> tag = in.accept("NULL") ? null : Values.tag(in);
@@ -148,7 +146,7 @@ final class ReplicatDraft {
         handlerAt == null ? null : handler(draft, handlerAt),
         List.copyOf(maps),
         List.copyOf(draft.excluded),
-        new ApplySettings(groupedChanges, defersConstraints, firesTriggers, tag, delay),
+        new ApplySettings(groupedChanges, firesTriggers, tag, delay),
         draft.ddl.finish(DdlRules.Scope.MAPPED),
         new ReplicatParams.Run(
             file.uses("SPECIALRUN"),

@@ -193,13 +193,10 @@ final class RowParameters {
     table.built(
         "DBOPTIONS [DEFERREFCONST] [SETTAG tag] [NOSUPPRESSTRIGGERS]",
         FileKind.DATABASE_USERS,
-        "Checks constraints at commit; tags the replicat's transactions; lets triggers fire",
+        "Defers deferrable constraints, as a replicat always does; tags its transactions; lets triggers fire",
         (draft, in, start) -> draft.replicat.databaseOptions(in));
     table.built(
-        "HANDLETPKUPDATE",
-        REPLICAT.only(),
-        "As DBOPTIONS DEFERREFCONST",
-        (draft, in, start) -> draft.replicat.defersConstraints = true);
+        "HANDLETPKUPDATE", REPLICAT.only(), "As DBOPTIONS DEFERREFCONST", (draft, in, start) -> {});
     table.built(
         "DEFERAPPLYINTERVAL n SECONDS|MINUTES|HOURS|DAYS",
         REPLICAT.only(),

@@ -75,8 +75,9 @@ final class Sql {
   static void statement(Draft draft, Cursor in, int start) {
     String sql = text(in).replaceAll("\\s+", " ").toUpperCase(Locale.ROOT);
     if (sql.matches("(ALTER SESSION )?SET CONSTRAINTS?( ALL)? ?=? ?DEFERRED")) {
-      draft.replicat.defersConstraints = true;
-    } else if (sql.matches("ALTER SESSION SET (COMMIT_(WRITE|WAIT|LOGGING)|NLS_\\w+) ?=[^=;]*")) {
+      return; // deferrable constraints always are
+    }
+    if (sql.matches("ALTER SESSION SET (COMMIT_(WRITE|WAIT|LOGGING)|NLS_\\w+) ?=[^=;]*")) {
       draft.notes.noEffect(start, "SQLEXEC", "a process sets up its own session");
     } else {
       throw in.error(

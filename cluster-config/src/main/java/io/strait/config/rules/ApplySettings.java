@@ -7,17 +7,11 @@ import org.jspecify.annotations.Nullable;
  * What holds for a whole replicat.
  *
  * @param groupedChanges GROUPTRANSOPS; 0 leaves it to the replicat
- * @param defersConstraints DBOPTIONS DEFERREFCONST
  * @param firesTriggers DBOPTIONS NOSUPPRESSTRIGGERS
  * @param tag DBOPTIONS SETTAG, as lower-case hex digits in pairs; null for none
  * @param delay DEFERAPPLYINTERVAL
  */
 public record ApplySettings(
-    long groupedChanges,
-    boolean defersConstraints,
-    boolean firesTriggers,
-    @Nullable String tag,
-    Duration delay) {
-  public static final ApplySettings DEFAULT =
-      new ApplySettings(0, false, false, null, Duration.ZERO);
+    long groupedChanges, boolean firesTriggers, @Nullable String tag, Duration delay) {
+  public static final ApplySettings DEFAULT = new ApplySettings(0, false, null, Duration.ZERO);
 }

@@ -341,8 +341,7 @@ class MySqlTargetIT extends JdbcTargetContract {
         .hasMessageContaining("louder");
 
     Target target =
-        keep(connect(owner(2), new ApplySettings(0, false, true, "0a", Duration.ZERO), kind()))
-            .applying();
+        keep(connect(owner(2), new ApplySettings(0, true, "0a", Duration.ZERO), kind())).applying();
     target.claim();
     tables
         .subList(1, 3)
