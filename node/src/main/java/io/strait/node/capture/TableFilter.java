@@ -128,14 +128,18 @@ public final class TableFilter {
     try {
       if (shaping.map(change, place, mapped) == RowMapping.Outcome.UNTESTABLE) {
         discards.accept(
-            Discards.withoutValues(change, place, "trail " + output.trail(), Discards.UNTESTABLE));
+            Discards.withoutValues(
+                shaping.withoutHidden(change),
+                place,
+                "trail " + output.trail(),
+                Discards.UNTESTABLE));
       }
     } catch (RowError failure) {
       throw new Fault(
           failure.code(),
           Fault.sentence(
               "The change of key "
-                  + Discards.keyOf(change)
+                  + Discards.keyOf(shaping.withoutHidden(change))
                   + " in "
                   + change.table().name()
                   + " at "

@@ -3,11 +3,17 @@ package io.strait.node.capture;
 import static io.strait.node.testing.Rows.names;
 import static io.strait.node.testing.Rows.table;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.config.params.ExtractParams;
 import io.strait.config.params.ParamsParser;
+import io.strait.node.run.Discard;
 import io.strait.node.testing.Rows;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.Row;
+import io.strait.persistence.change.RowBuilder;
 import io.strait.persistence.change.TableDefinition;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +27,7 @@ class TableFilterTest {
   private static final TableDefinition NEW = table(3, "parts.log_new", "shop.log");
 
   private final List<TableDefinition> strays = new ArrayList<>();
+  private final List<Discard> discards = new ArrayList<>();
 
   @Test
   void takesNamedTablesAndThePartitionsOfNamedParents() {
@@ -74,6 +81,35 @@ class TableFilterTest {
         .isEqualTo(new Entry.Truncate(List.of(NEW), List.of()));
   }
 
+  @Test
+  void neitherAFaultNorADiscardShowsAHiddenColumnOfATableWithNoKey() {
+    DataType text = DataType.of(DataType.Kind.TEXT);
+    TableDefinition keyless =
+        ORDERS.with(
+            Stream.of("name", "card", "note")
+                .map(name -> new Column(name, text, 25, -1, "text", true, false))
+                .toList(),
+            List.of());
+    RowBuilder row = new RowBuilder(64);
+    row.text("Ann");
+    row.text("4111");
+    row.mark(Row.ABSENT);
+    Entry change = new Entry.RowChange(keyless, Entry.Operation.INSERT, null, row.build());
+    String hiding = "TABLE shop.orders, COLSEXCEPT (card), ";
+
+    assertThatThrownBy(
+            () -> filter(hiding + "FILTER (@STREQ(name, 'Bo'), RAISEERROR 20001);").apply(change))
+        .hasMessageContaining("Ann")
+        .hasMessageNotContaining("4111");
+    assertThat(filter(hiding + "FILTER (@STREQ(note, 'x'));").apply(change)).isNull();
+    assertThat(discards)
+        .singleElement()
+        .extracting(Discard::text)
+        .asString()
+        .contains("Ann")
+        .doesNotContain("4111");
+  }
+
   private static List<TableDefinition> taken(TableFilter filter) {
     return Stream.of(ORDERS, OLD, NEW)
         .filter(
@@ -93,8 +129,6 @@ class TableFilterTest {
           strays.add(table);
           return false;
         },
-        discard -> {
-          throw new AssertionError(discard);
-        });
+        discards::add);
   }
 }
