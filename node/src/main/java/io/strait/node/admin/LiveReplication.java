@@ -43,10 +43,8 @@ final class LiveReplication implements Replication {
     this.scope = scope;
     services = node.services();
     catalog = services.catalog().read();
-    replicat = catalog.group(name);
-    if (replicat.kind() != Group.Kind.REPLICAT || replicat.task()) {
-      throw new InputException(replicat + " keeps no tables in step; name a replicat that does");
-    } else if (replicat.order().paramsVersion() == 0) {
+    replicat = catalog.onlineReplicat(name);
+    if (replicat.order().paramsVersion() == 0) {
       throw new InputException(replicat + " has never run; START it first");
     } else if (replicat.order().connection() == null) {
       throw new InputException(

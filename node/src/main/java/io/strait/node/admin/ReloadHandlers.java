@@ -33,10 +33,7 @@ final class ReloadHandlers {
   private static Reply ask(Incarnation.Joined node, ReloadCommands.Reload reload) {
     Services services = node.services();
     Catalog catalog = services.catalog().read();
-    Group replicat = catalog.group(reload.replicat());
-    if (replicat.kind() != Group.Kind.REPLICAT || replicat.task()) {
-      throw new InputException(replicat + " keeps no tables in step; name a replicat that does");
-    }
+    Group replicat = catalog.onlineReplicat(reload.replicat());
     Group extract =
         catalog
             .extractBehind(replicat)

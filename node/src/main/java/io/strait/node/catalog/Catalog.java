@@ -36,6 +36,15 @@ public record Catalog(
     return found(groups.get(name), "there is no process " + name + "; INFO ALL lists them");
   }
 
+  /** Refuses any other process, and a replicat that is a one-off task. */
+  public Group onlineReplicat(String name) {
+    Group replicat = group(name);
+    if (replicat.kind() != Group.Kind.REPLICAT || replicat.task()) {
+      throw new InputException(replicat + " keeps no tables in step; name a replicat that does");
+    }
+    return replicat;
+  }
+
   /** A name with no wildcard must match. */
   public List<Group> select(Groups wanted) {
     List<Group> selected = groups.values().stream().filter(group -> group.isIn(wanted)).toList();

@@ -40,13 +40,7 @@ class ClassicIT {
 
     assertThat(ends.target.rows("table copy.keyed union all table copy.keyless"))
         .containsExactly("2", "2", "2");
-    assertThat(
-            Ends.NODE
-                .cli()
-                .reply(Reply.Statistics.class, "stats " + ends.replicat)
-                .stats()
-                .get(0)
-                .tables())
+    assertThat(ends.tableStats())
         .containsExactlyInAnyOrder(
             new Reply.TableStats("copy.keyed", 0, 2, 0, 1, 0, List.of()),
             new Reply.TableStats("copy.keyless", 0, 2, 2, 0, 0, List.of()));

@@ -84,19 +84,14 @@ final class Ends implements AfterEachCallback {
     return target.rows(query).stream().sorted().toList();
   }
 
+  List<Reply.TableStats> tableStats() {
+    return NODE.cli().reply(Reply.Statistics.class, "stats " + replicat).stats().get(0).tables();
+  }
+
   /** What STATS of the replicat shows for a table, by its names in capitals. */
   Map<String, Long> counts(String table) {
     Reply.TableStats stats =
-        NODE
-            .cli()
-            .reply(Reply.Statistics.class, "stats " + replicat)
-            .stats()
-            .get(0)
-            .tables()
-            .stream()
-            .filter(each -> each.table().equals(table))
-            .findFirst()
-            .orElseThrow();
+        tableStats().stream().filter(each -> each.table().equals(table)).findFirst().orElseThrow();
     Map<String, Long> counts = new HashMap<>(Map.of("UPDATES", stats.updates()));
     stats
         .others()

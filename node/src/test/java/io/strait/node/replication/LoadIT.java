@@ -57,13 +57,7 @@ class LoadIT {
     ends.source.execute("insert into a values (3); insert into b values (3)");
 
     ends.assertSame();
-    assertThat(
-            Ends.NODE
-                .cli()
-                .reply(Reply.Statistics.class, "stats " + ends.replicat)
-                .stats()
-                .get(0)
-                .tables())
+    assertThat(ends.tableStats())
         .containsExactlyInAnyOrder(
             new Reply.TableStats("public.a", 1, 2, 0, 0, 0, List.of()),
             new Reply.TableStats("public.b", 2, 1, 0, 0, 0, List.of()));

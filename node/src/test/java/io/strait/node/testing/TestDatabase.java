@@ -130,7 +130,7 @@ public final class TestDatabase implements AutoCloseable {
     return digests;
   }
 
-  private static List<String> rows(Connection connection, String query) throws SQLException {
+  static List<String> rows(Connection connection, String query) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
       try (ResultSet result = statement.executeQuery(query)) {

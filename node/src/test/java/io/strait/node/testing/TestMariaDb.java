@@ -1,7 +1,6 @@
 package io.strait.node.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,13 +10,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -199,19 +195,8 @@ public final class TestMariaDb implements AutoCloseable {
 
     /** One string for each row, with {@code |} between columns and NULL as "NULL". */
     public List<String> rows(String query) {
-      try (Connection connection = connect();
-          Statement statement = connection.createStatement();
-          ResultSet result = statement.executeQuery(query)) {
-        int columns = result.getMetaData().getColumnCount();
-        List<String> rows = new ArrayList<>();
-        while (result.next()) {
-          StringJoiner row = new StringJoiner("|");
-          for (int column = 1; column <= columns; column++) {
-            row.add(requireNonNullElse(result.getString(column), "NULL"));
-          }
-          rows.add(row.toString());
-        }
-        return rows;
+      try (Connection connection = connect()) {
+        return TestDatabase.rows(connection, query);
       } catch (SQLException e) {
         throw new IllegalStateException(e.getMessage(), e);
       }

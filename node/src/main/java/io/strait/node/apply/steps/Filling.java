@@ -24,6 +24,9 @@ import java.util.function.Supplier;
 
 /** Puts the rows that a load reads of one source table into one target table, through its MAPs. */
 public final class Filling implements Steps {
+  /** Where the data stands after a fault in a load. */
+  public static final String BEGINS_AGAIN = "The table's load will begin again.";
+
   private final RowTarget target;
   private final TableDefinition table;
   private final Upstream.Passage passage;
@@ -152,6 +155,6 @@ public final class Filling implements Steps {
 
   private Fault broken(Supplier<Fault> fault) {
     target.rollback();
-    return fault.get().at("The table's load will begin again.");
+    return fault.get().at(BEGINS_AGAIN);
   }
 }

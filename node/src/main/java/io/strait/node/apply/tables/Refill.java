@@ -223,10 +223,10 @@ final class Refill implements Steps {
       }
     } catch (Paths.Stopped stopped) {
       session.rollback();
-      throw stopped.asFault().at("The table's load will begin again.");
+      throw stopped.asFault().at(Filling.BEGINS_AGAIN);
     } catch (Diversion diversion) {
       session.rollback();
-      throw diversion.fault().at("The table's load will begin again.");
+      throw diversion.fault().at(Filling.BEGINS_AGAIN);
     }
     steps = new ArrayList<>();
   }
