@@ -24,7 +24,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,10 +32,19 @@ final class CatchUp {
   private static final Duration FOR_EVER = Duration.ofDays(365);
   private static final Duration BETWEEN_TRIES = Duration.ofMillis(500);
 
+  /** Where the process must get to. */
+  private record Mark(String capture, long csn) {
+    static final Mark NOWHERE = new Mark("", 0);
+
+    boolean isPassedBy(Progress progress) {
+      return equals(NOWHERE) || (progress.capture().equals(capture) && progress.csn() >= csn);
+    }
+  }
+
   private final Incarnation.Joined node;
   private final Services services;
   private final String name;
-  private @Nullable Predicate<Progress> hasPassed;
+  private @Nullable Mark mark;
   private long nextTryAt = System.nanoTime();
   private String obstacle = "";
 
@@ -86,21 +94,21 @@ final class CatchUp {
             .takeWhile(
                 each -> each.name().equals(name) || !isStoppedTask(each, reports.get(each.name())))
             .toList();
-    if (hasPassed != null
+    if (mark != null
         && own != null
         && own.phase() == Phase.RUNNING
         && own.reloadTaken() >= group.order().steering().lastReload()
-        && hasPassed.test(own.progress())) {
+        && mark.isPassedBy(own.progress())) {
       return true;
     }
     for (Group each : chain) {
       refuseIfHalted(each, reports.get(each.name()));
     }
-    if (hasPassed == null
-        && chain.stream().noneMatch(Group::task)
-        && System.nanoTime() - nextTryAt >= 0) {
+    if (mark != null) {
+      node.processes().await(group, mark.csn());
+    } else if (chain.stream().noneMatch(Group::task) && System.nanoTime() - nextTryAt >= 0) {
       nextTryAt = System.nanoTime() + BETWEEN_TRIES.toNanos();
-      hasPassed = mark(catalog, chain);
+      mark = mark(catalog, chain);
     }
     return false;
   }
@@ -122,7 +130,7 @@ final class CatchUp {
   }
 
   /** Null if the source cannot be marked just now. */
-  private @Nullable Predicate<Progress> mark(Catalog catalog, List<Group> chain) {
+  private @Nullable Mark mark(Catalog catalog, List<Group> chain) {
     Group first = chain.get(chain.size() - 1);
     Placement place = first.placement();
     if (place != null) {
@@ -133,8 +141,8 @@ final class CatchUp {
               .event(place.trail(), last)
               .map(TrailEvent::batch)
               .filter(any -> last >= place.startEvent());
-      return progress ->
-          end.isEmpty() || covers(progress, end.get().capture(), end.get().position().csn());
+      return end.map(batch -> new Mark(batch.capture(), batch.position().csn()))
+          .orElse(Mark.NOWHERE);
     }
     String capture = requireNonNull(first.capture());
     try (SourceDatabase source = services.openSource(catalog, first)) {
@@ -144,8 +152,7 @@ final class CatchUp {
         obstacle = " A new table cannot be captured while a long transaction uses it.";
         return null;
       }
-      long barrier = source.barrier(capture);
-      return progress -> covers(progress, capture, barrier);
+      return new Mark(capture, source.barrier(capture));
     } catch (Fault fault) {
       if (fault.needsOperator()) {
         throw fault;
@@ -153,9 +160,5 @@ final class CatchUp {
       obstacle = " " + fault.getMessage();
       return null;
     }
-  }
-
-  private static boolean covers(Progress progress, String capture, long csn) {
-    return progress.capture().equals(capture) && progress.csn() >= csn;
   }
 }

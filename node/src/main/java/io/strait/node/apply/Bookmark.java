@@ -145,13 +145,21 @@ final class Bookmark {
   /** Only what is durable is reported. */
   void publish(boolean everything) {
     Checkpoint now =
-        checkpoint == null || isDurable() ? durable : target.publish(checkpoint, everything);
+        checkpoint == null || isDurable()
+            ? durable
+            : target.publish(checkpoint, everything || isAwaited());
     if (now != null && !now.equals(durable)) {
       durable = now;
       run.gauge().count(unpublished);
       unpublished = new Tally();
       run.gauge().reached(progress(now, Progress.lagSince(commitMicros)));
     }
+  }
+
+  /** Not every WAIT brings a barrier: a source may be out of reach, or take no writes. */
+  private boolean isAwaited() {
+    long awaited = run.gauge().awaited();
+    return csn() >= awaited && (durable == null ? 0 : durable.csn()) < awaited;
   }
 
   private Progress progress(Checkpoint reached, long lagMillis) {

@@ -78,6 +78,7 @@ final class WireTypes {
           entry(84, ProcessCommand.Resume.class),
           entry(85, ProcessCommand.Retire.class),
           entry(86, ProcessReport.class),
+          entry(87, ProcessCommand.Awaited.class),
           entry(90, CoordinatorCommand.GetOverview.class),
           entry(91, CoordinatorCommand.Overview.class),
           entry(92, CoordinatorCommand.Propose.class),

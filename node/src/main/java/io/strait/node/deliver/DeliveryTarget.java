@@ -180,6 +180,11 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, Tabl
     return durable;
   }
 
+  @Override
+  public void publishCommitted() {
+    publish();
+  }
+
   private boolean isDue() {
     return holdsLoad
         || (holdsRecords ? handler.isDue() : System.nanoTime() - publishedAt > IDLE_NANOS);

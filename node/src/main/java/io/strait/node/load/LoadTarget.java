@@ -32,6 +32,9 @@ public interface LoadTarget extends RowTarget, AutoCloseable {
 
   void commitLoad(List<TableState> states);
 
+  /** For a target whose commits become durable later: they do so now. */
+  default void publishCommitted() {}
+
   @Override
   void close();
 }

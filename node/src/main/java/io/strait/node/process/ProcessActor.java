@@ -136,6 +136,7 @@ abstract class ProcessActor
         .forAnyState()
         .onCommand(Ping.class, this::onPing)
         .onCommand(Inspect.class, (state, asked) -> obey(state, asked.order(), asked.replyTo()))
+        .onCommand(ProcessCommand.Awaited.class, (state, awaited) -> onAwaited(awaited.csn()))
         .onCommand(GetStats.class, this::onGetStats)
         .onCommand(StoreProgress.class, (state, tick) -> onStoreProgress(state))
         .onCommand(WorkerEnded.class, this::onWorkerEnded)
@@ -152,6 +153,13 @@ abstract class ProcessActor
       worker.pause(ping.pausedBecause());
     }
     return obey(state, ping.order(), ping.replyTo());
+  }
+
+  private Effect<ProcessEvent, ProcessState> onAwaited(long csn) {
+    if (worker != null) {
+      worker.gauge().await(csn);
+    }
+    return Effect().none();
   }
 
   private Effect<ProcessEvent, ProcessState> obey(

@@ -37,6 +37,11 @@ public sealed interface ProcessCommand {
   /** The process has been deleted. */
   record Retire() implements ProcessCommand, Wire {}
 
+  /**
+   * Someone waits for it to reach this position. Sent again and again, so it outlives a failover.
+   */
+  record Awaited(long csn) implements ProcessCommand, Wire {}
+
   /** The actor is to move to another node. */
   record HandOver() implements ProcessCommand {}
 

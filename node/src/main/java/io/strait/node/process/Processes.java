@@ -138,6 +138,10 @@ public final class Processes {
         "Try again.");
   }
 
+  public void await(Group group, long csn) {
+    ref(group).tell(new ProcessCommand.Awaited(csn));
+  }
+
   public void retire(Group group) {
     ref(group).tell(new ProcessCommand.Retire());
   }

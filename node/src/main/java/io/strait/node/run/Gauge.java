@@ -25,6 +25,7 @@ public final class Gauge {
   private @Nullable LoadProgress load;
   private Tally uncollected = new Tally();
   private long reloadTaken;
+  private long awaited;
 
   public synchronized void enter(Phase next) {
     if (phase == Phase.RUNNING && next == Phase.LOADING) {
@@ -66,6 +67,15 @@ public final class Gauge {
 
   public synchronized long reloadTaken() {
     return reloadTaken;
+  }
+
+  /** Work that holds its changes back publishes them as soon as it has reached this position. */
+  public synchronized void await(long csn) {
+    awaited = csn;
+  }
+
+  public synchronized long awaited() {
+    return awaited;
   }
 
   public synchronized Reading read() {

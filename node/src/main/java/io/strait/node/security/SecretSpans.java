@@ -16,7 +16,7 @@ final class SecretSpans {
       Pattern.compile(
           "(?im)^[\\h#!\\uFEFF]*+[\\w.\\-]{0,200}(?:passw(?:or)?d|pwd|passphrase|secret|jaas\\.config|user\\.?info"
               + "|connection\\.?string|(?:secret|access|account|private|keystore|api)[._]?key"
-              + "|token|authorization|credentials?)(?>\\h*+[=:]\\h*+|\\h++)"
+              + "|header\\.[\\w.\\-]++|token|authorization|credentials?)(?>\\h*+[=:]\\h*+|\\h++)"
               + "((?:[^\\\\\\r\\n]++|\\\\(?:\\r\\n|[\\s\\S]))++)");
 
   /** One within a longer value: a JVM's option, a URL, a variable. */

@@ -3,6 +3,8 @@ package io.strait.node.replication;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.node.deliver.Records;
+import io.strait.node.testing.TestCluster;
+import io.strait.node.testing.TestMariaDb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,6 +70,36 @@ class FilesIT {
             "I|1|old", "I|3|wider|7", "T|MISSING|MISSING|MISSING", "I|1|old|NULL", "I|3|wider|7");
     assertThat(lines("fresh")).containsExactly("I|4", "T|MISSING");
     assertThat(lines("memo")).containsExactly("D|1|MISSING|MISSING");
+  }
+
+  /** MariaDB's log takes no barrier, and its extract may have passed the place of one already. */
+  @Test
+  void waitPublishesWhatIsOpenThoughTheSourceIsQuiet() throws IOException {
+    TestMariaDb.Database source = TestMariaDb.shared().newDatabase();
+    source.execute("create table note (id int primary key)");
+    Path props = folder.resolve(ends.name + ".props");
+    Files.writeString(
+        props,
+        Records.props(
+            "type=filewriter\nfileRollInterval=1h\nformat.metaColumnsTemplate=\npathMappingTemplate="
+                + folder
+                + "/out/${tableName}"));
+    ends.run("import params '" + props + "'\nadd connection @_src, url '" + source.url() + "'");
+    ends.extractParams("TABLE " + source.name() + ".*;");
+    Ends.NODE.importParams(
+        ends.replicat,
+        ends.named(
+            "REPLICAT @_rep\nTARGETDB LIBFILE libggjava.so SET property=dirprm/@.props\nMAP *.*, TARGET lake.*;"));
+    ends.run(
+        """
+        add extract @_ext, tranlog, begin now
+        add exttrail ./dirdat/@, extract @_ext
+        add replicat @_rep, exttrail ./dirdat/@
+        start @_*""");
+    source.execute("insert into note values (1)");
+    TestCluster.await("the row is captured").until(() -> ends.run("stats @_ext").contains("note"));
+    ends.run("wait @_rep, timeout 25");
+    assertThat(lines("note")).containsExactly("1");
   }
 
   private List<String> lines(String table) throws IOException {

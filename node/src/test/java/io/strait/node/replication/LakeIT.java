@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.node.deliver.Records;
 import io.strait.node.deliver.iceberg.LakeTable;
+import io.strait.node.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +34,9 @@ class LakeIT {
         create table sale_b partition of sale for values from (10) to (20);
         insert into sale values (1), (11);
         create table sieved (id int primary key); insert into sieved values (1), (2), (3);
+        create table east (id int primary key, v text); insert into east values (1, 'a'), (2, 'b'), (3, 'c');
+        create table west (like east including all); insert into west values (100, 'w');
+        create table heap (n int); create table pile (n int); insert into heap values (1); insert into pile values (2);
         create table dated (id int primary key, day date)""");
     Path props = folder.resolve(ends.name + ".props");
     Files.writeString(props, Records.props("type=iceberg\nwarehouseLocation=" + folder));
@@ -48,6 +52,10 @@ class LakeIT {
             MAP public.sale, TARGET lake.sale;
             MAP public.sieved, TARGET lake.sieved, FILTER (id <> 2);
             MAP public.dated, TARGET lake.dated, REPERROR (DEFAULT, DISCARD);
+            MAP public.east, TARGET lake.shared;
+            MAP public.west, TARGET lake.shared;
+            MAP public.heap, TARGET lake.keyless;
+            MAP public.pile, TARGET lake.keyless;
             MAP public.*, TARGET lake.*;
             """));
     ends.run(
@@ -82,6 +90,28 @@ class LakeIT {
     assertThat(lake("note").columns()).containsExactly("id long", "body string", "flag string");
     assertThat(lake("sieved").rows("select id from t where r is not null or id = 1"))
         .containsExactly("3");
+    reloadSharedTablesWhileTheSourceDeletes();
+  }
+
+  /** The stopped extract holds back changes from before the snapshot, and from after it. */
+  private void reloadSharedTablesWhileTheSourceDeletes() throws Exception {
+    ends.run("stop @_ext");
+    ends.source.execute(
+        "delete from east where id < 3; insert into east values (2, 'again'); update east set id = 4 where id = 3");
+    ends.run("reload @_rep, table public.heap\nreload @_rep, table public.east");
+    TestCluster.await("the snapshot is taken")
+        .until(
+            () ->
+                !ends.source
+                    .rows(
+                        "select from pg_stat_activity where datname = current_database() and state = 'idle in transaction' and backend_xmin is not null")
+                    .isEmpty());
+    ends.source.execute("insert into east values (5, 'e'); update east set id = 6 where id = 4");
+    ends.run("start @_ext");
+    ends.catchUp();
+    assertThat(lake("shared").rows("from t order by id"))
+        .containsExactly("2|again", "5|e", "6|c", "100|w");
+    assertThat(lake("keyless").rows("from t order by n")).containsExactly("1", "2");
   }
 
   private void assertSame(String... tables) throws Exception {

@@ -23,6 +23,12 @@ class MaskedTextTest {
           k.props | sasl.jaas.config=Plain required \\\\n  username="u" \\\\n  apikey="hunter2";
           k.props | ssl.keystore.key=\\\\n  hunter2
           k.props | basic.auth.user.info=u:hunter2
+          k.props | header.Authorization = Bearer hunter2
+          k.props | header.Proxy-Authorization: Basic hunter2
+          k.props | header.X-Api-Key=hunter2
+          k.props | header.Cookie=session=hunter2
+          k.props | credential=client:hunter2
+          k.props | gg.handler.out.jdbcUrl=jdbc:postgresql://db/c?user=u&password=hunter2
           k.props | schema.registry.url=https://u:hunter2@host
           k.props | jvm.bootoptions=-Xmx1g -Djavax.net.ssl.trustStorePassword=hunter2
           """)

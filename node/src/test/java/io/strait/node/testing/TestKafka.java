@@ -34,6 +34,7 @@ public final class TestKafka {
             "transaction.state.log.replication.factor", "1",
             "transaction.state.log.min.isr", "1",
             "transaction.state.log.num.partitions", "1",
+            "transaction.max.timeout.ms", "1200000",
             "num.partitions", "2",
             "auto.create.topics.enable", "false",
             "log.index.size.max.bytes", "65536")

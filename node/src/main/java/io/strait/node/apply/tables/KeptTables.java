@@ -4,7 +4,6 @@ import io.strait.node.apply.TableKeeper;
 import io.strait.node.apply.TableKeeper.Keeps;
 import io.strait.node.apply.steps.Steps;
 import io.strait.node.transform.Destination;
-import io.strait.node.transform.RowMapping;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
@@ -19,7 +18,7 @@ import java.util.stream.Collectors;
  * Tells a {@link TableKeeper} what becomes of its tables. Where one has current rows that would no
  * longer be the source's, it is loaded again.
  */
-record KeptTables(Tables tables, Staleness staleness, Steps steps) {
+record KeptTables(Tables tables, Staleness staleness, Reloads reloads, Steps steps) {
   private static final int MOST_DIGITS = 38;
 
   /** After {@link Recording} has had the change. */
@@ -31,7 +30,7 @@ record KeptTables(Tables tables, Staleness staleness, Steps steps) {
       boolean leavesParent =
           !to.standsFor().equals(change.before().name())
               && (dropped || change.has(Alteration.Detach.class));
-      if (leavesParent && tables.isMirror(change.before(), to) && reloads(to)) {
+      if (leavesParent && tables.isMirror(change.before(), to) && isReloaded(change.before(), to)) {
         staleness.markWhole(change.before(), to, csn);
       }
     }
@@ -42,7 +41,7 @@ record KeptTables(Tables tables, Staleness staleness, Steps steps) {
       boolean moved = earlier.stream().noneMatch(was -> was.target().equals(to.target()));
       if (((moved && !change.has(Alteration.CreateTable.class))
               || (keepsRows() && changesKindOfValue(change)))
-          && reloads(to)) {
+          && isReloaded(change.table(), to)) {
         staleness.mark(change.table(), to.target(), csn);
       }
       reshape(change, to);
@@ -60,8 +59,9 @@ record KeptTables(Tables tables, Staleness staleness, Steps steps) {
                 .filter(known -> csn >= known.since() && csn >= known.cut())
                 .filter(known -> !outline(known.definition()).equals(outline(table)))
                 .isPresent();
-    if (changed && reloads(to)) {
+    if (changed && isReloaded(table, to)) {
       staleness.mark(table, to.target(), csn);
+      reloads.disturb(table, csn);
     }
   }
 
@@ -82,8 +82,7 @@ record KeptTables(Tables tables, Staleness staleness, Steps steps) {
     // A partitioned table is altered too, though only its partitions may have targets.
     if (change.has(Alteration.CreateTable.class)
         || (!ofColumns.isEmpty() && !tables.target().isEmpty(to.target()))) {
-      TableDefinition layout =
-          new RowMapping(table, to.rule(), to.target(), null, tables.map().process()).output();
+      TableDefinition layout = tables.layout(table, to);
       steps.add((unused, ledger) -> keeper.shape(to.target(), layout, ofColumns));
     }
   }
@@ -109,7 +108,7 @@ record KeptTables(Tables tables, Staleness staleness, Steps steps) {
   }
 
   /** Says so if it should, and cannot. */
-  private boolean reloads(Destination to) {
+  private boolean isReloaded(TableDefinition table, Destination to) {
     boolean reachable = tables.loading().reaches(tables.capture());
     if (keepsRows() && !reachable) {
       tables
@@ -121,7 +120,7 @@ record KeptTables(Tables tables, Staleness staleness, Steps steps) {
                   + Position.format(steps.place().csn())
                   + ", and the source is not in this cluster to load them from.");
     }
-    return keepsRows() && reachable;
+    return keepsRows() && reachable && reloads.mayReload(table, to);
   }
 
   private static Map<String, DataType> outline(TableDefinition table) {

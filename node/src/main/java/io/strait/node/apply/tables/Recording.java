@@ -11,7 +11,7 @@ import io.strait.persistence.change.TableDefinition;
 import java.util.List;
 
 /** Follows a change to a table for a target that keeps records, which carry their own columns. */
-record Recording(Tables tables, Staleness staleness, Feeds feeds, Steps steps) {
+record Recording(Tables tables, Staleness staleness, Reloads reloads, Feeds feeds, Steps steps) {
   void follow(Entry.Ddl change) {
     TableDefinition table = change.table();
     TableMemory memory = tables.memory();
@@ -51,7 +51,9 @@ record Recording(Tables tables, Staleness staleness, Feeds feeds, Steps steps) {
         memory.learn(table, to.target(), csn);
       }
       if ((stale || lacksRows) && tables.loading().reaches(tables.capture())) {
-        staleness.mark(table, to.target(), csn);
+        if (reloads.mayReload(table, to)) {
+          staleness.mark(table, to.target(), csn);
+        }
       } else if (lacksRows) {
         tables
             .run()

@@ -10,7 +10,6 @@ import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
 import io.strait.node.load.Snapshot;
-import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.run.Phase;
 import io.strait.node.run.Run;
@@ -42,6 +41,7 @@ final class Reloads implements AutoCloseable {
   private final Staleness staleness;
   private final Run run;
   private @Nullable Reload reload;
+  private @Nullable InlineReload inline;
   private @Nullable ReloadPlan plan;
   private HeldChanges held = new HeldChanges();
 
@@ -70,7 +70,7 @@ final class Reloads implements AutoCloseable {
 
   /** Takes a change of a stale table. One from before the snapshot began is in it. */
   void hold(Entry.RowChange change, Place place) {
-    if (reload != null) {
+    if (reload != null || inline != null) {
       held.add(place, change);
     }
   }
@@ -140,29 +140,40 @@ final class Reloads implements AutoCloseable {
 
   private boolean start(long csn) {
     if (tables.keepsRecords()) {
-      loadInline();
-      return true;
+      return advanceInline(csn);
     } else if (memory.stale().stream().allMatch(state -> state.since() <= csn)) {
       reload = new Reload(tables.capture(), supply(), tables.map(), run);
     }
     return false;
   }
 
-  /** A target that keeps records has one session, and no shapes that could be out of step. */
-  private void loadInline() {
-    Loading.Supply supply = supply();
-    try (SourceDatabase source = supply.source().get();
-        Snapshot snapshot = Reload.snapshotOfAll(source, tables.capture())) {
-      ReloadPlan whole = ReloadPlan.of(snapshot, supply.upstream(), tables, staleness);
-      Refill refill = new Refill(whole, snapshot, supply.target(), supply, tables.map(), run);
-      refill.copy(
-          () -> {
-            if (run.stopping()) {
-              throw new Fault(Code.PLAN_OUTDATED, "The load was broken off.", "");
-            }
-          });
-      refill.finish(tables.capture(), snapshot.cut()).forEach(memory::put);
+  /**
+   * A handler has no shapes that could be out of step, so it can be loaded at once. But a table
+   * that keeps its earlier rows must first have had every delete before the cut.
+   */
+  private boolean advanceInline(long csn) {
+    if (inline == null) {
+      inline = new InlineReload(tables, supply());
     }
+    long cut = inline.cut();
+    if (disturbedAt >= cut) {
+      end();
+      return false;
+    } else if (csn < cut && memory.stale().stream().anyMatch(this::keepsEarlierRows)) {
+      return false;
+    }
+    try {
+      inline.finish(staleness, held, csn).forEach(memory::put);
+    } finally {
+      end();
+    }
+    return true;
+  }
+
+  private boolean keepsEarlierRows(TableState state) {
+    return tables.destinations(state.definition().lineage()).stream()
+        .anyMatch(
+            to -> to.target().equals(state.target()) && tables.merges(state.definition(), to));
   }
 
   private void retryAfter(Fault failure) {
@@ -201,6 +212,7 @@ final class Reloads implements AutoCloseable {
     if (!marked.isEmpty()) {
       run.gauge().enter(Phase.LOADING);
       supply.target().commitLoad(marked);
+      supply.target().publishCommitted(); // the request is forgotten from here on
       marked.forEach(memory::put);
     }
     lastRequest = steering.lastReload();
@@ -239,19 +251,19 @@ final class Reloads implements AutoCloseable {
 
   /** Says so if the target holds rows that a reload could neither delete nor find. */
   boolean mayReload(TableDefinition table, Destination to) {
-    if (tables.keepsRecords()
+    if (tables.target().onlyAppends()
         || tables.isMirror(table, to)
         || tables.target().isEmpty(to.target())) {
       return true;
     }
-    boolean merges = tables.findsRows(to);
+    boolean merges = tables.merges(table, to);
     if (!merges) {
       run.note(
           to.target()
               + " is not loaded afresh from "
               + table.name()
               + ", since "
-              + (staleness.keepsHistory(to)
+              + (to.rule().keepsHistory()
                   ? "it keeps a history."
                   : "it is no mirror, and has no key.")
               + " Its earlier rows stay as they are.");
@@ -267,6 +279,10 @@ final class Reloads implements AutoCloseable {
   private boolean end() {
     boolean committed = reload != null && reload.end();
     reload = null;
+    if (inline != null) {
+      inline.close();
+      inline = null;
+    }
     plan = null;
     disturbedAt = 0;
     early.close();

@@ -164,8 +164,8 @@ public final class Router implements AutoCloseable {
     reloads.disturb(change.before(), csn);
     reloads.disturb(table, csn);
     if (tables.keepsRecords()) {
-      new Recording(tables, staleness, feeds, pending).follow(change);
-      new KeptTables(tables, staleness, pending).follow(change);
+      new Recording(tables, staleness, reloads, feeds, pending).follow(change);
+      new KeptTables(tables, staleness, reloads, pending).follow(change);
     } else if (map.params().ddl().isOn()) {
       fence(table, csn, pending.sequence() - 1);
       new DdlFollower(tables, staleness, reloads, pending, change).follow();

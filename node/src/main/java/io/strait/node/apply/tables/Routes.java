@@ -120,7 +120,7 @@ final class Routes {
               .findFirst()
               .or(() -> renamed);
       TableDefinition asKnown = table.named(table.name(), lineage.subList(1, lineage.size()));
-      new KeptTables(tables, staleness, steps).meet(table, destination);
+      new KeptTables(tables, staleness, reloads, steps).meet(table, destination);
       Optional<TableState> stale = staleness.covering(asKnown, destination);
       if (stale.isPresent()) {
         staleness.join(asKnown, destination.target(), stale.get(), csn);
@@ -136,9 +136,10 @@ final class Routes {
 
   private Route suspended(TableDefinition table, Destination to) {
 
-    boolean merges = !tables.keepsRecords() && !tables.isMirror(table, to) && tables.findsRows(to);
+    boolean merges = tables.merges(table, to);
     boolean locked = merges && reloads.isWriting(table, to.target());
-    Feed feed = merges && !locked ? feeds.lenient().open(table, to, null) : null;
+    Feeds lenient = tables.keepsRecords() ? feeds : feeds.lenient(); // a handler is so by itself
+    Feed feed = merges && !locked ? lenient.open(table, to, null) : null;
     return new Route(to, feed, TableState.STALE, locked);
   }
 

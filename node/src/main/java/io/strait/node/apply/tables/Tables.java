@@ -6,6 +6,7 @@ import io.strait.node.apply.Loading;
 import io.strait.node.apply.Target;
 import io.strait.node.run.Run;
 import io.strait.node.transform.Destination;
+import io.strait.node.transform.RowMapping;
 import io.strait.node.transform.TableMap;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -36,6 +37,19 @@ record Tables(
   boolean findsRows(Destination to) {
     return !to.rule().keepsHistory()
         && target.describe(to.target()).filter(shape -> !shape.key().isEmpty()).isPresent();
+  }
+
+  /** Whether a reload leaves the target's rows where they are, and overwrites them by key. */
+  boolean merges(TableDefinition table, Destination to) {
+    if (target.onlyAppends() || to.rule().keepsHistory() || isMirror(table, to)) {
+      return false;
+    }
+    return keepsRecords() ? !layout(table, to).key().isEmpty() : findsRows(to);
+  }
+
+  /** The columns of a handler's table. */
+  TableDefinition layout(TableDefinition table, Destination to) {
+    return new RowMapping(table, to.rule(), to.target(), null, map.process()).output();
   }
 
   /** A pipeline knows all that feed it, so there it is enough that no other table does. */

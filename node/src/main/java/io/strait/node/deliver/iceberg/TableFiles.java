@@ -60,14 +60,20 @@ final class TableFiles implements Closeable {
       removed.add(position);
     }
 
+    /** Since the last snapshot. */
+    boolean isRemoved(int position) {
+      return removed.contains(position);
+    }
+
+    RoaringBitmap gone(ParquetParts parquet) {
+      RoaringBitmap gone = removed.clone();
+      deletes.forEach(each -> parquet.readDeletes(each, file, gone));
+      return gone;
+    }
+
     private List<DeleteFile> ownDeletes() {
       return deletes.stream().filter(ContentFileUtil::isFileScoped).toList();
     }
-  }
-
-  interface Finder {
-    /** It need not be one of those that were looked for. */
-    void found(List<@Nullable Object> key, Part part, int position);
   }
 
   private final Draft draft;
@@ -77,6 +83,7 @@ final class TableFiles implements Closeable {
   private List<Types.NestedField> key = List.of();
   private @Nullable List<Part> parts;
   private @Nullable DataWriter<StructLike> open;
+  private @Nullable KeySearch search;
 
   TableFiles(Draft draft, Supplier<String> newFile) {
     this.draft = draft;
@@ -85,8 +92,11 @@ final class TableFiles implements Closeable {
   }
 
   void keyBy(List<Types.NestedField> columns) {
-    if (!columns.equals(key)
-        && open == null
+    if (columns.equals(key)) {
+      return;
+    }
+    endSearch();
+    if (open == null
         && dropped.isEmpty()
         && parts != null
         && parts.stream().noneMatch(TableFiles::isChanged)) {
@@ -126,32 +136,10 @@ final class TableFiles implements Closeable {
     drop(parts());
   }
 
-  /** Shows the rows of every file that may have one of these keys. */
-  void find(List<List<@Nullable Object>> keys, Finder finder) {
-    if (keys.isEmpty()) {
-      return;
-    }
-    var range = new KeyRange(key, keys);
-    for (Part part : parts()) {
-      range
-          .filterFor(part.file)
-          .ifPresent(
-              filter -> {
-                RoaringBitmap gone = gone(part);
-                parquet.read(
-                    part.file,
-                    key,
-                    filter,
-                    (row, position) -> {
-                      if (!gone.contains(position)) {
-                        List<@Nullable Object> found = new ArrayList<>(key.size());
-                        for (int at = 0; at < key.size(); at++) {
-                          found.add(row.get(at, Object.class));
-                        }
-                        finder.found(found, part, position);
-                      }
-                    });
-              });
+  void find(List<List<@Nullable Object>> keys, KeySearch.Finder finder) {
+    if (!keys.isEmpty()) {
+      search = search != null ? search : new KeySearch(parquet, key);
+      search.find(parts(), keys, finder);
     }
   }
 
@@ -163,7 +151,7 @@ final class TableFiles implements Closeable {
   /** Moves the rows of these files into new ones. */
   void rewrite(List<Part> old, Consumer<StructLike> edit) {
     for (Part part : old) {
-      RoaringBitmap gone = gone(part);
+      RoaringBitmap gone = part.gone(parquet);
       readAll(
           part,
           (row, position) -> {
@@ -185,7 +173,7 @@ final class TableFiles implements Closeable {
           delta.addRows(part.file);
         }
         if (!part.removed.isEmpty()) {
-          delta.addDeletes(parquet.writeDeletes(part.file, gone(part)));
+          delta.addDeletes(parquet.writeDeletes(part.file, part.gone(parquet)));
           part.ownDeletes().forEach(delta::removeDeletes);
         }
       }
@@ -211,6 +199,7 @@ final class TableFiles implements Closeable {
 
   @Override
   public void close() throws IOException {
+    endSearch();
     if (open != null) {
       open.close();
     }
@@ -221,12 +210,14 @@ final class TableFiles implements Closeable {
   }
 
   private void addSnapshot(SnapshotUpdate<?> update) {
+    endSearch();
     draft.add(update);
     dropped.clear();
     parts = null;
   }
 
   private void drop(List<Part> old) {
+    endSearch();
     planned().removeAll(new HashSet<>(old));
     for (Part part : old) {
       if (part.isNew) {
@@ -237,10 +228,11 @@ final class TableFiles implements Closeable {
     }
   }
 
-  private RoaringBitmap gone(Part part) {
-    RoaringBitmap gone = part.removed.clone();
-    part.deletes.forEach(deletes -> parquet.readDeletes(deletes, part.file, gone));
-    return gone;
+  private void endSearch() {
+    if (search != null) {
+      search.close();
+      search = null;
+    }
   }
 
   private void seal() {

@@ -8,11 +8,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -21,6 +23,8 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -33,13 +37,17 @@ final class Brokers implements AutoCloseable {
       Map.of(
           "max.block.ms", "20000",
           "request.timeout.ms", "15000",
-          "transaction.timeout.ms", "60000",
           "batch.size", "65536",
           "buffer.memory", "33554432",
           "max.request.size", "33554432",
           "compression.type", "none",
           "enable.metrics.push", "false",
           "metric.reporters", "");
+
+  private static final String TIMEOUT = ProducerConfig.TRANSACTION_TIMEOUT_CONFIG;
+
+  /** Kafka's default for {@code transaction.max.timeout.ms}. */
+  private static final String USUAL_LONGEST = "900000";
 
   private final Map<String, Object> settings = new HashMap<>(USUAL);
   private final Scope scope;
@@ -79,9 +87,31 @@ final class Brokers implements AutoCloseable {
     return admin;
   }
 
+  /** Unless the properties say otherwise, the longest that the broker allows. */
+  Duration transactionTimeout() {
+    if (!settings.containsKey(TIMEOUT)) {
+      settings.put(TIMEOUT, longestTransaction().orElse(USUAL_LONGEST));
+    }
+    return Duration.ofMillis(number(TIMEOUT));
+  }
+
+  /** Empty if the broker does not tell this login. */
+  private Optional<String> longestTransaction() {
+    String id = answer(admin().describeCluster().nodes()).iterator().next().idString();
+    var broker = new ConfigResource(ConfigResource.Type.BROKER, id);
+    try {
+      return Optional.ofNullable(answer(admin().describeConfigs(List.of(broker)).all()).get(broker))
+          .map(config -> config.get("transaction.max.timeout.ms"))
+          .map(ConfigEntry::value);
+    } catch (AuthorizationException unseen) {
+      return Optional.empty();
+    }
+  }
+
   KafkaProducer<byte[], byte[]> producer() {
     Map<String, Object> own = new HashMap<>(settings);
     own.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, identity);
+    own.put(TIMEOUT, Long.toString(transactionTimeout().toMillis()));
     var made = new KafkaProducer<>(own, new ByteArraySerializer(), new ByteArraySerializer());
     endWith(() -> made.close(Duration.ZERO));
     return made;

@@ -21,7 +21,6 @@ import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.change.Row;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
@@ -132,8 +131,9 @@ final class KafkaHandler implements Handler {
               requireNonNull(producer),
               requireNonNull(checkpoints),
               setup.owner().epoch(),
-              Duration.ofMillis(brokers.number("transaction.timeout.ms")),
-              state);
+              Publication.Limits.of(brokers.transactionTimeout()),
+              state,
+              setup.notes());
       spool.readCommitted(
           lane, (data, from, length) -> publication.add(Outgoing.read(data, from, length)));
       publication.finish();

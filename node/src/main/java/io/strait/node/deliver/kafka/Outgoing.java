@@ -18,6 +18,7 @@ record Outgoing(
     String topic,
     byte @Nullable [] key,
     byte[] value,
+    long csn,
     long event,
     int record,
     @Nullable TableName loaded,
@@ -30,6 +31,7 @@ record Outgoing(
         topic,
         key,
         value,
+        place.csn(),
         place.event(),
         place.record(),
         change.isLoaded() ? change.shape().table() : null,
@@ -42,6 +44,7 @@ record Outgoing(
         in.readString(),
         in.readBoolean() ? in.readBytes(in.readInt()) : null,
         in.readBytes(in.readInt()),
+        in.readLong(),
         in.readLong(),
         in.readInt(),
         in.readBoolean() ? new TableName(in.readString(), in.readString()) : null,
@@ -61,6 +64,7 @@ record Outgoing(
     }
     out.writeInt(value.length);
     out.writeBytes(value);
+    out.writeLong(csn);
     out.writeLong(event);
     out.writeInt(record);
     out.writeBoolean(loaded != null);

@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.strait.node.apply.Checkpoint;
 import io.strait.node.deliver.DeliveryState;
+import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -21,34 +25,50 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sends what is committed, with its state, in one Kafka transaction.
  *
- * <p>What would outlast the transaction's time-out is cut into several. Each but the last keeps the
- * old checkpoint, and says how far the trail has been delivered beyond it, which the next owner
- * then skips. A load cannot be resumed, so its table is recorded as having records, and is
- * truncated before it is loaded again.
+ * <p>What takes long is cut into several: between source transactions, and within one only if the
+ * broker would abort it. Each but the last keeps the old checkpoint, and says how far the trail has
+ * been delivered beyond it, which the next owner then skips. A load cannot be resumed, so its table
+ * is recorded as having records, and is truncated before it is loaded again.
  */
 final class Publication {
+  /** After how long a Kafka transaction ends between two source transactions, and within one. */
+  record Limits(Duration between, Duration within) {
+    /** For what the producer still buffers, and the commit: Kafka's usual delivery.timeout.ms. */
+    private static final Duration TO_COMMIT = Duration.ofMinutes(2);
+
+    static Limits of(Duration timeout) {
+      return new Limits(
+          timeout.dividedBy(100),
+          Collections.max(List.of(timeout.dividedBy(2), timeout.minus(TO_COMMIT))));
+    }
+  }
+
   private final Producer<byte[], byte[]> producer;
   private final Checkpoints checkpoints;
   private final long epoch;
-  private final long longestNanos;
+  private final Limits limits;
+  private final Consumer<String> notes;
   private final DeliveryState next;
   private final Set<TableName> loaded = new HashSet<>();
   private final AtomicReference<@Nullable RuntimeException> refusal = new AtomicReference<>();
   private Checkpoints.Ahead ahead;
   private boolean indivisible;
   private long begunAt;
+  private long csn = -1;
 
   Publication(
       Producer<byte[], byte[]> producer,
       Checkpoints checkpoints,
       long epoch,
-      Duration timeout,
-      DeliveryState next) {
+      Limits limits,
+      DeliveryState next,
+      Consumer<String> notes) {
     this.producer = producer;
     this.checkpoints = checkpoints;
     this.epoch = epoch;
     this.next = next;
-    longestNanos = timeout.toNanos() / 4;
+    this.limits = limits;
+    this.notes = notes;
     ahead = checkpoints.ahead();
     begin();
   }
@@ -62,10 +82,18 @@ final class Publication {
     // The halves of a key update share one place, and cannot be told apart later.
     boolean sharesPlace =
         table == null && ahead.covers(reached, outgoing.event(), outgoing.record());
-    if (System.nanoTime() - begunAt > longestNanos && !sharesPlace && !indivisible) {
+    boolean between = loaded.isEmpty() && outgoing.csn() != csn;
+    Duration limit = between ? limits.between() : limits.within();
+    if (System.nanoTime() - begunAt > limit.toNanos() && !sharesPlace && !indivisible) {
       commit(soFar());
       begin();
+      if (!between) {
+        notes.accept(
+            (table == null ? "The transaction at " + Position.format(csn) : "The load of " + table)
+                + " would outlast Kafka's transaction time-out, so consumers see it in parts.");
+      }
     }
+    csn = outgoing.csn();
     if (table == null) {
       requireNonNull(reached);
       ahead =

@@ -16,6 +16,7 @@ import io.strait.node.testing.TestRestCatalog;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -79,17 +80,17 @@ class DeliveryIT {
 
       try (var work = new Work(() -> change(source))) {
         TestNode killed = cluster.hostOf("r_parquet");
-        work.awaitMore();
+        work.burst();
         killed.kill();
         cluster.hostOf("r_parquet");
         cluster.startAll();
         TestNode frozen = cluster.hostOf("r_parquet");
-        work.awaitMore();
+        work.burst();
         frozen.freeze();
         cluster.hostOf("r_parquet");
         catchUp(cluster);
+        work.burst();
         frozen.thaw();
-        work.awaitMore();
       }
       TestCluster.await("all is delivered").untilAsserted(() -> catchUp(cluster));
       assertThat(cluster.run("view hive r_parquet, table lake.note"))
@@ -288,20 +289,25 @@ class DeliveryIT {
     return List.copyOf(rows.values());
   }
 
-  /** Changes the source ten times a second. */
-  private final class Work implements AutoCloseable {
+  /**
+   * Changes the source ten times a second, in bursts. They have an end, or on a busy machine the
+   * backlog would grow with the wait for it.
+   */
+  private static final class Work implements AutoCloseable {
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
-    private final Future<?> running;
+    private final Runnable round;
 
     Work(Runnable round) {
-      running = thread.scheduleWithFixedDelay(round, 0, 100, TimeUnit.MILLISECONDS);
+      this.round = round;
     }
 
-    void awaitMore() {
-      int enough = rounds.get() + 8;
-      TestCluster.await("the source changes")
-          .failFast(running::isDone)
-          .until(() -> rounds.get() >= enough);
+    /** Returns in the midst of it. */
+    void burst() throws Exception {
+      List<Future<?>> made = new ArrayList<>();
+      for (int i = 0; i < 24; i++) {
+        made.add(thread.schedule(round, 100L * i, TimeUnit.MILLISECONDS));
+      }
+      made.get(12).get();
     }
 
     @Override

@@ -39,6 +39,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What changes make of a table's rows, columns and files. */
 class TableRowsTest {
@@ -59,6 +60,7 @@ class TableRowsTest {
   void restoreLimits() {
     System.clearProperty("strait.iceberg.merge");
     System.clearProperty("strait.iceberg.spool");
+    System.clearProperty("strait.iceberg.scans");
   }
 
   @Test
@@ -70,6 +72,7 @@ class TableRowsTest {
     List<String[]> bag = new ArrayList<>();
     try (DeliveryTarget target = claimed("icebergTableProperties=t.properties")) {
       for (int round = 1; round <= 20; round++) {
+        System.setProperty("strait.iceberg.scans", "" + round % 3);
         for (int i = 0; i < 60; i++) {
           changeKeyed(target, keyed, random);
           if (i % 5 == 0) {
@@ -105,8 +108,9 @@ class TableRowsTest {
   }
 
   @ParameterizedTest
-  @org.junit.jupiter.params.provider.ValueSource(strings = {"1", "1000000"})
-  void aKeyHasTwoRowsOnlyWithinATransaction(String memory) throws Exception {
+  @CsvSource({"1, 2", "1000000, 12"})
+  void aKeyHasTwoRowsOnlyWithinATransaction(String memory, String scans) throws Exception {
+    System.setProperty("strait.iceberg.scans", scans);
     System.setProperty("strait.iceberg.merge", memory);
     try (DeliveryTarget target = claimed("")) {
       Stream.of("1", "2", "3", "7", "8", "9").forEach(id -> insert(target, NOTE, id, id, "old"));
@@ -166,6 +170,7 @@ class TableRowsTest {
       "😀 and more than sixteen"
     };
     TableDefinition all = table("all", columns.toArray(Column[]::new));
+    TableDefinition indexed = table("indexed", columns.toArray(Column[]::new));
     List<TableDefinition> keyed =
         columns.stream()
             .map(
@@ -174,12 +179,14 @@ class TableRowsTest {
                         .with(List.of(key), List.of(key.name())))
             .toList();
     try (DeliveryTarget target = claimed("")) {
-      insert(target, all, values);
-      insert(target, all, values);
+      Stream.of(all, all, indexed).forEach(table -> insert(target, table, values));
       IntStream.range(0, values.length).forEach(at -> insert(target, keyed.get(at), values[at]));
       publish(target, 1);
       delete(target, all, values);
       IntStream.range(0, values.length).forEach(at -> delete(target, keyed.get(at), values[at]));
+      publish(target, 2);
+      System.setProperty("strait.iceberg.scans", "0");
+      delete(target, indexed, values);
       values[7] = "infinity";
       assertThatThrownBy(() -> insert(target, all, values))
           .isInstanceOf(Rejection.class)
@@ -187,8 +194,9 @@ class TableRowsTest {
       assertThatThrownBy(() -> delete(target, BAG, "a", ABSENT))
           .isInstanceOf(Rejection.class)
           .hasMessageContaining("ADD TRANDATA");
-      publish(target, 2);
+      publish(target, 3);
     }
+    assertThat(lake("indexed").dataFiles()).isZero();
     assertThat(
             lake("all")
                 .rows(

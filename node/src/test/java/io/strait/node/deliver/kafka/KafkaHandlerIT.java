@@ -27,6 +27,7 @@ import io.strait.node.testing.TestKafka;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -117,32 +118,49 @@ class KafkaHandlerIT {
   }
 
   @Test
-  void aTransactionThatWasCutIsResumedWhereItBrokeOff() {
+  void aSourceTransactionIsCutOnlyAtTheBrokersLimitAndResumedWhereItBrokeOff() {
     var owner = new Owner("c", name, 1);
+    List<String> notes = new ArrayList<>();
     Map<String, String> settings = ProducerProps.parse("p", kafka.servers());
     try (var brokers = new Brokers(settings, owner, new Scope())) {
       var topics = new Topics(brokers, note -> {});
       var producer = brokers.producer();
       producer.initTransactions();
       var whole = new DeliveryState(checkpoint(1), "", List.of(), Map.of());
-      var cutOften =
-          new Publication(
-              producer,
-              new Checkpoints(brokers, topics.ofCheckpoints(owner)),
-              1,
-              Duration.ZERO,
-              whole);
-      for (int record = 1; record <= 3; record++) {
-        byte[] id = Integer.toString(record).getBytes(UTF_8);
-        cutOften.add(
-            new Outgoing(topics.of("shop." + name).name(), id, id, 1, record, null, false));
-      }
-      producer.flush();
+      var checkpoints = new Checkpoints(brokers, topics.ofCheckpoints(owner));
+      Duration within = Publication.Limits.of(brokers.transactionTimeout()).within();
+      assertThat(within).as("the broker allows 20").hasMinutes(18);
+      // The source transactions are 1 to 2, and 3 to 5.
+      java.util.function.BiConsumer<Duration, Integer> send =
+          (limit, records) -> {
+            var limits = new Publication.Limits(Duration.ZERO, limit);
+            var publication = new Publication(producer, checkpoints, 1, limits, whole, notes::add);
+            for (int record = 1; record <= records; record++) {
+              byte[] id = Integer.toString(record).getBytes(UTF_8);
+              publication.add(
+                  new Outgoing(
+                      topics.of("shop." + name).name(),
+                      id,
+                      id,
+                      record / 3,
+                      1,
+                      record,
+                      null,
+                      false));
+            }
+            producer.flush();
+          };
+      send.accept(within, 5);
+      producer.abortTransaction();
+      assertThat(keys()).containsExactlyInAnyOrder("1", "2");
+      assertThat(notes).isEmpty();
+      send.accept(Duration.ZERO, 4);
+      assertThat(notes).singleElement().asString().contains("in parts");
     }
     try (DeliveryTarget next = handler(BRIEF, "", 2)) {
       assertThat(next.claim().checkpoint()).isNull();
-      assertThat(keys()).containsExactlyInAnyOrder("1", "2");
-      for (int record = 1; record <= 4; record++) {
+      assertThat(keys()).containsExactlyInAnyOrder("1", "2", "3");
+      for (int record = 1; record <= 5; record++) {
         next.change(
             table.name(),
             new Entry.RowChange(table, Entry.Operation.INSERT, null, row("" + record, "x")),
@@ -150,7 +168,7 @@ class KafkaHandlerIT {
       }
       publish(next, 1);
     }
-    assertThat(keys()).containsExactlyInAnyOrder("1", "2", "3", "4");
+    assertThat(keys()).containsExactlyInAnyOrder("1", "2", "3", "4", "5");
   }
 
   @Test
