@@ -10,7 +10,10 @@ import io.strait.config.names.TablePattern;
 import io.strait.config.names.TablePatterns;
 import io.strait.node.apply.TargetDatabase;
 import io.strait.node.capture.Selection;
+import io.strait.node.catalog.CatalogEvent;
+import io.strait.node.catalog.StoredConnection;
 import io.strait.node.database.Endpoint;
+import io.strait.node.security.Vault;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,5 +105,14 @@ record Pipeline(String name, Endpoint from, Endpoint to, Selection selection, bo
 
   private static String lines(String before, List<TablePattern> patterns, String after) {
     return patterns.stream().map(pattern -> before + pattern + after + "\n").collect(joining());
+  }
+
+  /** They replace any of the same names. */
+  List<CatalogEvent> connectionsSaved(Vault vault) {
+    return List.of(
+        new CatalogEvent.ConnectionSaved(
+            StoredConnection.seal(sourceConnection(), from, vault), true),
+        new CatalogEvent.ConnectionSaved(
+            StoredConnection.seal(targetConnection(), to, vault), true));
   }
 }

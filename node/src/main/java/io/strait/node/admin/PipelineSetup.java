@@ -211,12 +211,7 @@ final class PipelineSetup {
     if (!newParams.isEmpty() || !toEmpty.isEmpty()) {
       control.stop(groups(before), new Results());
     }
-    services
-        .catalog()
-        .propose(
-            List.of(
-                saved(pipeline.sourceConnection(), pipeline.from()),
-                saved(pipeline.targetConnection(), pipeline.to())));
+    services.catalog().propose(pipeline.connectionsSaved(services.vault()));
     services.params().save(newParams);
     services.catalog().propose(new CatalogEvent.TrailClaimed(pipeline.name(), pipeline.extract()));
     String capture = registeredExtract().capture();
@@ -269,10 +264,5 @@ final class PipelineSetup {
     return Pipeline.processesOf(pipeline.name()).stream()
         .flatMap(name -> Stream.ofNullable(catalog.groups().get(name)))
         .toList();
-  }
-
-  private CatalogEvent saved(String name, Endpoint endpoint) {
-    return new CatalogEvent.ConnectionSaved(
-        StoredConnection.seal(name, endpoint, services.vault()), true);
   }
 }

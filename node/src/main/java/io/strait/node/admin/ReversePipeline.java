@@ -8,7 +8,6 @@ import io.strait.node.capture.SourceDatabase;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.CatalogEvent;
 import io.strait.node.catalog.Group;
-import io.strait.node.catalog.StoredConnection;
 import io.strait.node.cluster.Incarnation;
 import io.strait.node.cutover.Reversal;
 import io.strait.node.cutover.WayBack;
@@ -75,11 +74,7 @@ final class ReversePipeline implements WayBack {
   @Override
   public void register(Reversal reversal) {
     Pipeline pipeline = pipeline(reversal);
-    services
-        .catalog()
-        .propose(
-            List.of(
-                saved(pipeline.sourceConnection(), from), saved(pipeline.targetConnection(), to)));
+    services.catalog().propose(pipeline.connectionsSaved(services.vault()));
     services
         .params()
         .save(
@@ -144,11 +139,6 @@ final class ReversePipeline implements WayBack {
 
   private Pipeline pipeline(Reversal reversal) {
     return new Pipeline(name, from, to, reversal.selection(), false);
-  }
-
-  private CatalogEvent saved(String connection, Endpoint endpoint) {
-    return new CatalogEvent.ConnectionSaved(
-        StoredConnection.seal(connection, endpoint, services.vault()), true);
   }
 
   private InputException taken(String reason) {
