@@ -80,7 +80,7 @@ public final class LoginCommands {
     table.add(
         "ADD SCHEMATRANDATA",
         "schema [, ALLCOLS]",
-        "Does so for the tables that a schema has now",
+        "Does so for a schema's tables",
         in -> new AddTrandata(withOptions(in, schema(in))));
     table.add(
         "INFO TRANDATA",

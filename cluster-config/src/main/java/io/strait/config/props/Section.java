@@ -96,12 +96,13 @@ final class Section {
         .orElse(advice);
   }
 
+  /** Zero counts as not given. */
   long size(String name, long otherwise) {
     Map<String, Long> units =
         Map.of("b?|bytes?", 1L, "ki?b?", 1L << 10, "mi?b?", 1L << 20, "gi?b?", 1L << 30);
     return line(name)
-        .map(
-            line -> amount(line, units, 1, 1L << 40, "a size up to 1024g, such as 512k, 64m or 1g"))
+        .map(line -> amount(line, units, 1L << 40, "a size up to 1024g, such as 512k, 64m or 1g"))
+        .filter(size -> size > 0)
         .orElse(otherwise);
   }
 
@@ -116,15 +117,15 @@ final class Section {
             "d|days?", 86_400_000L);
     String what = "a time up to a year, such as 500ms, 30s, 5m or 1h";
     return Duration.ofMillis(
-        line(name).map(line -> amount(line, units, 0, LONGEST.toMillis(), what)).orElse(0L));
+        line(name).map(line -> amount(line, units, LONGEST.toMillis(), what)).orElse(0L));
   }
 
-  private static long amount(Line line, Map<String, Long> units, long min, long max, String what) {
+  private static long amount(Line line, Map<String, Long> units, long max, String what) {
     Matcher typed = AMOUNT.matcher(line.value().toLowerCase(Locale.ROOT));
     return units.entrySet().stream()
         .filter(unit -> typed.matches() && typed.group(2).matches(unit.getKey()))
         .map(unit -> (long) Math.ceil(Double.parseDouble(typed.group(1)) * unit.getValue()))
-        .filter(amount -> amount >= min && amount <= max)
+        .filter(amount -> amount <= max)
         .findFirst()
         .orElseThrow(() -> line.expected(what));
   }

@@ -30,6 +30,7 @@ class FilesIT {
         Records.props(
             """
             type=filewriter
+            maxFileSize=0
             format.fieldDelimiter=|
             format.metaColumnsTemplate=${optype}
             pathMappingTemplate=%s/out/${tableName}
@@ -70,6 +71,12 @@ class FilesIT {
             "I|1|old", "I|3|wider|7", "T|MISSING|MISSING|MISSING", "I|1|old|NULL", "I|3|wider|7");
     assertThat(lines("fresh")).containsExactly("I|4", "T|MISSING");
     assertThat(lines("memo")).containsExactly("D|1|MISSING|MISSING");
+
+    ends.run("dblogin useridalias @_src\nadd schematrandata public");
+    ends.source.execute(
+        "create table later (id int primary key, body text); insert into later values (5, 'whole'); delete from later");
+    ends.catchUp();
+    assertThat(lines("later")).containsExactly("I|5|whole", "D|5|whole");
   }
 
   /** MariaDB's log takes no barrier, and its extract may have passed the place of one already. */

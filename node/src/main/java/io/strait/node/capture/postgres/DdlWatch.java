@@ -169,7 +169,7 @@ final class DdlWatch {
               ("drop event trigger "
                       + name
                       + "; drop table if exists $;"
-                      + " drop function if exists $, $_tell, $_family, $_facts, $_base, $_has, $_wants, $_lineage")
+                      + " drop function if exists $, $_tell, $_family, $_facts, $_base, $_has, $_whole, $_wants, $_lineage")
                   .replace("$", ledger));
           OwnSchema.dropIfEmpty(open);
           return true;

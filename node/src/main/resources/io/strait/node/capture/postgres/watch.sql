@@ -64,6 +64,17 @@ begin
                  where prrelid = subject and pubname = $name);
 end $$;
 
+-- Whether a schema is as ADD SCHEMATRANDATA leaves it. Tables with no key say nothing of that.
+create function $ledger_whole(subject oid) returns boolean language plpgsql as $$
+begin
+  if exists (select from pg_class where relnamespace = subject and relkind = 'r'
+               and relreplident <> 'f' and $ledger_has(oid)) then
+    return false;
+  end if;
+  return exists (select from pg_class c join pg_index on indrelid = c.oid and indisprimary and indimmediate
+                 where relnamespace = subject and relreplident = 'f' and $ledger_has(c.oid));
+end $$;
+
 -- A domain comes down to the type that it is made from.
 create function $ledger_base(inout id oid, inout modifier integer) language plpgsql as $$
 declare
@@ -184,7 +195,7 @@ declare
   below oid;
 begin
   select told::jsonb -> 'now' into was from $ledger where kind = 'table' and id = subject for update;
-  select relkind, relpersistence, $identity has_identity, exists (
+  select relkind, relpersistence, relreplident, relnamespace, $identity has_identity, exists (
            select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid
              and deptype = 'e') of_extension
   into it from pg_class c where oid = subject;
@@ -202,7 +213,7 @@ begin
     delete from $ledger where kind = 'aside' and id = subject and turn = txid_current();
     followed := found;
     if not followed and not it.of_extension and $ledger_wants(subject) then
-      if not it.has_identity then
+      if not it.has_identity or (it.relreplident = 'd' and $ledger_whole(it.relnamespace)) then
         -- This statement's own event captures the table.
         execute format('alter table only %s replica identity full', subject::regclass);
         return;

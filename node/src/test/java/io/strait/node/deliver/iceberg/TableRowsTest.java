@@ -75,7 +75,7 @@ class TableRowsTest {
         System.setProperty("strait.iceberg.scans", "" + round % 3);
         for (int i = 0; i < 60; i++) {
           changeKeyed(target, keyed, random);
-          if (i % 5 == 0) {
+          if (round % 5 == 0 && i % 2 == 0) {
             changeBag(target, bag, random);
           }
         }
