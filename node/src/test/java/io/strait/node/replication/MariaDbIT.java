@@ -83,7 +83,8 @@ class MariaDbIT {
     source.execute(
         "create table odd (f float, t text, unique (t), unique (f, t)); insert into odd select -1e-60, group_concat(md5(seq)) from seq_1_to_500");
     replicate(source.url(), ends.target.url(), source.name() + ".*").succeeded();
-    source.execute("update odd set f = 1");
+    source.execute(
+        "update odd set f = 1; create table later (t text unique); insert into later select t from odd");
     source.execute(
         "alter table item add size enum('s','m') not null; insert into item values (1, '01:00', '123e4567-e89b-12d3-a456-426655440000', '', 'm')");
     ends.catchUp();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.strait.node.schema.TableShape.Index;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Alteration.SetDefault.Kind;
+import io.strait.persistence.change.DataType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Optional;
 /** Tells how one version of a table became the next, in an order that a target can follow. */
 final class Differences {
   private static final String SPARE_NAME = "strait_renamed";
+  private static final int LONGEST_INDEXED = 3072;
 
   private final SourceTable before;
   private final SourceTable after;
@@ -28,7 +30,7 @@ final class Differences {
       alterations.addAll(
           constraints(SourceColumn.logged(column.name(), column.type(), false), column));
     }
-    secondary(table).forEach(index -> alterations.add(described(index)));
+    secondary(table).forEach(index -> alterations.add(described(index, table)));
     return alterations;
   }
 
@@ -61,7 +63,7 @@ final class Differences {
     List<Index> kept = secondary(before).stream().map(this::renamed).toList();
     secondary(before).stream()
         .filter(index -> !secondary(after).contains(renamed(index)))
-        .forEach(index -> alterations.add(new Alteration.DropIndex(described(index))));
+        .forEach(index -> alterations.add(new Alteration.DropIndex(described(index, before))));
     before.columns().stream()
         .filter(column -> !survivors.containsKey(column.name()))
         .forEach(column -> alterations.add(new Alteration.DropColumn(column.name())));
@@ -81,7 +83,7 @@ final class Differences {
     alterations.addAll(constraints);
     secondary(after).stream()
         .filter(index -> !kept.contains(index))
-        .forEach(index -> alterations.add(described(index)));
+        .forEach(index -> alterations.add(described(index, after)));
     if (rewritten
         || (after.engine().equals("blackhole") && !before.engine().equals(after.engine()))) {
       alterations.add(new Alteration.Rewritten());
@@ -185,7 +187,7 @@ final class Differences {
     return table.indexes().stream().filter(index -> !key.equals(Optional.of(index))).toList();
   }
 
-  private static Alteration.AddIndex described(Index index) {
+  private static Alteration.AddIndex described(Index index, SourceTable table) {
     return new Alteration.AddIndex(
         index.name(),
         index.role() != Index.Role.PLAIN,
@@ -193,6 +195,19 @@ final class Differences {
         index.columns().stream()
             .map(column -> new Alteration.AddIndex.Part(column, false, false))
             .toList(),
-        index.parts().stream().allMatch(part -> part.prefix() == 0));
+        index.parts().stream().allMatch(part -> part.prefix() == 0 && fitsATree(part, table)));
+  }
+
+  /** MariaDB indexes a longer column by its hash. A target's B-tree would refuse some values. */
+  private static boolean fitsATree(Index.Part part, SourceTable table) {
+    int place = table.indexOf(part.column());
+    if (place < 0) {
+      return false;
+    }
+    DataType type = table.columns().get(place).column().type();
+    return switch (type.kind()) {
+      case TEXT, BYTES, JSON -> type.size() != DataType.UNSIZED && type.size() <= LONGEST_INDEXED;
+      default -> true;
+    };
   }
 }
