@@ -87,7 +87,9 @@ public final class H2Vendor implements Vendor {
             "select table_name from information_schema.tables where table_schema = ? and table_name like ?")
         .replaceAll(
             "^select owner, trigger_name from all_triggers .*", "select 1, 2 where ? = 'none'")
-        .replaceAll("(?s)^(create trigger|set transaction isolation) .*", "set @nothing = 1")
+        .replaceAll(
+            "(?s)^(create trigger(?! if not exists)|set transaction isolation) .*",
+            "set @nothing = 1")
         .replaceAll(
             "(?s)^update (\\S+) set (.*?) from (\\S+) \\1 where", "update $3 $1 set $2 where");
   }
