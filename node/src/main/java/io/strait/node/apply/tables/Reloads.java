@@ -60,7 +60,7 @@ final class Reloads implements AutoCloseable {
   }
 
   boolean isBusy() {
-    return !memory.stale().isEmpty();
+    return !memory.stale().isEmpty() || inline != null;
   }
 
   /** Whether another session may hold this table's rows. */

@@ -8,8 +8,10 @@ import io.strait.persistence.change.TableName;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -88,6 +90,16 @@ final class Checkpoints {
     commit(draft);
     warehouse.deleteFile(earlier);
     return last;
+  }
+
+  /**
+   * They are deleted once it is finished. They are listed, since a file that cannot be reached just
+   * now would be said not to exist.
+   */
+  boolean hasFilesOf(Publication publication) {
+    Set<String> names = new HashSet<>(warehouse.list(folder));
+    return publication.files().stream()
+        .allMatch(each -> names.contains(each.substring(each.lastIndexOf('/') + 1)));
   }
 
   OutputFile newFile() {

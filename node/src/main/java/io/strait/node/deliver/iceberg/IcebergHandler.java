@@ -48,7 +48,7 @@ final class IcebergHandler implements Handler {
   public DeliveryState claim() {
     try {
       Publication last = checkpoints.claim();
-      if (last.files().stream().allMatch(file -> warehouse.newInputFile(file).exists())) {
+      if (checkpoints.hasFilesOf(last)) {
         finish(last, true);
       }
       checkpoints.sweep();
