@@ -1,5 +1,6 @@
 package io.strait.config.syntax;
 
+import io.strait.config.InputException;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -46,7 +47,7 @@ public final class SqlLexer {
   }
 
   /** A quote or a comment that the text does not close. */
-  public static final class Unclosed extends RuntimeException {
+  static final class Unclosed extends RuntimeException {
     private Unclosed() {
       super("a quote or a comment is never closed", null, false, false);
     }
@@ -68,7 +69,12 @@ public final class SqlLexer {
 
   public static List<Token> all(String text, Flavor flavor) {
     var lexer = new SqlLexer(text, 0, flavor);
-    return Stream.generate(lexer::next).takeWhile(Objects::nonNull).toList();
+    try {
+      return Stream.generate(lexer::next).takeWhile(Objects::nonNull).toList();
+    } catch (Unclosed unclosed) {
+      throw new InputException(
+          "to this database the SQL has a quote or a comment that is never closed; close it");
+    }
   }
 
   /** Null at the end of the text. */

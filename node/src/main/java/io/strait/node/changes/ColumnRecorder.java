@@ -27,7 +27,14 @@ abstract class ColumnRecorder extends Recorder {
 
   abstract void replaceTriggers(Watched table, List<SqlColumn> columns);
 
-  abstract String rename(String entries, SqlColumn column, String to);
+  String rename(String entries, SqlColumn column, String to) {
+    return "alter table "
+        + entries
+        + " rename column "
+        + database.quote(column.name())
+        + " to "
+        + database.quote(to);
+  }
 
   /** Each takes the entries' quoted name and the column's definition. */
   abstract String add(String entries, String definition);

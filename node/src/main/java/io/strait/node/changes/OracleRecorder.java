@@ -106,16 +106,6 @@ final class OracleRecorder extends ColumnRecorder {
   }
 
   @Override
-  String rename(String entries, SqlColumn column, String to) {
-    return "alter table "
-        + entries
-        + " rename column "
-        + database.quote(column.name())
-        + " to "
-        + database.quote(to);
-  }
-
-  @Override
   String add(String entries, String definition) {
     return "alter table " + entries + " add (" + definition + ")";
   }

@@ -2,6 +2,7 @@ package io.strait.node.jdbc;
 
 import io.strait.node.database.Access;
 import io.strait.node.database.LinkSocket;
+import io.strait.node.database.LinkSocketFactory;
 import io.strait.node.database.LinkWatch;
 import io.strait.node.database.Owner;
 import io.strait.node.problem.Code;
@@ -44,7 +45,7 @@ public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
     this.access = access;
     this.vendor = vendor;
     url = vendor.parse(access.endpoint());
-    SessionSockets.LISTENER.set(
+    LinkSocketFactory.LISTENER.set(
         made -> {
           sockets.add(made);
           access.scope().add(ending);
@@ -59,7 +60,7 @@ public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
       access.scope().remove(ending);
       throw vendor.isTransient(e) ? fault(e) : refused(e);
     } finally {
-      SessionSockets.LISTENER.remove();
+      LinkSocketFactory.LISTENER.remove();
     }
     connection = opened;
     connected = true;
@@ -86,10 +87,6 @@ public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
     } catch (SQLException e) {
       throw fault(e);
     }
-  }
-
-  public <T> T transact(Sql.Work<T> work) {
-    return call(open -> Sql.inTransaction(open, work));
   }
 
   public void execute(String statement) {

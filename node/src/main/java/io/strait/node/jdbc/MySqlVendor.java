@@ -1,6 +1,7 @@
 package io.strait.node.jdbc;
 
 import io.strait.node.database.Endpoint;
+import io.strait.node.database.LinkSocketFactory;
 import io.strait.node.database.Owner;
 import io.strait.persistence.sql.Sql;
 import java.net.URL;
@@ -105,7 +106,7 @@ public final class MySqlVendor implements Vendor {
         url.properties(
             Map.of("connectTimeout", "5000"),
             Map.of(
-                "socketFactory", SessionSockets.class.getName(),
+                "socketFactory", LinkSocketFactory.class.getName(),
                 "socketTimeout", "15000", // until the session is set up
                 "allowLocalInfile", "false",
                 "permitRedirect", "false",

@@ -1,8 +1,10 @@
 package io.strait.node.jdbc;
 
 import io.strait.node.database.Endpoint;
+import io.strait.node.database.LinkSocketFactory;
 import io.strait.node.database.Owner;
 import io.strait.persistence.sql.Sql;
+import java.net.URL;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -116,7 +118,7 @@ public class SqlServerVendor implements Vendor {
                 "applicationName",
                 Labels.of(owner),
                 "socketFactoryClass",
-                SessionSockets.class.getName(),
+                LinkSocketFactory.class.getName(),
                 "socketTimeout",
                 "15000", // until the session is set up
                 "sendTimeAsDatetime",

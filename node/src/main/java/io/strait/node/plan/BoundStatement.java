@@ -34,7 +34,7 @@ final class BoundStatement {
   /** {@code names} are those of all the plan's variables, whether or not they have a value yet. */
   BoundStatement(String sql, Flavor flavor, Set<String> names, Map<String, String> variables) {
     this.flavor = flavor;
-    List<Token> tokens = tokens(sql, flavor);
+    List<Token> tokens = SqlLexer.all(sql, flavor);
     verb = tokens.isEmpty() ? "" : tokens.get(0).text().toLowerCase(Locale.ROOT);
     StringBuilder marked = new StringBuilder();
     int copied = 0;
@@ -64,15 +64,6 @@ final class BoundStatement {
       }
     }
     text = values.isEmpty() ? sql : marked.append(sql, copied, sql.length()).toString();
-  }
-
-  private static List<Token> tokens(String sql, Flavor flavor) {
-    try {
-      return SqlLexer.all(sql, flavor);
-    } catch (SqlLexer.Unclosed unclosed) {
-      throw new InputException(
-          "to this database the SQL has a quote or a comment that is never closed; close it");
-    }
   }
 
   /**

@@ -3,6 +3,7 @@ package io.strait.node.postgres;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.node.database.Endpoint;
+import io.strait.node.database.LinkSocketFactory;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import java.sql.Connection;

@@ -2,6 +2,7 @@ package io.strait.node.postgres;
 
 import io.strait.node.database.Access;
 import io.strait.node.database.LinkSocket;
+import io.strait.node.database.LinkSocketFactory;
 import io.strait.node.database.LinkWatch;
 import io.strait.node.database.Owner;
 import io.strait.node.problem.Fault;

@@ -8,7 +8,6 @@ import io.strait.node.apply.jdbc.RowAddresses.Scan;
 import io.strait.node.apply.jdbc.RowPlan.Binding;
 import io.strait.node.apply.jdbc.RowStatements.Change;
 import io.strait.node.database.Cascade;
-import io.strait.node.problem.Code;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
@@ -196,7 +195,7 @@ final class JdbcTableWriter implements TableWriter {
     for (Row identity : identities) {
       BitSet own = identity.columnsThatAre(Row.ABSENT);
       if (plan.match().stream().anyMatch(c -> own.get(c.index()) != absent.get(c.index()))) {
-        throw notAsSet();
+        throw Rejection.ofSet();
       }
     }
     return match;
@@ -246,14 +245,10 @@ final class JdbcTableWriter implements TableWriter {
       for (Update update : updates) {
         Row key = update.identity().select(matchColumns);
         if (old.contains(update.values().select(matchColumns).filledFrom(key))) {
-          throw notAsSet();
+          throw Rejection.ofSet();
         }
       }
     }
-  }
-
-  private static Rejection notAsSet() {
-    return new Rejection(Code.TARGET_REJECTED_ROW, "the changes do not apply as a set");
   }
 
   private static List<Slot> slots(List<Binding> columns) {

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.toSet;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.TargetDatabase;
+import io.strait.node.apply.tables.TableFaults;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.database.Access;
-import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Finding;
 import io.strait.node.schema.TableShape;
@@ -130,10 +130,7 @@ public final class JdbcTargetDatabase implements TargetDatabase {
       writing.commit();
     } catch (Rejection rejection) {
       writing.rollback();
-      throw new Fault(
-          Code.TARGET_TABLE_REFUSED,
-          Fault.sentence("The target's tables could not be emptied: " + rejection.getMessage()),
-          "Mend that, then try again.");
+      throw TableFaults.notEmptied(rejection);
     }
   }
 

@@ -6,6 +6,7 @@ import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.TargetDatabase;
+import io.strait.node.apply.tables.TableFaults;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.postgres.PostgresSourceDatabase;
 import io.strait.node.database.Access;
@@ -136,10 +137,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
       new Emptying(writing).empty(tables);
       writing.commit();
     } catch (Rejection rejection) {
-      throw new Fault(
-          Code.TARGET_TABLE_REFUSED,
-          Fault.sentence("The target's tables could not be emptied: " + rejection.getMessage()),
-          "Mend that, then try again.");
+      throw TableFaults.notEmptied(rejection);
     }
   }
 

@@ -104,6 +104,13 @@ public final class TableFaults {
         + " and its rows; DDLOPTIONS APPLYDROPS would drop a mirror.";
   }
 
+  public static Fault notEmptied(Rejection rejection) {
+    return new Fault(
+        Code.TARGET_TABLE_REFUSED,
+        Fault.sentence("The target's tables could not be emptied: " + rejection.getMessage()),
+        "Mend that, then try again.");
+  }
+
   static Fault refused(String change, Rejection rejection, String statements) {
     return new Fault(
         Code.SCHEMA_CHANGED,

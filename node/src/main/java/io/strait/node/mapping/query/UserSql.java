@@ -61,12 +61,7 @@ public final class UserSql {
   }
 
   static List<Token> tokens(String sql, SqlSpelling spelling) {
-    try {
-      return SqlLexer.all(sql, spelling.flavor());
-    } catch (SqlLexer.Unclosed unclosed) {
-      throw new InputException(
-          "to this database the SQL has a quote or a comment that is never closed; close it");
-    }
+    return SqlLexer.all(sql, spelling.flavor());
   }
 
   /** Every word and quoted name. */

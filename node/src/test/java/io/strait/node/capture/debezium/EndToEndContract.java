@@ -102,14 +102,15 @@ public abstract class EndToEndContract {
       while (!stop.get()) {
         int amount = 1 + random.nextInt(9);
         int rows = transfers.get() % 200 == 100 ? 2 * Connector.BATCH : 1;
-        session.transact(
+        Sql.Work<Integer> transfer =
             open -> {
               Sql.update(open, pay, -amount, random.nextInt(ACCOUNTS));
               for (int row = 0; row < rows; row++) {
                 Sql.update(open, "insert into " + schema + ".ledger values (?, 'paid')", amount);
               }
               return Sql.update(open, pay, amount, random.nextInt(ACCOUNTS));
-            });
+            };
+        session.call(open -> Sql.inTransaction(open, transfer));
         transfers.incrementAndGet();
         LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
       }

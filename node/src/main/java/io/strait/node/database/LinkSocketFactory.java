@@ -1,6 +1,5 @@
-package io.strait.node.postgres;
+package io.strait.node.database;
 
-import io.strait.node.database.LinkSocket;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -9,11 +8,11 @@ import java.util.function.Consumer;
 import javax.net.SocketFactory;
 
 /**
- * Hands the driver {@link LinkSocket}s. The driver makes its factory from a class name, so the
- * thread that connects learns of its socket through a thread-local listener.
+ * Hands a driver {@link LinkSocket}s. The driver makes its factory from a class name, so the thread
+ * that connects learns of its socket through a thread-local listener.
  */
 public final class LinkSocketFactory extends SocketFactory {
-  static final ThreadLocal<Consumer<LinkSocket>> LISTENER = new ThreadLocal<>();
+  public static final ThreadLocal<Consumer<LinkSocket>> LISTENER = new ThreadLocal<>();
 
   @Override
   public Socket createSocket() {
