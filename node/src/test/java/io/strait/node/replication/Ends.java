@@ -8,6 +8,7 @@ import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestPostgres;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -82,6 +83,26 @@ final class Ends implements AfterEachCallback {
 
   List<String> targetRows(String query) {
     return target.rows(query).stream().sorted().toList();
+  }
+
+  /**
+   * Starts to deliver the schema public, with the rows that it has, to the handler of this file.
+   */
+  void deliver(Path props, String maps) {
+    addConnections();
+    run("import params '" + props + "'");
+    extractParams("TABLE public.*;");
+    NODE.importParams(
+        replicat,
+        named(
+            "REPLICAT @_rep\nTARGETDB LIBFILE libggjava.so SET property=dirprm/@.props\n" + maps));
+    run(
+        """
+        add extract @_ext, tranlog, begin now
+        add exttrail ./dirdat/@, extract @_ext
+        add replicat @_rep, exttrail ./dirdat/@
+        start @_*
+        reload @_rep, table public.*""");
   }
 
   List<Reply.TableStats> tableStats() {

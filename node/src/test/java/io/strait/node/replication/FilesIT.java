@@ -36,24 +36,11 @@ class FilesIT {
             pathMappingTemplate=%s/out/${tableName}
             """
                 .formatted(folder)));
-    ends.addConnections();
-    ends.run("import params '" + props + "'");
-    ends.extractParams("TABLE public.*;");
-    Ends.NODE.importParams(
-        ends.replicat,
-        ends.named(
-            """
-            REPLICAT @_rep
-            TARGETDB LIBFILE libggjava.so SET property=dirprm/@.props
-            MAP public.*, TARGET lake.*, FILTER (id <> 2);
-            """));
-    ends.run(
+    ends.deliver(
+        props,
         """
-        add extract @_ext, tranlog, begin now
-        add exttrail ./dirdat/@, extract @_ext
-        add replicat @_rep, exttrail ./dirdat/@
-        start @_*
-        reload @_rep, table public.*""");
+            MAP public.*, TARGET lake.*, FILTER (id <> 2);
+            """);
     ends.catchUp();
     assertThat(lines("note")).containsExactly("I|1|old");
 

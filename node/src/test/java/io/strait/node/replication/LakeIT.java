@@ -40,15 +40,9 @@ class LakeIT {
         create table dated (id int primary key, day date)""");
     Path props = folder.resolve(ends.name + ".props");
     Files.writeString(props, Records.props("type=iceberg\nwarehouseLocation=" + folder));
-    ends.addConnections();
-    ends.run("import params '" + props + "'");
-    ends.extractParams("TABLE public.*;");
-    Ends.NODE.importParams(
-        ends.replicat,
-        ends.named(
-            """
-            REPLICAT @_rep
-            TARGETDB LIBFILE libggjava.so SET property=dirprm/@.props
+    ends.deliver(
+        props,
+        """
             MAP public.sale, TARGET lake.sale;
             MAP public.sieved, TARGET lake.sieved, FILTER (id <> 2);
             MAP public.dated, TARGET lake.dated, REPERROR (DEFAULT, DISCARD);
@@ -57,14 +51,7 @@ class LakeIT {
             MAP public.heap, TARGET lake.keyless;
             MAP public.pile, TARGET lake.keyless;
             MAP public.*, TARGET lake.*;
-            """));
-    ends.run(
-        """
-        add extract @_ext, tranlog, begin now
-        add exttrail ./dirdat/@, extract @_ext
-        add replicat @_rep, exttrail ./dirdat/@
-        start @_*
-        reload @_rep, table public.*""");
+            """);
     assertSame("note", "bag", "lax", "sale");
     assertThat(lake("idle").columns()).containsExactly("id int", "price decimal(6, 2)");
 
