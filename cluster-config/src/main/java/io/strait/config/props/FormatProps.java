@@ -99,7 +99,7 @@ public record FormatProps(
             marker(handler, "format.nullValueRepresentation", "NULL", field, line),
             marker(handler, "format.missingValueRepresentation", "MISSING", field, line),
             handler.text("format.keyValueDelimiter", "="),
-            handler.text("format.keyValuePairDelimiter", ","),
+            delimiter(handler, "format.keyValuePairDelimiter", ","),
             handler.flag("format.includeColumnNames", false),
             handler.flag("format.wrapStringsInQuotes", false)));
   }

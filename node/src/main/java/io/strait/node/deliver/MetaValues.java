@@ -99,10 +99,16 @@ public final class MetaValues {
       case ALL_TOKENS ->
           change.tokens().entrySet().stream()
               .map(token -> token.getKey() + lists.keyValueDelimiter() + token.getValue())
+              .map(pair -> escaped(pair, lists.pairDelimiter()))
               .collect(joining(lists.pairDelimiter()));
       case TOKEN -> token(change, meta.argument());
       default -> meta.argument();
     };
+  }
+
+  /** So that a token's value cannot pass for another token. */
+  private static String escaped(String pair, String delimiter) {
+    return pair.replace("\\", "\\\\").replace(delimiter, "\\" + delimiter);
   }
 
   static String opKey(FormatProps.OpKeys keys, Change.Kind kind) {

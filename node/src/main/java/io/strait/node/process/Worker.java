@@ -139,7 +139,9 @@ final class Worker implements Run {
         break;
       }
       if (fault.needsOperator()) {
-        services.report(name, "ABENDED. " + fault.describe());
+        // An owner that wakes from a freeze writes to the report of the one that replaced it.
+        String unless = fault.code() == Code.FENCED ? ", unless another node has taken over" : "";
+        services.report(name, "ABENDED" + unless + ". " + fault.describe());
         return fault;
       }
       boolean ranAWhile = System.nanoTime() - began > 5 * LONGEST_BACKOFF.toNanos();

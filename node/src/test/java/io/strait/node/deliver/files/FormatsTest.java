@@ -98,8 +98,8 @@ class FormatsTest {
 
   @Property(tries = 300, seed = "8")
   void anyTextSurvivesOnOneLine(@ForAll("awkward") String value) {
-    String delimited = line("format=delimitedtext", value);
-    String json = line("format=json_row", value);
+    String delimited = line("format=delimitedtext", inserted(value, Map.of()));
+    String json = line("format=json_row", inserted(value, Map.of()));
 
     assertThat(delimited).doesNotContain("\n", "\r");
     assertThat(Delivered.fields(delimited, '\u0001').subList(6, 8)).containsExactly("1", value);
@@ -108,10 +108,17 @@ class FormatsTest {
     assertThat(body.isJsonNull() ? null : body.getAsString()).isEqualTo(value);
   }
 
-  private static String line(String format, String value) {
+  @Test
+  void aTokensValueCannotPassForAnotherToken() {
+    String line = line("format=delimitedtext", inserted("", Map.of("user", "a\\,role=admin")));
+
+    assertThat(Delivered.fields(line, '\u0001').get(5)).isEqualTo("user=a\\\\\\,role=admin");
+  }
+
+  private static String line(String format, Change change) {
     var props = (FileProps) PropsParser.parse("", Records.props("type=hdfs\n" + format));
     var line = new Bytes();
-    TextFormats.of(props.format()).write(inserted(value), line);
+    TextFormats.of(props.format()).write(change, line);
     return line.toString();
   }
 
@@ -265,7 +272,7 @@ class FormatsTest {
       FileFormat format =
           FileFormat.of(
               (FileProps) PropsParser.parse("", Records.props("type=hdfs\nformat=" + kind)));
-      Change change = inserted("x");
+      Change change = inserted("x", Map.of());
       var record = new Bytes();
       format.write(change, record);
       for (boolean onlyAtClose : List.of(false, true)) {
@@ -300,13 +307,13 @@ class FormatsTest {
     };
   }
 
-  private static Change inserted(String value) {
+  private static Change inserted(String value, Map<String, String> tokens) {
     return new Change(
         new Shape(NOTES.name(), NOTES),
         Change.Kind.INSERT,
         null,
         row("1", value),
-        Map.of(),
+        tokens,
         Records.place(1, 1),
         Change.Part.WHOLE);
   }
