@@ -71,7 +71,7 @@ final class Progress {
 
   private static String counts(Load load) {
     return Amounts.count(load.rows())
-        + " rows, "
+        + (load.rows() == 1 ? " row, " : " rows, ")
         + load.tablesDone()
         + "/"
         + load.tables()

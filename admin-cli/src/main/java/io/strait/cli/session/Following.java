@@ -35,8 +35,12 @@ record Following(Client client, Printer printer) {
     }
     printer.answer(answer, command);
     if (!answer.as(Verification.class).equal()) {
+      String remedy =
+          command instanceof VerifyCommands.Repair
+              ? "RELOAD loads a table afresh"
+              : "VERIFY " + command.replicat() + ", REPAIR mends rows that differ";
       throw CliException.failed(
-          "the target of " + command.replicat() + " is not shown to equal its source");
+          "the target of " + command.replicat() + " is not shown to equal its source; " + remedy);
     }
   }
 }

@@ -33,8 +33,7 @@ final class UpkeepCommands {
         "INFO MASTERKEY");
     table.accept("reports trim themselves", "CLEANUP");
     table.accept("a replicat has one position", "SYNCHRONIZE");
-    table.accept(
-        "sequences are not replicated; set the target's before it takes writes", "FLUSH SEQUENCE");
+    table.accept("sequences are not replicated; CUTOVER sets the target's", "FLUSH SEQUENCE");
     table.refuse(
         "give the password in clear, in the file or to ADD CONNECTION; it is stored encrypted",
         "ENCRYPT");

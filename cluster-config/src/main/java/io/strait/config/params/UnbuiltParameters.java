@@ -64,7 +64,7 @@ final class UnbuiltParameters {
     table.noEffect(
         "SEQUENCE",
         FileKind.PROCESSES,
-        "sequences are not followed; set the target's before applications write to it",
+        "sequences are not followed; CUTOVER sets the target's",
         (draft, in, start) -> {
           in.spanLines();
           draft.tables(in);

@@ -69,8 +69,8 @@ public final class SchemaCopy {
             .toList();
     if (made.stream().anyMatch(table -> table.source().hasTriggersOrForeignKeys())) {
       notes.add(
-          "The source's foreign keys and triggers were not created on the target. Add them before"
-              + " an application writes there.");
+          "The source's foreign keys and triggers were not created on the target. CUTOVER adds"
+              + " the keys; add the triggers before an application writes there.");
     }
     List<TableName> created = made.stream().map(NewTable::name).toList();
     return new Result(created, afterLoad.statements(created, execution), List.copyOf(notes));
