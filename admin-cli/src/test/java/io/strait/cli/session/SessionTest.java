@@ -18,7 +18,10 @@ class SessionTest extends CliFixture {
   @BeforeEach
   void failWhatIsBad() {
     node.answers(
-        request -> request.body().contains("bad") ? Response.failure(400, "no") : Response.done());
+        request ->
+            request.command().command().contains("bad")
+                ? Response.failure(400, "no")
+                : Response.done());
   }
 
   @Test

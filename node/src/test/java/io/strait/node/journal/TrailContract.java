@@ -116,6 +116,22 @@ abstract class TrailContract {
   }
 
   @Test
+  void eventsThatShareCommitsLeaveOnlyTheLastSnapshots() throws InterruptedException {
+    try (TrailAppender writer = writer()) {
+      append(writer, 400);
+    }
+
+    String query = "select sequence_number from snapshot";
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(
+                        journal.<List<Long>>call(
+                            open -> Sql.list(open, query, row -> row.getLong(1))))
+                    .containsExactly(384L));
+  }
+
+  @Test
   void aNewWriterGoesOnAfterAPurgeAndAStaleOneIsRefused() throws InterruptedException {
     try (TrailAppender stale = writer();
         TrailAppender fresh = writer()) {

@@ -25,6 +25,7 @@ public final class LocalTrailSink implements TrailSink {
   private final CompletableFuture<TrailEvent> recovered = new CompletableFuture<>();
   private final CompletableFuture<String> stopped = new CompletableFuture<>();
   private final Queue<CompletableFuture<?>> awaited = new ConcurrentLinkedQueue<>();
+  private final Queue<TrailWriter.Append> waiting = new ConcurrentLinkedQueue<>();
   private final ActorRef<TrailWriter.Command> writer;
 
   public LocalTrailSink(String trail, TrailSignals signals, Parent parent)
@@ -50,7 +51,8 @@ public final class LocalTrailSink implements TrailSink {
     CompletableFuture<Void> stored = new CompletableFuture<>();
     awaited.add(stored);
     var unused = stored.thenRun(awaited::poll); // they are stored in order
-    writer.tell(new TrailWriter.Append(event, stored));
+    waiting.add(new TrailWriter.Append(event, stored));
+    writer.tell(new TrailWriter.Write(waiting));
     if (stopped.isDone()) {
       failAwaited();
     }

@@ -1,6 +1,9 @@
 package io.strait.persistence.trail;
 
 import io.strait.persistence.journal.JournalException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.persistence.typed.JournalPersistFailed;
@@ -26,10 +29,16 @@ public final class TrailWriter
   private static final int EVENTS_PER_SNAPSHOT = 128;
   private static final long BYTES_PER_SNAPSHOT = 16 << 20;
 
+  /** Small events that are waiting share a commit, or a pump could never make up for a stop. */
+  private static final int BYTES_PER_COMMIT = 256 << 10;
+
   /** These never leave the node. */
   public sealed interface Command {}
 
-  record Append(TrailEvent event, CompletableFuture<Void> stored) implements Command {}
+  record Append(TrailEvent event, CompletableFuture<Void> stored) {}
+
+  /** Sent once for each append that is queued, which an earlier write may have taken along. */
+  record Write(Queue<Append> waiting) implements Command {}
 
   record Close() implements Command {}
 
@@ -59,22 +68,43 @@ public final class TrailWriter
   public CommandHandler<Command, TrailEvent, TrailEvent> commandHandler() {
     return newCommandHandlerBuilder()
         .forAnyState()
-        .onCommand(Append.class, this::onAppend)
+        .onCommand(Write.class, (head, write) -> store(head, nextCommit(write.waiting())))
         .onCommand(Close.class, () -> Effect().stop())
         .build();
   }
 
-  private Effect<TrailEvent, TrailEvent> onAppend(TrailEvent head, Append append) {
-    if (!append.event().follows(head.id())) {
-      return Effect().stop();
+  /** A commit ends where a snapshot is due, since Pekko deletes old ones by their numbers. */
+  private static List<Append> nextCommit(Queue<Append> waiting) {
+    List<Append> appends = new ArrayList<>();
+    long bytes = 0;
+    while (bytes < BYTES_PER_COMMIT && !waiting.isEmpty()) {
+      Append append = waiting.remove();
+      appends.add(append);
+      TrailEvent event = append.event();
+      bytes += event.size();
+      if (event.number() % EVENTS_PER_SNAPSHOT == 0 || fillsASnapshot(event)) {
+        break;
+      }
+    }
+    return appends;
+  }
+
+  private Effect<TrailEvent, TrailEvent> store(TrailEvent head, List<Append> appends) {
+    EventId last = head.id();
+    for (Append append : appends) {
+      if (!append.event().follows(last)) {
+        return Effect().stop();
+      }
+      last = append.event().id();
     }
     return Effect()
-        .persist(append.event())
-        .thenRun(
-            () -> {
-              append.stored().complete(null);
-              signals.stored(trail, append.event());
-            });
+        .persist(appends.stream().map(Append::event).toList())
+        .thenRun(() -> appends.forEach(this::announce));
+  }
+
+  private void announce(Append append) {
+    append.stored().complete(null);
+    signals.stored(trail, append.event());
   }
 
   @Override
@@ -96,9 +126,13 @@ public final class TrailWriter
     stopped.complete(new JournalException(failure).getMessage());
   }
 
-  /** Recovery reads every event since the last snapshot, so that is bounded in bytes too. */
   @Override
   public boolean shouldSnapshot(TrailEvent head, TrailEvent event, long number) {
+    return fillsASnapshot(event);
+  }
+
+  /** Recovery reads every event since the last snapshot, so that is bounded in bytes too. */
+  private static boolean fillsASnapshot(TrailEvent event) {
     return event.bytesThrough() / BYTES_PER_SNAPSHOT
         != (event.bytesThrough() - event.size()) / BYTES_PER_SNAPSHOT;
   }

@@ -110,7 +110,7 @@ class FormatsTest {
 
   @Test
   void aTokensValueCannotPassForAnotherToken() {
-    String line = line("format=delimitedtext", inserted("", Map.of("user", "a\\,role=admin")));
+    String line = line("includeTokens=true", inserted("", Map.of("user", "a\\,role=admin")));
 
     assertThat(Delivered.fields(line, '\u0001').get(5)).isEqualTo("user=a\\\\\\,role=admin");
   }
