@@ -81,6 +81,9 @@ final class TableCreation {
     if (!missing.isEmpty()) {
       notes.add(0, "Created " + Words.some(wanted.values(), "table") + " on the target.");
     }
+    if (missing.stream().anyMatch(shape -> keysOf(shape).size() < shape.foreignKeys().size())) {
+      notes.add("Foreign keys of the source were not created on the target. CUTOVER adds them.");
+    }
     return notes;
   }
 
