@@ -12,12 +12,11 @@ import java.time.LocalDate;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns binary values into the text that the server gives under a {@link Session}'s settings. */
 public final class BinaryText {
-  private static final LocalDate EPOCH = LocalDate.of(2000, 1, 1);
+  private static final long EPOCH_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
   private static final long MICROS_PER_DAY = 86_400_000_000L;
 
   /** The same fields as text. */
@@ -58,7 +57,7 @@ public final class BinaryText {
       case NUMERIC -> numeric(value);
       case UUID -> new UUID(value.getLong(), value.getLong()).toString();
       case DATE -> date(value.getInt());
-      case TIME -> time(value.getLong());
+      case TIME -> time(new StringBuilder(), value.getLong()).toString();
       case TIMESTAMP -> timestamp(value.getLong(), "");
       case TIMESTAMPTZ -> timestamp(value.getLong(), "+00");
     };
@@ -107,7 +106,7 @@ public final class BinaryText {
     return sign
         + shortest.movePointLeft(exponent).stripTrailingZeros().toPlainString()
         + (exponent < 0 ? "e-" : "e+")
-        + padded(Math.abs(exponent), 2);
+        + padded(new StringBuilder(), Math.abs(exponent), 2);
   }
 
   private static String numeric(ByteBuffer value) {
@@ -119,68 +118,76 @@ public final class BinaryText {
       return sign == 0xC000 ? "NaN" : sign == 0xD000 ? "Infinity" : "-Infinity";
     }
     StringBuilder text = new StringBuilder(sign == 0 ? "" : "-");
-    IntFunction<Integer> group =
-        index ->
-            index < 0 || index >= groups ? 0 : (int) value.getShort(value.position() + 2 * index);
-    text.append(weight < 0 ? 0 : group.apply(0));
+    text.append(weight < 0 ? 0 : group(value, groups, 0));
     for (int index = 1; index <= weight; index++) {
-      text.append(padded(group.apply(index), 4));
+      padded(text, group(value, groups, index), 4);
     }
     if (scale > 0) {
       int length = text.append('.').length() + scale;
       for (int index = weight + 1; text.length() < length; index++) {
-        text.append(padded(group.apply(index), 4));
+        padded(text, group(value, groups, index), 4);
       }
       text.setLength(length);
     }
     return text.toString();
   }
 
+  private static int group(ByteBuffer digits, int groups, int index) {
+    return index < 0 || index >= groups ? 0 : digits.getShort(digits.position() + 2 * index);
+  }
+
   private static String date(int days) {
     if (days == Integer.MAX_VALUE || days == Integer.MIN_VALUE) {
       return days > 0 ? "infinity" : "-infinity";
     }
-    return dated(days, "");
+    StringBuilder text = new StringBuilder();
+    String era = day(text, days);
+    return text.append(era).toString();
   }
 
   private static String timestamp(long micros, String zone) {
     if (micros == Long.MAX_VALUE || micros == Long.MIN_VALUE) {
       return micros > 0 ? "infinity" : "-infinity";
     }
-    return dated(
-        Math.floorDiv(micros, MICROS_PER_DAY),
-        " " + time(Math.floorMod(micros, MICROS_PER_DAY)) + zone);
+    StringBuilder text = new StringBuilder(32);
+    String era = day(text, Math.floorDiv(micros, MICROS_PER_DAY));
+    time(text.append(' '), Math.floorMod(micros, MICROS_PER_DAY));
+    return text.append(zone).append(era).toString();
   }
 
-  private static String dated(long days, String timeOfDay) {
-    LocalDate date = EPOCH.plusDays(days);
+  /** Returns the era, which comes after the time of day. */
+  private static String day(StringBuilder text, long days) {
+    LocalDate date = LocalDate.ofEpochDay(EPOCH_DAY + days);
     int year = date.getYear();
-    return padded(year > 0 ? year : 1 - year, 4)
-        + "-"
-        + padded(date.getMonthValue(), 2)
-        + "-"
-        + padded(date.getDayOfMonth(), 2)
-        + timeOfDay
-        + (year > 0 ? "" : " BC");
+    padded(text, year > 0 ? year : 1 - year, 4).append('-');
+    padded(text, date.getMonthValue(), 2).append('-');
+    padded(text, date.getDayOfMonth(), 2);
+    return year > 0 ? "" : " BC";
   }
 
-  private static String time(long micros) {
-    long seconds = micros / 1_000_000;
-    String whole =
-        padded(seconds / 3600, 2)
-            + ":"
-            + padded(seconds / 60 % 60, 2)
-            + ":"
-            + padded(seconds % 60, 2);
-    long fraction = micros % 1_000_000;
-    return fraction == 0
-        ? whole
-        : whole + BigDecimal.valueOf(fraction, 6).stripTrailingZeros().toPlainString().substring(1);
+  private static StringBuilder time(StringBuilder text, long micros) {
+    int seconds = (int) (micros / 1_000_000);
+    padded(text, seconds / 3600, 2).append(':');
+    padded(text, seconds / 60 % 60, 2).append(':');
+    padded(text, seconds % 60, 2);
+    int fraction = (int) (micros % 1_000_000);
+    if (fraction == 0) {
+      return text;
+    }
+    int digits = 6;
+    for (; fraction % 10 == 0; fraction /= 10) {
+      digits--;
+    }
+    return padded(text.append('.'), fraction, digits);
   }
 
-  private static String padded(long number, int width) {
-    String digits = Long.toString(number);
-    return "0".repeat(Math.max(0, width - digits.length())) + digits;
+  private static StringBuilder padded(StringBuilder text, int number, int width) {
+    for (int digits = 1, limit = 10; digits < width; digits++, limit *= 10) {
+      if (number < limit) {
+        text.append('0');
+      }
+    }
+    return text.append(number);
   }
 
   private BinaryText() {}
