@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154  # the options and the rig come from scripts/benchmark
-# A mapping across databases beside a binary COPY pipe, and what one changed row costs a mapping that
+# A mapping across databases beside COPY pipes, and what one changed row costs a mapping that
 # follows, in a small target and in a large one.
 
 readonly SHIFTED='select id + 100 as id, name, created from objects'
@@ -9,9 +9,10 @@ add_mapping() {
   strait <<<"import params '$scratch/$1.prm'"$'\n'"add mapping $1"
 }
 
+# copy_pipe FORMAT
 copy_pipe() {
-  sql source <<<"copy ($SHIFTED) to stdout (format binary)" |
-    "$bin/psql" -Xq -p "${port_of[target]}" -c 'copy objects from stdin (format binary)' shop
+  sql source <<<"copy ($SHIFTED) to stdout (format $1)" |
+    "$bin/psql" -Xq -p "${port_of[target]}" -c "copy objects from stdin (format $1)" shop
 }
 
 # append_with PART COMMAND...
@@ -70,7 +71,8 @@ measure_mappings() {
   sql source <<<"create table objects as select n as id, 'OBJ_' || n as name,
     timestamp '2020-01-01' + n * interval '1 s' as created from generate_series(1, $rows) n; vacuum analyze objects"
   add_mapping shifted 'SOURCEALIAS map_src' 'TARGET public.objects' 'STRATEGY APPEND' "QUERY $SHIFTED;"
-  append_with copy copy_pipe
+  append_with text copy_pipe text
+  append_with binary copy_pipe binary
   append_with mapping strait run shifted
   strait --json view runs shifted, last 1
   [[ $(<"$scratch/strait.log") =~ \"millis\":\ ?([0-9]+) ]] || fail "the run is not in the history."
@@ -79,11 +81,14 @@ measure_mappings() {
 }
 
 print_mapping_figures() {
-  local copy mapping history
-  copy=$(median copy append 3) mapping=$(median mapping append 3) history=$(median history append 3)
-  printf '\nAcross databases: a mapping %.0fk rows/s, a COPY pipe %.0fk, so %s times\n' \
-    "$mapping" "$copy" "$(calc "$mapping / $copy")"
-  printf 'Without the start of the CLI, as VIEW RUNS has it: %.0fk, so %s times\n' "$history" "$(calc "$history / $copy")"
+  local format copy mapping history
+  mapping=$(median mapping append 3) history=$(median history append 3)
+  printf '\nAcross databases: a mapping %.0fk rows/s, and %.0fk without the start of the CLI\n' "$mapping" "$history"
+  for format in text binary; do
+    copy=$(median "$format" append 3)
+    printf '  beside a %s COPY pipe at %.0fk: %s times, and %s\n' \
+      "$format" "$copy" "$(calc "$mapping / $copy")" "$(calc "$history / $copy")"
+  done
   printf 'One changed row: %.1f ms in a target of 10000, %.1f ms in one of %d\n' \
     "$(median follow 10000 3)" "$(median follow "$rows" 3)" "$rows"
 }
