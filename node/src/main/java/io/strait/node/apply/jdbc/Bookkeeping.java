@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 /** A replicat's rows in {@link Books}: its claim, its checkpoint, and what it knows of tables. */
 final class Bookkeeping {
   private static final String MINE = " where cluster_id = ? and process_name = ?";
+  private static final String AND_MINE = " and cluster_id = ? and process_name = ?";
 
   private final Writing writing;
   private final Books books;
@@ -79,10 +80,7 @@ final class Bookkeeping {
   private boolean takeOver() {
     return 1
         == update(
-            "update "
-                + checkpoints
-                + " set epoch = ?, claim = ? where epoch <= ?"
-                + MINE.replace("where", "and"),
+            "update " + checkpoints + " set epoch = ?, claim = ? where epoch <= ?" + AND_MINE,
             owner.epoch(),
             claim,
             owner.epoch());
@@ -138,7 +136,7 @@ final class Bookkeeping {
             + assignments
             + ", strait_origin = ? where claim = ?";
     Object[] all = Stream.concat(Stream.of(values), Stream.of(tag, claim)).toArray();
-    if (update(statement + MINE.replace("where", "and"), all) != 1) {
+    if (update(statement + AND_MINE, all) != 1) {
       writing.rollback();
       throw owner.fenced();
     }
@@ -167,10 +165,7 @@ final class Bookkeeping {
     String source = Books.key(state.capture(), state.sourceId());
     String target = books.keyOf(state.target());
     update(
-        "delete from "
-            + states
-            + " where source_key = ? and target_key = ?"
-            + MINE.replace("where", "and"),
+        "delete from " + states + " where source_key = ? and target_key = ?" + AND_MINE,
         source,
         target);
     if (!state.isRetired()) {
@@ -195,7 +190,7 @@ final class Bookkeeping {
 
   void forget(TableState state) {
     update(
-        "delete from " + states + " where source_key = ?" + MINE.replace("where", "and"),
+        "delete from " + states + " where source_key = ?" + AND_MINE,
         Books.key(state.capture(), state.sourceId()));
   }
 

@@ -91,6 +91,11 @@ public abstract class JdbcWarehouse extends Warehouse {
   }
 
   @Override
+  public final Optional<String> schemaOf(String table) {
+    return writing.dialect().schemaInPlaceOf("public");
+  }
+
+  @Override
   public final List<TableName> tables() {
     Dialect.Books books = writing.dialect().books();
     return writing

@@ -68,11 +68,6 @@ final class MySqlWarehouse extends JdbcWarehouse {
           and table_schema not in ('mysql', 'sys', 'performance_schema')""";
   }
 
-  @Override
-  public Optional<String> schemaOf(String table) {
-    return Optional.of(writing.session().url().database()).filter(name -> !name.isEmpty());
-  }
-
   /** Said to take NULL, or a TIMESTAMP of an older server would set itself. */
   @Override
   String declared(NativeColumn column) {

@@ -8,7 +8,6 @@ import io.strait.node.mapping.sql.Triggers;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 
 /** A mapping on Oracle. */
 final class OracleWarehouse extends JdbcWarehouse {
@@ -41,11 +40,6 @@ final class OracleWarehouse extends JdbcWarehouse {
   String tablesQuery() {
     return "select owner, table_name from all_tables"
         + " where owner in (select username from all_users where oracle_maintained = 'N')";
-  }
-
-  @Override
-  public Optional<String> schemaOf(String table) {
-    return writing.dialect().schemaInPlaceOf("public");
   }
 
   @Override

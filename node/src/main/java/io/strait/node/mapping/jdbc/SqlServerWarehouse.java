@@ -9,7 +9,6 @@ import io.strait.node.mapping.sql.Triggers;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** A mapping on SQL Server. FOLLOW needs a database that allows snapshot isolation. */
@@ -39,11 +38,6 @@ final class SqlServerWarehouse extends JdbcWarehouse {
   @Override
   String tablesQuery() {
     return "select schema_name(schema_id), name from sys.tables where is_ms_shipped = 0";
-  }
-
-  @Override
-  public Optional<String> schemaOf(String table) {
-    return writing.dialect().schemaInPlaceOf("public");
   }
 
   /** The union keeps an identity column from staying one. */
