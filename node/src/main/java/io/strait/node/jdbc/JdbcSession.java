@@ -58,7 +58,7 @@ public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
     } catch (SQLException e) {
       Sql.closeQuietly(opened);
       access.scope().remove(ending);
-      throw vendor.isTransient(e) ? fault(e) : refused(e);
+      throw vendor.isTransient(e) && vendor.loginRemedy(e).isEmpty() ? fault(e) : refused(e);
     } finally {
       LinkSocketFactory.LISTENER.remove();
     }
@@ -157,7 +157,7 @@ public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
     return new Fault(
         Code.CONNECTION_REFUSED,
         Fault.sentence(access.endpoint() + " refused the login: " + reason(failure)),
-        "Check the URL, the user and the password.");
+        vendor.loginRemedy(failure).orElse("Check the URL, the user and the password."));
   }
 
   /** The server's words on one line, without what the drivers add to them. */

@@ -1,16 +1,22 @@
 package io.strait.node.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.strait.node.database.Endpoint;
 import io.strait.node.database.LinkSocketFactory;
 import io.strait.node.database.Owner;
 import io.strait.persistence.sql.Sql;
 import java.net.URL;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.BitSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -95,7 +101,9 @@ public final class MySqlVendor implements Vendor {
       throw RULES.malformed();
     }
     String database = RULES.decode(Objects.requireNonNullElse(url.group("database"), ""));
-    return RULES.url(url, database, RULES.query(url.group("options")), endpoint);
+    JdbcUrl parsed = RULES.url(url, database, RULES.query(url.group("options")), endpoint);
+    MySqlTls.check(parsed);
+    return parsed;
   }
 
   @Override
@@ -118,8 +126,22 @@ public final class MySqlVendor implements Vendor {
     if (!url.database().isEmpty()) {
       properties.put("database", url.database());
     }
-    return new org.mariadb.jdbc.Driver()
-        .connect("jdbc:mariadb://" + url.host() + ":" + url.port() + "/", properties);
+    return MySqlTls.connect(url.host() + ":" + url.port(), properties);
+  }
+
+  @Override
+  public Optional<String> loginRemedy(SQLException failure) {
+    return MySqlTls.remedy(failure);
+  }
+
+  /** What MySQL's MD5() gave, until 9.6 dropped it. Locks and instances are named with it. */
+  public static String md5(String text) {
+    try {
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("MD5").digest(text.getBytes(UTF_8)));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   public static boolean isMariaDb(Connection connection) throws SQLException {
@@ -184,8 +206,9 @@ public final class MySqlVendor implements Vendor {
 
   @Override
   public String instance(Connection connection) throws SQLException {
-    return Sql.text(
-        connection, "select concat_ws('/', @@hostname, @@port, @@server_id, md5(@@datadir))");
+    return Sql.text(connection, "select concat_ws('/', @@hostname, @@port, @@server_id)")
+        + "/"
+        + md5(Sql.text(connection, "select @@datadir"));
   }
 
   @Override

@@ -36,6 +36,11 @@ public interface Vendor {
 
   Connection connect(JdbcUrl url, Owner owner) throws SQLException;
 
+  /** What to do about a failed login that trying again will not fix, if the cause is known. */
+  default Optional<String> loginRemedy(SQLException failure) {
+    return Optional.empty();
+  }
+
   /** Pins the session's settings, labels it, and returns the server's id for it. */
   String setUp(Connection connection, Owner owner) throws SQLException;
 

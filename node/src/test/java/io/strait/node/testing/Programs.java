@@ -22,6 +22,14 @@ public final class Programs {
         .orElseThrow(() -> new IllegalStateException("run the tests from inside the checkout"));
   }
 
+  /** What {@code scripts/newest-servers} prints for {@code mysql} or {@code postgres}. */
+  public static String newestServer(String engine) {
+    return run(inCheckout("scripts/newest-servers").toString(), engine)
+        .lines()
+        .reduce((progress, last) -> last)
+        .orElseThrow();
+  }
+
   /** Returns the output, and throws unless the exit status is 0. */
   public static String run(String... command) {
     return run(new ProcessBuilder(command));

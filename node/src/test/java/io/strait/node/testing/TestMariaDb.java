@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -37,15 +38,22 @@ public final class TestMariaDb implements AutoCloseable {
       default_time_zone = '-05:00'
       """;
 
+  /** What docs/mysql.md asks for on a source, besides SELECT on the tables. */
+  private static final String SOURCE_RIGHTS = "REPLICATION SLAVE, REPLICATION CLIENT";
+
   private static TestMariaDb shared;
+  private static TestMariaDb sharedMySql;
 
   private final String password = UUID.randomUUID().toString();
   private final AtomicInteger databases = new AtomicInteger();
   private final int port = Ports.free();
+  private final AtomicInteger logins = new AtomicInteger();
   private final Path home;
+  private final Map<String, String> environment;
 
-  private TestMariaDb(Path home) {
+  private TestMariaDb(Path home, Map<String, String> environment) {
     this.home = home;
+    this.environment = environment;
   }
 
   /** The one server of this JVM. Do not crash, close or reconfigure it. */
@@ -62,14 +70,28 @@ public final class TestMariaDb implements AutoCloseable {
    * @param settings lines of my.cnf, such as {@code binlog_format = MIXED}
    */
   public static TestMariaDb start(String... settings) {
+    return start(Map.of(), settings);
+  }
+
+  /** The one MySQL server of this JVM. Do not crash, close or reconfigure it. */
+  public static synchronized TestMariaDb sharedMySql() {
+    if (sharedMySql == null) {
+      sharedMySql = startMySql();
+    }
+    return sharedMySql;
+  }
+
+  /** Starts a private server of the newest MySQL, which is fetched if it is missing. */
+  public static TestMariaDb startMySql(String... settings) {
+    return start(Map.of("STRAIT_MYSQLD", Programs.newestServer("mysql")), settings);
+  }
+
+  private static TestMariaDb start(Map<String, String> environment, String... settings) {
     try {
-      TestMariaDb server = new TestMariaDb(Files.createTempDirectory("strait-mariadb-"));
+      TestMariaDb server =
+          new TestMariaDb(Files.createTempDirectory("strait-mariadb-"), environment);
       Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-      ProcessBuilder create =
-          new ProcessBuilder(
-              SCRIPT, "create", server.home.toString(), Integer.toString(server.port));
-      create.environment().put("MYSQL_PWD", server.password);
-      Programs.run(create);
+      server.script("create", Integer.toString(server.port));
       Files.writeString(
           server.home.resolve("my.cnf"),
           SETTINGS + String.join("\n", settings) + "\n",
@@ -116,13 +138,21 @@ public final class TestMariaDb implements AutoCloseable {
 
   /** Stops the server with no checkpoint and no goodbye to its clients. */
   public void crash() {
-    Programs.run(SCRIPT, "stop", home.toString());
+    script("stop");
   }
 
   /** Starts the server on the same port, crashing it first if it is running. */
   public void restart() {
     crash();
-    Programs.run(SCRIPT, "start", home.toString());
+    script("start");
+  }
+
+  private void script(String command, String... arguments) {
+    ProcessBuilder script = new ProcessBuilder(SCRIPT, command, home.toString());
+    script.command().addAll(List.of(arguments));
+    script.environment().putAll(environment);
+    script.environment().put("MYSQL_PWD", password);
+    Programs.run(script);
   }
 
   @Override
@@ -167,8 +197,29 @@ public final class TestMariaDb implements AutoCloseable {
           + "?user="
           + URLEncoder.encode(user, UTF_8)
           + "&password="
-          + URLEncoder.encode(password, UTF_8)
-          + "&allowPublicKeyRetrieval=true";
+          + URLEncoder.encode(password, UTF_8);
+    }
+
+    /** The URL of a new login that has the documented rights of a source, and no others. */
+    public String sourceUrl() {
+      return urlWith("SELECT ON " + name + ".*", SOURCE_RIGHTS + " ON *.*");
+    }
+
+    /**
+     * The URL of a new login.
+     *
+     * @param grants all that it may do, each such as {@code SELECT, INSERT ON shop.*}
+     */
+    public String urlWith(String... grants) {
+      String user = "login_" + logins.incrementAndGet();
+      String account = user + "@'127.0.0.1'";
+      StringBuilder sql =
+          new StringBuilder("CREATE USER " + account + " IDENTIFIED BY '" + password + "'");
+      for (String grant : grants) {
+        sql.append("; GRANT ").append(grant).append(" TO ").append(account);
+      }
+      execute(sql.toString());
+      return url(user, password);
     }
 
     /** A connection that takes several statements at once. */
@@ -176,7 +227,8 @@ public final class TestMariaDb implements AutoCloseable {
       try {
         return DriverManager.getConnection(
             url()
-                + "&allowMultiQueries=true&tinyInt1isBit=false&sessionVariables=time_zone='+00:00'");
+                + "&allowPublicKeyRetrieval=true&allowMultiQueries=true"
+                + "&tinyInt1isBit=false&sessionVariables=time_zone='+00:00'");
       } catch (SQLException e) {
         throw new IllegalStateException(e.getMessage(), e);
       }

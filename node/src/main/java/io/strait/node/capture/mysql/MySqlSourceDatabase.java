@@ -126,11 +126,12 @@ public final class MySqlSourceDatabase implements SourceDatabase {
     CaptureHistory history = history(capture);
     if (!history.latestAlignment().selection().equals(selection)) {
       // A command and the extract may both be aligning.
-      session.call(open -> Sql.holds(open, "select get_lock(md5(?), 3600)", capture));
+      String lock = MySqlVendor.md5(capture);
+      session.call(open -> Sql.holds(open, "select get_lock(?, 3600)", lock));
       try {
         realign(history, selection, notes);
       } finally {
-        session.call(open -> Sql.holds(open, "select release_lock(md5(?))", capture));
+        session.call(open -> Sql.holds(open, "select release_lock(?)", lock));
       }
     }
     return true;
