@@ -16,6 +16,7 @@ import io.strait.node.security.Caller;
 import io.strait.node.security.ClusterKeys;
 import io.strait.node.security.ConsolePasses;
 import io.strait.node.security.NodeSecrets;
+import io.strait.node.security.SignOuts;
 import io.strait.node.security.Tokens;
 import io.strait.persistence.journal.Journal;
 import java.io.IOException;
@@ -91,8 +92,11 @@ public final class ApiServer implements AutoCloseable {
     Tokens tokens = new Tokens(journal, keys.keyPair().getPublic());
     Audit audit = new Audit(journal);
     ConsolePasses passes = new ConsolePasses(keys);
-    Gate gate = new Gate(keys, tokens, passes, audit, () -> node.watch().journalAway().isPresent());
-    ConsoleRoutes console = new ConsoleRoutes(gate, passes);
+    SignOuts signOuts = new SignOuts(journal);
+    Gate gate =
+        new Gate(
+            keys, tokens, passes, signOuts, audit, () -> node.watch().journalAway().isPresent());
+    ConsoleRoutes console = new ConsoleRoutes(gate, passes, signOuts);
     serving =
         new Serving(
             node, gate, console, new Routes(node, new Admin(node, tokens, audit), gate, console));

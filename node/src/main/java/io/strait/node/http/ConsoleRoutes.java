@@ -4,19 +4,25 @@ import io.strait.config.access.Role;
 import io.strait.config.access.Token;
 import io.strait.config.api.Api;
 import io.strait.config.api.ConsolePass;
+import io.strait.config.api.Reply;
 import io.strait.node.security.Caller;
 import io.strait.node.security.ConsolePasses;
+import io.strait.node.security.SignOuts;
 import java.io.IOException;
+import java.util.List;
 
-/** Signing in to the console. All else that it asks for, any client can. */
-record ConsoleRoutes(Gate gate, ConsolePasses passes) {
+/** Signing in to the console, and out. All else that it asks for, any client can. */
+record ConsoleRoutes(Gate gate, ConsolePasses passes, SignOuts signOuts) {
   private static final Route TICKET = new Route("POST", Api.CONSOLE_TICKETS, Role.VIEWER, 0);
   private static final Route SESSION =
       new Route("POST", "/api/v1/console/sessions", Role.VIEWER, 0);
 
+  private static final Route SIGN_OUT = new Route("DELETE", SESSION.path(), Role.VIEWER, 0);
+
   void register(Routes routes) {
     routes.json(TICKET, (exchange, caller) -> passes.ticketFor(session(exchange, caller)));
     routes.json(SESSION, this::session);
+    routes.json(SIGN_OUT, (exchange, caller) -> signOut(exchange));
   }
 
   /** A ticket is a credential for this alone. Returns false for any other request. */
@@ -42,6 +48,17 @@ record ConsoleRoutes(Gate gate, ConsolePasses passes) {
     if (exchange.bearer().startsWith(ConsolePasses.SESSION)) {
       throw new Refusal(403, "a session cannot be made longer; sign in with a token or the secret");
     }
-    return passes.sessionFor(caller, exchange.token().map(Token::hash).orElse(null));
+    ConsolePass issued = passes.sessionFor(caller, exchange.token().map(Token::hash).orElse(null));
+    passes.read(issued.pass()).ifPresent(signOuts::accept);
+    return issued;
+  }
+
+  private Reply signOut(Exchange exchange) {
+    signOuts.add(
+        passes
+            .read(exchange.bearer())
+            .orElseThrow(
+                () -> new Refusal(400, "give the session that is to end as the credential")));
+    return new Reply.Messages(List.of("Signed out."));
   }
 }

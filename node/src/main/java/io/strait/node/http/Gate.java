@@ -11,11 +11,13 @@ import io.strait.node.security.Caller;
 import io.strait.node.security.ClusterKeys;
 import io.strait.node.security.ConsolePasses;
 import io.strait.node.security.Secret;
+import io.strait.node.security.SignOuts;
 import io.strait.node.security.Tokens;
 import io.strait.persistence.journal.JournalException;
 import java.security.MessageDigest;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import org.slf4j.LoggerFactory;
 
 /** Finds out who is asking, decides whether they may, and keeps the audit log of both. */
 final class Gate {
@@ -32,6 +34,7 @@ final class Gate {
   private final ClusterKeys keys;
   private final Tokens tokens;
   private final ConsolePasses passes;
+  private final SignOuts signOuts;
   private final Audit audit;
   private final BooleanSupplier journalIsAway;
 
@@ -39,11 +42,13 @@ final class Gate {
       ClusterKeys keys,
       Tokens tokens,
       ConsolePasses passes,
+      SignOuts signOuts,
       Audit audit,
       BooleanSupplier journalIsAway) {
     this.keys = keys;
     this.tokens = tokens;
     this.passes = passes;
+    this.signOuts = signOuts;
     this.audit = audit;
     this.journalIsAway = journalIsAway;
   }
@@ -69,15 +74,29 @@ final class Gate {
   }
 
   private Optional<Caller> bySession(String session) throws InterruptedException {
-    Optional<ConsolePasses.Owner> owner = passes.ownerOf(session);
-    if (owner.isEmpty()) {
+    Optional<ConsolePasses.Session> signed = passes.read(session);
+    if (signed.isEmpty() || isSignedOut(signed.get())) {
       return Optional.empty();
     }
-    String hash = owner.get().tokenHash();
+    String hash = signed.get().tokenHash();
     return (hash == null
             ? Optional.of(SECRET_HOLDER)
             : fromJournal(() -> tokens.holderOfHash(hash)))
         .map(ConsolePasses::limited);
+  }
+
+  private boolean isSignedOut(ConsolePasses.Session session) {
+    try {
+      if (!journalIsAway.getAsBoolean()) {
+        return signOuts.has(session);
+      }
+    } catch (JournalException e) {
+      LoggerFactory.getLogger(Gate.class).debug("A session could not be checked", e);
+    }
+    if (signOuts.goesOnWithoutJournal(session)) {
+      return false;
+    }
+    throw new Refusal(503, "a session cannot be checked while the journal database is unavailable");
   }
 
   private Optional<Caller> fromJournal(TokenLookup lookup) throws InterruptedException {

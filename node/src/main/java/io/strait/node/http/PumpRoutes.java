@@ -4,10 +4,12 @@ import io.strait.config.access.Role;
 import io.strait.config.api.Reply;
 import io.strait.node.cluster.Incarnation;
 import io.strait.node.pump.PumpProtocol;
+import io.strait.node.run.RowTurn;
 import io.strait.node.security.Caller;
 import io.strait.persistence.trail.TrailEvent;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 
 /** The requests with which another cluster's pump writes a trail here. */
@@ -17,6 +19,8 @@ final class PumpRoutes {
   // The protocol's limit leaves out the length that stands before each event.
   private static final Route APPEND =
       new Route("POST", PumpProtocol.APPEND, Role.PUMP, PumpProtocol.LONGEST_REQUEST + (1 << 20));
+
+  private static final Duration LONGEST_WAIT_FOR_MEMORY = Duration.ofMinutes(1);
 
   private final Incarnation.Joined node;
 
@@ -43,11 +47,18 @@ final class PumpRoutes {
   }
 
   private Reply append(Exchange exchange) throws IOException, InterruptedException {
-    node.receiver()
-        .append(
-            exchange.parameter("trail"),
-            exchange.parameter("writer"),
-            PumpProtocol.readEvents(exchange.body()));
+    try (RowTurn turn = new RowTurn()) {
+      // Beside its last event, a request has up to that many bytes of ordinary ones.
+      long length = exchange.declaredLength();
+      if (length > 2L * RowTurn.SMALL_BYTES && !turn.take(length, LONGEST_WAIT_FOR_MEMORY)) {
+        throw new Refusal(503, "its node's memory is taken by other large rows");
+      }
+      node.receiver()
+          .append(
+              exchange.parameter("trail"),
+              exchange.parameter("writer"),
+              PumpProtocol.readEvents(exchange.body()));
+    }
     return new Reply.Messages(List.of());
   }
 }

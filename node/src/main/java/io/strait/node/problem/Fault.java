@@ -40,11 +40,22 @@ public final class Fault extends RuntimeException {
           sentence("The journal cannot be read: " + failure.getMessage()),
           "Upgrade this node, or restore the journal.");
     }
-    LoggerFactory.getLogger(Fault.class).error("Unexpected failure", failure);
+    LoggerFactory.getLogger(Fault.class).error("Unexpected failure", withoutMessages(failure, 10));
     return new Fault(
         Code.INTERNAL_ERROR,
         sentence("Strait failed unexpectedly: " + failure),
         "Nothing was lost. Try again, and report it with the node's log.");
+  }
+
+  /** For the log. A message can quote a row, and reaches the operator in the fault itself. */
+  private static Throwable withoutMessages(Throwable failure, int mostCauses) {
+    Throwable cause = failure.getCause();
+    Throwable bare =
+        new Throwable(
+            failure.getClass().getName(),
+            cause == null || mostCauses == 0 ? null : withoutMessages(cause, mostCauses - 1));
+    bare.setStackTrace(failure.getStackTrace());
+    return bare;
   }
 
   public static String sentence(String text) {

@@ -201,7 +201,7 @@ abstract class ProcessActor
     List<ProcessEvent> events = new ArrayList<>(Readings.advances(state, worker));
     Fault fault = ended.fault();
     if (fault != null && ended.worker().order() == state.order()) {
-      events.add(new ProcessEvent.Abended(fault.describe()));
+      events.add(new ProcessEvent.Abended(services.journal().texts().seal(fault.describe())));
     } else if (ended.worker().hasFinished() && ended.worker().order() == state.order()) {
       events.add(new ProcessEvent.Stopped(state.order()));
     }
@@ -259,6 +259,7 @@ abstract class ProcessActor
   }
 
   private ProcessReport report(ProcessState state) {
-    return Readings.report(setup.entityId(), setup.node(), state, worker);
+    return Readings.report(
+        setup.entityId(), setup.node(), state, worker, services.journal().texts());
   }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * goes to abended.
  *
  * @param order the number of the last order that it took
- * @param error why it abended; null unless it has
+ * @param error why it abended, sealed as the journal's texts are; null unless it has
  */
 public record ProcessState(
     long order,

@@ -17,8 +17,7 @@ final class Pump extends ProcessActor {
   void work(Worker.Attempt attempt) throws InterruptedException {
     ExtractParams params = services.paramsInForce(attempt.group(), ExtractParams.class);
     Placement placement = requireNonNull(attempt.group().placement());
-    try (TrailReader reader =
-            new TrailReader(placement.trail(), services.trails(), services.signals());
+    try (TrailReader reader = services.readTrail(placement.trail());
         Outputs outputs =
             new Outputs(params, attempt, services, asParent(), reader::lastWasEncrypted)) {
       reader.passOver(placement.startEvent(), placement.startCsn());

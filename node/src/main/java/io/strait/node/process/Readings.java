@@ -6,6 +6,7 @@ import io.strait.node.run.Gauge;
 import io.strait.node.run.Phase;
 import io.strait.node.run.Progress;
 import io.strait.persistence.change.Tally;
+import io.strait.persistence.journal.TextSeal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -33,7 +34,7 @@ final class Readings {
   }
 
   static ProcessReport report(
-      String entityId, String node, ProcessState state, @Nullable Worker worker) {
+      String entityId, String node, ProcessState state, @Nullable Worker worker, TextSeal texts) {
     if (worker == null) {
       Phase phase =
           state.error() != null ? Phase.ABENDED : state.started() ? Phase.STARTING : Phase.STOPPED;
@@ -42,7 +43,7 @@ final class Readings {
           state.order(),
           phase,
           null,
-          state.error(),
+          state.error() == null ? null : texts.open(state.error()),
           state.progress(),
           null,
           state.changes(),

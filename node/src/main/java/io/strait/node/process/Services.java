@@ -22,6 +22,7 @@ import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Words;
 import io.strait.node.run.Discard;
+import io.strait.node.run.RowTurn;
 import io.strait.node.security.Aliases;
 import io.strait.node.security.Secret;
 import io.strait.node.security.Vault;
@@ -31,6 +32,7 @@ import io.strait.persistence.store.CredentialStore;
 import io.strait.persistence.store.DiscardStore;
 import io.strait.persistence.store.ParamStore;
 import io.strait.persistence.store.Reports;
+import io.strait.persistence.trail.TrailReader;
 import io.strait.persistence.trail.TrailSignals;
 import io.strait.persistence.trail.TrailStore;
 import java.util.ArrayDeque;
@@ -63,11 +65,21 @@ public record Services(
     return new TrailStore(journal, vault.trailCipher());
   }
 
+  /** A reader for the calling thread, whose large events wait their turn for memory. */
+  public TrailReader readTrail(String trail) {
+    return new TrailReader(trail, trails(), signals, new RowTurn());
+  }
+
   /** Writes to the log and, unless the journal is away, to the subject's report. */
   public void report(String subject, String line) {
+    report(subject, line, line);
+  }
+
+  /** For a line that the log, which is not encrypted, must have in other words. */
+  void report(String subject, String line, String logged) {
     LOG.atInfo()
         .addKeyValue("subject", subject)
-        .log("{}: {}", subject, line.replaceAll("\\p{Cntrl}", " "));
+        .log("{}: {}", subject, logged.replaceAll("\\p{Cntrl}", " "));
     try {
       new Reports(journal).add(subject, line, REPORT_LINES);
     } catch (JournalException e) {

@@ -12,6 +12,7 @@ import io.strait.node.problem.Fault;
 import io.strait.node.run.Discard;
 import io.strait.node.run.Gauge;
 import io.strait.node.run.Progress;
+import io.strait.node.run.RowTurn;
 import io.strait.node.run.Run;
 import io.strait.node.run.Steering;
 import io.strait.node.run.Threads;
@@ -27,6 +28,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +59,7 @@ final class Worker implements Run {
   private final Progress stored;
   private final Services services;
   private final Work work;
+
   private final Thread thread;
   private final Gauge gauge = new Gauge();
   private final CountDownLatch stop = new CountDownLatch(1);
@@ -66,6 +69,7 @@ final class Worker implements Run {
   private volatile @Nullable String pausedBecause;
   private final AtomicReference<Group.@Nullable Order> latest = new AtomicReference<>();
   private volatile @Nullable Group known;
+  private volatile BooleanSupplier handlesEncrypted = () -> false;
   private volatile boolean finished;
   private long epoch;
 
@@ -83,6 +87,7 @@ final class Worker implements Run {
     this.services = services;
     gauge.tookReload(state.reloadTaken());
     this.work = work;
+
     thread = Threads.daemons(name).newThread(() -> whenEnded.accept(this, runToTheEnd()));
   }
 
@@ -141,7 +146,7 @@ final class Worker implements Run {
       if (fault.needsOperator()) {
         // An owner that wakes from a freeze writes to the report of the one that replaced it.
         String unless = fault.code() == Code.FENCED ? ", unless another node has taken over" : "";
-        services.report(name, "ABENDED" + unless + ". " + fault.describe());
+        report("ABENDED" + unless + ". ", fault);
         return fault;
       }
       boolean ranAWhile = System.nanoTime() - began > 5 * LONGEST_BACKOFF.toNanos();
@@ -153,11 +158,29 @@ final class Worker implements Run {
         gauge.retrying(fault.describe());
         if (ranAWhile || !fault.describe().equals(lastReason)) {
           lastReason = fault.describe();
-          services.report(name, "RETRYING. " + lastReason);
+          report("RETRYING. ", fault);
         }
       }
     }
     return null;
+  }
+
+  private void report(String state, Fault fault) {
+    if (fault.code() == Code.JOURNAL_UNAVAILABLE) {
+      // Only the log can have it.
+      services.report(name, state + fault.describe());
+    } else {
+      report(state + fault.describe(), state + fault.code() + ".");
+    }
+  }
+
+  /** Any line of the work can quote a row, as a database's own error does. */
+  private void report(String line, String withoutValues) {
+    if (handlesEncrypted.getAsBoolean()) {
+      services.report(name, line, withoutValues + " See VIEW REPORT " + name + ".");
+    } else {
+      services.report(name, line);
+    }
   }
 
   private boolean waitedOut(Duration backoff) {
@@ -171,6 +194,7 @@ final class Worker implements Run {
   private @Nullable Fault attempt() {
     Scope sockets = new Scope();
     scope = sockets;
+    RowTurn.workFor(this, sockets);
     try {
       Epochs epochs = new Epochs(services.journal());
       if (epoch == 0) {
@@ -185,6 +209,7 @@ final class Worker implements Run {
         return new Fault(Code.PLAN_OUTDATED, "There is a later order.", "");
       }
       known = group;
+      handlesEncrypted = () -> TrailEncryption.covers(services, catalog, group);
       hear(group.order());
       Progress progress = requireNonNullElse(gauge.read().progress(), stored);
       work.attempt(
@@ -251,7 +276,7 @@ final class Worker implements Run {
       noted.clear();
     }
     if (noted.add(line)) {
-      services.report(name, line);
+      report(line, "It has added a line to its report.");
     }
   }
 }

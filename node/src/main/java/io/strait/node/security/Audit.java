@@ -46,7 +46,8 @@ public final class Audit {
     try {
       store.setOutcome(line, clean(outcome));
     } catch (JournalException e) {
-      LOG.warn("The audit log lacks the outcome of a command: {}", clean(outcome));
+      // The reason for a failure can quote a row.
+      LOG.warn("The audit log lacks the outcome of a command: {}", outcome.split(":", 2)[0]);
     }
   }
 

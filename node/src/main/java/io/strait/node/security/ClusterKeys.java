@@ -38,6 +38,7 @@ public final class ClusterKeys {
     Keyring keyring = withCurrentSecret(identity);
     slot = keyring.slotOf(secrets.current()).orElseThrow(ClusterKeys::wrongSecret);
     vault = keyring.vault(secrets.current());
+    journal.sealTextsWith(vault.textSeal());
     keyPair = keyring.keyPair(vault);
     valid = openers(keyring, secrets);
   }

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * a short while, on the node that made it. A session is signed, and so is good on every node.
  *
  * <p>Invariant: a pass has its owner's role but at most an operator's, and ends when that token is
- * deleted or that secret is retired.
+ * deleted or that secret is retired, or when it is among the {@link SignOuts}.
  */
 public final class ConsolePasses {
   public static final String TICKET = "ticket.";
@@ -37,13 +38,18 @@ public final class ConsolePasses {
   private static final Pattern SESSION_FORM =
       Pattern.compile("(session\\.([0-9a-f]{64}|-)\\.(\\d{1,15}))\\.([0-9a-f]{64})");
 
-  /** Whose a pass is: the holder of the token with this hash, or with none of the secret. */
-  public record Owner(@Nullable String tokenHash) {}
+  /**
+   * A session that this cluster signed, and that has not expired.
+   *
+   * @param tokenHash of its owner's token; null for a holder of the secret
+   */
+  public record Session(@Nullable String tokenHash, long expires, String signature) {}
 
   private record Ticket(ConsolePass session, long expires) {}
 
   private final Supplier<List<byte[]>> keys;
   private final LongSupplier clock;
+  private final AtomicLong lastExpiry = new AtomicLong();
   private final Map<String, Ticket> tickets = new LinkedHashMap<>();
 
   public ConsolePasses(ClusterKeys cluster) {
@@ -89,14 +95,17 @@ public final class ConsolePasses {
 
   /** The hash is null for a holder of the secret. */
   public ConsolePass sessionFor(Caller owner, @Nullable String tokenHash) {
-    long expires = clock.getAsLong() + SESSION_LASTS.toMillis();
+    // No two are alike, or signing out of one would end the other.
+    long expires =
+        lastExpiry.accumulateAndGet(
+            clock.getAsLong() + SESSION_LASTS.toMillis(), (last, due) -> Math.max(last + 1, due));
     String claim = SESSION + requireNonNullElse(tokenHash, BY_SECRET) + "." + expires;
     byte[] signature = Secret.hmac(keys.get().get(0), claim.getBytes(UTF_8));
     return new ConsolePass(
         claim + "." + HexFormat.of().formatHex(signature), owner.name(), limited(owner).role());
   }
 
-  public Optional<Owner> ownerOf(String session) {
+  public Optional<Session> read(String session) {
     Matcher parts = SESSION_FORM.matcher(session);
     if (!parts.matches() || clock.getAsLong() >= Long.parseLong(parts.group(3))) {
       return Optional.empty();
@@ -105,7 +114,11 @@ public final class ConsolePasses {
     byte[] signature = HexFormat.of().parseHex(parts.group(4));
     return keys.get().stream()
             .anyMatch(key -> MessageDigest.isEqual(Secret.hmac(key, claim), signature))
-        ? Optional.of(new Owner(parts.group(2).equals(BY_SECRET) ? null : parts.group(2)))
+        ? Optional.of(
+            new Session(
+                parts.group(2).equals(BY_SECRET) ? null : parts.group(2),
+                Long.parseLong(parts.group(3)),
+                parts.group(4)))
         : Optional.empty();
   }
 }

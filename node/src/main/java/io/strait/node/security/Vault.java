@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.strait.persistence.format.FormatException;
 import io.strait.persistence.format.TrailCipher;
+import io.strait.persistence.journal.TextSeal;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
@@ -20,6 +21,7 @@ import javax.crypto.spec.SecretKeySpec;
  */
 public final class Vault {
   private static final int NONCE_BYTES = 12;
+  private static final String SEALED = "encrypted:";
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private final SecretKeySpec key;
@@ -31,6 +33,24 @@ public final class Vault {
   /** Its keys follow from the vault's, so they outlast a change of the secret. */
   public TrailCipher trailCipher() {
     return new TrailCipher(key.getEncoded());
+  }
+
+  /** For columns that release 0.1.0 filled in clear, so what is sealed carries a mark. */
+  TextSeal textSeal() {
+    return new TextSeal() {
+      @Override
+      public String seal(String text) {
+        return SEALED + Vault.this.seal(text);
+      }
+
+      @Override
+      public String open(String stored) {
+        return stored.startsWith(SEALED)
+            ? tryOpen(stored.substring(SEALED.length()))
+                .orElse("This text is damaged in the journal.")
+            : stored;
+      }
+    };
   }
 
   public String seal(String text) {
@@ -51,12 +71,12 @@ public final class Vault {
   }
 
   Optional<String> tryOpen(String sealed) {
-    byte[] bytes = Base64.getDecoder().decode(sealed);
     try {
+      byte[] bytes = Base64.getDecoder().decode(sealed);
       Cipher cipher = cipher(Cipher.DECRYPT_MODE, Arrays.copyOf(bytes, NONCE_BYTES));
       return Optional.of(
           new String(cipher.doFinal(bytes, NONCE_BYTES, bytes.length - NONCE_BYTES), UTF_8));
-    } catch (GeneralSecurityException e) {
+    } catch (GeneralSecurityException | IllegalArgumentException e) {
       return Optional.empty();
     }
   }

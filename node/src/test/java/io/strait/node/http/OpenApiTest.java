@@ -19,7 +19,7 @@ class OpenApiTest {
   void itDescribesExactlyTheRoutesWithTheirRoles() throws IOException {
     List<String> served = new ArrayList<>(List.of(line("GET", Api.PING, "anybody")));
     OpenRoutes.paths().forEach(path -> served.add(line("GET", path, "anybody")));
-    new Routes(null, null, null, new ConsoleRoutes(null, null))
+    new Routes(null, null, null, new ConsoleRoutes(null, null, null))
         .all()
         .forEach(route -> served.add(line(route.method(), route.path(), route.least().word())));
 

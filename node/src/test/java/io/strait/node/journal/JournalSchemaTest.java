@@ -32,9 +32,15 @@ class JournalSchemaTest {
               .split(" "));
 
   static Map<String, List<String>> tablesOf(String dialect) {
-    try (InputStream script = Journal.class.getResourceAsStream(dialect + "/1.sql")) {
+    try {
+      StringBuilder scripts = new StringBuilder();
+      for (int n = 1; Journal.class.getResource(dialect + "/" + n + ".sql") != null; n++) {
+        try (InputStream script = Journal.class.getResourceAsStream(dialect + "/" + n + ".sql")) {
+          scripts.append(new String(script.readAllBytes(), UTF_8));
+        }
+      }
       return TABLE
-          .matcher(new String(script.readAllBytes(), UTF_8))
+          .matcher(scripts)
           .results()
           .collect(
               Collectors.toMap(

@@ -89,7 +89,8 @@ abstract class MembershipContract {
     Callable<Boolean> start = () -> contender().members().found(A_WHILE);
 
     assertThat(together(Collections.nCopies(5, start))).containsOnlyOnce(true);
-    assertThat(rows("select count(*) from journal_version")).containsExactly("1");
+    assertThat(rows("select version from journal_version order by version"))
+        .containsExactly("1", "2");
   }
 
   @Test

@@ -112,8 +112,13 @@ class ConsoleIT {
     BROWSER.awaitText(
         ".notice.bad",
         NODE.runFailing("drain node " + node.address()).strip().substring("ERROR: x".length()));
+    var copy =
+        new TestHttp(node, BROWSER.evaluate("JSON.parse(localStorage['strait-session']).pass"));
     BROWSER.press("header", "Sign out");
     BROWSER.awaitText("form", "Sign in");
+    assertThat(BROWSER.count(".notice, dialog *")).isZero();
+    assertThat(BROWSER.evaluate("location.hash")).isEmpty();
+    assertThat(command(copy, "info all")).isEqualTo(401);
   }
 
   @Test

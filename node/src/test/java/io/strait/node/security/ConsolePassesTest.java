@@ -23,27 +23,27 @@ class ConsolePassesTest {
   void aSessionNamesItsTokenForTwelveHoursAndIsAtMostAnOperators() {
     assertThat(session.role()).isEqualTo(Role.OPERATOR);
     now.addAndGet(Duration.ofHours(12).toMillis() - 1);
-    assertThat(passes.ownerOf(session.pass())).contains(new ConsolePasses.Owner(HASH));
+    assertThat(passes.read(session.pass()).map(ConsolePasses.Session::tokenHash)).contains(HASH);
     now.incrementAndGet();
-    assertThat(passes.ownerOf(session.pass())).isEmpty();
+    assertThat(passes.read(session.pass())).isEmpty();
   }
 
   @Test
   void aChangedSessionIsRefused() {
     String pass = session.pass();
-    assertThat(passes.ownerOf(pass.replace(HASH, "-"))).isEmpty();
+    assertThat(passes.read(pass.replace(HASH, "-"))).isEmpty();
     for (int i = 0; i < pass.length(); i++) {
       char other = pass.charAt(i) == '2' ? '3' : '2';
-      assertThat(passes.ownerOf(pass.substring(0, i) + other + pass.substring(i + 1))).isEmpty();
+      assertThat(passes.read(pass.substring(0, i) + other + pass.substring(i + 1))).isEmpty();
     }
   }
 
   @Test
   void aSessionEndsWhenItsSecretIsRetired() {
     keys.add(0, new byte[] {2});
-    assertThat(passes.ownerOf(session.pass())).isPresent();
+    assertThat(passes.read(session.pass())).isPresent();
     keys.remove(1);
-    assertThat(passes.ownerOf(session.pass())).isEmpty();
+    assertThat(passes.read(session.pass())).isEmpty();
   }
 
   @Test

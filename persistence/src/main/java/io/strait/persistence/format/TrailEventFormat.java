@@ -72,9 +72,7 @@ public final class TrailEventFormat {
 
   public static TrailEvent decode(String version, byte[] bytes, @Nullable TrailCipher cipher) {
 
-    if (!version.equals(VERSION)) {
-      throw FormatException.newerThanThisRelease("a trail event of format " + version);
-    }
+    requireKnown(version);
     try {
       return read(new Input(bytes), cipher);
 
@@ -87,7 +85,37 @@ public final class TrailEventFormat {
     return new Input(prefix).readLong();
   }
 
-  private static TrailEvent read(Input in, @Nullable TrailCipher cipher) {
+  /**
+   * What the first bytes of an event tell.
+   *
+   * @param rawLength {@link Integer#MAX_VALUE} if those bytes do not reach it
+   * @param encrypted also true if they do not tell
+   */
+  public record Start(EventId id, int rawLength, boolean encrypted) {}
+
+  public static Start start(String version, byte[] prefix) {
+    requireKnown(version);
+    Input in = new Input(prefix);
+    in.readLong();
+    EventId id = readId(in);
+    try {
+      TrailEvent head = readHead(new Input(prefix)).event();
+      return new Start(id, head.batch().rawLength(), head.encrypted());
+    } catch (KryoException longPosition) {
+      return new Start(id, Integer.MAX_VALUE, true);
+    }
+  }
+
+  private static void requireKnown(String version) {
+    if (!version.equals(VERSION)) {
+      throw FormatException.newerThanThisRelease("a trail event of format " + version);
+    }
+  }
+
+  /** An event with no payload yet. */
+  private record Head(TrailEvent event, byte codec) {}
+
+  private static Head readHead(Input in) {
     long bytesThrough = in.readLong();
     EventId id = readId(in);
     long previousStamp = in.readLong();
@@ -101,18 +129,25 @@ public final class TrailEventFormat {
       throw FormatException.newerThanThisRelease("the payload of a trail event");
     }
     int rawLength = in.readVarInt(true);
+    Batch batch = new Batch(kind, capture, position, commitMicros, rawLength, new byte[0]);
+    return new Head(
+        new TrailEvent(id, previousStamp, bytesThrough, upstream, batch, codec != PLAIN_LZ4),
+        codec);
+  }
+
+  private static TrailEvent read(Input in, @Nullable TrailCipher cipher) {
+    Head head = readHead(in);
     int headLength = in.position();
     int length = in.readVarInt(true);
     Objects.checkFromIndexSize(in.position(), length, in.limit());
     byte[] payload = in.readBytes(length);
-    if (codec == ENCRYPTED_LZ4) {
+    if (head.codec() == ENCRYPTED_LZ4) {
       if (cipher == null) {
         throw new FormatException("a trail event is encrypted, and no key came with it");
       }
       payload = cipher.decrypt(Arrays.copyOf(in.getBuffer(), headLength), payload);
     }
-    Batch batch = new Batch(kind, capture, position, commitMicros, rawLength, payload);
-    return new TrailEvent(id, previousStamp, bytesThrough, upstream, batch, codec != PLAIN_LZ4);
+    return head.event().with(head.event().batch().with(payload));
   }
 
   private static void writeId(Output out, EventId id) {

@@ -21,6 +21,7 @@ public final class Journal extends Setup implements AutoCloseable {
   private final String incarnation;
   private final DataSource unpooled;
   private final HikariDataSource pool;
+  private volatile TextSeal texts = TextSeal.NONE;
 
   /** Creates or migrates the schema. */
   public static Journal open(JournalDialect dialect) throws SQLException {
@@ -50,6 +51,15 @@ public final class Journal extends Setup implements AutoCloseable {
 
   public JournalDialect dialect() {
     return dialect;
+  }
+
+  /** The key comes from the journal, so it is given after the journal has been opened. */
+  public void sealTextsWith(TextSeal seal) {
+    texts = seal;
+  }
+
+  public TextSeal texts() {
+    return texts;
   }
 
   public JournalSyntax syntax() {

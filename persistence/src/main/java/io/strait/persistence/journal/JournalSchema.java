@@ -18,7 +18,7 @@ import java.sql.Statement;
  * released.
  */
 final class JournalSchema {
-  static final int VERSION = 1;
+  static final int VERSION = 2;
   static final String VERSIONS =
       "journal_version (version integer primary key, oldest_reader integer not null)";
 

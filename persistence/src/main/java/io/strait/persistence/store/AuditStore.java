@@ -1,6 +1,7 @@
 package io.strait.persistence.store;
 
 import io.strait.persistence.journal.Journal;
+import io.strait.persistence.journal.TextSeal;
 import io.strait.persistence.sql.Sql;
 import java.time.Instant;
 import java.util.List;
@@ -15,9 +16,11 @@ public final class AuditStore {
   public record Entry(Instant at, String who, String origin, String what, String outcome) {}
 
   private final Journal journal;
+  private final TextSeal texts;
 
   public AuditStore(Journal journal) {
     this.journal = journal;
+    texts = journal.texts();
   }
 
   /** Returns the entry's line, which is above all earlier ones. */
@@ -31,13 +34,26 @@ public final class AuditStore {
             open ->
                 journal
                     .syntax()
-                    .returning(open, statement, "line", kind.name(), who, origin, what, outcome))
+                    .returning(
+                        open,
+                        statement,
+                        "line",
+                        kind.name(),
+                        who,
+                        origin,
+                        texts.seal(what),
+                        texts.seal(outcome)))
         .orElseThrow();
   }
 
   public void setOutcome(long line, String outcome) {
     journal.call(
-        open -> Sql.update(open, "update audit_log set outcome = ? where line = ?", outcome, line));
+        open ->
+            Sql.update(
+                open,
+                "update audit_log set outcome = ? where line = ?",
+                texts.seal(outcome),
+                line));
   }
 
   public void keepLatest(Kind kind, int entries) {
@@ -69,8 +85,8 @@ public final class AuditStore {
                         Instant.ofEpochMilli(row.getLong(1)),
                         Sql.orEmpty(row, 2),
                         Sql.orEmpty(row, 3),
-                        Sql.orEmpty(row, 4),
-                        Sql.orEmpty(row, 5)),
+                        texts.open(Sql.orEmpty(row, 4)),
+                        texts.open(Sql.orEmpty(row, 5))),
                 entries));
   }
 }

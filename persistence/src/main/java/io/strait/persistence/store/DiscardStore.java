@@ -74,7 +74,9 @@ public final class DiscardStore {
                 query,
                 row ->
                     new Stored(
-                        row.getLong(1), Instant.ofEpochMilli(row.getLong(2)), row.getString(3)),
+                        row.getLong(1),
+                        Instant.ofEpochMilli(row.getLong(2)),
+                        journal.texts().open(row.getString(3))),
                 subject,
                 line,
                 records,
@@ -102,7 +104,7 @@ public final class DiscardStore {
         (id, given) -> {
           String text = given.replace("\0", "\\0");
           sizes.add(text.length());
-          rows.add(new Object[] {subject, id, text.length(), text});
+          rows.add(new Object[] {subject, id, text.length(), journal.texts().seal(text)});
         });
     String insert =
         "insert into discarded (subject, id, written_at, chars, body) values (?, ?, "

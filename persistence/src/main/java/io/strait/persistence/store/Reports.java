@@ -24,7 +24,7 @@ public final class Reports {
                   + journal.dialect().now()
                   + ", ?)",
               subject,
-              text.replace('\0', '\uFFFD'));
+              journal.texts().seal(text.replace('\0', '\uFFFD')));
           return Sql.update(
               open,
               "delete from report where subject = ? and line <= (select line from report"
@@ -58,7 +58,7 @@ public final class Reports {
                     new Line(
                         Instant.ofEpochMilli(row.getLong(1)),
                         row.getString(2),
-                        Sql.orEmpty(row, 3)),
+                        journal.texts().open(Sql.orEmpty(row, 3))),
                 parameter));
   }
 }

@@ -143,7 +143,7 @@ public final class RunStore {
                     + ") where subject = ? and id = ?"
                     + (status == Status.DONE ? "" : " and status = 'RUNNING'"),
                 status.name(),
-                error == null ? null : error.replace('\0', '\uFFFD'),
+                error == null ? null : journal.texts().seal(error.replace('\0', '\uFFFD')),
                 subject,
                 id));
   }
@@ -171,6 +171,10 @@ public final class RunStore {
         open -> Sql.list(open, "select distinct subject from run", row -> row.getString(1)));
   }
 
+  private @Nullable String opened(@Nullable String error) {
+    return error == null ? null : journal.texts().open(error);
+  }
+
   private List<Run> list(String condition, Object... parameters) {
     return journal.call(
         open ->
@@ -192,7 +196,7 @@ public final class RunStore {
                         row.getLong(8),
                         new Counts(
                             row.getLong(9), row.getLong(10), row.getLong(11), row.getLong(12)),
-                        row.getString(13)),
+                        opened(row.getString(13))),
                 parameters));
   }
 }

@@ -45,6 +45,10 @@ public record Batch(
     return new Batch(kind, capture, position, 0, 0, new byte[0]);
   }
 
+  public Batch with(byte[] other) {
+    return new Batch(kind, capture, position, commitMicros, rawLength, other);
+  }
+
   public Batch withoutEntries() {
     return new Batch(kind, capture, position, commitMicros, 0, new byte[0]);
   }

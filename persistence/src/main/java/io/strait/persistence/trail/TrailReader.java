@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Follows a trail, event by event. It throws {@link TrailBreak} rather than pass a hole or cross
  * into another history of the trail.
+ *
+ * <p>It takes room for a large event before it fetches that or gives it out, and keeps the room
+ * until it is asked for the next.
  */
 public final class TrailReader implements AutoCloseable {
 
@@ -20,6 +23,7 @@ public final class TrailReader implements AutoCloseable {
   private final String trail;
   private final TrailStore store;
   private final TrailSignals signals;
+  private final Room room;
   private final TrailInbox inbox = new TrailInbox();
   private final Deque<TrailEvent> fetched = new ArrayDeque<>();
   private @Nullable EventId previous;
@@ -28,9 +32,19 @@ public final class TrailReader implements AutoCloseable {
   private UnaryOperator<TrailEvent> trimming = event -> event;
   private @Nullable TrailSweeper sweeper;
   private boolean lastWasEncrypted;
+  private boolean inRoom;
+
+  /** The size of the next event, while that waits for room; otherwise 0. */
+  private long awaitedBytes;
+
   private long pollAt = System.nanoTime();
 
   public TrailReader(String trail, TrailStore store, TrailSignals signals) {
+    this(trail, store, signals, Room.UNBOUNDED);
+  }
+
+  public TrailReader(String trail, TrailStore store, TrailSignals signals, Room room) {
+    this.room = room;
     this.trail = trail;
     this.store = store;
     this.signals = signals;
@@ -74,17 +88,27 @@ public final class TrailReader implements AutoCloseable {
     return lastWasEncrypted;
   }
 
+  /** Whether {@link #next} gave nothing although there is an event, for lack of memory. */
+  public boolean isWaitingForRoom() {
+    return awaitedBytes > 0;
+  }
+
   /** Makes this event the next. */
   public void seek(long number) {
     previous = null;
     next = number;
     fetched.clear();
+    awaitedBytes = 0;
+    leaveRoom();
     pollAt = System.nanoTime();
   }
 
   /** Goes on after an event that was read earlier, once it is shown to be still the same one. */
   public void seekAfter(EventId checkpoint) {
-    Optional<TrailEvent> same = store.event(trail, checkpoint.number());
+    Optional<TrailStore.Outline> same =
+        store
+            .outlineFrom(trail, checkpoint.number())
+            .filter(first -> first.id().number() == checkpoint.number());
     if (same.isEmpty()) {
       TrailStore.Extent extent = store.extent(trail);
       if (extent.last() < checkpoint.number()) {
@@ -112,7 +136,19 @@ public final class TrailReader implements AutoCloseable {
     if (sweeper != null) {
       sweeper.passed(next - 1);
     }
-    TrailEvent event = fetched.isEmpty() ? obtain(longest) : fetched.remove();
+    if (inRoom) {
+      leaveRoom();
+    }
+    if (fetched.isEmpty() && awaitedBytes == 0) {
+      obtain(longest);
+    }
+    if (!fetched.isEmpty() && fetched.element().batch().rawLength() > Room.SMALL_BYTES) {
+      awaitedBytes = fetched.element().batch().rawLength();
+    }
+    if (awaitedBytes > 0 && !enterRoom(longest)) {
+      return null;
+    }
+    TrailEvent event = fetched.poll();
     if (event == null) {
       return null;
     }
@@ -135,29 +171,50 @@ public final class TrailReader implements AutoCloseable {
     inbox.wake();
   }
 
-  private @Nullable TrailEvent obtain(Duration longest) throws InterruptedException {
+  private boolean enterRoom(Duration longest) {
+    inRoom = room.take(awaitedBytes, longest);
+    if (inRoom) {
+      if (fetched.isEmpty()) {
+        fetched.addAll(store.read(trail, next, Math.max(awaitedBytes, Room.SMALL_BYTES)));
+      }
+      awaitedBytes = 0;
+    }
+    return inRoom;
+  }
+
+  private void leaveRoom() {
+    inRoom = false;
+    room.release();
+  }
+
+  private void obtain(Duration longest) throws InterruptedException {
     long untilPoll = pollAt - System.nanoTime();
     Duration wait = Duration.ofNanos(Math.max(0, Math.min(longest.toNanos(), untilPoll)));
     boolean announced = inbox.awaitEvent(next, wait);
     TrailEvent handedOver = inbox.take(next);
     if (handedOver != null) {
       pollAt = System.nanoTime() + pollNanos;
-      return handedOver;
+      fetched.add(handedOver);
+      return;
     }
     if (announced || pollAt - System.nanoTime() <= 0) {
-      fetched.addAll(store.read(trail, next));
+      fetched.addAll(store.read(trail, next, Room.SMALL_BYTES));
+      if (fetched.isEmpty()) {
+        awaitedBytes = store.outlineFrom(trail, next).map(TrailStore.Outline::bytes).orElse(0L);
+      }
+      boolean none = fetched.isEmpty() && awaitedBytes == 0;
       // Until a read comes back short of what was announced, or empty, there may be more.
-      boolean caughtUp = fetched.isEmpty() || announced;
+      boolean caughtUp = none || announced;
       pollAt = System.nanoTime() + (caughtUp ? pollNanos : 0);
-      if (fetched.isEmpty() && announced) {
+      if (none && announced) {
         throw TrailBreak.wentBack(trail, "has lost event " + next, next);
       }
     }
-    return fetched.poll();
   }
 
   @Override
   public void close() {
+    leaveRoom();
     signals.unsubscribe(trail, inbox);
   }
 }

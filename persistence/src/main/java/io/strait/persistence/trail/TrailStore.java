@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Reads and purges trails straight in the journal's table. Pekko's read journal would skip purged
@@ -21,11 +22,21 @@ public final class TrailStore {
   private static final int BYTES_PER_READ = 1 << 20;
   private static final int EVENTS_PER_PURGE = 64;
 
+  /** The most that Oracle gives of a BLOB in SQL. */
+  private static final int OUTLINE_BYTES = 2000;
+
   /** The events that a trail still has. One that has never had any is 1 to 0. */
   public record Extent(long first, long last, long bytes) {}
 
   /** When an event was stored, and the trail's size through it. */
   public record Mark(long number, Instant storedAt, long bytesThrough) {}
+
+  /**
+   * An event that has not been fetched.
+   *
+   * @param bytes the larger of its sizes as it is stored and once it is decompressed
+   */
+  record Outline(EventId id, long bytes, boolean encrypted) {}
 
   private final Journal journal;
 
@@ -46,6 +57,11 @@ public final class TrailStore {
 
   /** The next events from this number on, about a megabyte of them; not checked for holes. */
   public List<TrailEvent> read(String trail, long from) {
+    return read(trail, from, Integer.MAX_VALUE);
+  }
+
+  /** Ends before an event that is stored in more than {@code largest} bytes, a megabyte or more. */
+  List<TrailEvent> read(String trail, long from, long largest) {
     String query =
         """
         select event_ser_manifest, event_payload from event_journal
@@ -56,13 +72,51 @@ public final class TrailStore {
                   where persistence_id = ? and sequence_number >= ?
                   order by sequence_number%s) sized) totals
           where preceding_size < ?)
+          and length(event_payload) <= ?
         order by sequence_number"""
             .formatted(journal.syntax().limit("?"));
     String id = persistenceId(trail);
     return journal.call(
         open ->
             Sql.list(
-                open, query, this::event, id, from, id, from, EVENTS_PER_READ, BYTES_PER_READ));
+                open,
+                query,
+                this::event,
+                id,
+                from,
+                id,
+                from,
+                EVENTS_PER_READ,
+                BYTES_PER_READ,
+                largest));
+  }
+
+  /** Of the first retained event with at least this number. */
+  Optional<Outline> outlineFrom(String trail, long number) {
+    return outline(trail, "", number);
+  }
+
+  private Optional<Outline> outline(String trail, String direction, long number) {
+    String query =
+        "select event_ser_manifest, length(event_payload), "
+            + journal.syntax().firstBytes("event_payload", OUTLINE_BYTES)
+            + " from event_journal where persistence_id = ? and sequence_number >= ?"
+            + " order by sequence_number "
+            + direction
+            + journal.syntax().limit("1");
+    return journal.call(
+        open -> Sql.first(open, query, TrailStore::outline, persistenceId(trail), number));
+  }
+
+  private static Outline outline(ResultSet row) throws SQLException {
+    TrailEventFormat.Start start = TrailEventFormat.start(row.getString(1), row.getBytes(3));
+    return new Outline(start.id(), Math.max(row.getLong(2), start.rawLength()), start.encrypted());
+  }
+
+  /** Whether the trail's first or last retained event is encrypted. */
+  public boolean isEncrypted(String trail) {
+    return Stream.of("", "desc")
+        .anyMatch(end -> outline(trail, end, 0).filter(Outline::encrypted).isPresent());
   }
 
   public Optional<TrailEvent> event(String trail, long number) {

@@ -3,6 +3,7 @@ package io.strait.node.capture.debezium;
 import io.strait.node.capture.Source;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.node.run.RowTurn;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
@@ -29,6 +30,7 @@ final class DebeziumSource implements Source {
   private final LogReading reading;
   private final Transactions transactions;
   private final ConnectorFeed feed;
+  private final RowTurn turn = new RowTurn();
   private Iterator<ConnectorRecord> batch = Collections.emptyIterator();
   private boolean behind;
   private long released;
@@ -51,10 +53,19 @@ final class DebeziumSource implements Source {
 
   @Override
   public boolean poll(Consumer<Entry> entries, Duration longest) {
+    turn.release();
     if (!batch.hasNext() && !takeBatch(longest)) {
       return false;
     }
-    transactions.accept(batch.next(), entries);
+    // The connector has read the row already; the turn is for the copies on its way to the trail.
+    transactions.accept(
+        batch.next(),
+        entry -> {
+          if (entry instanceof Entry.RowChange change) {
+            turn.take(change.size());
+          }
+          entries.accept(entry);
+        });
     return true;
   }
 
@@ -134,6 +145,7 @@ final class DebeziumSource implements Source {
 
   @Override
   public void close() {
+    turn.release();
     feed.close();
     reading.close();
     dialect.close();

@@ -6,6 +6,7 @@ import io.strait.node.jdbc.JdbcSession;
 import io.strait.node.load.Snapshot;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.node.run.RowTurn;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Row;
@@ -115,7 +116,8 @@ final class QuerySnapshot implements Snapshot {
     try (Statement statement = session.connection().createStatement()) {
       statement.setEscapeProcessing(false);
       statement.setFetchSize(FETCH_ROWS);
-      try (ResultSet result = statement.executeQuery(query)) {
+      try (ResultSet result = statement.executeQuery(query);
+          RowTurn turn = new RowTurn()) {
         List<Row> chunk = new ArrayList<>();
         int bytes = 0;
         while (result.next()) {
@@ -123,7 +125,9 @@ final class QuerySnapshot implements Snapshot {
           chunk.add(row);
           bytes += row.size();
           if (bytes >= CHUNK_BYTES) {
+            turn.take(row.size());
             chunks.accept(chunk);
+            turn.release();
             chunk = new ArrayList<>();
             bytes = 0;
           }

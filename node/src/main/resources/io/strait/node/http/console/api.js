@@ -22,8 +22,20 @@ export async function signIn(credential) {
   localStorage.setItem(KEPT_AS, JSON.stringify(given));
 }
 
-export function signOut() {
+/** Ends the session on every node. The browser drops it first, in case no node answers. */
+export async function signOut() {
+  const pass = session()?.pass;
   localStorage.removeItem(KEPT_AS);
+  try {
+    const signal = AbortSignal.timeout(STATUS_WITHIN);
+    await request("console/sessions", pass, { method: "DELETE", keepalive: true, signal });
+  } catch (failure) {
+    if (failure.cause === 401) return;
+    throw new Error(
+      `this browser is signed out, but the session could not be ended: ${failure.message}. ` +
+        "A copy of it is good for up to 12 hours, unless its token is deleted or the secret changed",
+    );
+  }
 }
 
 export function status() {
@@ -40,7 +52,7 @@ async function signedIn(path, options) {
   try {
     return await request(path, pass, options);
   } catch (failure) {
-    if (failure.cause === 401 && session()?.pass === pass) signOut();
+    if (failure.cause === 401 && session()?.pass === pass) localStorage.removeItem(KEPT_AS);
     throw failure;
   }
 }

@@ -4,7 +4,7 @@ const KEPT_MILLIS = 15 * 60_000;
 const RATE_OVER_MILLIS = 3000;
 
 let byProcess = new Map();
-let overall = [];
+const overall = [];
 
 /** Points of { at, rate, lag }, the oldest first. Either value can be null. */
 export function historyOf(name) {
@@ -18,11 +18,6 @@ export function overallHistory() {
 
 export function rateOf(name) {
   return historyOf(name).at(-1)?.rate;
-}
-
-export function forget() {
-  byProcess = new Map();
-  overall = [];
 }
 
 export function record({ at, processes }) {

@@ -2,7 +2,7 @@
 
 import { session, signIn, signOut, status } from "./api.js";
 import { draw } from "./dom.js";
-import { forget, record } from "./history.js";
+import { record } from "./history.js";
 import { page } from "./page.js";
 import { forgetReplies } from "./replies.js";
 import { changed, onChange, state } from "./state.js";
@@ -11,12 +11,30 @@ import { signInForm } from "./views/sign-in.js";
 const PAUSE_MILLIS = 1000;
 const HIDDEN_PAUSE_MILLIS = 10_000;
 
+const LAST_TROUBLE = "strait-trouble";
+
 let wake = () => {};
+let wasSignedIn = false;
+let leaving = false;
 
 function drawPage() {
+  if (wasSignedIn && !session()) {
+    if (!leaving) startAfresh();
+    return;
+  }
+  wasSignedIn = Boolean(session());
   draw(document.getElementById("page"), session() ? page(leave) : signInForm(state.trouble, enter));
   const abended = state.cluster?.processes.filter(({ info }) => info.status === "ABENDED").length;
   document.title = abended ? `${abended} abended · Strait` : "Strait";
+}
+
+// Loading the page anew drops all that it showed or knew, and the replies that are on their way.
+function startAfresh() {
+  leaving = true;
+  document.body.replaceChildren();
+  if (state.trouble) sessionStorage.setItem(LAST_TROUBLE, state.trouble);
+  history.replaceState(null, "", location.pathname);
+  location.reload();
 }
 
 async function attempt(work) {
@@ -26,11 +44,6 @@ async function attempt(work) {
   } catch (failure) {
     state.trouble = failure.message;
   }
-  if (!session()) {
-    state.cluster = null;
-    forget();
-    forgetReplies();
-  }
   changed();
 }
 
@@ -39,8 +52,11 @@ async function enter(credential) {
   wake();
 }
 
-function leave() {
-  attempt(signOut);
+async function leave() {
+  leaving = true;
+  document.body.hidden = true;
+  await attempt(signOut);
+  startAfresh();
 }
 
 async function followAddress() {
@@ -77,7 +93,10 @@ async function watch() {
 // A view that fails to draw must not end the watch.
 onChange(() => queueMicrotask(drawPage));
 addEventListener("hashchange", followAddress);
-addEventListener("storage", () => location.reload()); // another tab has signed in or out
+// Another tab has signed in or out.
+addEventListener("storage", () => (session() ? location.reload() : startAfresh()));
 document.addEventListener("visibilitychange", () => wake());
+state.trouble = sessionStorage.getItem(LAST_TROUBLE);
+sessionStorage.removeItem(LAST_TROUBLE);
 await followAddress();
 watch();
