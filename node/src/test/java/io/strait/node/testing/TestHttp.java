@@ -18,6 +18,10 @@ public record TestHttp(TestNode node, String bearer) {
     return send(to(path).POST(HttpRequest.BodyPublishers.ofString(body)));
   }
 
+  public HttpResponse<String> delete(String path) {
+    return send(to(path).DELETE());
+  }
+
   private HttpRequest.Builder to(String path) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(node.url() + path)).timeout(TestCluster.PATIENCE);

@@ -33,6 +33,7 @@ public final class TrailReader implements AutoCloseable {
   private @Nullable TrailSweeper sweeper;
   private boolean lastWasEncrypted;
   private boolean inRoom;
+  private @Nullable TrailEvent putBack;
 
   /** The size of the next event, while that waits for room; otherwise 0. */
   private long awaitedBytes;
@@ -98,6 +99,7 @@ public final class TrailReader implements AutoCloseable {
     previous = null;
     next = number;
     fetched.clear();
+    putBack = null;
     awaitedBytes = 0;
     leaveRoom();
     pollAt = System.nanoTime();
@@ -133,6 +135,11 @@ public final class TrailReader implements AutoCloseable {
 
   /** The next event, or null if there is none before the time is up or {@link #wake} is called. */
   public @Nullable TrailEvent next(Duration longest) throws InterruptedException {
+    TrailEvent again = putBack;
+    if (again != null) {
+      putBack = null;
+      return again;
+    }
     if (sweeper != null) {
       sweeper.passed(next - 1);
     }
@@ -164,6 +171,15 @@ public final class TrailReader implements AutoCloseable {
     highestRead = Math.max(highestRead, next++);
     lastWasEncrypted = event.encrypted();
     return trimming.apply(event);
+  }
+
+  /**
+   * Makes {@link #next} give this event, its last, once more. Returns it without its entries: a
+   * large one that stayed in a caller's variable would take memory after its room was released.
+   */
+  public TrailEvent putBack(TrailEvent event) {
+    putBack = event;
+    return event.asHead();
   }
 
   /** Ends a wait in {@link #next}, from any thread. */
