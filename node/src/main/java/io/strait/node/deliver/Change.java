@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param before of a delete; of an update, unless the source logged nothing but the new row
  * @param after of an insert or an update
+ * @param position see {@link Positions}
  */
 public record Change(
     Shape shape,
@@ -27,6 +28,7 @@ public record Change(
     @Nullable Row after,
     Map<String, String> tokens,
     Place place,
+    long position,
     Part part) {
 
   public enum Kind {
@@ -103,11 +105,12 @@ public record Change(
         other == Kind.DELETE ? null : after,
         tokens,
         place,
+        position,
         part);
   }
 
   Change at(Part other) {
-    return new Change(shape, kind, before, after, tokens, place, other);
+    return new Change(shape, kind, before, after, tokens, place, position, other);
   }
 
   /** For a value that the target cannot hold. The remedy is a whole sentence. */

@@ -62,7 +62,7 @@ final class Changes {
             && format.meta().stream().anyMatch(meta -> meta.kind() == MetaColumn.Kind.TXIND);
   }
 
-  Shape change(TableName target, Entry.RowChange change, Place place) {
+  Shape change(TableName target, Entry.RowChange change, Place place, long position) {
     Compiled table = compile(target, change.table());
     Row before = change.before() == null ? null : table.text().convert(change.before());
     Row after = change.after() == null ? null : table.text().convert(change.after());
@@ -76,7 +76,15 @@ final class Changes {
       after = after.filledFrom(before);
     }
     var made =
-        new Change(table.shape(), kind, before, after, change.tokens(), place, Change.Part.WHOLE);
+        new Change(
+            table.shape(),
+            kind,
+            before,
+            after,
+            change.tokens(),
+            place,
+            position,
+            Change.Part.WHOLE);
     if (kind == Change.Kind.UPDATE) {
       update(made);
     } else {
@@ -85,9 +93,11 @@ final class Changes {
     return table.shape();
   }
 
-  Shape truncate(TableName target, TableDefinition table, Place place) {
+  Shape truncate(TableName target, TableDefinition table, Place place, long position) {
     Shape shape = compile(target, table).shape();
-    write(new Change(shape, Change.Kind.TRUNCATE, null, null, Map.of(), place, Change.Part.WHOLE));
+    write(
+        new Change(
+            shape, Change.Kind.TRUNCATE, null, null, Map.of(), place, position, Change.Part.WHOLE));
     return shape;
   }
 

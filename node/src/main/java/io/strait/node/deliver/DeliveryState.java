@@ -19,13 +19,15 @@ import org.jspecify.annotations.Nullable;
  * What a handler keeps with its records, for the next owner.
  *
  * @param written the columns, after mapping, of the last record of each target table
+ * @param position that of the last record; 0 if there is none, or release 0.1.0 wrote the state
  */
 public record DeliveryState(
     @Nullable Checkpoint checkpoint,
     String loadedFor,
     List<TableState> tables,
-    Map<TableName, TableDefinition> written) {
-  public static final DeliveryState NONE = new DeliveryState(null, "", List.of(), Map.of());
+    Map<TableName, TableDefinition> written,
+    long position) {
+  public static final DeliveryState NONE = new DeliveryState(null, "", List.of(), Map.of(), 0);
 
   private static final int VERSION = 1;
 
@@ -47,6 +49,7 @@ public record DeliveryState(
     }
     out.writeInt(written.size());
     written.forEach((table, definition) -> write(out, table, TableFormat.encode(definition)));
+    out.writeLong(position);
     return out.toBytes();
   }
 
@@ -69,7 +72,8 @@ public record DeliveryState(
     for (int left = in.readInt(); left > 0; left--) {
       written.put(readName(in), TableFormat.decode(readBytes(in)));
     }
-    return new DeliveryState(checkpoint, loadedFor, tables, written);
+    return new DeliveryState(
+        checkpoint, loadedFor, tables, written, in.position() < in.limit() ? in.readLong() : 0);
   }
 
   private static void write(Output out, Checkpoint checkpoint) {

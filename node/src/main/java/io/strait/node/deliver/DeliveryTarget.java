@@ -48,6 +48,7 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, Tabl
   private final Handler handler;
   private final Changes changes;
   private final Keeps keeps;
+  private final Positions positions = new Positions();
   private final Map<StateKey, TableState> states = new LinkedHashMap<>();
   private final Map<TableName, TableDefinition> written = new TreeMap<>();
   private final Map<TableName, Shape> uncommitted = new HashMap<>();
@@ -77,6 +78,7 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, Tabl
     checkpoint = stored.checkpoint();
     durable = checkpoint;
     loadedFor = stored.loadedFor();
+    positions.resume(stored);
     return new Claim(checkpoint, loadedFor);
   }
 
@@ -87,15 +89,17 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, Tabl
 
   @Override
   public void change(TableName target, Entry.RowChange change, Place place) {
-    uncommitted.put(
-        target,
-        changes.change(
-            target, change, place.event() == 0 ? ofLoad(place, Integer.MAX_VALUE) : place));
+    long position =
+        change.operation() == Entry.Operation.INSERT
+            ? positions.ofInsert(place)
+            : positions.ofChange(place);
+    Place inTrail = place.event() == 0 ? ofLoad(place, Integer.MAX_VALUE) : place;
+    uncommitted.put(target, changes.change(target, change, inTrail, position));
   }
 
   @Override
   public void truncate(TableName target, TableDefinition table, Place place) {
-    uncommitted.put(target, changes.truncate(target, table, place));
+    uncommitted.put(target, changes.truncate(target, table, place, positions.ofChange(place)));
   }
 
   @Override
@@ -127,7 +131,7 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, Tabl
     }
   }
 
-  /** Loaded rows sort after all that the trail has brought, and before all that it will. */
+  /** Loaded rows are in no event, so they count as the end of the last one. */
   private Place ofLoad(Place place, int record) {
     return checkpoint == null
         ? place
@@ -154,6 +158,7 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, Tabl
   private void commit(List<TableState> learnt) {
     changes.endTransaction();
     handler.commit();
+    positions.commit();
     holdsRecords |= !uncommitted.isEmpty();
     uncommitted.forEach((table, shape) -> written.put(table, shape.definition()));
     uncommitted.clear();
@@ -168,6 +173,7 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, Tabl
   public void rollback() {
     changes.rollback();
     handler.rollback();
+    positions.rollback();
     uncommitted.clear();
     forgotten.clear();
   }
@@ -196,7 +202,8 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, Tabl
     }
     broken = true;
     handler.publish(
-        new DeliveryState(checkpoint, loadedFor, tableStates(), new TreeMap<>(written)));
+        new DeliveryState(
+            checkpoint, loadedFor, tableStates(), new TreeMap<>(written), positions.committed()));
     broken = false;
     durable = checkpoint;
     holdsRecords = false;

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 
 /**
  * Where a replicat's changes go when they do not go to a database. Used by one thread. What a retry
- * may mend is thrown as a transient {@link Fault}, after which the handler is only closed.
+ * may fix is thrown as a transient {@link Fault}, after which the handler is only closed.
  *
  * <p>Invariant: readers see a record if and only if a state that covers it has been published.
  */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The text of the fields that describe a change. The usual ones are written with no String. */
 public final class MetaValues {
-  private static final int HALF_POSITION = 10;
+  private static final int POSITION_DIGITS = 20;
 
   private final FormatProps format;
   private final byte[] insert;
@@ -66,7 +66,7 @@ public final class MetaValues {
       case TIMESTAMP -> committed.write(place.transaction().commitMicros(), ' ', out);
       case CURRENT_TIMESTAMP -> current.write(nowMicros(), ' ', out);
       case CURRENT_TIMESTAMP_ISO8601 -> current.write(nowMicros(), 'T', out);
-      case POSITION -> writePosition(place, out);
+      case POSITION -> out.digits(change.position(), POSITION_DIGITS);
       default -> {
         String text = rarer(meta, change);
         if (text == null) {
@@ -120,10 +120,9 @@ public final class MetaValues {
     };
   }
 
-  /** Twenty digits, which grow with each record of a trail. */
-  public static String position(Place place) {
+  public static String position(Change change) {
     var text = new Bytes();
-    writePosition(place, text);
+    text.digits(change.position(), POSITION_DIGITS);
     return text.toString();
   }
 
@@ -143,11 +142,6 @@ public final class MetaValues {
         .map(Map.Entry::getValue)
         .findFirst()
         .orElse(null);
-  }
-
-  private static void writePosition(Place place, Bytes out) {
-    out.digits(place.event(), HALF_POSITION);
-    out.digits(place.record(), HALF_POSITION);
   }
 
   private static long nowMicros() {

@@ -86,7 +86,7 @@ public final class Templates {
       case CATALOG_NAME, EMPTY_STRING -> "";
       case NULL -> null;
       case OP_TYPE -> MetaValues.opKey(opKeys, change.kind());
-      case POSITION -> now == null ? "" : MetaValues.position(place);
+      case POSITION -> now == null ? "" : MetaValues.position(change);
       case XID -> now == null ? "" : Long.toString(place.transaction().transactionId());
       case UUID -> now == null ? "" : UUID.randomUUID().toString();
       case CURRENT_TIMESTAMP -> now == null ? "" : time(call, now);

@@ -79,7 +79,14 @@ final class FileNames {
   String fill(Template template, Shape shape) {
     var any =
         new Change(
-            shape, Change.Kind.TRUNCATE, null, null, Map.of(), Place.ofLoad(0), Change.Part.WHOLE);
+            shape,
+            Change.Kind.TRUNCATE,
+            null,
+            null,
+            Map.of(),
+            Place.ofLoad(0),
+            0,
+            Change.Part.WHOLE);
     return PathNames.clean(templates.fill(template, any, null, PathNames::append));
   }
 }

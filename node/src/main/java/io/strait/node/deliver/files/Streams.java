@@ -163,7 +163,14 @@ final class Streams implements java.io.Closeable {
       bytesInFirstRows += row.size();
     }
     return new Change(
-        change.shape(), change.kind(), null, copy, change.tokens(), change.place(), change.part());
+        change.shape(),
+        change.kind(),
+        null,
+        copy,
+        change.tokens(),
+        change.place(),
+        change.position(),
+        change.part());
   }
 
   /** Writes a stream's records into as many files as their size asks for, in names that sort. */

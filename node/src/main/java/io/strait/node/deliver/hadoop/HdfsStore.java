@@ -143,7 +143,7 @@ final class HdfsStore implements Store {
     return new Path(root + "/" + path);
   }
 
-  /** Turns the failures that no retry mends into those that a local folder gives. */
+  /** Turns the failures that no retry fixes into those that a local folder gives. */
   private <T> T call(Call<T> call) throws IOException {
     hadoop.renew();
     try {

@@ -124,7 +124,7 @@ final class Catalogs implements Closeable {
               throw new Fault(
                   Code.TARGET_REFUSED,
                   "The Iceberg table " + identifier(name) + " " + objection + ".",
-                  "Rename or drop it, or give the MAP statement another TARGET, then START the replicat.");
+                  "Rename it, or give the MAP statement another TARGET. Then START the replicat, and RELOAD the table for the rows that it has already.");
             });
     return found;
   }

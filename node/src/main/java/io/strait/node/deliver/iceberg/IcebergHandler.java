@@ -76,6 +76,9 @@ final class IcebergHandler implements Handler {
 
   @Override
   public void shape(Shape shape, List<Alteration> alterations) {
+    if (!props.appendOnly()) {
+      alterations.forEach(alteration -> Intake.checkDefault(shape, alteration));
+    }
     Logged.Columns columns = intake(shape).columns();
     add(shape.table(), columns, new Logged.Columns(columns.definition(), alterations));
   }

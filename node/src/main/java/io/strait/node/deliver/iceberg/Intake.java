@@ -8,7 +8,9 @@ import io.strait.node.deliver.MetaValues;
 import io.strait.node.deliver.Shape;
 import io.strait.node.deliver.ValueType;
 import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
 import io.strait.node.types.Images;
+import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Row;
@@ -80,6 +82,22 @@ final class Intake {
         false);
   }
 
+  /** Fails if the rows that a new column finds could not be given its default. */
+  static void checkDefault(Shape shape, Alteration alteration) {
+    if (alteration instanceof Alteration.AddColumn add && add.oldRows() != null) {
+      DataType type = add.column().type();
+      try {
+        var unused = ValueType.of(type).parse(add.oldRows(), type);
+      } catch (IllegalArgumentException unfit) {
+        throw new Fault(
+            Code.VALUE_DOES_NOT_FIT,
+            "Iceberg's %s cannot hold %s, the default of the new column %s of %s."
+                .formatted(TableColumns.typeOf(type), add.oldRows(), add.name(), shape.table()),
+            "Give the column another value with COLMAP, RELOAD the table, then START the replicat.");
+      }
+    }
+  }
+
   private Row withIdentity(Row after, Row before) {
     return after.columnsThatAre(Row.ABSENT).intersects(identity) ? after.filledFrom(before) : after;
   }
@@ -114,7 +132,7 @@ final class Intake {
     record.text(
         MOMENT.format(
             Instant.EPOCH.plus(change.place().transaction().commitMicros(), ChronoUnit.MICROS)));
-    record.text(MetaValues.position(change.place()));
+    record.text(MetaValues.position(change));
     if (row == null) {
       types.forEach(any -> record.mark(Row.NULL));
     } else {

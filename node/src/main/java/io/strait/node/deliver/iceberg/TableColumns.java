@@ -126,6 +126,7 @@ final class TableColumns {
     update.commit();
   }
 
+  /** A string holds the text of any value but bytes, which would become hexadecimal. */
   private boolean fits(Column column, boolean exactly) {
     Types.NestedField field = field(column.name());
     if (field == null) {
@@ -135,7 +136,7 @@ final class TableColumns {
     Type wanted = typeOf(column.type());
     return exactly
         ? held.equals(wanted)
-        : held.typeId() == Type.TypeID.STRING
+        : (held.typeId() == Type.TypeID.STRING && wanted.typeId() != Type.TypeID.BINARY)
             || (held.isPrimitiveType()
                 && TypeUtil.isPromotionAllowed(wanted, held.asPrimitiveType()));
   }

@@ -89,7 +89,12 @@ final class Checkpoints {
     }
     DeliveryState tables = DeliveryState.decode(joined.toArray());
     state =
-        new DeliveryState(place.checkpoint(), place.loadedFor(), tables.tables(), tables.written());
+        new DeliveryState(
+            place.checkpoint(),
+            place.loadedFor(),
+            tables.tables(),
+            tables.written(),
+            place.position());
     return epoch;
   }
 
@@ -110,7 +115,7 @@ final class Checkpoints {
     if (pieces == 0
         || !next.tables().equals(state.tables())
         || !next.written().equals(state.written())) {
-      byte[] tables = new DeliveryState(null, "", next.tables(), next.written()).encode();
+      byte[] tables = new DeliveryState(null, "", next.tables(), next.written(), 0).encode();
       pieces = 0;
       for (int at = 0; at < tables.length; at += PIECE_BYTES) {
         records.add(
@@ -120,7 +125,8 @@ final class Checkpoints {
       }
     }
     byte[] place =
-        new DeliveryState(next.checkpoint(), next.loadedFor(), List.of(), Map.of()).encode();
+        new DeliveryState(next.checkpoint(), next.loadedFor(), List.of(), Map.of(), next.position())
+            .encode();
     var head = new Output(256, -1);
     head.writeLong(epoch);
     head.writeInt(place.length);

@@ -116,11 +116,13 @@ final class Publication {
     return checkpoints.state().written().containsKey(table);
   }
 
+  /** With the highest position, so that what the next owner sends sorts after all that was sent. */
   private DeliveryState soFar() {
     DeliveryState last = checkpoints.state();
     Map<TableName, TableDefinition> written = new TreeMap<>(last.written());
     loaded.forEach(table -> written.put(table, requireNonNull(next.written().get(table))));
-    return new DeliveryState(last.checkpoint(), last.loadedFor(), last.tables(), written);
+    return new DeliveryState(
+        last.checkpoint(), last.loadedFor(), last.tables(), written, next.position());
   }
 
   private void begin() {

@@ -126,12 +126,12 @@ class FormatsTest {
   void delimitedTextHasGoldenGatesLeadingFields() throws IOException {
     deliver("format.fieldDelimiter=|", FormatsTest::eachKindOfChange);
 
-    String common = "|shop.notes|2021-03-14 02:30:00.500000|now|0000000001000000000";
+    String common = "|shop.notes|2021-03-14 02:30:00.500000|now|0100000000000000100";
     assertThat(Delivered.lines(root))
         .map(line -> line.replaceFirst("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{6}", "now"))
         .containsExactly(
-            "I" + common + "1||1|",
-            "U" + common + "2||1|NULL",
+            "I" + common + "0||1|",
+            "U" + common + "1||1|NULL",
             "D" + common + "2||1|long",
             "I" + common + "2||2|long",
             "D" + common + "3||2|MISSING",
@@ -184,7 +184,7 @@ class FormatsTest {
 
     assertThat(Delivered.lines(root).get(0).replace('"', '\''))
         .isEqualTo(
-            "{'_pos':'00000000010000000001','id':9007199254740993,'pos':true,'unit price':-12.50,"
+            "{'_pos':'01000000000000001000','id':9007199254740993,'pos':true,'unit price':-12.50,"
                 + "'unit_price':0.1000000000000000000000000000000000000001,'ratio':'NaN','data':'AP8=',"
                 + "'day':'0044-03-15 BC','at':'1969-12-31 23:59:59.999999','moment':'2021-03-14 02:30:00.5+00'}");
   }
@@ -212,7 +212,7 @@ class FormatsTest {
                 VALUES[7],
                 "1615689000500000",
                 "TIMESTAMP WITH TIME ZONE",
-                "00000000010000000001"));
+                "01000000000000001000"));
   }
 
   @Test
@@ -315,6 +315,7 @@ class FormatsTest {
         row("1", value),
         tokens,
         Records.place(1, 1),
+        1,
         Change.Part.WHOLE);
   }
 }

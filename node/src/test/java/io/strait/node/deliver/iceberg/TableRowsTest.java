@@ -256,6 +256,27 @@ class TableRowsTest {
   }
 
   @Test
+  void neitherADefaultBecomesNullNorBytesHexadecimal() throws Exception {
+    Column id = column("id", DataType.Kind.INT32);
+    Column until = column("until", DataType.Kind.DATE);
+    try (DeliveryTarget target = claimed("")) {
+      insert(target, table("note", id, column("body", DataType.Kind.TEXT)), "1", "a");
+      publish(target, 1);
+      TableDefinition retyped = table("note", id, column("body", DataType.Kind.BYTES));
+      insert(target, retyped, "2", "\\x62");
+      publish(target, 2);
+      assertThat(lake("note").columns()).containsExactly("id int", "body_1 string", "body binary");
+      assertThatThrownBy(
+              () ->
+                  target.shape(
+                      retyped.name(),
+                      table("note", id, until),
+                      List.of(new Alteration.AddColumn(until, "infinity"))))
+          .hasMessageContaining("cannot hold infinity");
+    }
+  }
+
+  @Test
   void aHistoryHasARowForEachChangeAndIsNotTakenForCurrentRows() throws Exception {
     TableDefinition narrower = table("note", NOTE.columns().get(0), NOTE.columns().get(1));
     try (DeliveryTarget target = claimed("appendOnly=true")) {
@@ -271,7 +292,7 @@ class TableRowsTest {
             lake("note")
                 .rows("select op_type, epoch_us(op_ts) % 1000000, pos[-1], id, body from t"))
         .containsExactlyInAnyOrder(
-            "I|500000|1|1|a", "D|500000|2|1|a", "I|500000|2|2|a", "T|500000|3|NULL|NULL");
+            "I|500000|0|1|a", "D|500000|1|1|a", "I|500000|1|2|a", "T|500000|3|NULL|NULL");
     try (DeliveryTarget target = claimed("")) {
       assertThatThrownBy(() -> insert(target, NOTE, "1", "1", "a"))
           .hasMessageContaining("keeps history, and appendOnly is false");

@@ -126,7 +126,7 @@ class KafkaHandlerIT {
       var topics = new Topics(brokers, note -> {});
       var producer = brokers.producer();
       producer.initTransactions();
-      var whole = new DeliveryState(checkpoint(1), "", List.of(), Map.of());
+      var whole = new DeliveryState(checkpoint(1), "", List.of(), Map.of(), 0);
       var checkpoints = new Checkpoints(brokers, topics.ofCheckpoints(owner));
       Duration within = Publication.Limits.of(brokers.transactionTimeout()).within();
       assertThat(within).as("the broker allows 20").hasMinutes(18);
