@@ -10,11 +10,11 @@ import java.util.Locale;
 
 /** {@code connection.journal}: a change journal lives in the database whose tables it watches. */
 public record ChangeJournalName(String connection, String name) {
-  /** {@code connection.journal.subscriber}. */
+  /** {@code connection.journal.subscriber}. Only the last keeps its letter case. */
   public record Subscriber(ChangeJournalName journal, String name) {
     public static Subscriber read(Cursor in) {
       List<String> parts = parts(in, "connection.journal.subscriber");
-      return new Subscriber(new ChangeJournalName(parts.get(0), parts.get(1)), parts.get(2));
+      return new Subscriber(journalOf(parts), parts.get(2));
     }
 
     @Override
@@ -24,14 +24,17 @@ public record ChangeJournalName(String connection, String name) {
   }
 
   public static ChangeJournalName read(Cursor in) {
-    List<String> parts = parts(in, "connection.journal");
-    return new ChangeJournalName(parts.get(0), parts.get(1));
+    return journalOf(parts(in, "connection.journal"));
+  }
+
+  private static ChangeJournalName journalOf(List<String> parts) {
+    return new ChangeJournalName(parts.get(0), parts.get(1).toLowerCase(Locale.ROOT));
   }
 
   /** From the right, since a connection's name can hold dots. */
   private static List<String> parts(Cursor in, String form) {
     int start = in.nextOffset();
-    String rest = Values.word(in, form).toLowerCase(Locale.ROOT);
+    String rest = Values.word(in, form);
     Deque<String> parts = new ArrayDeque<>();
     for (long dots = form.chars().filter(c -> c == '.').count(); dots > 0; dots--) {
       int dot = rest.lastIndexOf('.');
@@ -41,13 +44,13 @@ public record ChangeJournalName(String connection, String name) {
       parts.addFirst(rest.substring(dot + 1));
       rest = rest.substring(0, dot);
     }
-    if (!parts.stream().allMatch(part -> part.matches("[a-z][a-z0-9_]{0,29}"))) {
+    if (!parts.stream().allMatch(part -> part.matches("[A-Za-z]\\w{0,29}"))) {
       throw in.error(
           start,
           "this cannot name a change journal or a subscriber; begin with a letter, and go on with up to 29 letters, digits or _");
     }
     try {
-      parts.addFirst(Names.connection(rest));
+      parts.addFirst(Names.connection(rest.toLowerCase(Locale.ROOT)));
     } catch (InputException invalid) {
       throw in.error(start, String.valueOf(invalid.getMessage()));
     }

@@ -96,11 +96,13 @@ final class ChangeJournalHandlers {
     return say(
         subscriber.journal(),
         journal ->
-            "Subscriber "
-                + subscriber
-                + (journal.subscribe(subscriber.name())
-                    ? " gets the changes from now on."
-                    : " exists, and keeps its position."));
+            "Subscriber %s %s Its rows have jrn_subscriber = '%s'."
+                .formatted(
+                    subscriber,
+                    journal.subscribe(subscriber.name())
+                        ? "gets the changes from now on."
+                        : "exists, and keeps its position.",
+                    journal.nameInViews(subscriber.name())));
   }
 
   private Reply await(ChangeJournalCommands.Await wait) throws InterruptedException {

@@ -3,6 +3,7 @@ package io.strait.node.changes;
 import io.strait.config.InputException;
 import io.strait.config.names.ChangeJournalName;
 import io.strait.node.changes.Registry.Position;
+import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Words;
 import io.strait.node.sql.SqlDatabase;
@@ -86,12 +87,16 @@ public final class ChangeJournal {
     }
   }
 
+  /** As it was typed when it was added. */
+  public String nameInViews(String subscriber) {
+    return position(subscriber).subscriber();
+  }
+
   public void unsubscribe(String subscriber) {
     boolean brokenOff = registry.positions(journal).isEmpty() && !recording().isEmpty();
     if (!brokenOff) {
-      position(subscriber);
+      registry.unsubscribe(journal, nameInViews(subscriber));
     }
-    registry.unsubscribe(journal, subscriber);
     if (registry.positions(journal).isEmpty()) {
       settle(false);
     }
@@ -110,18 +115,19 @@ public final class ChangeJournal {
    * again.
    */
   public void lock(String subscriber) {
-    position(subscriber);
+    String stored = nameInViews(subscriber);
     settle(true);
-    registry.lock(journal, subscriber);
+    registry.lock(journal, stored);
   }
 
   /** How many rows each view shows the subscriber, by the view's name. */
   public Map<TableName, Long> shown(String subscriber) {
+    String stored = nameInViews(subscriber);
     Map<TableName, Long> rows = new TreeMap<>();
     for (Watched table : registry.tables(journal)) {
       TableName view = database.own(table.view());
       String query = "select count(*) from " + database.quote(view) + " where jrn_subscriber = ?";
-      rows.put(view, inSnapshot(open -> Sql.number(open, query, subscriber)));
+      rows.put(view, inSnapshot(open -> Sql.number(open, query, stored)));
     }
     return rows;
   }
@@ -132,8 +138,7 @@ public final class ChangeJournal {
   }
 
   void consume(String subscriber) {
-    position(subscriber);
-    registry.unlock(journal, subscriber);
+    registry.unlock(journal, nameInViews(subscriber));
   }
 
   /** Whether an entry, in a window or not yet, lies past what the subscriber has consumed. */
@@ -143,7 +148,7 @@ public final class ChangeJournal {
       String from = " from " + recorder.entries(table);
       if (inSnapshot(
           open ->
-              Sql.number(open, "select coalesce(min(jrn_window), 1)" + from) == 0
+              Sql.number(open, "select coalesce(min(jrn_window), 1)" + from) <= 0
                   || Sql.number(open, "select max(jrn_window)" + from) > done)) {
         return true;
       }
@@ -166,7 +171,7 @@ public final class ChangeJournal {
     for (Position at : registry.positions(journal)) {
       long waiting =
           recording().stream()
-              .mapToLong(table -> count(table, "jrn_window = 0 or jrn_window > " + at.done()))
+              .mapToLong(table -> count(table, "jrn_window <= 0 or jrn_window > " + at.done()))
               .sum();
       lines.add(
           "  Subscriber %s: consumed through window %d, %s, %s waiting"
@@ -207,13 +212,19 @@ public final class ChangeJournal {
         registry.save(table.with(Watched.IDLE));
       } else if (table.isIdle() ? database.exists(table.table()) : recorder.records(table)) {
         recorder.requireFit(table.table());
-        recorder.fit(table, registry);
+        if (!recorder.fit(table, registry, Recorder.Writes.POSSIBLE)) {
+          throw missed(table, "its columns changed, and no key leads to the rows written since");
+        }
       } else {
-        throw new InputException(
-            "change journal %1$s may have missed changes of %2$s, since the table or its triggers were dropped, renamed or disabled; give DELETE CHANGEJOURNAL %1$s, TABLE %2$s, add the table again, and let the consumers read it whole"
-                .formatted(name, table.table()));
+        throw missed(table, "the table or its triggers were dropped, renamed or disabled");
       }
     }
+  }
+
+  private InputException missed(Watched table, String cause) {
+    return new InputException(
+        "change journal %1$s may have missed changes of %2$s, since %3$s; give DELETE CHANGEJOURNAL %1$s, TABLE %2$s, add the table again, and let the consumers replace their copies with the whole table"
+            .formatted(name, table.table(), cause));
   }
 
   private long stamp() {
@@ -222,6 +233,10 @@ public final class ChangeJournal {
         open -> {
           long window = registry.nextWindow(journal);
           tables.forEach(table -> recorder.stamp(table, window));
+          // A window must not take entries that were written since DDL overtook the fit.
+          if (!tables.stream().allMatch(recorder::isFitted)) {
+            throw new Fault(Code.PLAN_OUTDATED, "A table has changed meanwhile.", "");
+          }
           return window;
         });
   }

@@ -33,7 +33,10 @@ public final class ChangeJournals {
     this.sessions = sessions;
   }
 
-  /** For a replicat that has altered a table, whose triggers may name a column that is gone. */
+  /**
+   * For a replicat that has altered a table, whose triggers may name a column that is gone. If
+   * changes were missed, the journal's next command says so.
+   */
   public static void refit(JdbcDatabase database, TableName table) {
     if (database.triggers(table).stream()
         .anyMatch(trigger -> trigger.startsWith(Watched.TRIGGERS))) {
@@ -41,7 +44,7 @@ public final class ChangeJournals {
       Recorder recorder = Recorder.of(database);
       for (Watched watched : registry.exists() ? registry.tables() : List.<Watched>of()) {
         if (watched.table().equals(table) && recorder.records(watched)) {
-          recorder.fit(watched, registry);
+          recorder.fit(watched, registry, Recorder.Writes.NONE);
         }
       }
     }

@@ -1,15 +1,22 @@
 package io.strait.node.changes;
 
+import static java.util.stream.Collectors.joining;
+
 import io.strait.node.sql.JdbcDatabase;
 import io.strait.node.sql.SqlColumn;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import io.strait.persistence.change.TableName;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /**
  * Engines whose triggers must name each column. The entries have a column for each of the table's.
+ *
+ * <p>Between DDL and the next fit, entries can lack values or hold rounded ones. The fit reads
+ * those rows again by their key. A row that has changed since has a later entry, which the same
+ * window takes, so no view shows a value before its time.
  */
 abstract class ColumnRecorder extends Recorder {
   private final JdbcDatabase catalog;
@@ -25,7 +32,39 @@ abstract class ColumnRecorder extends Recorder {
   /** What the names of a table's triggers end with. */
   abstract List<String> triggerEndings();
 
-  abstract void replaceTriggers(Watched table, List<SqlColumn> columns);
+  abstract void replaceTriggers(Watched table, List<SqlColumn> columns, List<String> key);
+
+  /** Whether an incomplete entry has all values but those of the columns that DDL has changed. */
+  boolean recordsColumnByColumn() {
+    return false;
+  }
+
+  /** Does the work while no transaction writes the table, where the engine offers that. */
+  boolean withoutWriters(Watched table, BooleanSupplier work) {
+    return work.getAsBoolean();
+  }
+
+  /** Sets these columns of the entries that meet the condition to what their rows have now. */
+  String copyFromTable(Watched table, List<SqlColumn> columns, List<String> key, String condition) {
+    String row =
+        " from " + database.quote(table.table()) + " t where " + same(key, "t", entries(table));
+    return "update %s set %s where %s and exists (select 1%s)"
+        .formatted(
+            entries(table),
+            columns.stream()
+                .map(
+                    column ->
+                        "%s = (select t.%1$s%s)".formatted(database.quote(column.name()), row))
+                .collect(joining(", ")),
+            condition,
+            row);
+  }
+
+  final String same(List<String> key, String one, String other) {
+    return key.stream()
+        .map(column -> "%s.%s = %s.%2$s".formatted(one, database.quote(column), other))
+        .collect(joining(" and "));
+  }
 
   String rename(String entries, SqlColumn column, String to) {
     return "alter table "
@@ -57,40 +96,105 @@ abstract class ColumnRecorder extends Recorder {
         .containsAll(triggerEndings().stream().map(ending -> triggerName(table, ending)).toList());
   }
 
+  /** Raised when the triggers' text changes, so that the next fit replaces an earlier release's. */
   @Override
-  final void record(Watched table, List<SqlColumn> columns) {
-    database.createOwn(entriesName(table), ownColumns());
-    fitEntries(table, columns);
-    replaceTriggers(table, columns);
+  final String parts(TableName table) {
+    return "triggers 2";
   }
 
-  /** One column gone and one new, of the same type, is taken for a rename. */
-  private void fitEntries(Watched table, List<SqlColumn> columns) {
-    String entries = entries(table);
-    Map<String, SqlColumn> gone = new LinkedHashMap<>();
-    database.columns(entriesName(table)).stream()
-        .filter(column -> !column.name().toLowerCase(Locale.ROOT).startsWith(OWN_COLUMNS))
-        .forEach(column -> gone.put(column.name(), column));
-    List<SqlColumn> added = new ArrayList<>();
-    for (SqlColumn column : columns) {
-      SqlColumn had = gone.remove(column.name());
-      if (had == null) {
-        added.add(column);
-      } else if (!had.declared().equals(declared(column))) {
-        database.execute(retype(entries, definition(column)));
-      }
+  @Override
+  final boolean hasIncompleteEntries(Watched table) {
+    return any(entries(table), "jrn_window = " + INCOMPLETE);
+  }
+
+  @Override
+  final boolean record(Watched table, List<SqlColumn> columns, List<String> key, Writes writes) {
+    database.createOwn(entriesName(table), ownColumns());
+    return withoutWriters(
+        table,
+        () -> {
+          List<SqlColumn> ofEntries =
+              database.columns(entriesName(table)).stream()
+                  .filter(column -> !column.name().toLowerCase(Locale.ROOT).startsWith(OWN_COLUMNS))
+                  .toList();
+          ColumnChanges changes = ColumnChanges.between(ofEntries, columns, this::declared);
+          if (!table.isIdle() && hasMissed(table, changes, key, writes)) {
+            return false;
+          }
+          fitEntries(entries(table), changes);
+          replaceTriggers(table, columns, key);
+          complete(table, columns, changes, key);
+          return true;
+        });
+  }
+
+  private boolean hasMissed(Watched table, ColumnChanges changes, List<String> key, Writes writes) {
+    if (changes.spares(key)) {
+      return any(entries(table), "jrn_window = %d and not (%s)".formatted(INCOMPLETE, hasKey(key)));
+    } else if (hasIncompleteEntries(table) && !(changes.onlyDrops() && recordsColumnByColumn())) {
+      return true;
     }
-    SqlColumn only = gone.size() == 1 && added.size() == 1 ? gone.values().iterator().next() : null;
-    if (only != null && only.declared().equals(declared(added.get(0)))) {
-      database.execute(rename(entries, only, added.get(0).name()));
+    // A trigger notices neither a new column nor a rounded value.
+    return writes == Writes.POSSIBLE
+        && any(entries(table), "jrn_window <= 0")
+        && (!changes.rounded().isEmpty()
+            || (!changes.isRename()
+                && changes.added().stream().anyMatch(column -> hasValues(table, column))));
+  }
+
+  private boolean hasValues(Watched table, SqlColumn column) {
+    return any(database.quote(table.table()), database.quote(column.name()) + " is not null");
+  }
+
+  private String hasKey(List<String> key) {
+    return key.stream()
+        .map(column -> database.quote(column) + " is not null")
+        .collect(joining(" and "));
+  }
+
+  private boolean any(String table, String condition) {
+    return database.call(
+        open -> {
+          try (Statement statement = open.createStatement()) {
+            statement.setMaxRows(1);
+            return statement.executeQuery("select 1 from " + table + " where " + condition).next();
+          }
+        });
+  }
+
+  private void fitEntries(String entries, ColumnChanges changes) {
+    changes.retyped().forEach(column -> database.execute(retype(entries, definition(column))));
+    if (changes.isRename()) {
+      database.execute(rename(entries, changes.gone().get(0), changes.added().get(0).name()));
       return;
     }
-    gone.keySet()
-        .forEach(
-            name ->
-                database.execute(
-                    "alter table " + entries + " drop column " + database.quote(name)));
-    added.forEach(column -> database.execute(add(entries, definition(column))));
+    for (SqlColumn column : changes.gone()) {
+      database.execute("alter table " + entries + " drop column " + database.quote(column.name()));
+    }
+    changes.added().forEach(column -> database.execute(add(entries, definition(column))));
+  }
+
+  private void complete(
+      Watched table, List<SqlColumn> columns, ColumnChanges changes, List<String> key) {
+    String completed = "jrn_window = " + INCOMPLETE;
+    if (changes.spares(key)) {
+      readAgain(table, columns, key, "jrn_window <= 0");
+      if (!changes.isRename()) {
+        // A consumer that is behind would otherwise overwrite these values with NULL.
+        readAgain(table, changes.added(), key, "jrn_window > 0");
+      }
+      completed += " and " + hasKey(key);
+    } else if (!recordsColumnByColumn()) {
+      return;
+    }
+    database.execute("update " + entries(table) + " set jrn_window = 0 where " + completed);
+  }
+
+  private void readAgain(Watched table, List<SqlColumn> columns, List<String> key, String which) {
+    List<SqlColumn> others = columns.stream().filter(each -> !key.contains(each.name())).toList();
+    if (!others.isEmpty()) {
+      database.execute(copyFromTable(table, others, key, which + " and jrn_flag = 'I'"));
+    }
   }
 
   private String definition(SqlColumn column) {
@@ -112,7 +216,7 @@ abstract class ColumnRecorder extends Recorder {
   }
 
   @Override
-  final String value(SqlColumn column) {
-    return "j." + database.quote(column.name());
+  final Function<SqlColumn, String> values(TableName table, List<SqlColumn> columns) {
+    return column -> "j." + database.quote(column.name());
   }
 }

@@ -6,6 +6,7 @@ import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** MySQL and MariaDB. */
@@ -14,6 +15,25 @@ final class MySqlRecorder extends ColumnRecorder {
   private static final int BATCH = 999;
 
   private static final List<String> EVENTS = List.of("insert", "update", "delete");
+
+  /**
+   * Records one image of a row. If DDL has broken the insert, the handler records each value that
+   * it still can. Error 1265, a value that is cut, is no SQLEXCEPTION.
+   */
+  private static final String IMAGE =
+      """
+      begin
+        declare exit handler for sqlexception, 1265 begin
+          declare jrn_entry bigint;
+          insert into %1$s (jrn_window, jrn_flag, jrn_date) values (%2$d, '%3$s', utc_timestamp(6));
+          set jrn_entry = last_insert_id();
+          begin
+            declare continue handler for sqlexception, 1265 begin end;
+            %4$s
+          end;
+        end;
+        %5$s values (0, '%3$s', utc_timestamp(6), %6$s);
+      end;""";
 
   MySqlRecorder(JdbcDatabase database) {
     super(database);
@@ -62,28 +82,63 @@ final class MySqlRecorder extends ColumnRecorder {
     return EVENTS.stream().map(event -> "_" + event).toList();
   }
 
-  /** Under a lock, so that no write falls between a trigger and the one that replaces it. */
   @Override
-  void replaceTriggers(Watched table, List<SqlColumn> columns) {
-    String entry = insert(table, columns) + " values (0, ";
-    String old = entry + "'D', utc_timestamp(6), " + names(columns, "old.") + ");";
-    String now = entry + "'I', utc_timestamp(6), " + names(columns, "new.") + ");";
-    database.execute("lock tables " + database.quote(table.table()) + " write");
+  boolean recordsColumnByColumn() {
+    return true;
+  }
+
+  /** So no write falls between a trigger and the one that replaces it. */
+  @Override
+  boolean withoutWriters(Watched table, BooleanSupplier work) {
+    database.execute(
+        "lock tables %s write, %s write".formatted(database.quote(table.table()), entries(table)));
     try {
-      dropTriggers(table);
-      for (String event : EVENTS) {
-        database.execute(
-            "create trigger %s after %s on %s for each row begin %s %s end"
-                .formatted(
-                    trigger(table, "_" + event),
-                    event,
-                    database.quote(table.table()),
-                    event.equals("insert") ? "" : old,
-                    event.equals("delete") ? "" : now));
-      }
+      return work.getAsBoolean();
     } finally {
       database.execute("unlock tables");
     }
+  }
+
+  @Override
+  void replaceTriggers(Watched table, List<SqlColumn> columns, List<String> key) {
+    dropTriggers(table);
+    for (String event : EVENTS) {
+      database.execute(
+          "create trigger %s after %s on %s for each row begin %s %s end"
+              .formatted(
+                  trigger(table, "_" + event),
+                  event,
+                  database.quote(table.table()),
+                  event.equals("insert") ? "" : image(table, columns, "D", "old."),
+                  event.equals("delete") ? "" : image(table, columns, "I", "new.")));
+    }
+  }
+
+  private String image(Watched table, List<SqlColumn> columns, String flag, String row) {
+    String oneByOne =
+        columns.stream()
+            .map(
+                column ->
+                    "update %s set %s = %s%2$s where jrn_id = jrn_entry;"
+                        .formatted(entries(table), database.quote(column.name()), row))
+            .collect(Collectors.joining("\n"));
+    return IMAGE.formatted(
+        entries(table), INCOMPLETE, flag, oneByOne, insert(table, columns), names(columns, row));
+  }
+
+  /** Under LOCK TABLES a statement can name each table once, and by no alias. */
+  @Override
+  String copyFromTable(Watched table, List<SqlColumn> columns, List<String> key, String condition) {
+    String from = database.quote(table.table());
+    return "update %s straight_join %s on %s set %s where %s"
+        .formatted(
+            entries(table),
+            from,
+            same(key, from, entries(table)),
+            columns.stream()
+                .map(column -> same(List.of(column.name()), entries(table), from))
+                .collect(Collectors.joining(", ")),
+            condition);
   }
 
   @Override

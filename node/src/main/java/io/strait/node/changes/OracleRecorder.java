@@ -44,7 +44,7 @@ final class OracleRecorder extends ColumnRecorder {
    * it up. The new rows of an update therefore wait, in window -1, until all old ones are noted.
    */
   @Override
-  void replaceTriggers(Watched table, List<SqlColumn> columns) {
+  void replaceTriggers(Watched table, List<SqlColumn> columns, List<String> key) {
     String on = database.quote(table.table());
     String insert = insert(table, columns);
     replace(
@@ -82,7 +82,7 @@ final class OracleRecorder extends ColumnRecorder {
       throw new Fault(
           Code.DATABASE_ERROR,
           Fault.sentence("A change journal's trigger does not compile: " + error.get().strip()),
-          "Mend that, or take the table out with DELETE CHANGEJOURNAL.");
+          "Fix that, take the table out with DELETE CHANGEJOURNAL, add it again, and let the consumers read it whole.");
     }
   }
 

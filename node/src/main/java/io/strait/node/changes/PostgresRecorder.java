@@ -6,7 +6,11 @@ import io.strait.node.sql.SqlDatabase;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * An entry holds its row as the text of each column, by name. So neither trigger nor view depends
@@ -83,7 +87,27 @@ final class PostgresRecorder extends Recorder {
 
   @Override
   String parts(TableName table) {
-    return leaves(table).toString();
+    return leaves(table) + String.join(", ", virtualColumns(table).values());
+  }
+
+  /** Their expressions, by name. A trigger sees NULL in them. */
+  private Map<String, String> virtualColumns(TableName table) {
+    String query =
+        """
+        select attname, pg_get_expr(adbin, adrelid) from pg_attribute
+          join pg_attrdef on adrelid = attrelid and adnum = attnum
+        where attrelid = ?::regclass and attgenerated = 'v'""";
+    Map<String, String> expressions = new TreeMap<>();
+    database
+        .call(
+            open ->
+                Sql.list(
+                    open,
+                    query,
+                    row -> Map.entry(row.getString(1), row.getString(2)),
+                    Quote.table(table)))
+        .forEach(each -> expressions.put(each.getKey(), each.getValue()));
+    return expressions;
   }
 
   private List<String> leaves(TableName table) {
@@ -100,9 +124,9 @@ final class PostgresRecorder extends Recorder {
   }
 
   @Override
-  void record(Watched table, List<SqlColumn> columns) {
+  boolean record(Watched table, List<SqlColumn> columns, List<String> key, Writes writes) {
     String name = Quote.table(table.table());
-    database.transact(
+    return database.transact(
         open -> {
           if (table.isIdle()) {
             createEntries(table);
@@ -120,6 +144,9 @@ final class PostgresRecorder extends Recorder {
                 leaf,
                 onTruncate)) {
               trigger(table, leaf, onTruncate, "before truncate on %s for each statement");
+              if (!table.isIdle()) {
+                recordAttached(table, leaf);
+              }
             }
           }
           for (List<String> names :
@@ -146,15 +173,30 @@ final class PostgresRecorder extends Recorder {
         });
   }
 
+  /**
+   * The rows that a new partition brought with it fired no trigger. Its writers wait meanwhile, for
+   * the lock that its new trigger took.
+   */
+  private void recordAttached(Watched table, String leaf) {
+    database.execute(
+        """
+        insert into %1$s (jrn_flag, jrn_row) select 'I', image from (
+          select %2$s.hstore_to_jsonb(%2$s.hstore(t.*)) as image from only %3$s t
+          except all select jrn_row from %1$s where jrn_window = 0 and jrn_flag = 'I') brought"""
+            .formatted(entries(table), hstoreSchema(), leaf));
+  }
+
+  private String hstoreSchema() {
+    return database.call(
+        open ->
+            Sql.text(
+                open,
+                "select extnamespace::regnamespace from pg_extension where extname = 'hstore'"));
+  }
+
   /** The function runs as its owner, so that a writer needs no right on the entries. */
   private void createEntries(Watched table) {
     database.execute("create extension if not exists hstore schema strait");
-    String hstore =
-        database.call(
-            open ->
-                Sql.text(
-                    open,
-                    "select extnamespace::regnamespace from pg_extension where extname = 'hstore'"));
     database.execute(
         """
         create table if not exists %1$s (
@@ -170,7 +212,7 @@ final class PostgresRecorder extends Recorder {
             .formatted(
                 entries(table),
                 table.id(),
-                Quote.literal(BODY.formatted(entries(table), hstore, rowTrigger(table)))));
+                Quote.literal(BODY.formatted(entries(table), hstoreSchema(), rowTrigger(table)))));
   }
 
   /** Enabled always, since a replicat's session fires no others. */
@@ -204,7 +246,20 @@ final class PostgresRecorder extends Recorder {
   }
 
   @Override
-  String value(SqlColumn column) {
+  Function<SqlColumn, String> values(TableName table, List<SqlColumn> columns) {
+    Map<String, String> virtual = virtualColumns(table);
+    String row =
+        columns.stream()
+            .map(column -> stored(column) + " as " + Quote.name(column.name()))
+            .collect(Collectors.joining(", "));
+    return column ->
+        virtual.containsKey(column.name())
+            ? "(select %s from (select %s) r)::%s"
+                .formatted(virtual.get(column.name()), row, column.declared())
+            : stored(column);
+  }
+
+  private static String stored(SqlColumn column) {
     return "(j.jrn_row ->> " + Quote.literal(column.name()) + ")::" + column.declared();
   }
 }

@@ -10,6 +10,7 @@ import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The triggers, entries and view of a watched table, as one engine has them.
@@ -17,9 +18,21 @@ import java.util.Optional;
  * <p>A trigger adds entries in the writer's own transaction: the old row with the flag D, the new
  * one with I, and both for an update. Of two entries for one key, the later has the higher {@code
  * jrn_id}. An entry's {@code jrn_window} is 0 until a window takes it.
+ *
+ * <p>DDL must not make a trigger fail the writer. One that cannot record a row whole writes an
+ * {@link #INCOMPLETE} entry, which no window takes until {@link #fit} has completed it.
  */
 abstract class Recorder {
   static final String OWN_COLUMNS = "jrn_";
+
+  /** The {@code jrn_window} of an entry that lacks values. */
+  static final int INCOMPLETE = -2;
+
+  /** Whether the table may have been written between its DDL and the fit. */
+  enum Writes {
+    NONE,
+    POSSIBLE
+  }
 
   final SqlDatabase database;
 
@@ -45,15 +58,22 @@ abstract class Recorder {
   /** Whether its triggers are all there, and enabled. */
   abstract boolean records(Watched table);
 
-  /** Makes entries and triggers, or fits those that there are to the columns. */
-  abstract void record(Watched table, List<SqlColumn> columns);
+  /**
+   * Makes entries and triggers, or fits those that there are to the columns. False, with nothing
+   * done, if entries lack values that cannot be found again.
+   */
+  abstract boolean record(Watched table, List<SqlColumn> columns, List<String> key, Writes writes);
 
   abstract void dropTriggers(Watched table);
 
   abstract void replaceView(String view, String query);
 
-  /** A column's value in the entry {@code j}. */
-  abstract String value(SqlColumn column);
+  /** Gives each column's value in the entry {@code j}. */
+  abstract Function<SqlColumn, String> values(TableName table, List<SqlColumn> columns);
+
+  boolean hasIncompleteEntries(Watched table) {
+    return false;
+  }
 
   /** Why triggers would not do on this table. */
   Optional<String> obstacle(TableName table) {
@@ -101,16 +121,30 @@ abstract class Recorder {
     }
   }
 
-  /** Brings triggers and view in line with the table as it is now. */
-  final void fit(Watched table, Registry registry) {
+  final boolean isFitted(Watched table) {
+    return shape(table, database.columns(table.table()), database.key(table.table()))
+            .equals(table.shape())
+        && !hasIncompleteEntries(table);
+  }
+
+  private String shape(Watched table, List<SqlColumn> columns, List<String> key) {
+    return Watched.digest(columns + " " + key + " " + parts(table.table()));
+  }
+
+  /** Brings triggers and view in line with the table as it is now. False if changes were missed. */
+  final boolean fit(Watched table, Registry registry, Writes writes) {
+    if (isFitted(table)) {
+      return true;
+    }
     List<SqlColumn> columns = database.columns(table.table());
     List<String> key = database.key(table.table());
-    String shape = Watched.digest(columns + " " + key + " " + parts(table.table()));
-    if (!shape.equals(table.shape())) {
-      record(table, columns);
-      replaceView(database.quote(database.own(table.view())), query(table, columns, key, registry));
-      registry.save(table.with(shape));
+    String shape = shape(table, columns, key);
+    if (!record(table, columns, key, writes)) {
+      return false;
     }
+    replaceView(database.quote(database.own(table.view())), query(table, columns, key, registry));
+    registry.save(table.with(shape));
+    return true;
   }
 
   final void drop(Watched table) {
@@ -128,8 +162,9 @@ abstract class Recorder {
   /** The last entry of each key in each subscriber's locked windows; without a key, every entry. */
   private String query(
       Watched table, List<SqlColumn> columns, List<String> key, Registry registry) {
+    Function<SqlColumn, String> value = values(table.table(), columns);
     List<String> values =
-        columns.stream().filter(column -> key.contains(column.name())).map(this::value).toList();
+        columns.stream().filter(column -> key.contains(column.name())).map(value).toList();
     // An entry from before the key's columns were added has no key, and stands for itself.
     String identity =
         values.isEmpty()
@@ -149,7 +184,7 @@ abstract class Recorder {
         .formatted(
             names(columns, ""),
             columns.stream()
-                .map(column -> value(column) + " as " + database.quote(column.name()))
+                .map(column -> value.apply(column) + " as " + database.quote(column.name()))
                 .collect(joining(", ")),
             identity,
             entries(table),

@@ -157,9 +157,10 @@ final class Registry {
         journal);
   }
 
+  /** In any letter case. The methods that change a subscriber take its name as it is stored. */
   Optional<Position> position(String journal, String subscriber) {
     return positions(journal).stream()
-        .filter(each -> each.subscriber().equals(subscriber))
+        .filter(each -> each.subscriber().equalsIgnoreCase(subscriber))
         .findFirst();
   }
 

@@ -2,6 +2,7 @@ package io.strait.node.changes;
 
 import io.strait.node.sql.JdbcDatabase;
 import io.strait.node.sql.SqlColumn;
+import io.strait.node.sql.SqlServerTriggerGuard;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 
@@ -39,20 +40,44 @@ final class SqlServerRecorder extends ColumnRecorder {
     return List.of("");
   }
 
+  /**
+   * After DDL it records the key alone or, if that has changed too, only that there was a write.
+   */
   @Override
-  void replaceTriggers(Watched table, List<SqlColumn> columns) {
+  void replaceTriggers(Watched table, List<SqlColumn> columns, List<String> key) {
+    List<SqlColumn> ofKey = columns.stream().filter(each -> key.contains(each.name())).toList();
     database.execute(
         """
-        create or alter trigger %1$s on %2$s with execute as self after insert, update, delete as begin
-          set nocount on;
-          %3$s select 0, 'D', sysutcdatetime(), %4$s from deleted;
-          %3$s select 0, 'I', sysutcdatetime(), %4$s from inserted;
+        create or alter trigger %s on %s with execute as self after insert, update, delete as begin
+          set nocount on; %s
+          %s
+          %s
+          if exists (select 1 from inserted union all select 1 from deleted)
+            insert into %s (jrn_window, jrn_flag, jrn_date) values (%d, 'I', sysutcdatetime());
         end"""
             .formatted(
                 trigger(table),
                 database.quote(table.table()),
-                insert(table, columns),
-                names(columns, "")));
+                SqlServerTriggerGuard.PREPARE,
+                branch(table, columns, 0),
+                key.isEmpty() ? "" : branch(table, ofKey, INCOMPLETE),
+                entries(table),
+                INCOMPLETE));
+  }
+
+  private String branch(Watched table, List<SqlColumn> columns, int window) {
+    return """
+        if %1$s begin
+          %2$s select %3$d, 'D', sysutcdatetime(), %4$s from deleted where %5$s;
+          %2$s select %3$d, 'I', sysutcdatetime(), %4$s from inserted where %5$s;
+        end else"""
+        .formatted(
+            SqlServerTriggerGuard.stillHas(
+                columns.stream().map(SqlColumn::name).toList(), entries(table)),
+            insert(table, columns),
+            window,
+            names(columns, ""),
+            SqlServerTriggerGuard.COMPILED_LATE);
   }
 
   @Override

@@ -44,6 +44,9 @@ abstract class ChangeJournalContract {
 
   abstract String dropTrigger(String name, String table);
 
+  /** The clause of ALTER TABLE. */
+  abstract String retype(String column, String type);
+
   final SqlDatabase open() {
     Endpoint endpoint = new Endpoint(url(), null, null);
     return Engine.of(endpoint).openDatabase(new Access(endpoint, Owner.admin("test"), new Scope()));
@@ -207,6 +210,60 @@ abstract class ChangeJournalContract {
     assertThatThrownBy(() -> next("s")).hasMessageContaining("may have missed changes");
     on(journal -> journal.removeTables(table -> true));
     next("s");
+  }
+
+  @Test
+  void aSubscriberIsInTheViewsAsTypedAndIsFoundInAnyCase() throws Exception {
+    execute("create table item (id int primary key)");
+    watch("item", "OdiDemo", "ODIDEMO");
+    execute("insert into item values (1)");
+    assertThat(journals.await("j", "odidemo", Duration.ZERO)).isTrue();
+    next("odidemo");
+    assertThat(rows("select jrn_subscriber from " + own("jv_j_item"))).containsExactly("OdiDemo");
+    on(journal -> assertThat(journal.shown("ODIDEMO").values()).containsExactly(1L));
+    next("ODIDEMO");
+    assertThat(seen("OdiDemo", "item", "id")).isEmpty();
+    on(journal -> journal.unsubscribe("odiDEMO"));
+    assertThat(triggers("item")).isEmpty();
+  }
+
+  @Test
+  void writesBetweenDdlAndTheNextExtendSucceedAndArriveWhole() throws Exception {
+    execute(
+        "create table item (id int primary key, note varchar(3), price decimal(5, 1), spare int)");
+    watch("item", "s");
+    int id = 0;
+    for (List<String> step :
+        List.of(
+            List.of("drop column spare", "'a', 1.5"),
+            List.of("rename column note to label", "'b', 1.5"),
+            List.of(retype("label", "varchar(9)"), "'longer', 1.5"),
+            List.of(retype("price", "decimal(9, 3)"), "'c', 1.234"),
+            List.of("add column more int", "'d', 1.5, 7"))) {
+      execute("alter table item " + step.get(0));
+      execute("delete from item");
+      execute("insert into item values (%d, %s)".formatted(++id, step.get(1)));
+      execute("update item set id = id + 100");
+      assertThat(journals.await("j", "s", Duration.ZERO)).isTrue();
+      next("s");
+      assertThat(rows("select * from " + own("jv_j_item") + " where jrn_flag = 'I'"))
+          .as(step.get(0))
+          .singleElement()
+          .asString()
+          .endsWith("|" + rows("select * from item").get(0));
+      assertThat(seen("s", "item", "id")).contains("D|" + id).hasSize(id == 1 ? 2 : 3);
+    }
+  }
+
+  @Test
+  void aTableWithNoKeyOutlastsADroppedColumn() throws Exception {
+    execute("create table tally (n int, spare int)");
+    watch("tally", "s");
+    execute("alter table tally drop column spare");
+    execute("insert into tally values (1)");
+    execute("update tally set n = 2");
+    next("s");
+    assertThat(seen("s", "tally", "n")).containsExactly("I|1", "D|1", "I|2");
   }
 
   private List<String> triggers(String table) {

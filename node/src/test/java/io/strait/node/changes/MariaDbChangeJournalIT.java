@@ -3,6 +3,7 @@ package io.strait.node.changes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.strait.node.sql.SqlDatabase;
 import io.strait.node.testing.TestMariaDb;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -44,6 +45,51 @@ class MariaDbChangeJournalIT extends ChangeJournalContract {
   @Override
   String dropTrigger(String name, String table) {
     return "drop trigger " + name;
+  }
+
+  @Override
+  String retype(String column, String type) {
+    return "modify " + column + " " + type;
+  }
+
+  @Test
+  void refusesToGoOnWhenNoKeyLeadsToRowsWrittenSinceDdl() throws Exception {
+    for (List<String> step :
+        List.of(
+            List.of("id int primary key", "rename column id to code", "1"),
+            List.of("id int primary key", "modify id bigint", "5000000000"),
+            List.of("id int primary key", "modify id decimal(9, 2)", "1.25"),
+            List.of("n int", "rename column n to m", "1"),
+            List.of("n int", "add m int", "1, 2"))) {
+      execute("drop table if exists item; create table item (" + step.get(0) + ")");
+      watch("item", "s");
+      execute("alter table item " + step.get(1));
+      execute("insert into item values (" + step.get(2) + ")");
+      for (int tries = 0; tries < 2; tries++) {
+        assertThatThrownBy(() -> next("s"), "%s", step).hasMessageContaining("may have missed");
+      }
+      journals.delete("j");
+    }
+  }
+
+  @Test
+  void replacesTheTriggersOfAnEarlierRelease() throws Exception {
+    execute("create table item (id int primary key, spare int)");
+    watch("item", "s");
+    try (SqlDatabase session = open()) {
+      Registry registry = new Registry(session);
+      Watched item = registry.tables().get(0);
+      registry.save(item.with(Watched.digest(session.columns(item.table()) + " [id] ")));
+      session.execute("drop trigger " + item.trigger() + "_insert");
+      session.execute(
+          "create trigger %s_insert after insert on item for each row insert into %s (jrn_window, jrn_flag, jrn_date, id, spare) values (0, 'I', utc_timestamp(6), new.id, new.spare)"
+              .formatted(item.trigger(), Recorder.of(session).entries(item)));
+    }
+    execute("insert into item values (1, 0)");
+    on(ChangeJournal::extend);
+    execute("alter table item drop spare; insert into item values (2)");
+    next("s");
+    assertThat(seen("s", "item", "id")).containsExactly("I|1", "I|2");
   }
 
   @Test

@@ -47,6 +47,32 @@ class PostgresChangeJournalIT extends ChangeJournalContract {
     return "drop trigger " + Quote.name(name) + " on " + table;
   }
 
+  @Override
+  String retype(String column, String type) {
+    return "alter " + column + " type " + type;
+  }
+
+  @Test
+  void anAttachedPartitionBringsItsRowsOnce() throws Exception {
+    execute("create table sale (n int) partition by list (n); create table one as select 1 as n");
+    watch("sale", "s");
+    execute("alter table sale attach partition one for values in (1); insert into sale values (1)");
+    next("s");
+    assertThat(seen("s", "sale", "n")).containsExactly("I|1", "I|1");
+  }
+
+  @Test
+  void aGeneratedColumnHasItsValue() throws Exception {
+    boolean virtual = Integer.parseInt(rows("show server_version_num").get(0)) >= 180000;
+    execute(
+        "create table item (id int primary key, twice int generated always as (id * 2) %s)"
+            .formatted(virtual ? "virtual" : "stored"));
+    watch("item", "s");
+    execute("insert into item values (4)");
+    next("s");
+    assertThat(seen("s", "item", "id, twice")).containsExactly("I|4|8");
+  }
+
   @Test
   void valuesStayExactThroughPartitionsTruncatesAndAnyWritersSettings() throws Exception {
     execute(
