@@ -33,6 +33,8 @@ final class MappingDraft {
   private List<NamePattern> key = List.of();
   private List<NamePattern> insertOnly = List.of();
   private Strategy strategy = Strategy.INCREMENTAL;
+  private boolean deletesMissing;
+  private @Nullable String deletesWhere;
   private @Nullable Long maxRejects;
   private @Nullable String query;
 
@@ -74,6 +76,11 @@ final class MappingDraft {
         "STRATEGY INCREMENTAL|APPEND|REPLACE",
         "How a mapping's rows go into its target",
         (mapping, in) -> mapping.strategy = Clauses.keyword(in, Strategy.class));
+    table.built(
+        "DELETES MISSING|WHERE (condition)",
+        own,
+        "Lets a mapping delete the rows that it gives no longer, or those that meet the SQL",
+        (draft, in, start) -> draft.mapping.deletes(in, start));
     table.built(
         "CHECK name (condition)",
         own,
@@ -129,6 +136,16 @@ final class MappingDraft {
     }
   }
 
+  private void deletes(Cursor in, int start) {
+    String which = in.keyword(List.of("MISSING", "WHERE"));
+    first("DELETES " + which, in, start);
+    if (which.equals("MISSING")) {
+      deletesMissing = true;
+    } else {
+      deletesWhere = condition(in, "DELETES WHERE (condition)");
+    }
+  }
+
   private void check(Cursor in) {
     int start = in.nextOffset();
     if (in.peek() == '(') {
@@ -140,17 +157,21 @@ final class MappingDraft {
           start, "a check's name has 1 to " + LONGEST_CHECK_NAME + " characters; change it");
     }
     requireNew(checks.stream().map(Check::name).toList(), name, in, start);
+    checks.add(new Check(name, condition(in, "CHECK name (condition)")));
+  }
+
+  private static String condition(Cursor in, String form) {
     in.spanLines();
     int opening = in.nextOffset();
     in.stopSpanningLines();
     if (in.peek() != '(') {
-      throw in.expected("a condition in parentheses", "write CHECK name (condition)");
+      throw in.expected("a condition in parentheses", "write " + form);
     }
     int closing = SqlSpans.closingParenthesis(in.source().text(), opening);
     if (closing < 0) {
       throw in.error(opening, "this parenthesis, or a quote after it, is never closed; close it");
     }
-    checks.add(new Check(name, sql(in, opening + 1, closing)));
+    return sql(in, opening + 1, closing);
   }
 
   private void variable(Cursor in) {
@@ -211,6 +232,10 @@ final class MappingDraft {
       throw file.error(
           "FOLLOW",
           "with APPEND every change would add all rows again; remove FOLLOW, or choose another STRATEGY");
+    } else if ((deletesMissing || deletesWhere != null) && strategy != Strategy.INCREMENTAL) {
+      throw file.error(
+          "DELETES",
+          "STRATEGY " + strategy + " finds no row by its key; remove DELETES, or the STRATEGY");
     } else if (file.name().equals(follows)) {
       throw file.error(
           "FOLLOW",
@@ -225,6 +250,8 @@ final class MappingDraft {
         key,
         insertOnly,
         strategy,
+        deletesMissing,
+        deletesWhere,
         List.copyOf(checks),
         maxRejects,
         List.copyOf(variables),

@@ -6,6 +6,7 @@ import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param source where the query runs, if not there
  * @param follows the replicat or mapping whose changes keep it going
  * @param key KEYCOLS; empty to take one of the target's keys
+ * @param deletesMissing whether the file says DELETES MISSING
+ * @param deletesWhere the condition of DELETES WHERE
  * @param maxRejects null for no limit
  */
 public record MappingParams(
@@ -27,6 +30,8 @@ public record MappingParams(
     List<NamePattern> key,
     List<NamePattern> insertOnly,
     Strategy strategy,
+    boolean deletesMissing,
+    @Nullable String deletesWhere,
     List<Check> checks,
     @Nullable Long maxRejects,
     List<Variable> variables,
@@ -44,6 +49,13 @@ public record MappingParams(
 
   /** The SQL has it as {@code :name}, in any letter case. Here the name is in lower case. */
   public record Variable(String name, @Nullable String byDefault) {}
+
+  /** Whether a run with these values gives the rows that FOLLOW keeps current. */
+  public boolean followsWith(Map<String, ? extends @Nullable String> values) {
+    return follows != null
+        && variables.stream()
+            .allMatch(each -> Objects.equals(each.byDefault(), values.get(each.name())));
+  }
 
   public Map<String, String> values(Map<String, String> given) {
     return values(name, variables, given);

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param outputs the target's columns that the query gives, and what it gives them
  * @param key empty if the strategy needs none and KEYCOLS names none
  * @param updated what an update sets
+ * @param deletesWhere with the variables' values
  */
 record Binding(
     MappingParams params,
@@ -38,7 +39,26 @@ record Binding(
     List<MappingParams.Check> checks,
     Map<Field, Warehouse.Output> outputs,
     Relation.Key key,
-    List<Field> updated) {
+    List<Field> updated,
+    Missing missing,
+    @Nullable String deletesWhere) {
+
+  /** What becomes of a row that this run gives, once a run no longer gives it. */
+  enum Missing {
+    /** The query gives all of the mapping's rows, so this run also deletes what it lacks. */
+    DELETED,
+    /** It stays, unless the file gains DELETES MISSING or FOLLOW. */
+    KEPT,
+    /** It stays: the run has other variables than FOLLOW, which must not take it for its own. */
+    DISOWNED;
+
+    static Missing of(MappingParams params, Map<String, ? extends @Nullable String> values) {
+      if (params.deletesMissing() || params.followsWith(values)) {
+        return DELETED;
+      }
+      return params.follows() == null ? KEPT : DISOWNED;
+    }
+  }
 
   static Binding of(
       MappingParams params,
@@ -48,7 +68,13 @@ record Binding(
     Relation table = one(target, params.target());
     refuseUnsafe(params, table, target);
     String query = UserSql.enclosed(params.query(), source.spelling(), values);
-    Map<Field, Warehouse.Output> outputs = match(table, outputsOf(query, source));
+    String deletesWhere =
+        params.deletesWhere() == null
+            ? null
+            : UserSql.enclosed(params.deletesWhere(), source.spelling(), values);
+    List<String> ofCondition =
+        deletesWhere == null ? List.of() : UserSql.names(deletesWhere, source.spelling());
+    Map<Field, Warehouse.Output> outputs = match(table, outputsOf(query, source), ofCondition);
     Relation.Key key = key(params, table, outputs.keySet());
     List<String> insertOnly = among("INSERTONLY", params.insertOnly(), outputs.keySet());
     return new Binding(
@@ -68,7 +94,9 @@ record Binding(
             .filter(
                 field ->
                     !key.columns().contains(field.name()) && !insertOnly.contains(field.name()))
-            .toList());
+            .toList(),
+        Missing.of(params, values),
+        deletesWhere);
   }
 
   /**
@@ -120,14 +148,18 @@ record Binding(
     }
   }
 
-  private static Map<Field, Warehouse.Output> match(Relation table, List<Warehouse.Output> given) {
+  /** The query may have more columns than the target only if DELETES WHERE names them. */
+  private static Map<Field, Warehouse.Output> match(
+      Relation table, List<Warehouse.Output> given, List<String> ofCondition) {
     Map<Field, Warehouse.Output> outputs = new LinkedHashMap<>();
     List<String> wrong = new ArrayList<>();
     for (Warehouse.Output output : given) {
       String name = output.name();
       Field field = table.field(name).orElse(null);
       if (field == null) {
-        wrong.add("the query's column %s is not in %s".formatted(name, table.name()));
+        if (ofCondition.stream().noneMatch(name::equalsIgnoreCase)) {
+          wrong.add("the query's column %s is not in %s".formatted(name, table.name()));
+        }
       } else if (outputs.put(field, output) != null) {
         wrong.add("the query gives " + name + " twice");
       } else if (field.generated()) {
@@ -173,7 +205,7 @@ record Binding(
       throw new InputException(
           "the query gives no whole primary or unique key of "
               + table.name()
-              + "; add its columns, name others with KEYCOLS, or choose another STRATEGY");
+              + "; add its columns, name others with KEYCOLS, or choose STRATEGY APPEND");
     }
     return own.orElse(new Relation.Key("KEYCOLS", named));
   }
@@ -199,6 +231,11 @@ record Binding(
 
   boolean is(Strategy strategy) {
     return params.strategy() == strategy;
+  }
+
+  /** Whether the query gives all rows of the mapping, and not only a day's or a window's. */
+  boolean givesAllRows() {
+    return is(Strategy.REPLACE) || missing == Missing.DELETED;
   }
 
   List<Field> fields() {

@@ -37,7 +37,7 @@ final class Checks {
     binding.checks().forEach(this::check);
     for (Field field : binding.fields()) {
       if (field.notNull() || key.contains(field.name())) {
-        flow.mark("NOT NULL " + field.name(), sql.quote(field.name()) + " is null");
+        flow.mark(notNull(field.name()), sql.quote(field.name()) + " is null");
       }
       binding
           .unlimited(field, sql)
@@ -65,6 +65,10 @@ final class Checks {
         marked = binding.otherKeys().stream().mapToLong(this::duplicates).sum();
       }
     }
+  }
+
+  static String notNull(String column) {
+    return "NOT NULL " + column;
   }
 
   private void check(MappingParams.Check check) {

@@ -88,13 +88,16 @@ public final class Drafts {
     }
     List<Relation> tables = names.stream().flatMap(name -> source.describe(name).stream()).toList();
     SqlSpelling sql = source.spelling();
-    List<String> lines =
-        new ArrayList<>(
-            List.of(
-                "TARGET " + table.name(),
-                "STRATEGY " + (table.keys().isEmpty() ? "REPLACE" : "INCREMENTAL"),
-                "QUERY",
-                "  SELECT"));
+    List<String> lines = new ArrayList<>(List.of("TARGET " + table.name()));
+    lines.addAll(
+        table.keys().isEmpty()
+            ? List.of(
+                "-- The table has no key, so each run adds its rows again. REPLACE would empty it first.",
+                "STRATEGY APPEND")
+            : List.of(
+                "-- Add DELETES MISSING to delete the rows that the query no longer gives.",
+                "STRATEGY INCREMENTAL"));
+    lines.addAll(List.of("QUERY", "  SELECT"));
     lines.addAll(columns(table, tables, sql));
     for (int i = 0; i < tables.size(); i++) {
       String named = sql.quote(tables.get(i).name()) + " " + alias(i);

@@ -55,12 +55,13 @@ final class ErrorTable {
     db.update("delete from " + table + " where err_mapping = " + mapping);
   }
 
-  void clear(Part part) {
+  /** Of the rows that have, in these columns, the values of a row of the other table. */
+  void clear(String keys, List<String> columns) {
     db.update(
         sql.deleteFrom(
             table,
-            part.keys(),
-            t -> sql.same(t, "s.", part.columns()) + " and " + t + "err_mapping = " + mapping));
+            keys,
+            t -> sql.same(t, "s.", columns) + " and " + t + "err_mapping = " + mapping));
   }
 
   /** Takes the rows {@code t} whose work row {@code w} has a reason. */

@@ -53,7 +53,7 @@ final class Exchanges {
                   flow.good(Stream.concat(key.stream(), unique.columns().stream()).toList()),
                   sql.same("n.", "t.", unique.columns()),
                   sql.same("n.", "t.", key));
-      String on = sql.same("t.", "s.", key);
+      String on = Work.goodMatch(sql, key);
       Optional<Field> nullable =
           binding.fields(unique.columns()).stream()
               .filter(field -> !field.notNull() && binding.updated().contains(field))
@@ -61,21 +61,11 @@ final class Exchanges {
       if (nullable.isPresent()) {
         db.update(
             sql.updateFrom(
-                target,
-                flow.table(),
-                on,
-                Map.of(nullable.get().name(), "null"),
-                Work.unmarked("s.") + " and " + wanted));
+                target, flow.table(), on, Map.of(nullable.get().name(), "null"), wanted));
       } else if (binding.target().incoming().isEmpty()) {
         String rows =
-            "select %s from %s s join %s t on %s where %s and %s"
-                .formatted(
-                    sql.list("t.", Relation.names(kept)),
-                    flow.table(),
-                    target,
-                    on,
-                    Work.unmarked("s."),
-                    wanted);
+            "select %s from %s s join %s t on %s where %s"
+                .formatted(sql.list("t.", Relation.names(kept)), flow.table(), target, on, wanted);
         if (db.update(sql.insert(aside, Relation.names(kept), rows)) > 0) {
           left += db.update(sql.deleteFrom(target, aside, t -> sql.same(t, "s.", key)));
         }

@@ -30,7 +30,7 @@ final class FollowPlan {
    * A watched table.
    *
    * @param probes lead from its notes to keys; none if any change calls for all rows
-   * @param reasons those for which a change to it can mend a rejected row
+   * @param reasons those for which a change to it can fix a rejected row
    */
   record Followed(Triggers.Watch watch, List<Reach.Probe> probes, Set<String> reasons) {}
 
@@ -51,6 +51,10 @@ final class FollowPlan {
     binding = session.binding();
     sources = new Sources(source);
     sources.readBy(binding.query()).forEach(table -> read.add(table.name()));
+    if (binding.deletesWhere() != null) {
+      sources.readBy(binding.deletesWhere()).forEach(table -> untraced.add(table.name()));
+      read.addAll(untraced);
+    }
     untraced.addAll(sources.behindRoutines());
     Sources checked = session.isLocal() ? sources : new Sources(session.target());
     Set<TableName> ofChecks = new TreeSet<>();
@@ -156,7 +160,7 @@ final class FollowPlan {
     return followed.stream().map(Followed::watch).toList();
   }
 
-  /** The reasons for which a pass of the mapping itself can mend a rejected row. */
+  /** The reasons for which a pass of the mapping itself can fix a rejected row. */
   Set<String> ownReasons() {
     Stream<String> links =
         binding.parents().stream().filter(Relation.Link::isToItself).map(Relation.Link::name);

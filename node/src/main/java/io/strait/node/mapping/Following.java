@@ -100,7 +100,12 @@ final class Following {
             .triggers(session.names().notesPrefix())
             .fingerprint(List.of(session.binding().target().name()));
     return OwnNames.digest(
-        start, plan.watches(), triggers.fingerprint(plan.foundations()), plan.routines(), target);
+        Triggers.VERSION,
+        start,
+        plan.watches(),
+        triggers.fingerprint(plan.foundations()),
+        plan.routines(),
+        target);
   }
 
   String description() {
@@ -210,9 +215,7 @@ final class Following {
     return true;
   }
 
-  /**
-   * Of the tables that are read, or of the others. Adds the reasons that their changes can mend.
-   */
+  /** Of the tables that are read, or of the others. Adds the reasons that their changes can fix. */
   private long deleteNotes(boolean read, Set<String> reasons) {
     long deleted = 0;
     for (FollowPlan.Followed table : plan.followed()) {

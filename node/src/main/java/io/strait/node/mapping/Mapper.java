@@ -53,8 +53,19 @@ public final class Mapper {
                   binding.target().name(),
                   params.strategy(),
                   key.isEmpty() ? "" : " by " + String.join(", ", key))
-          + (params.follows() == null ? "" : " " + new FollowPlan(session).description());
+          + (params.follows() == null ? deletes() : " " + new FollowPlan(session).description());
     }
+  }
+
+  private String deletes() {
+    if (params.strategy() != MappingParams.Strategy.INCREMENTAL) {
+      return "";
+    } else if (params.deletesMissing()) {
+      return " Each run deletes the rows that it gave before and gives no longer.";
+    }
+    return params.deletesWhere() == null
+        ? " It deletes no row, as its file has no DELETES."
+        : " It deletes only the rows that meet DELETES WHERE.";
   }
 
   /** Runs it, unless a run of this id has landed. Either way it returns that run's counts. */
@@ -156,7 +167,9 @@ public final class Mapper {
     Warehouse source = target;
     try {
       source = sources == null ? target : sources.get();
-      return new MappingSession(owner, target, source, Binding.of(params, values, target, source));
+      Binding binding = Binding.of(params, values, target, source);
+      SubscriberFilters.check(binding.query(), source);
+      return new MappingSession(owner, target, source, binding);
     } catch (RuntimeException e) {
       if (source != target) {
         source.close();

@@ -21,7 +21,10 @@ record MappingSession(Owner owner, Warehouse target, Warehouse source, Binding b
     return names().work(owner, role);
   }
 
-  /** The columns of the query, or of a part of it, in the order of the binding's fields. */
+  /**
+   * The columns of the query, or of a part of it, in the order of the binding's fields. With
+   * DELETES WHERE, one more marks the rows that meet the condition.
+   */
   String rowsOf(String query) {
     String columns =
         binding.outputs().entrySet().stream()
@@ -29,7 +32,13 @@ record MappingSession(Owner owner, Warehouse target, Warehouse source, Binding b
                 each ->
                     assigned("q." + source.spelling().quote(each.getValue().name()), each.getKey()))
             .collect(Collectors.joining(", "));
-    return "select " + columns + " from (\n" + query + "\n) q";
+    String mark =
+        binding.deletesWhere() == null
+            ? ""
+            : ", case when (\n%s\n) then %s end as %s"
+                .formatted(
+                    binding.deletesWhere(), source.spelling().literal(Deletions.MARK), Work.REASON);
+    return "select " + columns + mark + " from (\n" + query + "\n) q";
   }
 
   /** A value of the query's, as a column of the target takes it. A stream converts for itself. */

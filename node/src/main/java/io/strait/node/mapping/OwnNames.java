@@ -31,6 +31,11 @@ record OwnNames(String id) {
     return prefix() + "k" + digest(target, new TreeSet<>(key));
   }
 
+  /** Of the keys whose delete has to wait. */
+  String postponed(TableName target, List<String> key) {
+    return prefix() + "d" + digest(target, new TreeSet<>(key));
+  }
+
   String work(Owner owner, String role) {
     return "m_" + digest(id, owner.process()) + "_" + role;
   }

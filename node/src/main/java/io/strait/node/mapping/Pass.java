@@ -1,11 +1,13 @@
 package io.strait.node.mapping;
 
 import io.strait.config.params.MappingParams.Strategy;
+import io.strait.node.mapping.sql.Relation.Field;
 import io.strait.node.mapping.sql.Warehouse;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Words;
 import io.strait.persistence.store.RunStore.Counts;
+import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +54,7 @@ final class Pass {
             binding.unchecked(db.spelling()),
             binding.key().columns());
     merge = binding.is(Strategy.INCREMENTAL) ? new Merge(session, flow) : null;
-    checks = new Checks(binding, flow, merge == null ? null : merge.gone());
+    checks = new Checks(binding, flow, merge == null ? null : merge.deletions().gone());
     errors = new ErrorTable(db, binding);
   }
 
@@ -62,8 +64,7 @@ final class Pass {
 
   /** Has the databases judge the types and the checks, with no row. */
   void rehearse() {
-    db.fill(
-        flow.table(), binding.fields(), source, session.rowsOf(binding.query()) + " where 1 = 0");
+    fill(session.rowsOf(binding.query()) + " where 1 = 0");
     checks.run();
     db.rollback();
   }
@@ -71,7 +72,7 @@ final class Pass {
   void createTables() {
     errors.create();
     if (merge != null) {
-      merge.createTables();
+      merge.deletions().createTables();
     }
   }
 
@@ -95,18 +96,23 @@ final class Pass {
 
   /** Runs the query, in one statement. {@code part} is null for all rows. */
   void read(@Nullable Part part) {
+    fill(session.rowsOf(part == null ? binding.query() : part.query()));
+  }
+
+  private void fill(String rows) {
+    List<Field> fields = binding.fields();
     db.fill(
         flow.table(),
-        binding.fields(),
+        binding.deletesWhere() == null ? fields : Work.withReason(db, fields),
         source,
-        session.rowsOf(part == null ? binding.query() : part.query()));
+        rows);
   }
 
   /** Checks and writes what was read. */
   Counts write(@Nullable Part part) throws OverLimit {
     db.analyze(flow.table());
     if (merge != null) {
-      merge.findGone(part);
+      merge.deletions().find(part);
     }
     checks.run();
     clearErrors(part);
@@ -119,12 +125,15 @@ final class Pass {
             : new Counts(Inserts.of(binding, flow, Work.unmarked("f.")), 0, 0, 0));
   }
 
-  /** What APPEND has rejected may never be given again, so it stays. */
+  /** The reject of an earlier day may be the only copy of its row, so it stays. */
   private void clearErrors(@Nullable Part part) {
     if (part != null) {
-      errors.clear(part);
-    } else if (!binding.is(Strategy.APPEND)) {
+      errors.clear(part.keys(), part.columns());
+    } else if (binding.givesAllRows()) {
       errors.clear();
+    } else if (merge != null && errors.count() > 0) {
+      errors.clear(flow.table(), binding.key().columns());
+      errors.clear(merge.deletions().gone().table(), binding.key().columns());
     }
   }
 
@@ -143,7 +152,7 @@ final class Pass {
                   .formatted(Words.count(rejected, "row"), most, binding.target().name()),
               "See "
                   + errors.name()
-                  + "; mend the rows or raise the limit, then run or start the mapping again."));
+                  + "; fix the rows or raise the limit, then run or start the mapping again."));
     }
   }
 }

@@ -45,9 +45,7 @@ final class Unnoted {
     due = now + Math.max(SHORTEST_REST.toNanos(), REST_PER_WORK * (now - began));
   }
 
-  /**
-   * Whether a change to one key could mend another's rejected row, which the source cannot find.
-   */
+  /** Whether a change to one key could fix another's rejected row, which the source cannot find. */
   boolean hasRivals() {
     return !session.isLocal()
         && plan.ownReasons().stream().anyMatch(reason -> errors.has(reason, "1 = 1"));

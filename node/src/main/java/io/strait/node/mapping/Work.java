@@ -12,14 +12,21 @@ record Work(Warehouse db, String table) {
   static final int LONGEST_REASON = 200;
 
   static Work create(Warehouse db, String name, List<Field> fields, List<String> key) {
-    SqlSpelling sql = db.spelling();
-    Field reason = Field.of(sql.fold(REASON), sql.text(LONGEST_REASON));
-    return new Work(
-        db, db.createWork(name, Stream.concat(fields.stream(), Stream.of(reason)).toList(), key));
+    return new Work(db, db.createWork(name, withReason(db, fields), key));
+  }
+
+  static List<Field> withReason(Warehouse db, List<Field> fields) {
+    Field reason = db.textField(db.spelling().fold(REASON), LONGEST_REASON);
+    return Stream.concat(fields.stream(), Stream.of(reason)).toList();
   }
 
   static String unmarked(String prefix) {
     return prefix + REASON + " is null";
+  }
+
+  /** Joins {@code t} to the unmarked rows {@code s}. A MERGE fails if several match one row. */
+  static String goodMatch(SqlSpelling sql, List<String> key) {
+    return sql.same("t.", "s.", key) + " and " + unmarked("s.");
   }
 
   /** A row keeps its first reason. In the condition it is {@code w}. */
@@ -44,5 +51,12 @@ record Work(Warehouse db, String table) {
     return "(select distinct %s from %s where %s)"
         .formatted(
             db.spelling().list("", columns.stream().distinct().toList()), table, unmarked(""));
+  }
+
+  /** The condition that a row {@code f} is unmarked, and that the other table lacks its key. */
+  String goodAndAbsentFrom(String other, List<String> key) {
+    return unmarked("f.")
+        + " and not exists (select 1 from %s t where %s)"
+            .formatted(other, db.spelling().same("t.", "f.", key));
   }
 }

@@ -59,6 +59,11 @@ abstract class FollowContract extends MappingContract {
 
   abstract String renameColumn(String table, String from, String to);
 
+  /** Virtual, where the server has such columns. */
+  String generatedKind() {
+    return "virtual";
+  }
+
   static String randomChange(Random random) {
     List<String> table =
         List.of(List.of("a", "b", "v"), List.of("b", "c", "v"), List.of("c", "lo", "hi"))
@@ -172,6 +177,64 @@ abstract class FollowContract extends MappingContract {
                     + schema()
                     + "'"))
         .isEmpty();
+  }
+
+  @Test
+  void followsDeletesWhereAndTheTablesThatItReads() {
+    execute(
+        SHOP
+            + "; create table dim (id int primary key); insert into a values (1, 0, 0), (2, 0, 0), (3, 7, 0)");
+    try (MappingSession session =
+        session(
+            "m",
+            "dim\nDELETES WHERE (v < 0 or b in (select c.id from c))\nQUERY select id, b, v from a;")) {
+      Following following = new Following(session, "start", false);
+      following.catchUp();
+      execute("update a set v = -1 where id = 1");
+      assertThat(following.catchUp()).contains(new Counts(0, 0, 1, 0));
+      execute("insert into c (id) values (7)");
+      following.catchUp();
+      assertThat(rows("select * from dim")).containsExactly("2");
+    }
+  }
+
+  @Test
+  void noChangeOfANotedColumnFailsAWriterOrGoesUnnoticed() {
+    execute("create table dim (id int primary key)");
+    for (String ddl :
+        List.of(
+            "drop column k, add column k text",
+            "drop column k, add column k bigint generated always as (1) " + generatedKind(),
+            "drop column k, add column k point")) {
+      execute(
+          "drop table if exists a, b; create table a (id int primary key, k int); create table b (k int)");
+      try (MappingSession session =
+          session("m", "dim\nQUERY select b.k as id from b join a on a.k = b.k;")) {
+        Following following = new Following(session, ddl, false);
+        following.catchUp();
+        execute("alter table a " + ddl);
+        String value =
+            ddl.endsWith("text") ? "'word'" : ddl.endsWith("point") ? "point(1, 2)" : "default";
+        execute("insert into a values (1, " + value + "); update a set id = 2; delete from a");
+        assertThat(following.catchUp()).as(ddl).isEmpty();
+      }
+    }
+  }
+
+  @Test
+  void followsAJoinByAGeneratedColumn() {
+    execute(
+        """
+        create table a (id int primary key, v int, k int generated always as (v + 1) %s);
+        create table b (k int primary key); create table dim (id int primary key); insert into b values (2)"""
+            .formatted(generatedKind()));
+    try (MappingSession session =
+        session("m", "dim\nQUERY select b.k as id from b join a on a.k = b.k;")) {
+      Following following = new Following(session, "start", false);
+      following.catchUp();
+      execute("insert into a (id, v) values (1, 1)");
+      assertThat(following.catchUp()).contains(new Counts(1, 0, 0, 0));
+    }
   }
 
   @Test

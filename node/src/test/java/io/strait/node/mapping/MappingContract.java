@@ -82,13 +82,79 @@ abstract class MappingContract {
     execute(
         "insert into dim values (9, 'by hand', 0); insert into person values (1, 'ann', 30, 1), (2, 'bo', 40, 1), (3, 'cy', 50, 1)");
     String file =
-        "TARGET dim, INSERTONLY (born)\nQUERY select id, name, age as born from person -- the end\n;";
+        "TARGET dim, INSERTONLY (born)\nDELETES MISSING\nQUERY select id, name, age as born from person -- the end\n;";
     assertThat(mapper(file, 1).check()).containsIgnoringCase("INCREMENTAL by id");
     assertThat(run(file)).isEqualTo(new Counts(3, 0, 0, 0));
     execute(
         "update person set age = 0; update person set name = 'Ann' where id = 1; delete from person where id = 2");
     assertThat(run(file)).isEqualTo(new Counts(0, 1, 1, 0));
     assertThat(rows("select * from dim")).containsExactly("1|Ann|30", "3|cy|50", "9|by hand|0");
+    assertThat(run(file)).isEqualTo(Counts.NONE);
+  }
+
+  private Counts runFor(String file, int city) {
+    return mapper(file, 1).once("run" + ++runs, Map.of("city", String.valueOf(city)));
+  }
+
+  private String cityByCity() {
+    execute(
+        PEOPLE
+            + """
+            ; create table dim (id int primary key, age int);
+            insert into person values (1, 'ann', 30, 1), (2, 'bo', 5, 1), (3, 'cy', 50, 2), (4, 'di', 6, 2)""");
+    return "TARGET dim\nVARIABLE city DEFAULT 1\nCHECK adult (age > 21)\nQUERY select id, age from person where city = :city;";
+  }
+
+  @Test
+  void aRunForOneValueKeepsTheRowsAndRejectsOfOthersUntilTheFileSaysDeletesMissing() {
+    String file = cityByCity();
+    assertThat(mapper(file, 1).check()).contains("deletes no row");
+    runFor(file, 1);
+    assertThat(runFor(file, 2)).isEqualTo(new Counts(1, 0, 0, 1));
+    assertThat(runFor("MAXREJECTS 1\n" + file, 2)).isEqualTo(new Counts(0, 0, 0, 1));
+    assertThat(rows("select id from dim")).containsExactly("1", "3");
+    assertThat(rejects("dim")).containsExactly("2|adult", "4|adult");
+
+    execute("update person set age = 22 where id = 2");
+    runFor(file, 1);
+    assertThat(rejects("dim")).containsExactly("4|adult");
+    assertThat(runFor("deletes missing\n" + file, 1)).isEqualTo(new Counts(0, 0, 1, 0));
+    assertThat(rows("select id from dim")).containsExactly("1", "2");
+    assertThat(rejects("dim")).isEmpty();
+  }
+
+  @Test
+  void aRunWithOtherVariablesNeitherDeletesWhatFollowKeepsNorLosesItsRowsToIt() {
+    String file = "FOLLOW rep\n" + cityByCity();
+    run(file);
+    assertThat(runFor(file, 2)).isEqualTo(new Counts(1, 0, 0, 1));
+    execute("delete from person");
+    assertThat(run(file)).isEqualTo(new Counts(0, 0, 1, 0));
+    assertThat(rows("select id from dim")).containsExactly("3");
+  }
+
+  @Test
+  void deletesWhereDeletesByKeyAndWaitsForRowsThatAreReferredTo() {
+    execute(
+        """
+        create table batch (id int, name varchar(20), flag char(1));
+        create table dim (id int, name varchar(20) not null, constraint one_id unique (id));
+        create table fact (who int, constraint about foreign key (who) references dim (id));
+        insert into dim values (1, 'by hand'), (2, 'held'), (3, 'both'), (4, 'other'); insert into fact values (2);
+        insert into batch values (1, null, 'D'), (1, null, 'D'), (2, null, 'D'), (3, 'x', 'D'), (3, 'y', 'I'),
+          (5, 'new', null), (6, null, 'I'), (7, 'unknown', 'D'), (null, 'z', 'D')""");
+    String file = "TARGET dim\nDELETES WHERE (flag = 'D')\nQUERY select id, name, flag from batch;";
+    assertThat(mapper(file, 1).check()).contains("DELETES WHERE");
+    assertThat(run(file)).isEqualTo(new Counts(1, 0, 1, 5));
+    assertThat(rows("select * from dim")).containsExactly("2|held", "3|both", "4|other", "5|new");
+    assertThat(rejects("dim"))
+        .containsExactly("2|about", "3|one_id", "3|one_id", "6|not null name", "null|not null id");
+
+    execute("delete from batch; delete from fact; insert into batch values (6, null, 'D')");
+    assertThat(run(file)).isEqualTo(new Counts(0, 0, 1, 0));
+    assertThat(rows("select id from dim")).containsExactly("3", "4", "5");
+    assertThat(rejects("dim")).containsExactly("3|one_id", "3|one_id", "null|not null id");
+    execute("insert into dim values (2, 'back')");
     assertThat(run(file)).isEqualTo(Counts.NONE);
   }
 
@@ -103,7 +169,7 @@ abstract class MappingContract {
               constraint mortal check (age < 150));
             insert into city values (1); insert into person values (1, 'ann', 30, 1), (2, 'bo', null, null)""");
     String file =
-        "TARGET dim\nCHECK adult (age > 21)\nQUERY select id, name, age, city from person;";
+        "TARGET dim\nDELETES MISSING\nCHECK adult (age > 21)\nQUERY select id, name, age, city from person;";
     run(file);
     execute(
         """
@@ -146,7 +212,7 @@ abstract class MappingContract {
             ; create table dim (id int primary key, boss int, constraint led foreign key (boss) references dim (id));
             create table fact (who int, constraint about foreign key (who) references dim (id));
             insert into person (id, city) values (3, null), (2, 3), (1, 2), (4, 9), (5, 4), (6, null)""");
-    String file = "TARGET dim\nQUERY select id, city as boss from person;";
+    String file = "TARGET dim\nDELETES MISSING\nQUERY select id, city as boss from person;";
     assertThat(run(file)).isEqualTo(new Counts(4, 0, 0, 2));
     execute("insert into fact values (6); delete from person where id in (1, 4, 5, 6)");
     assertThat(run(file)).isEqualTo(new Counts(0, 0, 1, 1));
@@ -192,6 +258,10 @@ abstract class MappingContract {
                 "(?is).*age.*CHECK adult.*",
             "TARGET dim, KEYCOLS (age)\nQUERY select id, name from person;", "KEYCOLS names age.*",
             "TARGET heap\nQUERY select id from person;", ".*no whole primary or unique key.*",
+            "TARGET dim\nSTRATEGY APPEND\nDELETES MISSING\nQUERY select id, name from person;",
+                "(?s).*remove DELETES.*",
+            "TARGET dim\nDELETES WHERE (age = 0)\nQUERY select id, name, age, city from person;",
+                "(?is)the query's column city is not in.*",
             "TARGET nothing\nQUERY select id from person;", "There is no table .*nothing.*",
             "TARGET heap\nQUERY select id from person) x, (select 1;", ".*parentheses.*")
         .forEach(
@@ -220,5 +290,23 @@ abstract class MappingContract {
     }
     run(String.join("\n", draft).replaceFirst("TARGET .*\\.", "TARGET "));
     assertThat(rows("select * from dim")).containsExactly("1|Oslo|null");
+  }
+
+  @Test
+  void aDraftForATableWithNoKeyKeepsItsRows() {
+    execute(
+        PEOPLE
+            + "; create table heap (id int); insert into heap values (9); insert into person (id) values (1)");
+    try (Warehouse db = open(Owner.admin("test"))) {
+      List<String> draft =
+          Drafts.draft(
+              db,
+              TablePatterns.parseList(schema() + ".heap").get(0),
+              db,
+              TablePatterns.parseList(schema() + ".person"));
+      db.rollback();
+      run(String.join("\n", draft).replaceFirst("TARGET .*\\.", "TARGET "));
+    }
+    assertThat(rows("select * from heap")).containsExactly("1", "9");
   }
 }

@@ -46,7 +46,9 @@ class MariaDbMappingIT extends FollowContract {
         SHOP
             + """
         ; create index by_b on a (b); create table dim (id int primary key, v int, u int unique);
-        insert into a select seq, seq div 2, 0 from seq_1_to_10000; insert into b select seq, 0, 0 from seq_1_to_5000""");
+        insert into a with recursive n (i) as (select 0 union all select i + 1 from n where i < 99)
+          select 100 * x.i + y.i + 1, (100 * x.i + y.i + 1) div 2, 0 from n x, n y;
+        insert into b select id, 0, 0 from a where id <= 5000""");
     try (MappingSession session =
         session("m", "dim\nQUERY select a.id, b.v, -a.id as u from a left join b on b.id = a.b;")) {
       Following following = new Following(session, "start", false);
@@ -118,7 +120,7 @@ class MariaDbMappingIT extends FollowContract {
               () ->
                   !rows("select 1 from information_schema.processlist where db = database() and info like 'select id from %gate%'")
                       .isEmpty());
-      execute("set statement innodb_lock_wait_timeout = 20 for update a set v = 3 where id = 2");
+      execute("set innodb_lock_wait_timeout = 20; update a set v = 3 where id = 2");
       slow.commit();
       pass.get();
       following.catchUp();

@@ -16,6 +16,7 @@ import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestMariaDb;
 import io.strait.node.testing.TestPostgres;
 import io.strait.persistence.store.RunStore.Counts;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
@@ -47,6 +48,11 @@ class PostgresMappingIT extends FollowContract {
   @Override
   String renameColumn(String table, String from, String to) {
     return "alter table %s rename %s to %s".formatted(table, from, to);
+  }
+
+  @Override
+  String generatedKind() {
+    return Integer.parseInt(rows("show server_version_num").get(0)) < 180000 ? "stored" : "virtual";
   }
 
   @AfterEach
@@ -109,6 +115,25 @@ class PostgresMappingIT extends FollowContract {
           "public.short",
           "STRATEGY APPEND\nQUERY select id, 'a' as m from kinds where id = 1;");
       assertThat(other.rows("select * from short")).containsExactly("1|NULL|a");
+    }
+  }
+
+  @Test
+  void deletesWhereCrossesDatabasesAndEngines() {
+    String filled = "create table dim (id int primary key); insert into dim values (1), (2)";
+    String rest =
+        "DELETES WHERE (flag = 'D')\nQUERY select 1 as id, 'D' as flag union all select 3, 'I';";
+    execute(filled);
+    try (TestDatabase other = TestPostgres.shared().newDatabase();
+        TestMariaDb.Database maria = TestMariaDb.shared().newDatabase()) {
+      other.execute(filled);
+      maria.execute(filled);
+      assertThat(
+              List.of(
+                  across(database.url(), other.url(), "public.dim", rest),
+                  across(database.url(), maria.url(), maria.name() + ".dim", rest),
+                  across(maria.url(), database.url(), "public.dim", rest)))
+          .containsOnly(new Counts(1, 0, 1, 0));
     }
   }
 

@@ -21,6 +21,7 @@ import io.strait.node.problem.Fault;
 import io.strait.node.sql.JdbcDatabase;
 import io.strait.node.types.NativeColumn;
 import io.strait.node.types.Storage;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.ResultSet;
@@ -149,6 +150,26 @@ public abstract class JdbcWarehouse extends Warehouse {
             column.defaulted());
     described.put(field, column);
     return field;
+  }
+
+  @Override
+  public final Field textField(String name, int characters) {
+    String declared = spelling().text(characters);
+    String type = declared.substring(0, declared.indexOf('('));
+    return field(
+        new NativeColumn(
+            name,
+            type,
+            declared,
+            characters,
+            0,
+            DataType.UNSIZED,
+            "",
+            "",
+            false,
+            false,
+            false,
+            false));
   }
 
   @Override

@@ -14,15 +14,17 @@ import java.util.Set;
 final class MySqlTriggers extends JdbcTriggers {
   /**
    * The handlers are for notes that have been dropped, and for a noted column that has gone, or
-   * whose values no longer fit the notes.
+   * whose values no longer fit the notes. Error 1265, a value that is cut, is no SQLEXCEPTION.
    */
   private static final String TRIGGER =
       """
       create trigger %s after %s on %s for each row begin
         declare strait_gate int;
         declare exit handler for 1146 begin end;
-        declare exit handler for 1054, 1264, 1265, 1292, 1366, 1406 %s;
-        %s%s;
+        %sbegin
+          declare exit handler for sqlexception, 1265 %s;
+          %s;
+        end;
       end""";
 
   private final TableName gate = shared("gate");
@@ -85,8 +87,8 @@ final class MySqlTriggers extends JdbcTriggers {
             sql.quote(new TableName(table.schema(), name + "_" + event)),
             event,
             sql.quote(table),
-            noteWhole(watch),
             entering,
+            noteWhole(watch),
             body));
   }
 

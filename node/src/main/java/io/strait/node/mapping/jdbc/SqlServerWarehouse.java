@@ -6,6 +6,7 @@ import io.strait.node.mapping.sql.Relation;
 import io.strait.node.mapping.sql.Relation.Field;
 import io.strait.node.mapping.sql.SqlSpelling;
 import io.strait.node.mapping.sql.Triggers;
+import io.strait.node.sql.SqlServerTriggerGuard;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;
@@ -64,18 +65,29 @@ final class SqlServerWarehouse extends JdbcWarehouse {
       @Override
       void addTriggers(Watch watch, String name) {
         List<String> columns = Relation.names(watch.fields());
+        String notes = sql.quote(watch.notes());
         String images =
-            "select %s from deleted union all select %1$s from inserted"
-                .formatted(sql.list("", columns));
+            "select %s from deleted where %s union all select %1$s from inserted"
+                .formatted(sql.list("", columns), SqlServerTriggerGuard.COMPILED_LATE);
+        String byRow =
+            columns.isEmpty()
+                ? ""
+                : "%s if %s %s; else "
+                    .formatted(
+                        SqlServerTriggerGuard.PREPARE,
+                        SqlServerTriggerGuard.stillHas(columns, notes),
+                        sql.insert(notes, columns, images));
         update(
-            "create trigger %s on %s after insert, update, delete as begin set nocount on; %s; end"
+            """
+            create trigger %s on %s with execute as self after insert, update, delete as begin
+              set nocount on;
+              %sif exists (select 1 from inserted union all select 1 from deleted) %s;
+            end"""
                 .formatted(
                     sql.quote(new TableName(watch.table().schema(), name)),
                     sql.quote(watch.table()),
-                    columns.isEmpty()
-                        ? "if exists (select 1 from inserted union all select 1 from deleted) "
-                            + noteWhole(watch)
-                        : sql.insert(sql.quote(watch.notes()), columns, images)));
+                    byRow,
+                    noteWhole(watch)));
       }
 
       @Override

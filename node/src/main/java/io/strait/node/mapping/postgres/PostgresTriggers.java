@@ -59,9 +59,10 @@ final class PostgresTriggers implements Triggers {
         if tg_op <> 'INSERT' then insert into %1$s (%2$s) select %2$s from strait_old; end if;
         if tg_op <> 'DELETE' then insert into %1$s (%2$s) select %2$s from strait_new; end if;""";
 
+  /** NULL if one is a virtual column, which a transition table does not have. */
   private static final String COLUMNS =
       "(select string_agg(concat_ws(' ', attname, atttypid, atttypmod), ',' order by attname) from pg_attribute"
-          + " where attrelid = %s and attname = any (array[%s]::name[]))";
+          + " where attrelid = %s and attname = any (array[%s]::name[]) having bool_and(attgenerated <> 'v'))";
 
   private static final Map<String, String> TRANSITIONS =
       Map.of(
@@ -118,9 +119,10 @@ final class PostgresTriggers implements Triggers {
       String now =
           COLUMNS.formatted(Quote.literal(Quote.table(watch.table())) + "::regclass", names);
       outdated =
-          COLUMNS.formatted("tg_relid", names)
-              + " is distinct from "
-              + db.list("select quote_nullable(" + now + ")", row -> row.getString(1)).get(0);
+          "(%s = %s) is not true"
+              .formatted(
+                  COLUMNS.formatted("tg_relid", names),
+                  db.list("select quote_nullable(" + now + ")", row -> row.getString(1)).get(0));
     }
     return BODY.formatted(
         MOST_NOTES,

@@ -15,6 +15,9 @@ public interface Triggers {
    */
   String WHOLE = "strait_whole";
 
+  /** Raised when the triggers' text changes, so that those of an earlier release are replaced. */
+  int VERSION = 2;
+
   /** Past so many notes of one table, it is as quick to compute everything. */
   int MOST_NOTES = 100_000;
 

@@ -45,6 +45,11 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
     return new TableName(own.schema(), spelling().fold(own.name()));
   }
 
+  /** A column for one of Strait's own tables, which {@link #receive} can fill with ASCII. */
+  public Field textField(String name, int characters) {
+    return Field.of(name, spelling().text(characters));
+  }
+
   /** Commits a new table, and the schema of Strait's own tables if it is one of them. */
   public abstract void create(TableName table, String definition);
 
