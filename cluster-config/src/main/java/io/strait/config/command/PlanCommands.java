@@ -11,10 +11,10 @@ public final class PlanCommands {
   public record Add(String name) implements Command {}
 
   /** It restarts once for each id of a request, so the client may send it again. */
-  public record Restart(String name, Set<String> skipped)
+  public record Restart(String name, Set<String> skipped, boolean fromStart)
       implements Command.ForOperators, Command.Repeatable {}
 
-  private static final Options SKIP = Options.of("SKIP");
+  private static final Options RESTART = Options.of("SKIP", "FROMSTART");
 
   private PlanCommands() {}
 
@@ -22,7 +22,7 @@ public final class PlanCommands {
     table.add("ADD PLAN", "name", "Registers a load plan", in -> new Add(NameReader.process(in)));
     table.add(
         "RESTART PLAN",
-        "name [, SKIP step ...]",
+        "name [, SKIP step ... | FROMSTART]",
         "Goes on with a plan's last run from where it failed or was stopped, and waits for its end",
         PlanCommands::restart);
   }
@@ -31,11 +31,13 @@ public final class PlanCommands {
     String name = NameReader.process(in);
     Set<String> skipped = new TreeSet<>();
     if (in.hasMore()) {
-      SKIP.next(in);
+      if (RESTART.next(in).equals("FROMSTART")) {
+        return new Restart(name, skipped, true);
+      }
       do {
         skipped.add(NameReader.step(in));
       } while (in.hasMore());
     }
-    return new Restart(name, skipped);
+    return new Restart(name, skipped, false);
   }
 }

@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
 import io.strait.config.command.PlanCommands;
+import io.strait.config.params.MappingParams;
 import io.strait.config.params.PlanParams;
 import io.strait.node.catalog.CatalogEvent;
 import io.strait.node.catalog.Group;
 import io.strait.node.cluster.Incarnation;
 import io.strait.node.plan.Agenda;
 import io.strait.node.plan.Request;
+import io.strait.node.problem.Words;
 import io.strait.node.process.Plan;
 import io.strait.node.process.ProcessReport;
 import io.strait.node.process.Services;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
 /**
@@ -68,14 +71,53 @@ final class PlanHandlers {
     return run(
         name,
         context,
-        (order, version, id, plan) -> Request.fresh(order, version, id, plan, variables));
+        (order, version, id, plan) -> {
+          Request fresh = Request.fresh(order, version, id, plan, variables);
+          unfinished(name).ifPresent(last -> refuseToAddRowsAgain(last, fresh, plan));
+          return fresh;
+        });
+  }
+
+  private Optional<RunStore.Run> unfinished(String plan) {
+    return history.latest(plan, 1).stream().filter(run -> run.status() != Status.DONE).findFirst();
+  }
+
+  /** With the same variables, RUN is most likely meant as a second try of the run that failed. */
+  private void refuseToAddRowsAgain(RunStore.Run last, Request fresh, PlanParams plan) {
+    Request earlier = Request.of(last);
+    if (!earlier.variables().equals(fresh.variables())) {
+      return;
+    }
+    Set<String> done = earlier.doneSteps(plan, history.stepsOf(last));
+    List<String> repeated =
+        plan.root()
+            .steps()
+            .filter(step -> done.contains(step.name()) && addsRows(step.action()))
+            .map(PlanParams.Step::name)
+            .toList();
+    if (!repeated.isEmpty()) {
+      throw new InputException(
+          "the last run of %1$s did not finish, and a new one would insert the rows of %2$s again; give RESTART PLAN %1$s to go on from there, or RESTART PLAN %1$s, FROMSTART to repeat every step"
+              .formatted(plan.name(), Words.some(repeated, "step")));
+    }
+  }
+
+  private boolean addsRows(PlanParams.Action action) {
+    if (action instanceof PlanParams.RunMapping run) {
+      return services
+          .files()
+          .newest(run.mapping(), MappingParams.class)
+          .filter(mapping -> mapping.strategy() == MappingParams.Strategy.APPEND)
+          .isPresent();
+    }
+    return action instanceof PlanParams.RunSql sql && sql.sql().matches("(?is)insert\\b.*");
   }
 
   /** Waits for the run that is open, or else tells of the last. */
   Reply await(Group plan, Duration longest) throws InterruptedException {
     Optional<RunStore.Run> last = history.latest(plan.name(), 1).stream().findFirst();
     if (last.isEmpty()) {
-      return Results.of(plan + " has not run yet.");
+      return new Reply.Failure(plan + " has not run yet; RUN it, or wait for its schedule.");
     }
     String id = last.get().id();
     long order = Request.of(last.get()).order();
@@ -91,17 +133,17 @@ final class PlanHandlers {
         context,
         (order, version, id, plan) -> {
           RunStore.Run last =
-              history.latest(restart.name(), 1).stream()
-                  .filter(run -> run.status() != Status.DONE)
-                  .findFirst()
+              unfinished(restart.name())
                   .orElseThrow(
                       () ->
                           new InputException(
                               "the last run of "
                                   + restart.name()
                                   + " has neither failed nor been stopped; use RUN"));
-          return Request.of(last)
-              .restart(order, version, plan, history.stepsOf(last), restart.skipped());
+          Request earlier = Request.of(last);
+          return restart.fromStart()
+              ? Request.fresh(order, version, id, plan, earlier.variablesFor(plan))
+              : earlier.restart(order, version, plan, history.stepsOf(last), restart.skipped());
         });
   }
 

@@ -68,7 +68,7 @@ public record Request(
     return JSON.toJson(this);
   }
 
-  /** What goes on from this request's run, whose steps these are. The file may have been mended. */
+  /** What goes on from this request's run, whose steps these are. The file may have been fixed. */
   public Request restart(
       long laterOrder,
       int laterVersion,
@@ -96,21 +96,28 @@ public record Request(
                           plan.name() + " has no step " + name + "; VIEW RUNS shows them"));
       if (step.action() instanceof PlanParams.RunSql sql && sql.sets() != null) {
         throw new InputException(
-            "step " + name + " sets a variable, so it cannot be skipped; mend its query");
+            "step " + name + " sets a variable, so it cannot be skipped; fix its query");
       }
       known.put(name, new Outcome(true, ""));
     }
     Map<String, Outcome> kept = new TreeMap<>();
     carry(plan.root(), known, kept);
+    return new Request(laterOrder, laterVersion, origin, variablesFor(plan), kept, failed);
+  }
+
+  /** This run's values, for a file that may have gained or lost variables since. */
+  public Map<String, String> variablesFor(PlanParams plan) {
     Map<String, String> given = new TreeMap<>(variables);
     given.keySet().retainAll(plan.variables().stream().map(MappingParams.Variable::name).toList());
-    return new Request(
-        laterOrder,
-        laterVersion,
-        origin,
-        MappingParams.values(plan.name(), plan.variables(), given),
-        kept,
-        failed);
+    return MappingParams.values(plan.name(), plan.variables(), given);
+  }
+
+  /** The steps that have been done, and that a restart would not repeat. */
+  public Set<String> doneSteps(PlanParams plan, List<RunStore.Run> steps) {
+    return restart(order, version, plan, steps, Set.of()).carried().entrySet().stream()
+        .filter(each -> each.getValue().done())
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
   }
 
   /** A path on failure is forgotten unless it has settled its block, so it can be taken again. */

@@ -105,7 +105,7 @@ class ReceiptIT {
     try (TestMariaDb.Database database = TestMariaDb.shared().newDatabase()) {
       url = database.url();
       database.execute("create table t (v text)");
-      check("t", "create or replace table u (n int)", database::rows);
+      check("t", "create table if not exists u (n int)", database::rows);
     }
   }
 }

@@ -93,6 +93,62 @@ create table seen (id int); create table total (n int)""");
   }
 
   @Test
+  void aMappingAppliesWindowAfterWindowAndBackupsGoOn() {
+    ends.addConnections();
+    ends.target.execute(
+        "create table item (id int primary key, v text); create table copy (like item including all); create table live (like item including all)");
+    String trickle =
+        """
+        MAPPING @_feed
+        USERIDALIAS @_tgt
+        TARGET public.copy
+        DELETES WHERE (jrn_flag = 'D')
+        QUERY select id, v, jrn_flag from strait.jv_j_item where jrn_subscriber = 'OdiDemo';""";
+    importFile("@_feed", trickle);
+    importFile(
+        "@_plan",
+        "PLAN @_plan\nSTEP take, LOCK @_tgt.J.ODIDEMO\nSTEP feed, MAPPING @_feed\nSTEP release, UNLOCK @_tgt.j.odidemo");
+    importFile(
+        "@_live",
+        "MAPPING @_live\nUSERIDALIAS @_tgt\nFOLLOW @_feed\nTARGET public.live\nQUERY select * from copy;");
+    ends.run(
+        "add changejournal @_tgt.j, table public.item\nadd subscriber @_tgt.j.OdiDemo\nadd mapping @_feed\nadd plan @_plan\nadd mapping @_live\nstart @_live");
+    ends.target.execute("insert into item values (1, 'a'), (2, 'b'), (3, 'c')");
+    ends.run("run @_plan");
+    ends.target.execute("update item set v = 'A' where id = 1; delete from item where id = 2");
+    importFile("@_feed", trickle.replace("OdiDemo", "odidemo"));
+    assertThat(failing("run @_plan")).contains("write jrn_subscriber = 'OdiDemo'");
+    importFile("@_feed", trickle);
+    ends.run("run @_plan\nrun @_live");
+    assertThat(ends.targetRows("table live")).containsExactly("1|A", "3|c");
+
+    ends.target.execute(ends.named("create role @_backup login in role pg_read_all_data"));
+    assertThat(Ends.SERVER.run("pg_dump", "--role", ends.named("@_backup"), ends.target.name()))
+        .contains("COPY strait.change_subscriber", "COPY strait.mapping_run");
+  }
+
+  @Test
+  void runDoesNotInsertTheRowsOfAFailedPlanAgainUnasked() {
+    ends.addConnections();
+    ends.target.execute("create table fact (n int)");
+    importFile(
+        "@_facts",
+        "MAPPING @_facts\nUSERIDALIAS @_tgt\nTARGET public.fact\nSTRATEGY APPEND\nQUERY select 1 as n;");
+    importFile(
+        "@_plan",
+        "PLAN @_plan\nUSERIDALIAS @_tgt\nVARIABLE day DEFAULT 1\nSTEP facts, MAPPING @_facts\nSTEP tidy, SQL delete from later;");
+    ends.run("add mapping @_facts\nadd plan @_plan");
+    assertThat(failing("run @_plan")).contains("tidy FAILED");
+    assertThat(failing("restart plan @_plan")).contains("tidy FAILED");
+    assertThat(failing("run @_plan")).contains("(facts) again", "RESTART PLAN");
+    assertThat(ends.targetRows("table fact")).hasSize(1);
+    assertThat(failing("run @_plan, day = 2")).contains("facts DONE");
+    ends.target.execute("create table later ()");
+    ends.run("restart plan @_plan, fromstart\nrun @_plan");
+    assertThat(ends.targetRows("table fact")).hasSize(4);
+  }
+
+  @Test
   void aPlanTakesItsPathsOnFailureAndRestartsAtTheFailedStep() {
     ends.addConnections();
     ends.target.execute("create table log (what text); create table strict (n int check (n > 0))");
