@@ -3,6 +3,7 @@ package io.strait.config.expression;
 import io.strait.config.names.NamePattern;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A value or a condition in COLMAP, FILTER, WHERE, TOKENS or the PARAMS of SQLEXEC. */
@@ -22,7 +23,31 @@ public sealed interface Expression {
   record Call(Builtin function, List<Expression> arguments) implements Expression {}
 
   /** Operators of one precedence, applied from the left. A list, so that length adds no depth. */
-  record Chain(Expression first, List<Link> links) implements Expression {}
+  record Chain(Expression first, List<Link> links) implements Expression {
+    Stream<Expression> operands() {
+      return Stream.concat(Stream.of(first), links.stream().map(Link::operand));
+    }
+  }
 
   record Link(Operator operator, Expression operand) {}
+
+  /** The names of the columns that it reads. */
+  default Stream<NamePattern> columns() {
+    if (this instanceof Column column) {
+      return Stream.of(column.name());
+    } else if (this instanceof Call call) {
+      return call.arguments().stream().flatMap(Expression::columns);
+    }
+    return this instanceof Chain chain
+        ? chain.operands().flatMap(Expression::columns)
+        : Stream.empty();
+  }
+
+  /** The conditions that AND joins in it, or else itself. */
+  default Stream<Expression> conjuncts() {
+    return this instanceof Chain chain
+            && chain.links().stream().allMatch(link -> link.operator() == Operator.AND)
+        ? chain.operands().flatMap(Expression::conjuncts)
+        : Stream.of(this);
+  }
 }

@@ -96,6 +96,13 @@ final class RowParameters {
         PROCESSES,
         "Follows truncates, or skips them",
         (toggles, on) -> toggles.truncates = on ? Truncates.GET : Truncates.IGNORE);
+    toggle(
+        table,
+        "KEEPFILTEREDROWS",
+        "NOKEEPFILTEREDROWS",
+        PROCESSES,
+        "A row that an update takes out of a filter stays, as in GoldenGate",
+        (toggles, on) -> toggles.keepsFilteredRows = on);
   }
 
   private static void capture(Parameters table) {

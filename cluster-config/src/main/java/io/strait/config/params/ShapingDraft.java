@@ -49,7 +49,8 @@ final class ShapingDraft {
         List.copyOf(filters),
         mapsColumns ? new ColumnMap(useDefaults, List.copyOf(items)) : null,
         keyColumns,
-        List.copyOf(lookups));
+        List.copyOf(lookups),
+        toggles.keepsFilteredRows && !filters.isEmpty());
   }
 
   private void columnMap(Cursor in) {

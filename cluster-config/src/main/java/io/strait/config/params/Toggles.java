@@ -21,6 +21,7 @@ final class Toggles {
   final Set<String> wholeRows = new HashSet<>();
 
   Truncates truncates = Truncates.DEFAULT;
+  boolean keepsFilteredRows;
   @Nullable NamePattern catalog;
 
   /** NOUSEANSISQLQUOTES. */

@@ -1,5 +1,7 @@
 package io.strait.config.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -14,4 +16,9 @@ import org.jspecify.annotations.Nullable;
 public record ApplySettings(
     long groupedChanges, boolean firesTriggers, @Nullable String tag, Duration delay) {
   public static final ApplySettings DEFAULT = new ApplySettings(0, false, null, Duration.ZERO);
+
+  /** What the replicat marks its transactions with. */
+  public String tagOrDefault() {
+    return requireNonNullElse(tag, "00");
+  }
 }

@@ -32,8 +32,13 @@ public record MapRule(
         || has(ApplyMode.EXCEPTIONSONLY);
   }
 
+  /** Whether an insert, an update or a delete can become something else on the target. */
+  public boolean changesOperations() {
+    return keepsHistory() || has(ApplyMode.UPDATEINSERTS);
+  }
+
   /** Whether the target ends up with one row for each of the source's, and no other from it. */
   public boolean mirrorsRows() {
-    return shaping.takesAllRows() && !keepsHistory() && !has(ApplyMode.UPDATEINSERTS);
+    return shaping.takesAllRows() && !changesOperations();
   }
 }

@@ -13,15 +13,17 @@ import org.jspecify.annotations.Nullable;
  * @param filters its WHERE and FILTER clauses, all of which a row must pass
  * @param columns null without COLMAP
  * @param keyColumns KEYCOLS: the source's columns in a TABLE, the target's in a MAP
+ * @param keepsFilteredRows KEEPFILTEREDROWS, on a statement that has a filter
  */
 public record Shaping(
     Set<RowOperation> operations,
     List<Filter> filters,
     @Nullable ColumnMap columns,
     List<NamePattern> keyColumns,
-    List<Lookup> lookups) {
+    List<Lookup> lookups,
+    boolean keepsFilteredRows) {
   public static final Shaping NONE =
-      new Shaping(RowOperation.ALL, List.of(), null, List.of(), List.of());
+      new Shaping(RowOperation.ALL, List.of(), null, List.of(), List.of(), false);
 
   /**
    * Other operations than {@code on} pass it untested.
@@ -54,5 +56,25 @@ public record Shaping(
   /** Whether every row passes. */
   public boolean takesAllRows() {
     return operations.equals(RowOperation.ALL) && filters.isEmpty();
+  }
+
+  /** Whether the user has asked for the target to keep rows that the source no longer gives. */
+  public boolean keepsRows() {
+    return keepsFilteredRows || !operations.contains(RowOperation.DELETE);
+  }
+
+  /** Whether an update that takes a row into its filters is an insert, and out of them a delete. */
+  public boolean movesRows() {
+    return !filters.isEmpty() && !keepsFilteredRows && operations.equals(RowOperation.ALL);
+  }
+
+  /** The columns that its filters need of every update and delete. */
+  public List<NamePattern> testedColumns() {
+    return keepsFilteredRows
+        ? List.of()
+        : filters.stream()
+            .filter(filter -> !filter.on().equals(Set.of(RowOperation.INSERT)))
+            .flatMap(filter -> filter.condition().columns())
+            .toList();
   }
 }

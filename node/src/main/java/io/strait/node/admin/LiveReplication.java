@@ -6,6 +6,8 @@ import io.strait.config.InputException;
 import io.strait.config.api.Reply;
 import io.strait.config.params.ExtractParams;
 import io.strait.config.params.ReplicatParams;
+import io.strait.node.apply.Ownership;
+import io.strait.node.apply.Target;
 import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
@@ -16,13 +18,17 @@ import io.strait.node.database.Access;
 import io.strait.node.database.Owner;
 import io.strait.node.database.Scope;
 import io.strait.node.engine.Engine;
+import io.strait.node.process.Peers;
 import io.strait.node.process.Services;
 import io.strait.node.run.Waiting;
 import io.strait.node.transform.TableMap;
 import io.strait.node.verify.Replication;
+import io.strait.persistence.change.TableName;
 import io.strait.persistence.membership.Epochs;
 import io.strait.persistence.trail.TrailReader;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A replicat of this cluster, and the extract behind it. */
@@ -85,8 +91,37 @@ final class LiveReplication implements Replication {
   }
 
   @Override
-  public boolean loadsAll() {
-    return capture().equals(replicat.capture());
+  public Ownership ownership(Target target) {
+    return new Ownership(
+        target,
+        peers(target),
+        capture().equals(replicat.capture()),
+        Ownership.byTarget(target.tableStates()),
+        () -> Optional.of(upstream()));
+  }
+
+  @Override
+  public boolean catchUpWayBack(TableName table, Target target) throws InterruptedException {
+    Optional<Group> extractThere = peers(target).extractOf(table);
+    List<Group> back =
+        catalog.groups().values().stream()
+            .filter(group -> group.kind() == Group.Kind.REPLICAT && !group.task())
+            .filter(
+                group ->
+                    extractThere.isPresent() && catalog.extractBehind(group).equals(extractThere))
+            .toList();
+    try {
+      for (Group each : back) {
+        new CatchUp(node, each.name()).await(null);
+      }
+      return !back.isEmpty();
+    } catch (InputException stopped) {
+      return false;
+    }
+  }
+
+  private Peers peers(Target target) {
+    return new Peers(services, map.params(), targetAccess().endpoint(), target::otherWritersOf);
   }
 
   @Override
@@ -110,7 +145,7 @@ final class LiveReplication implements Replication {
         write(
             new Owner(
                 services.clusterId(),
-                replicat.name() + "(repair)",
+                replicat.name() + Peers.REPAIRING,
                 new Epochs(services.journal()).next()));
     try {
       target.applying().claim();

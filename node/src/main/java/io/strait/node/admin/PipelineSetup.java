@@ -19,6 +19,7 @@ import io.strait.node.catalog.StoredConnection;
 import io.strait.node.database.Endpoint;
 import io.strait.node.problem.Finding;
 import io.strait.node.problem.Words;
+import io.strait.node.process.Peers;
 import io.strait.node.process.Services;
 import io.strait.node.run.Placement;
 import io.strait.node.transform.Destination;
@@ -101,6 +102,9 @@ final class PipelineSetup {
                 .distinct()
                 .filter(table -> !ours.contains(table) && !target.isEmpty(table))
                 .toList();
+    Peers peers = new Peers(services, map.params(), pipeline.to(), target::otherWritersOf);
+    TableHandover handover = new TableHandover(services, results);
+    handover.refuseIfWritten(peers, occupied);
     if (!occupied.isEmpty() && !pipeline.overwrite()) {
       results.fail(
           "On the target: there are rows in "
@@ -114,6 +118,10 @@ final class PipelineSetup {
     // One that was loaded and is gone is not made again: it would stay empty.
     names.values().removeAll(ours);
     target.create(source, withAncestors(names, tables, map), true).forEach(results::say);
+    if (pipeline.overwrite()) {
+      handover.takeOver(
+          peers, target, existing.stream().filter(table -> !ours.contains(table)).toList());
+    }
     install(occupied);
     return results.reply();
   }

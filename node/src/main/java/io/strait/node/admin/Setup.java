@@ -71,7 +71,7 @@ final class Setup {
       results.weigh("source", source.check(tables, true));
       if (!results.hasFailed()) {
         // Changes are kept from here on, and may be made long before the first START.
-        params.ifPresent(known -> new WholeRows(source, known).askIfFree());
+        params.ifPresent(known -> new WholeRows(source).askIfFree(known));
         Group added =
             addExtract(Group.extract(name, connection), source, selection, start, results);
         services.catalog().propose(new CatalogEvent.CaptureDeferred(name, fromMicros));
@@ -146,6 +146,11 @@ final class Setup {
             .catalog()
             .propose(new CatalogEvent.GroupAdded(Group.reader(name, kind, wanted, null)))
             .group(name);
+    try {
+      new FilterColumns(services).haveLogged(added);
+    } catch (Fault startAsksAgain) {
+      services.report(name, startAsksAgain.describe());
+    }
     long start = requireNonNull(added.placement()).startEvent();
     String line =
         added
@@ -238,6 +243,7 @@ final class Setup {
                 + fault.getMessage());
       }
     }
+    new TableHandover(services, results).release(catalog, group);
     services.catalog().propose(new CatalogEvent.GroupDeleted(group.name(), group.addedAt()));
     node.processes().retire(group);
     services.journal().forget(group.entityId());

@@ -66,11 +66,15 @@ final class Starts {
       String connection =
           group.kind() == Group.Kind.PUMP ? null : sourceOf(catalog, group, file, params);
       events.addAll(claimTrails(catalog, group, params));
+      if (group.captures()) {
+        services.catalog().propose(events); // so that their readers are known below
+      }
       events.add(
           new CatalogEvent.Ordered(
               group.name(),
               group.order().start(file.version(), connection, steering).givenBy(request)));
     }
+    new FilterColumns(services).haveLogged(group);
     Group started = services.catalog().propose(events).group(group.name());
     services.report(group.name(), "Started with version " + file.version() + " of its parameters.");
     return started;

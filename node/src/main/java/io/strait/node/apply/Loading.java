@@ -5,7 +5,10 @@ import io.strait.node.capture.Upstream;
 import io.strait.node.load.LoadTarget;
 import io.strait.node.load.Throttle;
 import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** How a replicat gets the rows that its trail lacks. */
@@ -33,9 +36,20 @@ public interface Loading {
   /** Loads a table that the trail has come to at this position, or records that it is gone. */
   void load(TableDefinition table, long csn) throws InterruptedException;
 
-  /** What a reload needs. */
+  /** {@code statesOf} gives the replicat's states that name a target table. */
+  Ownership ownership(String capture, Function<TableName, List<TableState>> statesOf);
+
+  /**
+   * What a reload needs.
+   *
+   * @param targetReader the target, to be read as a source is
+   */
   record Supply(
-      Supplier<SourceDatabase> source, LoadTarget target, Upstream upstream, Throttle throttle) {}
+      Supplier<SourceDatabase> source,
+      LoadTarget target,
+      Supplier<SourceDatabase> targetReader,
+      Upstream upstream,
+      Throttle throttle) {}
 
   /** Empty if the source of this capture is out of reach. */
   Optional<Supply> supply(String capture);

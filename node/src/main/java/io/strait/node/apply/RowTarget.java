@@ -29,6 +29,11 @@ public interface RowTarget {
     return Optional.empty();
   }
 
+  /** Whether a truncate only adds a record, and so destroys nothing. */
+  default boolean onlyAppends() {
+    return false;
+  }
+
   /**
    * Runs a user's statement in the open transaction, and returns its first row. A failure is a
    * {@link Rejection} that leaves the transaction as it was.

@@ -11,7 +11,7 @@ import java.util.Map;
  *
  * @param definition the source table as it was last seen, at the position {@code since}
  * @param cut the load has brought every change before this position; 0 if it was never loaded
- * @param loading whether the target table is the load's own, to be emptied if the load breaks off
+ * @param loading whether a first load has claimed the target table, and not yet completed it
  * @param owed alterations that wait for the reload, as its old rows might not take them, by their
  *     turn
  */
@@ -29,6 +29,8 @@ public record TableState(
   /** The cut of a state that no longer holds. A target may delete it in place of storing it. */
   public static final long RETIRED = -1;
 
+  private static final long NOTHING_COMMITTED = -1;
+
   /** The target of a table that had gone from the source by the time it was to be loaded. */
   public static final TableName NOWHERE = new TableName("", "");
 
@@ -40,6 +42,21 @@ public record TableState(
       long cut,
       boolean loading) {
     this(capture, definition, target, since, cut, loading, Map.of());
+  }
+
+  /** A first load's claim on a table into which it has committed nothing. */
+  public static TableState claimed(String capture, TableDefinition definition, TableName target) {
+    return new TableState(capture, definition, target, NOTHING_COMMITTED, 0, true);
+  }
+
+  /** What a first load stores with rows that do not complete the table. */
+  public TableState partlyLoaded() {
+    return new TableState(capture, definition, target, 0, 0, true);
+  }
+
+  /** Only such a table is emptied when its load begins again. */
+  public boolean isPartlyLoaded() {
+    return loading && since != NOTHING_COMMITTED;
   }
 
   /** {@code described} is what {@link #described} gave. */

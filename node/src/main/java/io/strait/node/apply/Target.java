@@ -1,5 +1,6 @@
 package io.strait.node.apply;
 
+import io.strait.node.database.Owner;
 import io.strait.node.transform.TargetNames;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -23,12 +24,8 @@ public interface Target extends RowTarget, AutoCloseable {
 
   boolean isEmpty(TableName table);
 
-  boolean isFedByAnotherProcess(TableName table);
-
-  /** Whether a truncate only adds a record, and so destroys nothing. */
-  default boolean onlyAppends() {
-    return false;
-  }
+  /** The other replicats that have written the table, and have not been released. */
+  List<Owner> otherWritersOf(TableName table);
 
   /** Whether its own foreign keys make the changes that a source's log leaves out. */
   default boolean runsCascades() {

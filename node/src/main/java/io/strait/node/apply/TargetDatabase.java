@@ -1,6 +1,7 @@
 package io.strait.node.apply;
 
 import io.strait.node.capture.SourceDatabase;
+import io.strait.node.database.Owner;
 import io.strait.node.problem.Finding;
 import io.strait.node.schema.TableShape;
 import io.strait.node.transform.TargetNames;
@@ -29,7 +30,17 @@ public interface TargetDatabase extends AutoCloseable {
   /** What the replicat in whose name this is asked has recorded here. */
   List<TableState> tableStates();
 
-  boolean isFedByAnotherProcess(TableName table);
+  /** As {@link Target#otherWritersOf}. */
+  List<Owner> otherWritersOf(TableName table);
+
+  /** All that have a claim here. */
+  List<Owner> claimants();
+
+  /**
+   * Ends a replicat's claim, so that it no longer counts as a writer and can commit nothing. Its
+   * checkpoint stays, for the day that it is added again.
+   */
+  void release(Owner replicat);
 
   /**
    * Creates what is missing of the source's tables, under the names that they map to; their keys

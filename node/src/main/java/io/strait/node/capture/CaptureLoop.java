@@ -1,8 +1,6 @@
 package io.strait.node.capture;
 
-import io.strait.config.names.TablePattern;
 import io.strait.config.params.ExtractParams;
-import io.strait.config.rules.TableRule;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.run.Pause;
@@ -86,15 +84,7 @@ public final class CaptureLoop {
             .orElseGet(task::startOfFirstTrail);
     Selection selection = Selection.of(task.params());
 
-    List<TablePattern> needWholeRows =
-        task.params().outputs().stream()
-            .flatMap(output -> output.tables().stream())
-            .filter(TableRule::wholeRows)
-            .map(TableRule::source)
-            .toList();
-    if (!needWholeRows.isEmpty()) {
-      database.logWholeRows(new Selection(needWholeRows, selection.excluded()));
-    }
+    new WholeRows(database).askFor(task.params());
     database.align(task.capture(), selection, run::note);
     try (Source source = database.read(task.capture(), resume);
         SourceWatch watch = new SourceWatch(database, task, selection, run)) {

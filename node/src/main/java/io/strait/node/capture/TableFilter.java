@@ -3,6 +3,7 @@ package io.strait.node.capture;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.params.ExtractParams;
+import io.strait.config.rules.Origins;
 import io.strait.config.rules.Shaping;
 import io.strait.config.rules.TableRule;
 import io.strait.config.rules.Truncates;
@@ -70,14 +71,10 @@ public final class TableFilter {
 
   /** The part of the entry that the trail takes, if any. To be given every entry, in order. */
   public @Nullable Entry apply(Entry entry) {
-    sequence++;
+    skip(entry);
     if (entry instanceof Entry.RowChange change) {
       TableShaping shaping = takesTransaction ? shapingOf(change.table()).orElse(null) : null;
       return shaping == null ? null : shaping.changesNothing() ? entry : shape(change, shaping);
-    } else if (entry instanceof Entry.Begin begin) {
-      transaction = begin;
-      takesTransaction = params.origins().takes(begin.origin());
-      sequence = 0;
     } else if (entry instanceof Entry.Truncate truncate) {
       return takesTransaction ? shape(truncate) : null;
     } else if (entry instanceof Entry.Ddl change) {
@@ -92,6 +89,23 @@ public final class TableFilter {
           .orElse(null);
     }
     return entry;
+  }
+
+  /** Whether what it makes of a row can depend on the transaction that the row is in. */
+  public boolean readsTransactions() {
+    return !params.origins().equals(Origins.ALL)
+        || output.tables().stream()
+            .anyMatch(rule -> !rule.tokens().isEmpty() || !rule.shaping().equals(Shaping.NONE));
+  }
+
+  /** In place of {@link #apply}, for an entry that the trail has had already. */
+  public void skip(Entry entry) {
+    sequence++;
+    if (entry instanceof Entry.Begin begin) {
+      transaction = begin;
+      takesTransaction = params.origins().takes(begin.origin());
+      sequence = 0;
+    }
   }
 
   /** The table as the trail has it, if it does. */
@@ -146,7 +160,9 @@ public final class TableFilter {
                   + Position.format(place.csn())
                   + " cannot be taken: "
                   + failure.getMessage()),
-          "Change the TABLE statement, then START the process.");
+          failure.code() == Code.BEFORE_IMAGE_MISSING
+              ? "Give ADD TRANDATA on the source. For the changes logged so far, START the process with KEEPFILTEREDROWS above the TABLE statement; once it has caught up, take that out again and RELOAD the table."
+              : "Change the TABLE statement, then START the process.");
     }
     return mapped.isEmpty() ? null : mapped.get(0);
   }

@@ -1,8 +1,11 @@
 package io.strait.node.capture;
 
 import io.strait.config.params.ExtractParams;
+import io.strait.config.rules.Shaping;
+import io.strait.node.transform.TableStatements;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +18,28 @@ import org.jspecify.annotations.Nullable;
  */
 public record Upstream(List<Stage> stages) {
   /** A process, and the one of its trails that leads to the replicat. */
-  public record Stage(ExtractParams params, ExtractParams.TrailOutput output) {}
+  public record Stage(ExtractParams params, ExtractParams.TrailOutput output) {
+    List<Shaping> shapingsOf(List<TableName> lineage) {
+      return TableStatements.shapingsOf(
+          output.tables().stream()
+              .filter(rule -> Selection.matches(rule.source(), lineage))
+              .toList());
+    }
+  }
+
+  /**
+   * For each stage, the statements that decide the rows of a table which arrives under these names.
+   * Empty if a TARGET may have given it the name.
+   */
+  public Optional<List<List<Shaping>>> shapingsOf(List<TableName> lineage) {
+    boolean renamed =
+        stages.stream()
+            .flatMap(stage -> stage.output().tables().stream())
+            .anyMatch(rule -> rule.target() != null && Selection.matches(rule.target(), lineage));
+    return renamed
+        ? Optional.empty()
+        : Optional.of(stages.stream().map(stage -> stage.shapingsOf(lineage)).toList());
+  }
 
   /** For one thread. */
   public Passage open() {

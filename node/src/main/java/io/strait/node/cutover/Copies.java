@@ -2,13 +2,13 @@ package io.strait.node.cutover;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.strait.node.apply.Ownership;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
 import io.strait.node.engine.Engine;
 import io.strait.node.transform.Destination;
 import io.strait.node.transform.TableMap;
 import io.strait.node.transform.TargetNames;
-import io.strait.node.verify.Mirrors;
 import io.strait.node.verify.Replication;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
@@ -33,12 +33,12 @@ final class Copies {
     Upstream.Passage passage = replication.upstream().open();
     try (SourceDatabase source = replication.openSource();
         Engine.Targets asked = replication.openTargetToAsk()) {
-      Mirrors mirrors = new Mirrors(replication, asked.applying());
+      Ownership ownership = replication.ownership(asked.applying());
       TargetNames names = asked.applying().names();
       for (TableDefinition table : source.captured(replication.capture())) {
         passage
             .outputOf(table)
-            .ifPresent(arriving -> add(table, arriving, replication.map(), names, mirrors));
+            .ifPresent(arriving -> add(table, arriving, replication.map(), names, ownership));
       }
     }
     bySource = all.stream().collect(Collectors.groupingBy(Copy::source));
@@ -49,7 +49,7 @@ final class Copies {
       TableDefinition arriving,
       TableMap map,
       TargetNames names,
-      Mirrors mirrors) {
+      Ownership ownership) {
     List<TableName> lineage = arriving.lineage();
     for (int level = 0; level < lineage.size(); level++) {
       for (Destination to : map.destinations(lineage.subList(level, lineage.size()), names)) {
@@ -59,7 +59,7 @@ final class Copies {
                   table.lineage().get(level),
                   target.stored(to.target()),
                   to.standsFor().equals(lineage.get(level)),
-                  mirrors.includes(arriving, to)
+                  ownership.isExactCopy(arriving, to)
                       && arriving.columns().stream().noneMatch(Column::isComputed)
                       && arriving.columns().size() == table.columns().size()
                       && to.rule().shaping().columns() == null));

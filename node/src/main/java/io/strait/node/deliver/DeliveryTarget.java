@@ -7,6 +7,7 @@ import io.strait.node.apply.TableKeeper;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.TableWriter;
 import io.strait.node.apply.Target;
+import io.strait.node.database.Owner;
 import io.strait.node.load.LoadTarget;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
@@ -262,8 +263,8 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, Tabl
   }
 
   @Override
-  public boolean isFedByAnotherProcess(TableName table) {
-    return false;
+  public List<Owner> otherWritersOf(TableName table) {
+    return List.of();
   }
 
   @Override
@@ -272,7 +273,7 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, Tabl
   }
 
   @Override
-  public void finishTable(TableName table) {}
+  public void finishTable(TableName table, List<TableState> meanwhile) {}
 
   /** A change that is rejected leaves nothing, so there is never anything to undo. */
   @Override

@@ -2,6 +2,8 @@ package io.strait.node.load;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.strait.node.apply.Loading;
+import io.strait.node.apply.Ownership;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.steps.Filling;
@@ -11,12 +13,14 @@ import io.strait.node.transform.TableMap;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -28,13 +32,19 @@ final class LoadPlan {
   private final String capture;
   private final TableMap map;
   private final LoadTarget target;
+  private final Ownership ownership;
   private final @Nullable TableDefinition met;
   private final long metAt;
   private final Map<TableName, List<TableState>> statesByTarget;
 
   /** A table that the trail has come to must be loaded as of a later position than that. */
   LoadPlan(
-      String capture, TableMap map, LoadTarget target, @Nullable TableDefinition met, long metAt) {
+      String capture,
+      TableMap map,
+      LoadTarget target,
+      Loading loading,
+      @Nullable TableDefinition met,
+      long metAt) {
     this.capture = capture;
     this.map = map;
     this.target = target;
@@ -44,6 +54,7 @@ final class LoadPlan {
         target.tableStates().stream()
             .filter(state -> !state.isRetired())
             .collect(Collectors.groupingBy(TableState::target));
+    ownership = loading.ownership(capture, table -> statesByTarget.getOrDefault(table, List.of()));
   }
 
   boolean isMet(TableDefinition table) {
@@ -115,8 +126,8 @@ final class LoadPlan {
   }
 
   /**
-   * Records the tables as the load's own, and empties those that already were. Returns the ones
-   * that it cannot have, because other source tables feed them.
+   * Records the tables as the load's own, and empties those into which an earlier try has committed
+   * rows. Returns the ones that it cannot have to itself, because others write them.
    */
   Set<TableName> takeOver(Map<TableName, List<TableDefinition>> wanted) {
     Set<TableName> shared = new HashSet<>();
@@ -128,21 +139,27 @@ final class LoadPlan {
               statesByTarget.getOrDefault(table, List.of()).stream()
                   .filter(s -> s.capture().equals(capture))
                   .toList();
-          boolean ours = !states.isEmpty() && states.stream().allMatch(TableState::loading);
-          if (!ours && !target.isEmpty(table)) {
-            if (states.isEmpty() || states.stream().anyMatch(state -> isAmong(state, feeders))) {
-              throw TableFaults.notEmpty(feeders.get(0).name(), table);
-            }
-            shared.add(table);
-          } else if (states.stream()
-              .anyMatch(state -> !state.loading() && !isAmong(state, feeders))) {
-            shared.add(table);
-          } else {
-            if (ours && !target.isEmpty(table)) {
+          Optional<String> rivals = ownership.otherProcessesAt(table);
+          boolean claimed = !states.isEmpty() && states.stream().allMatch(TableState::loading);
+          boolean partlyLoaded = claimed && states.stream().anyMatch(TableState::isPartlyLoaded);
+          boolean ofOtherSources =
+              states.stream().anyMatch(state -> !state.loading() && !isAmong(state, feeders))
+                  || hasLoadedSiblings(table, feeders);
+          if (!target.isEmpty(table)) {
+            Optional<String> others = rivals.or(() -> ownership.otherSiteAt(table));
+            if (partlyLoaded && others.isEmpty() && !ofOtherSources) {
               brokenOff.add(table);
+            } else if (claimed
+                ? partlyLoaded || (rivals.isEmpty() && !ofOtherSources)
+                : !ofOtherSources || states.stream().anyMatch(state -> isAmong(state, feeders))) {
+              throw TableFaults.notEmpty(feeders.get(0).name(), table, others);
             }
-            feeders.forEach(
-                feeder -> claims.add(new TableState(capture, feeder, table, 0, 0, true)));
+          }
+          if (rivals.isPresent() || ofOtherSources) {
+            shared.add(table);
+          }
+          if (!ofOtherSources) {
+            feeders.forEach(feeder -> claims.add(TableState.claimed(capture, feeder, table)));
           }
         });
     try {
@@ -152,6 +169,31 @@ final class LoadPlan {
       throw Filling.refused(brokenOff.get(0), rejection);
     }
     return shared;
+  }
+
+  /**
+   * Whether it is a partitioned table whose own partitions have been loaded from these tables'
+   * siblings.
+   */
+  private boolean hasLoadedSiblings(TableName table, List<TableDefinition> feeders) {
+    Set<TableName> parents =
+        feeders.stream()
+            .flatMap(
+                feeder ->
+                    destinations(feeder).stream()
+                        .filter(
+                            to ->
+                                to.target().equals(table) && !to.standsFor().equals(feeder.name())))
+            .map(Destination::standsFor)
+            .collect(toSet());
+    return !parents.isEmpty()
+        && statesByTarget.values().stream()
+            .flatMap(List::stream)
+            .anyMatch(
+                state ->
+                    !state.target().equals(table)
+                        && state.capture().equals(capture)
+                        && !Collections.disjoint(state.definition().ancestors(), parents));
   }
 
   /** Whether a table has changed its columns since a load that broke off first took it on. */

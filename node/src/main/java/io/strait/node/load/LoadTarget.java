@@ -23,8 +23,12 @@ public interface LoadTarget extends RowTarget, AutoCloseable {
   /** The tables that this one refers to, if the target will check that during the load. */
   Set<TableName> mustBeLoadedBefore(TableName table);
 
-  /** Builds the keys and indexes that were put off until the table's rows were in. */
-  void finishTable(TableName table);
+  /**
+   * Builds the keys and indexes that were put off until the table's rows were in.
+   *
+   * @param meanwhile stored with the rows, where those have to be committed first
+   */
+  void finishTable(TableName table, List<TableState> meanwhile);
 
   void forget(List<TableState> states);
 

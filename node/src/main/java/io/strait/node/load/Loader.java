@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.strait.node.apply.Loading;
+import io.strait.node.apply.OtherWriters;
+import io.strait.node.apply.Ownership;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.TargetDatabase;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -48,16 +51,25 @@ public final class Loader implements Loading {
       String loadedFor,
       Supplier<SourceDatabase> source,
       Supplier<TargetDatabase> targetDatabase,
+      Supplier<SourceDatabase> targetReader,
       Supplier<Upstream> upstream) {}
 
   private final @Nullable Origin origin;
   private final TableMap map;
   private final LoadTarget target;
+  private final OtherWriters others;
   private final int sessions;
   private final Run run;
 
   /** The origin is null when the trail comes from another cluster. */
-  public Loader(@Nullable Origin origin, TableMap map, LoadTarget target, int sessions, Run run) {
+  public Loader(
+      @Nullable Origin origin,
+      TableMap map,
+      LoadTarget target,
+      OtherWriters others,
+      int sessions,
+      Run run) {
+    this.others = others;
     this.origin = origin;
     this.map = map;
     this.target = target;
@@ -86,8 +98,15 @@ public final class Loader implements Loading {
     return new Supply(
         from.source(),
         target,
+        from.targetReader(),
         upstream,
         new Throttle(rates.filter(rate -> rate > 0).min().orElse(0)));
+  }
+
+  @Override
+  public Ownership ownership(String capture, Function<TableName, List<TableState>> statesOf) {
+    return new Ownership(
+        target, others, loadsAll(capture), statesOf, () -> supply(capture).map(Supply::upstream));
   }
 
   @Override
@@ -134,7 +153,7 @@ public final class Loader implements Loading {
       if (met == null) {
         forgetUnmapped(captured);
       }
-      LoadPlan plan = new LoadPlan(from.capture(), map, target, met, metAt);
+      LoadPlan plan = new LoadPlan(from.capture(), map, target, this, met, metAt);
       List<TableDefinition> mapped =
           captured.stream()
               .filter(table -> map.maps(table.lineage()))
@@ -166,14 +185,14 @@ public final class Loader implements Loading {
           }
           // The target's tables are older than the snapshot, and the trail tells what lies between.
           target.rollback();
-          LoadPlan rest = new LoadPlan(from.capture(), map, target, null, 0);
+          LoadPlan rest = new LoadPlan(from.capture(), map, target, this, null, 0);
           leaveToReload(from.capture(), rest, rest.unloaded(mapped), 0);
         }
       }
 
       // A partitioned table's indexes take over those of its partitions, so they come last.
       plan.partitionedTargets(mapped)
-          .forEach(parent -> TableLoad.finish(target, parent, List.of()));
+          .forEach(parent -> TableLoad.finish(target, parent, List.of(), List.of()));
       // The barrier also lets the checkpoint pass the cut at once, should the source be quiet.
       plan.recordIfGone(source.barrier(from.capture()), run::note);
     }
@@ -215,6 +234,7 @@ public final class Loader implements Loading {
             TableLoad.finish(
                 target,
                 table,
+                List.of(),
                 feeders.stream()
                     .map(
                         feeder ->

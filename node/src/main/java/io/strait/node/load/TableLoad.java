@@ -14,9 +14,9 @@ import java.util.function.LongConsumer;
 /**
  * The load of one target table, from all the source tables that feed it.
  *
- * <p>Invariant: a table is recorded as the load's own before any row goes in, and gets its cut in
- * the transaction that completes it. So a load that breaks off is emptied and done again. A table
- * that others already feed cannot be emptied, and takes its new rows in one transaction.
+ * <p>Invariant: a table gets its cut in the transaction that completes it, and rows that commit
+ * before that commit with a record that says so. A load that breaks off empties only a table with
+ * that record. One that others write cannot be emptied, and takes its new rows in one transaction.
  */
 final class TableLoad {
   /** What one session copies and commits at a time. */
@@ -106,19 +106,24 @@ final class TableLoad {
                 copied.accept(chunk.size());
               }));
     }
+    List<TableState> partly = finished.stream().map(TableState::partlyLoaded).toList();
     if (pieces.size() > 1) {
-      to.commitLoad(List.of());
+      // Sessions that store the same state at once would wait for each other, or collide.
+      synchronized (this) {
+        to.commitLoad(partly);
+      }
     }
     if (unfinished.decrementAndGet() > 0) {
       return false;
     }
-    finish(to, target, finished);
+    finish(to, target, partly, finished);
     return true;
   }
 
-  static void finish(LoadTarget to, TableName table, List<TableState> states) {
+  static void finish(
+      LoadTarget to, TableName table, List<TableState> meanwhile, List<TableState> states) {
     try {
-      to.finishTable(table);
+      to.finishTable(table, meanwhile);
       to.commitLoad(states);
     } catch (Rejection rejection) {
       throw Filling.refused(table, rejection);

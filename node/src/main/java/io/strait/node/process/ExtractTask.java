@@ -113,8 +113,9 @@ final class ExtractTask {
         }
         if (snapshot.cut() > 0) {
           run.note(
-              "The load has all that was committed before %s. To follow it with the changes since, START a replicat with ATCSN %<s."
-                  .formatted(Position.format(snapshot.cut())));
+              ("The load has all that was committed before %s. To follow it with the changes since, give these tables' MAP statements FILTER (@GETENV ('TRANSACTION', 'CSN') >= %s) until the replicat is past that position."
+                      + " Only if the load had every table of that replicat does START with ATCSN %1$s do the same: it skips the changes of all tables.")
+                  .formatted(Position.format(snapshot.cut()), Long.toString(snapshot.cut())));
         }
       }
     }

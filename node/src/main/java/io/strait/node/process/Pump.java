@@ -22,7 +22,8 @@ final class Pump extends ProcessActor {
             new Outputs(params, attempt, services, asParent(), reader::lastWasEncrypted)) {
       reader.passOver(placement.startEvent(), placement.startCsn());
 
-      new PumpLoop(params, placement, reader, outputs.trails(), attempt.run()).run();
+      new PumpLoop(params, placement, services.trails(), reader, outputs.trails(), attempt.run())
+          .run();
     }
   }
 }

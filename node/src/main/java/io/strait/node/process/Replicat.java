@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.params.ReplicatParams;
 import io.strait.node.apply.ApplyLoop;
+import io.strait.node.apply.OtherWriters;
 import io.strait.node.apply.TargetDatabase;
+import io.strait.node.capture.SourceDatabase;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.Group;
 import io.strait.node.database.Access;
+import io.strait.node.database.Owner;
 import io.strait.node.deliver.Delivery;
 import io.strait.node.deliver.DeliveryTarget;
 import io.strait.node.engine.Engine;
@@ -17,8 +20,11 @@ import io.strait.node.retention.Sweeper;
 import io.strait.node.run.Placement;
 import io.strait.node.sql.SqlDatabase;
 import io.strait.node.transform.TableMap;
+import io.strait.persistence.change.TableName;
 import io.strait.persistence.store.ParamStore;
 import io.strait.persistence.trail.TrailReader;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Applies one trail to one target, and loads the tables whose earlier rows the trail lacks. */
@@ -54,12 +60,22 @@ public final class Replicat extends ProcessActor {
             new Sweeper(
                 params,
                 () -> openDatabase(attempt),
-                new FilledTables(map, () -> openTargetDatabase(attempt)),
+                new FilledTables(
+                    map,
+                    () -> openTargetDatabase(attempt),
+                    database -> peers(attempt, params, database::otherWritersOf)),
                 attempt.run()::note)) {
       sweeper.start();
       reader.passOver(placement.startEvent(), placement.startCsn());
       int sessions = params.handler() == null ? services.settings().loadSessions() : 1;
-      Loader loader = new Loader(origin, map, target.loading(), sessions, attempt.run());
+      Loader loader =
+          new Loader(
+              origin,
+              map,
+              target.loading(),
+              peers(attempt, params, target.applying()::otherWritersOf),
+              sessions,
+              attempt.run());
       ApplyLoop loop =
           new ApplyLoop(placement, map, target.applying(), reader, loader, attempt.run());
       if (group.task() || params.run().ends()) {
@@ -68,6 +84,17 @@ public final class Replicat extends ProcessActor {
         loop.run(attempt.known());
       }
     }
+  }
+
+  private OtherWriters peers(
+      Worker.Attempt attempt, ReplicatParams params, Function<TableName, List<Owner>> recorded) {
+    return params.handler() != null
+        ? OtherWriters.NONE
+        : new Peers(services, params, access(attempt, attempt.group()).endpoint(), recorded);
+  }
+
+  private SourceDatabase openToRead(Access access) {
+    return Engine.of(access.endpoint()).openSource(access, services.journal());
   }
 
   private SqlDatabase openDatabase(Worker.Attempt attempt) {
@@ -102,8 +129,9 @@ public final class Replicat extends ProcessActor {
         capture,
         capture.equals(attempt.group().capture()),
         capture + " " + attempt.group().order().paramsVersion(),
-        () -> Engine.of(source.endpoint()).openSource(source, services.journal()),
+        () -> openToRead(source),
         () -> openTargetDatabase(attempt),
+        () -> openToRead(access(attempt, attempt.group())),
         () -> services.upstreamOf(services.catalog().read(), attempt.group()));
   }
 

@@ -7,6 +7,7 @@ import io.strait.config.names.Login;
 import io.strait.config.params.ExtractParams;
 import io.strait.config.params.Library;
 import io.strait.config.params.Params;
+import io.strait.config.params.ReplicatParams;
 import io.strait.config.settings.ClusterSettings;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
@@ -109,6 +110,17 @@ public record Services(
     return files().parse(files().inForce(group), type);
   }
 
+  /** For a process that has never run, those that it would start with, if it has any that parse. */
+  public <T extends Params> Optional<T> paramsInForceOrNewest(Group group, Class<T> type) {
+    try {
+      return group.order().paramsVersion() == 0
+          ? files().newest(group.name(), type)
+          : Optional.of(paramsInForce(group, type));
+    } catch (InputException unusable) {
+      return Optional.empty();
+    }
+  }
+
   /**
    * The TABLE statements in force between a replicat and its source. A process that has never run
    * counts with its latest.
@@ -152,6 +164,17 @@ public record Services(
             ? loginBeforeStart(known, group)
             : Logins.of(paramsInForce(group, Params.class));
     return new Access(logins(known).endpoint(connection, login), owner, scope);
+  }
+
+  /** For a command on the database that a replicat writes with these parameters, in its name. */
+  public Access accessOnceStarted(Catalog known, Group replicat, ReplicatParams params) {
+    String connection =
+        logins(known)
+            .required(params.login(), files().latest(replicat.name()).content().connection());
+    return new Access(
+        logins(known).endpoint(connection, params.login()),
+        new Owner(clusterId, replicat.name(), 0),
+        new Scope());
   }
 
   /** The file may be for another database, or wrong; neither keeps DELETE from the source. */

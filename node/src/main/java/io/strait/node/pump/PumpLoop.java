@@ -15,6 +15,7 @@ import io.strait.persistence.trail.TrailAppender;
 import io.strait.persistence.trail.TrailBreak;
 import io.strait.persistence.trail.TrailEvent;
 import io.strait.persistence.trail.TrailReader;
+import io.strait.persistence.trail.TrailStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,6 +28,7 @@ import java.util.Optional;
  *
  * <p>Invariant: that name is the pump's only checkpoint, and is stored with the copy. So whatever
  * breaks, on either side of a link, the pump asks each trail for its head and goes on from there.
+ * Inside a large transaction, its filters first read that transaction again from its beginning.
  */
 public final class PumpLoop {
   private static final Duration IDLE_WAIT = Duration.ofSeconds(1);
@@ -34,6 +36,7 @@ public final class PumpLoop {
   private static final Duration LAST_WRITES = Duration.ofSeconds(3);
 
   private final Placement placement;
+  private final TrailStore store;
   private final TrailReader reader;
   private final List<PumpOutput> outputs = new ArrayList<>();
   private final Run run;
@@ -44,10 +47,12 @@ public final class PumpLoop {
   public PumpLoop(
       ExtractParams params,
       Placement placement,
+      TrailStore store,
       TrailReader reader,
       List<TrailAppender> trails,
       Run run) {
     this.placement = placement;
+    this.store = store;
     this.reader = reader;
     this.run = run;
     for (int i = 0; i < trails.size(); i++) {
@@ -88,6 +93,16 @@ public final class PumpLoop {
     slowest.ifPresentOrElse(
         allHaveBegun() ? reader::seekAfter : reader::seekAt,
         () -> reader.seek(placement.startEvent()));
+    outputs.stream()
+        .filter(PumpOutput::needsOpenTransaction)
+        .flatMapToLong(
+            output ->
+                OpenTransaction.firstPart(
+                    store, placement.trail(), output.trail().head().upstream().event().number())
+                    .stream())
+        .filter(first -> first <= slowest.orElseThrow().number())
+        .min()
+        .ifPresent(reader::seek);
     inParts =
         outputs.stream()
             .anyMatch(output -> output.trail().head().batch().kind().leavesTransactionOpen());
@@ -121,9 +136,12 @@ public final class PumpLoop {
     return outputs.stream().allMatch(output -> output.copiedThrough().isPresent());
   }
 
+  /** Purge follows it, so it stays before an open transaction that a restart would read again. */
   private void showProgress() {
-    if (outputs.stream()
-        .allMatch(output -> output.trail().durable().upstream().placement() == placement.id())) {
+    if (outputs.stream().noneMatch(PumpOutput::holdsOpenTransaction)
+        && outputs.stream()
+            .allMatch(
+                output -> output.trail().durable().upstream().placement() == placement.id())) {
       TrailEvent slowest =
           outputs.stream()
               .map(output -> output.trail().durable())

@@ -22,6 +22,7 @@ final class PumpOutput {
   private final TableFilter filter;
   private final Placement placement;
   private final Gauge gauge;
+  private final boolean readsTransactions;
   private final EntryWriter writer = new EntryWriter();
 
   /** Whether the trail's last event is a copy that this pump can go on from. */
@@ -34,6 +35,7 @@ final class PumpOutput {
     this.filter = filter;
     this.placement = placement;
     this.gauge = gauge;
+    readsTransactions = filter.readsTransactions();
     Upstream last = trail.head().upstream();
     following = last.event().number() > 0 && !placement.overrides(last.placement());
   }
@@ -46,12 +48,22 @@ final class PumpOutput {
     return following ? Optional.of(trail.head().upstream().event()) : Optional.empty();
   }
 
+  /** Whether its filter must be shown the earlier parts of a transaction before it can go on. */
+  boolean needsOpenTransaction() {
+    return following && readsTransactions && trail.head().batch().kind().leavesTransactionOpen();
+  }
+
+  boolean holdsOpenTransaction() {
+    return readsTransactions && trail.durable().batch().kind().leavesTransactionOpen();
+  }
+
   void copy(TrailEvent event, List<Entry> entries) {
     EventId copied = trail.head().upstream().event();
     if (following && event.number() <= copied.number()) {
       if (event.number() == copied.number() && !event.id().equals(copied)) {
         throw placement.cannotPass(TrailBreak.rewritten(placement.trail(), copied.number()));
       }
+      entries.forEach(filter::skip);
       return;
     }
     if (!following && !begin(event, copied)) {

@@ -52,10 +52,16 @@ public final class TrailExport {
   public TrailTransfer.Page read(TrailTransfer.Page from, List<TrailEvent> page)
       throws InterruptedException {
     long opened = from.opened();
+    if (filter != null
+        && opened == 0
+        && filter.readsTransactions()
+        && continuesTransaction(from.next())) {
+      opened = OpenTransaction.firstPart(store, placement.trail(), from.next() - 1).orElse(0);
+    }
     if (filter != null && opened > 0) {
       store
           .event(placement.trail(), opened)
-          .ifPresent(first -> filter.apply(decoder.read(first.batch()).get(0)));
+          .ifPresent(first -> filter.skip(decoder.read(first.batch()).get(0)));
     }
     long next = from.next();
     try (TrailReader reader = new TrailReader(placement.trail(), store, new TrailSignals())) {
@@ -75,6 +81,13 @@ public final class TrailExport {
       throw new InputException(broken.getMessage() + "; give a later EXTSEQNO");
     }
     return new TrailTransfer.Page(next, from.last(), opened);
+  }
+
+  private boolean continuesTransaction(long number) {
+    return store
+        .event(placement.trail(), number)
+        .filter(event -> event.batch().kind().continuesTransaction())
+        .isPresent();
   }
 
   private TrailEvent copy(TrailEvent event) throws InterruptedException {

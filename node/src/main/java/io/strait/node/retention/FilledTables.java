@@ -1,6 +1,7 @@
 package io.strait.node.retention;
 
 import io.strait.config.rules.MapRule;
+import io.strait.node.apply.OtherWriters;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.TargetDatabase;
 import io.strait.node.transform.TableMap;
@@ -8,6 +9,7 @@ import io.strait.persistence.change.TableName;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -16,15 +18,17 @@ import java.util.stream.Stream;
  * Picks the tables that a replicat fills, and no other replicat does. That a MAP's wildcard fits a
  * table's name says nothing: a source table must have come that it sends there.
  */
-public record FilledTables(TableMap map, Supplier<TargetDatabase> target)
+public record FilledTables(
+    TableMap map, Supplier<TargetDatabase> target, Function<TargetDatabase, OtherWriters> others)
     implements UnaryOperator<List<TableName>> {
   @Override
   public List<TableName> apply(List<TableName> tables) {
     try (TargetDatabase database = target.get()) {
       Set<TableName> fed = fed(database);
+      OtherWriters writers = others.apply(database);
       return tables.stream()
           .filter(table -> fed.contains(table) || isNamed(table))
-          .filter(table -> !database.isFedByAnotherProcess(table))
+          .filter(table -> writers.of(table).isEmpty())
           .toList();
     }
   }

@@ -26,13 +26,6 @@ public record Destination(
     return rule.truncates();
   }
 
-  /**
-   * Whether, by this replicat's parameters, the target has the source table's rows and no others.
-   */
-  public boolean isMirror() {
-    return soleFeeder && rule.mirrorsRows();
-  }
-
   Destination guardedBy(@Nullable Destination other) {
     return new Destination(target, exists, standsFor, rule, soleFeeder, other);
   }

@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes down a change that is not delivered, so that an operator can make it by hand. */
 public final class Discards {
-  public static final String UNTESTABLE = "The log lacks a column that its filter needs.";
+  public static final String UNTESTABLE = "A value that its filter needs is MISSING.";
 
   private static final int LONGEST_KEY_VALUE = 80;
   private static final int MOST_KEY_COLUMNS = 12;
 
   public static String untestable() {
-    return "Changes are discarded when the log lacks a column of their filter; VIEW DISCARD lists them. ADD TRANDATA makes the source log whole rows.";
+    return "Changes are discarded when a value of their filter is MISSING, as that of a lookup with no row, or with KEEPFILTEREDROWS a column that the log lacks. VIEW DISCARD lists them.";
   }
 
   /** {@code to} is the table or the trail that it was meant for. */

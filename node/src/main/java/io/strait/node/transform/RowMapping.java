@@ -34,7 +34,7 @@ public final class RowMapping {
   public enum Outcome {
     MAPPED,
     FILTERED,
-    /** The log lacks a column that a filter needs. */
+    /** A value that a filter needs is MISSING. */
     UNTESTABLE
   }
 
@@ -52,6 +52,7 @@ public final class RowMapping {
   private final String process;
   private final TextForm text;
   private final RowFilter filter;
+  private final RowSelection selection;
   private final List<Query> queries;
 
   /** Null if rows keep their layout and their encoding. */
@@ -76,7 +77,8 @@ public final class RowMapping {
     Set<String> ids = shaping.lookups().stream().map(RowMapping::idOf).collect(toSet());
     Compiler compiler =
         new Compiler(text.definition(), new Environment(process, "REPLICAT", rangeColumns(), ids));
-    filter = new RowFilter(shaping, compiler);
+    filter = new RowFilter(shaping, compiler, !rule.changesOperations());
+    selection = new RowSelection(List.of(filter));
     queries =
         shaping.lookups().stream()
             .map(
@@ -98,8 +100,7 @@ public final class RowMapping {
     return rule.shaping().columns() != null
         || !rule.shaping().keyColumns().isEmpty()
         || !rule.conflicts().equals(Conflicts.NONE)
-        || rule.keepsHistory()
-        || rule.has(ApplyMode.UPDATEINSERTS);
+        || rule.changesOperations();
   }
 
   /** Whether every change passes as it is. */
@@ -170,26 +171,40 @@ public final class RowMapping {
     }
     Context row = contextOf(change, place, error);
     look(row, true, database);
-    Outcome outcome = filter.test(row);
-    if (outcome == Outcome.MAPPED) {
+    RowSelection.Fate fate = selection.fateOf(row);
+    if (fate.outcome() == Outcome.MAPPED) {
+      if (fate != RowSelection.Fate.TAKEN) {
+        row = contextOf(fate.of(change), place, error);
+        look(row, true, database);
+      }
       look(row, false, database);
       if (columns == null) {
-        mapped.add(change);
+        mapped.add(fate.of(change));
       } else {
         reshape(columns, row, database, mapped);
       }
     }
-    return outcome;
+    return fate.outcome();
   }
 
   /** Whether it is known, with no SQLEXEC run, that the statement does not take this change. */
   public boolean filtersOut(Entry.RowChange change, Place place) {
+    return filter.ignores(change.operation())
+        || knownFate(change, place) == RowSelection.Fate.LEFT_OUT;
+  }
+
+  /** Whether it is known, with no SQLEXEC run, that this update becomes a delete. */
+  public boolean takesRowOut(Entry.RowChange change, Place place) {
+    return filter.hasTests() && knownFate(change, place) == RowSelection.Fate.LEAVES;
+  }
+
+  private RowSelection.Fate knownFate(Entry.RowChange change, Place place) {
     try {
-      return filter.ignores(change.operation())
-          || (queries.stream().noneMatch(query -> query.lookup().beforeFilter())
-              && filter.test(contextOf(change, place, null)) == Outcome.FILTERED);
+      return queries.stream().anyMatch(query -> query.lookup().beforeFilter())
+          ? RowSelection.Fate.UNDECIDED
+          : selection.fateOf(contextOf(change, place, null));
     } catch (RowError raisedByFilter) {
-      return false;
+      return RowSelection.Fate.UNDECIDED;
     }
   }
 

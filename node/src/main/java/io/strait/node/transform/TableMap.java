@@ -6,6 +6,7 @@ import io.strait.config.params.ReplicatParams;
 import io.strait.config.rules.ApplyMode;
 import io.strait.config.rules.ApplySettings;
 import io.strait.config.rules.MapRule;
+import io.strait.config.rules.Shaping;
 import io.strait.node.capture.Selection;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
@@ -38,6 +39,10 @@ public final class TableMap {
 
   public boolean excludes(List<TableName> lineage) {
     return Selection.matchesAny(params.excluded(), lineage);
+  }
+
+  public List<Shaping> shapingsOf(List<TableName> lineage) {
+    return rulesFor(lineage).stream().map(MapRule::shaping).toList();
   }
 
   public String process() {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableShaping {
   private final TableDefinition table;
   private final TextForm text;
-  private final List<RowFilter> filters;
+  private final RowSelection selection;
   private final Map<String, Evaluator> tokens = new LinkedHashMap<>();
   private final Truncates truncates;
 
@@ -53,7 +53,7 @@ public final class TableShaping {
     Compiler compiler =
         new Compiler(
             text.definition(), new Environment(process, "EXTRACT", keyOf(shaping), Set.of()));
-    filters = statements.filters(compiler);
+    selection = statements.selection(compiler);
     matching.forEach(
         rule ->
             rule.tokens()
@@ -86,7 +86,7 @@ public final class TableShaping {
   }
 
   public boolean selectsByRowAlone() {
-    return filters.stream().allMatch(RowFilter::selectsByRowAlone);
+    return selection.selectsByRowAlone();
   }
 
   public boolean changesNothing() {
@@ -94,14 +94,12 @@ public final class TableShaping {
   }
 
   /** Adds what the trail takes of the change, or throws a {@link RowError}. */
-  public RowMapping.Outcome map(Entry.RowChange change, Place place, List<Entry.RowChange> taken) {
-    boolean reads =
-        mapping != null || !tokens.isEmpty() || filters.stream().anyMatch(RowFilter::hasTests);
-    Context.Image image =
-        change.operation() == Entry.Operation.DELETE ? Context.Image.BEFORE : Context.Image.AFTER;
-    Context row = new Context(reads ? text.convert(change) : change, image, place, null, Map.of());
-    RowMapping.Outcome outcome = test(row);
-    if (outcome == RowMapping.Outcome.MAPPED) {
+  public RowMapping.Outcome map(Entry.RowChange logged, Place place, List<Entry.RowChange> taken) {
+    Context row = contextOf(logged, place);
+    RowSelection.Fate fate = selection.fateOf(row);
+    if (fate.outcome() == RowMapping.Outcome.MAPPED) {
+      Entry.RowChange change = fate.of(logged);
+      row = fate == RowSelection.Fate.TAKEN ? row : contextOf(change, place);
       Row before = change.before();
       Row after = change.after();
       if (mapping != null) {
@@ -121,7 +119,14 @@ public final class TableShaping {
               narrow(after, kept),
               tokensOf(row)));
     }
-    return outcome;
+    return fate.outcome();
+  }
+
+  private Context contextOf(Entry.RowChange change, Place place) {
+    boolean reads = mapping != null || !tokens.isEmpty() || selection.hasTests();
+    Context.Image image =
+        change.operation() == Entry.Operation.DELETE ? Context.Image.BEFORE : Context.Image.AFTER;
+    return new Context(reads ? text.convert(change) : change, image, place, null, Map.of());
   }
 
   /** The source's change as a report or a discard may show it. Even its key can be hidden. */
@@ -172,19 +177,6 @@ public final class TableShaping {
     return output.unlogged().contains(column)
         || output.columns().stream()
             .anyMatch(each -> each.name().equals(column) && !each.isComputed());
-  }
-
-  private RowMapping.Outcome test(Context row) {
-    RowMapping.Outcome outcome = RowMapping.Outcome.FILTERED;
-    for (RowFilter filter : filters) {
-      RowMapping.Outcome one =
-          filter.ignores(row.change().operation()) ? RowMapping.Outcome.FILTERED : filter.test(row);
-      if (one == RowMapping.Outcome.MAPPED) {
-        return one;
-      }
-      outcome = one == RowMapping.Outcome.UNTESTABLE ? one : outcome;
-    }
-    return outcome;
   }
 
   private Map<String, String> tokensOf(Context row) {

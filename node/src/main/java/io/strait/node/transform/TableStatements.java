@@ -42,8 +42,18 @@ public final class TableStatements {
         : deciding.stream().map(rule -> "(" + rule.predicate() + "\n)").collect(joining(" or "));
   }
 
+  /** Of the statements that decide a table's rows. A row need pass the filters of only one. */
+  public static List<Shaping> shapingsOf(List<TableRule> matching) {
+    return deciding(matching).stream().map(TableRule::shaping).toList();
+  }
+
+  /** A trail whose readers are to keep deleted rows gets truncates only if it asks for them. */
   Truncates truncates() {
-    return deciding.get(0).truncates();
+    Truncates given = deciding.get(0).truncates();
+    return given == Truncates.DEFAULT
+            && deciding.stream().allMatch(rule -> rule.shaping().keepsRows())
+        ? Truncates.IGNORE
+        : given;
   }
 
   /** The COLMAP and KEYCOLS that count. */
@@ -56,8 +66,9 @@ public final class TableStatements {
             .shaping());
   }
 
-  List<RowFilter> filters(Compiler compiler) {
-    return deciding.stream().map(rule -> new RowFilter(rule.shaping(), compiler)).toList();
+  RowSelection selection(Compiler compiler) {
+    return new RowSelection(
+        deciding.stream().map(rule -> new RowFilter(rule.shaping(), compiler, true)).toList());
   }
 
   /** The shaped table under its name in the trail, and marked if it lacks rows there. */

@@ -11,6 +11,12 @@ public interface TargetNames {
   /** The tables whose names differ from this one at most in letter case. */
   List<TableName> spelledLike(TableName table);
 
+  /** A table that exists, as the target's catalog spells it. */
+  default TableName stored(TableName table) {
+    List<TableName> alike = spelledLike(table);
+    return alike.size() == 1 && exists(table) ? alike.get(0) : table;
+  }
+
   /** The partition of this name, at any depth below a table. */
   Optional<TableName> partitionOf(TableName parent, String name);
 }

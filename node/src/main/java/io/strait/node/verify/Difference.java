@@ -1,5 +1,6 @@
 package io.strait.node.verify;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -69,5 +70,9 @@ record Difference(Layout.@Nullable Held expected, Layout.@Nullable Held found) {
               : value);
     }
     return values;
+  }
+
+  Row key(Layout layout) {
+    return requireNonNull(expected != null ? expected : found).spelt().select(layout.keyPlaces());
   }
 }

@@ -1,6 +1,6 @@
 package io.strait.node.verify;
 
-import io.strait.config.rules.ApplyMode;
+import io.strait.node.apply.Ownership;
 import io.strait.node.capture.Upstream;
 import io.strait.node.load.Snapshot;
 import io.strait.node.problem.Fault;
@@ -67,13 +67,13 @@ final class Feeder {
     return mappingOf(arriving).output();
   }
 
-  boolean feedsOneOf(Mirrors mirrors) {
-    return mirrors.includes(arriving, to);
+  Ownership.Standing standingIn(Ownership ownership) {
+    return ownership.of(arriving, to);
   }
 
   /** Why the source's rows do not say what the target should hold. */
   Optional<String> obstacle() {
-    if (to.rule().keepsHistory() || to.rule().has(ApplyMode.UPDATEINSERTS)) {
+    if (to.rule().changesOperations()) {
       return Optional.of(
           "Its MAP changes operations, so it holds more than the rows of " + arriving.name() + ".");
     }

@@ -9,7 +9,6 @@ import io.strait.node.load.LoadTarget;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.transform.ColumnNames;
-import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -190,23 +189,8 @@ final class Repair {
             throw new Rejection(
                 Code.TARGET_REJECTED_ROW, "the mapping gives no value for a column of the key");
           }
-          List<Column> columns =
-              IntStream.range(0, rows.columns().size())
-                  .mapToObj(i -> rows.columns().get(i).identifying(key.contains(i)))
-                  .toList();
           return target.open(
-              new TableDefinition(
-                  rows.name(),
-                  rows.engine(),
-                  "",
-                  0,
-                  rows.encoding(),
-                  columns,
-                  List.of(),
-                  List.of(),
-                  List.of()),
-              table,
-              null);
+              rows.foundBy(column -> key.contains(rows.columns().indexOf(column))), table, null);
         });
   }
 }

@@ -1,10 +1,13 @@
 package io.strait.node.verify;
 
+import io.strait.node.apply.Ownership;
+import io.strait.node.apply.Target;
 import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
 import io.strait.node.engine.Engine;
 import io.strait.node.transform.TableMap;
+import io.strait.persistence.change.TableName;
 import io.strait.persistence.trail.TrailReader;
 
 /** A replicat with its source, as a comparison needs them. */
@@ -18,8 +21,14 @@ public interface Replication {
 
   Upstream upstream();
 
-  /** Whether the replicat was made to load every table that it maps. */
-  boolean loadsAll();
+  /** {@code target} is one that {@link #openTargetToAsk} gave. */
+  Ownership ownership(Target target);
+
+  /**
+   * In two-way replication, returns when the target's own changes to a table have reached the
+   * source. Returns false at once if that cannot be known, or they do not flow.
+   */
+  boolean catchUpWayBack(TableName table, Target target) throws InterruptedException;
 
   SourceDatabase openSource();
 

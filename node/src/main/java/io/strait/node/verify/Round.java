@@ -1,8 +1,10 @@
 package io.strait.node.verify;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.strait.config.names.TablePattern;
+import io.strait.node.apply.Ownership;
 import io.strait.node.apply.Target;
 import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
@@ -27,6 +29,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
@@ -34,6 +37,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -49,15 +53,27 @@ final class Round implements AutoCloseable {
    *
    * @param layout null if it was not compared
    * @param passing whether that is only for now, as when it was altered meanwhile
+   * @param complete whether these are all of its differences
    */
   record Outcome(
       @Nullable Layout layout,
       long rows,
       List<Difference> differences,
       List<String> remarks,
-      boolean passing) {
+      boolean passing,
+      boolean complete) {
     static Outcome notCompared(List<String> remarks, boolean passing) {
-      return new Outcome(null, 0, List.of(), remarks, passing);
+      return new Outcome(null, 0, List.of(), remarks, passing, false);
+    }
+
+    Outcome with(List<Difference> others, List<String> moreRemarks) {
+      return new Outcome(
+          layout,
+          rows,
+          others,
+          Stream.concat(remarks.stream(), moreRemarks.stream()).toList(),
+          passing,
+          complete);
     }
   }
 
@@ -73,7 +89,7 @@ final class Round implements AutoCloseable {
   private final Snapshot.Reader targetReader;
   private final Window window;
   private final long cut;
-  private final Mirrors mirrors;
+  private final Ownership ownership;
   private final LoadCuts loads;
 
   /** By its name in the replicat's terms, each table as the target's catalog spells it. */
@@ -103,11 +119,11 @@ final class Round implements AutoCloseable {
         replication.catchUp();
       }
       pairings = pair(ofSource, named);
-      pairings.forEach(each -> stored.put(each.name(), storedName(each.name())));
+      pairings.forEach(each -> stored.put(each.name(), target.names().stored(each.name())));
       List<TablePattern> names = stored.values().stream().map(Selection::exactly).toList();
       ofTarget = kept(kept(replication.openTargetToRead()).view(new Selection(names, List.of())));
       loads = earlier.unchangedIn(new LoadCuts(target, replication.capture()));
-      mirrors = new Mirrors(replication, target);
+      ownership = replication.ownership(target);
       window = running ? window(firstEvent) : new Window();
       sourceReader = kept(ofSource.openReader());
       targetReader = kept(ofTarget.openReader());
@@ -126,9 +142,8 @@ final class Round implements AutoCloseable {
     return !loads.unchangedIn(new LoadCuts(target, replication.capture())).leaveAlone(table);
   }
 
-  private TableName storedName(TableName table) {
-    List<TableName> alike = target.names().spelledLike(table);
-    return alike.size() == 1 && target.names().exists(table) ? alike.get(0) : table;
+  Optional<String> otherSiteAt(TableName table) {
+    return ownership.otherSiteAt(table);
   }
 
   List<Pairing> pairings() {
@@ -193,7 +208,8 @@ final class Round implements AutoCloseable {
 
   private Outcome descend(Descent descent, Pairing pairing, Layout layout)
       throws InterruptedException {
-    boolean mirror = pairing.feeders().stream().allMatch(each -> each.feedsOneOf(mirrors));
+    ExtraRows extra =
+        new ExtraRows(pairing.feeders().stream().map(each -> each.standingIn(ownership)).toList());
     List<Difference> differences = new ArrayList<>();
     AtomicLong ofOthers = new AtomicLong();
     AtomicLong held = new AtomicLong();
@@ -203,7 +219,8 @@ final class Round implements AutoCloseable {
               for (Difference each :
                   new Reconciliation(layout, source, found)
                       .differences(pairing.moves(window, layout))) {
-                if (!mirror && each.expected() == null) {
+                if (each.expected() == null
+                    && !extra.areDifferences(requireNonNull(each.found()))) {
                   ofOthers.incrementAndGet();
                 } else {
                   differences.add(each);
@@ -226,16 +243,13 @@ final class Round implements AutoCloseable {
     }
     List<String> remarks = new ArrayList<>(pairing.remarks());
     if (ofOthers.get() > 0) {
-      remarks.add(
-          "It is no mirror, so "
-              + Words.count(ofOthers.get(), "row")
-              + " that the source does not give may be there rightly.");
+      remarks.add(extra.remark(ofOthers.get()));
     }
     if (!complete) {
       remarks.add(
-          "The comparison stopped at this many differences. RELOAD mends the table quicker.");
+          "The comparison stopped at this many differences. RELOAD fixes the table quicker.");
     }
-    return new Outcome(layout, descent.sourceRows(), differences, remarks, false);
+    return new Outcome(layout, descent.sourceRows(), differences, remarks, false, complete);
   }
 
   /** A target is taken with all that feeds it, if any of that is named. */

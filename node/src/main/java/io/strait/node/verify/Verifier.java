@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -41,6 +42,7 @@ public final class Verifier {
   private final Consumer<String> progress;
   private final Map<TableName, Verification.Table> results = new TreeMap<>();
   private final Set<TableName> again = new HashSet<>();
+  private final TwoWay twoWay = new TwoWay();
   private long position;
 
   /**
@@ -86,6 +88,7 @@ public final class Verifier {
       Target target, boolean running, @Nullable Set<TableName> only, boolean mayRepair)
       throws InterruptedException {
     again.clear();
+    twoWay.drain(replication, target);
     BiPredicate<TableDefinition, Destination> named =
         (table, to) -> only == null ? isNamed(table, to) : only.contains(to.target());
     Map<TableName, String> uncaptured = Uncaptured.byTarget(replication, target.names(), named);
@@ -119,7 +122,12 @@ public final class Verifier {
           outcome =
               Round.Outcome.notCompared(List.of("It was reloaded while it was compared."), true);
         }
-        record(pairing.name(), outcome, mending == null ? null : mending.loading());
+        Optional<String> otherSite = round.otherSiteAt(pairing.name());
+        if (otherSite.isPresent()) {
+          record(pairing.name(), twoWay.judge(pairing.name(), outcome, otherSite.get()), null);
+        } else {
+          record(pairing.name(), outcome, mending == null ? null : mending.loading());
+        }
       }
     }
     uncaptured.forEach(

@@ -2,6 +2,7 @@ package io.strait.node.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.node.database.Owner;
 import io.strait.node.problem.Code;
 import io.strait.node.testing.Rows;
 import io.strait.node.transform.TargetNames;
@@ -99,7 +100,7 @@ final class MemoryTarget implements Target {
   }
 
   @Override
-  public boolean isFedByAnotherProcess(TableName table) {
+  public List<Owner> otherWritersOf(TableName table) {
     throw new UnsupportedOperationException();
   }
 

@@ -151,8 +151,8 @@ public abstract class TargetContract extends ValueContract {
     one.commit(
         Trial.checkpoint(1), List.of(new TableState("capture", LOG, LOG.name(), 0, 0, false)));
 
-    assertThat(other.isFedByAnotherProcess(LOG.name())).isTrue();
-    assertThat(one.isFedByAnotherProcess(LOG.name())).isFalse();
+    assertThat(other.otherWritersOf(LOG.name())).containsExactly(owner(1));
+    assertThat(one.otherWritersOf(LOG.name())).isEmpty();
     assertThat(other.tableStates()).isEmpty();
   }
 

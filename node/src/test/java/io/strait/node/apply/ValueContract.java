@@ -311,7 +311,7 @@ public abstract class ValueContract {
               List.of(shapes),
               Stream.of(shapes).collect(toMap(TableShape::name, TableShape::name)),
               true);
-      Stream.of(shapes).forEach(shape -> targets.loading().finishTable(shape.name()));
+      Stream.of(shapes).forEach(shape -> targets.loading().finishTable(shape.name(), List.of()));
       targets.loading().commitLoad(List.of());
       return notes;
     }

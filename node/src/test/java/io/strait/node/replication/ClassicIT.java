@@ -60,7 +60,7 @@ class ClassicIT {
   }
 
   @Test
-  void aTruncateReachesMirrorsAndWhateverAsksForIt() {
+  void aTruncateReachesExactCopiesAndStopsWhereOtherRowsMayLie() {
     List<String> tables = List.of("mirror", "ignored_early", "ignored_late", "merged", "forced");
     tables.forEach(table -> ends.both("create table " + table + " (n int)"));
     ends.startClassic(
@@ -74,14 +74,15 @@ class ClassicIT {
         IGNORETRUNCATES
         MAP public.ignored_late, TARGET public.ignored_late;""");
     tables.forEach(table -> ends.source.execute("insert into " + table + " values (1)"));
-    ends.source.execute("truncate " + String.join(", ", tables));
+    ends.source.execute("truncate " + String.join(", ", tables).replace("merged, ", ""));
     ends.catchUp();
+    ends.source.execute("truncate merged");
 
+    assertThat(ends.abendOf(ends.replicat))
+        .contains("public.merged cannot be emptied", "IGNORETRUNCATES", "GETTRUNCATES");
     assertThat(tables)
         .filteredOn(table -> ends.target.rows("table " + table).isEmpty())
         .containsExactly("mirror", "forced");
-    assertThat(ends.report(ends.replicat))
-        .contains("The truncate of public.merged", "GETTRUNCATES");
   }
 
   @Test

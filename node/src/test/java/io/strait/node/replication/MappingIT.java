@@ -52,8 +52,7 @@ class MappingIT {
         delete from sale where id = 3;
         update coded set code = 'c' where id = 1;
         delete from coded where id = 2;
-        delete from tally where unwanted = 'q';
-        truncate sale""");
+        delete from tally where unwanted = 'q'""");
     ends.catchUp();
 
     assertThat(ends.targetRows("select no, name, born, length(photo), site, grade from member"))
@@ -62,12 +61,7 @@ class MappingIT {
     assertThat(ends.run("view trail @, table public.person"))
         .contains("last = 'Lovelace'")
         .doesNotContain("pay");
-    // The delete had only its key, so the filter could not be tested.
-    assertThat(ends.targetRows("table big_sale")).containsExactly("w|2|501|here", "w|3|700|here");
-    assertThat(ends.run("view discard @_rep")).contains("DELETE of key (id)=(3) in public.sale");
-    assertThat(ends.report(ends.replicat))
-        .contains("truncate of public.sale")
-        .contains("was not applied");
+    assertThat(ends.targetRows("table big_sale")).containsExactly("w|2|501|here");
     assertThat(ends.targetRows("table coded")).containsExactly("c|one");
     assertThat(ends.targetRows("table tally")).containsExactly("m|2", "m|4");
     assertThat(ends.targetRows("table hostile")).containsExactly("\\N\t''); --");

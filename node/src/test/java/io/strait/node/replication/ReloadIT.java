@@ -45,12 +45,12 @@ class ReloadIT {
   }
 
   @Test
-  void aReloadDeletesNothingFromATargetThatIsNoMirror() {
+  void aReloadDeletesOnlyRowsThatTheSourceCouldHaveGiven() {
     ends.source.execute(
         "create table t (id int primary key, v int); insert into t values (1, 1), (2, 2), (3, 3)");
     ends.target.execute(
         "create table copy (id int primary key, v int); create table part (like copy including all); create table history (id int, v int);"
-            + " insert into copy values (2, 0), (9, 9); insert into part table copy; insert into history table copy");
+            + " insert into copy values (0, 0), (2, 0), (9, 9); insert into part table copy; insert into history table copy");
     ends.startClassic(
         "TABLE public.t;",
         "MAP public.t, TARGET public.copy;\nMAP public.t, TARGET public.part, WHERE (id > 1);\nMAP public.t, TARGET public.history, INSERTALLRECORDS;");
@@ -59,24 +59,26 @@ class ReloadIT {
     ends.catchUp();
 
     assertThat(ends.target.rows("table copy order by 1")).containsExactly("1|1", "2|2", "3|3");
-    assertThat(ends.target.rows("table part order by 1")).containsExactly("2|2", "3|3", "9|9");
-    assertThat(ends.target.rows("table history order by 1")).containsExactly("2|0", "9|9");
+    assertThat(ends.target.rows("table part order by 1")).containsExactly("0|0", "2|2", "3|3");
+    assertThat(ends.target.rows("table history order by 1")).containsExactly("0|0", "2|0", "9|9");
   }
 
   @Test
-  void aReloadThatBreaksOffLosesNoDeleteAndDoublesNoRowWhereTheTargetIsNoMirror() {
+  void aReloadThatBreaksOffLosesNoDeleteAndDoublesNoRowWhereTheTargetKeepsItsRows() {
     ends.source.execute(
         "create table big (id int primary key, v int); alter table big replica identity full; create table other (n int)");
     ends.target.execute(
         "create table big (id int primary key, v int); create table keyless (id int, v int); create table other (n int)");
     String filtered =
-        "MAXLOADRATE 200\nMAP public.big, TARGET public.big, WHERE (id > 0);\nMAP public.other, TARGET public.other;";
+        "MAXLOADRATE 200\nMAP public.big, TARGET public.big, FILTER (@GETENV ('TRANSACTION', 'CSN') > 0);\nMAP public.other, TARGET public.other;";
     ends.startClassic("TABLE public.*;", filtered);
     ends.source.execute("insert into big select generate_series(1, 200), 0");
     ends.catchUp();
 
     ends.run("stop @_rep");
-    ends.replicatParams(filtered + "\nMAP public.big, TARGET public.keyless, WHERE (id > 0);");
+    ends.replicatParams(
+        filtered
+            + "\nMAP public.big, TARGET public.keyless, FILTER (@GETENV ('TRANSACTION', 'CSN') > 0);");
     ends.source.execute("update big set v = 1 where id = 5");
     ends.run("reload @_rep, table public.big\nstart @_rep");
     awaitCopy();

@@ -73,7 +73,7 @@ class TasksIT {
     ends.source.execute("insert into keyless values ('after')");
     ends.run(
         "start @_rep, "
-            + ends.report(ends.named("@_lx")).replaceAll("(?s).*(ATCSN \\S+)\\..*", "$1"));
+            + ends.report(ends.named("@_lx")).replaceAll("(?s).*(ATCSN \\S+) do.*", "$1"));
     ends.catchUp();
     assertThat(ends.targetRows("table keyless"))
         .isEqualTo(ends.source.rows("table keyless").stream().sorted().toList());

@@ -133,6 +133,44 @@ class TwoClustersIT {
   }
 
   @Test
+  void rowsThatAPumpCannotBringStopAReplicatOfFiles() throws IOException {
+    Path props =
+        Files.writeString(
+            folder.resolve(ends.name + ".props"),
+            """
+        gg.handlerlist=out
+        gg.handler.out.type=filewriter
+        gg.handler.out.format=json
+        gg.handler.out.pathMappingTemplate=%s
+        """
+                .formatted(folder.resolve("out")));
+    far("import params '" + props + "'");
+    String replicat =
+        "REPLICAT @_rep\nTARGETDB LIBFILE libggjava.so SET property=dirprm/@.props\n%s\nMAP public.*, TARGET public.*;";
+    FAR.importParams(ends.replicat, ends.named(replicat.formatted("")));
+    Ends.NODE.importParams(
+        ends.extract,
+        ends.named(
+            "EXTRACT @_ext\nUSERIDALIAS @_src\n" + rmthost() + "RMTTRAIL @_far\nTABLE public.*;"));
+    ends.run("add extract @_ext, tranlog, begin now\nstart @_ext");
+    far("add replicat @_rep, exttrail @_far\nstart @_rep");
+
+    ends.source.execute("create table made as select 1 as id");
+    ends.run("wait @_ext");
+
+    String abend = FAR.runFailing("wait " + ends.replicat);
+    assertThat(abend).contains("SCHEMA_CHANGED", "public.made", "SOURCEISTABLE");
+    FAR.importParams(
+        ends.replicat,
+        ends.named(
+            replicat.formatted(abend.replaceAll("(?s).*(DDLERROR .*) in its parameters.*", "$1"))));
+    far("start @_rep\nwait @_rep");
+    ends.source.execute("create table next as select 1 as id");
+    ends.run("wait @_ext");
+    assertThat(FAR.runFailing("wait " + ends.replicat)).contains("public.next");
+  }
+
+  @Test
   void aDirectLoadWaitsForItsReplicatAndBeginsAgainAfterEachBreak() throws SQLException {
     ends.both("create table a (noise text); create table b (noise text)");
     ends.source.execute(

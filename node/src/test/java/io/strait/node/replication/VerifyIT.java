@@ -104,7 +104,7 @@ class VerifyIT {
         .contains(
             "public.big: 2 rows, equal, 1 repaired",
             "1 column (at)",
-            "It is no mirror",
+            "Only on the target: 1 row",
             "public.log: not compared");
     assertThat(ends.targetRows("select no, loud from big")).containsExactly("2|B", "3|C", "9|own");
   }

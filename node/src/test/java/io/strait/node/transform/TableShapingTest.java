@@ -76,7 +76,7 @@ class TableShapingTest {
             List.of());
   }
 
-  private static List<TableRule> rules(String statements) {
+  static List<TableRule> rules(String statements) {
     return ((ExtractParams) ParamsParser.parse("e.prm", "EXTRACT e\nEXTTRAIL aa\n" + statements))
         .outputs()
         .get(0)

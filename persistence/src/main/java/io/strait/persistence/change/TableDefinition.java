@@ -1,6 +1,7 @@
 package io.strait.persistence.change;
 
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -13,7 +14,7 @@ import java.util.stream.Stream;
  * @param unlogged generated columns that the table has and its rows lack
  * @param key the columns of its primary key, or of what stands for one; empty if it has none
  * @param partial whether something upstream leaves out some of its changes, so that no target is
- *     its mirror
+ *     its exact copy
  */
 public record TableDefinition(
     TableName name,
@@ -74,6 +75,14 @@ public record TableDefinition(
         unlogged,
         key,
         partial);
+  }
+
+  /** The layout of rows that come from no capture, and are found by some of their columns. */
+  public TableDefinition foundBy(Predicate<Column> identifying) {
+    List<Column> marked =
+        columns.stream().map(column -> column.identifying(identifying.test(column))).toList();
+    return new TableDefinition(
+        name, engine, "", 0, encoding, marked, List.of(), List.of(), List.of());
   }
 
   public TableDefinition asPartial() {

@@ -194,12 +194,38 @@ final class Bookkeeping {
         Books.key(state.capture(), state.sourceId()));
   }
 
-  boolean isFedByAnother(TableName table) {
-    String query =
-        "select count(*) from "
+  List<Owner> otherWritersOf(TableName table) {
+    return claimants(
+        " and exists (select 1 from "
             + states
-            + " where target_key = ? and not (cluster_id = ? and process_name = ?)";
-    return writing.read(open -> Sql.number(open, query, mine(books.keyOf(table)))) > 0;
+            + " s where s.cluster_id = c.cluster_id and s.process_name = c.process_name and s.target_key = ?)"
+            + " and not (c.cluster_id = ? and c.process_name = ?)",
+        mine(books.keyOf(table)));
+  }
+
+  List<Owner> claimants() {
+    return claimants("");
+  }
+
+  /** A claim of 0 has been released. */
+  private List<Owner> claimants(String condition, Object... values) {
+    String query =
+        "select c.cluster_id, c.process_name, c.epoch from "
+            + checkpoints
+            + " c where c.claim <> 0"
+            + condition;
+    return writing.read(
+        open ->
+            Sql.list(
+                open,
+                query,
+                row -> new Owner(row.getString(1), row.getString(2), row.getLong(3)),
+                values));
+  }
+
+  void release() {
+    update("update " + checkpoints + " set claim = 0" + MINE);
+    writing.commit();
   }
 
   /** The statement's last two parameters are the owner's. */

@@ -1,6 +1,5 @@
 package io.strait.node.apply.jdbc;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import io.strait.config.rules.ApplySettings;
@@ -11,6 +10,7 @@ import io.strait.node.apply.TableState;
 import io.strait.node.apply.TableWriter;
 import io.strait.node.apply.Target;
 import io.strait.node.database.Access;
+import io.strait.node.database.Owner;
 import io.strait.node.load.LoadTarget;
 import io.strait.node.problem.Code;
 import io.strait.node.schema.TableShape;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * So nothing that commits by itself, as DDL and TRUNCATE do, runs while rows are waiting.
  */
 public final class JdbcTarget implements Target, LoadTarget {
-  private static final String DEFAULT_TAG = "00";
+
   private static final String MARK = "PART";
 
   private final Access access;
@@ -72,7 +72,7 @@ public final class JdbcTarget implements Target, LoadTarget {
     this.claim = claim;
     writing = new Writing(access, kind);
     try {
-      String tag = requireNonNullElse(settings.tag(), DEFAULT_TAG);
+      String tag = settings.tagOrDefault();
       catalog = new TargetCatalog(writing);
       books = new Books(writing, catalog);
       tables = new OpenTables(writing, catalog, books, settings.firesTriggers());
@@ -131,8 +131,8 @@ public final class JdbcTarget implements Target, LoadTarget {
   }
 
   @Override
-  public boolean isFedByAnotherProcess(TableName table) {
-    return ledger.isFedByAnother(table);
+  public List<Owner> otherWritersOf(TableName table) {
+    return ledger.otherWritersOf(table);
   }
 
   @Override
@@ -233,10 +233,10 @@ public final class JdbcTarget implements Target, LoadTarget {
 
   /** The table is still the load's own, so its rows can be committed ahead of its cut. */
   @Override
-  public void finishTable(TableName table) {
+  public void finishTable(TableName table, List<TableState> meanwhile) {
     List<String> indexes = books.deferred(table);
     if (!indexes.isEmpty()) {
-      commit(List.of(), ledger::hold);
+      commit(meanwhile, ledger::hold);
       for (String statement : indexes) {
         try {
           editor.execute(statement);

@@ -8,6 +8,7 @@ import io.strait.node.apply.TargetDatabase;
 import io.strait.node.apply.tables.TableFaults;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.database.Access;
+import io.strait.node.database.Owner;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Finding;
 import io.strait.node.schema.TableShape;
@@ -99,16 +100,31 @@ public final class JdbcTargetDatabase implements TargetDatabase {
   }
 
   @Override
-  public boolean isFedByAnotherProcess(TableName table) {
-    return books.has(Books.Table.TABLE_STATE)
-        && new Bookkeeping(writing, books, access.owner(), "", 0).isFedByAnother(table);
+  public List<Owner> otherWritersOf(TableName table) {
+    return recordsOf(access.owner())
+        .map(records -> records.otherWritersOf(table))
+        .orElse(List.of());
+  }
+
+  @Override
+  public List<Owner> claimants() {
+    return recordsOf(access.owner()).map(Bookkeeping::claimants).orElse(List.of());
+  }
+
+  @Override
+  public void release(Owner replicat) {
+    recordsOf(replicat).ifPresent(Bookkeeping::release);
   }
 
   @Override
   public List<TableState> tableStates() {
+    return recordsOf(access.owner()).map(Bookkeeping::states).orElse(List.of());
+  }
+
+  private Optional<Bookkeeping> recordsOf(Owner replicat) {
     return books.has(Books.Table.TABLE_STATE)
-        ? new Bookkeeping(writing, books, access.owner(), "", 0).states()
-        : List.of();
+        ? Optional.of(new Bookkeeping(writing, books, replicat, "", 0))
+        : Optional.empty();
   }
 
   @Override

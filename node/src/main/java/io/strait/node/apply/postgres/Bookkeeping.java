@@ -37,6 +37,10 @@ final class Bookkeeping {
 
   private static final String MINE = " where cluster = ? and process = ?";
 
+  /** A claim of 0 has been released. */
+  private static final String CLAIMANTS =
+      "select cluster, process, epoch from strait.checkpoint where claim <> 0";
+
   private final Owner owner;
 
   /** Tells this claim from an earlier attempt of the same epoch, whose commit may be under way. */
@@ -212,15 +216,30 @@ final class Bookkeeping {
         state.sourceId());
   }
 
-  boolean isFedByAnother(Connection open, TableName table) throws SQLException {
-    return Sql.holds(
+  List<Owner> otherWritersOf(Connection open, TableName table) throws SQLException {
+    return Sql.list(
         open,
-        "select true from strait.table_state where target_schema = ? and target_table = ?"
-            + " and (cluster, process) <> (?, ?) limit 1",
-        table.schema(),
-        table.name(),
+        CLAIMANTS
+            + " and (cluster, process) <> (?, ?) and (cluster, process) in"
+            + " (select cluster, process from strait.table_state where target_schema = ? and target_table = ?)",
+        Bookkeeping::claimant,
         owner.cluster(),
-        owner.process());
+        owner.process(),
+        table.schema(),
+        table.name());
+  }
+
+  static List<Owner> claimants(Connection open) throws SQLException {
+    return Sql.list(open, CLAIMANTS, Bookkeeping::claimant);
+  }
+
+  int release(Connection open) throws SQLException {
+    return Sql.update(
+        open, "update strait.checkpoint set claim = 0" + MINE, owner.cluster(), owner.process());
+  }
+
+  private static Owner claimant(ResultSet row) throws SQLException {
+    return new Owner(row.getString(1), row.getString(2), row.getLong(3));
   }
 
   /**

@@ -7,6 +7,7 @@ import io.strait.node.apply.TableState;
 import io.strait.node.apply.TableWriter;
 import io.strait.node.apply.Target;
 import io.strait.node.database.Access;
+import io.strait.node.database.Owner;
 import io.strait.node.load.LoadTarget;
 import io.strait.node.postgres.Quote;
 import io.strait.node.postgres.Session;
@@ -85,8 +86,8 @@ public final class PostgresTarget implements Target, LoadTarget {
   }
 
   @Override
-  public boolean isFedByAnotherProcess(TableName table) {
-    return session.call(open -> books.isFedByAnother(open, table));
+  public List<Owner> otherWritersOf(TableName table) {
+    return session.call(open -> books.otherWritersOf(open, table));
   }
 
   @Override
@@ -179,7 +180,7 @@ public final class PostgresTarget implements Target, LoadTarget {
   }
 
   @Override
-  public void finishTable(TableName table) {
+  public void finishTable(TableName table, List<TableState> meanwhile) {
     writing.write(open -> Bookkeeping.takeDeferred(open, table)).forEach(writing::execute);
   }
 

@@ -10,6 +10,7 @@ import io.strait.node.apply.tables.TableFaults;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.postgres.PostgresSourceDatabase;
 import io.strait.node.database.Access;
+import io.strait.node.database.Owner;
 import io.strait.node.postgres.PostgresTypes;
 import io.strait.node.postgres.Session;
 import io.strait.node.preflight.postgres.TargetChecks;
@@ -62,11 +63,23 @@ public final class PostgresTargetDatabase implements TargetDatabase {
   }
 
   @Override
-  public boolean isFedByAnotherProcess(TableName table) {
+  public List<Owner> otherWritersOf(TableName table) {
     return session.call(
         open ->
             Bookkeeping.exists(open)
-                && new Bookkeeping(access.owner()).isFedByAnother(open, table));
+                ? new Bookkeeping(access.owner()).otherWritersOf(open, table)
+                : List.of());
+  }
+
+  @Override
+  public List<Owner> claimants() {
+    return session.call(open -> Bookkeeping.exists(open) ? Bookkeeping.claimants(open) : List.of());
+  }
+
+  @Override
+  public void release(Owner replicat) {
+    session.transact(
+        open -> Bookkeeping.exists(open) ? new Bookkeeping(replicat).release(open) : 0);
   }
 
   @Override

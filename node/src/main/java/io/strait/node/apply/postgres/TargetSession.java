@@ -1,7 +1,5 @@
 package io.strait.node.apply.postgres;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableWriter;
@@ -37,8 +35,6 @@ final class TargetSession implements AutoCloseable {
       "set local enable_seqscan = on; set local enable_hashjoin = on; set local enable_mergejoin = on;"
           + " set local plan_cache_mode = force_custom_plan";
 
-  private static final String DEFAULT_TAG = "00";
-
   private final Session session;
   private final String instance;
   private final boolean firesTriggers;
@@ -63,7 +59,7 @@ final class TargetSession implements AutoCloseable {
       tagging =
           settings.tag() != null || session.call(TargetSession::mayTag)
               ? "select pg_logical_emit_message(true, 'strait.tag'::text, "
-                  + Quote.literal(requireNonNullElse(settings.tag(), DEFAULT_TAG))
+                  + Quote.literal(settings.tagOrDefault())
                   + "::text)"
               : "";
       session.execute(BY_KEY + "; set work_mem = '32MB'; set maintenance_work_mem = '256MB'");

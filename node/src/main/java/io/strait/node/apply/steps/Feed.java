@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One MAP statement, compiled for one source table: it turns that table's changes into steps. */
@@ -144,5 +145,24 @@ public final class Feed {
 
   TableName table() {
     return writers.table();
+  }
+
+  /**
+   * The order in which several statements take an update. Where it moves a row from the filter of
+   * one to that of another with the same target, the delete must come before the insert.
+   */
+  public static <T> List<T> deletesFirst(
+      List<T> all, Function<T, @Nullable Feed> feedOf, Entry.RowChange change, Steps steps) {
+    if (all.size() < 2 || change.operation() != Entry.Operation.UPDATE) {
+      return all;
+    }
+    List<T> ordered = new ArrayList<>(all.size());
+    int deletes = 0;
+    for (T each : all) {
+      Feed feed = feedOf.apply(each);
+      boolean first = feed != null && feed.mapping.takesRowOut(change, steps.place());
+      ordered.add(first ? deletes++ : ordered.size(), each);
+    }
+    return ordered;
   }
 }

@@ -2,6 +2,7 @@ package io.strait.node.apply.steps;
 
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.RowTarget;
+import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.transform.Discards;
 import java.util.Locale;
@@ -30,6 +31,8 @@ record Unmapped(Step.Cause cause, Rejection rejection) implements Step {
                 + cause.feed().table()
                 + ": "
                 + rejection.getMessage()),
-        "Change the MAP statement, or give the error a REPERROR action, then START the replicat.");
+        rejection.code() == Code.BEFORE_IMAGE_MISSING
+            ? "Give ADD TRANDATA on the source for later changes, or change the MAP statement. Then RELOAD the table, or load it anew if its source is in another cluster, and START the replicat."
+            : "Change the MAP statement, or give the error a REPERROR action, then START the replicat.");
   }
 }

@@ -1,6 +1,7 @@
 package io.strait.node.apply.tables;
 
 import io.strait.config.rules.DdlRules;
+import io.strait.node.apply.Ownership;
 import io.strait.node.apply.SchemaEditor;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.steps.Steps;
@@ -9,7 +10,6 @@ import io.strait.node.transform.Destination;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
-import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
@@ -99,7 +99,7 @@ final class DdlFollower {
     Optional<TableState> known = memory.of(table, wanted.target());
     boolean returns = known.isPresent();
     if (returns
-        && tables.isMirror(table, wanted)
+        && tables.isExactCopy(table, wanted)
         && wanted.standsFor().equals(table.name())
         && reload(wanted, false)) {
       staleness.owe(untold(known.get().definition(), wanted), wanted.target(), csn);
@@ -111,7 +111,7 @@ final class DdlFollower {
     boolean lacksRows = creation.has(Alteration.Rewritten.class);
     boolean reachable = tables.loading().reaches(tables.capture());
     memory.learn(table, to.target(), csn);
-    if (returns || (lacksRows && (reachable || tables.target().isEmpty(to.target())))) {
+    if (returns || (lacksRows && (reachable || !tables.isFilledByHand(to)))) {
       reload(to, !returns);
     } else if (staleness.covering(table, to).isPresent()) {
       staleness.mark(table, to.target(), csn);
@@ -146,10 +146,12 @@ final class DdlFollower {
     if (change.has(Alteration.Detach.class) || change.has(Alteration.DropTable.class)) {
       boolean stale = memory.of(before, to.target()).filter(TableState::isStale).isPresent();
       memory.of(before, to.target()).ifPresent(state -> memory.learn(state.retired(), csn));
-      if ((stale || takes(Alteration.Detach.class, to))
-          && tables.isMirror(before, to)
-          && isReachable(to)) {
-        staleness.markWhole(before, to, csn);
+      if (stale || takes(Alteration.Detach.class, to)) {
+        if (!tables.isExactCopy(before, to)) {
+          refuseRowsLeftBehind(to);
+        } else if (reloads.mayFollow(change, to, csn)) {
+          staleness.markWhole(before, to, csn);
+        }
       }
     } else {
       remember(to.target());
@@ -160,15 +162,15 @@ final class DdlFollower {
   }
 
   private void drop(Destination to) {
-    boolean mirror = tables.isMirror(before, to);
+    boolean exact = tables.isExactCopy(before, to);
     for (Alteration alteration : DdlWords.taken(change, to.target(), rules)) {
-      if (alteration instanceof Alteration.Detach && mirror) {
+      if (alteration instanceof Alteration.Detach && (exact || leavesWhole(to))) {
         targets.follow(to.target(), alteration, change);
-      } else if (alteration instanceof Alteration.Inherit && mirror) {
+      } else if (alteration instanceof Alteration.Inherit && exact) {
         Optional.ofNullable(targets.withTargetNames(alteration, before, to))
             .ifPresent(leave -> targets.follow(to.target(), leave, change));
       } else if (alteration instanceof Alteration.DropTable
-          && mirror
+          && exact
           && rules.appliesDrops()
           && targets.follow(to.target(), alteration, change) == SchemaEditor.Outcome.DONE) {
         memory.feeding(to.target()).forEach(state -> memory.learn(state.retired(), csn));
@@ -188,7 +190,7 @@ final class DdlFollower {
   private void alter(Destination earlier) {
     List<Alteration> taken = DdlWords.taken(change, earlier.target(), rules);
     boolean own = tables.isOwn(earlier);
-    boolean mirror = tables.isMirror(table, earlier);
+    boolean exact = tables.isExactCopy(table, earlier);
     boolean stale = staleness.covering(before, earlier).isPresent();
     Destination to = earlier;
     if (!before.name().equals(table.name())) {
@@ -208,7 +210,10 @@ final class DdlFollower {
     List<Alteration> owed = new ArrayList<>();
     for (Alteration told : taken) {
       Alteration alteration =
-          targets.withTargetNames(Fitting.of(told, change, to.rule(), own).orElse(null), table, to);
+          told instanceof Alteration.Detach && !exact && leavesWhole(to)
+              ? told
+              : targets.withTargetNames(
+                  Fitting.of(told, change, to.rule(), own).orElse(null), table, to);
       if (alteration == null || (inherits && Unfollowed.changesColumns(told))) {
         continue;
       }
@@ -218,7 +223,7 @@ final class DdlFollower {
           && !targets.canAttach(to.target(), attach, change)) {
         targets.dissolve(change, to).ifPresent(parent -> reload(parent, true));
         return;
-      } else if (mirror
+      } else if (exact
           && !holdsAtOnce(alteration)
           && (stale
               || staleness.isBelow(before.name())
@@ -236,6 +241,34 @@ final class DdlFollower {
       staleness.owe(new Entry.Ddl(before, table, owed), to.target(), csn);
     }
     remember(to.target());
+  }
+
+  /**
+   * Whether a partition that is no exact copy is to leave its parent with all its rows. That
+   * deletes none, so it is enough that nobody else writes it.
+   */
+  private boolean leavesWhole(Destination to) {
+    if (tables.ownership().of(before, to) instanceof Ownership.Archive) {
+      return false;
+    } else if (tables.isOwn(to)) {
+      return true;
+    }
+    refuseRowsLeftBehind(to);
+    return false;
+  }
+
+  private void refuseRowsLeftBehind(Destination to) {
+    steps.writeNow();
+    Ownership.Standing standing = tables.ownership().of(before, to);
+    if (!(standing instanceof Ownership.Archive) && !tables.target().isEmpty(to.target())) {
+      String why = standing instanceof Ownership.Shared shared ? shared.why() : "it has a filter";
+      tables.stopAt(
+          change,
+          new Alteration.Detach(to.standsFor()),
+          to,
+          csn,
+          TableFaults.partitionLeft(before.name(), to.target(), why));
+    }
   }
 
   /** At once, since another partition may take its bounds. */
@@ -268,24 +301,13 @@ final class DdlFollower {
   /** Returns whether the table is now stale. The rows of a new one can be added to any target. */
   private boolean reload(Destination to, boolean isNew) {
     boolean history = !isNew && staleness.keepsHistory(to) && tables.target().isEmpty(to.target());
-    boolean marks = !history && (isNew || reloads.mayReload(table, to)) && isReachable(to);
+    boolean marks =
+        !history
+            && ((isNew && tables.loading().reaches(tables.capture()))
+                || reloads.mayFollow(change, to, csn));
     if (marks) {
       staleness.mark(table, to.target(), csn);
     }
     return marks;
-  }
-
-  private boolean isReachable(Destination to) {
-    boolean reachable = tables.loading().reaches(tables.capture());
-    if (!reachable) {
-      new Editing(tables.target().schema(), rules, tables.run())
-          .fail(
-              to.target(),
-              new Alteration.Rewritten(),
-              change,
-              Position.format(steps.place().csn()),
-              TableFaults.cannotReload(table.name(), to.target()));
-    }
-    return reachable;
   }
 }

@@ -4,11 +4,13 @@ import io.strait.node.apply.TableState;
 import io.strait.node.capture.Joining;
 import io.strait.node.capture.Withheld;
 import io.strait.node.transform.Destination;
+import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.format.FormatException;
 import java.util.Comparator;
+import java.util.List;
 
 /** Deals with a table that comes into the trail or leaves it, where no DDL is followed for that. */
 record Joins(Tables tables, Routes routes, Reloads reloads) {
@@ -38,8 +40,15 @@ record Joins(Tables tables, Routes routes, Reloads reloads) {
       throw new LoadNeeded(table, csn);
     }
     for (Destination to : tables.map().destinations(table.lineage(), tables.target().names())) {
-      if (lacksRows && (!to.exists() || routes.isEmptyByNow(to.target()))) {
-        throw TableFaults.joinedWithRows(table.name(), to.target());
+      if (lacksRows
+          && (!to.exists() || routes.isEmptyByNow(to.target()) || !tables.isFilledByHand(to))) {
+        Alteration create = new Alteration.CreateTable();
+        tables.stopAt(
+            new Entry.Ddl(table, table, List.of(create)),
+            create,
+            to,
+            csn,
+            TableFaults.joinedWithRows(table.name(), to.target()));
       } else if (!lacksRows && to.exists() && tables.memory().of(table).isEmpty()) {
         routes.refuseRowsOfNamesake(table, to.target());
       }

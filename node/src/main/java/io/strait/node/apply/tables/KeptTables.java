@@ -8,7 +8,6 @@ import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Entry;
-import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +29,7 @@ record KeptTables(Tables tables, Staleness staleness, Reloads reloads, Steps ste
       boolean leavesParent =
           !to.standsFor().equals(change.before().name())
               && (dropped || change.has(Alteration.Detach.class));
-      if (leavesParent && tables.isMirror(change.before(), to) && isReloaded(change.before(), to)) {
+      if (leavesParent && tables.isExactCopy(change.before(), to) && isReloaded(change, to)) {
         staleness.markWhole(change.before(), to, csn);
       }
     }
@@ -41,7 +40,7 @@ record KeptTables(Tables tables, Staleness staleness, Reloads reloads, Steps ste
       boolean moved = earlier.stream().noneMatch(was -> was.target().equals(to.target()));
       if (((moved && !change.has(Alteration.CreateTable.class))
               || (keepsRows() && changesKindOfValue(change)))
-          && isReloaded(change.table(), to)) {
+          && isReloaded(change, to)) {
         staleness.mark(change.table(), to.target(), csn);
       }
       reshape(change, to);
@@ -59,7 +58,8 @@ record KeptTables(Tables tables, Staleness staleness, Reloads reloads, Steps ste
                 .filter(known -> csn >= known.since() && csn >= known.cut())
                 .filter(known -> !outline(known.definition()).equals(outline(table)))
                 .isPresent();
-    if (changed && isReloaded(table, to)) {
+    if (changed
+        && isReloaded(new Entry.Ddl(table, table, List.of(new Alteration.Rewritten())), to)) {
       staleness.mark(table, to.target(), csn);
       reloads.disturb(table, csn);
     }
@@ -67,7 +67,7 @@ record KeptTables(Tables tables, Staleness staleness, Reloads reloads, Steps ste
 
   private void reshape(Entry.Ddl change, Destination to) {
     TableDefinition table = change.table();
-    if (keepsRows() && tables.isMirror(table, to) && staleness.covering(table, to).isPresent()) {
+    if (keepsRows() && tables.isExactCopy(table, to) && staleness.covering(table, to).isPresent()) {
       return;
     }
     List<Alteration> ofColumns =
@@ -107,20 +107,8 @@ record KeptTables(Tables tables, Staleness staleness, Reloads reloads, Steps ste
     return tables.target() instanceof TableKeeper keeper && keeper.keeps() == Keeps.CURRENT_ROWS;
   }
 
-  /** Says so if it should, and cannot. */
-  private boolean isReloaded(TableDefinition table, Destination to) {
-    boolean reachable = tables.loading().reaches(tables.capture());
-    if (keepsRows() && !reachable) {
-      tables
-          .run()
-          .note(
-              "The earlier rows of "
-                  + to.target()
-                  + " may differ from the source's since "
-                  + Position.format(steps.place().csn())
-                  + ", and the source is not in this cluster to load them from.");
-    }
-    return keepsRows() && reachable && reloads.mayReload(table, to);
+  private boolean isReloaded(Entry.Ddl change, Destination to) {
+    return keepsRows() && reloads.mayFollow(change, to, steps.place().csn());
   }
 
   private static Map<String, DataType> outline(TableDefinition table) {

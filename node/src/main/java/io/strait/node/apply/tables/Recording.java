@@ -40,7 +40,7 @@ record Recording(Tables tables, Staleness staleness, Reloads reloads, Feeds feed
     for (Destination to : destinations) {
       if (memory.of(table, to.target()).isEmpty()
           && memory.hadNamesake(table, to.target())
-          && tables.isMirror(table, to)) {
+          && tables.isExactCopy(table, to)) {
         feeds.open(table, to, null).truncateRecord(steps.place()).ifPresent(steps::add);
       }
       boolean known =
@@ -50,19 +50,8 @@ record Recording(Tables tables, Staleness staleness, Reloads reloads, Feeds feed
       if (known) {
         memory.learn(table, to.target(), csn);
       }
-      if ((stale || lacksRows) && tables.loading().reaches(tables.capture())) {
-        if (reloads.mayReload(table, to)) {
-          staleness.mark(table, to.target(), csn);
-        }
-      } else if (lacksRows) {
-        tables
-            .run()
-            .note(
-                "Table "
-                    + table.name()
-                    + " got values at "
-                    + Position.format(csn)
-                    + " that the trail lacks, and its source is not in this cluster.");
+      if ((stale || lacksRows) && reloads.mayFollow(change, to, csn)) {
+        staleness.mark(table, to.target(), csn);
       }
     }
   }

@@ -84,6 +84,7 @@ final class Refill implements Steps {
     } catch (Rejection rejection) {
       throw Filling.refused(plan.emptied().iterator().next(), rejection);
     }
+    new FilteredRows(session, supply.targetReader(), checkWanted).delete(plan.copies());
     payOwed();
     long estimate = plan.copies().stream().mapToLong(copy -> copy.source().estimatedRows()).sum();
     try (Snapshot.Reader reader = snapshot.openReader()) {
@@ -168,8 +169,8 @@ final class Refill implements Steps {
           && place.csn() >= snapshot.cut()
           && place.csn() < before) {
         place = new Place(place.transaction(), 0, 0, place.sequence() + 1);
-        feeds
-            .computeIfAbsent(change.table(), this::feedsOf)
+        Feed.deletesFirst(
+                feeds.computeIfAbsent(change.table(), this::feedsOf), feed -> feed, change, this)
             .forEach(feed -> feed.add(change, this, place.csn()));
       }
     }

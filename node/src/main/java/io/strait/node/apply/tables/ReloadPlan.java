@@ -1,5 +1,6 @@
 package io.strait.node.apply.tables;
 
+import io.strait.node.apply.Ownership;
 import io.strait.node.apply.TableState;
 import io.strait.node.capture.Upstream;
 import io.strait.node.load.Snapshot;
@@ -24,10 +25,20 @@ import java.util.stream.Stream;
 record ReloadPlan(
     List<Copy> copies, List<TableState> settled, Set<TableName> emptied, boolean repeatable) {
   /** {@code table} is the source's as the trail has it. */
-  record Copy(Snapshot.Table source, TableDefinition table, Destination to, boolean mirror) {
-    /** Rows that are there stay, and one with the same key is overwritten. */
+  record Copy(
+      Snapshot.Table source, TableDefinition table, Destination to, Ownership.Standing standing) {
+    boolean replacesAll() {
+      return standing instanceof Ownership.ExactCopy;
+    }
+
+    /** Whether the rows that the source gave before are deleted first. */
+    boolean replaces() {
+      return replacesAll() || standing instanceof Ownership.FilteredCopy;
+    }
+
+    /** Rows that are not deleted stay, and one with the same key is overwritten. */
     boolean merges() {
-      return !mirror && !to.rule().keepsHistory();
+      return !replacesAll() && !to.rule().keepsHistory();
     }
   }
 
@@ -55,9 +66,9 @@ record ReloadPlan(
         } else if (!to.exists()) {
           throw TableFaults.missing(table.name(), to.target());
         }
-        Copy copy = new Copy(source, table, to, tables.isMirror(table, to));
+        Copy copy = new Copy(source, table, to, tables.ownership().of(table, to));
         copies.add(copy);
-        if (copy.mirror()) {
+        if (copy.replacesAll()) {
           emptied.add(to.target());
           settled.stream()
               .filter(
@@ -70,7 +81,7 @@ record ReloadPlan(
     }
     boolean repeatable =
         !tables.keepsRecords()
-            && copies.stream().allMatch(copy -> copy.mirror() || tables.findsRows(copy.to()));
+            && copies.stream().allMatch(copy -> copy.replaces() || tables.findsRows(copy.to()));
     return new ReloadPlan(copies, settled, emptied, repeatable);
   }
 

@@ -15,6 +15,7 @@ import io.strait.node.run.Phase;
 import io.strait.node.run.Run;
 import io.strait.node.run.Steering;
 import io.strait.node.transform.Destination;
+import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.TableDefinition;
@@ -230,14 +231,16 @@ final class Reloads implements AutoCloseable {
             .orElse(now);
     List<TableState> states = new ArrayList<>();
     for (Destination to : tables.destinations(table.lineage())) {
-      if (!to.exists()) {
+      Optional<String> obstacle = tables.obstacleToReload(table, to);
+      if (obstacle.isPresent()) {
         run.note(
-            "Table "
+            to.target()
+                + " is not reloaded from "
                 + table.name()
-                + " is not reloaded, since the target has no "
-                + to.target()
+                + ", because "
+                + obstacle.get()
                 + ".");
-      } else if (mayReload(table, to)) {
+      } else {
         // The changes since a snapshot that is under way have not been kept for this table.
         disturb(table, csn);
         if (plan == null) {
@@ -249,26 +252,27 @@ final class Reloads implements AutoCloseable {
     return states;
   }
 
-  /** Says so if the target holds rows that a reload could neither delete nor find. */
-  boolean mayReload(TableDefinition table, Destination to) {
-    if (tables.target().onlyAppends()
-        || tables.isMirror(table, to)
-        || tables.target().isEmpty(to.target())) {
-      return true;
+  /**
+   * For a change of the source that only a reload can follow. A history that has begun needs none;
+   * any other table that cannot have one stops the replicat, unless DDLERROR says otherwise.
+   */
+  boolean mayFollow(Entry.Ddl change, Destination to, long csn) {
+    TableDefinition table = change.table();
+    if (to.rule().keepsHistory()
+        && !tables.target().onlyAppends()
+        && !tables.target().isEmpty(to.target())) {
+      return false;
     }
-    boolean merges = tables.merges(table, to);
-    if (!merges) {
-      run.note(
-          to.target()
-              + " is not loaded afresh from "
-              + table.name()
-              + ", since "
-              + (to.rule().keepsHistory()
-                  ? "it keeps a history."
-                  : "it is no mirror, and has no key.")
-              + " Its earlier rows stay as they are.");
-    }
-    return merges;
+    Optional<Fault> obstacle =
+        tables.loading().reaches(tables.capture())
+            ? tables
+                .obstacleToReload(table, to)
+                .map(why -> TableFaults.cannotReload(table.name(), to.target(), why))
+            : Optional.of(
+                TableFaults.cannotReload(
+                    table.name(), to.target(), "its source is in another cluster"));
+    obstacle.ifPresent(fault -> tables.stopAt(change, new Alteration.Rewritten(), to, csn, fault));
+    return obstacle.isEmpty();
   }
 
   private Loading.Supply supply() {

@@ -6,6 +6,7 @@ import io.strait.node.apply.Loading;
 import io.strait.node.apply.Pending;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.Target;
+import io.strait.node.apply.steps.Feed;
 import io.strait.node.apply.steps.Feeds;
 import io.strait.node.database.Cascade;
 import io.strait.node.run.Run;
@@ -53,7 +54,15 @@ public final class Router implements AutoCloseable {
     this.target = target;
     this.notes = run::note;
     memory = new TableMemory(target.tableStates(), capture);
-    tables = new Tables(capture, map, target, memory, loading, run);
+    tables =
+        new Tables(
+            capture,
+            map,
+            target,
+            memory,
+            loading.ownership(capture, memory::feeding),
+            loading,
+            run);
     staleness = new Staleness(tables);
     reloads = new Reloads(tables, staleness);
     unfollowed = new Unfollowed(tables, staleness, reloads, feeds);
@@ -80,7 +89,8 @@ public final class Router implements AutoCloseable {
     if (entry instanceof Entry.RowChange logged) {
       Entry.RowChange change = Cascade.isSetOffBy(logged) ? cascades.judge(logged, csn) : logged;
 
-      for (Routes.Route route : routes.of(change.table(), csn)) {
+      for (Routes.Route route :
+          Feed.deletesFirst(routes.of(change.table(), csn), Routes.Route::feed, change, pending)) {
         if (csn >= route.cut()) {
           requireNonNull(route.feed()).add(change, pending, csn);
         } else if (route.cut() == TableState.STALE) {

@@ -24,7 +24,8 @@ final class Routes {
   private static final int MOST_KEPT_DEFINITIONS = 10_000;
 
   /**
-   * A stale table's route has no feed, unless its target is no mirror and must not miss a delete.
+   * A stale table's route has no feed, unless its target keeps its rows in a reload and so must not
+   * miss a delete.
    *
    * @param beingMerged whether it lacks that feed only because a reload holds the target's rows
    */

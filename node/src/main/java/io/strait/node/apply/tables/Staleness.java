@@ -9,15 +9,17 @@ import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
  * Which tables wait for a reload. A stale partitioned table makes its partitions stale, and a stale
- * mirror all that feed it.
+ * copy all that feed it.
  */
 final class Staleness {
   private final Tables tables;
@@ -44,11 +46,20 @@ final class Staleness {
     if (own.isPresent() || !mayCover(table) || keepsHistory(to)) {
       return own;
     }
+    // The reload of a partitioned target empties its partitions too.
+    Set<TableName> holders = new HashSet<>(Set.of(to.target()));
+    List<TableName> lineage = table.lineage();
+    for (int level = 1; level < lineage.size(); level++) {
+      tables.destinations(lineage.subList(level, lineage.size())).stream()
+          .filter(parent -> parent.rule().equals(to.rule()))
+          .forEach(parent -> holders.add(parent.target()));
+    }
     return memory.stale().stream()
         .filter(
             state ->
                 (state.sourceId() >= 0 && table.ancestors().contains(state.definition().name()))
-                    || (state.target().equals(to.target()) && tables.isMirror(table, to)))
+                    || (holders.contains(state.target())
+                        && tables.ownership().mayReplace(table, to)))
         .findFirst();
   }
 
@@ -83,14 +94,27 @@ final class Staleness {
         known.map(TableState::owed).orElse(Map.of()));
   }
 
+  /** For a change of the source that only a reload can follow. */
   void mark(TableDefinition table, TableName target, long csn) {
+    if (!isInFamilyOf(table)) {
+      tables
+          .ownership()
+          .otherSiteAt(target)
+          .filter(any -> !tables.target().isEmpty(target))
+          .ifPresent(
+              why -> {
+                throw TableFaults.reloadWouldUndo(
+                    table.name(), target, tables.map().process(), why);
+              });
+    }
     // At once, since WAIT may see the checkpoint pass before it sees the next phase.
     tables.run().gauge().enter(Phase.LOADING);
     memory.learn(marked(table, target, csn), csn);
   }
 
   /**
-   * For a mirror of a partitioned table that has no partitions, and has to lose the rows of one.
+   * For an exact copy of a partitioned table that has no partitions, and has to lose the rows of
+   * one.
    */
   void markWhole(TableDefinition partition, Destination to, long csn) {
     mark(TableMemory.placeholder(partition, to.standsFor(), -1), to.target(), csn);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableState;
+import io.strait.node.capture.Selection;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.transform.DdlWords;
@@ -13,6 +14,7 @@ import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
+import java.util.Optional;
 
 /** What a replicat tells the operator about whole tables. */
 public final class TableFaults {
@@ -25,11 +27,24 @@ public final class TableFaults {
         "Create it, or leave the source table out with MAPEXCLUDE" + RESTART);
   }
 
-  public static Fault notEmpty(TableName source, TableName target) {
+  /** {@code others} says who else writes the table, if anybody does. */
+  public static Fault notEmpty(TableName source, TableName target, Optional<String> others) {
     return new Fault(
         Code.TARGET_NOT_EMPTY,
-        "Table " + source + " must be loaded, but the target's " + target + " holds rows.",
-        "If they can go, run TRUNCATE " + target + " on the target" + RESTART);
+        "Table "
+            + source
+            + " must be loaded, but the target's "
+            + target
+            + " holds rows"
+            + others.map(who -> ", and " + who).orElse("")
+            + ".",
+        others.isPresent()
+            ? "Do not empty it while that is so. Map "
+                + source
+                + " to a table of its own, or leave it out with MAPEXCLUDE"
+                + RESTART
+            : "Look at where they came from. If none is needed, delete them from that table alone"
+                + RESTART);
   }
 
   static Fault madeAnew(TableName source, TableName target) {
@@ -40,7 +55,7 @@ public final class TableFaults {
             + " was made anew on the source, but "
             + target
             + " has the old one's rows.",
-        "Empty the target table or make it anew" + RESTART);
+        "If nothing else writes it, rename it and make an empty one in its place" + RESTART);
   }
 
   static Fault renamed(TableState earlier, TableName now, List<Destination> destinations) {
@@ -73,15 +88,49 @@ public final class TableFaults {
     return new Fault(
         Code.SCHEMA_CHANGED,
         "The new table " + source + " had rows before it was captured, which the trail lacks.",
-        "Copy those rows to " + target + ", or leave the table out with MAPEXCLUDE" + RESTART);
+        loadByHand(target));
   }
 
   static Fault partlyTruncated(TableName partition, TableName target) {
     return new Fault(
         Code.SCHEMA_CHANGED,
         "Partition " + partition + " was truncated, but " + target + " has no such partition.",
-        "Delete that partition's rows on the target and pass the truncate with IGNORETRUNCATES"
-            + RESTART);
+        deleteByHand(partition));
+  }
+
+  static Fault cannotTruncate(TableName source, TableName target, String why, boolean pipeline) {
+    return new Fault(
+        Code.SCHEMA_CHANGED,
+        "Table "
+            + source
+            + " was truncated, but "
+            + target
+            + " cannot be emptied, because "
+            + why
+            + ".",
+        deleteByHand(source)
+            + (pipeline
+                ? ""
+                : " Only if all of its rows are to go, put GETTRUNCATES there instead."));
+  }
+
+  private static String deleteByHand(TableName source) {
+    return "Delete the rows that came from "
+        + source
+        + " on the target, and START the replicat with IGNORETRUNCATES above that table's MAP statement. Take it out again once the replicat is past this position.";
+  }
+
+  static Fault partitionLeft(TableName partition, TableName target, String why) {
+    return new Fault(
+        Code.SCHEMA_CHANGED,
+        "Partition "
+            + partition
+            + " was detached or dropped on the source, but its rows cannot be taken out of "
+            + target
+            + ", because "
+            + why
+            + ".",
+        "Delete the rows that came from it on the target. " + skipOnce(target));
   }
 
   static String truncateNotApplied(TableName source, TableName target, long csn) {
@@ -89,9 +138,9 @@ public final class TableFaults {
         + source
         + " at "
         + Position.format(csn)
-        + " was not applied, since "
+        + " was not applied, since the parameters say that "
         + target
-        + " is no mirror of it: it has other feeders, a filter, or history. GETTRUNCATES would apply it.";
+        + " keeps deleted rows. GETTRUNCATES would apply it.";
   }
 
   static String dropped(TableName source, TableName target, long csn) {
@@ -101,7 +150,7 @@ public final class TableFaults {
         + Position.format(csn)
         + ". The target keeps "
         + target
-        + " and its rows; DDLOPTIONS APPLYDROPS would drop a mirror.";
+        + " and its rows; DDLOPTIONS APPLYDROPS would drop an exact copy.";
   }
 
   public static Fault notEmptied(Rejection rejection) {
@@ -185,16 +234,47 @@ public final class TableFaults {
             + RESTART);
   }
 
-  static Fault cannotReload(TableName source, TableName target) {
+  static Fault cannotReload(TableName source, TableName target, String why) {
     return new Fault(
         Code.SCHEMA_CHANGED,
         "Table "
             + source
-            + " has rows that the trail lacks, and its source is not in this cluster.",
-        "Make "
+            + " has rows or values that the trail lacks, and "
             + target
-            + " like it and copy the rows; or pass the change with DDLERROR DEFAULT IGNORE"
-            + RESTART);
+            + " cannot be reloaded, because "
+            + why
+            + ".",
+        loadByHand(target));
+  }
+
+  private static String loadByHand(TableName target) {
+    return "Leave the table out with MAPEXCLUDE. Or remove its earlier rows from "
+        + target
+        + ", load it with a SOURCEISTABLE task, and give its MAP statement the FILTER from that task's report. "
+        + skipOnce(target);
+  }
+
+  private static String skipOnce(TableName target) {
+    return "Then START the replicat with DDLERROR DEFAULT IGNORE INCLUDE OBJNAME "
+        + Selection.exactly(target)
+        + " in its parameters, and take that out again once it is past this position.";
+  }
+
+  static Fault reloadWouldUndo(TableName source, TableName target, String replicat, String why) {
+    return new Fault(
+        Code.SCHEMA_CHANGED,
+        "Table "
+            + source
+            + " was changed so that "
+            + target
+            + " needs a reload, but "
+            + why
+            + ", and a reload would undo those that have not arrived.",
+        "Stop the application's writes to it on the target, and WAIT until they have reached the source. Then give RELOAD "
+            + replicat
+            + ", TABLE "
+            + Selection.exactly(source)
+            + ", FORCE, and START the replicat.");
   }
 
   static Fault sourceOutOfReach() {

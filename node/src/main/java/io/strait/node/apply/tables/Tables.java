@@ -1,20 +1,30 @@
 package io.strait.node.apply.tables;
 
-import io.strait.config.rules.RowOperation;
-import io.strait.config.rules.Truncates;
 import io.strait.node.apply.Loading;
+import io.strait.node.apply.Ownership;
 import io.strait.node.apply.Target;
+import io.strait.node.problem.Fault;
 import io.strait.node.run.Run;
 import io.strait.node.transform.Destination;
 import io.strait.node.transform.RowMapping;
 import io.strait.node.transform.TableMap;
+import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
+import java.util.Optional;
 
 /** What the parts of a replicat that deal with whole tables share, for one capture. */
 record Tables(
-    String capture, TableMap map, Target target, TableMemory memory, Loading loading, Run run) {
+    String capture,
+    TableMap map,
+    Target target,
+    TableMemory memory,
+    Ownership ownership,
+    Loading loading,
+    Run run) {
   List<Destination> destinations(List<TableName> lineage) {
     return map.destinations(lineage, target.names());
   }
@@ -23,14 +33,8 @@ record Tables(
     return target.records().isPresent();
   }
 
-  /** Whether the target has this table's rows and no others, so that a reload may delete them. */
-  boolean isMirror(TableDefinition table, Destination to) {
-    // A handler's table has no writer but this one, so all that a filter kept out stays out.
-    boolean holdsNoMore =
-        keepsRecords()
-            ? !to.rule().keepsHistory() && to.rule().shaping().operations().equals(RowOperation.ALL)
-            : to.rule().mirrorsRows();
-    return (target.onlyAppends() || (holdsNoMore && !table.partial())) && isOwn(to);
+  boolean isExactCopy(TableDefinition table, Destination to) {
+    return ownership.isExactCopy(table, to);
   }
 
   /** Whether the target can tell a row that it has already from a new one. */
@@ -41,7 +45,7 @@ record Tables(
 
   /** Whether a reload leaves the target's rows where they are, and overwrites them by key. */
   boolean merges(TableDefinition table, Destination to) {
-    if (target.onlyAppends() || to.rule().keepsHistory() || isMirror(table, to)) {
+    if (target.onlyAppends() || to.rule().keepsHistory() || ownership.mayReplace(table, to)) {
       return false;
     }
     return keepsRecords() ? !layout(table, to).key().isEmpty() : findsRows(to);
@@ -52,15 +56,34 @@ record Tables(
     return new RowMapping(table, to.rule(), to.target(), null, map.process()).output();
   }
 
-  /** A pipeline knows all that feed it, so there it is enough that no other table does. */
+  /** Whether no other source table and no other process writes the target. */
   boolean isOwn(Destination to) {
-    boolean alone =
-        to.soleFeeder()
-            || (loading.loadsAll(capture)
-                && to.truncates() == Truncates.GET
-                && to.rule().target().table().isWildcard()
-                && memory.feeding(to.target()).stream()
-                    .allMatch(state -> state.definition().lineage().contains(to.standsFor())));
-    return alone && !target.isFedByAnotherProcess(to.target());
+    return ownership.rivalsAt(to).isEmpty();
+  }
+
+  Optional<String> obstacleToReload(TableDefinition table, Destination to) {
+    if (!keepsRecords()) {
+      return ownership.obstacleToReload(table, to, target::isEmpty);
+    }
+    return target.onlyAppends()
+            || isExactCopy(table, to)
+            || target.isEmpty(to.target())
+            || merges(table, to)
+        ? Optional.empty()
+        : Optional.of("it keeps earlier rows, which a reload could not find");
+  }
+
+  /** Stops at a change that cannot be followed, unless DDLERROR says otherwise. */
+  void stopAt(Entry.Ddl change, Alteration alteration, Destination to, long csn, Fault fault) {
+    new Editing(target.schema(), map.params().ddl(), run)
+        .fail(to.target(), alteration, change, Position.format(csn), fault);
+  }
+
+  /**
+   * For a new table whose rows are out of reach: whether those that the target has can only be
+   * them.
+   */
+  boolean isFilledByHand(Destination to) {
+    return !keepsRecords() && to.exists() && !target.isEmpty(to.target()) && isOwn(to);
   }
 }

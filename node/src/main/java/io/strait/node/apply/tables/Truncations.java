@@ -1,6 +1,9 @@
 package io.strait.node.apply.tables;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.strait.config.rules.Truncates;
+import io.strait.node.apply.Ownership;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.steps.Feed;
 import io.strait.node.apply.steps.Step;
@@ -11,12 +14,11 @@ import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /**
- * Turns a source's truncate into steps. It empties only a target that has no other rows, unless
- * told to.
+ * Turns a source's truncate into steps. It deletes only the source table's own rows, and stops
+ * where it cannot tell them from others.
  */
 record Truncations(
     Tables tables, Routes routes, Staleness staleness, Reloads reloads, Steps steps) {
@@ -32,28 +34,28 @@ record Truncations(
             || to.truncates() == Truncates.IGNORE) {
           continue;
         }
-        Optional<Step> record = feed.truncateRecord(steps.place());
         boolean whole =
             to.standsFor().equals(table.name())
                 || truncate.wholeAncestors().contains(to.standsFor());
-        if (whole
-            && record.isPresent()
-            && (to.truncates() == Truncates.GET || tables.isMirror(table, to))) {
-          steps.add(record.get());
-        } else if (to.truncates() == Truncates.DEFAULT
-            && !(record.isPresent() && tables.isMirror(table, to))
-            && (!to.isMirror()
-                || table.partial()
-                || tables.target().isFedByAnotherProcess(to.target()))) {
+        Ownership.Standing standing = tables.ownership().of(table, to);
+        boolean exact = standing instanceof Ownership.ExactCopy;
+        boolean reachable = tables.loading().reaches(tables.capture());
+        if (whole && (exact || isAskedFor(truncate, to))) {
+          feed.truncateRecord(steps.place())
+              .ifPresentOrElse(steps::add, () -> emptied.add(to.target()));
+        } else if (standing instanceof Ownership.Archive && to.truncates() == Truncates.DEFAULT) {
           tables.run().note(TableFaults.truncateNotApplied(table.name(), to.target(), csn));
-        } else if (whole) {
-          emptied.add(to.target());
-        } else if (tables.loading().reaches(tables.capture()) && tables.isMirror(table, to)) {
-          staleness.markWhole(table, to, csn);
-          reloads.disturb(table, csn);
-          routes.forget();
-        } else {
-          throw TableFaults.partlyTruncated(table.name(), to.target());
+        } else if (reachable && (exact || (whole && standing instanceof Ownership.FilteredCopy))) {
+          reload(table, to, exact, csn);
+        } else if (tables.keepsRecords()
+            || !(emptied.contains(to.target()) || routes.isEmptyByNow(to.target()))) {
+          throw whole
+              ? TableFaults.cannotTruncate(
+                  table.name(),
+                  to.target(),
+                  whyNot(standing, to),
+                  tables.loading().loadsAll(tables.capture()))
+              : TableFaults.partlyTruncated(table.name(), to.target());
         }
       }
     }
@@ -63,5 +65,42 @@ record Truncations(
         routes.forget();
       }
     }
+  }
+
+  /**
+   * A pipeline has GETTRUNCATES without the user's asking, so there it never deletes the rows of
+   * other writers.
+   */
+  private boolean isAskedFor(Entry.Truncate truncate, Destination to) {
+    if (to.truncates() == Truncates.GET
+        && (tables.keepsRecords() || !tables.loading().loadsAll(tables.capture()))) {
+      return true;
+    }
+    Set<Long> truncated =
+        truncate.tables().stream().map(TableDefinition::sourceId).collect(toSet());
+    return to.truncates() == Truncates.GET
+        && (tables.isOwn(to)
+            || (tables.ownership().otherProcessesAt(to.target()).isEmpty()
+                && tables.memory().feeding(to.target()).stream()
+                    .allMatch(state -> truncated.contains(state.sourceId()))));
+  }
+
+  private void reload(TableDefinition table, Destination to, boolean exact, long csn) {
+    if (exact) {
+      staleness.markWhole(table, to, csn);
+    } else {
+      staleness.mark(table, to.target(), csn);
+    }
+    reloads.disturb(table, csn);
+    routes.forget();
+  }
+
+  private String whyNot(Ownership.Standing standing, Destination to) {
+    return standing instanceof Ownership.Shared shared
+        ? shared.why()
+        : tables
+            .ownership()
+            .rivalsAt(to)
+            .orElse("it has a filter, and its source is in another cluster");
   }
 }

@@ -2,6 +2,7 @@ package io.strait.node.apply.tables;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.node.apply.Ownership;
 import io.strait.node.apply.SchemaEditor;
 import io.strait.node.apply.steps.Feeds;
 import io.strait.node.problem.Code;
@@ -10,7 +11,6 @@ import io.strait.node.transform.Destination;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
-import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -145,15 +145,27 @@ final class Unfollowed {
         || staleness.isInFamilyOf(first.before())) {
       return;
     }
+    boolean newFormula =
+        changes.stream()
+            .flatMap(change -> change.alterations().stream())
+            .anyMatch(each -> each instanceof Alteration.Generate generate && generate.replaces());
     boolean mendedByHand =
         rewritten
+            && !newFormula
             && changes.stream()
                 .flatMap(change -> change.alterations().stream())
                 .anyMatch(Unfollowed::changesColumns);
     if (changes.stream().anyMatch(change -> change.has(Alteration.Attach.class))) {
       judgeAttached(last, to, csn);
     } else if (!mendedByHand) {
-      if (!moved || tables.isMirror(first.before(), to)) {
+      Ownership.Standing standing = tables.ownership().of(first.before(), to);
+      if (moved && standing instanceof Ownership.Shared shared) {
+        stop(
+            last,
+            to,
+            csn,
+            TableFaults.partitionLeft(first.before().name(), to.target(), shared.why()));
+      } else if (!moved || !(standing instanceof Ownership.Archive)) {
         stop(
             last,
             to,
@@ -162,14 +174,21 @@ final class Unfollowed {
                 first.before(),
                 to,
                 tables.map().process(),
-                addedAgain
-                    ? "had a column dropped and added again"
-                    : moved ? "lost a partition" : "was rewritten"));
+                howRowsChanged(addedAgain, moved, newFormula)));
       }
-    } else if (tables.loading().reaches(tables.capture()) && reloads.mayReload(last.table(), to)) {
+    } else if (tables.loading().reaches(tables.capture()) && reloads.mayFollow(last, to, csn)) {
       // Whether the operator's ALTER gave the old rows the same values cannot be told.
       staleness.mark(last.table(), to.target(), csn);
     }
+  }
+
+  private static String howRowsChanged(boolean addedAgain, boolean moved, boolean newFormula) {
+    if (newFormula) {
+      return "got a new formula for a generated column (if the target generates it too, change it there first)";
+    }
+    return addedAgain
+        ? "had a column dropped and added again"
+        : moved ? "lost a partition" : "was rewritten";
   }
 
   /** Where no statement can rename a label, as in a column of text, only a reload does. */
@@ -221,8 +240,7 @@ final class Unfollowed {
   }
 
   private void stop(Entry.Ddl change, Destination to, long csn, Fault fault) {
-    new Editing(tables.target().schema(), tables.map().params().ddl(), tables.run())
-        .fail(to.target(), change.alterations().get(0), change, Position.format(csn), fault);
+    tables.stopAt(change, change.alterations().get(0), to, csn, fault);
   }
 
   private List<String> statements(

@@ -65,7 +65,7 @@ final class UnloggedCascades {
       return change;
     }
     if (!tables.loading().reaches(tables.capture())
-        || !all.stream().allMatch(party -> tables.isMirror(party.table(), party.to()))) {
+        || !all.stream().allMatch(party -> tables.isExactCopy(party.table(), party.to()))) {
       throw cascades
           .get(0)
           .refused("The target's tables were loaded at different moments. RELOAD them together.");
