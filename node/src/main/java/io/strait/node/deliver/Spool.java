@@ -1,23 +1,20 @@
 package io.strait.node.deliver;
 
+import io.strait.node.run.RowTurn;
+import io.strait.node.run.ScratchFile;
 import io.strait.persistence.change.Row;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Records that wait to be published, in any number of lanes, within a few megabytes of memory. The
- * rest lies in one scratch file that has no name, so a crash leaves nothing behind. There each
- * chunk points to the one before it in its lane.
+ * rest lies in one scratch file. There each chunk points to the one before it in its lane.
  */
 public final class Spool implements AutoCloseable {
   private static final int MOST_BUFFERED = 4 << 20;
@@ -53,12 +50,11 @@ public final class Spool implements AutoCloseable {
   private final Set<Lane> buffering = new LinkedHashSet<>();
   private final List<Lane> uncommitted = new ArrayList<>();
   private final byte[] length = new byte[Integer.BYTES];
-  private @Nullable RandomAccessFile file;
-  private long fileSize;
+  private final ScratchFile file = new ScratchFile();
   private long buffered;
 
   public long size() {
-    return fileSize + buffered;
+    return file.size() + buffered;
   }
 
   public void append(Lane lane, Bytes record) throws IOException {
@@ -127,17 +123,12 @@ public final class Spool implements AutoCloseable {
     buffering.clear();
     uncommitted.clear();
     buffered = 0;
-    fileSize = 0;
-    if (file != null) {
-      file.setLength(0);
-    }
+    file.clear();
   }
 
   @Override
   public void close() throws IOException {
-    if (file != null) {
-      file.close();
-    }
+    file.close();
   }
 
   /** A chunk is wholly committed or wholly not. */
@@ -157,46 +148,37 @@ public final class Spool implements AutoCloseable {
   private void writeChunk(Lane lane, byte[] first, byte[] data, int from, int to)
       throws IOException {
     int size = first.length + to - from;
+    long at = file.size();
     try {
-      file().seek(fileSize);
-      file()
-          .write(
-              ByteBuffer.allocate(HEADER + first.length)
-                  .putLong(lane.lastChunk)
-                  .putInt(size)
-                  .put(first)
-                  .array());
-      // Each write copies its bytes to native memory.
-      for (int at = from; at < to; at += MOST_BUFFERED) {
-        file().write(data, at, Math.min(MOST_BUFFERED, to - at));
-      }
+      file.append(
+          ByteBuffer.allocate(HEADER + first.length)
+              .putLong(lane.lastChunk)
+              .putInt(size)
+              .put(first)
+              .array());
+      file.append(data, from, to);
     } catch (IOException failure) {
       throw new IOException(
           "the scratch file in " + System.getProperty("java.io.tmpdir") + " failed: " + failure,
           failure);
     }
-    lane.lastChunk = fileSize;
-    fileSize += HEADER + size;
+    lane.lastChunk = at;
   }
 
   private void readChunks(long after, long last, Reader reader) throws IOException {
     record Chunk(long at, int size) {}
     Deque<Chunk> chunks = new ArrayDeque<>();
     for (long at = last; at != after; ) {
-      ByteBuffer header = ByteBuffer.wrap(read(at, HEADER));
+      ByteBuffer header = ByteBuffer.wrap(file.read(at, HEADER));
       chunks.push(new Chunk(at + HEADER, header.getInt(Long.BYTES)));
       at = header.getLong(0);
     }
     for (Chunk chunk : chunks) {
-      split(read(chunk.at(), chunk.size()), 0, chunk.size(), reader);
+      try (RowTurn turn = new RowTurn()) {
+        turn.take(chunk.size());
+        split(file.read(chunk.at(), chunk.size()), 0, chunk.size(), reader);
+      }
     }
-  }
-
-  private byte[] read(long at, int size) throws IOException {
-    byte[] bytes = new byte[size];
-    file().seek(at);
-    file().readFully(bytes);
-    return bytes;
   }
 
   private static void split(byte[] data, int from, int to, Reader reader) throws IOException {
@@ -205,17 +187,5 @@ public final class Spool implements AutoCloseable {
       reader.accept(data, at + Integer.BYTES, size);
       at += Integer.BYTES + size;
     }
-  }
-
-  private RandomAccessFile file() throws IOException {
-    if (file == null) {
-      Path path = Files.createTempFile("strait-spool", "");
-      try {
-        file = new RandomAccessFile(path.toFile(), "rw");
-      } finally {
-        Files.delete(path);
-      }
-    }
-    return file;
   }
 }
