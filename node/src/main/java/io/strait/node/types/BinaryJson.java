@@ -1,10 +1,11 @@
 package io.strait.node.types;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.google.gson.Strictness;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
 import java.io.IOException;
+import java.io.StringReader;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,14 +17,7 @@ import org.jspecify.annotations.Nullable;
  * numbers in 64 bits. Two are equal if the server would store them alike.
  */
 final class BinaryJson {
-  private static final JsonFactory PARSERS =
-      JsonFactory.builder()
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxStringLength(Integer.MAX_VALUE)
-                  .maxNestingDepth(100) // the server's limit
-                  .build())
-          .build();
+  private static final int DEEPEST = 100;
 
   private final String text;
   private final Object content;
@@ -34,44 +28,63 @@ final class BinaryJson {
   }
 
   static BinaryJson of(String text) {
-    try (JsonParser parser = PARSERS.createParser(text)) {
-      if (parser.nextToken() == null) {
+    try (JsonReader reader = new JsonReader(new StringReader(text))) {
+      reader.setStrictness(Strictness.STRICT);
+      Object content = content(reader, 0);
+      if (reader.peek() != JsonToken.END_DOCUMENT) {
         throw new Misfit("it is not JSON");
       }
-      return new BinaryJson(text, content(parser));
+      return new BinaryJson(text, content);
     } catch (IOException e) {
-      throw new Misfit("it is not JSON, or is nested more than 100 deep");
+      throw new Misfit("it is not JSON");
     }
   }
 
-  private static Object content(JsonParser parser) throws IOException {
-    JsonToken token = parser.currentToken();
-    if (token == JsonToken.START_OBJECT) {
-      Map<String, Object> members = new HashMap<>();
-      while (parser.nextToken() == JsonToken.FIELD_NAME) {
-        String name = parser.currentName();
-        parser.nextToken();
-        if (members.put(name, content(parser)) != null) {
-          throw new Misfit("one of two members with the same name would be lost");
+  private static Object content(JsonReader reader, int depth) throws IOException {
+    JsonToken token = reader.peek();
+    if (depth == DEEPEST && (token == JsonToken.BEGIN_OBJECT || token == JsonToken.BEGIN_ARRAY)) {
+      throw new Misfit("it is nested more than " + DEEPEST + " deep");
+    }
+    switch (token) {
+      case BEGIN_OBJECT -> {
+        Map<String, Object> members = new HashMap<>();
+        for (reader.beginObject(); reader.hasNext(); ) {
+          if (members.put(reader.nextName(), content(reader, depth + 1)) != null) {
+            throw new Misfit("one of two members with the same name would be lost");
+          }
         }
+        reader.endObject();
+        return members;
       }
-      return members;
-    } else if (token == JsonToken.START_ARRAY) {
-      List<Object> elements = new ArrayList<>();
-      while (parser.nextToken() != JsonToken.END_ARRAY) {
-        elements.add(content(parser));
+      case BEGIN_ARRAY -> {
+        List<Object> elements = new ArrayList<>();
+        for (reader.beginArray(); reader.hasNext(); ) {
+          elements.add(content(reader, depth + 1));
+        }
+        reader.endArray();
+        return elements;
       }
-      return elements;
-    } else if (token.isNumeric()) {
-      if (token == JsonToken.VALUE_NUMBER_FLOAT || !fitsInteger(parser.getBigIntegerValue())) {
-        Numbers.binary(parser.getText(), false);
+      case NUMBER -> {
+        String number = reader.nextString();
+        if (!number.matches("-?\\d{1,20}") || !fitsInteger(new BigInteger(number))) {
+          Numbers.binary(number, false);
+        }
+        return Numbers.parse(number);
       }
-      return Numbers.parse(parser.getText());
+      case BOOLEAN -> {
+        return reader.nextBoolean();
+      }
+      case STRING -> {
+        return reader.nextString();
+      }
+      default -> {
+        reader.nextNull();
+        return token;
+      }
     }
-    return token == JsonToken.VALUE_STRING ? parser.getText() : token;
   }
 
-  private static boolean fitsInteger(java.math.BigInteger value) {
+  private static boolean fitsInteger(BigInteger value) {
     return value.bitLength() <= (value.signum() < 0 ? Long.SIZE - 1 : Long.SIZE);
   }
 

@@ -1,7 +1,5 @@
 package io.strait.node.types;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.strait.node.problem.Words;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
@@ -9,7 +7,6 @@ import io.strait.persistence.change.DataType.Kind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Function;
@@ -25,6 +22,10 @@ final class Conversion {
       Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   static Function<String, Object> of(Column source, DataType target) {
+    if (source.type().kind() == Kind.BYTES && target.kind() != Kind.BYTES) {
+      Column text = Column.computed(source.name(), DataType.of(Kind.TEXT), false);
+      return ByteText.between(source, target.kind()).orElseThrow().andThen(of(text, target));
+    }
     // What a mapping computes can be any text, whatever its kind.
     Kind from = source.isComputed() ? Kind.TEXT : source.type().kind();
     Function<String, String> digits = digitsOf(source);
@@ -59,7 +60,7 @@ final class Conversion {
   /** A value that this class has made, in the text form of its kind. */
   static String text(Object value, Kind kind) {
     if (value instanceof ByteBuffer bytes) {
-      return "\\x" + HexFormat.of().formatHex(Storage.array(bytes));
+      return ByteText.format(Storage.array(bytes));
     } else if (value instanceof Boolean truth) {
       return truth ? "t" : "f";
     } else if (value instanceof BigDecimal number) {
@@ -127,19 +128,7 @@ final class Conversion {
   }
 
   private static ByteBuffer bytes(String text, Column source, DataType target) {
-    Kind from = source.type().kind();
-    byte[] bytes;
-    try {
-      if ((from == Kind.BYTES || source.isComputed()) && text.startsWith("\\x")) {
-        bytes = HexFormat.of().parseHex(text, 2, text.length());
-      } else if (from == Kind.UUID) {
-        bytes = HexFormat.of().parseHex(text.replace("-", ""));
-      } else {
-        bytes = text.getBytes(UTF_8);
-      }
-    } catch (IllegalArgumentException e) {
-      throw new Misfit("it is not hexadecimal");
-    }
+    byte[] bytes = ByteText.encode(text, source.type().kind());
     if (target.size() != DataType.UNSIZED && bytes.length > target.size()) {
       throw new Misfit("it is longer than " + Words.count(target.size(), "byte"));
     }

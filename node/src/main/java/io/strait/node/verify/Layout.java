@@ -14,9 +14,16 @@ import java.util.stream.IntStream;
 /**
  * The columns in which a target table is compared, and how each end's rows are brought into them.
  *
- * @param key the places of those that identify a row, in ascending order; all for a keyless table
+ * @param key the places of those that identify a row, in ascending order; for a keyless table, all
+ *     that are not generated
+ * @param generated the places of those that the source generates, which its log may lack
  */
-record Layout(List<String> names, List<Spelling> spellings, List<Integer> key, boolean keyed) {
+record Layout(
+    List<String> names,
+    List<Spelling> spellings,
+    List<Integer> key,
+    boolean keyed,
+    List<Integer> generated) {
 
   /** Reads rows of one definition. */
   final class Reader {
@@ -95,6 +102,22 @@ record Layout(List<String> names, List<Spelling> spellings, List<Integer> key, b
 
   Reader reader(TableDefinition table) {
     return new Reader(table);
+  }
+
+  /**
+   * What a spelt row tells of itself after an update, which computes its generated columns anew.
+   */
+  Row withoutGenerated(Row spelt) {
+    RowBuilder kept = new RowBuilder(spelt.size());
+    int place = 0;
+    for (int field = spelt.start(); field < spelt.end(); field = spelt.next(field)) {
+      if (generated.contains(place++)) {
+        kept.mark(Row.ABSENT);
+      } else {
+        kept.copy(spelt, field);
+      }
+    }
+    return kept.build();
   }
 
   int[] keyPlaces() {

@@ -8,6 +8,7 @@ import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,9 +57,10 @@ final class Pairing {
     List<String> names = new ArrayList<>();
     List<Spelling> spellings = new ArrayList<>();
     List<String> leftOut = new ArrayList<>();
+    List<Integer> generated = new ArrayList<>();
     for (Column column : first.columns()) {
       OptionalInt found = ColumnNames.counterpart(column.name(), target.columns());
-      if (column.generated()) {
+      if (column.generated() && !isComparable(column, target)) {
         continue;
       } else if (feeders.stream().anyMatch(feeder -> !knows(feeder, column))) {
         leftOut.add(column.name());
@@ -69,6 +71,9 @@ final class Pairing {
           feeders.stream()
               .allMatch(
                   feeder -> Spelling.isSameType(columnOf(feeder.output(), column.name()), column));
+      if (column.generated()) {
+        generated.add(names.size());
+      }
       names.add(there.name());
       spellings.add(
           Spelling.between(column, there, alike && first.engine().equals(target.engine())));
@@ -87,14 +92,35 @@ final class Pairing {
             .map(
                 columns -> columns.stream().map(column -> placeOf(column, names)).sorted().toList())
             .filter(places -> !places.isEmpty() && places.get(0) >= 0)
+            .filter(places -> Collections.disjoint(places, generated))
             .findFirst()
             .orElse(List.of());
     return Optional.of(
         new Layout(
             names,
             spellings,
-            key.isEmpty() ? IntStream.range(0, names.size()).boxed().toList() : key,
-            !key.isEmpty()));
+            key.isEmpty()
+                ? IntStream.range(0, names.size())
+                    .boxed()
+                    .filter(place -> !generated.contains(place))
+                    .toList()
+                : key,
+            !key.isEmpty(),
+            generated));
+  }
+
+  /** A target that computes it from other values than the source's rightly gets another result. */
+  private boolean isComparable(Column generated, TableDefinition target) {
+    return !generated.isVolatile()
+        && ColumnNames.counterpart(generated.name(), target.columns()).stream()
+            .mapToObj(target.columns()::get)
+            .anyMatch(
+                there ->
+                    !there.isVolatile()
+                        && (!there.generated()
+                            || feeders.stream()
+                                .flatMap(feeder -> feeder.output().columns().stream())
+                                .noneMatch(Column::isComputed)));
   }
 
   /** The columns that the replicat would write, if the table had them. */

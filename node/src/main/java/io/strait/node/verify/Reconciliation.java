@@ -2,7 +2,9 @@ package io.strait.node.verify;
 
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Row;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,10 +79,10 @@ final class Reconciliation {
     return growth;
   }
 
-  private static Layout.Held completed(Layout.Held after, Layout.Held was) {
+  private Layout.Held completed(Layout.Held after, Layout.Held was) {
     boolean sameLayout = namesOf(after).equals(namesOf(was));
     return new Layout.Held(
-        after.spelt().filledFrom(was.spelt()),
+        after.spelt().filledFrom(layout.withoutGenerated(was.spelt())),
         after.table(),
         sameLayout ? after.row().filledFrom(was.row()) : after.row());
   }
@@ -91,11 +93,11 @@ final class Reconciliation {
 
   private List<Difference> differences(Row of, List<Layout.Held> expected) {
     List<Layout.Held> found = target.getOrDefault(of, List.of());
-    if (!layout.keyed()) {
+    if (!layout.keyed() && layout.generated().isEmpty()) {
       int shared = Math.min(expected.size(), found.size());
       return paired(expected.subList(shared, expected.size()), found.subList(shared, found.size()));
     }
-    List<Layout.Held> unmatched = new ArrayList<>(found);
+    Deque<Layout.Held> unmatched = new ArrayDeque<>(found);
     List<Layout.Held> lacking = new ArrayList<>();
     for (Layout.Held row : expected) {
       unmatched.stream()
@@ -103,7 +105,7 @@ final class Reconciliation {
           .findFirst()
           .ifPresentOrElse(unmatched::remove, () -> lacking.add(row));
     }
-    return paired(lacking, unmatched);
+    return paired(lacking, List.copyOf(unmatched));
   }
 
   private static List<Difference> paired(List<Layout.Held> expected, List<Layout.Held> found) {

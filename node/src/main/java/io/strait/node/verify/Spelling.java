@@ -1,13 +1,12 @@
 package io.strait.node.verify;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import io.strait.node.types.ByteText;
 import io.strait.node.types.Span;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
@@ -15,7 +14,6 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeMap;
@@ -29,6 +27,8 @@ record Spelling(Set<DataType.Kind> kinds) {
       Pattern.compile("(?:(\\.\\d*[1-9])0*|\\.0+)?(?:\\+00)?$");
   private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
+  private static final String NO_TEXT = "(not text) ";
+
   static Spelling between(Column source, Column target, boolean sameEngine) {
     return new Spelling(
         sameEngine && isSameType(source, target)
@@ -40,12 +40,10 @@ record Spelling(Set<DataType.Kind> kinds) {
   UnaryOperator<String> of(Column own) {
     DataType.Kind kind = own.type().kind();
     if (kinds.contains(DataType.Kind.BYTES) && kinds.size() > 1) {
-      return text ->
-          kind == DataType.Kind.BYTES || (own.isComputed() && text.startsWith("\\x"))
-              ? text
-              : kind == DataType.Kind.UUID
-                  ? "\\x" + text.replace("-", "").toLowerCase(Locale.ROOT)
-                  : "\\x" + HexFormat.of().formatHex(text.getBytes(UTF_8));
+      DataType.Kind other =
+          kinds.stream().filter(any -> any != DataType.Kind.BYTES).findFirst().orElseThrow();
+      UnaryOperator<String> alike = new Spelling(Set.of(other)).of(own);
+      return kind == DataType.Kind.BYTES ? text -> decoded(text, other, alike) : alike;
     } else if (kind == DataType.Kind.OTHER
         && own.typeName().matches("\"?bit\\b.*")
         && kinds.stream().anyMatch(DataType.Kind::isNumber)) {
@@ -76,9 +74,18 @@ record Spelling(Set<DataType.Kind> kinds) {
         : UnaryOperator.identity();
   }
 
+  /** MySQL's JSON is never taken at its word: a decimal 1.50 in it is written back as 1.5. */
   static boolean isSameType(Column source, Column target) {
-    return source.typeName().equals(target.typeName())
+    boolean rewrittenJson = source.type().kind() == DataType.Kind.JSON && source.typeId() == 0;
+    return !rewrittenJson
+        && source.typeName().equals(target.typeName())
         && source.typeModifier() == target.typeModifier();
+  }
+
+  /** Bytes that are no text get a mark, so that they differ from their own hexadecimal digits. */
+  private static String decoded(String bytes, DataType.Kind other, UnaryOperator<String> alike) {
+    String text = ByteText.carriedIfPossible(bytes, DataType.Kind.BYTES, other);
+    return text.equals(bytes) ? NO_TEXT + bytes : alike.apply(text);
   }
 
   private static String number(String text, Function<BigDecimal, String> spelling) {

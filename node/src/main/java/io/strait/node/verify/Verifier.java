@@ -16,6 +16,7 @@ import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,19 @@ public final class Verifier {
   private final Map<TableName, Verification.Table> results = new TreeMap<>();
   private final Set<TableName> again = new HashSet<>();
   private final TwoWay twoWay = new TwoWay();
+
+  /** By table, the differences that the last round tried to repair, and how many it wrote. */
+  private final Map<TableName, Attempt> attempts = new HashMap<>();
+
+  private record Attempt(List<Long> fingerprints, long written) {
+    /** How many of the writes left their row as it was. */
+    long inVain(List<Difference> left) {
+      Set<Long> tried = Set.copyOf(fingerprints);
+      long still = left.stream().map(Difference::fingerprint).filter(tried::contains).count();
+      return Math.max(0, written - Math.max(0, fingerprints.size() - still));
+    }
+  }
+
   private long position;
 
   /**
@@ -146,13 +160,23 @@ public final class Verifier {
     List<String> remarks = new ArrayList<>(outcome.remarks());
     Verification.Table earlier = results.remove(table);
     long repaired = earlier == null ? 0 : earlier.repaired();
+    Attempt last = attempts.remove(table);
+    repaired -= last == null ? 0 : last.inVain(differences);
     boolean mends = mending != null && layout != null && !differences.isEmpty();
     if (mends) {
       progress.accept("Repairing " + Words.count(differences.size(), "row") + " of " + table + ".");
-      repaired +=
+      long written =
           repair(requireNonNull(mending), table, requireNonNull(layout), differences, remarks);
+      repaired += written;
+      attempts.put(
+          table, new Attempt(differences.stream().map(Difference::fingerprint).toList(), written));
     } else if (earlier != null && !differences.isEmpty()) {
       earlier.remarks().stream().filter(remark -> !remarks.contains(remark)).forEach(remarks::add);
+    }
+    if (layout != null) {
+      remarkOnFormulas(layout, differences)
+          .filter(remark -> !remarks.contains(remark))
+          .ifPresent(remarks::add);
     }
     if (mends || outcome.passing()) {
       again.add(table);
@@ -178,6 +202,21 @@ public final class Verifier {
             repaired,
             listed,
             remarks));
+  }
+
+  private static Optional<String> remarkOnFormulas(Layout layout, List<Difference> differences) {
+    List<String> columns =
+        differences.stream()
+            .flatMap(each -> each.generatedThatDiffer(layout))
+            .distinct()
+            .map(TableName::readable)
+            .toList();
+    return columns.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "If the target generates "
+                + Words.some(columns, "column")
+                + ", and REPAIR leaves a difference, give it the source's formula there.");
   }
 
   private static long repair(

@@ -78,11 +78,17 @@ public sealed interface Alteration {
   /**
    * How a generated column is computed. It goes with the table or the column that is new.
    *
-   * @param formula empty if it needs more than the engine has built in
+   * @param formula in the source engine's SQL; empty if no target could compute the same from it
    * @param replaces whether the column had another formula before
+   * @param virtual whether the source computes it when it is read, and does not store it
    */
-  record Generate(String name, List<Term> formula, List<String> inputs, boolean replaces)
+  record Generate(
+      String name, List<Term> formula, List<String> inputs, boolean replaces, boolean virtual)
       implements OfColumn {
+    public Generate(String name, List<Term> formula, List<String> inputs, boolean replaces) {
+      this(name, formula, inputs, replaces, false);
+    }
+
     @Override
     public List<String> columns() {
       return Stream.concat(Stream.of(name), inputs.stream()).toList();

@@ -17,6 +17,11 @@ public record Column(
     boolean identifying,
     boolean generated) {
 
+  /**
+   * In place of the modifier of a generated column whose value depends on the clock or the reader.
+   */
+  public static final int VOLATILE = -2;
+
   /** One that a mapping fills. A target reads its text as a literal of its own column's type. */
   public static Column computed(String name, DataType type, boolean identifying) {
     return new Column(name, type, 0, -1, "", identifying, false);
@@ -24,6 +29,11 @@ public record Column(
 
   public boolean isComputed() {
     return typeName.isEmpty();
+  }
+
+  /** Whether two readings of one row can give it different values. */
+  public boolean isVolatile() {
+    return typeModifier == VOLATILE;
   }
 
   public Column named(String other) {

@@ -97,7 +97,7 @@ final class AlterationFormat {
       out.writeString(set.kind().name());
       out.writeString(set.constant());
     } else if (alteration instanceof Alteration.Generate generate) {
-      out.writeByte(21);
+      out.writeByte(generate.virtual() ? 24 : 21);
       out.writeString(generate.name());
       Fields.writeList(
           out,
@@ -159,13 +159,14 @@ final class AlterationFormat {
                   Fields.readList(in, AlterationFormat::readDatum)));
       case 19 -> new Alteration.Detach(Fields.readName(in));
       case 20 -> new Alteration.DropCheck(in.readString());
-      case 21 ->
+      case 21, 24 ->
           new Alteration.Generate(
               in.readString(),
               Fields.readList(
                   in, from -> new Term(Term.Kind.valueOf(from.readString()), from.readString())),
               readTexts(in),
-              in.readBoolean());
+              in.readBoolean(),
+              kind == 24);
       case 23 -> new Alteration.Inherit(Fields.readName(in), in.readBoolean());
       default -> throw FormatException.newerThanThisRelease("an alteration of kind " + kind);
     };

@@ -11,12 +11,16 @@ import io.strait.node.schema.TableShape.ForeignKey;
 import io.strait.node.types.NativeColumn;
 import io.strait.node.types.NewType;
 import io.strait.node.types.TypeTable;
+import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
+import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +42,23 @@ public abstract class DdlSpelling {
 
   public TypeTable types() {
     return types;
+  }
+
+  /** As the column would be created in that table, where a key or a wide row may limit it. */
+  NewType typeOf(Column column, TableDefinition table) {
+    return Optional.of(table)
+        .filter(
+            any ->
+                table.columns().stream()
+                    .anyMatch(
+                        c ->
+                            c.name().equals(column.name())
+                                && c.type().equals(column.type())
+                                && c.typeName().equals(column.typeName())))
+        .map(any -> NewTable.of(TableShape.of(table), table.name(), vendor.engine(), types))
+        .flatMap(planned -> planned.column(column.name()))
+        .map(NewColumn::type)
+        .orElseGet(() -> types.create(column, table.engine(), TypeTable.Room.AMPLE));
   }
 
   /** The name that a new table or column gets. */
@@ -115,6 +136,26 @@ public abstract class DdlSpelling {
   public abstract List<String> retype(TargetTable table, NativeColumn column, NewType type);
 
   public abstract List<String> setNotNull(TargetTable table, NativeColumn column, boolean notNull);
+
+  /**
+   * For a formula of this engine's own.
+   *
+   * @param refilled whether the rows are loaded afresh, if the table has any
+   */
+  public Edit generate(
+      TargetTable table, NativeColumn column, Alteration.Generate generate, boolean refilled) {
+    return untranslated(column, generate);
+  }
+
+  /** The target must not go on with a formula that the source no longer has. */
+  static Edit untranslated(NativeColumn column, Alteration.Generate generate) {
+    return column.generated() && generate.replaces()
+        ? Edit.refused(
+            "Column "
+                + TableName.readable(column.name())
+                + " no longer has the formula that it has on the target, and formulas are not translated between engines. Rename it there, and add it again once the replicat has passed this change")
+        : Edit.NONE;
+  }
 
   /** Null for no default. */
   public abstract List<String> setDefault(

@@ -6,6 +6,7 @@ import io.strait.node.problem.Code;
 import io.strait.node.problem.Finding;
 import io.strait.node.types.NativeColumn;
 import io.strait.node.types.Storage;
+import io.strait.persistence.change.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -85,6 +86,11 @@ public interface Dialect {
 
   /** The condition by which a trigger tells a replicat's session from others. */
   String triggerGuard();
+
+  /** Why the catalog may not show this login the table's triggers. */
+  default Optional<Finding> hiddenTriggers(TableName table) {
+    return Optional.empty();
+  }
 
   /** Where the tables of a source's schema go, if not into a schema of the same name. */
   Optional<String> schemaInPlaceOf(String sourceSchema);

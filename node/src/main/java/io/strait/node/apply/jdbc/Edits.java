@@ -9,12 +9,10 @@ import io.strait.node.schema.TableShape;
 import io.strait.node.schema.TableShape.Index;
 import io.strait.node.types.NativeColumn;
 import io.strait.node.types.NewType;
-import io.strait.node.types.TypeTable;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Entry;
-import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.Comparator;
 import java.util.List;
@@ -98,7 +96,7 @@ final class Edits {
               + " is left out: it is generated, and not in the log.");
       return Edit.NONE;
     }
-    NewType type = typeOf(add.column(), change.table());
+    NewType type = spelling.typeOf(add.column(), change.table());
     if (!type.caveat().isEmpty()) {
       notes.accept(
           "Column " + TableName.readable(add.name()) + " of " + name + " " + type.caveat() + ".");
@@ -132,11 +130,19 @@ final class Edits {
           : Edit.needed(spelling.renameColumn(table, column, rename.to()));
     } else if (alteration instanceof Alteration.RetypeColumn retype) {
       // A type of the operator's own choosing stays, and each value is still checked against it.
-      NewType type = typeOf(retype.column(), change.table());
-      return spelling.hasType(column, typeOf(retype.was(), change.before()))
+      NewType type = spelling.typeOf(retype.column(), change.table());
+      return spelling.hasType(column, spelling.typeOf(retype.was(), change.before()))
               && !spelling.hasExactly(column, type)
           ? Edit.needed(spelling.retype(table, column, type))
           : Edit.NONE;
+    } else if (alteration instanceof Alteration.Generate generate) {
+      return change.table().engine().equals(engine)
+          ? spelling.generate(
+              table,
+              column,
+              generate,
+              change.has(Alteration.Rewritten.class) || catalog.isEmpty(name))
+          : DdlSpelling.untranslated(column, generate);
     } else if (alteration instanceof Alteration.SetNotNull set
         && set.notNull() != column.notNull()) {
       List<String> statements = spelling.setNotNull(table, column, set.notNull());
@@ -231,21 +237,5 @@ final class Edits {
 
   private NewTable planned(TableShape shape) {
     return NewTable.of(shape, spelling.stored(name), engine, spelling.types());
-  }
-
-  /** As it would be created in that table, where a key or a wide row may limit it. */
-  private NewType typeOf(Column column, TableDefinition table) {
-    return Optional.of(table)
-        .filter(
-            any ->
-                table.columns().stream()
-                    .anyMatch(
-                        c ->
-                            c.name().equals(column.name())
-                                && c.type().equals(column.type())
-                                && c.typeName().equals(column.typeName())))
-        .flatMap(any -> planned(TableShape.of(table)).column(column.name()))
-        .map(NewColumn::type)
-        .orElseGet(() -> spelling.types().create(column, table.engine(), TypeTable.Room.AMPLE));
   }
 }

@@ -3,6 +3,7 @@ package io.strait.node.apply.jdbc;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.SchemaEditor;
 import io.strait.node.database.Owner;
+import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
@@ -99,7 +100,9 @@ final class JdbcSchemaEditor implements SchemaEditor {
   private Outcome alter(
       TableName table, Alteration alteration, Entry.Ddl change, Consumer<String> notes) {
     Edit edit = new Edits(writing, catalog, table, change, notes).of(alteration);
-    if (edit.needed().isEmpty() && edit.optional().isEmpty()) {
+    if (edit.refusal() != null) {
+      throw new Rejection(Code.SCHEMA_CHANGED, edit.refusal());
+    } else if (edit.needed().isEmpty() && edit.optional().isEmpty()) {
       announce(table, alteration); // a crash may have come between the DDL and this
       return Outcome.PASSED;
     }

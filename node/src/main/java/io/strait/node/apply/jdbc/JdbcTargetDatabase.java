@@ -58,13 +58,14 @@ public final class JdbcTargetDatabase implements TargetDatabase {
     for (TableName name : tables) {
       catalog
           .find(name)
-          .ifPresent(
+          .ifPresentOrElse(
               table -> {
                 findings.addAll(table.hazards(dialect, false));
                 rights(table).ifPresent(findings::add);
-              });
+              },
+              () -> dialect.hiddenTriggers(name).ifPresent(findings::add));
     }
-    return findings;
+    return findings.stream().distinct().toList();
   }
 
   /** Rights can come through roles, so statements that meet no row are the surest test. */

@@ -1,19 +1,13 @@
 package io.strait.node.apply.jdbc;
 
+import io.strait.node.apply.ColumnGuard;
 import io.strait.node.postgres.PostgresTypes;
-import io.strait.node.problem.Code;
-import io.strait.node.problem.Fault;
-import io.strait.node.schema.NewTable;
 import io.strait.node.types.NativeColumn;
-import io.strait.node.types.NewType;
 import io.strait.node.types.Storage;
-import io.strait.node.types.TypeTable;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
-import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +32,6 @@ record RowPlan(
     }
   }
 
-  private static final String RESTART = ", then START the replicat.";
-
   /** Refuses a table that cannot take the source's rows exactly. */
   static RowPlan of(
       TableDefinition source,
@@ -47,29 +39,26 @@ record RowPlan(
       @Nullable TableDefinition earlier,
       Writing writing) {
     Dialect dialect = writing.dialect();
+    GuardedTable guarded = new GuardedTable(dialect.spelling(), source, earlier, table);
+    ColumnGuard.check(source, earlier, guarded);
     List<Binding> columns = new ArrayList<>();
     for (int index = 0; index < source.columns().size(); index++) {
       Column column = source.columns().get(index);
-      NativeColumn target = counterpart(column.name(), source, table).orElse(null);
-      if (target == null && !column.generated()) {
-        throw missing(source, column, table, dialect);
-      } else if (target == null || (target.generated() && column.generated())) {
+      NativeColumn target = guarded.column(column.name()).orElse(null);
+      if (target == null || (target.generated() && column.generated())) {
         continue;
       } else if (target.generated()
           || (column.generated() && source.engine().equals(PostgresTypes.ENGINE))) {
-        throw generatedOnOneSide(source, column.name(), table);
+        throw ColumnGuard.generatedOnOneSide(source, column.name(), table.name());
       }
       Storage storage = dialect.storage(target, source.engine());
       Slot slot = new Slot(target, writing.vendor().quote(target.name()), storage);
       columns.add(new Binding(index, column, slot, storage.from(column)));
     }
     for (String unlogged : source.unlogged()) {
-      if (counterpart(unlogged, source, table).filter(plain -> !plain.generated()).isPresent()) {
-        throw generatedOnOneSide(source, unlogged, table);
+      if (guarded.column(unlogged).filter(plain -> !plain.generated()).isPresent()) {
+        throw ColumnGuard.generatedOnOneSide(source, unlogged, table.name());
       }
-    }
-    if (earlier != null) {
-      refuseLostColumns(source, table, earlier);
     }
     List<Binding> identifying =
         columns.stream().filter(each -> each.source().identifying()).toList();
@@ -81,59 +70,5 @@ record RowPlan(
       }
     }
     return new RowPlan(source, table, columns, identifying, false);
-  }
-
-  /** A column in another letter case will do, unless the source has that name too. */
-  private static Optional<NativeColumn> counterpart(
-      String name, TableDefinition source, TargetTable table) {
-    return table
-        .column(name)
-        .filter(
-            found ->
-                found.name().equals(name)
-                    || source.columns().stream()
-                        .noneMatch(other -> other.name().equals(found.name())));
-  }
-
-  /** A column that the source has dropped would keep stale values. */
-  private static void refuseLostColumns(
-      TableDefinition source, TargetTable table, TableDefinition earlier) {
-    for (Column column : earlier.columns()) {
-      if (!column.generated()
-          && source.columns().stream().noneMatch(now -> now.name().equalsIgnoreCase(column.name()))
-          && table.column(column.name()).isPresent()) {
-        throw new Fault(
-            Code.SCHEMA_CHANGED,
-            "Column %s of %s was dropped on the source, but not in the target's %s."
-                .formatted(TableName.readable(column.name()), source.name(), table.name()),
-            "Drop it there too, or rename it to keep its old values" + RESTART);
-      }
-    }
-  }
-
-  private static Fault missing(
-      TableDefinition source, Column column, TargetTable table, Dialect dialect) {
-    NewType type = dialect.spelling().types().create(column, source.engine(), TypeTable.Room.AMPLE);
-    String add =
-        dialect
-            .spelling()
-            .addColumn(table, new NewTable.NewColumn(column.name(), type, false, ""), null, null)
-            .get(0);
-    return new Fault(
-        Code.SCHEMA_CHANGED,
-        "Column %s of %s was added or renamed on the source, but not in the target's %s."
-            .formatted(TableName.readable(column.name()), source.name(), table.name()),
-        "Make the same change on the target, with any DEFAULT that it had, for example "
-            + add
-            + RESTART);
-  }
-
-  private static Fault generatedOnOneSide(
-      TableDefinition source, String column, TargetTable table) {
-    return new Fault(
-        Code.TARGET_TABLE_REFUSED,
-        "Column %s is generated in only one of the source's %s and the target's %s, so its values could differ."
-            .formatted(TableName.readable(column), source.name(), table.name()),
-        "Make it generated on both, or on neither" + RESTART);
   }
 }

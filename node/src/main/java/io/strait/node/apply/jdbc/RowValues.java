@@ -7,11 +7,12 @@ import static java.util.stream.Collectors.joining;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.jdbc.RowPlan.Binding;
 import io.strait.node.problem.Code;
+import io.strait.node.types.ByteText;
 import io.strait.node.types.Images;
 import io.strait.node.types.Misfit;
 import io.strait.node.types.Storage;
 import io.strait.node.types.TextForm;
-import io.strait.persistence.change.DataType;
+import io.strait.persistence.change.DataType.Kind;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.RowBuilder;
 import io.strait.persistence.change.TableName;
@@ -143,12 +144,16 @@ final class RowValues {
   }
 
   private static String asSourceHas(Binding column, String text) {
-    DataType.Kind stored = column.slot().storage().type().kind();
-    return switch (column.source().type().kind()) {
+    Kind stored = column.slot().storage().type().kind();
+    Kind own = column.source().type().kind();
+    if (own == Kind.BYTES || stored == Kind.BYTES) {
+      return ByteText.carriedIfPossible(text, stored, own);
+    }
+    return switch (own) {
       case BOOLEAN -> text.equals("0") ? "f" : text.equals("1") ? "t" : text;
       case DATE -> text.replaceFirst(" 00:00:00(\\+00)?$", "");
       case TIMESTAMP -> text.replaceFirst("\\+00$", "");
-      case INSTANT -> stored == DataType.Kind.TIMESTAMP ? text + "+00" : text;
+      case INSTANT -> stored == Kind.TIMESTAMP ? text + "+00" : text;
       default -> text;
     };
   }

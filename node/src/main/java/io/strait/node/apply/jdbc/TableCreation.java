@@ -79,6 +79,7 @@ final class TableCreation {
           parents.contains(name));
     }
     if (!missing.isEmpty()) {
+      catalog.forget();
       notes.add(0, "Created " + Words.some(wanted.values(), "table") + " on the target.");
     }
     if (missing.stream().anyMatch(shape -> keysOf(shape).size() < shape.foreignKeys().size())) {
@@ -141,9 +142,7 @@ final class TableCreation {
       if (names.containsKey(key.parent()) || catalog.exists(beside)) {
         keys.add(
             new ForeignKey(
-                // A name must be unique in its database, where a renamed copy may have the original
-                // beside it.
-                targetOf(shape).name().equals(shape.name().name()) ? key.name() : "",
+                isFree(key.name(), shape) ? key.name() : "",
                 key.columns(),
                 names.getOrDefault(key.parent(), beside),
                 key.parentColumns(),
@@ -152,6 +151,23 @@ final class TableCreation {
       }
     }
     return keys;
+  }
+
+  /**
+   * A key's name must be unique in its database. A renamed copy may have the original beside it,
+   * and from MariaDB 12.1 on a source's names are unique only in their table.
+   */
+  private boolean isFree(String name, TableShape shape) {
+    TableName target = targetOf(shape);
+    return target.name().equals(shape.name().name())
+        && catalog.references().stream()
+            .filter(other -> other.child().schema().equals(target.schema()))
+            .noneMatch(other -> other.key().name().equalsIgnoreCase(name))
+        && shapes.stream()
+            .filter(
+                other -> !other.equals(shape) && targetOf(other).schema().equals(target.schema()))
+            .flatMap(other -> other.foreignKeys().stream())
+            .noneMatch(other -> other.name().equalsIgnoreCase(name));
   }
 
   private TableName targetOf(TableShape shape) {

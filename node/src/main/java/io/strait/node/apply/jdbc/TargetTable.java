@@ -84,6 +84,9 @@ public record TargetTable(
               "Change that",
               true));
     }
+    if (!firesTriggers) {
+      dialect.hiddenTriggers(name).ifPresent(hazards::add);
+    }
     triggers.stream()
         .filter(trigger -> !trigger.guarded() && !firesTriggers)
         .forEach(

@@ -12,6 +12,7 @@ import io.strait.node.problem.Finding;
 import io.strait.node.types.MySqlTypes;
 import io.strait.node.types.NativeColumn;
 import io.strait.node.types.Storage;
+import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * MySQL and MariaDB as targets. A session writes with foreign keys off, so that it can write sets
@@ -73,8 +75,11 @@ public final class MySqlDialect implements Dialect {
   private final MySqlTypes types;
   private final MySqlSpelling spelling;
   private final long largestPacket;
+  private final JdbcSession session;
+  private @Nullable Grants grants;
 
   private MySqlDialect(JdbcSession session) {
+    this.session = session;
     database = session.url().database();
     types = new MySqlTypes(session.call(MySqlVendor::isMariaDb));
     spelling = new MySqlSpelling(session, types);
@@ -117,8 +122,10 @@ public final class MySqlDialect implements Dialect {
   public void prepare(Connection open) throws SQLException {
     Sql.execute(
         open,
-        "set foreign_key_checks = 0, max_error_count = 65535, @strait_replicat = 1"
-            + (types.isMariaDb() ? ", in_predicate_conversion_threshold = 0" : ""));
+        "set foreign_key_checks = 0, @strait_replicat = 1"
+            + (types.isMariaDb()
+                ? ", max_error_count = 65535, in_predicate_conversion_threshold = 0"
+                : " /*!80030 , show_gipk_in_create_table_and_information_schema = 1 */"));
     if (!Sql.holds(open, "select @@log_bin and @@binlog_format = 'STATEMENT'")) {
       open.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
     }
@@ -142,7 +149,27 @@ public final class MySqlDialect implements Dialect {
 
   @Override
   public String triggerGuard() {
-    return "@strait_replicat is set";
+    return "@strait_replicat is set and give the login the TRIGGER right, to read that";
+  }
+
+  /** MariaDB lists a trigger for any login that may write its table. */
+  @Override
+  public Optional<Finding> hiddenTriggers(TableName table) {
+    if (types.isMariaDb()) {
+      return Optional.empty();
+    } else if (grants == null) {
+      grants =
+          new Grants(session.call(open -> Sql.list(open, "show grants", row -> row.getString(1))));
+    }
+    return grants.allow("TRIGGER", table)
+        ? Optional.empty()
+        : Optional.of(
+            new Finding(
+                "The login cannot see the triggers in "
+                    + TableName.readable(table.schema())
+                    + ", and one would do again what the source has done.",
+                "GRANT TRIGGER ON " + session.vendor().quote(table.schema()) + ".* TO the login",
+                true));
   }
 
   @Override

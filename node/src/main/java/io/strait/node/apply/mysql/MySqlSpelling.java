@@ -15,14 +15,13 @@ import io.strait.node.schema.TableShape.Index;
 import io.strait.node.types.MySqlTypes;
 import io.strait.node.types.NativeColumn;
 import io.strait.node.types.NewType;
+import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The DDL of MySQL and MariaDB. */
@@ -32,10 +31,11 @@ final class MySqlSpelling extends DdlSpelling {
 
   private static final int DUPLICATE_INDEX_NAME = 1061;
 
-  /** What follows the type in a column's line of SHOW CREATE TABLE. */
-  private static final Pattern AFTER_TYPE =
-      Pattern.compile(
-          "(?: CHARACTER SET \\w+)?(?: COLLATE \\w+)?(?: NOT NULL| NULL)?(?: DEFAULT NULL)?(?<rest>.*?),?");
+  /** The key that MySQL gives a table without one, where it is set to. */
+  private static final String ROW_ID = "my_row_id";
+
+  private static final String ROW_ID_KEY =
+      ROW_ID + " bigint unsigned not null auto_increment invisible primary key";
 
   private final JdbcSession session;
   private final boolean mariaDb;
@@ -76,6 +76,9 @@ final class MySqlSpelling extends DdlSpelling {
       } else {
         later.addAll(addIndex(table.name(), index));
       }
+    }
+    if (table.indexes().stream().noneMatch(MySqlSpelling::isPrimaryKey) && requiresKeys()) {
+      parts.add(0, ROW_ID_KEY);
     }
     keys.forEach(key -> parts.add(define(key)));
     return new Creation(
@@ -165,15 +168,41 @@ final class MySqlSpelling extends DdlSpelling {
   @Override
   public Edit replaceKey(
       TargetTable table, TargetTable.@Nullable Index old, @Nullable NewIndex key) {
-    return old == null || key == null
-        ? super.replaceKey(table, old, key)
-        : Edit.needed(
-            alter(
-                table,
-                "drop index "
-                    + vendor.quote(old.name())
-                    + ", add "
-                    + String.join(", add ", define(key))));
+    if (old == null) {
+      return super.replaceKey(table, null, key);
+    }
+    boolean numbered =
+        !mariaDb
+            && old.columns().equals(List.of(ROW_ID))
+            && (key == null || !key.names().contains(ROW_ID));
+    boolean keyed = key != null && isPrimaryKey(key);
+    List<String> actions = new ArrayList<>();
+    if (keyed || !numbered) {
+      actions.add("drop index " + vendor.quote(old.name()));
+    }
+    if (keyed && numbered) {
+      actions.add("drop column " + ROW_ID);
+    } else if (!keyed && !numbered && old.name().equals("PRIMARY") && requiresKeys()) {
+      actions.add("add column " + ROW_ID_KEY + " first");
+    }
+    if (key != null) {
+      define(key).forEach(index -> actions.add("add " + index));
+    }
+    return actions.isEmpty() ? Edit.NONE : Edit.needed(alter(table, String.join(", ", actions)));
+  }
+
+  private static boolean isPrimaryKey(NewIndex index) {
+    return index.role() == Index.Role.PRIMARY && !index.tooLong();
+  }
+
+  /** No ordinary login may switch these off for its session. */
+  private boolean requiresKeys() {
+    return !mariaDb
+        && session.call(
+            open ->
+                Sql.holds(
+                    open,
+                    "select @@sql_require_primary_key /*!80030 or @@sql_generate_invisible_primary_key */"));
   }
 
   @Override
@@ -197,45 +226,18 @@ final class MySqlSpelling extends DdlSpelling {
 
   @Override
   public List<String> retype(TargetTable table, NativeColumn column, NewType type) {
-    return modify(table, column, type.sql(), false, column.notNull());
+    return new ColumnChanges(this, session, table, column).retype(type);
   }
 
   @Override
   public List<String> setNotNull(TargetTable table, NativeColumn column, boolean notNull) {
-    return modify(table, column, column.declared(), true, notNull);
+    return new ColumnChanges(this, session, table, column).setNotNull(notNull);
   }
 
-  /** MODIFY drops whatever it does not repeat, such as a default or an auto-increment. */
-  private List<String> modify(
-      TargetTable table, NativeColumn column, String type, boolean sameCharset, boolean notNull) {
-    String start = "  " + vendor.quote(column.name()) + " " + column.declared();
-    String created =
-        session
-            .call(
-                open ->
-                    Sql.first(
-                        open,
-                        "show create table " + vendor.quote(table.name()),
-                        row -> row.getString(2)))
-            .orElseThrow();
-    Matcher line =
-        AFTER_TYPE.matcher(
-            created
-                .lines()
-                .filter(each -> each.startsWith(start))
-                .findFirst()
-                .orElse(start)
-                .substring(start.length()));
-    String rest = line.matches() ? line.group("rest").strip() : "";
-    String charset =
-        sameCharset && !column.charset().isEmpty()
-            ? " character set " + column.charset() + " collate " + column.collation()
-            : "";
-    return alter(
-        table,
-        "modify column "
-            + define(
-                new NewColumn(column.name(), new NewType(type + charset, 0, ""), notNull, rest)));
+  @Override
+  public Edit generate(
+      TargetTable table, NativeColumn column, Alteration.Generate generate, boolean refilled) {
+    return new ColumnChanges(this, session, table, column).generate(generate, refilled);
   }
 
   @Override

@@ -14,6 +14,7 @@ import io.strait.node.problem.Code;
 import io.strait.node.types.MySqlTypes;
 import io.strait.node.types.Storage;
 import io.strait.persistence.sql.Sql;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -28,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 final class MySqlStatements extends RowStatements {
   private static final int MOST_ROWS = 1000;
   private static final int MOST_CHARACTERS = 256 << 10;
+
+  /** Each gives a warning. MySQL keeps 1,024, and lets no ordinary login raise that. */
+  private static final int MOST_WRONG_LABELS = 1000;
+
   private static final int DATA_TRUNCATED = 1265;
 
   private final TargetTable target;
@@ -205,10 +210,17 @@ final class MySqlStatements extends RowStatements {
       List<T> rows, BiFunction<BoundSql, T, BoundSql> addRow, UnaryOperator<BoundSql> statement) {
     int met = 0;
     int count = 0;
+    int wrongLabels = 0;
     BoundSql list = new BoundSql("");
     for (T row : rows) {
       BoundSql next = addRow.apply(new BoundSql(""), row);
-      if (count == MOST_ROWS || (count > 0 && list.size() + next.size() > MOST_CHARACTERS)) {
+      int own = Collections.frequency(next.values(), MySqlTypes.NO_LABEL);
+      wrongLabels += own;
+      if (count == MOST_ROWS
+          || (count > 0
+              && (list.size() + next.size() > MOST_CHARACTERS
+                  || wrongLabels > MOST_WRONG_LABELS))) {
+        wrongLabels = own;
         met += execute(statement.apply(list));
         list = new BoundSql("");
         count = 0;
@@ -234,6 +246,12 @@ final class MySqlStatements extends RowStatements {
                       open,
                       "show warnings",
                       row -> row.getInt(2) == DATA_TRUNCATED ? "" : row.getString(3)));
+
+      if (others.size() >= writing.write(open -> Sql.number(open, "select @@max_error_count"))) {
+        throw new Rejection(
+            Code.VALUE_DOES_NOT_FIT,
+            "the server's max_error_count is too low to show its warnings");
+      }
       others.stream()
           .filter(reason -> !reason.isEmpty())
           .findFirst()

@@ -2,11 +2,15 @@ package io.strait.node.apply.postgres;
 
 import io.strait.node.apply.postgres.TargetTable.Attribute;
 import io.strait.node.postgres.BinaryType;
+import io.strait.node.postgres.PostgresTypes;
 import io.strait.node.postgres.Quote;
 import io.strait.node.postgres.TypeCatalog;
+import io.strait.node.types.ByteText;
 import io.strait.persistence.change.Column;
+import io.strait.persistence.change.DataType;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * A source column and the target column that it fills.
@@ -26,6 +30,15 @@ record Binding(int index, Column source, Attribute target, boolean binary) {
   static boolean isSameType(Column source, Attribute target) {
     return (source.typeId() == target.type().id() && TypeCatalog.isBuiltIn(source.typeId()))
         || source.typeName().equals(target.type().name());
+  }
+
+  /** What turns a value into the text that is sent, where only one of the columns holds bytes. */
+  Optional<UnaryOperator<String>> recoding() {
+    return ByteText.between(source, targetKind());
+  }
+
+  DataType.Kind targetKind() {
+    return PostgresTypes.shared(target.type()).kind();
   }
 
   String column() {
@@ -62,6 +75,9 @@ record Binding(int index, Column source, Attribute target, boolean binary) {
    * error; none if it never does.
    */
   Optional<String> wouldChange(String value) {
+    if (recoding().isPresent()) {
+      return asRecoded().wouldChange(value);
+    }
     String from = source.typeName();
     String to = target.type().name();
     boolean unsized = target.type().modifier() == -1;
@@ -87,6 +103,17 @@ record Binding(int index, Column source, Attribute target, boolean binary) {
     return COMPARED_BY_VALUE.contains(from)
         ? differ(cast(stored, from), cast(value, from))
         : differ(cast(cast(stored, from), "text"), cast(cast(value, from), "text"));
+  }
+
+  /**
+   * Decoded bytes are read as a literal of the target's type, so only its length can change them.
+   */
+  private Binding asRecoded() {
+    TypeCatalog.BaseType type = target.type();
+    Column literal =
+        new Column(
+            source.name(), DataType.of(targetKind()), type.id(), -1, type.name(), false, false);
+    return new Binding(index, literal, target, false);
   }
 
   static String cast(String value, String type) {

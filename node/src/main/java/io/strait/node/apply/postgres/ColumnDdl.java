@@ -4,9 +4,11 @@ import io.strait.node.postgres.BinaryType;
 import io.strait.node.postgres.PostgresTypes;
 import io.strait.node.postgres.Quote;
 import io.strait.node.postgres.TypeCatalog;
+import io.strait.node.types.ByteText;
 import io.strait.node.types.PostgresColumnTypes;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -72,7 +74,12 @@ final class ColumnDdl {
             + Spelling.name(open, name)
             + " ALTER COLUMN "
             + column;
-    if (alteration instanceof Alteration.Generate generate) {
+    if (alteration instanceof Alteration.Generate generate && !isLocal()) {
+      // Another engine's formula is not run here. Its log has the values.
+      return generate.replaces() && there.generated()
+          ? Spelling.of(alter + " DROP EXPRESSION")
+          : Spelling.NOTHING;
+    } else if (alteration instanceof Alteration.Generate generate) {
       return !generate.replaces() || !there.generated()
           ? Spelling.NOTHING
           : formula(generate.name())
@@ -91,7 +98,7 @@ final class ColumnDdl {
     }
     return there.generated()
         ? Spelling.NOTHING
-        : setDefault(alter, name, (Alteration.SetDefault) alteration);
+        : setDefault(alter, name, there, (Alteration.SetDefault) alteration);
   }
 
   private TargetTable.@Nullable Attribute find(TargetTable table, String column) {
@@ -148,12 +155,13 @@ final class ColumnDdl {
         .noting(notes);
   }
 
-  private Spelling setDefault(String alter, TableName table, Alteration.SetDefault set) {
+  private Spelling setDefault(
+      String alter, TableName table, TargetTable.Attribute there, Alteration.SetDefault set) {
     String none = alter + " DROP DEFAULT";
     return switch (set.kind()) {
       case NONE -> Spelling.of(none).orElse();
       case CONSTANT ->
-          Spelling.of(alter + " SET DEFAULT " + Quote.literal(set.constant())).orElse();
+          Spelling.of(alter + " SET DEFAULT " + Quote.literal(constantFor(there, set))).orElse();
       case NOW -> Spelling.of(alter + " SET DEFAULT now()").orElse();
       case EXPRESSION ->
           Spelling.of(none)
@@ -166,6 +174,15 @@ final class ColumnDdl {
                           + TableName.readable(set.name())
                           + " is an expression, and was left out. Add it before an application writes there."));
     };
+  }
+
+  private String constantFor(TargetTable.Attribute there, Alteration.SetDefault set) {
+    DataType.Kind kind = PostgresTypes.shared(there.type()).kind();
+    return change.table().columns().stream()
+        .filter(column -> column.name().equals(set.name()))
+        .map(column -> ByteText.carriedIfPossible(set.constant(), column.type().kind(), kind))
+        .findFirst()
+        .orElse(set.constant());
   }
 
   /**

@@ -5,12 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.TableWriter;
 import io.strait.node.apply.postgres.SetStatements.Variant;
-import io.strait.node.postgres.BinaryText;
-import io.strait.node.postgres.BinaryType;
 import io.strait.node.problem.Code;
+import io.strait.node.types.ByteText;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.RowBuilder;
-import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -41,8 +39,7 @@ final class PostgresTableWriter implements TableWriter {
   private final int[] matchColumns;
   private final int[] writtenColumns;
 
-  /** The types of the source's values if those are binary; else empty. */
-  private final List<BinaryType> binaryTypes;
+  private final SentRows sending;
 
   /** For each column that could change a value in silence, a query that finds such a value. */
   private final Map<Binding, String> fitChecks = new LinkedHashMap<>();
@@ -56,12 +53,7 @@ final class PostgresTableWriter implements TableWriter {
     statements = new SetStatements(plan);
     matchColumns = plan.match().stream().mapToInt(Binding::index).toArray();
     writtenColumns = plan.columns().stream().mapToInt(Binding::index).toArray();
-    binaryTypes =
-        plan.source().encoding() == TableDefinition.Encoding.TEXT
-            ? List.of()
-            : plan.source().columns().stream()
-                .map(c -> BinaryType.of(c.typeId()).orElseThrow())
-                .toList();
+    sending = new SentRows(plan);
     for (Binding column : plan.columns()) {
       column.wouldChange("v").ifPresent(changes -> fitChecks.put(column, anyValueWhere(changes)));
     }
@@ -89,7 +81,7 @@ final class PostgresTableWriter implements TableWriter {
 
   @Override
   public void insert(List<Row> rows) {
-    List<Row> sent = asSent(rows);
+    List<Row> sent = sending.of(rows);
     checkFit(sent, plan.columns());
     List<Row> written =
         writtenColumns.length == plan.source().columns().size()
@@ -114,8 +106,8 @@ final class PostgresTableWriter implements TableWriter {
       IntStream.of(matchColumns).forEach(kept::set);
     }
     List<Binding> changed = plan.columns().stream().filter(c -> !kept.get(c.index())).toList();
-    List<Row> sentIdentities = asSent(identities);
-    List<Row> sentValues = asSent(values);
+    List<Row> sentIdentities = sending.of(identities);
+    List<Row> sentValues = sending.of(values);
     checkFit(sentValues, changed);
     Variant variant = variant(identities, changed);
     if (updates.size() > 64) {
@@ -139,7 +131,7 @@ final class PostgresTableWriter implements TableWriter {
   public int delete(List<Row> identities) {
     return run(
         statements.delete(variant(identities, List.of())),
-        asSent(identities),
+        sending.of(identities),
         List.of(),
         List.of());
   }
@@ -153,7 +145,7 @@ final class PostgresTableWriter implements TableWriter {
         isKeyed(),
         open -> {
           try (PreparedStatement statement = open.prepareStatement(query)) {
-            ColumnArrays.bind(statement, 1, asSent(rows), plan.match());
+            ColumnArrays.bind(statement, 1, sending.of(rows), plan.match());
             ResultSet found = statement.executeQuery();
             return found.next() ? Optional.of(inSourceLayout(found)) : Optional.empty();
           }
@@ -166,7 +158,8 @@ final class PostgresTableWriter implements TableWriter {
       int place = Arrays.binarySearch(writtenColumns, column);
       String value = place < 0 ? null : found.getString(place + 1);
       if (value != null) {
-        row.text(value);
+        Binding read = plan.columns().get(place);
+        row.text(ByteText.carriedIfPossible(value, read.targetKind(), read.source().type().kind()));
       } else {
         row.mark(place < 0 ? Row.ABSENT : Row.NULL);
       }
@@ -222,7 +215,11 @@ final class PostgresTableWriter implements TableWriter {
 
   @Override
   public Optional<String> blame(Row values) {
-    List<Row> row = asSent(List.of(values));
+    Optional<Binding> unsendable = sending.unsendable(values);
+    if (unsendable.isPresent()) {
+      return unsendable.map(column -> TableName.readable(column.target().name()));
+    }
+    List<Row> row = sending.of(List.of(values));
     for (Binding column : plan.columns()) {
       String query =
           fitChecks.getOrDefault(
@@ -261,7 +258,7 @@ final class PostgresTableWriter implements TableWriter {
 
   @Override
   public String describeKey(Row identity) {
-    Row text = binaryTypes.isEmpty() ? identity : BinaryText.convert(identity, binaryTypes);
+    Row text = sending.text(identity);
     List<Binding> shown =
         (plan.match().isEmpty() ? plan.columns() : plan.match())
             .stream().limit(MOST_SHOWN_COLUMNS).toList();
@@ -281,11 +278,5 @@ final class PostgresTableWriter implements TableWriter {
         new String(
             text.data(), field + Integer.BYTES, Math.min(length, LONGEST_SHOWN_VALUE), UTF_8);
     return length > LONGEST_SHOWN_VALUE ? value + "..." : value;
-  }
-
-  private List<Row> asSent(List<Row> rows) {
-    return plan.binary() || binaryTypes.isEmpty()
-        ? rows
-        : rows.stream().map(row -> BinaryText.convert(row, binaryTypes)).toList();
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.strait.config.api.Json;
 import io.strait.node.capture.Selection;
 import io.strait.node.capture.mysql.table.SourceTable;
+import io.strait.node.capture.mysql.table.TemporaryTables;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.change.Position;
@@ -29,6 +30,7 @@ final class CaptureHistory {
   private static final String LEARNT = "log ";
 
   private static final String TABLE = LEARNT + "table ";
+  private static final String TEMPORARY = LEARNT + "temporary tables";
   private static final String REACHED = LEARNT + "reached";
   private static final String SELECTION = "selection";
   private static final String BARRIER = "barrier";
@@ -75,6 +77,14 @@ final class CaptureHistory {
       return tables;
     }
 
+    TemporaryTables.All temporaryTables(long before) {
+      return versions.stream()
+          .filter(version -> version.subject().equals(TEMPORARY) && version.csn() < before)
+          .reduce((earlier, later) -> later)
+          .map(version -> Json.read(version.body(), TemporaryTables.All.class))
+          .orElse(new TemporaryTables.All(List.of()));
+    }
+
     private Version last(String subject) {
       return versions.stream()
           .filter(version -> version.subject().equals(subject))
@@ -114,6 +124,11 @@ final class CaptureHistory {
     List<Version> versions = new ArrayList<>(List.of(reached(after)));
     changes.forEach((id, table) -> versions.add(version(id, table, after.csn() - 1)));
     store.put(versions);
+  }
+
+  /** As the transaction just before the position left them. */
+  void record(TemporaryTables.All tables, Position after) {
+    store.put(List.of(new Version(TEMPORARY, after.csn() - 1, Json.write(tables))));
   }
 
   void prune(Position durable) {

@@ -4,19 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.node.capture.Joining;
 import io.strait.node.capture.Selection;
+import io.strait.node.capture.mysql.log.EventGroup;
+import io.strait.node.capture.mysql.log.GroupEvents;
+import io.strait.node.capture.mysql.log.GroupReader;
 import io.strait.node.capture.mysql.log.LogCursor;
 import io.strait.node.capture.mysql.log.LogEvent;
+import io.strait.node.capture.mysql.row.TableMapEvent;
 import io.strait.node.capture.mysql.table.CapturedTables;
 import io.strait.node.capture.mysql.table.LoggedStatement;
 import io.strait.node.capture.mysql.table.SourceTable;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 
 /**
  * A place in the log together with the captured tables as they stand there. The extract has one,
@@ -45,6 +51,7 @@ final class LogFollower implements CapturedTables.Present {
     tables =
         new CapturedTables(
             requireNonNull(known.get(true)),
+            history.temporaryTables(from.csn()),
             name -> MySqlCatalog.selects(inForce, name) && MySqlCatalog.selects(latest, name),
             this,
             server.instance());
@@ -91,7 +98,7 @@ final class LogFollower implements CapturedTables.Present {
 
   LoggedStatement statement(LogEvent query, long csn) {
     QueryEvent event = QueryEvent.of(query, server);
-    return new LoggedStatement(event.sql(), event.serverCollation(), tables, csn);
+    return new LoggedStatement(event.sql(), event.serverCollation(), event.session(), tables, csn);
   }
 
   @Override
@@ -106,5 +113,45 @@ final class LogFollower implements CapturedTables.Present {
   @Override
   public Optional<String> collationOf(String schema) {
     return server.catalog().collationOf(schema);
+  }
+
+  /** Rows of the table settle it too, so the log is seldom read far. */
+  @Override
+  public boolean hasStayed(TableName name) {
+    long present = table(name).map(SourceTable::guessedUntil).orElse(-1L);
+    if (present <= cursor.csn()) {
+      return present >= 0;
+    }
+    LogCursor ahead = server.log().resume(cursor.position());
+    try (GroupReader groups = server.log().follow(ahead, UUID.randomUUID().toString())) {
+      while (ahead.csn() < present) {
+        EventGroup group = requireNonNull(groups.next());
+        long csn = ahead.pass(group);
+        try (GroupEvents events = server.log().events(group)) {
+          for (LogEvent event = events.next(); event != null; event = events.next()) {
+            if (event.type() == LogEvent.QUERY && statement(event, csn).mayMake(name)) {
+              return false;
+            } else if (event.type() == LogEvent.TABLE_MAP
+                && TableMapEvent.nameIn(event, server.dialect()).equals(name)) {
+              return true;
+            }
+          }
+        }
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public long startedAt() {
+    return server
+        .session()
+        .call(
+            open -> {
+              long uptime =
+                  Sql.first(open, "show global status like 'Uptime'", row -> row.getLong(2))
+                      .orElseThrow();
+              return Sql.number(open, "select unix_timestamp()") - uptime;
+            });
   }
 }

@@ -162,6 +162,11 @@ final class MySqlSource implements Source {
   }
 
   private void reach() {
+    follower
+        .tables()
+        .temporary()
+        .takeChanged()
+        .ifPresent(all -> history.record(all, follower.cursor().position()));
     Map<Long, Optional<SourceTable>> changes = follower.tables().takeChanges();
     if (!changes.isEmpty()) {
       refuseUnnoticedCascades();

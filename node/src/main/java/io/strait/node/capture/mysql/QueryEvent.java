@@ -4,9 +4,10 @@ import io.strait.node.capture.mysql.log.ByteCursor;
 import io.strait.node.capture.mysql.log.LogEvent;
 import io.strait.node.capture.mysql.table.Dialect;
 import io.strait.node.capture.mysql.table.SqlText;
+import io.strait.node.capture.mysql.table.TemporaryTables;
 
 /** A statement in the log, with what its session had set. */
-record QueryEvent(SqlText sql, String serverCollation) {
+record QueryEvent(SqlText sql, String serverCollation, TemporaryTables.Session session) {
   private static final int FLAGS = 0;
   private static final int SQL_MODE = 1;
   private static final int AUTO_INCREMENT = 3;
@@ -15,7 +16,10 @@ record QueryEvent(SqlText sql, String serverCollation) {
 
   static QueryEvent of(LogEvent event, MySqlServer server) {
     ByteCursor in = event.body();
-    in.take(8);
+    TemporaryTables.Session session =
+        new TemporaryTables.Session(
+            event.serverId(), in.number(4), event.seconds(), event.isThreadSpecific());
+    in.take(4);
     int schemaLength = in.octet();
     in.take(2);
     ByteCursor settings = in.slice((int) in.number(2));
@@ -39,6 +43,7 @@ record QueryEvent(SqlText sql, String serverCollation) {
       }
     }
     byte[] utf8 = server.encodings().statement(in.copy(in.left()), Dialect.charsetOf(client));
-    return new QueryEvent(new SqlText(utf8, schema, sqlMode, server.dialect()), serverCollation);
+    return new QueryEvent(
+        new SqlText(utf8, schema, sqlMode, server.dialect()), serverCollation, session);
   }
 }

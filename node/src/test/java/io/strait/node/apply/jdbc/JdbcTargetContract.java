@@ -275,7 +275,7 @@ public abstract class JdbcTargetContract extends TargetContract {
                 Fault.class, () -> targets.applying().open(longer, longer.name(), null))
             .getMessage();
     assertThat(message).contains("Column lefts of contract.short");
-    execute(message.replaceAll(".* for example (.*), then START.*", "$1"));
+    execute(message.replaceAll(".* To replicate it, run (.*), then RELOAD.*", "$1"));
     targets.applying().open(longer, longer.name(), null).insert(List.of(Rows.text("1", "a")));
   }
 

@@ -215,6 +215,23 @@ class MySqlDdlIT {
   }
 
   @Test
+  void aForeignKeyThatTheServerNumberedIsKnownToBeDropped() {
+    capture.register("*");
+    // The unlogged statements give it the name that MariaDB 12.1 would.
+    capture.after(
+        """
+        create table parent (id int primary key); create table child (p int, foreign key (p) references parent (id) on delete cascade);
+        insert into parent values (1); insert into child values (1); set sql_log_bin = 0; alter table child drop foreign key child_ibfk_1;
+        alter table child add constraint `1` foreign key (p) references parent (id) on delete cascade""");
+    capture.after("alter table child drop constraint `1`");
+
+    assertThat(capture.after("delete from parent"))
+        .singleElement()
+        .isInstanceOfSatisfying(
+            Entry.RowChange.class, change -> assertThat(change.tokens()).isEmpty());
+  }
+
+  @Test
   void systemVersioningIsRefusedByName() {
     assumeFalse(TestMariaDb.shared().isMySql());
     capture.register("*");

@@ -23,6 +23,7 @@ public final class LogEvent {
   public static final int COMPRESSED_QUERY = 165;
 
   private static final int BODY = 20;
+  private static final int THREAD_SPECIFIC = 0x04;
   private static final int ARTIFICIAL = 0x20;
   private static final int IGNORABLE = 0x80;
 
@@ -94,7 +95,12 @@ public final class LogEvent {
     return (header(18, 2) & ARTIFICIAL) != 0 || header(14, 4) == 0;
   }
 
-  long serverId() {
+  /** Whether its statement depended on its session, as by a temporary table. */
+  public boolean isThreadSpecific() {
+    return (header(18, 2) & THREAD_SPECIFIC) != 0;
+  }
+
+  public long serverId() {
     return header(6, 4);
   }
 

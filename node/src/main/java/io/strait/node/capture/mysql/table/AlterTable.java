@@ -99,7 +99,7 @@ final class AlterTable {
     } else if (sql.take("foreign", "key")) {
       boolean ifThere = sql.take("if", "exists");
       String name = sql.name();
-      if (!ifThere && !table.hasForeignKey(name)) {
+      if ((!ifThere && !table.hasForeignKey(name)) || table.mayHaveForeignKeyNumbered(name)) {
         throw new NotUnderstood("the unknown foreign key " + name);
       }
       table.dropForeignKey(name);
@@ -109,6 +109,8 @@ final class AlterTable {
       String name = sql.name();
       if (constraint && table.hasForeignKey(name)) {
         table.dropForeignKey(name);
+      } else if (constraint && table.mayHaveForeignKeyNumbered(name)) {
+        throw new NotUnderstood("the unknown constraint " + name);
       } else {
         table.dropIndex(name);
       }
@@ -155,7 +157,7 @@ final class AlterTable {
 
   private void redefine(TableDraft table, String name) {
     SourceColumn column = ColumnParser.parse(sql, table);
-    table.change(name, was -> column);
+    table.redefine(name, column);
     rewrites |= column.generated();
     place(table, column.name());
   }

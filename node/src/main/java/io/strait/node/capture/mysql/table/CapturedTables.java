@@ -29,9 +29,16 @@ public final class CapturedTables {
     Optional<SourceTable> table(TableName name);
 
     Optional<String> collationOf(String schema);
+
+    /** Whether the table is there today, and nothing after this place in the log has made it. */
+    boolean hasStayed(TableName name);
+
+    /** When the server last started, in seconds since 1970. */
+    long startedAt();
   }
 
   private final Present present;
+  private final TemporaryTables temporary;
   private final String instance;
   private final Predicate<TableName> wanted;
   private final Map<TableName, SourceTable> tables = new HashMap<>();
@@ -43,9 +50,11 @@ public final class CapturedTables {
 
   public CapturedTables(
       Collection<SourceTable> initial,
+      TemporaryTables.All temporary,
       Predicate<TableName> wanted,
       Present present,
       String instance) {
+    this.temporary = new TemporaryTables(temporary);
     this.wanted = wanted;
     this.present = present;
     this.instance = instance;
@@ -54,6 +63,10 @@ public final class CapturedTables {
 
   public Collection<SourceTable> all() {
     return List.copyOf(tables.values());
+  }
+
+  public TemporaryTables temporary() {
+    return temporary;
   }
 
   public Optional<SourceTable> find(TableName name) {

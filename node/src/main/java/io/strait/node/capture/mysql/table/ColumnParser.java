@@ -38,7 +38,9 @@ final class ColumnParser {
   private SourceColumn column() {
     while (!sql.isAtEndOfClause() && !sql.isAtAny("first", "after", "partition", "remove")) {
       int start = sql.place();
-      if (takeKeptAttribute()) {
+      if (takeFormula()) {
+        attributes.add(0, sql.requotedSince(start));
+      } else if (takeKeptAttribute()) {
         attributes.add(sql.since(start));
       } else if (!type.takeAttribute() && !takeConstraint() && !takeTrifle()) {
         throw sql.unexpected();
@@ -73,6 +75,18 @@ final class ColumnParser {
         String.join(" ", attributes));
   }
 
+  private boolean takeFormula() {
+    if (!sql.take("generated", "always", "as") && !sql.take("as")) {
+      return false;
+    } else if (sql.isAt("row")) {
+      throw new NotUnderstood("system versioning");
+    }
+    generated = true;
+    sql.skip();
+    sql.takeAny("virtual", "stored", "persistent");
+    return true;
+  }
+
   private boolean takeKeptAttribute() {
     if (sql.take("auto_increment")) {
       numbered = true;
@@ -81,13 +95,6 @@ final class ColumnParser {
       if (sql.isAt("(")) {
         sql.skip();
       }
-    } else if (sql.take("generated", "always", "as") || sql.take("as")) {
-      if (sql.isAt("row")) {
-        throw new NotUnderstood("system versioning");
-      }
-      generated = true;
-      sql.skip();
-      sql.takeAny("virtual", "stored", "persistent");
     } else if (sql.takeAny("comment", "srid")) {
       sql.skip();
     } else {

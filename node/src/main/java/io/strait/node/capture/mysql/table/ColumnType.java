@@ -176,7 +176,7 @@ public record ColumnType(
     return new DataType(kind, Math.max(1, size), DataType.UNSIZED);
   }
 
-  private static String literal(String label) {
+  static String literal(String label) {
     return "'" + label.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\0") + "'";
   }
 }

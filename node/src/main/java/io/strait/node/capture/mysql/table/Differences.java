@@ -1,16 +1,20 @@
 package io.strait.node.capture.mysql.table;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.strait.node.schema.TableShape.Index;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Alteration.SetDefault.Kind;
 import io.strait.persistence.change.DataType;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Tells how one version of a table became the next, in an order that a target can follow. */
 final class Differences {
@@ -27,6 +31,9 @@ final class Differences {
   static List<Alteration> ofNew(SourceTable table) {
     List<Alteration> alterations = new ArrayList<>(List.of(new Alteration.CreateTable()));
     for (SourceColumn column : table.columns()) {
+      if (column.generated()) {
+        alterations.add(generation(column, table, false));
+      }
       alterations.addAll(
           constraints(SourceColumn.logged(column.name(), column.type(), false), column));
     }
@@ -64,14 +71,17 @@ final class Differences {
     secondary(before).stream()
         .filter(index -> !secondary(after).contains(renamed(index)))
         .forEach(index -> alterations.add(new Alteration.DropIndex(described(index, before))));
-    before.columns().stream()
-        .filter(column -> !survivors.containsKey(column.name()))
-        .forEach(column -> alterations.add(new Alteration.DropColumn(column.name())));
+    Set<String> freed = dropColumns();
     renameColumns();
     List<Alteration> constraints = new ArrayList<>();
     for (SourceColumn column : after.columns()) {
       SourceColumn was = earlier(column).orElseGet(() -> added(column));
       retype(was, column);
+      boolean computed = was.generated() && !freed.contains(column.name());
+      if (column.generated()
+          && (!computed || !was.reading(survivors).attributes().equals(column.attributes()))) {
+        constraints.add(generation(column, after, computed));
+      }
       constraints.addAll(constraints(was, column));
     }
     if (!before.key().stream()
@@ -89,6 +99,51 @@ final class Differences {
       alterations.add(new Alteration.Rewritten());
     }
     return alterations;
+  }
+
+  /**
+   * A formula goes first if its inputs change: a target keeps a column while a formula reads it,
+   * and is not told a formula that reads a column which it lacks. Returns the new names of the
+   * columns that are plain after this.
+   */
+  private Set<String> dropColumns() {
+    Set<String> freed = new HashSet<>();
+    List<SourceColumn> lastFirst = new ArrayList<>(before.columns());
+    Collections.reverse(lastFirst);
+    for (SourceColumn was : lastFirst.stream().filter(SourceColumn::generated).toList()) {
+      String name = survivors.get(was.name());
+      if (name == null) {
+        alterations.add(new Alteration.DropColumn(was.name()));
+      } else if (!keepsInputs(was, after.columns().get(after.indexOf(name)))) {
+        alterations.add(new Alteration.Generate(was.name(), List.of(), List.of(), true));
+        freed.add(name);
+      }
+    }
+    before.columns().stream()
+        .filter(column -> !column.generated() && !survivors.containsKey(column.name()))
+        .forEach(column -> alterations.add(new Alteration.DropColumn(column.name())));
+    return freed;
+  }
+
+  private boolean keepsInputs(SourceColumn was, SourceColumn now) {
+    return now.generated()
+        && new Formula(was)
+            .inputs(before).stream()
+                .map(input -> survivors.getOrDefault(input.name(), ""))
+                .collect(toSet())
+                .equals(
+                    new Formula(now)
+                        .inputs(after).stream().map(SourceColumn::name).collect(toSet()));
+  }
+
+  private static Alteration generation(SourceColumn column, SourceTable table, boolean replaces) {
+    Formula formula = new Formula(column);
+    return new Alteration.Generate(
+        column.name(),
+        formula.dependsOnTimeZone(table) ? List.of() : formula.terms(),
+        formula.inputs(table).stream().map(SourceColumn::name).toList(),
+        replaces,
+        formula.isVirtual());
   }
 
   /** One statement can swap names, which takes a spare one. */
@@ -121,7 +176,9 @@ final class Differences {
         .map(was -> was.named(column.name()));
   }
 
-  /** Returns the column as the alteration leaves it: with no default, and open to NULL. */
+  /**
+   * Returns the column as the alteration leaves it: with no default or formula, and open to NULL.
+   */
   private SourceColumn added(SourceColumn column) {
     DefaultValue oldRows =
         column.byDefault().kind() == Kind.NONE && column.notNull()
@@ -136,17 +193,11 @@ final class Differences {
         new Alteration.AddColumn(
             column.column(), known && oldRows.kind() == Kind.CONSTANT ? oldRows.constant() : null));
     return new SourceColumn(
-        column.name(),
-        column.type(),
-        false,
-        DefaultValue.NONE,
-        column.generated(),
-        column.numbered(),
-        "");
+        column.name(), column.type(), false, DefaultValue.NONE, false, column.numbered(), "");
   }
 
   private void retype(SourceColumn was, SourceColumn column) {
-    if (!was.column().equals(column.column())) {
+    if (earlier(column).isPresent() && !was.column().equals(column.column())) {
       alterations.add(new Alteration.RetypeColumn(was.column(), column.column()));
     }
     boolean replacesNulls =

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** A statement in the log, and what it does to the captured tables. */
@@ -21,7 +22,15 @@ public final class LoggedStatement {
   private final long csn;
   private final List<Entry> entries = new ArrayList<>();
 
-  public LoggedStatement(SqlText sql, String serverCollation, CapturedTables tables, long csn) {
+  private final Namesakes namesakes;
+
+  public LoggedStatement(
+      SqlText sql,
+      String serverCollation,
+      TemporaryTables.Session session,
+      CapturedTables tables,
+      long csn) {
+    namesakes = new Namesakes(session, tables, csn, entries);
     this.sql = sql;
     this.serverCollation = serverCollation;
     this.tables = tables;
@@ -64,6 +73,29 @@ public final class LoggedStatement {
                 inserts || sql.isAtAny("set", "where") || sql.peek(0).kind() == Token.Kind.END);
   }
 
+  /** Whether it gives a real table this name, by making or renaming one. */
+  public boolean mayMake(TableName name) {
+    sql.goTo(start);
+    if (sql.take("create", "table") || sql.take("create", "or", "replace", "table")) {
+      sql.take("if", "not", "exists");
+      return sql.table().equals(name);
+    } else if (sql.take("rename") && sql.takeAny("table", "tables")) {
+      return steps().stream().anyMatch(step -> step.to().equals(name));
+    } else if (!sql.take("alter")) {
+      return false;
+    }
+    while (sql.isAtAny("online", "ignore")) {
+      sql.skip();
+    }
+    if (!sql.take("table")) {
+      return false;
+    }
+    sql.take("if", "exists");
+    sql.table();
+    AlterTable alter = new AlterTable(sql);
+    return alter.newName().or(alter::partner).filter(name::equals).isPresent();
+  }
+
   /** Changes the tables, and returns what a trail has to be told. */
   public List<Entry> follow() {
     sql.goTo(start);
@@ -77,8 +109,7 @@ public final class LoggedStatement {
       rename();
     } else if (sql.take("truncate")) {
       sql.take("table");
-      tables
-          .find(sql.table())
+      real(sql.table())
           .ifPresent(
               table ->
                   entries.add(new Entry.Truncate(List.of(tables.definition(table)), List.of())));
@@ -93,6 +124,9 @@ public final class LoggedStatement {
       if (!ifNew || tables.find(name).isEmpty()) {
         createTable(name);
       }
+    } else if (sql.take("temporary", "table")) {
+      sql.take("if", "not", "exists");
+      namesakes.create(sql.table());
     } else if (sql.take("index") || sql.take("unique", "index")) {
       createIndex(sql.peek(-2).word().equals("unique") ? Index.Role.UNIQUE : Index.Role.PLAIN);
     } else if (replaces && sql.takeAny("database", "schema")) {
@@ -111,8 +145,7 @@ public final class LoggedStatement {
     try {
       made =
           sql.take("like") || sql.take("(", "like")
-              ? tables
-                  .find(sql.table())
+              ? real(sql.table())
                   .filter(model -> csn >= model.guessedUntil())
                   .map(model -> model.named(name).with(List.of()))
               : Optional.of(
@@ -140,7 +173,7 @@ public final class LoggedStatement {
     while (!sql.take("on")) {
       sql.skip();
     }
-    change(
+    changeIfReal(
         sql.table(),
         table -> {
           if (!ifNew) {
@@ -163,7 +196,10 @@ public final class LoggedStatement {
     TableName name = sql.table();
     AlterTable alter = new AlterTable(sql);
     TableName newName = alter.newName().orElse(name);
-    if (!newName.equals(name)) {
+    if (namesakes.hide(name)) {
+      namesakes.rename(name, newName);
+      return;
+    } else if (!newName.equals(name)) {
       entries.addAll(new Renames(tables, csn).follow(List.of(new Renames.Step(name, newName))));
     }
     boolean rewrites = dropsDuplicates;
@@ -178,6 +214,16 @@ public final class LoggedStatement {
       change(partner, table -> true);
     } else if (tables.wants(partner)) {
       entries.addAll(tables.adopt(partner, csn, Joining.WITH_ROWS));
+    }
+  }
+
+  private Optional<SourceTable> real(TableName name) {
+    return namesakes.hide(name) ? Optional.empty() : tables.find(name);
+  }
+
+  private void changeIfReal(TableName name, Predicate<TableDraft> edit) {
+    if (!namesakes.hide(name)) {
+      change(name, edit);
     }
   }
 
@@ -210,11 +256,13 @@ public final class LoggedStatement {
     }
   }
 
+  /** The server logs temporary and real tables in statements of their own. */
   private void drop() {
+    Consumer<TableName> dropOne = sql.take("temporary") ? namesakes::drop : this::dropTable;
     if (sql.takeAny("table", "tables")) {
       sql.take("if", "exists");
       do {
-        dropTable(sql.table());
+        dropOne.accept(sql.table());
       } while (sql.take(","));
     } else if (sql.takeAny("database", "schema")) {
       sql.take("if", "exists");
@@ -223,7 +271,7 @@ public final class LoggedStatement {
       sql.take("if", "exists");
       String index = sql.name();
       sql.expect("on");
-      change(
+      changeIfReal(
           sql.table(),
           table -> {
             table.dropIndex(index);
@@ -245,7 +293,13 @@ public final class LoggedStatement {
         .forEach(this::dropTable);
   }
 
+  /** MySQL's RENAME TABLE sees no temporary table. */
   private void rename() {
+    List<Renames.Step> steps = sql.dialect().mariaDb() ? namesakes.real(steps()) : steps();
+    entries.addAll(new Renames(tables, csn).follow(steps));
+  }
+
+  private List<Renames.Step> steps() {
     List<Renames.Step> steps = new ArrayList<>();
     sql.take("if", "exists");
     do {
@@ -254,6 +308,6 @@ public final class LoggedStatement {
       sql.expect("to");
       steps.add(new Renames.Step(from, sql.table()));
     } while (sql.take(","));
-    entries.addAll(new Renames(tables, csn).follow(steps));
+    return steps;
   }
 }

@@ -1,6 +1,7 @@
 package io.strait.node.capture.mysql.table;
 
 import io.strait.persistence.change.Column;
+import java.util.Map;
 
 /**
  * A column of a source table.
@@ -20,9 +21,19 @@ public record SourceColumn(
     return new SourceColumn(name, type, notNull, DefaultValue.NONE, false, false, "");
   }
 
-  /** The log has whole before images, so every column identifies. */
+  /** The log has whole before images, so every column identifies that keeps its value. */
   public Column column() {
-    return new Column(name, type.dataType(), 0, -1, type.sql(), true, generated);
+    boolean varies = generated && new Formula(this).isVolatile();
+    return new Column(
+        name, type.dataType(), 0, varies ? Column.VOLATILE : -1, type.sql(), !varies, generated);
+  }
+
+  /** Once the columns that its formula reads have these new names. */
+  SourceColumn reading(Map<String, String> names) {
+    return generated
+        ? new SourceColumn(
+            name, type, notNull, byDefault, true, numbered, new Formula(this).renamed(names))
+        : this;
   }
 
   boolean isNamed(String other) {

@@ -111,10 +111,18 @@ public record SourceTable(
         name,
         MySqlVendor.ENGINE,
         columns.stream()
-            .map(each -> new TableShape.Field(each.column(), each.notNull(), each.attributes()))
+            .map(
+                each -> new TableShape.Field(each.column(), each.notNull(), copiedAttributes(each)))
             .toList(),
         indexes.stream().sorted(Comparator.comparing(Index::role)).toList(),
         foreignKeys);
+  }
+
+  /** A target that could not compute the same values gets a plain column, which the log fills. */
+  private String copiedAttributes(SourceColumn column) {
+    return column.generated() && new Formula(column).dependsOnTimeZone(this)
+        ? ""
+        : column.attributes();
   }
 
   private boolean standsForKey(Index index) {

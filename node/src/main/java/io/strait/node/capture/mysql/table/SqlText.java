@@ -166,6 +166,22 @@ public final class SqlText {
     }
   }
 
+  /** As {@link #since}, but quoted so that it means the same in the default SQL mode. */
+  String requotedSince(int place) {
+    StringBuilder text = new StringBuilder();
+    for (int i = place; i < at; i++) {
+      Token token = tokens.get(i);
+      text.append(i > place && tokens.get(i - 1).end() < token.start() ? " " : "");
+      text.append(
+          switch (token.kind()) {
+            case QUOTED_NAME -> Token.quotedName(token.text());
+            case STRING -> ColumnType.literal(token.text());
+            default -> token.text();
+          });
+    }
+    return text.toString();
+  }
+
   /** The statement's own words from a place up to here. */
   String since(int place) {
     int start = tokens.get(place).start();

@@ -6,6 +6,7 @@ import io.strait.node.schema.TableShape.ForeignKey;
 import io.strait.node.schema.TableShape.Index;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ final class TableDraft {
   private final List<ForeignKey> keptKeys;
   private final List<Index> newIndexes = new ArrayList<>();
   private final List<ForeignKey> newKeys = new ArrayList<>();
+  private final Set<String> redefined = new HashSet<>();
   private String collation;
   private String engine;
 
@@ -74,6 +76,11 @@ final class TableDraft {
     slots.set(place, new Slot(slots.get(place).was(), change.apply(slots.get(place).column())));
   }
 
+  void redefine(String column, SourceColumn definition) {
+    redefined.add(slots.get(find(column)).was());
+    change(column, was -> definition);
+  }
+
   void changeAll(UnaryOperator<SourceColumn> change) {
     slots.replaceAll(slot -> new Slot(slot.was(), change.apply(slot.column())));
   }
@@ -115,6 +122,11 @@ final class TableDraft {
 
   boolean hasForeignKey(String name) {
     return keptKeys.stream().anyMatch(key -> key.name().equalsIgnoreCase(name));
+  }
+
+  /** MariaDB 12.1 and later number unnamed keys, which {@link #nextForeignKeyName} does not. */
+  boolean mayHaveForeignKeyNumbered(String name) {
+    return name.matches("\\d+") && !keptKeys.isEmpty() && !hasForeignKey(name);
   }
 
   String nextForeignKeyName() {
@@ -170,7 +182,11 @@ final class TableDraft {
         before.id(),
         name(),
         slots.stream()
-            .map(Slot::column)
+            .map(
+                slot ->
+                    slot.was().isEmpty() || redefined.contains(slot.was())
+                        ? slot.column()
+                        : slot.column().reading(renamed))
             .map(column -> primary.contains(column.name()) ? column.required() : column)
             .toList(),
         indexes,

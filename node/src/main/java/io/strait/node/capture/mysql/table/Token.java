@@ -21,6 +21,10 @@ record Token(Kind kind, byte[] value, int start, int end) {
     END
   }
 
+  static String quotedName(String name) {
+    return "`" + name.replace("`", "``") + "`";
+  }
+
   String text() {
     return new String(value, UTF_8);
   }
