@@ -1,5 +1,7 @@
 package io.strait.config.command;
 
+import io.strait.config.names.CommitNumbers;
+import java.util.OptionalLong;
 import static java.util.Objects.requireNonNullElse;
 
 import io.strait.config.names.Lsn;
@@ -20,7 +22,7 @@ final class Positions {
           "(\\d{4})-(\\d\\d?)-(\\d\\d?)"
               + "(?:(?:[ \t]+|[:T])(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,9}))?)?(Z|[+-]\\d\\d:\\d\\d)?)?",
           Pattern.CASE_INSENSITIVE);
-  private static final Pattern LSN = Pattern.compile("([0-7]?\\p{XDigit}{1,7})/(\\p{XDigit}{1,8})");
+  
 
   private Positions() {}
 
@@ -61,11 +63,8 @@ final class Positions {
   static long csn(Cursor in) {
     int start = in.nextOffset();
     String text = Values.path(in, "a commit number");
-    Matcher lsn = LSN.matcher(text);
-    if (lsn.matches()) {
-      return Long.parseLong(lsn.group(1), 16) << 32 | Long.parseLong(lsn.group(2), 16);
-    } else if (Lsn.parse(text).isPresent()) {
-      return Lsn.parse(text).getAsLong();
+    OptionalLong printed = CommitNumbers.parse(text);
+if (printed.isPresent()) { return printed.getAsLong();
     } else if (text.matches("[0-9]{1,18}")) {
       return Long.parseLong(text);
     }

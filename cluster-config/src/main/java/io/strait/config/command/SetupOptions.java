@@ -54,6 +54,7 @@ final class SetupOptions {
   SetupOptions(Cursor in, Options options, String name) {
     int record = 0;
     int recordAt = 0;
+int threadAt = -1;
     while (in.hasMore()) {
       int start = in.offset();
       switch (options.next(in)) {
@@ -69,7 +70,11 @@ final class SetupOptions {
           record = Positions.record(in);
           recordAt = start;
         }
-        case "THREADS", "THREAD", "MAXTHREADS", "CPU", "PRI" ->
+        case "THREAD" -> {
+ threadAt = start;
+ Values.number(in, "a number", 0, 1000);
+}
+case "THREADS", "MAXTHREADS", "CPU", "PRI" ->
             Values.number(in, "a number", 0, 1000);
         case "PARAMS" -> ownParams(in, name);
         case "CHECKPOINTTABLE" -> TablePatterns.read(in);
@@ -77,7 +82,10 @@ final class SetupOptions {
         default -> {}
       }
     }
-    if (begin instanceof Begin.AtEvent at) {
+    if (threadAt >= 0 && begin != null) {
+ throw in.error(threadAt, "a process has one position, so THREAD cannot give one to a part of it; leave THREAD out to position the whole process");
+}
+if (begin instanceof Begin.AtEvent at) {
       begin = new Begin.AtEvent(at.event(), record);
     } else if (record > 0) {
       throw in.error(recordAt, "EXTRBA is a record's place in an event; give EXTSEQNO too");

@@ -1,5 +1,8 @@
 package io.strait.config.expression;
 
+import io.strait.config.names.CommitNumbers;
+import java.util.regex.Matcher;
+import java.util.OptionalLong;
 import io.strait.config.InputException;
 import io.strait.config.expression.Expression.Call;
 import io.strait.config.expression.Expression.Chain;
@@ -27,6 +30,10 @@ import org.jspecify.annotations.Nullable;
 public final class ExpressionParser {
   private static final int MOST_DIGITS = 1000;
   private static final Pattern NUMBER = Pattern.compile("[0-9]++(\\.[0-9]*+)?|\\.[0-9]++");
+  /** Nought divided, or a long divisor that is neither a number nor a word. */
+  private static final Pattern NO_DIVISION =
+      Pattern.compile("0/.{4,}|[0-9].*/(?=.*[0-9])(?=.*[^0-9]).{6,}");
+
   private static final List<String> STATES = Signature.Slot.STATE.keywords;
 
   /** The states in which {@code column = @WORD} holds. */
@@ -89,11 +96,14 @@ public final class ExpressionParser {
   }
 
   private Expression chain(Precedence level) {
+    in.skipBlanks();
+    int start = in.offset();
     Expression first = operandOf(level);
+    int end = in.offset();
     var links = new ArrayList<Link>();
     for (Operator operator = operator(level); operator != null; operator = operator(level)) {
       if (level == Precedence.COMPARISON) {
-        return comparison(first, operator);
+        return comparison(first, start, end, operator);
       }
       links.add(new Link(operator, operandOf(level)));
     }
@@ -110,16 +120,47 @@ public final class ExpressionParser {
     };
   }
 
-  private Expression comparison(Expression left, Operator operator) {
+  private Expression comparison(Expression left, int leftStart, int leftEnd, Operator operator) {
     Expression test = stateTest(left, operator);
-    Expression comparison =
-        test != null ? test : new Chain(left, List.of(new Link(operator, chain(Precedence.SUM))));
+    Expression comparison = test;
+    if (comparison == null) {
+      int rightStart = in.offset();
+      Expression right = chain(Precedence.SUM);
+      comparison =
+          new Chain(
+              comparedWith(right, left, leftStart, leftEnd),
+              List.of(new Link(operator, comparedWith(left, right, rightStart, in.offset()))));
+    }
     in.skipBlanks();
     int next = in.offset();
     if (operator(Precedence.COMPARISON) != null) {
       throw in.error(next, "one comparison follows another; join them with AND or OR");
     }
     return comparison;
+  }
+
+  /** Beside the transaction's commit number, {@code 1/4600000} is one too, and no division. */
+  private Expression comparedWith(Expression other, Expression operand, int start, int end) {
+    if (!other.equals(new Expression.Inquiry(EnvironmentKey.CSN))) {
+      return operand;
+    }
+    String written =
+        operand instanceof Literal literal ? literal.text() : in.source().text().substring(start, end);
+    OptionalLong csn = CommitNumbers.parse(written.replaceAll("[\\s()]", ""));
+    return csn.isPresent() ? new Numeral(BigDecimal.valueOf(csn.getAsLong())) : operand;
+  }
+
+  /** Takes a commit number that can hardly be meant as a division, such as {@code 0/46E7F90}. */
+  private OptionalLong commitNumber() {
+    String text = in.source().text();
+    Matcher halves = CommitNumbers.HALVES.matcher(text).region(in.offset(), text.length());
+    if (!halves.lookingAt()
+        || (halves.end() < text.length() && inName(text.charAt(halves.end())))
+        || !NO_DIVISION.matcher(halves.group()).matches()) {
+      return OptionalLong.empty();
+    }
+    in.moveTo(halves.end());
+    return CommitNumbers.parse(halves.group());
   }
 
   private @Nullable Expression stateTest(Expression column, Operator operator) {
@@ -190,6 +231,10 @@ public final class ExpressionParser {
     }
     if (next == '\'' || (next == '"' && doubleQuotesMakeText)) {
       return literal();
+    }
+    OptionalLong csn = commitNumber();
+    if (csn.isPresent()) {
+      return new Numeral(BigDecimal.valueOf(csn.getAsLong()));
     }
     int start = in.offset();
     String word = in.take(c -> c == '.' || inName(c));

@@ -21,6 +21,7 @@ final class Draft {
   final ReplicatDraft replicat;
   final ManagerDraft manager;
   final DdlDraft ddl;
+private final SourceCatalog catalog = new SourceCatalog();
   final MappingDraft mapping = new MappingDraft();
   final PlanDraft plan = new PlanDraft();
   final List<TablePattern> excluded = new ArrayList<>();
@@ -43,13 +44,15 @@ final class Draft {
     extract = new ExtractDraft(notes);
     replicat = new ReplicatDraft(notes);
     manager = new ManagerDraft(notes);
-    ddl = new DdlDraft(notes);
+    ddl = new DdlDraft(notes, catalog);
   }
 
   /** A source table's name, which is in SOURCECATALOG's catalog unless it has its own. */
   TablePattern sourceTables(Cursor in) {
-    TablePattern name = tables(in);
-    return name.catalog() != null
+    int start = in.nextOffset();
+TablePattern name = tables(in);
+catalog.require(name.catalog() != null ? name.catalog() : toggles.catalog, in, start);
+return name.catalog() != null
         ? name
         : new TablePattern(toggles.catalog, name.schema(), name.table());
   }
@@ -74,12 +77,15 @@ final class Draft {
   }
 
   void excludeSchema(Cursor in) {
-    in.hasMore();
-    NamePattern first = TablePatterns.part(in);
-    excluded.add(
+    int start = in.nextOffset();
+in.hasMore();
+ NamePattern first = TablePatterns.part(in);
+ TablePattern schema = 
         in.accept('.')
             ? new TablePattern(first, TablePatterns.part(in), NamePattern.ANY)
-            : new TablePattern(toggles.catalog, first, NamePattern.ANY));
+            : new TablePattern(toggles.catalog, first, NamePattern.ANY);
+catalog.require(schema.catalog(), in, start);
+excluded.add(schema);
   }
 
   void definitionsFile(Cursor in) {

@@ -32,7 +32,7 @@ final class Lookups {
     var values = new LinkedHashMap<String, Expression>();
     boolean beforeFilter = false;
     boolean once = false;
-    boolean raises = false;
+    boolean raises = true;
     Clauses.open(in);
     do {
       int optionAt = in.nextOffset();

@@ -18,6 +18,7 @@ final class OptionTable {
 
   private final List<String> accepted = new ArrayList<>();
   private final List<String> refused = new ArrayList<>();
+  private final Map<String, String> remedies = new HashMap<>();
   private final Map<String, Unused> unused = new HashMap<>();
 
   private OptionTable() {}
@@ -42,6 +43,12 @@ final class OptionTable {
     return this;
   }
 
+  /** For options whose refusal has more to say than to do without them. */
+  OptionTable refusing(String reasonAndRemedy, String names) {
+    List.of(names.split(" ")).forEach(name -> remedies.put(name, reasonAndRemedy));
+    return refusing(names);
+  }
+
   boolean knows(String keyword) {
     return accepted.contains(keyword) || refused.contains(keyword);
   }
@@ -53,8 +60,11 @@ final class OptionTable {
 
   String next(Cursor in, Notes notes, String remedy) {
     int start = in.nextOffset();
-    new Options(accepted, refused).rejectRefused(in);
     String option = in.peekKeyword();
+    if (remedies.containsKey(option)) {
+      throw in.error(start, option + " is not supported: " + remedies.get(option));
+    }
+    new Options(accepted, refused).rejectRefused(in);
     if (!accepted.contains(option)) {
       throw in.expected("an option", Spelling.suggest(option, accepted, remedy));
     }

@@ -1,5 +1,6 @@
 package io.strait.config.params;
 
+import java.util.Map;
 import static io.strait.config.params.FileKind.ANY;
 
 import io.strait.config.syntax.Characters;
@@ -52,10 +53,10 @@ final class UnbuiltParameters {
     table.noEffect(
         ANY, "an update that changes nothing is harmless", "NOAPPLYNOOPUPDATES NOALLOWNOOPUPDATES");
     table.noEffect(ANY, "a transaction is never split", "MAXTRANSOPS+ SPLIT_TRANS_RECS+");
-    table.noEffect(
-        ANY,
-        "files are UTF-8, trails hold Unicode, and commit times carry their zone",
-        "CHARSET+ SOURCECHARSET+ SESSIONCHARSET+ TRAILCHARSET+ TRAILCHARSETASCII"
+    String unicode = "files are UTF-8, trails hold Unicode, and commit times carry their zone";
+    String asDeclared = "text is read in the character set that its column has; correct that on the source, or remove this";
+    table.noEffect("SOURCECHARSET", ANY, unicode, refusing(Map.of("PASSTHRU", asDeclared, "OVERRIDE", asDeclared)));
+    table.noEffect(ANY, unicode, "CHARSET+ SESSIONCHARSET+ TRAILCHARSET+ TRAILCHARSETASCII"
             + " TRAILCHARSETUNICODE SOURCETIMEZONE+ TRAILBYTEORDER+");
     table.noEffect(
         ANY,
@@ -81,21 +82,30 @@ final class UnbuiltParameters {
         "PROCEDURE",
         FileKind.PROCESSES,
         "it concerns the packages of an Oracle source",
-        (draft, in, start) -> skipLine(in));
-    table.noEffect(
-        ANY,
-        "the checkpoint is always in the target's transaction",
-        "CHECKPOINTTABLE+ RECOVERYOPTIONS+ RESTARTCOLLISIONS NORESTARTCOLLISIONS TRACETABLE+"
-            + " NOTRACETABLE");
+        (draft, in, start) -> {
+          if (in.hasMore() && in.peekKeyword().equals("INCLUDE")) {
+            throw in.error(start, "PROCEDURE INCLUDE is not supported: the rows that a procedure changes in captured tables are replicated, and its calls are not" + REMOVE);
+          }
+          skipLine(in);
+        });
+    String checkpointed = "the checkpoint is always in the target's transaction";
+    table.noEffect(ANY, checkpointed, "CHECKPOINTTABLE+ RECOVERYOPTIONS+ RESTARTCOLLISIONS NORESTARTCOLLISIONS NOTRACETABLE");
+    table.noEffect("TRACETABLE", ANY, checkpointed,
+        (draft, in, start) -> {
+          if (draft.identity.uses("EXTRACT")) {
+            throw in.error(start, "TRACETABLE is not supported in an extract: to leave out what replicats wrote, put IGNOREREPLICATES in its place");
+          }
+          UnusedArguments.skip(in);
+        });
   }
 
   private static void running(Parameters table) {
-    table.noEffect(
-        ANY,
-        "memory, batching and timing are automatic",
+    String automatic = "memory, batching and timing are automatic";
+    table.noEffect("THREADOPTIONS", ANY, automatic, refusing(Map.of("PROCESSTHREADS", "an extract takes the changes of every redo thread" + REMOVE)));
+    table.noEffect(ANY, automatic,
         "CACHEMGR+ BR+ BATCHSQL+ NOBATCHSQL MAXSQLSTATEMENTS+ CHECKPOINTSECS+ FLUSHSECS+"
             + " FLUSHCSECS+ EOFDELAY+ EOFDELAYCSECS+ CHECKMINUTES+ BOOTDELAYMINUTES+"
-            + " STARTUPVALIDATIONDELAY+ STARTUPVALIDATIONDELAYCSECS+ THREADOPTIONS+ TRANSMEMORY+"
+            + " STARTUPVALIDATIONDELAY+ STARTUPVALIDATIONDELAYCSECS+ TRANSMEMORY+"
             + " LOBMEMORY+ FUNCTIONSTACKSIZE+ MAXFETCHSTATEMENTS+ MAP_PARALLELISM+"
             + " APPLY_PARALLELISM+ MIN_APPLY_PARALLELISM+ MAX_APPLY_PARALLELISM+"
             + " COMMIT_SERIALIZATION+ LOOK_AHEAD_TRANSACTIONS+ CHUNK_SIZE+ COORDSTATINTERVAL+"
@@ -142,6 +152,10 @@ final class UnbuiltParameters {
         FileKind.JAGENT.only(),
         "it is never run; every node serves the API",
         (draft, in, start) -> skipLine(in));
+  }
+
+  private static Parameter.Reader refusing(Map<String, String> words) {
+    return (draft, in, start) -> UnusedArguments.skip(in, words);
   }
 
   /** For arguments among which are words such as REPLICAT, or another program's options. */

@@ -1,5 +1,6 @@
 package io.strait.config.params;
 
+import java.util.Map;
 import io.strait.config.syntax.Characters;
 import io.strait.config.syntax.Cursor;
 import java.util.Set;
@@ -13,7 +14,16 @@ final class UnusedArguments {
   private UnusedArguments() {}
 
   static void skip(Cursor in) {
+    skip(in, Map.of());
+  }
+
+  /** Refuses the words among them that would change data; each comes with its reason and remedy. */
+  static void skip(Cursor in, Map<String, String> refused) {
     while (in.hasMore()) {
+      String word = in.peekKeyword();
+      if (refused.containsKey(word)) {
+        throw in.error(in.offset(), word + " is not supported here: " + refused.get(word));
+      }
       rejectParameter(in);
       skipValue(in);
     }

@@ -18,11 +18,12 @@ final class PropertyTable {
           noEffect(
               "gg.log* gg.report.* gg.stats.* javawriter.stats.* goldengate.log.* log.* log4j*",
               "see VIEW REPORT and STATS"),
-          noEffect("goldengate.userexit.timestamp", "times are always in UTC"),
+          refused("goldengate.userexit.timestamp", "times are always in UTC; remove it if UTC will do", "utc"),
           noEffect("javawriter.* jvm.* goldengate.* ggjava.*", "the handler runs inside the node"),
-          noEffect("gg.includeggtokens", "the handler's includeTokens decides"),
-          noEffect("gg.mdp.* gg.mdp", "mappings need no metadata provider"),
-          noEffect("gg.format.timestamp", "dates are written as ISO 8601 has them"),
+          refused("gg.includeggtokens", "leave tokens out with the handler's includeTokens", "true"),
+          refused("gg.mdp.* gg.mdp", "a metadata provider would choose the columns and their types; choose them with COLMAP, and remove it"),
+          refused("gg.format.timestamp", "dates are written as ISO 8601 has them; for another form, use @DATE in a COLMAP"),
+refused("gg.aggregate.operations", "files and topics get every change, and an Iceberg table the net change anyway; remove it", "false"),
           noEffect("gg.compressed.update", "updates carry the whole row"),
           noEffect(
               "gg.aggregate.* gg.operation.aggregator.* gg.validate.keyupdate gg.adapter.* gg.source",
@@ -61,11 +62,12 @@ final class PropertyTable {
           noEffect(
               """
               format.enableDecimalLogicalType format.enableTimestampLogicalType
-              format.oracleNumberScale format.mapOracleNumbersAsStrings
-              format.mapLargeNumbersAsStrings format.maxPrecision format.useLegacyFormat
+              format.oracleNumberScale format.maxPrecision
               """,
               "each column gets a type that holds its values exactly"),
-          refused("format.encoding", "text is written in UTF-8", "UTF-8", "UTF8"),
+          refused("format.mapOracleNumbersAsStrings format.mapLargeNumbersAsStrings", "a number is written as text only where no type holds it exactly; use format.treatAllColumnsAsStrings, or remove it", "false"),
+refused("format.useLegacyFormat", "each format has one layout; remove it", "false"),
+refused("format.encoding", "text is written in UTF-8", "UTF-8", "UTF8"),
           refused("format.prettyPrint", "each record is one line", "false"),
           refused("format.flatten", "use format=json_row", "false"),
           noEffect("format.flattenDelimiter", "nothing is flattened"),

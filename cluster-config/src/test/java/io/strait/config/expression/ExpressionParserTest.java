@@ -37,6 +37,11 @@ class ExpressionParserTest {
       @DATENOW                         => @DATENOW[]
       'it''s -- \\x41\\102\\u0043\\\\ \\d' => <it's -- ABC\\ \\d>
       1st + j$c#1                      => (1st PLUS j$c#1)
+      @GETENV('TRANSACTION','CSN') >= 0/46E7F90   => (CSN AT_LEAST 74350480)
+      @GETENV('TRANSACTION','CSN') > (1/00000010) => (CSN GREATER 4294967312)
+      'A/0' = @GETENV('TRANSACTION','SCN')        => (42949672960 EQUAL CSN)
+      @TOKEN('csn') - 1/A000001                   => (@TOKEN[<csn>] MINUS 4462739457)
+      1/1000000 + 10/decade + a/b                 => ((1 DIVIDED 1000000) PLUS (10 DIVIDED decade) PLUS (a DIVIDED b))
       """)
   void reads(String text, String shape) {
     Cursor in = cursor(text);

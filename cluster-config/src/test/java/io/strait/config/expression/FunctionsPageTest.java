@@ -24,8 +24,7 @@ class FunctionsPageTest {
                 .toList());
     assertThat(firstColumn("Refused"))
         .containsExactlyInAnyOrderElementsOf(
-            Stream.concat(
-                    Builtin.REFUSED.keySet().stream(), EnvironmentKey.REFUSED.keySet().stream())
+            Stream.of(Builtin.REFUSED, EnvironmentKey.REFUSED, EnvironmentKey.REFUSED_KEYS).flatMap(refused -> refused.keySet().stream())
                 .toList());
   }
 

@@ -41,6 +41,12 @@ public final class Fault extends RuntimeException {
           "Upgrade this node, or restore the journal.");
     }
     LoggerFactory.getLogger(Fault.class).error("Unexpected failure", withoutMessages(failure, 10));
+    if (failure instanceof OutOfMemoryError) {
+      return new Fault(
+          Code.INTERNAL_ERROR,
+          sentence("The node ran out of memory: " + failure),
+          "Nothing was lost. Give the nodes a larger -Xmx in JAVA_OPTS, then try again.");
+    }
     return new Fault(
         Code.INTERNAL_ERROR,
         sentence("Strait failed unexpectedly: " + failure),

@@ -123,7 +123,7 @@ class MappingIT {
         MAP public.city, TARGET public.city;
         MAP public.guest, TARGET public.guest,
           SQLEXEC (ID find, QUERY 'select name from city where id = :c', PARAMS (c = city)),
-          SQLEXEC (ID broken, QUERY 'select nothing from nowhere', NOPARAMS),
+          SQLEXEC (ID broken, QUERY 'select 1 / 0 as nothing', NOPARAMS, ERROR IGNORE),
           COLMAP (id = id, city = find.name, other = broken.nothing);
         """);
 
@@ -135,6 +135,22 @@ class MappingIT {
     assertThat(ends.targetRows("table guest"))
         .containsExactly("1|Oslo|missing", "2|Bern|missing", "3|NULL|missing");
     assertThat(ends.report(ends.replicat)).contains("SQLEXEC broken failed");
+  }
+
+  @Test
+  void aLookupThatFailsStopsTheReplicatByDefault() {
+    ends.both("create table guest (id int primary key, city text)");
+    ends.startClassic(
+        "TABLE public.*;",
+        """
+        MAP public.guest, TARGET public.guest,
+          SQLEXEC (ID find, QUERY 'select name from citty', NOPARAMS),
+          COLMAP (id = id, city = find.name);
+        """);
+    ends.source.execute("insert into guest values (1, 'Oslo')");
+
+    assertThat(ends.abendOf(ends.replicat)).contains("SQLEXEC find", "citty");
+    assertThat(ends.targetRows("table guest")).isEmpty();
   }
 
   @Test

@@ -152,7 +152,7 @@ final class QuerySnapshot implements Snapshot {
             Code.VALUE_DOES_NOT_FIT,
             "A value of %s in %s cannot be carried: %s."
                 .formatted(TableName.readable(column.name()), table.name(), e.getMessage()),
-            "Mend the row on the source, then START the process.");
+            "Fix the row on the source, then START the process.");
       }
     }
     return TextRows.finish(row, table);

@@ -140,7 +140,7 @@ final class Transactions {
                   definition.key().stream().map(row::get).toList(),
                   dialect.format(position.csn()),
                   Fault.sentence(String.valueOf(value.getMessage()))),
-          "Mend the row on the source. " + table.table().howToReload());
+          "Fix the row on the source. " + table.table().howToReload());
     }
   }
 }

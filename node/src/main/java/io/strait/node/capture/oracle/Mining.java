@@ -111,7 +111,7 @@ final class Mining implements LogReading {
                 new Fault(
                     Code.BAD_PARAMETERS,
                     "The source has no user " + given + ".",
-                    "Mend TRANLOGOPTIONS EXCLUDEUSER, then START the extract."));
+                    "Correct TRANLOGOPTIONS EXCLUDEUSER, then START the extract."));
   }
 
   private static String tagOf(String user) {

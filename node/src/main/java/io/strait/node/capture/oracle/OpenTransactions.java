@@ -1,5 +1,6 @@
 package io.strait.node.capture.oracle;
 
+import io.strait.node.capture.debezium.CapturedTable;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.problem.Words;
@@ -26,6 +27,13 @@ final class OpenTransactions implements AutoCloseable {
   /** What is known of one. */
   static final class Open {
     boolean excluded;
+
+    /** Whether its start has been mined. */
+    boolean begun;
+
+    /** A captured table that it has changed. */
+    @Nullable CapturedTable changed;
+
 
     private long bytes;
     private @Nullable Fault trouble;

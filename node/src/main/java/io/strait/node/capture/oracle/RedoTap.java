@@ -47,7 +47,9 @@ final class RedoTap extends Tap {
   private final OpenTransactions transactions;
   private final Lobs lobs;
   private final boolean readsLobs;
-  private long rowsSeen;
+  private final boolean beganInThePast;
+private long rowsSeen;
+private long lastCommit;
 
   RedoTap(
       List<CapturedTable> tables,
@@ -64,6 +66,8 @@ final class RedoTap extends Tap {
     this.transactions = transactions;
     this.lobs = lobs;
     readsLobs = tables.stream().anyMatch(CapturedTable::hasLargeColumns);
+    CapturedTable own = byName.get(marker);
+    beganInThePast = own != null && tables.stream().anyMatch(table -> table.since() < own.since());
   }
 
   @Override
@@ -138,10 +142,15 @@ final class RedoTap extends Tap {
         case START, COMMIT -> {
           // With LOBs, the connector reads an open transaction from its start in every round.
           OpenTransactions.Open ended = transactions.end(transaction);
-          if (operation == COMMIT && ended != null) {
-            ended.commitAt(scn);
-          } else if (operation == START && !takesUser.test(user)) {
-            transactions.get(transaction).excluded = true;
+          if (operation == START) {
+            transactions.get(transaction).begun = true;
+            transactions.get(transaction).excluded = !takesUser.test(user);
+          } else {
+            if (ended != null) {
+              requireWhole(ended, scn);
+              ended.commitAt(scn);
+            }
+            lastCommit = Math.max(lastCommit, scn);
           }
           return true;
         }
@@ -154,6 +163,22 @@ final class RedoTap extends Tap {
           String name = rows.getString("TABLE_NAME");
           return name == null || admitChange(operation, scn, name);
         }
+      }
+    }
+
+    /**
+     * A capture that was given a past position mines from the oldest log, which may begin inside a
+     * transaction. A commit that a later round reads again has been judged already.
+     */
+    private void requireWhole(OpenTransactions.Open ended, long scn) {
+      CapturedTable changed = ended.changed;
+      if (beganInThePast && !ended.begun && changed != null && scn >= Math.max(resumeAt, changed.since()) && scn > lastCommit) {
+        throw new Fault(
+            Code.SOURCE_LOG_PURGED,
+            "The transaction with XID %s changed %s and committed at SCN %s, but it began before the oldest redo that was mined, so its earlier changes are missing."
+                .formatted(transaction, changed.name(), scn),
+            "Restore the archived logs back to its start, ALTER the extract with SCN %s and START it. Or ALTER it with SCN %s, START it and RELOAD its tables."
+                .formatted(resumeAt, scn + 1));
       }
     }
 
@@ -182,6 +207,7 @@ final class RedoTap extends Tap {
       replace("SEG_OWNER", changed.name().schema());
       replace("TABLE_NAME", changed.name().name());
       table = changed;
+ open.changed = changed.name().equals(marker) ? open.changed : changed;
       if (operation == LOB_LOCATOR) {
         lobs.writtenInPieces(transaction, scn);
       }

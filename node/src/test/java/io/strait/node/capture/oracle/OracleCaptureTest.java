@@ -371,6 +371,20 @@ class OracleCaptureTest {
   }
 
   @Test
+  void aTransactionThatBeganBeforeTheOldestLogStopsTheExtract() {
+    capture.begin(new Begin.Now());
+    var straddling = server.begin().on(item, insert(1));
+    long sequence = server.switchLogAndPurge();
+    long commit = straddling.on(item, insert(2)).commit();
+    server.begin().on(item, insert(3)).commit();
+
+    capture.begin(new Begin.AtEvent(sequence, 0));
+    assertThat(capture.abend()).contains("SOURCE_LOG_PURGED", "earlier changes are missing", "SCN " + (commit + 1));
+    capture.begin(new Begin.AtCsn(commit + 1));
+    assertThat(capture.read()).containsExactly(inserted(3));
+  }
+
+  @Test
   void openTransactionsStopTheirExtractBeforeTheyFillTheHeap() {
     int half = (int) Math.min(OpenTransactions.LIMIT / 4, Integer.MAX_VALUE);
     try (OpenTransactions first = new OpenTransactions(1);
