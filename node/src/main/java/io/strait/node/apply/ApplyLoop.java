@@ -144,6 +144,9 @@ public final class ApplyLoop {
           continue;
         }
       }
+      if (event != null && event.batch().kind() == Batch.Kind.FIRST_PART) {
+        event = reader.putBack(event);
+      }
       intake.commit();
       intake.between();
       groupBytes = 0;
@@ -169,7 +172,7 @@ public final class ApplyLoop {
     Batch batch = event.batch();
     if (batch.kind() == Batch.Kind.FIRST_PART) {
       atStart = false;
-      return new Parts(reader, intake, bookmark, run, isLast != null).apply(event);
+      return new Parts(reader, intake, bookmark, run, isLast != null).apply();
     }
     if (batch.kind() == Batch.Kind.GAP && !(atStart && loading.loadsAll(batch.capture()))) {
       throw placement.cannotPassGap(event);

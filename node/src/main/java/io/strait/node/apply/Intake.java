@@ -117,7 +117,7 @@ final class Intake implements Committer.Listener {
     for (Entry entry : decoder.read(event.batch())) {
       entries++;
       if (entry instanceof Entry.Begin begin) {
-        openedIn = event;
+        openedIn = event.asHead(); // its payload can be large
         transactionsBeforeOpen = transactions;
         if (++transactions > applied
             && bookmark.isPastOtherTrail(event, begin.csn())

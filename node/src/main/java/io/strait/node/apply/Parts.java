@@ -29,10 +29,10 @@ final class Parts {
     pending = intake.pending();
   }
 
-  /** Returns false if the replicat must go back to its checkpoint. */
-  boolean apply(TrailEvent first) throws InterruptedException {
+  /** The reader is at the first part. False if the replicat must go back to its checkpoint. */
+  boolean apply() throws InterruptedException {
     long gathered = 0;
-    for (TrailEvent part = first; part != null; part = nextPart()) {
+    for (TrailEvent part = reader.next(Duration.ZERO); part != null; part = nextPart()) {
       if (part.batch().kind() == Batch.Kind.ABORT) {
         intake.voidOpen();
         intake.pass(part);
@@ -50,6 +50,7 @@ final class Parts {
         return true;
       }
       gathered += part.batch().rawLength();
+      part = null; // it can be large, and the next may have to wait for memory
       if (gathered >= ApplyLoop.GROUP_BYTES && pending.isOpen()) {
         pending.writeNow();
         gathered = 0;
@@ -62,7 +63,8 @@ final class Parts {
 
   private @Nullable TrailEvent nextPart() throws InterruptedException {
     long deadline = System.nanoTime() + LONGEST_OPEN_NANOS;
-    while (!run.stopping() && (waitsForEver || System.nanoTime() - deadline < 0)) {
+    while (!run.stopping()
+        && (waitsForEver || System.nanoTime() - deadline < 0 || reader.isWaitingForRoom())) {
       TrailEvent part = reader.next(ApplyLoop.IDLE_WAIT);
       if (part != null) {
         if (!part.batch().kind().continuesTransaction()) {
@@ -76,10 +78,13 @@ final class Parts {
 
   private void skipToEnd() throws InterruptedException {
     while (!run.stopping()) {
-      TrailEvent part = reader.next(ApplyLoop.IDLE_WAIT);
-      if (part != null && !part.batch().kind().leavesTransactionOpen()) {
+      if (endsTransaction(reader.next(ApplyLoop.IDLE_WAIT))) {
         return;
       }
     }
+  }
+
+  private static boolean endsTransaction(@Nullable TrailEvent part) {
+    return part != null && !part.batch().kind().leavesTransactionOpen();
   }
 }

@@ -140,9 +140,10 @@ public final class LoadWriter {
         }
         if (writer.size() >= BatchCutter.FULL) {
           pace.await();
-          awaitTrail(trail::hasRoom);
           append(
               writer.take(hasParts() ? Batch.Kind.MIDDLE_PART : Batch.Kind.FIRST_PART, load, OPEN));
+          // A large row has its turn for memory only until this chunk is done.
+          awaitTrail(trail::hasRoom);
         }
       }
       holdToRate(began);

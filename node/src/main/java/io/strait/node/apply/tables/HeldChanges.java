@@ -2,6 +2,8 @@ package io.strait.node.apply.tables;
 
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import io.strait.node.run.RowTurn;
+import io.strait.node.run.ScratchFile;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.Position;
@@ -9,22 +11,19 @@ import io.strait.persistence.format.EntryReader;
 import io.strait.persistence.format.EntryWriter;
 import io.strait.persistence.trail.Batch;
 import io.strait.persistence.trail.BatchCutter;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Changes that wait for their table's reload. All but the last megabyte lie in a nameless file. */
+/** Changes that wait for their table's reload. All but the last megabyte lie in a scratch file. */
 final class HeldChanges implements AutoCloseable {
+  private static final int HEADER = 2 * Integer.BYTES;
+
   private final EntryWriter writer = new EntryWriter();
-  private @Nullable FileChannel file;
+  private final ScratchFile file = new ScratchFile();
   private @Nullable Place last;
 
   /** A change that goes to several tables is kept once. */
@@ -48,18 +47,12 @@ final class HeldChanges implements AutoCloseable {
 
   private void spill(Batch batch) {
     try {
-      if (file == null) {
-        file =
-            FileChannel.open(
-                Files.createTempFile("strait-reload", ""),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
-      }
-      DataOutputStream out = new DataOutputStream(Channels.newOutputStream(file));
-      out.writeInt(batch.rawLength());
-      out.writeInt(batch.payload().length);
-      out.write(batch.payload());
+      file.append(
+          ByteBuffer.allocate(HEADER)
+              .putInt(batch.rawLength())
+              .putInt(batch.payload().length)
+              .array());
+      file.append(batch.payload());
     } catch (IOException e) {
       throw failed(e);
     }
@@ -68,21 +61,16 @@ final class HeldChanges implements AutoCloseable {
   /** Passes on all that was added, a batch at a time. */
   void drain(Consumer<List<Entry>> batches) {
     EntryReader reader = new EntryReader();
-    try {
-      if (file != null) {
-        DataInputStream in = new DataInputStream(Channels.newInputStream(file.position(0)));
-        while (file.position() < file.size()) {
-          int rawLength = in.readInt();
-          batches.accept(
-              reader.read(
-                  new Batch(
-                      Batch.Kind.WHOLE,
-                      "",
-                      Position.NONE,
-                      0,
-                      rawLength,
-                      in.readNBytes(in.readInt()))));
-        }
+    try (RowTurn turn = new RowTurn()) {
+      for (long at = 0; at < file.size(); turn.release()) {
+        ByteBuffer header = ByteBuffer.wrap(file.read(at, HEADER));
+        int rawLength = header.getInt();
+        int length = header.getInt();
+        turn.take(rawLength);
+        byte[] payload = file.read(at + HEADER, length);
+        at += HEADER + length;
+        batches.accept(
+            reader.read(new Batch(Batch.Kind.WHOLE, "", Position.NONE, 0, rawLength, payload)));
       }
     } catch (IOException e) {
       throw failed(e);
@@ -102,9 +90,7 @@ final class HeldChanges implements AutoCloseable {
   @Override
   public void close() {
     try {
-      if (file != null) {
-        file.close();
-      }
+      file.close();
     } catch (IOException e) {
       LoggerFactory.getLogger(HeldChanges.class).debug("Could not close a file", e);
     }
