@@ -20,7 +20,8 @@ class NothingIgnoredTest {
   }
 
   private static ParamsParser.Checked replicat(String lines) {
-    return ParamsParser.check("r.prm", "REPLICAT r\nUSERIDALIAS t\n" + lines + "\nMAP s.t, TARGET s.t;");
+    return ParamsParser.check(
+        "r.prm", "REPLICAT r\nUSERIDALIAS t\n" + lines + "\nMAP s.t, TARGET s.t;");
   }
 
   @ParameterizedTest

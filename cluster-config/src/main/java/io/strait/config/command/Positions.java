@@ -1,16 +1,15 @@
 package io.strait.config.command;
 
-import io.strait.config.names.CommitNumbers;
-import java.util.OptionalLong;
 import static java.util.Objects.requireNonNullElse;
 
-import io.strait.config.names.Lsn;
+import io.strait.config.names.CommitNumbers;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Values;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Locale;
+import java.util.OptionalLong;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,7 +21,6 @@ final class Positions {
           "(\\d{4})-(\\d\\d?)-(\\d\\d?)"
               + "(?:(?:[ \t]+|[:T])(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,9}))?)?(Z|[+-]\\d\\d:\\d\\d)?)?",
           Pattern.CASE_INSENSITIVE);
-  
 
   private Positions() {}
 
@@ -64,7 +62,8 @@ final class Positions {
     int start = in.nextOffset();
     String text = Values.path(in, "a commit number");
     OptionalLong printed = CommitNumbers.parse(text);
-if (printed.isPresent()) { return printed.getAsLong();
+    if (printed.isPresent()) {
+      return printed.getAsLong();
     } else if (text.matches("[0-9]{1,18}")) {
       return Long.parseLong(text);
     }

@@ -54,7 +54,7 @@ final class SetupOptions {
   SetupOptions(Cursor in, Options options, String name) {
     int record = 0;
     int recordAt = 0;
-int threadAt = -1;
+    int threadAt = -1;
     while (in.hasMore()) {
       int start = in.offset();
       switch (options.next(in)) {
@@ -71,11 +71,10 @@ int threadAt = -1;
           recordAt = start;
         }
         case "THREAD" -> {
- threadAt = start;
- Values.number(in, "a number", 0, 1000);
-}
-case "THREADS", "MAXTHREADS", "CPU", "PRI" ->
-            Values.number(in, "a number", 0, 1000);
+          threadAt = start;
+          Values.number(in, "a number", 0, 1000);
+        }
+        case "THREADS", "MAXTHREADS", "CPU", "PRI" -> Values.number(in, "a number", 0, 1000);
         case "PARAMS" -> ownParams(in, name);
         case "CHECKPOINTTABLE" -> TablePatterns.read(in);
         case "REPORT", "DESC", "PROFILE" -> Values.path(in, "a value");
@@ -83,9 +82,11 @@ case "THREADS", "MAXTHREADS", "CPU", "PRI" ->
       }
     }
     if (threadAt >= 0 && begin != null) {
- throw in.error(threadAt, "a process has one position, so THREAD cannot give one to a part of it; leave THREAD out to position the whole process");
-}
-if (begin instanceof Begin.AtEvent at) {
+      throw in.error(
+          threadAt,
+          "a process has one position, so THREAD cannot give one to a part of it; leave THREAD out to position the whole process");
+    }
+    if (begin instanceof Begin.AtEvent at) {
       begin = new Begin.AtEvent(at.event(), record);
     } else if (record > 0) {
       throw in.error(recordAt, "EXTRBA is a record's place in an event; give EXTSEQNO too");

@@ -45,30 +45,39 @@ public enum EnvironmentKey {
   /** GoldenGate's groups that Strait refuses, and what to do instead. */
   public static final Map<String, String> REFUSED =
       Map.of(
-          "OSVARIABLE", "a node's environment holds secrets; write the value as a literal",
-          "STATS", "counts differ when records are read again; use the STATS command",
-          "DELTASTATS", "counts differ when records are read again; use the STATS command",
-          "RECSOUTPUT", "counts differ when records are read again; use the STATS command",
-          "DBENVIRONMENT", Advice.LITERAL,
-"GGFILEHEADER", "a trail has no files; pass the value on with TOKENS",
-          "TLFKEY", "it belongs to NonStop's BASE24; remove it");
+          "OSVARIABLE",
+          "a node's environment holds secrets; write the value as a literal",
+          "STATS",
+          "counts differ when records are read again; use the STATS command",
+          "DELTASTATS",
+          "counts differ when records are read again; use the STATS command",
+          "RECSOUTPUT",
+          "counts differ when records are read again; use the STATS command",
+          "DBENVIRONMENT",
+          Advice.LITERAL,
+          "GGFILEHEADER",
+          "a trail has no files; pass the value on with TOKENS",
+          "TLFKEY",
+          "it belongs to NonStop's BASE24; remove it");
 
   /** Keys of the other groups for which Strait has no value, and what to do instead. */
   public static final Map<String, String> REFUSED_KEYS =
-      Map.ofEntries(Map.entry("RECORD ROWID", "a trail has no row addresses; use the table's key"),
-Map.entry("TRANSACTION NAME", Advice.NO_NAME),
-Map.entry("ORATRANSACTION NAME", Advice.NO_NAME),
-Map.entry("TRANSACTION USERID", Advice.NO_USER),
-Map.entry("TRANSACTION USERNAME", Advice.NO_USER),
-Map.entry("ORATRANSACTION USERID", Advice.NO_USER),
-Map.entry("ORATRANSACTION USERNAME", Advice.NO_USER),
-Map.entry("TRANSACTION REDOTHREAD", "an extract reads one redo thread; write its number"),
-Map.entry("GGENVIRONMENT DOMAINNAME", Advice.LITERAL),
-Map.entry("GGENVIRONMENT GROUPDESCRIPTION", Advice.LITERAL),
-Map.entry("LASTERR OSERRNUM", "a row's error is always the database's; use DBERRNUM"));
+      Map.ofEntries(
+          Map.entry("RECORD ROWID", "a trail has no row addresses; use the table's key"),
+          Map.entry("TRANSACTION NAME", Advice.NO_NAME),
+          Map.entry("ORATRANSACTION NAME", Advice.NO_NAME),
+          Map.entry("TRANSACTION USERID", Advice.NO_USER),
+          Map.entry("TRANSACTION USERNAME", Advice.NO_USER),
+          Map.entry("ORATRANSACTION USERID", Advice.NO_USER),
+          Map.entry("ORATRANSACTION USERNAME", Advice.NO_USER),
+          Map.entry("TRANSACTION REDOTHREAD", "an extract reads one redo thread; write its number"),
+          Map.entry("GGENVIRONMENT DOMAINNAME", Advice.LITERAL),
+          Map.entry("GGENVIRONMENT GROUPDESCRIPTION", Advice.LITERAL),
+          Map.entry("LASTERR OSERRNUM", "a row's error is always the database's; use DBERRNUM"));
 
   private static final class Advice {
-    static final String LITERAL = "it is the same for every row of a process; write the value as a literal";
+    static final String LITERAL =
+        "it is the same for every row of a process; write the value as a literal";
     static final String NO_NAME = "a trail has no names of transactions; use XID";
     static final String NO_USER =
         "a trail does not say who made a change; keep the user in a column of the source table, and map that";
@@ -89,7 +98,8 @@ Map.entry("LASTERR OSERRNUM", "a row's error is always the database's; use DBERR
     List<String> words = arguments.stream().map(a -> a.strip().toUpperCase(Locale.ROOT)).toList();
     String spelling = String.join(" ", words);
     if (REFUSED_KEYS.containsKey(spelling)) {
-      throw new InputException("@GETENV does not give " + spelling + ": " + REFUSED_KEYS.get(spelling));
+      throw new InputException(
+          "@GETENV does not give " + spelling + ": " + REFUSED_KEYS.get(spelling));
     }
     return Arrays.stream(values())
         .filter(key -> key.spellings.contains(spelling))

@@ -1,8 +1,5 @@
 package io.strait.config.expression;
 
-import io.strait.config.names.CommitNumbers;
-import java.util.regex.Matcher;
-import java.util.OptionalLong;
 import io.strait.config.InputException;
 import io.strait.config.expression.Expression.Call;
 import io.strait.config.expression.Expression.Chain;
@@ -11,6 +8,7 @@ import io.strait.config.expression.Expression.Link;
 import io.strait.config.expression.Expression.Literal;
 import io.strait.config.expression.Expression.Numeral;
 import io.strait.config.expression.Operator.Precedence;
+import io.strait.config.names.CommitNumbers;
 import io.strait.config.names.NamePattern;
 import io.strait.config.syntax.Characters;
 import io.strait.config.syntax.Cursor;
@@ -19,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class ExpressionParser {
   private static final int MOST_DIGITS = 1000;
   private static final Pattern NUMBER = Pattern.compile("[0-9]++(\\.[0-9]*+)?|\\.[0-9]++");
+
   /** Nought divided, or a long divisor that is neither a number nor a word. */
   private static final Pattern NO_DIVISION =
       Pattern.compile("0/.{4,}|[0-9].*/(?=.*[0-9])(?=.*[^0-9]).{6,}");
@@ -145,7 +146,9 @@ public final class ExpressionParser {
       return operand;
     }
     String written =
-        operand instanceof Literal literal ? literal.text() : in.source().text().substring(start, end);
+        operand instanceof Literal literal
+            ? literal.text()
+            : in.source().text().substring(start, end);
     OptionalLong csn = CommitNumbers.parse(written.replaceAll("[\\s()]", ""));
     return csn.isPresent() ? new Numeral(BigDecimal.valueOf(csn.getAsLong())) : operand;
   }

@@ -20,8 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** DDL, DDLERROR and DDLOPTIONS. */
 final class DdlDraft {
   private static final OptionTable CONDITIONS =
-      OptionTable.of("MAPPED UNMAPPED OTHER ALL OPTYPE OBJTYPE OBJNAME INSTR INSTRWORDS SOURCECATALOG")
-.unused("a connection reaches one catalog", "ALLCATALOGS")
+      OptionTable.of(
+              "MAPPED UNMAPPED OTHER ALL OPTYPE OBJTYPE OBJNAME INSTR INSTRWORDS SOURCECATALOG")
+          .unused("a connection reaches one catalog", "ALLCATALOGS")
           .unused("every change names its table", "ALLOWEMPTYOBJECT ALLOWEMPTYOWNER")
           .refusing("INSTRCOMMENTS INSTRCOMMENTSWORDS STAYMETADATA EVENTACTIONS");
   private static final OptionTable OPTIONS =
@@ -47,14 +48,14 @@ final class DdlDraft {
                   + " ABENDONMISSINGTABLES");
 
   private final Notes notes;
-private final SourceCatalog catalog;
+  private final SourceCatalog catalog;
   private final List<Clause> clauses = new ArrayList<>();
   private final List<DdlRules.ErrorRule> errors = new ArrayList<>();
   private @Nullable Integer givenAt;
   private boolean appliesDrops;
 
   DdlDraft(Notes notes, SourceCatalog catalog) {
-this.catalog = catalog;
+    this.catalog = catalog;
     this.notes = notes;
   }
 
@@ -139,14 +140,14 @@ this.catalog = catalog;
         case "OPTYPE" -> operation = upper(in, "an operation");
         case "OBJTYPE" -> objectType = upper(in, "a type of object");
         case "OBJNAME" -> {
- name = objectName(in);
- catalog.require(name.catalog(), in, start);
-}
-case "SOURCECATALOG" -> {
- in.hasMore();
- catalog.require(TablePatterns.part(in), in, start);
- notes.noEffect(start, condition, "a connection reaches one catalog");
-}
+          name = objectName(in);
+          catalog.require(name.catalog(), in, start);
+        }
+        case "SOURCECATALOG" -> {
+          in.hasMore();
+          catalog.require(TablePatterns.part(in), in, start);
+          notes.noEffect(start, condition, "a connection reaches one catalog");
+        }
         case "INSTR" -> texts.add(upper(in, "the text to look for"));
         case "INSTRWORDS" ->
             words.addAll(List.of(upper(in, "the words to look for").strip().split("[\\s\"]+")));

@@ -21,7 +21,7 @@ final class Draft {
   final ReplicatDraft replicat;
   final ManagerDraft manager;
   final DdlDraft ddl;
-private final SourceCatalog catalog = new SourceCatalog();
+  private final SourceCatalog catalog = new SourceCatalog();
   final MappingDraft mapping = new MappingDraft();
   final PlanDraft plan = new PlanDraft();
   final List<TablePattern> excluded = new ArrayList<>();
@@ -50,9 +50,9 @@ private final SourceCatalog catalog = new SourceCatalog();
   /** A source table's name, which is in SOURCECATALOG's catalog unless it has its own. */
   TablePattern sourceTables(Cursor in) {
     int start = in.nextOffset();
-TablePattern name = tables(in);
-catalog.require(name.catalog() != null ? name.catalog() : toggles.catalog, in, start);
-return name.catalog() != null
+    TablePattern name = tables(in);
+    catalog.require(name.catalog() != null ? name.catalog() : toggles.catalog, in, start);
+    return name.catalog() != null
         ? name
         : new TablePattern(toggles.catalog, name.schema(), name.table());
   }
@@ -78,14 +78,14 @@ return name.catalog() != null
 
   void excludeSchema(Cursor in) {
     int start = in.nextOffset();
-in.hasMore();
- NamePattern first = TablePatterns.part(in);
- TablePattern schema = 
+    in.hasMore();
+    NamePattern first = TablePatterns.part(in);
+    TablePattern schema =
         in.accept('.')
             ? new TablePattern(first, TablePatterns.part(in), NamePattern.ANY)
             : new TablePattern(toggles.catalog, first, NamePattern.ANY);
-catalog.require(schema.catalog(), in, start);
-excluded.add(schema);
+    catalog.require(schema.catalog(), in, start);
+    excluded.add(schema);
   }
 
   void definitionsFile(Cursor in) {

@@ -46,7 +46,11 @@ final class LoginDraft {
     in.accept('=');
     if (name.equals("TZ") || name.equals("PGTZ")) {
       if (!Values.path(in, "a time zone").matches("(?i)(etc/)?(utc|gmt)0?")) {
-        throw in.error(start, "SETENV " + name + " is not supported: commit times and @DATENOW are always in UTC; remove it if UTC will do");
+        throw in.error(
+            start,
+            "SETENV "
+                + name
+                + " is not supported: commit times and @DATENOW are always in UTC; remove it if UTC will do");
       }
     }
     boolean matters = DATABASE_VARIABLES.contains(name) || name.equals(ADAPTER_VARIABLE);

@@ -1,12 +1,12 @@
 package io.strait.config.params;
 
-import java.util.Map;
 import static io.strait.config.params.FileKind.ANY;
 
 import io.strait.config.syntax.Characters;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Values;
 import java.util.List;
+import java.util.Map;
 
 /** GoldenGate's parameters that have no effect here, and those that are refused. */
 final class UnbuiltParameters {
@@ -54,9 +54,17 @@ final class UnbuiltParameters {
         ANY, "an update that changes nothing is harmless", "NOAPPLYNOOPUPDATES NOALLOWNOOPUPDATES");
     table.noEffect(ANY, "a transaction is never split", "MAXTRANSOPS+ SPLIT_TRANS_RECS+");
     String unicode = "files are UTF-8, trails hold Unicode, and commit times carry their zone";
-    String asDeclared = "text is read in the character set that its column has; correct that on the source, or remove this";
-    table.noEffect("SOURCECHARSET", ANY, unicode, refusing(Map.of("PASSTHRU", asDeclared, "OVERRIDE", asDeclared)));
-    table.noEffect(ANY, unicode, "CHARSET+ SESSIONCHARSET+ TRAILCHARSET+ TRAILCHARSETASCII"
+    String asDeclared =
+        "text is read in the character set that its column has; correct that on the source, or remove this";
+    table.noEffect(
+        "SOURCECHARSET",
+        ANY,
+        unicode,
+        refusing(Map.of("PASSTHRU", asDeclared, "OVERRIDE", asDeclared)));
+    table.noEffect(
+        ANY,
+        unicode,
+        "CHARSET+ SESSIONCHARSET+ TRAILCHARSET+ TRAILCHARSETASCII"
             + " TRAILCHARSETUNICODE SOURCETIMEZONE+ TRAILBYTEORDER+");
     table.noEffect(
         ANY,
@@ -84,16 +92,27 @@ final class UnbuiltParameters {
         "it concerns the packages of an Oracle source",
         (draft, in, start) -> {
           if (in.hasMore() && in.peekKeyword().equals("INCLUDE")) {
-            throw in.error(start, "PROCEDURE INCLUDE is not supported: the rows that a procedure changes in captured tables are replicated, and its calls are not" + REMOVE);
+            throw in.error(
+                start,
+                "PROCEDURE INCLUDE is not supported: the rows that a procedure changes in captured tables are replicated, and its calls are not"
+                    + REMOVE);
           }
           skipLine(in);
         });
     String checkpointed = "the checkpoint is always in the target's transaction";
-    table.noEffect(ANY, checkpointed, "CHECKPOINTTABLE+ RECOVERYOPTIONS+ RESTARTCOLLISIONS NORESTARTCOLLISIONS NOTRACETABLE");
-    table.noEffect("TRACETABLE", ANY, checkpointed,
+    table.noEffect(
+        ANY,
+        checkpointed,
+        "CHECKPOINTTABLE+ RECOVERYOPTIONS+ RESTARTCOLLISIONS NORESTARTCOLLISIONS NOTRACETABLE");
+    table.noEffect(
+        "TRACETABLE",
+        ANY,
+        checkpointed,
         (draft, in, start) -> {
           if (draft.identity.uses("EXTRACT")) {
-            throw in.error(start, "TRACETABLE is not supported in an extract: to leave out what replicats wrote, put IGNOREREPLICATES in its place");
+            throw in.error(
+                start,
+                "TRACETABLE is not supported in an extract: to leave out what replicats wrote, put IGNOREREPLICATES in its place");
           }
           UnusedArguments.skip(in);
         });
@@ -101,8 +120,16 @@ final class UnbuiltParameters {
 
   private static void running(Parameters table) {
     String automatic = "memory, batching and timing are automatic";
-    table.noEffect("THREADOPTIONS", ANY, automatic, refusing(Map.of("PROCESSTHREADS", "an extract takes the changes of every redo thread" + REMOVE)));
-    table.noEffect(ANY, automatic,
+    table.noEffect(
+        "THREADOPTIONS",
+        ANY,
+        automatic,
+        refusing(
+            Map.of(
+                "PROCESSTHREADS", "an extract takes the changes of every redo thread" + REMOVE)));
+    table.noEffect(
+        ANY,
+        automatic,
         "CACHEMGR+ BR+ BATCHSQL+ NOBATCHSQL MAXSQLSTATEMENTS+ CHECKPOINTSECS+ FLUSHSECS+"
             + " FLUSHCSECS+ EOFDELAY+ EOFDELAYCSECS+ CHECKMINUTES+ BOOTDELAYMINUTES+"
             + " STARTUPVALIDATIONDELAY+ STARTUPVALIDATIONDELAYCSECS+ TRANSMEMORY+"

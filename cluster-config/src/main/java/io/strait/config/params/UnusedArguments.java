@@ -1,8 +1,8 @@
 package io.strait.config.params;
 
-import java.util.Map;
 import io.strait.config.syntax.Characters;
 import io.strait.config.syntax.Cursor;
+import java.util.Map;
 import java.util.Set;
 
 /** Passes over the arguments of a parameter or an option that has no effect. */

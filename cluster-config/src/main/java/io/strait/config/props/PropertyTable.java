@@ -18,12 +18,23 @@ final class PropertyTable {
           noEffect(
               "gg.log* gg.report.* gg.stats.* javawriter.stats.* goldengate.log.* log.* log4j*",
               "see VIEW REPORT and STATS"),
-          refused("goldengate.userexit.timestamp", "times are always in UTC; remove it if UTC will do", "utc"),
+          refused(
+              "goldengate.userexit.timestamp",
+              "times are always in UTC; remove it if UTC will do",
+              "utc"),
           noEffect("javawriter.* jvm.* goldengate.* ggjava.*", "the handler runs inside the node"),
-          refused("gg.includeggtokens", "leave tokens out with the handler's includeTokens", "true"),
-          refused("gg.mdp.* gg.mdp", "a metadata provider would choose the columns and their types; choose them with COLMAP, and remove it"),
-          refused("gg.format.timestamp", "dates are written as ISO 8601 has them; for another form, use @DATE in a COLMAP"),
-refused("gg.aggregate.operations", "files and topics get every change, and an Iceberg table the net change anyway; remove it", "false"),
+          refused(
+              "gg.includeggtokens", "leave tokens out with the handler's includeTokens", "true"),
+          refused(
+              "gg.mdp.* gg.mdp",
+              "a metadata provider would choose the columns and their types; choose them with COLMAP, and remove it"),
+          refused(
+              "gg.format.timestamp",
+              "dates are written as ISO 8601 has them; for another form, use @DATE in a COLMAP"),
+          refused(
+              "gg.aggregate.operations",
+              "files and topics get every change, and an Iceberg table the net change anyway; remove it",
+              "false"),
           noEffect("gg.compressed.update", "updates carry the whole row"),
           noEffect(
               "gg.aggregate.* gg.operation.aggregator.* gg.validate.keyupdate gg.adapter.* gg.source",
@@ -65,9 +76,12 @@ refused("gg.aggregate.operations", "files and topics get every change, and an Ic
               format.oracleNumberScale format.maxPrecision
               """,
               "each column gets a type that holds its values exactly"),
-          refused("format.mapOracleNumbersAsStrings format.mapLargeNumbersAsStrings", "a number is written as text only where no type holds it exactly; use format.treatAllColumnsAsStrings, or remove it", "false"),
-refused("format.useLegacyFormat", "each format has one layout; remove it", "false"),
-refused("format.encoding", "text is written in UTF-8", "UTF-8", "UTF8"),
+          refused(
+              "format.mapOracleNumbersAsStrings format.mapLargeNumbersAsStrings",
+              "a number is written as text only where no type holds it exactly; use format.treatAllColumnsAsStrings, or remove it",
+              "false"),
+          refused("format.useLegacyFormat", "each format has one layout; remove it", "false"),
+          refused("format.encoding", "text is written in UTF-8", "UTF-8", "UTF8"),
           refused("format.prettyPrint", "each record is one line", "false"),
           refused("format.flatten", "use format=json_row", "false"),
           noEffect("format.flattenDelimiter", "nothing is flattened"),

@@ -24,7 +24,8 @@ class FunctionsPageTest {
                 .toList());
     assertThat(firstColumn("Refused"))
         .containsExactlyInAnyOrderElementsOf(
-            Stream.of(Builtin.REFUSED, EnvironmentKey.REFUSED, EnvironmentKey.REFUSED_KEYS).flatMap(refused -> refused.keySet().stream())
+            Stream.of(Builtin.REFUSED, EnvironmentKey.REFUSED, EnvironmentKey.REFUSED_KEYS)
+                .flatMap(refused -> refused.keySet().stream())
                 .toList());
   }
 

@@ -32,7 +32,8 @@ final class ImportNotes {
               + params.name()
               + ".prm, and not this file.");
     }
-    return Stream.of(login(Logins.of(params), file.connection(), logins), truncates(params))
+    return Stream.of(
+            login(Logins.of(params), file.connection(), logins), truncates(params), filters(params))
         .flatMap(Optional::stream)
         .map(note -> file.source().name() + ": " + note)
         .toList();
@@ -55,18 +56,20 @@ final class ImportNotes {
   /** GoldenGate passes a truncate on only where both ends say GETTRUNCATES. */
   private static Optional<String> truncates(Params params) {
     List<TablePattern> tables = List.of();
-    if (params instanceof ExtractParams extract && !extract.readsTables()) {
+    if (params instanceof ExtractParams extract) {
       tables =
-          extract.outputs().stream()
-              .filter(output -> output.kind() != ExtractParams.OutputKind.TASK)
-              .flatMap(output -> output.tables().stream())
+          logRules(extract)
               .filter(rule -> rule.truncates() == Truncates.DEFAULT)
               .map(TableRule::source)
               .toList();
     } else if (params instanceof ReplicatParams replicat && !replicat.run().special()) {
       tables =
           replicat.maps().stream()
-              .filter(rule -> rule.truncates() == Truncates.DEFAULT && rule.mirrorsRows())
+              .filter(
+                  rule ->
+                      rule.truncates() == Truncates.DEFAULT
+                          && !rule.keepsHistory()
+                          && !rule.shaping().keepsRows())
               .map(MapRule::source)
               .toList();
     }
@@ -79,10 +82,34 @@ final class ImportNotes {
                 + ", where GoldenGate ignored it; IGNORETRUNCATES keeps that.");
   }
 
+  private static Optional<String> filters(Params params) {
+    Stream<TablePattern> sources = Stream.empty();
+    if (params instanceof ExtractParams extract) {
+      sources = logRules(extract).filter(rule -> rule.shaping().movesRows()).map(TableRule::source);
+    } else if (params instanceof ReplicatParams replicat && !replicat.run().special()) {
+      sources =
+          replicat.maps().stream().filter(rule -> rule.shaping().movesRows()).map(MapRule::source);
+    }
+    return Optional.of(sources.distinct().toList())
+        .filter(tables -> !tables.isEmpty())
+        .map(
+            tables ->
+                "an update that takes a row out of the filter of "
+                    + Words.some(tables, "source")
+                    + " deletes it, and one that brings a row in inserts it, where GoldenGate did neither; KEEPFILTEREDROWS keeps that.");
+  }
+
+  /** The TABLE statements that take changes from a log or a trail. */
+  private static Stream<TableRule> logRules(ExtractParams extract) {
+    return extract.outputs().stream()
+        .filter(output -> !extract.readsTables() && output.kind() != ExtractParams.OutputKind.TASK)
+        .flatMap(output -> output.tables().stream());
+  }
+
   private static String fate(Params params) {
     if (params instanceof ReplicatParams replicat) {
       return replicat.handler() == null
-          ? " is applied to a target that mirrors it"
+          ? " deletes that source's rows on the target"
           : " reaches the handler";
     }
     return " is captured";

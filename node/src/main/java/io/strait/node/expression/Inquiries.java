@@ -45,7 +45,6 @@ final class Inquiries {
       case HOST -> host(scope);
       case OS_USER -> text(System.getProperty("user.name"));
       case OS_PROCESS -> Evaluator.constant(Value.of(ProcessHandle.current().pid()));
-      
     };
   }
 

@@ -34,7 +34,6 @@ final class OpenTransactions implements AutoCloseable {
     /** A captured table that it has changed. */
     @Nullable CapturedTable changed;
 
-
     private long bytes;
     private @Nullable Fault trouble;
     private long troubleFrom = Long.MAX_VALUE;

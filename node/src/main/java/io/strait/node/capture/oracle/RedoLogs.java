@@ -92,7 +92,9 @@ final class RedoLogs {
                 .formatted(table.name(), scn));
       }
     }
-    notes.accept("Mining begins with redo sequence %s. It must reach back to the start of every transaction that was open at SCN %s.".formatted(oldest.sequence(), scn));
+    notes.accept(
+        "Mining begins with redo sequence %s. It must reach back to the start of every transaction that was open at SCN %s."
+            .formatted(oldest.sequence(), scn));
     return new Position(scn, Long.toString(oldest.firstScn()));
   }
 

@@ -48,8 +48,8 @@ final class RedoTap extends Tap {
   private final Lobs lobs;
   private final boolean readsLobs;
   private final boolean beganInThePast;
-private long rowsSeen;
-private long lastCommit;
+  private long rowsSeen;
+  private long lastCommit;
 
   RedoTap(
       List<CapturedTable> tables,
@@ -172,7 +172,11 @@ private long lastCommit;
      */
     private void requireWhole(OpenTransactions.Open ended, long scn) {
       CapturedTable changed = ended.changed;
-      if (beganInThePast && !ended.begun && changed != null && scn >= Math.max(resumeAt, changed.since()) && scn > lastCommit) {
+      if (beganInThePast
+          && !ended.begun
+          && changed != null
+          && scn >= Math.max(resumeAt, changed.since())
+          && scn > lastCommit) {
         throw new Fault(
             Code.SOURCE_LOG_PURGED,
             "The transaction with XID %s changed %s and committed at SCN %s, but it began before the oldest redo that was mined, so its earlier changes are missing."
@@ -207,7 +211,7 @@ private long lastCommit;
       replace("SEG_OWNER", changed.name().schema());
       replace("TABLE_NAME", changed.name().name());
       table = changed;
- open.changed = changed.name().equals(marker) ? open.changed : changed;
+      open.changed = changed.name().equals(marker) ? open.changed : changed;
       if (operation == LOB_LOCATOR) {
         lobs.writtenInPieces(transaction, scn);
       }

@@ -379,7 +379,8 @@ class OracleCaptureTest {
     server.begin().on(item, insert(3)).commit();
 
     capture.begin(new Begin.AtEvent(sequence, 0));
-    assertThat(capture.abend()).contains("SOURCE_LOG_PURGED", "earlier changes are missing", "SCN " + (commit + 1));
+    assertThat(capture.abend())
+        .contains("SOURCE_LOG_PURGED", "earlier changes are missing", "SCN " + (commit + 1));
     capture.begin(new Begin.AtCsn(commit + 1));
     assertThat(capture.read()).containsExactly(inserted(3));
   }
