@@ -7,6 +7,7 @@ import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -101,6 +102,11 @@ public interface SourceDatabase extends AutoCloseable {
 
   /** How much log the capture makes the database keep. */
   long retainedBytes(String capture);
+
+  /** Says so, with the remedy, if any login can tag its transactions as a replicat does. */
+  default Optional<String> tagWarning() {
+    return Optional.empty();
+  }
 
   @Override
   void close();

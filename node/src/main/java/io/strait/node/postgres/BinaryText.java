@@ -1,7 +1,5 @@
 package io.strait.node.postgres;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.RowBuilder;
 import java.math.BigDecimal;
@@ -9,10 +7,8 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** Turns binary values into the text that the server gives under a {@link Session}'s settings. */
 public final class BinaryText {
@@ -26,29 +22,28 @@ public final class BinaryText {
         field < row.end();
         field = row.next(field), column++) {
       int length = row.lengthAt(field);
-      String value =
-          length < 0
-              ? null
-              : textOf(
-                  types.get(column), ByteBuffer.wrap(row.data(), field + Integer.BYTES, length));
-      if (value == null) {
+      BinaryType type = types.get(column);
+      int at = field + Integer.BYTES;
+      if (length < 0) {
         text.copy(row, field);
       } else {
-        text.text(value);
+        // The types whose values can be large go straight into the row.
+        switch (type) {
+          case TEXT, VARCHAR, BPCHAR, JSON, ANYENUM -> text.copy(row, field);
+          case JSONB -> text.value(row.data(), at + 1, length - 1);
+          case BYTEA -> text.hex(row.data(), at, length);
+          default -> text.text(textOf(type, ByteBuffer.wrap(row.data(), at, length)));
+        }
       }
     }
     return text.build();
   }
 
-  /** Null where the bytes are the text already. */
-  @SuppressWarnings("ByteBufferBackingArray") // it wraps the whole of the row's array
-  private static @Nullable String textOf(BinaryType type, ByteBuffer value) {
+  private static String textOf(BinaryType type, ByteBuffer value) {
     return switch (type) {
-      case TEXT, VARCHAR, BPCHAR, JSON, ANYENUM -> null;
-      case JSONB -> UTF_8.decode(value.position(value.position() + 1)).toString();
+      case TEXT, VARCHAR, BPCHAR, JSON, ANYENUM, JSONB, BYTEA ->
+          throw new IllegalArgumentException(type.name());
       case BOOL -> value.get() == 0 ? "f" : "t";
-      case BYTEA ->
-          "\\x" + HexFormat.of().formatHex(value.array(), value.position(), value.limit());
       case INT2 -> Short.toString(value.getShort());
       case INT4 -> Integer.toString(value.getInt());
       case INT8 -> Long.toString(value.getLong());

@@ -119,12 +119,7 @@ public final class Session implements AutoCloseable, LinkWatch.Link {
 
   /** Names this database of this running server. A copy of it, made by any means, has another. */
   public String instance() {
-    return call(
-        open ->
-            Sql.text(
-                open,
-                "select concat_ws('/', extract(epoch from pg_postmaster_start_time()), oid)"
-                    + " from pg_database where datname = current_database()"));
+    return call(open -> Sql.text(open, CatalogSql.INSTANCE));
   }
 
   /**

@@ -48,6 +48,9 @@ final class Extract extends ProcessActor {
       } else {
         params.excludedUsers().forEach(user -> checkExcluded(user, access, attempt.run()));
       }
+      if (!params.origins().tagged() || !params.origins().excludedTags().isEmpty()) {
+        source.tagWarning().ifPresent(attempt.run()::note);
+      }
       // First, so that an earlier owner has nothing more to add to the trails once they are opened.
       source.fence();
       try (Outputs outputs = new Outputs(params, attempt, services, asParent(), () -> false)) {

@@ -1,5 +1,6 @@
 package io.strait.node.schema;
 
+import io.strait.node.postgres.CatalogSql;
 import io.strait.node.postgres.PostgresTypes;
 import io.strait.node.postgres.Quote;
 import io.strait.node.postgres.TypeCatalog;
@@ -20,8 +21,9 @@ import java.util.Set;
 public final class PostgresShapes {
   private static final String COLUMNS =
       """
-      select attname, atttypid::int4, atttypmod, attnotnull, attgenerated <> '' from pg_attribute
-      where attrelid = ?::regclass and attnum > 0 and not attisdropped order by attnum""";
+      select attname, atttypid::int4, atttypmod, %s, attgenerated <> '' from pg_attribute a
+      where attrelid = ?::regclass and attnum > 0 and not attisdropped order by attnum"""
+          .formatted(CatalogSql.IS_NOT_NULL);
 
   /** Two rows can share a deferrable key for a moment, so elsewhere it is a plain index. */
   private static final String INDEXES =

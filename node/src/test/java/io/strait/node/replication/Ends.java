@@ -29,14 +29,44 @@ final class Ends implements AfterEachCallback {
       TestCluster.builder().javaOptions("-Dstrait.load.sessions=2").start();
 
   private final List<TestDatabase> databases = new ArrayList<>();
-  final TestDatabase source = database("");
-  final TestDatabase target = database("");
-  final String name = source.name();
-  final String extract = name + "_ext";
-  final String replicat = name + "_rep";
+  private final TestPostgres server;
+  final TestDatabase source;
+  final TestDatabase target;
+  final String name;
+  final String extract;
+  final String replicat;
+
+  Ends() {
+    this(SERVER);
+  }
+
+  Ends(TestPostgres server) {
+    this.server = server;
+    source = database("");
+    target = database("");
+    name = source.name();
+    extract = name + "_ext";
+    replicat = name + "_rep";
+  }
+
+  /**
+   * Gives both databases to a new login that has the documented rights and is no superuser. Its
+   * name is also its password.
+   */
+  String owner() {
+    String login = name + "_owner";
+    source.execute("create role %1$s login replication password '%1$s'".formatted(login));
+    databases.forEach(
+        each -> source.execute("alter database " + each.name() + " owner to " + login));
+    return login;
+  }
+
+  TestCli.Outcome replicateAs(String login, String tables) {
+    return replicate(source.url(login, login), target.url(login, login), tables, new String[0]);
+  }
 
   TestDatabase database(String options) {
-    databases.add(SERVER.newDatabase(options));
+    databases.add(server.newDatabase(options));
     return databases.get(databases.size() - 1);
   }
 

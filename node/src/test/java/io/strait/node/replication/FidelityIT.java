@@ -43,16 +43,11 @@ class FidelityIT {
 
   @TestFactory
   Stream<DynamicTest> withLoginsThatAreNoSuperusers() {
-    String login = ends.name + "_owner";
-    ends.source.execute("create role " + login + " login replication password 'owner'");
-    Stream.of(ends.source, ends.target)
-        .forEach(end -> end.execute("alter database " + end.name() + " owner to " + login));
+    String login = ends.owner();
     return play(
         TableShapes.PLAIN,
         "set role " + login + ";",
-        () ->
-            ends.replicateBetween(ends.source.url(login, "owner"), ends.target.url(login, "owner"))
-                .succeeded());
+        () -> ends.replicateAs(login, "*.*").succeeded());
   }
 
   @Test

@@ -78,6 +78,27 @@ class SourceIT {
   }
 
   @Test
+  void aHypertableIsRefusedSinceItsRowsAreElsewhere() {
+    ends.source.execute(
+        """
+        create table readings (n int); create schema _timescaledb_internal;
+        create table _timescaledb_internal._hyper_1_1_chunk () inherits (readings)""");
+
+    assertThat(ends.replicate("public.*").failed()).contains("public.readings", "hypertable");
+    ends.source.execute("drop schema _timescaledb_internal cascade");
+    ends.replicate();
+  }
+
+  @Test
+  void anExtractThatLeavesOutTagsSaysWhoCanSetThem() {
+    ends.both("create table t (n int)");
+    ends.startClassic("IGNOREREPLICATES\nTABLE public.t;", "MAP public.t, TARGET public.t;");
+    ends.catchUp();
+
+    assertThat(ends.report(ends.extract)).contains("Any login can tag", "REVOKE EXECUTE");
+  }
+
+  @Test
   void aTableRenamedOutOfTheSelectionStopsTheExtract() {
     ends.both("create table t (n int)");
     ends.startClassic("TABLE public.t;", "MAP public.t, TARGET public.t;");
@@ -94,6 +115,20 @@ class SourceIT {
     ends.run("start @_rep");
     ends.catchUp();
     assertThat(ends.target.rows("table t")).containsExactly("1", "2");
+  }
+
+  @Test
+  void namingOneRenamedTableDoesNotReleaseAnother() {
+    ends.both("create table t (n int); create table v (n int)");
+    ends.startClassic("TABLE public.t;\nTABLE public.v;", "MAP public.*, TARGET public.*;");
+    ends.run("stop @_*");
+    ends.source.execute("alter table t rename to u; alter table v rename to w");
+
+    ends.extractParams("TABLE public.u;");
+    ends.run("start @_ext");
+    ends.source.execute("insert into w values (1)");
+
+    assertThat(ends.abendOf(ends.extract)).contains("public.w", "TABLE");
   }
 
   @Test

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -19,14 +20,21 @@ public final class TestPostgres implements AutoCloseable {
   static final String USER = "strait";
 
   private static final Path SCRIPT = Programs.inCheckout("scripts/postgres");
+
+  /** Of all servers, since tests name their processes after their databases. */
+  private static final AtomicInteger DATABASES = new AtomicInteger();
+
   private static TestPostgres shared;
+  private static TestPostgres newest;
 
   private final String password = UUID.randomUUID().toString();
-  private final AtomicInteger databases = new AtomicInteger();
   private final int port = Ports.free();
   private final Path data;
 
-  private TestPostgres(Path data) {
+  private final Map<String, String> programs;
+
+  private TestPostgres(Path data, Map<String, String> programs) {
+    this.programs = programs;
     this.data = data;
   }
 
@@ -38,14 +46,27 @@ public final class TestPostgres implements AutoCloseable {
     return shared;
   }
 
+  /** The same for the newest PostgreSQL, which is fetched if it is missing. It demands TLS. */
+  public static synchronized TestPostgres newest() {
+    if (newest == null) {
+      newest = start(Map.of("STRAIT_PG_BIN", Programs.newestServer("postgres")), true);
+    }
+    return newest;
+  }
+
   /**
    * Starts a private server. It is closed at the JVM's exit, if not before.
    *
    * @param settings lines of postgresql.conf, such as {@code wal_level = replica}
    */
   public static TestPostgres start(String... settings) {
+    return start(Map.of(), false, settings);
+  }
+
+  private static TestPostgres start(Map<String, String> programs, boolean tls, String... settings) {
     try {
-      TestPostgres server = new TestPostgres(Files.createTempDirectory("strait-postgres-"));
+      TestPostgres server =
+          new TestPostgres(Files.createTempDirectory("strait-postgres-"), programs);
       Runtime.getRuntime().addShutdownHook(new Thread(server::close));
       server.script("create", server.data.toString(), Integer.toString(server.port));
       // Tests kill processes, never the machine, so nothing needs to reach the disk.
@@ -53,11 +74,35 @@ public final class TestPostgres implements AutoCloseable {
           server.data.resolve("postgresql.conf"),
           "fsync = off\n" + String.join("\n", settings) + "\n",
           StandardOpenOption.APPEND);
+      if (tls) {
+        server.demandTls();
+      }
       server.script("start", server.data.toString());
       return server;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private void demandTls() throws IOException {
+    Path key = data.resolve("server.key");
+    Programs.run(
+        "openssl",
+        "req",
+        "-x509",
+        "-newkey",
+        "rsa:2048",
+        "-nodes",
+        "-subj",
+        "/CN=localhost",
+        "-keyout",
+        key.toString(),
+        "-out",
+        data.resolve("server.crt").toString());
+    Files.setOwner(key, Files.getOwner(data));
+    Files.setPosixFilePermissions(key, PosixFilePermissions.fromString("rw-------"));
+    Files.writeString(data.resolve("postgresql.conf"), "ssl = on\n", StandardOpenOption.APPEND);
+    Files.writeString(data.resolve("pg_hba.conf"), "hostssl all all 127.0.0.1/32 scram-sha-256\n");
   }
 
   public int port() {
@@ -78,7 +123,7 @@ public final class TestPostgres implements AutoCloseable {
    * @param options what follows the name in CREATE DATABASE
    */
   public TestDatabase newDatabase(String options) {
-    String name = "test_" + databases.incrementAndGet();
+    String name = "test_" + DATABASES.incrementAndGet();
     maintenance().execute("CREATE DATABASE " + name + " " + options);
     return new TestDatabase(this, name);
   }
@@ -130,6 +175,7 @@ public final class TestPostgres implements AutoCloseable {
     builder.command().addAll(List.of(arguments));
     Map<String, String> environment = builder.environment();
     environment.keySet().removeIf(name -> name.startsWith("PG"));
+    environment.putAll(programs);
     environment.put("PGHOST", "127.0.0.1");
     environment.put("PGPORT", Integer.toString(port));
     environment.put("PGUSER", USER);

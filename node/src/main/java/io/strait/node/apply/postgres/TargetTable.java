@@ -175,11 +175,13 @@ record TargetTable(
           cross join generate_series(0, i.indnkeyatts - 1) place
           join pg_attribute a on a.attrelid = i.indrelid and a.attnum = i.indkey[place]
           join pg_opclass c on c.oid = i.indclass[place]
-          join pg_amop m on m.amopfamily = c.opcfamily and m.amopstrategy = 3
+          join pg_amop m on m.amopfamily = c.opcfamily
                         and m.amoplefttype = c.opcintype and m.amoprighttype = c.opcintype
           join pg_operator o on o.oid = m.amopopr
         where i.indrelid = ?::regclass and i.indisunique and i.indimmediate and i.indisvalid
           and i.indpred is null and i.indexprs is null
+          -- A key WITHOUT OVERLAPS is a GiST index, whose strategy 3 is the overlap of ranges.
+          and case when i.indisexclusion then o.oprname = '=' else m.amopstrategy = 3 end
         group by i.indexrelid, i.indisprimary
         order by i.indisprimary desc, i.indexrelid""",
         row -> {

@@ -3,6 +3,7 @@ package io.strait.node.capture.postgres;
 import io.strait.node.database.RowLimit;
 import io.strait.node.postgres.CopyData;
 import io.strait.node.postgres.CopyText;
+import io.strait.node.run.RowTurn;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
 import java.io.IOException;
@@ -32,6 +33,15 @@ final class CopyRows {
   /** The subject is what follows COPY: a table with its columns, or a query. */
   void read(TableDefinition table, String subject, Consumer<List<Row>> chunks)
       throws SQLException, IOException {
+    try (RowTurn turn = new RowTurn()) {
+      read(table, subject, chunks, turn);
+    } finally {
+      dropLargeBuffer();
+    }
+  }
+
+  private void read(TableDefinition table, String subject, Consumer<List<Row>> chunks, RowTurn turn)
+      throws SQLException, IOException {
     boolean binary = table.encoding() == TableDefinition.Encoding.BINARY;
     CopyOut copy =
         connection
@@ -49,9 +59,11 @@ final class CopyRows {
       } else if (length < 0) {
         break;
       }
-      if (length > buffer.length - used || chunk.size() == MOST_ROWS) {
+      if (buffer.length > CHUNK_BYTES
+          || length > buffer.length - used
+          || chunk.size() == MOST_ROWS) {
         pass(chunks);
-        makeRoom(length, table);
+        makeRoom(length, table, turn);
         used = 0;
       }
       if (fromDriver == null) {
@@ -82,12 +94,21 @@ final class CopyRows {
     }
   }
 
-  private void makeRoom(int length, TableDefinition table) {
+  private void makeRoom(int length, TableDefinition table, RowTurn turn) {
     if (length > RowLimit.BYTES) {
       throw RowLimit.exceededBy(table.name().toString());
     }
+    dropLargeBuffer();
+    turn.release();
+    turn.take(length);
     if (buffer.length != Math.max(length, CHUNK_BYTES)) {
       buffer = new byte[Math.max(length, CHUNK_BYTES)];
+    }
+  }
+
+  private void dropLargeBuffer() {
+    if (buffer.length > CHUNK_BYTES) {
+      buffer = new byte[0];
     }
   }
 }

@@ -7,9 +7,11 @@ import com.google.gson.Gson;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.node.capture.Selection;
+import io.strait.node.postgres.CatalogSql;
 import io.strait.node.postgres.PostgresErrors;
 import io.strait.node.postgres.Quote;
 import io.strait.node.postgres.Session;
+import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.OwnSchema;
 import io.strait.persistence.sql.Sql;
 import java.io.IOException;
@@ -21,6 +23,7 @@ import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /**
  * The event triggers of a capture, which {@code watch.sql} defines. In the application's own
@@ -31,11 +34,26 @@ import java.util.Locale;
 final class DdlWatch {
   static final String SCHEMA = "strait";
 
+  /** Of {@code watch.sql}, kept as the comment of its last function. Release 0.1.0 wrote none. */
+  private static final int VERSION = 2;
+
+  private static final List<String> HELPER_FUNCTIONS =
+      List.of(
+          "guard", "live", "full", "get", "forget", "lineage", "wants", "has", "whole", "base",
+          "facts", "family", "tell", "users", "held", "stale", "protect");
+
   /**
    * A pattern of the selection, as regular expressions. {@code like} is a cheap first test of the
    * name.
    */
   private record Wanted(boolean includes, String schema, String name, String like) {}
+
+  private static final String COPY_PATTERNS =
+      """
+      do $$ begin
+        execute format('comment on table $ledger is %L', (select told from $ledger where kind = 'wanted'));
+      end $$;
+      """;
 
   private final Session session;
   private final String name;
@@ -50,12 +68,6 @@ final class DdlWatch {
 
   /** Returns false if the login may not make event triggers. */
   boolean install() {
-    String script =
-        script()
-            .replace("$identity", SourceCatalog.HAS_IDENTITY)
-            .replace("$ledger", ledger)
-            .replace("$publication", name)
-            .replace("$name", Quote.literal(name));
     return session.transact(
         open -> {
           if (!Sql.holds(open, "select current_setting('is_superuser')::boolean")
@@ -63,9 +75,53 @@ final class DdlWatch {
             return false;
           }
           OwnSchema.create(open);
-          Sql.execute(open, "set local check_function_bodies = off;\n" + script);
+          Sql.execute(open, script("ledger.sql"));
+          defineFunctions(open);
+          Sql.execute(open, script("access.sql") + script("triggers.sql"));
           return true;
         });
+  }
+
+  /** Replaces what an earlier release installed. The descriptions stay. */
+  void upgrade(PoliteDdl ddl) {
+    if (session.call(this::isOutdated)) {
+      session.transact(
+          open -> {
+            OwnSchema.create(open);
+            if (isOutdated(open)) {
+              defineFunctions(open);
+            }
+            return true;
+          });
+    }
+    String secured = "select relrowsecurity from pg_class where oid = to_regclass(?)";
+    if (session.call(open -> Sql.holds(open, secured, ledger))) {
+      // A running backup holds the ledger, and capture does not depend on this step.
+      String statements =
+          "lock table "
+              + ledger
+              + " in share update exclusive mode; set local lock_timeout = '100ms';\n"
+              + script("access.sql");
+      PoliteDdl.unlessBusy(() -> ddl.run(new TableName(SCHEMA, name), statements));
+    }
+  }
+
+  private boolean isOutdated(Connection open) throws SQLException {
+    return Sql.holds(
+        open,
+        "select coalesce(substring(obj_description(evtfoid, 'pg_proc') from '\\d{1,9}$')::int, 1) < ?"
+            + " from pg_event_trigger where evtname = ?",
+        VERSION,
+        name);
+  }
+
+  private void defineFunctions(Connection open) throws SQLException {
+    Sql.execute(
+        open,
+        "set local check_function_bodies = off;\n"
+            + script("watch.sql").replace("$instance_then", Quote.literal(session.instance()))
+            + COPY_PATTERNS.replace("$ledger", ledger)
+            + "comment on function %s() is 'Strait, version %s'".formatted(ledger, VERSION));
   }
 
   /** Hosted servers give that right to a role of their own. */
@@ -82,9 +138,17 @@ final class DdlWatch {
     }
   }
 
-  private static String script() {
-    try (InputStream in = requireNonNull(DdlWatch.class.getResourceAsStream("watch.sql"))) {
-      return new String(in.readAllBytes(), UTF_8);
+  private String script(String file) {
+    try (InputStream in = requireNonNull(DdlWatch.class.getResourceAsStream(file))) {
+      return new String(in.readAllBytes(), UTF_8)
+          .replace("$identity", CatalogSql.HAS_IDENTITY)
+          .replace("$virtual", CatalogSql.HAS_VIRTUAL_COLUMN)
+          .replace("$not_null", CatalogSql.IS_NOT_NULL)
+          .replace("$lacks_generated", CatalogSql.LACKS_GENERATED_COLUMNS)
+          .replace("$instance_now", CatalogSql.INSTANCE)
+          .replace("$ledger", ledger)
+          .replace("$publication", name)
+          .replace("$name", Quote.literal(name));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -93,6 +157,36 @@ final class DdlWatch {
   boolean isInstalled() {
     return session.call(
         open -> Sql.holds(open, "select true from pg_event_trigger where evtname = ?", name));
+  }
+
+  /** Some managed services do not fire a trigger of their customer's for their own roles' DDL. */
+  boolean mayBeSkipped() {
+    return session.call(
+        open ->
+            Sql.holds(
+                open,
+                "select not rolsuper from pg_event_trigger join pg_roles r on r.oid = evtowner"
+                    + " where evtname = ?",
+                name));
+  }
+
+  /** An expression that changes whenever table {@code c} is described. */
+  String descriptionVersion() {
+    return "(select l.xmin::text::int8 from "
+        + ledger
+        + " l where kind = 'table' and l.id = c.oid)";
+  }
+
+  /** Has {@link #catchUp} describe a change for which no trigger fired. */
+  void describeLater(Connection open, long table, boolean rewritten) throws SQLException {
+    Sql.update(
+        open,
+        "insert into "
+            + ledger
+            + " (kind, id, turn, told) select kind, ?::int8::oid, txid_current(), '-1'"
+            + " from unnest(?::text[]) kind on conflict do nothing",
+        table,
+        rewritten ? new String[] {"late", "rewrite"} : new String[] {"late"});
   }
 
   /** Statements that set which new tables to capture, and note how the captured ones stand. */
@@ -104,9 +198,11 @@ final class DdlWatch {
         delete from $ledger where kind = 'wanted';
         delete from $ledger where kind = 'table' and not $ledger_has(id) and not $ledger_wants(id);
         insert into $ledger (kind, id, told) values ('wanted', 0, $patterns);
+        $copy
         select $ledger_tell(oid, true) from pg_class c
         where relkind in ('r', 'p') and oid >= 16384 and oid <> '$ledger'::regclass
           and not exists (select from $ledger where kind = 'table' and id = c.oid)"""
+        .replace("$copy", COPY_PATTERNS)
         .replace("$ledger", ledger)
         .replace("$patterns", Quote.literal(new Gson().toJson(patterns)));
   }
@@ -122,24 +218,32 @@ final class DdlWatch {
 
   /**
    * Describes what could not be in its own statement. An added column's first value may be gone.
+   * Returns false if a lock was in the way.
    */
-  void catchUp() {
+  boolean catchUp() {
     try {
       Sql.execute(
           session.connection(),
           """
           do $$ declare subject oid; begin
-            for subject in delete from $ledger where kind = 'late' returning id loop
+            for subject in
+              with late as (delete from $ledger where kind = 'late' returning id)
+              select id from (table late union select id from $ledger
+                              where kind = 'table' and parent in (table late)) family
+              order by jsonb_array_length($ledger_lineage(id)) nulls first, id
+            loop
               insert into $ledger (kind, id, told) values ('rewrite', subject, 1) on conflict do nothing;
               perform $ledger_tell(subject, false);
             end loop;
           end $$"""
               .replace("$ledger", ledger));
+      return true;
     } catch (SQLException e) {
       // A lock that is held now is asked for again at the next turn.
       if (!PostgresErrors.state(e).equals("55P03")) {
         throw session.fault(e);
       }
+      return false;
     }
   }
 
@@ -166,11 +270,14 @@ final class DdlWatch {
         open -> {
           Sql.execute(
               open,
-              ("drop event trigger "
-                      + name
-                      + "; drop table if exists $;"
-                      + " drop function if exists $, $_tell, $_family, $_facts, $_base, $_has, $_whole, $_wants, $_lineage")
-                  .replace("$", ledger));
+              "drop event trigger %s; drop table if exists %s; drop function if exists %s%s"
+                  .formatted(
+                      name,
+                      ledger,
+                      ledger,
+                      HELPER_FUNCTIONS.stream()
+                          .map(helper -> ", " + ledger + "_" + helper)
+                          .collect(Collectors.joining())));
           OwnSchema.dropIfEmpty(open);
           return true;
         });

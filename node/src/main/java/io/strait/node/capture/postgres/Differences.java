@@ -118,6 +118,7 @@ final class Differences {
     boolean returns = now.wanted() && !was.wanted() && !was.lineage().equals(now.lineage());
     if (returns
         || TypeDifferences.changeValues(found)
+        || found.stream().anyMatch(each -> each instanceof Alteration.Generate g && g.replaces())
         || (told.hasRows() && changesValues(told.rewrites()))) {
       found.add(new Alteration.Rewritten());
     }
@@ -180,13 +181,23 @@ final class Differences {
     }
   }
 
-  /** A rename changes how a formula is printed too, but rewrites nothing. */
+  /**
+   * A rename changes how a formula is printed too. It rewrites nothing, but neither does a virtual
+   * column's new formula.
+   */
   private void formulas(boolean rewritten) {
+    boolean renamed =
+        found.stream()
+            .anyMatch(
+                each ->
+                    each instanceof Alteration.RenameColumn
+                        || each instanceof Alteration.RenameLabel
+                        || each instanceof Alteration.OfAttribute);
     for (TableFacts.Attribute column : now.columns()) {
       TableFacts.Attribute old = was.column(column.number()).orElse(null);
       if (column.formula() != null
           && (old == null
-              || (rewritten
+              || ((rewritten || (column.virtual() && !renamed))
                   && old.declared() == column.declared()
                   && !column.formula().equals(old.formula())))) {
         found.add(now.generation(column, old != null));

@@ -11,8 +11,10 @@ import io.strait.persistence.sql.Sql;
  * other changes, so a position also names the server, its timeline, and the last commit read.
  *
  * @param lastCommit where that commit begins; 0 before the first
+ * @param publication its number; 0 in a position that release 0.1.0 stored
  */
-record LogHistory(String systemId, int timeline, long lastCommit, long lastCommitMicros) {
+record LogHistory(
+    String systemId, int timeline, long lastCommit, long lastCommitMicros, long publication) {
   /** What a replication session's server says of itself. */
   record Server(String systemId, int timeline, long flushed) {
     static Server of(Session replication) {
@@ -32,15 +34,28 @@ record LogHistory(String systemId, int timeline, long lastCommit, long lastCommi
   static LogHistory of(Position position) {
     String[] parts = position.detail().split(" ", -1);
     return new LogHistory(
-        parts[0], Integer.parseInt(parts[1]), Long.parseLong(parts[2]), Long.parseLong(parts[3]));
+        parts[0],
+        Integer.parseInt(parts[1]),
+        Long.parseLong(parts[2]),
+        Long.parseLong(parts[3]),
+        parts.length > 4 ? Long.parseLong(parts[4]) : 0);
   }
 
   Position at(long csn) {
-    return new Position(csn, systemId + " " + timeline + " " + lastCommit + " " + lastCommitMicros);
+    return new Position(
+        csn,
+        systemId + " " + timeline + " " + lastCommit + " " + lastCommitMicros + " " + publication);
   }
 
   LogHistory after(long commit, long commitMicros) {
-    return new LogHistory(systemId, timeline, commit, commitMicros);
+    return new LogHistory(systemId, timeline, commit, commitMicros, publication);
+  }
+
+  /** This history if it was read through that publication. */
+  LogHistory through(Publication present) {
+    long id = publication != 0 ? publication : present.id();
+    present.checkIs(id);
+    return new LogHistory(systemId, timeline, lastCommit, lastCommitMicros, id);
   }
 
   /** This history as the server continues it. Fails unless its log includes the position. */
@@ -63,7 +78,7 @@ record LogHistory(String systemId, int timeline, long lastCommit, long lastCommi
               + ": it was restored to an earlier state.",
           position);
     }
-    return new LogHistory(systemId, server.timeline(), lastCommit, lastCommitMicros);
+    return new LogHistory(systemId, server.timeline(), lastCommit, lastCommitMicros, publication);
   }
 
   static Fault changed(String what, Position position) {

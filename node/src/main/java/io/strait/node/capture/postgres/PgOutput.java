@@ -36,6 +36,9 @@ final class PgOutput {
     /** What a row of the ledger tells, if anything. */
     Optional<Entry> told(String json);
 
+    /** What a {@link CatalogPoll} has announced with the message at this place in the log. */
+    List<Entry> announcedAt(long place);
+
     /** The table as it is now, unless it has been dropped. */
     Optional<TableDefinition> current(long id);
 
@@ -104,7 +107,7 @@ final class PgOutput {
       }
       case 'R' -> relation(in);
       case 'T' -> send(truncate(in), listener);
-      case 'M' -> message(in).ifPresent(entry -> send(entry, listener));
+      case 'M' -> message(in).forEach(entry -> send(entry, listener));
       case 'Y' -> type(in);
       case 'O' -> {
         // A replication origin is no tag.
@@ -254,9 +257,9 @@ final class PgOutput {
     return new Entry.Truncate(truncated, catalog.wholeAncestors(truncated));
   }
 
-  private Optional<Entry> message(ByteBuffer in) {
+  private List<Entry> message(ByteBuffer in) {
     boolean transactional = in.get() == 1;
-    in.getLong();
+    long place = in.getLong();
     String prefix = text(in);
     int length = in.getInt();
     String content = new String(in.array(), in.position(), Math.min(length, 100), UTF_8);
@@ -265,13 +268,16 @@ final class PgOutput {
           new Entry.Begin(unsent.csn(), unsent.commitMicros(), unsent.transactionId(), content);
     }
     if (!transactional || !prefix.equals(capture)) {
-      return Optional.empty();
+      return List.of();
+    }
+    if (content.equals(CatalogPoll.CHANGED)) {
+      return catalog.announcedAt(place).stream().map(this::withLineageNoted).toList();
     }
 
     // Any login can send a message, so it is believed only where there is no ledger.
     return content.startsWith(Publication.JOINED) && !catalog.hasLedger()
-        ? joined(content)
-        : Optional.of(new Entry.Barrier(content));
+        ? joined(content).stream().toList()
+        : List.of(new Entry.Barrier(content));
   }
 
   private Optional<Entry> joined(String announcement) {

@@ -38,6 +38,19 @@ final class PoliteDdl {
             + " replica identity full");
   }
 
+  /** Returns false if a table stayed busy. */
+  static boolean unlessBusy(Runnable ddl) {
+    try {
+      ddl.run();
+      return true;
+    } catch (Fault fault) {
+      if (fault.code() != Code.SOURCE_TABLE_BUSY) {
+        throw fault;
+      }
+      return false;
+    }
+  }
+
   void run(TableName table, String statements) {
     transact(
         table,

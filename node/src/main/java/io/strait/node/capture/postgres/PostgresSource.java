@@ -40,6 +40,7 @@ final class PostgresSource implements Source, PgOutput.Listener {
   private final Session session;
   private final Session replication;
   private final StreamCatalog catalog;
+  private final Publication publication;
   private final PgOutput decoder;
   private final WalStream stream;
   private LogHistory history;
@@ -51,17 +52,23 @@ final class PostgresSource implements Source, PgOutput.Listener {
   private boolean repeated;
 
   PostgresSource(
-      Access access, Session session, StreamCatalog catalog, String capture, Position resume) {
+      Access access,
+      Session session,
+      StreamCatalog catalog,
+      Publication publication,
+      String capture,
+      Position resume) {
     this.access = access;
     this.session = session;
     this.catalog = catalog;
+    this.publication = publication;
     this.capture = capture;
     this.resume = resume;
     this.position = resume;
     replication = Session.openForReplication(access);
     try {
 
-      history = LogHistory.of(resume).continuedBy(replication, resume);
+      history = LogHistory.of(resume).continuedBy(replication, resume).through(publication);
       long confirmed = checkedSlot().confirmed();
       awaitingLastCommit = confirmed <= history.lastCommit();
 
@@ -90,8 +97,8 @@ final class PostgresSource implements Source, PgOutput.Listener {
         new Slot(session, capture)
             .stateOnceReleased()
             .orElseThrow(() -> Slot.lost(slot + " is gone from the source." + trail));
-    if (state.invalidated()) {
-      throw Slot.lost(slot + " has lost its log, as max_slot_wal_keep_size allows." + trail);
+    if (!state.invalidation().isEmpty()) {
+      throw Slot.lost(slot + " " + state.whyInvalid() + trail);
     }
     if (state.confirmed() > resume.csn() || state.confirmed() == 0) {
       throw Slot.lost(
@@ -161,6 +168,9 @@ final class PostgresSource implements Source, PgOutput.Listener {
         throw rewritten();
       }
     }
+    if (entry instanceof Entry.Barrier) {
+      publication.checkIs(history.publication()); // or WAIT would succeed over skipped changes
+    }
     if (!repeated) {
       entries.accept(entry);
     }
@@ -212,6 +222,10 @@ final class PostgresSource implements Source, PgOutput.Listener {
   @Override
   public Stray explain(TableDefinition table) {
     return catalog.explain(table);
+  }
+
+  long publicationId() {
+    return history.publication();
   }
 
   private Fault rewritten() {

@@ -20,8 +20,12 @@ import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +34,9 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   private final Access access;
   private final Session session;
   private final SourceCatalog catalog;
+
+  /** The number of the publication that each capture is being read through. */
+  private final Map<String, Long> publicationsRead = new ConcurrentHashMap<>();
 
   public PostgresSourceDatabase(Access access) {
     this.access = access;
@@ -62,7 +69,15 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   @Override
   public List<Finding> check(List<TableName> tables, boolean needsNewCapture) {
     // A load has a slot of its own for a moment.
-    return session.call(open -> SourceChecks.run(open, tables, needsNewCapture ? 2 : 1));
+    List<Finding> findings =
+        new ArrayList<>(
+            session.call(open -> SourceChecks.run(open, tables, needsNewCapture ? 2 : 1)));
+    Set<TableName> named = Set.copyOf(tables);
+    catalog.tables("").stream()
+        .filter(table -> named.contains(table.name()))
+        .flatMap(table -> Uncapturable.byKind(table).stream())
+        .forEach(why -> findings.add(new Finding(why.reason(), why.remedy() + ".", true)));
+    return findings;
   }
 
   @Override
@@ -73,9 +88,13 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   @Override
   public List<TableName> logWholeRows(Selection selection) {
     List<Table> tables = selected(selection);
-    tables.stream()
-        .filter(t -> !t.logsWholeRows())
-        .forEach(new PoliteDdl(session, PoliteDdl.PATIENCE)::logWholeRows);
+    List<Table> lacking = tables.stream().filter(table -> !table.logsWholeRows()).toList();
+    for (Table table : lacking) {
+      if (table.hasVirtualColumn()) {
+        throw Uncapturable.withWholeRows(table);
+      }
+    }
+    lacking.forEach(new PoliteDdl(session, PoliteDdl.PATIENCE)::logWholeRows);
     return tables.stream().map(Table::name).toList();
   }
 
@@ -87,9 +106,10 @@ public final class PostgresSourceDatabase implements SourceDatabase {
       server = LogHistory.Server.of(replication);
     }
     unregister(capture);
-    new Publication(session, catalog, capture, PoliteDdl.PATIENCE).create(selection, notes);
+    Publication publication = new Publication(session, catalog, capture, PoliteDdl.PATIENCE);
+    publication.create(selection, notes);
     long start = new Slot(session, capture).create();
-    return new LogHistory(server.systemId(), server.timeline(), 0, 0).at(start);
+    return new LogHistory(server.systemId(), server.timeline(), 0, 0, publication.id()).at(start);
   }
 
   @Override
@@ -102,7 +122,10 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   public boolean align(String capture, Selection selection, Consumer<String> notes) {
     // The stream's thread uses this session too, and must stay out of these transactions.
     synchronized (catalog) {
-      return new Publication(session, catalog, capture, Duration.ZERO).align(selection, notes);
+      Publication publication = new Publication(session, catalog, capture, Duration.ZERO);
+      boolean complete = publication.align(selection, notes);
+      Optional.ofNullable(publicationsRead.get(capture)).ifPresent(publication::checkIs);
+      return complete;
     }
   }
 
@@ -119,12 +142,16 @@ public final class PostgresSourceDatabase implements SourceDatabase {
 
   @Override
   public Source read(String capture, Position resume) {
-    return new PostgresSource(
-        access,
-        session,
-        new StreamCatalog(catalog, new DdlWatch(session, capture), capture),
-        capture,
-        resume);
+    PostgresSource source =
+        new PostgresSource(
+            access,
+            session,
+            new StreamCatalog(session, catalog, capture),
+            new Publication(session, catalog, capture, Duration.ZERO),
+            capture,
+            resume);
+    publicationsRead.put(capture, source.publicationId());
+    return source;
   }
 
   @Override
@@ -145,13 +172,22 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   public Snapshot snapshot(Selection selection) {
     String canDecode =
         """
-   select current_setting('wal_level') = 'logical' and (rolsuper or rolreplication) and not pg_is_in_recovery()
+   select current_setting('wal_level') = 'logical' and not pg_is_in_recovery()
+      and (rolsuper or rolreplication or pg_has_role(to_regrole('rds_replication'), 'usage'))
       and (select count(*) from pg_replication_slots) < current_setting('max_replication_slots')::int
    from pg_roles where rolname = session_user""";
     return snapshot(selection, session.call(open -> Sql.holds(open, canDecode)));
   }
 
   private Snapshot snapshot(Selection selection, boolean tied) {
+    selected(selection)
+        .forEach(
+            table ->
+                Uncapturable.hypertable(table)
+                    .ifPresent(
+                        why -> {
+                          throw why.fault();
+                        }));
     return new PostgresSnapshot(
         access, tied, seen -> seen.tables("").stream().filter(t -> t.isIn(selection)).toList());
   }
@@ -179,6 +215,21 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   @Override
   public long retainedBytes(String capture) {
     return new Slot(session, capture).state().map(Slot.State::retainedBytes).orElse(0L);
+  }
+
+  @Override
+  public Optional<String> tagWarning() {
+    String query =
+        "select string_agg(oid::regprocedure::text, ', ' order by oid) from pg_proc"
+            + " where proname = 'pg_logical_emit_message'"
+            + " having bool_or(has_function_privilege('public', oid, 'execute'))";
+    // The grant comes first: a replicat that may not tag would have its changes sent back.
+    String warning =
+        "Any login can tag a transaction, and this extract would then leave it out. To prevent that,"
+            + " GRANT EXECUTE ON FUNCTION %1$s to the logins of every extract and replicat of this"
+            + " database and to any other that sends logical messages, and only then REVOKE EXECUTE"
+            + " ON FUNCTION %1$s FROM PUBLIC.";
+    return session.call(open -> Sql.first(open, query, row -> warning.formatted(row.getString(1))));
   }
 
   private List<Table> selected(Selection selection) {

@@ -1,10 +1,12 @@
 package io.strait.node.capture.postgres;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.capture.Joining;
 import io.strait.node.capture.Selection;
 import io.strait.node.capture.postgres.SourceCatalog.Table;
+import io.strait.node.postgres.CatalogSql;
 import io.strait.node.postgres.PostgresErrors;
 import io.strait.node.postgres.Quote;
 import io.strait.node.postgres.Session;
@@ -18,14 +20,15 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The tables that a capture reads: listed leaf tables, each with a replica identity before it is
- * listed, since the application's own UPDATE would otherwise fail. Its comment is the fingerprint
- * of the selection that it was last aligned with.
+ * listed, since the application's own UPDATE would otherwise fail. A table that can have none is
+ * taken out, and stops the extract until that is fixed.
  */
 final class Publication {
   /** Log messages under the capture's name: this, the table's id, a blank, and why it joined. */
@@ -34,6 +37,7 @@ final class Publication {
   static final String BARRIER = "barrier";
 
   private static final int TABLES_PER_STATEMENT = 200;
+  private static final Selection NO_TABLES = new Selection(List.of(), List.of());
 
   private final Session session;
   private final SourceCatalog catalog;
@@ -50,17 +54,13 @@ final class Publication {
   }
 
   void create(@Nullable Selection selection, Consumer<String> notes) {
-    // From version 18 on, an identity with an unpublished generated column fails updates.
-    boolean hasOption = session.call(open -> open.getMetaData().getDatabaseMajorVersion()) >= 18;
-    session.execute(
-        "create publication "
-            + Quote.name(name)
-            + (hasOption ? " with (publish_generated_columns = stored)" : ""));
+    session.execute("create publication " + Quote.name(name));
+    publishGeneratedColumns();
     boolean watched = watch.install();
     if (!watched) {
       notes.accept(
-          "Without a superuser's rights no event trigger describes schema changes, so DDL is not followed: a changed column stops the replicat at its table's next row, and a detached or dropped partition,"
-              + " an index, a default and an ALTER COLUMN ... USING go unseen. Before you drop the key of a captured table, set its REPLICA IDENTITY to FULL, or its updates will fail.");
+          "Without a superuser's rights no event trigger describes schema changes, so DDL is followed only in part: a changed column stops the replicat at its table's next row,"
+              + " and an index or a default goes unseen. Before you drop the key of a captured table, set its REPLICA IDENTITY to FULL, or its updates will fail.");
     }
 
     List<Table> tables = catalog.tables(name);
@@ -68,7 +68,7 @@ final class Publication {
       List<Table> owned = tables.stream().filter(t -> t.logged() && t.owned()).toList();
       add(owned.stream().filter(Table::hasIdentity).toList());
       if (watched) {
-        session.execute(watch.following(new Selection(List.of(), List.of())));
+        session.execute(watch.following(NO_TABLES));
       }
       List<TableName> keyless =
           owned.stream().filter(t -> !t.hasIdentity()).map(Table::name).toList();
@@ -84,6 +84,7 @@ final class Publication {
       add(selected);
       recordAlignment(selection, watched);
     }
+    poll(requireNonNullElse(selection, NO_TABLES), watched);
   }
 
   void drop() {
@@ -91,30 +92,72 @@ final class Publication {
     session.execute("drop publication if exists " + Quote.name(name));
   }
 
+  /** Its number, which tells it from one that was made again. Fails unless it logs every change. */
+  long id() {
+    String query =
+        "select oid::int8, pubinsert and pubupdate and pubdelete and pubtruncate"
+            + " from pg_publication where pubname = ?";
+    Map.Entry<Long, Boolean> found;
+    synchronized (catalog) { // as in align, which shares the session with the stream
+      found =
+          session
+              .call(
+                  open ->
+                      Sql.first(
+                          open, query, row -> Map.entry(row.getLong(1), row.getBoolean(2)), name))
+              .orElseThrow(() -> gone(name));
+    }
+    if (!found.getValue()) {
+      throw Slot.lost("The publication " + name + " was altered to leave out some changes.");
+    }
+    return found.getKey();
+  }
+
+  /** From version 18 on, the server only warns of the changes that it skips while there is none. */
+  void checkIs(long id) {
+    if (id() != id) {
+      throw Slot.lost("The publication " + name + " was dropped and made again.");
+    }
+  }
+
+  static Fault gone(String name) {
+    return Slot.lost("The publication " + name + " is gone from the source.");
+  }
+
   boolean align(Selection selection, Consumer<String> notes) {
-    boolean selectionChanged = !selection.fingerprint().equals(alignedWith());
+    // First, since whatever stops the extract must not leave the application's updates failing.
+    boolean complete = protectUpdates();
+    PublicationComment comment = session.call(open -> PublicationComment.read(open, name));
+    boolean selectionChanged = !selection.fingerprint().equals(comment.fingerprint());
     boolean watched = watch.isInstalled();
     if (watched) {
-      watch.catchUp();
+      watch.upgrade(ddl);
+    }
+    complete &= PoliteDdl.unlessBusy(() -> poll(selection, watched));
+    if (watched) {
+      complete &= watch.catchUp();
     }
     List<Table> tables = catalog.tables(name);
     if (selectionChanged) {
-      // Only now: at other times a table that no longer matches was renamed, and must be noticed.
+      Selection earlier = comment.selection();
       for (Table table : tables) {
-        if (table.published() && !table.isIn(selection)) {
-          ddl.run(
-              table.name(), "alter publication " + Quote.name(name) + " drop table " + only(table));
+        // A table that matches neither selection was renamed, and must stay to be noticed.
+        boolean released =
+            earlier == null
+                || earlier.selects(table.lineage())
+                || selection.excludes(table.lineage());
+        if (table.published() && !table.isIn(selection) && released) {
+          unpublish(table);
         }
       }
     }
-    boolean complete = true;
     for (Table table : capturable(tables, selection, notes)) {
       try {
         if (!table.hasIdentity()) {
           ddl.logWholeRows(table);
         }
         if (!table.published()) {
-          join(table, selectionChanged, watched);
+          join(table, selection, selectionChanged, watched);
           notes.accept("Table " + table.name() + " is captured from now on.");
         }
       } catch (Fault fault) {
@@ -125,10 +168,58 @@ final class Publication {
         complete = false;
       }
     }
-    if (selectionChanged) {
-      recordAlignment(selection, watched);
+    if (selectionChanged || comment.selection() == null) {
+      recordAlignment(selection, watched && selectionChanged);
     }
     return complete;
+  }
+
+  /** Fixes what makes the server refuse updates of published tables. False if one was busy. */
+  private boolean protectUpdates() {
+    publishGeneratedColumns();
+    boolean complete = true;
+    for (Table table : catalog.withoutIdentity(name)) {
+      boolean stays = table.owned() && !table.hasVirtualColumn();
+      complete &=
+          PoliteDdl.unlessBusy(stays ? () -> ddl.logWholeRows(table) : () -> unpublish(table));
+    }
+    return complete;
+  }
+
+  /** Also after an upgrade of the server, since older versions have no such option. */
+  private void publishGeneratedColumns() {
+    String lacks =
+        "select " + CatalogSql.LACKS_GENERATED_COLUMNS + " from pg_publication p where pubname = ?";
+    if (session.call(open -> Sql.holds(open, lacks, name))) {
+      session.execute(
+          "alter publication " + Quote.name(name) + " set (publish_generated_columns = stored)");
+    }
+  }
+
+  private void unpublish(Table table) {
+    ddl.transact(
+        table.name(),
+        open -> {
+          // A command and the extract may both be aligning.
+          PublicationComment.readLocked(open, name);
+          if (catalog.table(table.id(), name).filter(Table::published).isPresent()) {
+            Sql.execute(
+                open, "alter publication " + Quote.name(name) + " drop table " + only(table));
+          }
+          return true;
+        });
+  }
+
+  private void poll(Selection selection, boolean watched) {
+    if (!watched || watch.mayBeSkipped()) {
+      CatalogPoll poll = new CatalogPoll(name, selection, watched ? watch : null);
+      ddl.transact(
+          new TableName(DdlWatch.SCHEMA, name),
+          open -> {
+            poll.run(open, catalog);
+            return true;
+          });
+    }
   }
 
   private static List<Table> capturable(
@@ -143,12 +234,12 @@ final class Publication {
                 + " ALTER TABLE "
                 + table.name()
                 + " SET LOGGED.");
-      } else if (!table.owned() && !table.published()) {
-        throw new Fault(
-            Code.SOURCE_TABLE_REFUSED,
-            "Table " + table.name() + " cannot be captured, since the login does not own it.",
-            "Grant the login its owner's role, or leave it out with TABLEEXCLUDE; then START the"
-                + " extract.");
+      } else {
+        Uncapturable.of(table)
+            .ifPresent(
+                why -> {
+                  throw why.fault();
+                });
       }
     }
     return selected.stream().filter(Table::logged).toList();
@@ -162,7 +253,7 @@ final class Publication {
   }
 
   /** The announcement commits with the change, so that it is in the log exactly where it holds. */
-  private void join(Table table, boolean byOperator, boolean watched) {
+  private void join(Table table, Selection selection, boolean byOperator, boolean watched) {
     ddl.transact(
         table.name(),
         open -> {
@@ -179,6 +270,11 @@ final class Publication {
           String announcement = JOINED + table.id() + " " + reason;
           if (watched) {
             Sql.execute(open, watch.joining(table.id(), announcement));
+          } else if (PublicationComment.readLocked(open, name)
+              .polled()
+              .left()
+              .contains(table.id())) {
+            new CatalogPoll(name, selection, null).run(open, catalog); // which asks for its reload
           } else {
             emit(open, name, announcement);
           }
@@ -210,22 +306,16 @@ final class Publication {
         open, "select pg_logical_emit_message(true, ?::text, ?::text) - '0/0'", capture, message);
   }
 
-  private String alignedWith() {
-    String query =
-        "select coalesce(obj_description(oid, 'pg_publication'), '') from pg_publication"
-            + " where pubname = ?";
-    return session
-        .call(open -> Sql.first(open, query, row -> row.getString(1), name))
-        .orElseThrow(() -> Slot.lost("The publication " + name + " is gone from the source."));
-  }
-
-  private void recordAlignment(Selection selection, boolean watched) {
-    session.execute(
-        (watched ? watch.following(selection) + "; " : "")
-            + "comment on publication "
-            + Quote.name(name)
-            + " is "
-            + Quote.literal(selection.fingerprint()));
+  private void recordAlignment(Selection selection, boolean tellTriggers) {
+    session.transact(
+        open -> {
+          PublicationComment comment = PublicationComment.readLocked(open, name);
+          if (tellTriggers) {
+            Sql.execute(open, watch.following(selection));
+          }
+          comment.with(selection).write(open, name);
+          return true;
+        });
   }
 
   private String addStatement(List<Table> tables) {

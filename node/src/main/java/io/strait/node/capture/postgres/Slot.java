@@ -13,7 +13,16 @@ import org.postgresql.replication.LogSequenceNumber;
 final class Slot {
   private static final Duration LONGEST_RELEASE = Duration.ofSeconds(10);
 
-  record State(long confirmed, boolean invalidated, boolean active, long retainedBytes) {}
+  /** {@code invalidation} is the server's word for why it gave the slot up; empty if it has not. */
+  record State(long confirmed, String invalidation, boolean active, long retainedBytes) {
+    String whyInvalid() {
+      return switch (invalidation) {
+        case "wal_removed" -> "has lost its log, as max_slot_wal_keep_size allows.";
+        case "idle_timeout" -> "was unused for longer than idle_replication_slot_timeout allows.";
+        default -> "was invalidated by the server (" + invalidation + ").";
+      };
+    }
+  }
 
   private final Session session;
   private final String name;
@@ -48,16 +57,18 @@ final class Slot {
   Optional<State> state() {
     String query =
         """
-        select confirmed_flush_lsn - '0/0', wal_status = 'lost', active,
-               pg_current_wal_lsn() - restart_lsn
-        from pg_replication_slots where slot_name = ? and database = current_database()""";
+        select confirmed_flush_lsn - '0/0',
+               coalesce(to_jsonb(s) ->> 'invalidation_reason',
+                        case wal_status when 'lost' then 'wal_removed' else '' end),
+               active, pg_current_wal_lsn() - restart_lsn
+        from pg_replication_slots s where slot_name = ? and database = current_database()""";
     return session.call(
         open ->
             Sql.first(
                 open,
                 query,
                 row ->
-                    new State(row.getLong(1), row.getBoolean(2), row.getBoolean(3), row.getLong(4)),
+                    new State(row.getLong(1), row.getString(2), row.getBoolean(3), row.getLong(4)),
                 name));
   }
 

@@ -2,7 +2,9 @@ package io.strait.node.capture.postgres;
 
 import io.strait.node.capture.Selection;
 import io.strait.node.postgres.BinaryType;
+import io.strait.node.postgres.CatalogSql;
 import io.strait.node.postgres.PostgresTypes;
+import io.strait.node.postgres.Quote;
 import io.strait.node.postgres.Session;
 import io.strait.node.postgres.TypeCatalog;
 import io.strait.node.postgres.TypeCatalog.BaseType;
@@ -20,23 +22,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what capture and loading need to know of a source's tables. */
 final class SourceCatalog {
-
-  /**
-   * Whether the log says which row an update or delete of table {@code c} was for. A deferrable key
-   * does not count, nor one with a generated column, which the log leaves out.
-   */
-  static final String HAS_IDENTITY =
-      """
-      (c.relreplident = 'f' or exists (
-        select from pg_index i
-        where i.indrelid = c.oid and i.indisvalid and i.indimmediate
-          and case c.relreplident when 'd' then i.indisprimary when 'i' then i.indisreplident end
-          and not exists (select from pg_attribute a where a.attrelid = c.oid
-                          and a.attnum = any (i.indkey) and a.attgenerated <> '')))""";
 
   private static final String ANCESTORS =
       """
@@ -55,7 +45,9 @@ final class SourceCatalog {
       boolean logsWholeRows,
       boolean owned,
       boolean ofExtension,
-      boolean published) {
+      boolean published,
+      boolean hasVirtualColumn,
+      boolean hypertable) {
 
     TableName name() {
       return lineage.get(0);
@@ -101,6 +93,16 @@ final class SourceCatalog {
 
   synchronized Optional<Table> table(long id, String publication) {
     return tablesWhere("c.oid = " + id, publication).stream().findFirst();
+  }
+
+  /** The published tables whose updates and deletes the server refuses. */
+  synchronized List<Table> withoutIdentity(String publication) {
+    String listed =
+        "c.oid in (select prrelid from pg_publication_rel join pg_publication p on p.oid = prpubid"
+            + " where pubname = "
+            + Quote.literal(publication)
+            + ")";
+    return tablesWhere(listed + " and not " + CatalogSql.HAS_IDENTITY, publication);
   }
 
   /** The definition of a table as the log describes it at some point in the past. */
@@ -182,24 +184,34 @@ final class SourceCatalog {
   /** The definitions of tables as they are now, with their generated columns. */
   synchronized List<TableDefinition> define(List<Table> tables) {
     Map<Long, List<Column>> columns = columnsOf(tables.stream().map(Table::id).toList());
-    List<TableDefinition> definitions = new ArrayList<>();
-    for (Table table : tables) {
-      List<Column> own = columns.getOrDefault(table.id(), List.of());
-      definitions.add(
-          new TableDefinition(
-              table.name(),
-              PostgresTypes.ENGINE,
-              instance,
-              table.id(),
-              BinaryType.coversAll(own)
-                  ? TableDefinition.Encoding.BINARY
-                  : TableDefinition.Encoding.TEXT,
-              own,
-              table.lineage().subList(1, table.lineage().size()),
-              List.of(),
-              identifying(own)));
-    }
-    return definitions;
+    return tables.stream()
+        .map(t -> definition(t.id(), t.lineage(), columns.getOrDefault(t.id(), List.of())))
+        .toList();
+  }
+
+  /** A table under a name that it had, with the columns of the first of these that still exists. */
+  synchronized Optional<TableDefinition> defineLike(
+      List<Long> models, long id, List<TableName> lineage) {
+    Map<Long, List<Column>> columns = columnsOf(models);
+    return models.stream()
+        .flatMap(model -> Stream.ofNullable(columns.get(model)))
+        .findFirst()
+        .map(own -> definition(id, lineage, own));
+  }
+
+  private TableDefinition definition(long id, List<TableName> lineage, List<Column> columns) {
+    return new TableDefinition(
+        lineage.get(0),
+        PostgresTypes.ENGINE,
+        instance,
+        id,
+        BinaryType.coversAll(columns)
+            ? TableDefinition.Encoding.BINARY
+            : TableDefinition.Encoding.TEXT,
+        columns,
+        lineage.subList(1, lineage.size()),
+        List.of(),
+        identifying(columns));
   }
 
   private Map<Long, List<Column>> columnsOf(List<Long> tables) {
@@ -246,15 +258,20 @@ final class SourceCatalog {
         "select c.oid::int8, n.nspname, c.relname, "
             + ANCESTORS
             + ", c.relpersistence = 'p', "
-            + HAS_IDENTITY
+            + CatalogSql.HAS_IDENTITY
             + """
             , c.relreplident = 'f', pg_has_role(c.relowner, 'usage'),
               exists (select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid
                       and deptype = 'e'),
               exists (select from pg_publication_rel r join pg_publication p on p.oid = r.prpubid
-                      where r.prrelid = c.oid and p.pubname = ?)
+                      where r.prrelid = c.oid and p.pubname = ?),
+              %s,
+              c.relhassubclass and exists (
+                select from pg_inherits join pg_class chunk on chunk.oid = inhrelid
+                where inhparent = c.oid and chunk.relname ~ '^_hyper_\\d+_\\d+_chunk$')
             from pg_class c join pg_namespace n on n.oid = c.relnamespace
             where c.relkind = 'r' and\s"""
+                .formatted(CatalogSql.HAS_VIRTUAL_COLUMN)
             + condition
             + " order by 2, 3";
     return session.call(open -> Sql.list(open, query, SourceCatalog::table, publication));
@@ -275,6 +292,8 @@ final class SourceCatalog {
         row.getBoolean(7),
         row.getBoolean(8),
         row.getBoolean(9),
-        row.getBoolean(10));
+        row.getBoolean(10),
+        row.getBoolean(11),
+        row.getBoolean(12));
   }
 }

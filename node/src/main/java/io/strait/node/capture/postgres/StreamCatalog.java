@@ -8,6 +8,7 @@ import io.strait.node.capture.Source;
 import io.strait.node.capture.postgres.SourceCatalog.LoggedColumn;
 import io.strait.node.capture.postgres.SourceCatalog.Table;
 import io.strait.node.postgres.BinaryType;
+import io.strait.node.postgres.Session;
 import io.strait.node.postgres.TypeCatalog;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
@@ -32,6 +33,7 @@ final class StreamCatalog implements PgOutput.Catalog {
   /** Captures whose backlog had a type that their tables no longer show. */
   private static final Set<String> NEED_TEXT = ConcurrentHashMap.newKeySet();
 
+  private final Session session;
   private final SourceCatalog catalog;
   private final DdlWatch watch;
   private final String capture;
@@ -42,8 +44,9 @@ final class StreamCatalog implements PgOutput.Catalog {
 
   private final Gson json = new Gson();
 
-  StreamCatalog(SourceCatalog catalog, DdlWatch watch, String capture) {
-    this.watch = watch;
+  StreamCatalog(Session session, SourceCatalog catalog, String capture) {
+    this.session = session;
+    this.watch = new DdlWatch(session, capture);
     this.catalog = catalog;
     this.capture = capture;
     List<Table> published = catalog.published(capture);
@@ -134,6 +137,20 @@ final class StreamCatalog implements PgOutput.Catalog {
         : Optional.of(new Entry.Ddl(before, table, alterations));
   }
 
+  @Override
+  public List<Entry> announcedAt(long place) {
+    return polled().announced().getOrDefault(place, List.of()).stream()
+        .flatMap(change -> change.entry(catalog).stream())
+        .toList();
+  }
+
+  /** A commit is in the log before other sessions see it, so this waits for the comment's lock. */
+  private PublicationComment.Polled polled() {
+    synchronized (catalog) { // as in align, which shares the session
+      return session.transact(open -> PublicationComment.readLocked(open, capture)).polled();
+    }
+  }
+
   private static List<String> typeNames(TableDefinition table) {
     return table.columns().stream().map(Column::typeName).toList();
   }
@@ -157,12 +174,20 @@ final class StreamCatalog implements PgOutput.Catalog {
   }
 
   Source.Stray explain(TableDefinition table) {
-    if (watch.hasLeft(table.sourceId())) {
+    if (watch.isInstalled() ? watch.hasLeft(table.sourceId()) : isDetached(table)) {
       return Source.Stray.DROPPED; // as far as its former parent goes
     }
     return catalog
         .table(table.sourceId(), capture)
         .map(now -> now.published() ? Source.Stray.CAPTURED : Source.Stray.RELEASED)
         .orElse(Source.Stray.DROPPED);
+  }
+
+  /** Its rows can arrive before the poll that finds this. */
+  private boolean isDetached(TableDefinition table) {
+    PublicationComment.Polled polled = polled();
+    TableStamp stamp = polled.stamps().get(table.sourceId());
+    return polled.left().contains(table.sourceId())
+        || (stamp != null && stamp.ancestors().size() > table.ancestors().size());
   }
 }

@@ -74,6 +74,7 @@ record TableFacts(
       String typeName,
       boolean isEnum,
       boolean generated,
+      boolean virtual,
       boolean notNull,
       boolean identifying,
       @Nullable String expression,

@@ -3,6 +3,7 @@ package io.strait.node.capture.postgres;
 import io.strait.node.database.RowLimit;
 import io.strait.node.postgres.CopyData;
 import io.strait.node.postgres.Session;
+import io.strait.node.run.RowTurn;
 import io.strait.persistence.change.Row;
 import java.io.EOFException;
 import java.io.IOException;
@@ -32,6 +33,11 @@ final class WalStream {
   private final CopyDual copy;
   private final CopyData data;
   private final byte[] buffer = new byte[16 << 10];
+  private final RowTurn turn = new RowTurn();
+
+  /** The length of a frame that waits its turn for memory, and is still unread; otherwise -1. */
+  private int unread = -1;
+
   private boolean cutShort;
   private long sentUpTo;
   private long sentAtMicros;
@@ -55,9 +61,12 @@ final class WalStream {
    * than the frame, and is used again.
    */
   byte @Nullable [] next(Duration longest) throws SQLException, IOException {
-    byte[] frame = data.isPending() || session.socket().awaitBytes(longest) ? read() : null;
-
-    starved = frame == null;
+    if (unread < 0) {
+      turn.release();
+    }
+    boolean arrived = unread >= 0 || data.isPending() || session.socket().awaitBytes(longest);
+    byte[] frame = arrived ? read(longest) : null;
+    starved = frame == null && unread < 0;
     if (frame == null) {
       return null;
     }
@@ -75,8 +84,8 @@ final class WalStream {
     return null;
   }
 
-  private byte @Nullable [] read() throws SQLException, IOException {
-    int length = data.nextLength();
+  private byte @Nullable [] read(Duration longest) throws SQLException, IOException {
+    int length = unread >= 0 ? unread : data.nextLength();
     if (length < 0) {
       byte[] frame = copy.readFromCopy(false);
       if (!copy.isActive()) {
@@ -85,6 +94,11 @@ final class WalStream {
       return frame;
     }
     cutShort = length > RowLimit.BYTES;
+    // The wait is cut into polls, between which the server is told that its reader lives.
+    unread = cutShort || turn.take(length, longest) ? -1 : length;
+    if (unread >= 0) {
+      return null;
+    }
     byte[] frame = cutShort || length <= buffer.length ? buffer : new byte[length];
     data.read(frame, 0, Math.min(length, frame.length));
     return frame;

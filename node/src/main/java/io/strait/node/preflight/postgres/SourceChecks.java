@@ -15,22 +15,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** What capture and the initial load need of a PostgreSQL source. */
 public final class SourceChecks {
   private static final int FIRST_VERSION_WITH_INHERIT_OPTION = 16;
 
-  /** Amazon RDS has roles in place of the REPLICATION and SUPERUSER attributes. */
+  /** Managed services have roles in place of the REPLICATION and SUPERUSER attributes. */
   private static final String IN_ROLE =
       "SELECT pg_has_role(oid, 'USAGE') FROM pg_catalog.pg_roles WHERE rolname = ?";
 
   private final Connection source;
   private final Session session;
+  private final @Nullable ManagedService service;
   private final List<Finding> findings = new ArrayList<>();
 
   private SourceChecks(Connection source) throws SQLException {
     this.source = source;
     this.session = Session.of(source);
+    this.service = ManagedService.of(source).orElse(null);
   }
 
   /**
@@ -54,9 +57,7 @@ public final class SourceChecks {
     if (!walLevel.equals("logical")) {
       block(
           "wal_level is " + walLevel + ", and capture needs logical.",
-          onRds()
-              ? "Set rds.logical_replication to 1 in the parameter group, then restart the server."
-              : withRestart("wal_level", "logical"));
+          withRestart("wal_level", "logical"));
     }
     checkRoom("max_replication_slots", "pg_catalog.pg_replication_slots", slotsNeeded);
     checkRoom("max_wal_senders", "pg_catalog.pg_stat_replication", slotsNeeded);
@@ -78,7 +79,7 @@ public final class SourceChecks {
         && !Sql.holds(source, IN_ROLE, "rds_replication")) {
       block(
           user + " lacks the REPLICATION attribute, to read the log.",
-          onRds()
+          service == ManagedService.RDS
               ? "GRANT rds_replication TO " + user + ";"
               : "ALTER ROLE " + user + " REPLICATION;");
     }
@@ -155,14 +156,15 @@ public final class SourceChecks {
               "Correct any such values, or move the data to a database with ENCODING 'UTF8'.",
               false));
     }
-    if (!hasAttribute("rolsuper") && !Sql.holds(source, IN_ROLE, "rds_superuser")) {
+    if (!hasAttribute("rolsuper")
+        && !(service != null && Sql.holds(source, IN_ROLE, service.administrator()))) {
       findings.add(
           new Finding(
               session.user()
                   + " is not a superuser, so no event trigger can describe schema changes or guard the published tables: if"
-                  + " one loses its key, the application's UPDATE and DELETE on it fail.",
-              (onRds()
-                      ? "GRANT rds_superuser TO " + session.user()
+                  + " one loses its key, or has none and gains a virtual column, the application's UPDATE and DELETE on it fail.",
+              (service != null
+                      ? "GRANT " + service.administrator() + " TO " + session.user()
                       : "ALTER ROLE " + session.user() + " SUPERUSER")
                   + "; -- or set REPLICA IDENTITY FULL on a table before dropping its key",
               false));
@@ -173,12 +175,10 @@ public final class SourceChecks {
     return tables.stream().collect(groupingBy(TableAccess::owner, TreeMap::new, toList()));
   }
 
-  private static String withRestart(String setting, String value) {
-    return "ALTER SYSTEM SET " + setting + " = " + value + "; -- then restart the server";
-  }
-
-  private boolean onRds() throws SQLException {
-    return Sql.holds(source, "SELECT to_regrole('rds_replication') IS NOT NULL");
+  private String withRestart(String setting, String value) {
+    return service != null
+        ? service.howToSet(setting, value)
+        : "ALTER SYSTEM SET " + setting + " = " + value + "; -- then restart the server";
   }
 
   private boolean hasAttribute(String test) throws SQLException {

@@ -50,7 +50,7 @@ public final class TargetChecks {
     }
     tables.forEach(table -> checkName(table).ifPresent(findings::add));
     if (!maySilenceTriggers(target)) {
-      findings.add(cannotSilenceTriggers(session));
+      findings.add(cannotSilenceTriggers(session, ManagedService.of(target)));
     }
     return List.copyOf(findings);
   }
@@ -86,31 +86,35 @@ public final class TargetChecks {
 
   /** Hosted servers allow this in ways that no catalog shows, so it is tried, and undone. */
   private static boolean maySilenceTriggers(Connection target) throws SQLException {
-    Savepoint before = target.getAutoCommit() ? null : target.setSavepoint();
+    if (target.getAutoCommit()) {
+      return Sql.inTransaction(target, TargetChecks::maySilenceTriggers);
+    }
+    Savepoint before = target.setSavepoint();
     boolean allowed = true;
     try {
-      Sql.execute(target, "SELECT set_config('session_replication_role', 'replica', true)");
+      // As the replicat does it: Supabase allows the statement, but not set_config().
+      Sql.execute(target, "SET LOCAL session_replication_role = replica");
     } catch (SQLException e) {
       if (!NOT_PERMITTED.equals(e.getSQLState())) {
         throw e;
       }
       allowed = false;
     }
-    if (before != null) {
-      target.rollback(before);
-      target.releaseSavepoint(before);
-    }
+    target.rollback(before);
+    target.releaseSavepoint(before);
     return allowed;
   }
 
-  private static Finding cannotSilenceTriggers(Session session) {
+  private static Finding cannotSilenceTriggers(Session session, Optional<ManagedService> service) {
     return new Finding(
         session.user()
             + " may not set session_replication_role, so changes to tables with foreign keys are"
             + " applied one by one, and tables with triggers or cascades are refused.",
-        session.version() >= FIRST_VERSION_WITH_PARAMETER_GRANTS
-            ? "GRANT SET ON PARAMETER session_replication_role TO " + session.user() + ";"
-            : "ALTER ROLE " + session.user() + " SUPERUSER;",
+        service.isPresent()
+            ? "GRANT " + service.get().administrator() + " TO " + session.user() + ";"
+            : session.version() >= FIRST_VERSION_WITH_PARAMETER_GRANTS
+                ? "GRANT SET ON PARAMETER session_replication_role TO " + session.user() + ";"
+                : "ALTER ROLE " + session.user() + " SUPERUSER;",
         false);
   }
 

@@ -135,6 +135,14 @@ class SourceChecksIT {
       var checks = checksOf(List.of());
       assertThat(operator.mend(checks, "REPLICATION").fix()).startsWith("GRANT rds_replication");
       assertThat(operator.mend(checks, "event trigger").fix()).startsWith("GRANT rds_superuser");
+
+      operator.execute("DROP ROLE rds_replication, rds_superuser; CREATE ROLE cloudsqlsuperuser");
+      assertThat(operator.mend(checks, "event trigger").fix())
+          .startsWith("GRANT cloudsqlsuperuser");
+      assertThat(operator.check(connection -> SourceChecks.run(connection, List.of(), 100)))
+          .extracting(Finding::fix)
+          .contains("Set max_wal_senders to 100 in the database flags, then restart the server.")
+          .noneMatch(fix -> fix.contains("ALTER SYSTEM"));
     }
   }
 

@@ -1,0 +1,110 @@
+package io.strait.node.replication;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.strait.node.testing.TestPostgres;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** What PostgreSQL 18 does otherwise. Its server takes only connections over TLS. */
+class NewestPostgresIT {
+  private static final String VIRTUAL = " add g int generated always as (n * 2)";
+
+  @RegisterExtension final Ends ends = new Ends(TestPostgres.newest());
+
+  @Test
+  void aVirtualColumnNeverFailsTheApplicationsUpdates() {
+    ends.source.execute(
+        """
+        create table keyless (n int); alter table keyless%1$s;
+        create table keyed (id int primary key, n int); alter table keyed%1$s;
+        create table whole (id int primary key, n int); alter table whole replica identity full;
+        insert into keyless values (1); insert into keyed values (1, 1); insert into whole values (1, 1)"""
+            .formatted(VIRTUAL));
+    assertThat(ends.replicate("public.*").failed()).contains("public.keyless", "virtual");
+    ends.source.execute("update keyless set n = 2; alter table keyless add primary key (n)");
+    ends.replicate();
+    assertThat(
+            Ends.NODE.scriptFailing(
+                ends.named("dblogin useridalias @_src\nadd trandata public.keyed")))
+        .contains("public.keyed", "virtual");
+
+    ends.source.execute(
+        """
+        alter table keyed drop constraint keyed_pkey; update keyed set n = 2;
+        alter table whole%1$s; update whole set n = 2;
+        create table fresh (n int, g int generated always as (n * 2)); insert into fresh values (1); update fresh set n = 2"""
+            .formatted(VIRTUAL));
+    assertThat(Ends.NODE.runFailing("wait " + ends.replicat)).contains("public.fresh", "virtual");
+
+    ends.run("stop @_ext");
+    ends.source.execute(
+        """
+        alter table keyed add primary key (id); alter table whole replica identity default;
+        alter table fresh add primary key (n)""");
+    ends.assertResumes();
+  }
+
+  @Test
+  void withNoSuperuserTheExtractTakesSuchATableOutAndReloadsItLater() {
+    String login = ends.owner();
+    ends.source.execute(
+        "set role %s; create table t (n int); insert into t values (1);".formatted(login)
+            + "create table stored (n int, g int generated always as (n * 2) stored); insert into stored values (1)");
+    ends.replicateAs(login, "public.*").succeeded();
+    ends.source.execute("insert into t values (2); update stored set n = 2");
+    ends.assertSame();
+
+    // As pg_upgrade leaves a publication of an older version.
+    ends.source.execute(
+        "alter publication " + publication() + " set (publish_generated_columns = none)");
+    ends.both("alter table t" + VIRTUAL);
+    assertThat(Ends.NODE.runFailing("wait " + ends.replicat)).contains("public.t", "virtual");
+    ends.source.execute("update t set n = n + 10; update stored set n = 3");
+
+    ends.run("stop @_ext");
+    ends.source.execute("alter table t add primary key (n), replica identity default");
+    ends.assertResumes();
+  }
+
+  @Test
+  void newKindsOfConstraintsAndColumnsAreFollowed() {
+    ends.source.execute(
+        """
+        create table t (id int primary key, n int, v text); alter table t%s; insert into t values (1, 1);
+        create table whole (n int); insert into whole values (1);
+        create table booked (room int4range, during int4range, v int, primary key (room, during without overlaps));
+        insert into booked values ('[1,2)', '[1,5)', 1)"""
+            .formatted(VIRTUAL));
+    ends.replicate();
+
+    ends.source.execute(
+        """
+        alter table t add constraint filled not null v not valid; alter table t alter g set expression as (n * 3);
+        alter table whole add s int generated always as (n + 1) stored; update whole set n = 2; update booked set v = 2""");
+    ends.assertSame();
+
+    ends.target.execute("update booked set during = '[4,9)'");
+    ends.source.execute("delete from booked");
+    assertThat(ends.abendOf(ends.replicat)).contains("TARGET_ROW_MISSING");
+  }
+
+  @Test
+  void aPublicationThatIsMadeAgainStopsTheExtract() {
+    String login = ends.owner();
+    ends.source.execute("set role " + login + "; create table t (id int primary key)");
+    ends.replicateAs(login, "public.*").succeeded();
+    ends.run("stop @_ext");
+
+    String name = publication();
+    ends.source.execute("drop publication " + name);
+    ends.source.execute("insert into t values (1)");
+    ends.source.execute("set role " + login + "; create publication " + name + " for table t");
+
+    assertThat(ends.abendOnStartOf(ends.extract)).contains("SLOT_LOST", "made again");
+  }
+
+  private String publication() {
+    return ends.source.rows("select pubname from pg_publication").get(0);
+  }
+}
