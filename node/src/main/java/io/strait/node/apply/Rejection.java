@@ -128,7 +128,7 @@ public final class Rejection extends RuntimeException {
           new Fault(
               code,
               "The " + verb + " of key " + key + " in " + table + " cannot be compared: " + reason,
-              "Give ADD TRANDATA on the source for later changes, and pass this one with SKIPTRANSACTION or without COMPARECOLS.");
+              "Give ADD TRANDATA on the source for later changes. For those logged so far, START the replicat without COMPARECOLS or KEYCOLS until it has caught up, or RELOAD the table.");
       case TARGET_ROW_EXISTS ->
           new Fault(
               code,

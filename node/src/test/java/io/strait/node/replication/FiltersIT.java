@@ -2,6 +2,7 @@ package io.strait.node.replication;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.node.testing.TestMariaDb;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -42,6 +43,33 @@ class FiltersIT {
     ends.source.execute("truncate sale; insert into sale values (5, 'EU')");
     ends.catchUp();
     assertThat(ends.targetRows("select id from sale")).containsExactly("5", "8");
+  }
+
+  @Test
+  void aFilteredTableWithNoKeyIsReloadedOnMariaDbWithoutItsOwnRows() {
+    try (TestMariaDb.Database target = TestMariaDb.shared().newDatabase()) {
+      ends.source.execute(
+          "create table sale (id int, region text); insert into sale values (1, 'EU'), (1, 'EU'), (2, 'US')");
+      target.execute(
+          "create table sale (id int, region text); insert into sale values (1, 'EU'), (7, 'EU'), (7, 'EU'), (8, 'own')");
+      ends.run(
+          "add connection @_src, url '"
+              + ends.source.url()
+              + "'\nadd connection @_tgt, url '"
+              + target.url()
+              + "'");
+      ends.extractParams("TABLE public.sale;");
+      ends.replicatParams(
+          "MAP public.sale, TARGET " + target.name() + ".sale, WHERE (region = 'EU');");
+      ends.run(
+          "add extract @_ext, tranlog, begin now\nadd exttrail @, extract @_ext\nadd replicat @_rep, exttrail @\nreload @_rep, table public.sale\nstart @_*");
+      ends.catchUp();
+      assertThat(target.rows("select * from sale order by id"))
+          .containsExactly("1|EU", "1|EU", "8|own");
+
+      ends.run("stop @_rep\ndelete @_rep");
+      assertThat(target.rows("select claim from strait_checkpoint")).containsExactly("0");
+    }
   }
 
   @Test

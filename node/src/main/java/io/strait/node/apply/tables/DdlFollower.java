@@ -105,10 +105,18 @@ final class DdlFollower {
       staleness.owe(untold(known.get().definition(), wanted), wanted.target(), csn);
     }
     Destination to = targets.create(creation, wanted).orElse(null);
+    boolean lacksRows = creation.has(Alteration.Rewritten.class);
     if (to == null) {
+      if (lacksRows) {
+        tables.stopAt(
+            creation,
+            new Alteration.CreateTable(),
+            wanted,
+            csn,
+            TableFaults.missing(table.name(), wanted.target()));
+      }
       return;
     }
-    boolean lacksRows = creation.has(Alteration.Rewritten.class);
     boolean reachable = tables.loading().reaches(tables.capture());
     memory.learn(table, to.target(), csn);
     if (returns || (lacksRows && (reachable || !tables.isFilledByHand(to)))) {

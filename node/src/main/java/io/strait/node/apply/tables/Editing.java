@@ -34,7 +34,7 @@ record Editing(SchemaEditor editor, DdlRules rules, Run run) {
               alteration,
               response,
               place,
-              TableFaults.refused(DdlWords.text(alteration, table), rejection, mend));
+              TableFaults.refused(table, DdlWords.text(alteration, table), rejection, mend));
           return SchemaEditor.Outcome.PASSED;
         }
         LockSupport.parkNanos(response.delay().toNanos());

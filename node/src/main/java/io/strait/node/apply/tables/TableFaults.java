@@ -130,7 +130,7 @@ public final class TableFaults {
             + ", because "
             + why
             + ".",
-        "Delete the rows that came from it on the target. " + skipOnce(target));
+        "Delete the rows that came from it on the target. Then " + skipOnce(target));
   }
 
   static String truncateNotApplied(TableName source, TableName target, long csn) {
@@ -160,17 +160,16 @@ public final class TableFaults {
         "Mend that, then try again.");
   }
 
-  static Fault refused(String change, Rejection rejection, String statements) {
+  static Fault refused(TableName target, String change, Rejection rejection, String statements) {
     return new Fault(
         Code.SCHEMA_CHANGED,
         Fault.sentence("The target refused " + change + ". " + rejection.describe()),
         (statements.isEmpty()
                 ? "Make the change on the target"
-                : "Mend the target so that it takes "
-                    + statements
-                    + ", or make the change yourself")
-            + "; or pass it with DDLERROR"
-            + RESTART);
+                : "Fix the target so that it takes " + statements + ", or make the change yourself")
+            + RESTART
+            + " To go on without the change, "
+            + skipOnce(target));
   }
 
   static Fault unfollowed(
@@ -248,14 +247,15 @@ public final class TableFaults {
   }
 
   private static String loadByHand(TableName target) {
-    return "Leave the table out with MAPEXCLUDE. Or remove its earlier rows from "
+    return "If a statement on the target can make its rows the same as the source's were then, run it. Otherwise remove that table's earlier rows from "
         + target
-        + ", load it with a SOURCEISTABLE task, and give its MAP statement the FILTER from that task's report. "
-        + skipOnce(target);
+        + ", load it with a SOURCEISTABLE task, and give its MAP statement the FILTER from that task's report. Then "
+        + skipOnce(target)
+        + " To do without the table, use MAPEXCLUDE.";
   }
 
   private static String skipOnce(TableName target) {
-    return "Then START the replicat with DDLERROR DEFAULT IGNORE INCLUDE OBJNAME "
+    return "START the replicat with DDLERROR DEFAULT IGNORE INCLUDE OBJNAME "
         + Selection.exactly(target)
         + " in its parameters, and take that out again once it is past this position.";
   }

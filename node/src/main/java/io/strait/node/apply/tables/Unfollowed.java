@@ -176,7 +176,7 @@ final class Unfollowed {
                 tables.map().process(),
                 howRowsChanged(addedAgain, moved, newFormula)));
       }
-    } else if (tables.loading().reaches(tables.capture()) && reloads.mayFollow(last, to, csn)) {
+    } else if (reloads.mayFollow(last, to, csn)) {
       // Whether the operator's ALTER gave the old rows the same values cannot be told.
       staleness.mark(last.table(), to.target(), csn);
     }
