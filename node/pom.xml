@@ -52,11 +52,6 @@
       <version>3.5.11</version>
     </dependency>
     <dependency>
-      <groupId>io.debezium</groupId>
-      <artifactId>mysql-binlog-connector-java</artifactId>
-      <version>0.41.0</version>
-    </dependency>
-    <dependency>
       <groupId>com.microsoft.sqlserver</groupId>
       <artifactId>mssql-jdbc</artifactId>
       <version>13.6.2.jre11</version>
@@ -275,6 +270,12 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>mysql-binlog-connector-java</artifactId>
+      <version>0.41.0</version>
+      <scope>test</scope>
     </dependency>
     <!-- Oracle's driver needs it for a database in any but the most common character sets. -->
     <dependency>

@@ -3,6 +3,7 @@ package io.strait.node.cutover;
 import io.strait.node.apply.jdbc.TargetTable;
 import io.strait.node.apply.mysql.MySqlDialect;
 import io.strait.node.database.Access;
+import io.strait.node.jdbc.MySqlVendor;
 import io.strait.node.types.NativeColumn;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -20,12 +21,14 @@ import java.util.regex.Pattern;
 final class MySqlEnd extends JdbcEnd {
   private static final int LOCK_WAIT_TIMEOUT = 1205;
 
+  /** MySQL shows no number for a table that has never had a row. */
   private static final String AUTO_INCREMENTS =
       """
-      select table_name, column_name, auto_increment
+      select table_name, column_name, coalesce(auto_increment, 1)
       from information_schema.columns c join information_schema.tables t using (table_name)
       where c.table_schema = ? and t.table_schema = ? and extra like '%auto_increment%'
         and binary c.table_name = binary t.table_name""";
+
   private static final String SEQUENCES =
       "select table_schema, table_name from information_schema.tables where table_schema = ? and table_type = 'SEQUENCE'";
   private static final String DEFAULTS =
@@ -47,7 +50,8 @@ final class MySqlEnd extends JdbcEnd {
   /** Outside auto-commit InnoDB takes a lock of its own, which a prepared XA transaction blocks. */
   @Override
   List<String> openWrites(Set<TableName> tables) {
-    execute("set lock_wait_timeout = 0, innodb_lock_wait_timeout = 0");
+    int shortest = call(MySqlVendor::isMariaDb) ? 0 : 1;
+    execute("set lock_wait_timeout = " + shortest + ", innodb_lock_wait_timeout = " + shortest);
     List<String> written = super.openWrites(tables);
     execute("unlock tables");
     execute("set lock_wait_timeout = default, innodb_lock_wait_timeout = default");

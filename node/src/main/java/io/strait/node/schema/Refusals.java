@@ -1,6 +1,5 @@
 package io.strait.node.schema;
 
-import io.strait.node.jdbc.MySqlVendor;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.change.TableName;
@@ -29,9 +28,9 @@ public final class Refusals {
 
   /** The keys by which the source changes this table's rows without logging that. */
   public static List<TableShape.ForeignKey> unloggedCascades(TableShape shape) {
-    return shape.engine().equals(MySqlVendor.ENGINE)
-        ? shape.foreignKeys().stream().filter(TableShape.ForeignKey::acts).toList()
-        : List.of();
+    return shape.logsCascades()
+        ? List.of()
+        : shape.foreignKeys().stream().filter(TableShape.ForeignKey::acts).toList();
   }
 
   /** For a target that cannot run a MySQL source's cascades. */

@@ -1,5 +1,6 @@
 package io.strait.node.schema;
 
+import io.strait.node.jdbc.MySqlVendor;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -11,13 +12,25 @@ import java.util.stream.Stream;
  *
  * @param engine as in {@link TableDefinition#engine}: whose types and attributes these are
  * @param indexes those on plain columns and over all rows, with the primary key first
+ * @param logsCascades whether the source logs the rows that its foreign keys change
  */
 public record TableShape(
     TableName name,
     String engine,
     List<Field> fields,
     List<Index> indexes,
-    List<ForeignKey> foreignKeys) {
+    List<ForeignKey> foreignKeys,
+    boolean logsCascades) {
+
+  /** MySQL and MariaDB log no cascades, unless {@link #withLoggedCascades} says so. */
+  public TableShape(
+      TableName name,
+      String engine,
+      List<Field> fields,
+      List<Index> indexes,
+      List<ForeignKey> foreignKeys) {
+    this(name, engine, fields, indexes, foreignKeys, !engine.equals(MySqlVendor.ENGINE));
+  }
 
   /**
    * A column.
@@ -119,6 +132,11 @@ public record TableShape(
         engine,
         fields,
         Stream.concat(indexes.stream(), Stream.of(index)).toList(),
-        foreignKeys);
+        foreignKeys,
+        logsCascades);
+  }
+
+  public TableShape withLoggedCascades() {
+    return new TableShape(name, engine, fields, indexes, foreignKeys, true);
   }
 }

@@ -56,7 +56,11 @@ final class Bank implements AutoCloseable {
       """
       CREATE TABLE ledger (account int NOT NULL, amount bigint NOT NULL, note text NOT NULL);
       CREATE TABLE accounts (id int PRIMARY KEY, balance bigint NOT NULL, entries bigint NOT NULL);
-      INSERT INTO accounts SELECT seq, 0, 0 FROM seq_1_to_102
+      CREATE VIEW digits AS
+        WITH RECURSIVE up (d) AS (SELECT 0 UNION ALL SELECT d + 1 FROM up WHERE d < 9) SELECT d FROM up;
+      CREATE VIEW numbers AS
+        SELECT 1 + a.d + 10 * b.d + 100 * c.d + 1000 * e.d AS n FROM digits a, digits b, digits c, digits e;
+      INSERT INTO accounts SELECT n, 0, 0 FROM numbers WHERE n <= 102
       """;
 
   private static final String WIDE_TRANSFER_ON_MARIADB =
@@ -64,9 +68,9 @@ final class Bank implements AutoCloseable {
       BEGIN;
       UPDATE accounts SET balance = balance - 5000, entries = entries + 5000 WHERE id = 101;
       INSERT INTO ledger
-        SELECT 101 + seq % 2, if(seq % 2, 1, -1), if(seq = 5000, 'midway',
-            (SELECT group_concat(md5(concat(n.seq, '.', part.seq)) SEPARATOR '') FROM seq_1_to_16 part))
-        FROM seq_1_to_10000 n;
+        SELECT 101 + n % 2, if(n % 2, 1, -1), if(n = 5000, 'midway',
+            concat(sha2(n, 512), sha2(-n, 512), sha2(n + 0.1, 512), sha2(n + 0.2, 512)))
+        FROM numbers;
       UPDATE accounts SET balance = balance + 5000, entries = entries + 5000 WHERE id = 102;
       COMMIT
       """;
@@ -83,7 +87,7 @@ final class Bank implements AutoCloseable {
 
   /** In a database named bank. */
   Bank(TestMariaDb.Database source, long seed) {
-    this(source.url(), () -> source.execute(WIDE_TRANSFER_ON_MARIADB), seed);
+    this(source.driverUrl(), () -> source.execute(WIDE_TRANSFER_ON_MARIADB), seed);
     source.execute(TABLES_ON_MARIADB);
   }
 

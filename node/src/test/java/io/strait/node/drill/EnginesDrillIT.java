@@ -19,7 +19,10 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-/** From MariaDB to PostgreSQL, and from there to another MariaDB, on one cluster of three nodes. */
+/**
+ * From MariaDB to PostgreSQL, and from there to another MariaDB, on one cluster of three nodes.
+ * With STRAIT_MYSQLD, MySQL takes the place of both.
+ */
 @EnabledIfSystemProperty(
     named = "strait.drill.seed",
     matches = ".+",
@@ -30,13 +33,14 @@ class EnginesDrillIT {
   private static final List<String> SHORT_RUN =
       List.of(
           "kill-extract-in-wide-transaction",
+          "kill-replicat-in-wide-transaction",
           "crash-source",
           "kill-return-replicat-in-wide-transaction",
           "crash-return-target");
   private static final List<String> CONTENTS =
       List.of(
           "SELECT id, balance, entries FROM bank.accounts",
-          "SELECT account, amount, md5(note) FROM bank.ledger");
+          "SELECT account, amount, note FROM bank.ledger");
 
   private Drill drill;
   private TestCluster cluster;
@@ -46,14 +50,19 @@ class EnginesDrillIT {
   void everyTransferArrivesOnceAndWholeInBoth() {
     try (TestMariaDb first = TestMariaDb.start();
         TestMariaDb last = TestMariaDb.start();
-        Drill opened = new Drill("MariaDB to PostgreSQL and back", bankOn(first))) {
+        Drill opened =
+            new Drill(
+                (first.isMySql() ? "MySQL" : "MariaDB") + " to PostgreSQL and back",
+                bankOn(first))) {
       drill = opened;
       returned = bankOn(last);
       TestDatabase journal = drill.journalServer.newDatabase();
       cluster = drill.add(TestCluster.builder().nodes(3).journal(journal));
       cluster.startAll();
       drill.bank.open();
-      new Pipeline(cluster, first.database("bank").url(), drill.target.url()).replicate();
+      new Pipeline(
+              cluster, first.database("bank").sourceUrl() + first.verifiedTls(), drill.target.url())
+          .replicate();
       cluster.run(
           "replicate",
           "back",
@@ -63,7 +72,7 @@ class EnginesDrillIT {
           returned.url(),
           "--tables",
           Bank.TABLES);
-      drill.beginAudit(drill.target.url(), returned.url());
+      drill.beginAudit(drill.target.url(), returned.driverUrl());
 
       Map<String, Runnable> faults =
           new HashMap<>(

@@ -92,11 +92,7 @@ public final class TestMariaDb implements AutoCloseable {
           new TestMariaDb(Files.createTempDirectory("strait-mariadb-"), environment);
       Runtime.getRuntime().addShutdownHook(new Thread(server::close));
       server.script("create", Integer.toString(server.port));
-      Files.writeString(
-          server.home.resolve("my.cnf"),
-          SETTINGS + String.join("\n", settings) + "\n",
-          StandardOpenOption.APPEND);
-      server.restart();
+      server.restart(SETTINGS + String.join("\n", settings));
       return server;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -105,6 +101,16 @@ public final class TestMariaDb implements AutoCloseable {
 
   public int port() {
     return port;
+  }
+
+  /** A file of the data folder, such as the certificates that MySQL makes for itself. */
+  public Path dataFile(String name) {
+    return home.resolve("data").resolve(name);
+  }
+
+  /** Options of a URL that check MySQL's own certificate. None for MariaDB, which makes none. */
+  public String verifiedTls() {
+    return isMySql() ? "&sslMode=verify-ca&serverSslCert=" + dataFile("ca.pem") : "";
   }
 
   public boolean isMySql() {
@@ -141,9 +147,19 @@ public final class TestMariaDb implements AutoCloseable {
     script("stop");
   }
 
-  /** Starts the server on the same port, crashing it first if it is running. */
-  public void restart() {
+  /**
+   * Starts the server on the same port, crashing it first if it is running.
+   *
+   * @param settings lines to add to my.cnf
+   */
+  public void restart(String... settings) {
     crash();
+    try {
+      Files.writeString(
+          home.resolve("my.cnf"), String.join("\n", settings) + "\n", StandardOpenOption.APPEND);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     script("start");
   }
 
@@ -202,7 +218,23 @@ public final class TestMariaDb implements AutoCloseable {
 
     /** The URL of a new login that has the documented rights of a source, and no others. */
     public String sourceUrl() {
-      return urlWith("SELECT ON " + name + ".*", SOURCE_RIGHTS + " ON *.*");
+      return sourceUrlWith("SELECT");
+    }
+
+    /** The same, with the further right that CUTOVER needs. */
+    public String cutoverSourceUrl() {
+      return sourceUrlWith("SELECT, LOCK TABLES");
+    }
+
+    private String sourceUrlWith(String tableRights) {
+      return urlWith(
+          tableRights + " ON " + name + ".*",
+          SOURCE_RIGHTS + (isMySql() ? "" : ", BINLOG ADMIN") + " ON *.*");
+    }
+
+    /** For the driver alone, which unlike Strait does not use TLS by itself. */
+    public String driverUrl() {
+      return url() + "&allowPublicKeyRetrieval=true";
     }
 
     /**
@@ -226,8 +258,8 @@ public final class TestMariaDb implements AutoCloseable {
     public Connection connect() {
       try {
         return DriverManager.getConnection(
-            url()
-                + "&allowPublicKeyRetrieval=true&allowMultiQueries=true"
+            driverUrl()
+                + "&allowMultiQueries=true"
                 + "&tinyInt1isBit=false&sessionVariables=time_zone='+00:00'");
       } catch (SQLException e) {
         throw new IllegalStateException(e.getMessage(), e);

@@ -11,8 +11,11 @@ import io.strait.node.capture.mysql.log.LogCursor;
 import io.strait.node.capture.mysql.log.LogEvent;
 import io.strait.node.capture.mysql.row.TableMapEvent;
 import io.strait.node.capture.mysql.table.CapturedTables;
+import io.strait.node.capture.mysql.table.Cascades;
 import io.strait.node.capture.mysql.table.LoggedStatement;
 import io.strait.node.capture.mysql.table.SourceTable;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableName;
@@ -36,6 +39,7 @@ final class LogFollower implements CapturedTables.Present {
   private final Deque<CaptureHistory.Alignment> pending = new ArrayDeque<>();
   private final List<SourceTable> letGo;
   private Selection inForce;
+  private long parentsCheckedAt = -1;
 
   LogFollower(MySqlServer server, CaptureHistory.Stored history, Position from) {
     this.server = server;
@@ -67,6 +71,23 @@ final class LogFollower implements CapturedTables.Present {
 
   Selection selection() {
     return latest;
+  }
+
+  /** Fails if a captured table has a parent that is not, whose cascades would go unnoticed. */
+  void requireParents() {
+    if (parentsCheckedAt == tables.version()) {
+      return;
+    }
+    for (SourceTable table : tables.withActingKeys()) {
+      Cascades.unnoticed(
+              table,
+              parent -> tables.find(parent).isPresent() || MySqlCatalog.selects(latest, parent))
+          .ifPresent(
+              finding -> {
+                throw new Fault(Code.SOURCE_TABLE_REFUSED, finding.what(), finding.fix());
+              });
+    }
+    parentsCheckedAt = tables.version();
   }
 
   boolean awaitsAlignment() {

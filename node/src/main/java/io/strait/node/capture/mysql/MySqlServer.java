@@ -6,8 +6,14 @@ import io.strait.node.capture.mysql.table.Dialect;
 import io.strait.node.database.Access;
 import io.strait.node.database.Scope;
 import io.strait.node.jdbc.JdbcSession;
+import io.strait.persistence.sql.Sql;
 
-/** What the parts of this source share: one session for questions, and what it has answered. */
+/**
+ * What the parts of this source share: one session for questions, and what it has answered.
+ *
+ * @param logsCascades whether the rows that foreign keys change are logged as the server now runs;
+ *     each event says whether they were in its time
+ */
 record MySqlServer(
     Access access,
     JdbcSession session,
@@ -15,7 +21,8 @@ record MySqlServer(
     MySqlCatalog catalog,
     Encodings encodings,
     LogServer log,
-    String instance) {
+    String instance,
+    boolean logsCascades) {
   static MySqlServer on(Access access, JdbcSession session) {
     Dialect dialect = session.call(MySqlCatalog::dialectOf);
     return new MySqlServer(
@@ -25,13 +32,27 @@ record MySqlServer(
         new MySqlCatalog(session, dialect),
         new Encodings(session, dialect),
         new LogServer(access, session),
-        session.instance());
+        session.instance(),
+        session.call(
+            open ->
+                Sql.first(
+                        open,
+                        "show global variables like 'innodb_native_foreign_keys'",
+                        row -> row.getString(2).equals("OFF"))
+                    .orElse(false)));
   }
 
   /** The same, with streams that this scope can end. */
   MySqlServer within(Scope scope) {
     Access scoped = new Access(access.endpoint(), access.owner(), scope);
     return new MySqlServer(
-        scoped, session, dialect, catalog, encodings, new LogServer(scoped, session), instance);
+        scoped,
+        session,
+        dialect,
+        catalog,
+        encodings,
+        new LogServer(scoped, session),
+        instance,
+        logsCascades);
   }
 }

@@ -1,15 +1,12 @@
 package io.strait.node.capture.mysql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.strait.node.capture.Selection;
-import io.strait.node.capture.mysql.log.Packets;
 import io.strait.node.capture.mysql.row.QueriedRows;
 import io.strait.node.capture.mysql.table.BaseType;
 import io.strait.node.capture.mysql.table.SourceTable;
-import io.strait.node.database.RowLimit;
 import io.strait.node.jdbc.JdbcSession;
 import io.strait.node.jdbc.Vendor;
 import io.strait.node.load.Snapshot;
@@ -26,10 +23,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +38,6 @@ final class MySqlSnapshot implements Snapshot {
   private static final int MOST_SESSIONS = 4;
   private static final long BYTES_PER_SESSION = 8 << 20;
   private static final long SLICE_BYTES = 128L << 20;
-  private static final int CHUNK_BYTES = 2 << 20;
-  private static final byte QUERY = 3;
-
-  private static final int REBUILT = 1412;
-  private static final Set<Integer> GONE = Set.of(1146, 1049);
 
   private final MySqlServer server;
   private final @Nullable Lookahead lookahead;
@@ -56,36 +47,35 @@ final class MySqlSnapshot implements Snapshot {
   private final Map<Long, Table> tables = new LinkedHashMap<>();
 
   /** Of tables that no capture follows. */
-  static Snapshot of(MySqlServer server, Selection selection) {
-    return new MySqlSnapshot(
-        server,
-        server.catalog().list(selection),
-        null,
-        gtids -> server.log().csnAfter(gtids, 0),
-        table -> true);
+  static Snapshot of(MySqlServer server, Selection selection, SnapshotSessions.Placing placing) {
+    return new MySqlSnapshot(server, selection, placing, null, csn -> csn, table -> true);
   }
 
   /**
    * Takes the lookahead over.
    *
-   * @param listed all tables that can be among the wanted ones
+   * @param selection all tables that can be among the wanted ones
+   * @param cutAt the cut for a commit number of the first era
    */
   MySqlSnapshot(
       MySqlServer server,
-      List<MySqlCatalog.Listed> listed,
+      Selection selection,
+      SnapshotSessions.Placing placing,
       @Nullable Lookahead lookahead,
-      Function<String, Long> cutAt,
+      LongUnaryOperator cutAt,
       Predicate<SourceTable> wanted) {
     this.server = server;
     this.lookahead = lookahead;
+    List<MySqlCatalog.Listed> listed = server.catalog().list(selection);
     long bytes = listed.stream().mapToLong(MySqlCatalog.Listed::bytes).sum();
     sessions =
         new SnapshotSessions(
             server,
+            selection,
             (int) Math.min(MOST_SESSIONS, 1 + bytes / BYTES_PER_SESSION),
-            lookahead != null);
+            placing);
     try {
-      cut = sessions.gtids().map(cutAt).orElse(0L);
+      cut = sessions.csn().map(cutAt::applyAsLong).orElse(0L);
       List<SourceTable> found =
           lookahead == null
               ? listed.stream()
@@ -207,68 +197,19 @@ final class MySqlSnapshot implements Snapshot {
 
   private void copy(
       JdbcSession session, SourceTable table, String condition, Consumer<List<Row>> chunks) {
-    String name = session.vendor().quote(table.name());
     QueriedRows rows = new QueriedRows(table, server.encodings());
     try {
-
-      lock(session, table);
-      refuseIfChanged(table);
-      byte[] query =
-          (" select "
-                  + rows.selectList(session.vendor())
-                  + " from "
-                  + name
-                  + (condition.isEmpty() ? "" : " where " + condition))
-              .getBytes(UTF_8);
-      query[0] = QUERY;
-      stream(session, new Packets(session.connection(), query, RowLimit.BYTES), rows, chunks);
-    } catch (SQLException e) {
-      throw e.getErrorCode() == REBUILT ? busy(table) : session.fault(e);
-    } catch (Packets.TooLarge e) {
-      throw RowLimit.exceededBy(table.name().toString());
-    }
-    if (!table.isTransactional()) {
-      refuseIfChanged(table);
-    }
-  }
-
-  private static void lock(JdbcSession session, SourceTable table) throws SQLException {
-    try {
+      // This locks the table against DDL.
       Sql.execute(
           session.connection(),
           "select 1 from " + session.vendor().quote(table.name()) + " limit 0");
+      refuseIfChanged(table);
+      RowQuery.read(session, table, rows, condition, chunks);
     } catch (SQLException e) {
-      if (GONE.contains(e.getErrorCode())) {
-        throw busy(table);
-      }
-      throw e;
+      throw RowQuery.meansTableChanged(e) ? busy(table) : session.fault(e);
     }
-  }
-
-  private static void stream(
-      JdbcSession session, Packets answer, QueriedRows rows, Consumer<List<Row>> chunks)
-      throws SQLException {
-    List<Row> chunk = new ArrayList<>();
-    try {
-      answer.skipColumns();
-      long bytes = 0;
-      for (byte[] packet = answer.next(); packet != null; packet = answer.next()) {
-        Row row = rows.decode(packet);
-        chunk.add(row);
-        bytes += row.size();
-        if (bytes >= CHUNK_BYTES) {
-          chunks.accept(chunk);
-          chunk = new ArrayList<>();
-          bytes = 0;
-        }
-      }
-    } catch (RuntimeException | OutOfMemoryError e) {
-      // The rest of the answer is still on its way.
-      session.abort();
-      throw e;
-    }
-    if (!chunk.isEmpty()) {
-      chunks.accept(chunk);
+    if (!table.isTransactional()) {
+      refuseIfChanged(table);
     }
   }
 

@@ -5,8 +5,6 @@ import io.strait.node.capture.mysql.log.EventGroup;
 import io.strait.node.capture.mysql.log.LogFaults;
 import io.strait.node.capture.mysql.log.LogServer;
 import io.strait.node.capture.mysql.log.ReadAhead;
-import io.strait.node.capture.mysql.table.CapturedTables;
-import io.strait.node.capture.mysql.table.Cascades;
 import io.strait.node.capture.mysql.table.NotUnderstood;
 import io.strait.node.capture.mysql.table.SourceTable;
 import io.strait.node.database.Scope;
@@ -31,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class MySqlSource implements Source {
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(100);
   private static final Duration BETWEEN_RECORDS = Duration.ofSeconds(1);
+  private static final Duration BETWEEN_GTID_CHECKS = Duration.ofSeconds(1);
   private static final Duration BETWEEN_PRUNINGS = Duration.ofMinutes(1);
 
   /** MariaDB's commit times are whole seconds. */
@@ -45,6 +44,7 @@ final class MySqlSource implements Source {
   private final MappedTables mapped;
   private final PreparedTransactions prepared;
   private final ReadAhead groups;
+  private final boolean logsCascades;
   private @Nullable TransactionReader open;
   private Position position;
   private Position released;
@@ -54,6 +54,8 @@ final class MySqlSource implements Source {
   private long lookedAt = System.nanoTime();
   private long recordedAt = lookedAt;
   private long prunedAt = lookedAt;
+  private long gtidsCheckedAt = lookedAt;
+  private String missingAtLastLook = "";
   private volatile boolean stopped;
 
   MySqlSource(MySqlServer shared, CaptureHistory history, String capture, Position resume) {
@@ -65,6 +67,7 @@ final class MySqlSource implements Source {
     outer.add(ending);
     MySqlServer server = shared.within(streams);
     log = server.log();
+    logsCascades = server.logsCascades();
     follower = new LogFollower(server, history.load(), resume);
     history.goBackTo(resume);
     refuseUnnoticedCascades();
@@ -100,6 +103,9 @@ final class MySqlSource implements Source {
         && System.nanoTime() - lookedAt > BETWEEN_LOOKS.toNanos()
         && lookAround(entries)) {
       return true;
+    }
+    if (System.nanoTime() - gtidsCheckedAt > BETWEEN_GTID_CHECKS.toNanos()) {
+      refuseUnloggedGtids();
     }
     EventGroup group =
         groups.next(unsettled && longest.compareTo(BETWEEN_LOOKS) > 0 ? BETWEEN_LOOKS : longest);
@@ -176,18 +182,22 @@ final class MySqlSource implements Source {
   }
 
   private void refuseUnnoticedCascades() {
-    CapturedTables tables = follower.tables();
-    for (SourceTable table : tables.withActingKeys()) {
-      Cascades.unnoticed(
-              table,
-              parent ->
-                  tables.find(parent).isPresent()
-                      || MySqlCatalog.selects(follower.selection(), parent))
-          .ifPresent(
-              finding -> {
-                throw new Fault(Code.SOURCE_TABLE_REFUSED, finding.what(), finding.fix());
-              });
+    if (!logsCascades) {
+      follower.requireParents();
     }
+  }
+
+  /**
+   * GTIDs that are added to gtid_purged come with no event, and would set every later commit number
+   * off. Those of a file that was purged just after it was sent are passed by the next look.
+   */
+  private void refuseUnloggedGtids() {
+    String missing = log.missingAfter(follower.cursor());
+    if (!missing.isEmpty() && missing.equals(missingAtLastLook)) {
+      throw LogFaults.neverLogged(missing);
+    }
+    missingAtLastLook = missing;
+    gtidsCheckedAt = System.nanoTime();
   }
 
   private Fault located(Fault fault) {

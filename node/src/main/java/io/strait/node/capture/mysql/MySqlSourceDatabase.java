@@ -87,6 +87,7 @@ public final class MySqlSourceDatabase implements SourceDatabase {
     return tables.stream()
         .flatMap(name -> server().catalog().table(name).stream())
         .map(SourceTable::shape)
+        .map(shape -> server().logsCascades() ? shape.withLoggedCascades() : shape)
         .toList();
   }
 
@@ -161,14 +162,16 @@ public final class MySqlSourceDatabase implements SourceDatabase {
 
   @Override
   public Source read(String capture, Position resume) {
-    List<Finding> lacking = new MySqlChecks(server()).ofSettings();
+    CaptureHistory history = history(capture);
+    List<Finding> lacking =
+        new MySqlChecks(server()).ofSettings(() -> names(history.latestAlignment().selection()));
     if (!lacking.isEmpty()) {
       throw new Fault(
           Code.SOURCE_LOG_UNREADABLE,
           lacking.stream().map(Finding::what).collect(joining(" ")),
           lacking.stream().map(Finding::fix).collect(joining(" ", "", " Then START the extract.")));
     }
-    return new MySqlSource(server(), history(capture), capture, resume);
+    return new MySqlSource(server(), history, capture, resume);
   }
 
   @Override
@@ -181,7 +184,12 @@ public final class MySqlSourceDatabase implements SourceDatabase {
 
   @Override
   public Snapshot snapshot(Selection selection) {
-    return MySqlSnapshot.of(server(), selection);
+    return MySqlSnapshot.of(server(), selection, SnapshotSessions.Placing.WANTED);
+  }
+
+  @Override
+  public Snapshot view(Selection selection) {
+    return MySqlSnapshot.of(server(), selection, SnapshotSessions.Placing.IF_EASY);
   }
 
   @Override
@@ -194,10 +202,10 @@ public final class MySqlSourceDatabase implements SourceDatabase {
     try {
       return new MySqlSnapshot(
           server(),
-          server().catalog().list(last.selection()),
+          last.selection(),
+          SnapshotSessions.Placing.REQUIRED,
           lookahead,
-          gtids ->
-              Math.max(server().log().csnAfter(gtids, LogCursor.eraOf(last.csn())), last.csn() + 1),
+          csn -> Math.max(LogCursor.eraOf(last.csn()) + csn, last.csn() + 1),
           table -> sourceIds.contains(table.id()));
     } catch (RuntimeException e) {
       lookahead.close();

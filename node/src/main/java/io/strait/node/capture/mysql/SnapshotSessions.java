@@ -1,5 +1,6 @@
 package io.strait.node.capture.mysql;
 
+import io.strait.node.capture.Selection;
 import io.strait.node.jdbc.JdbcSession;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
@@ -7,39 +8,37 @@ import io.strait.persistence.sql.Sql;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
-/**
- * Sessions that all see the server as it stood at one place in its log.
- *
- * <p>MariaDB tells a snapshot's place without any lock, but cannot share a snapshot: sessions are
- * begun one after the other, and those are kept that came out at the same place. MySQL tells
- * nothing, so there all commits are held back for the moment that it takes.
- */
+/** Sessions that all see the server as it stood at one commit. Beginning them takes no lock. */
 final class SnapshotSessions implements AutoCloseable {
-  private static final int ATTEMPTS = 5;
-  private static final String BEGIN = "start transaction with consistent snapshot, read only";
+  /** How much the snapshot's place in the log matters, and so how long it is sought. */
+  enum Placing {
+    REQUIRED(30),
+    WANTED(5),
+    IF_EASY(0);
 
-  /** An XA COMMIT is logged before it shows. One that began this long ago has ended. */
-  private static final Duration XA_QUIET = Duration.ofMillis(500);
+    private final int seconds;
+
+    Placing(int seconds) {
+      this.seconds = seconds;
+    }
+  }
 
   private static final int LACKS_RIGHT = 1227;
+  private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(5);
 
   private final MySqlServer server;
   private final List<JdbcSession> sessions = new ArrayList<>();
   private final BlockingQueue<JdbcSession> idle = new LinkedBlockingQueue<>();
-  private final Optional<String> gtids;
+  private final Optional<Long> csn;
 
-  /** Unless it is required, the place in the log is found only where that takes no lock. */
-  SnapshotSessions(MySqlServer server, int wanted, boolean placeRequired) {
+  SnapshotSessions(MySqlServer server, Selection selection, int wanted, Placing placing) {
     this.server = server;
     try {
       while (sessions.size() < wanted) {
@@ -48,16 +47,13 @@ final class SnapshotSessions implements AutoCloseable {
       if (server.dialect().mariaDb()) {
         sessions.forEach(SnapshotSessions::allowEarlyUnlock);
       }
-      Optional<String> unlocked =
-          server.dialect().mariaDb()
-                  && server.session().call(open -> Sql.holds(open, "select @@log_bin"))
-              ? beginWithoutLock()
-              : Optional.empty();
-      if (unlocked.isEmpty() && !placeRequired) {
-        keep(sessions.subList(0, 1));
-        sessions.get(0).execute(BEGIN);
+      Optional<SnapshotStart.Placed> placed =
+          placing == Placing.REQUIRED || hasGtids() ? begin(selection, placing) : Optional.empty();
+      keep(placed.map(SnapshotStart.Placed::sessions).orElse(List.of(sessions.get(0))));
+      if (placed.isEmpty()) {
+        sessions.get(0).execute(SnapshotStart.BEGIN);
       }
-      gtids = unlocked.isPresent() || !placeRequired ? unlocked : Optional.of(beginUnderLock());
+      csn = placed.map(SnapshotStart.Placed::csn);
       sessions.forEach(session -> session.execute("savepoint unlocked"));
       idle.addAll(sessions);
     } catch (RuntimeException e) {
@@ -66,8 +62,9 @@ final class SnapshotSessions implements AutoCloseable {
     }
   }
 
-  Optional<String> gtids() {
-    return gtids;
+  /** The commit number, in the first era, that covers what the sessions see. */
+  Optional<Long> csn() {
+    return csn;
   }
 
   /** Waits for a session. Afterwards it gives back its locks, which DDL would wait for. */
@@ -103,57 +100,50 @@ final class SnapshotSessions implements AutoCloseable {
     }
   }
 
-  private Optional<String> beginWithoutLock() {
-    String xaCommits = status(server.session(), "global", "Com_xa_commit");
-    if (!xaCommits.equals("0")) {
-      LockSupport.parkNanos(XA_QUIET.toNanos());
-    }
-    List<JdbcSession> agreeing = List.of();
-    for (int attempt = 0; attempt < ATTEMPTS && agreeing.size() < sessions.size(); attempt++) {
-      sessions.forEach(session -> session.execute(BEGIN));
-      agreeing =
-          Collections.max(
-              sessions.stream().collect(Collectors.groupingBy(SnapshotSessions::place)).values(),
-              Comparator.comparingInt(List::size));
-    }
-    if (!xaCommits.equals(status(server.session(), "global", "Com_xa_commit"))) {
-      return Optional.empty();
-    }
-    List<String> place = place(agreeing.get(0));
-    Optional<String> found =
-        server
-            .session()
-            .call(
-                open ->
-                    Sql.first(
-                        open,
-                        "select g from (select binlog_gtid_pos(?, ?) g) p where g is not null",
-                        row -> row.getString(1),
-                        place.get(0),
-                        Long.parseLong(place.get(1))));
-    if (found.isPresent()) {
-      keep(agreeing);
-    }
-    return found;
+  private boolean hasGtids() {
+    String query =
+        "select @@log_bin" + (server.dialect().mariaDb() ? "" : " and @@gtid_mode = 'ON'");
+    return server.session().call(open -> Sql.holds(open, query));
   }
 
-  private String beginUnderLock() {
-    try (JdbcSession locker = JdbcSession.open(server.access())) {
-      // The application's writes queue behind the request, so it is given up soon.
-      locker.execute("set session lock_wait_timeout = 1");
-      try {
-        Sql.execute(locker.connection(), "flush tables with read lock");
-      } catch (SQLException e) {
-        throw e.getErrorCode() == LACKS_RIGHT
-            ? new Fault(
-                Code.DATABASE_ERROR,
-                "The load has to hold back the source's commits for a moment.",
-                "Grant the login RELOAD on *.*, then try again.")
-            : locker.fault(e);
+  private Optional<SnapshotStart.Placed> begin(Selection selection, Placing placing) {
+    SnapshotStart start =
+        server.dialect().mariaDb()
+            ? new MariaDbSnapshotStart(server)
+            : new MySqlSnapshotStart(server, selection);
+    Optional<SnapshotStart.Placed> placed = start.quickly(sessions);
+    try {
+      placed = placed.or(() -> keepTrying(start, Duration.ofSeconds(placing.seconds)));
+    } catch (Fault fault) {
+      // A load that no capture follows needs no right to the log.
+      if (placing == Placing.REQUIRED || !fault.needsOperator()) {
+        throw fault;
       }
-      sessions.forEach(session -> session.execute(BEGIN));
-      return server.log().presentGtids();
     }
+    if (placed.isEmpty() && placing == Placing.REQUIRED) {
+      throw new Fault(
+          Code.SOURCE_TABLE_BUSY,
+          "No snapshot of the source could be placed in its log in %s seconds: %s."
+              .formatted(placing.seconds, start.obstacle()),
+          "Try again when those writes pause.");
+    }
+    return placed;
+  }
+
+  private Optional<SnapshotStart.Placed> keepTrying(SnapshotStart start, Duration patience) {
+    long began = System.nanoTime();
+    for (int attempt = 1; System.nanoTime() - began < patience.toNanos(); attempt++) {
+      Optional<SnapshotStart.Placed> placed =
+          start.byReadingLog(sessions, Duration.ofNanos(System.nanoTime() - began));
+      if (placed.isPresent()) {
+        return placed;
+      }
+      if (attempt == SnapshotStart.ATTEMPTS) {
+        keep(List.of(sessions.get(0))); // one session begins sooner, so fewer commits are in doubt
+      }
+      LockSupport.parkNanos(BETWEEN_ATTEMPTS.toNanos());
+    }
+    return Optional.empty();
   }
 
   private void keep(List<JdbcSession> kept) {
@@ -161,21 +151,6 @@ final class SnapshotSessions implements AutoCloseable {
         sessions.stream().filter(session -> !kept.contains(session)).toList();
     others.forEach(JdbcSession::close);
     sessions.removeAll(others);
-  }
-
-  private static List<String> place(JdbcSession session) {
-    return List.of(
-        status(session, "session", "Binlog_snapshot_file"),
-        status(session, "session", "Binlog_snapshot_position"));
-  }
-
-  private static String status(JdbcSession session, String scope, String name) {
-    return session
-        .call(
-            open ->
-                Sql.first(
-                    open, "show " + scope + " status like '" + name + "'", row -> row.getString(2)))
-        .orElse("0");
   }
 
   @Override

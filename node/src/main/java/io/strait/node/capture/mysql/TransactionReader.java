@@ -88,6 +88,9 @@ final class TransactionReader implements AutoCloseable {
 
   private void readRows(LogEvent event, Entry.@Nullable Operation operation) {
     RowEvents rows = mapped.of(event, csn, emit);
+    if (RowEvents.mayLackCascades(event)) {
+      follower.requireParents();
+    }
     if (rows == null) {
       return;
     } else if (operation == null) {

@@ -47,13 +47,15 @@ final class Capture implements AutoCloseable {
   Capture(TestMariaDb server, Path folder) throws SQLException {
     database = server.newDatabase();
     journal = Journal.open(new SqliteJournal(folder.resolve(name + ".db")));
-    source = open(database.url());
+    source = open(database.sourceUrl());
   }
 
   MySqlSourceDatabase open(String url) {
-    return new MySqlSourceDatabase(
-        new Access(new Endpoint(url, null, null), new Owner("test", name, 1), new Scope()),
-        journal);
+    return new MySqlSourceDatabase(access(url), journal);
+  }
+
+  Access access(String url) {
+    return new Access(new Endpoint(url, null, null), new Owner("test", name, 1), new Scope());
   }
 
   void reconnect(String url) {

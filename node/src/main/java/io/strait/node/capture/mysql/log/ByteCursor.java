@@ -46,6 +46,11 @@ public final class ByteCursor {
     return value;
   }
 
+  public long signed(int length) {
+    int spareBits = Long.SIZE - 8 * length;
+    return number(length) << spareBits >> spareBits;
+  }
+
   public long bigEndian(int length) {
     long value = 0;
     for (int i = take(length); i < at; i++) {
@@ -65,6 +70,13 @@ public final class ByteCursor {
   public ByteCursor slice(int length) {
     int start = take(length);
     return new ByteCursor(data, start, start + length);
+  }
+
+  /** Another cursor, so many bytes further on. This one stays. */
+  public ByteCursor from(int offset) {
+    ByteCursor other = new ByteCursor(data, at, end);
+    other.take(offset);
+    return other;
   }
 
   public byte[] copy(int length) {

@@ -65,19 +65,21 @@ public final class EventGroup {
 
   /** MariaDB logs whole seconds. */
   public long commitMicros() {
-    ByteCursor body = gtid.body();
-    if (gtid.type() != LogEvent.MYSQL_GTID || body.left() < 49) {
-      return gtid.seconds() * 1_000_000;
-    }
-    body.take(42);
-    return body.number(7) & ((1L << 55) - 1);
+    return gtid.type() == LogEvent.MARIADB_GTID
+        ? gtid.seconds() * 1_000_000
+        : MySqlGtid.of(gtid).commitMicros();
   }
 
   /** The sequence number in its GTID. */
   public long number() {
-    ByteCursor body = gtid.body();
-    body.take(gtid.type() == LogEvent.MYSQL_GTID ? 17 : 0);
-    return body.number(8);
+    return gtid.type() == LogEvent.MARIADB_GTID
+        ? gtid.body().number(8)
+        : MySqlGtid.of(gtid).number();
+  }
+
+  /** Where it begins. */
+  public LogPlace place() {
+    return new LogPlace(file, gtid.offset());
   }
 
   public int heldBytes() {
@@ -104,7 +106,8 @@ public final class EventGroup {
         && other.body().hasBytesOf(gtid.body());
   }
 
-  @Nullable List<LogEvent> heldEvents() {
+  /** Null if it is too large to hold. */
+  public @Nullable List<LogEvent> heldEvents() {
     return events;
   }
 

@@ -31,7 +31,7 @@ public final class GroupReader implements AutoCloseable {
         return null;
       }
       switch (event.type()) {
-        case LogEvent.MARIADB_GTID, LogEvent.MYSQL_GTID ->
+        case LogEvent.MARIADB_GTID, LogEvent.MYSQL_GTID, LogEvent.TAGGED_GTID ->
             open = new GroupFraming(event, stream.file());
         case LogEvent.HEARTBEAT, LogEvent.HEARTBEAT_2 -> {}
         case LogEvent.FORMAT, LogEvent.ROTATE -> {

@@ -1,25 +1,19 @@
 package io.strait.node.capture.mysql.log;
 
-import com.github.shyiko.mysql.binlog.GtidSet;
-import com.github.shyiko.mysql.binlog.network.protocol.command.DumpBinaryLogCommand;
-import com.github.shyiko.mysql.binlog.network.protocol.command.DumpBinaryLogGtidCommand;
 import io.strait.persistence.sql.Sql;
-import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The transactions up to a place in the log. Its text is the server's own. */
-sealed interface Gtids {
+sealed interface Gtids permits Gtids.OfMariaDb, MySqlGtids {
   static Gtids parse(String text, boolean mariaDb) {
     String bare = text.replaceAll("\\s", "");
-    return mariaDb ? new OfMariaDb(bare) : new OfMySql(bare);
+    return mariaDb ? new OfMariaDb(bare) : new MySqlGtids(bare);
   }
 
   /** Grows with every transaction, and is the same on every server that has just these. */
@@ -27,11 +21,18 @@ sealed interface Gtids {
 
   void add(LogEvent gtid);
 
+  boolean contains(LogEvent gtid);
+
+  /** The transactions beyond these that the server counts as done and has in no log file. */
+  default String missingFromLog(Connection server) throws SQLException {
+    return "";
+  }
+
   /** Whether the server's log has, or had, all of them. */
   boolean isPartOfLog(Connection server) throws SQLException;
 
   /** Prepares the session, and returns the command that asks for all that follows. */
-  byte[] request(Connection session, long readerId) throws SQLException, IOException;
+  byte[] request(Connection session, long readerId) throws SQLException;
 
   /** The last transaction of each domain. */
   final class OfMariaDb implements Gtids {
@@ -64,9 +65,20 @@ sealed interface Gtids {
 
     @Override
     public void add(LogEvent event) {
+      put(gtidOf(event));
+    }
+
+    @Override
+    public boolean contains(LogEvent event) {
+      Gtid gtid = gtidOf(event);
+      Gtid last = lastByDomain.get(gtid.domain());
+      return last != null && last.number() >= gtid.number();
+    }
+
+    private static Gtid gtidOf(LogEvent event) {
       ByteCursor body = event.body();
       long number = body.number(8);
-      put(new Gtid(body.number(4), event.serverId(), number));
+      return new Gtid(body.number(4), event.serverId(), number);
     }
 
     private void put(Gtid gtid) {
@@ -94,9 +106,9 @@ sealed interface Gtids {
     }
 
     @Override
-    public byte[] request(Connection session, long readerId) throws SQLException, IOException {
+    public byte[] request(Connection session, long readerId) throws SQLException {
       Sql.update(session, "set @slave_connect_state = ?", toString());
-      return new DumpBinaryLogCommand(readerId, "", LogServer.FIRST_EVENT).toByteArray();
+      return DumpCommands.from("", LogServer.FIRST_EVENT, readerId);
     }
 
     @Override
@@ -104,55 +116,6 @@ sealed interface Gtids {
       StringJoiner text = new StringJoiner(",");
       lastByDomain.values().forEach(gtid -> text.add(gtid.toString()));
       return text.toString();
-    }
-  }
-
-  /** Ranges of numbers for each server that has written. */
-  final class OfMySql implements Gtids {
-    private final GtidSet set;
-    private long count;
-
-    private OfMySql(String text) {
-      if (Pattern.compile(":[A-Za-z_]").matcher(text).find()) {
-        throw LogFaults.unreadable("tagged GTIDs, which Strait does not follow");
-      }
-      set = new GtidSet(text);
-      count =
-          set.getUUIDSets().stream()
-              .flatMap(server -> server.getIntervals().stream())
-              .mapToLong(range -> range.getEnd() - range.getStart() + 1)
-              .sum();
-    }
-
-    @Override
-    public long count() {
-      return count;
-    }
-
-    @Override
-    public void add(LogEvent event) {
-      ByteCursor body = event.body();
-      body.take(1);
-      String gtid = new UUID(body.bigEndian(8), body.bigEndian(8)) + ":" + body.number(8);
-      if (!set.add(gtid)) {
-        throw LogFaults.unreadable("the GTID " + gtid + " a second time");
-      }
-      count++;
-    }
-
-    @Override
-    public boolean isPartOfLog(Connection server) throws SQLException {
-      return Sql.holds(server, "select gtid_subset(?, @@global.gtid_executed)", toString());
-    }
-
-    @Override
-    public byte[] request(Connection session, long readerId) throws IOException {
-      return new DumpBinaryLogGtidCommand(readerId, "", LogServer.FIRST_EVENT, set).toByteArray();
-    }
-
-    @Override
-    public String toString() {
-      return set.toString();
     }
   }
 }

@@ -76,6 +76,10 @@ public final class LogCursor {
     return csn - 1;
   }
 
+  public boolean hasPassed(EventGroup group) {
+    return gtids.contains(group.gtid());
+  }
+
   /** Passes one of Strait's own marks. */
   public void passMark(long mark) {
     csn = mark + 1;

@@ -19,6 +19,7 @@ public final class LogEvent {
   public static final int PARTIAL_UPDATE = 39;
   public static final int COMPRESSED_TRANSACTION = 40;
   public static final int HEARTBEAT_2 = 41;
+  public static final int TAGGED_GTID = 42;
   public static final int MARIADB_GTID = 162;
   public static final int COMPRESSED_QUERY = 165;
 

@@ -2,22 +2,20 @@ package io.strait.node.capture.mysql.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.shyiko.mysql.binlog.network.protocol.command.DumpBinaryLogCommand;
 import io.strait.node.database.Access;
 import io.strait.node.jdbc.JdbcSession;
 import io.strait.node.jdbc.MySqlVendor;
+import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.sql.Sql;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** One server's binary log: where it stands, and ways to read it. */
 public final class LogServer {
@@ -36,6 +34,13 @@ public final class LogServer {
 
     long number() {
       return Long.parseLong(name.substring(name.lastIndexOf('.') + 1));
+    }
+  }
+
+  /** Where the log ends, and the databases that binlog_do_db and binlog_ignore_db name. */
+  public record Status(LogPlace end, List<String> only, List<String> ignored) {
+    public boolean leavesOut(String database) {
+      return only.isEmpty() ? ignored.contains(database) : !only.contains(database);
     }
   }
 
@@ -62,6 +67,36 @@ public final class LogServer {
         era, gtids, new LogCursor.Witness(serverId, file, FIRST_EVENT, first.seconds()), serverId);
   }
 
+  /** A cursor in the first era that only counts; no reading can resume from it. */
+  public LogCursor cursorAfter(String gtids) {
+    return new LogCursor(
+        0, Gtids.parse(gtids, mariaDb), new LogCursor.Witness(serverId, "", 0, 0), serverId);
+  }
+
+  public Status status() {
+    return session
+        .call(
+            open ->
+                Sql.first(
+                    open,
+                    mariaDb
+                            || open.getMetaData()
+                                .getDatabaseProductVersion()
+                                .matches("8\\.[01]\\..*")
+                        ? "show master status"
+                        : "show binary log status",
+                    row ->
+                        new Status(
+                            new LogPlace(row.getString(1), row.getLong(2)),
+                            names(row.getString(3)),
+                            names(row.getString(4)))))
+        .orElseThrow();
+  }
+
+  private static List<String> names(String list) {
+    return Stream.of(list.split(",", -1)).filter(name -> !name.isEmpty()).toList();
+  }
+
   /** The commit number that covers all that has been logged. */
   public long present(long era) {
     return csnAfter(presentGtids(), era);
@@ -81,7 +116,18 @@ public final class LogServer {
       throw LogFaults.otherHistory(
           witness.file() + " no longer has the event that was read at " + witness.offset());
     }
+    String missing = missingAfter(cursor);
+    if (!missing.isEmpty()
+        && witness.serverId() == serverId
+        && fileNamed(witness.file()).isPresent()) {
+      throw LogFaults.neverLogged(missing);
+    }
     return cursor;
+  }
+
+  /** The GTIDs beyond the cursor that MySQL counts as purged; empty if there are none. */
+  public String missingAfter(LogCursor cursor) {
+    return session.call(cursor.gtids()::missingFromLog);
   }
 
   public void checkGtids(LogCursor cursor) {
@@ -110,6 +156,25 @@ public final class LogServer {
         true);
   }
 
+  /**
+   * All from a place up to the end of the log. The place is asked for once the session is open, so
+   * that the end is where the log stood just after that.
+   */
+  public GroupReader readToEnd(Supplier<LogPlace> start) {
+    return new GroupReader(
+        stream(
+            open -> {
+              LogPlace place = start.get();
+              if (place.offset() >= LONGEST_ADDRESSABLE) {
+                throw new Fault(
+                    Code.SOURCE_TABLE_BUSY, "The source is logging a very large transaction.", "");
+              }
+              return DumpCommands.from(place.file(), place.offset(), NO_ID);
+            },
+            LogServer::unsent),
+        false);
+  }
+
   /** The group's content, from memory if it is held there. */
   public GroupEvents events(EventGroup group) {
     List<LogEvent> held = group.heldEvents();
@@ -118,9 +183,7 @@ public final class LogServer {
       return () -> events.hasNext() ? events.next() : null;
     }
     LogFile file =
-        files().stream()
-            .filter(any -> any.name().equals(group.file()))
-            .findFirst()
+        fileNamed(group.file())
             .orElseThrow(() -> LogFaults.purged("a transaction in " + group.file()));
     return new Reread(
         group,
@@ -156,7 +219,7 @@ public final class LogServer {
     throw LogFaults.purged("the rows of the XA transaction " + commit.xid());
   }
 
-  public String presentGtids() {
+  private String presentGtids() {
     return session.call(
         open ->
             Sql.text(
@@ -181,6 +244,10 @@ public final class LogServer {
         open ->
             Sql.list(
                 open, "show binary logs", row -> new LogFile(row.getString(1), row.getLong(2))));
+  }
+
+  private Optional<LogFile> fileNamed(String name) {
+    return files().stream().filter(file -> file.name().equals(name)).findFirst();
   }
 
   /** A file that has been purged cannot say otherwise. */
@@ -215,25 +282,12 @@ public final class LogServer {
     }
   }
 
-  private interface Request {
-    byte[] prepare(Connection session) throws SQLException, IOException;
-  }
-
   private EventStream streamFrom(String file, long offset, Function<String, Fault> refusal) {
-    return stream(open -> new DumpBinaryLogCommand(NO_ID, file, offset).toByteArray(), refusal);
+    return stream(open -> DumpCommands.from(file, offset, NO_ID), refusal);
   }
 
-  private EventStream stream(Request request, Function<String, Fault> refusal) {
-    return new EventStream(
-        JdbcSession.open(access),
-        open -> {
-          try {
-            return request.prepare(open);
-          } catch (IOException inMemory) {
-            throw new UncheckedIOException(inMemory);
-          }
-        },
-        refusal);
+  private EventStream stream(Sql.Work<byte[]> request, Function<String, Fault> refusal) {
+    return new EventStream(JdbcSession.open(access), request, refusal);
   }
 
   private static Fault unsent(String reason) {

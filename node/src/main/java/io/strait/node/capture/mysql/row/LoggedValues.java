@@ -50,7 +50,7 @@ final class LoggedValues {
       case TIMESTAMP -> (in, row) -> PackedValues.timestamp(in, scale, row);
       case ENUM -> label(type.labels(), prefix);
       case SET -> labels(type.labels(), prefix);
-      case JSON -> (in, row) -> row.put(JsonText.of(in.copy((int) in.number(prefix))));
+      case JSON -> (in, row) -> JsonText.write(in.slice((int) in.number(prefix)), row);
       case BINARY -> padded(declared.base(), type.length(), prefix);
       default -> {
         Encodings.Encoding form =
@@ -61,10 +61,9 @@ final class LoggedValues {
   }
 
   private static Decoder integer(int bytes, boolean unsigned) {
-    int spareBits = Long.SIZE - 8 * bytes;
     return unsigned
         ? (in, row) -> row.unsigned(in.number(bytes))
-        : (in, row) -> row.signed(in.number(bytes) << spareBits >> spareBits);
+        : (in, row) -> row.signed(in.signed(bytes));
   }
 
   private static Decoder prefixed(Encodings.Encoding form, int prefix) {

@@ -9,6 +9,8 @@ final class PackedValues {
   private static final int[] BYTES_OF_DIGITS = {0, 1, 1, 2, 2, 3, 3, 4, 4, 4};
   private static final int[] MICROS_PER_UNIT = {0, 10_000, 100, 1};
   private static final int SECONDS_PER_DAY = 86_400;
+  private static final long TIME_OF_DAY = (1 << 17) - 1;
+  private static final int JSON_FRACTION_BITS = 24;
 
   /** Groups of nine digits, with the sign in the first bit; a negative number is inverted. */
   static void decimal(ByteCursor in, int precision, int scale, TextRow row) {
@@ -53,15 +55,29 @@ final class PackedValues {
 
   static void dateTime(ByteCursor in, int scale, TextRow row) {
     long packed = in.bigEndian(5) - 0x8000000000L;
-    int months = (int) (packed >> 22);
-    date(months / 13, months % 13, (int) ((packed >> 17) & 31), row);
+    dayOf(packed, row);
     row.put(' ');
-    clock(
-        (int) ((packed >> 12) & 31),
-        (int) ((packed >> 6) & 63),
-        (int) (packed & 63),
-        micros(in, scale),
-        row);
+    clockOf(packed & TIME_OF_DAY, micros(in, scale), row);
+  }
+
+  static void dateInJson(long packed, TextRow row) {
+    dayOf(packed >> JSON_FRACTION_BITS, row);
+  }
+
+  static void dateTimeInJson(long packed, TextRow row) {
+    dateInJson(packed, row);
+    row.put(' ');
+    timeInJson(packed & (((TIME_OF_DAY + 1) << JSON_FRACTION_BITS) - 1), row);
+  }
+
+  /** JSON shows all six digits of the fraction. */
+  static void timeInJson(long signed, TextRow row) {
+    if (signed < 0) {
+      row.put('-');
+    }
+    clockOf(Math.abs(signed) >> JSON_FRACTION_BITS, 0, row);
+    row.put('.');
+    row.digits(Math.abs(signed) & ((1 << JSON_FRACTION_BITS) - 1), 6);
   }
 
   static void timestamp(ByteCursor in, int scale, TextRow row) {
@@ -89,12 +105,7 @@ final class PackedValues {
     }
     int whole = (int) (Math.abs(signed) >> fractionBits);
     int fraction = (int) (Math.abs(signed) & ((1L << fractionBits) - 1));
-    clock(
-        (whole >> 12) & 1023,
-        (whole >> 6) & 63,
-        whole & 63,
-        fraction * MICROS_PER_UNIT[fractionBytes],
-        row);
+    clockOf(whole, fraction * MICROS_PER_UNIT[fractionBytes], row);
   }
 
   static void utc(TextRow row) {
@@ -109,6 +120,20 @@ final class PackedValues {
   private static int micros(ByteCursor in, int scale) {
     int bytes = (scale + 1) / 2;
     return (int) in.bigEndian(bytes) * MICROS_PER_UNIT[bytes];
+  }
+
+  private static void dayOf(long packed, TextRow row) {
+    int months = (int) (packed >> 22);
+    date(months / 13, months % 13, (int) ((packed >> 17) & 31), row);
+  }
+
+  private static void clockOf(long packed, int micros, TextRow row) {
+    clock(
+        (int) ((packed >> 12) & 1023),
+        (int) ((packed >> 6) & 63),
+        (int) (packed & 63),
+        micros,
+        row);
   }
 
   private static void date(int year, int month, int day, TextRow row) {

@@ -18,6 +18,9 @@ import java.util.function.Consumer;
 public final class RowEvents {
   private static final int FOREIGN_KEYS_UNCHECKED = 2;
 
+  /** MySQL 9.6 and later run foreign keys above the storage engine, and log what they change. */
+  private static final int CASCADES_LOGGED = 0x10;
+
   private final SourceTable table;
   private final TableDefinition definition;
   private final Cascades cascades;
@@ -57,11 +60,19 @@ public final class RowEvents {
     return table;
   }
 
+  /** Whether foreign keys may have changed further rows with the event's, which are not logged. */
+  public static boolean mayLackCascades(LogEvent event) {
+    // MariaDB, whose events have no extra header, leaves the second flag to MySQL.
+    int logged = event.hasExtraRowsHeader() ? CASCADES_LOGGED : 0;
+    return event.operation() != Entry.Operation.INSERT
+        && (event.body().from(6).number(2) & (FOREIGN_KEYS_UNCHECKED | logged)) == 0;
+  }
+
   public void decode(
       LogEvent event, Entry.Operation operation, Consumer<? super Entry.RowChange> changes) {
     ByteCursor in = event.body();
-    in.take(6);
-    boolean cascading = (in.number(2) & FOREIGN_KEYS_UNCHECKED) == 0;
+    in.take(8);
+    boolean cascading = mayLackCascades(event);
     if (event.hasExtraRowsHeader()) {
       in.take((int) in.number(2) - 2);
     }
