@@ -30,6 +30,9 @@ class NothingIgnoredTest {
       quoteCharacter = '`',
       textBlock =
           """
+          TRANLOGOPTIONS MININGUSERALIAS down             | can bear the work | TRANLOGOPTIONS ASMUSERALIAS asm
+          TRANLOGOPTIONS ASMUSERALIAS a, ARCHIVEDLOGONLY  | ARCHIVEDLOGONLY   | TRANLOGOPTIONS DBLOGREADER
+          TRANLOGOPTIONS HANDLEDLFAILOVER                 | standby           | TRANLOGOPTIONS BUFSIZE 4096
           TRACETABLE ggs.trace                            | IGNOREREPLICATES  | NOTRACETABLE
           threadoptions processthreads except 2           | PROCESSTHREADS    | THREADOPTIONS INQUEUESIZE 9
           SOURCECHARSET OVERRIDE WE8ISO8859P1             | OVERRIDE          | SOURCECHARSET UTF-8
@@ -54,6 +57,7 @@ class NothingIgnoredTest {
           MAP s.a, TARGET s.a, COLMAP (u = @GETENV ('transaction', 'username')); | a column of the source table
           MAP s.a, TARGET s.a, COLMAP (u = @GETENV ('DBENVIRONMENT', 'DBNAME')); | as a literal
           MAP s.a, TARGET s.a, COLMAP (u = @GETENV ('RECORD', 'ROWID'));         | the table's key
+          DBOPTIONS ENABLE_INSTANTIATION_FILTERING                               | AFTERCSN
           MAP one.s.a, TARGET x.a; MAP two.s.a, TARGET y.a;                      | one and two
           """)
   void inAReplicat(String refused, String message) {

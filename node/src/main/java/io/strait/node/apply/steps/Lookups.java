@@ -1,5 +1,8 @@
 package io.strait.node.apply.steps;
 
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import java.util.regex.Pattern;
 import io.strait.config.rules.Shaping;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.RowTarget;
@@ -16,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the SQLEXEC clauses of one MAP statement. */
 final class Lookups {
+  /** Syntax, names and rights: it fails for every row, so no rule for a row's errors applies. */
+  private static final Pattern BROKEN_QUERY = Pattern.compile("42|3F|3D");
+
   private final RowTarget target;
   private final Run run;
   private final IdentityHashMap<Shaping.Lookup, Map<String, Value>> once = new IdentityHashMap<>();
@@ -41,7 +47,12 @@ final class Lookups {
       return found;
     } catch (Rejection failure) {
       String reason = "SQLEXEC " + lookup.id() + " failed: " + failure.getMessage();
-      if (lookup.raisesErrors()) {
+      if (BROKEN_QUERY.matcher(failure.sqlState()).lookingAt()) {
+        throw new Fault(
+            Code.BAD_PARAMETERS,
+            Fault.sentence(reason),
+            "Correct the query, or create or grant what it names; then START the replicat.");
+      } else if (lookup.raisesErrors()) {
         throw new RowError(failure.number(), failure.sqlState(), reason);
       }
       run.note(
@@ -49,7 +60,7 @@ final class Lookups {
               + lookup.id()
               + " failed with SQLSTATE "
               + failure.sqlState()
-              + ", so its values are missing. ERROR RAISE would stop at the row, with the reason.");
+              + ", so its values are missing. Without its ERROR option, it would stop at the row, with the reason.");
       return Map.of();
     }
   }
