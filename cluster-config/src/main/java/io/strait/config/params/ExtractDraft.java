@@ -40,12 +40,12 @@ final class ExtractDraft {
                   + " NOMANAGESECONDARYTRUNCATIONPOINT ACTIVESECONDARYTRUNCATIONPOINT"
                   + " MANAGECDCCLEANUP NOMANAGECDCCLEANUP")
           .refusing(
- "the log is mined on the database that the connection names, from its online logs too; remove it if that database can bear the work",
- "MININGUSER MININGUSERALIAS MININGPASSWORD ARCHIVEDLOGONLY MINEFROMACTIVEDG LOGSOURCE")
-.refusing(
- "capture does not wait for a standby, so a target can get commits that a failover loses; remove it, and RELOAD after a failover",
- "HANDLEDLFAILOVER FAILOVERTARGETDESTID")
-.refusing("INCLUDETAG _INFINITYTOZERO");
+              "the log is mined on the database that the connection names, from its online logs too; remove it if that database can bear the work",
+              "MININGUSER MININGUSERALIAS MININGPASSWORD ARCHIVEDLOGONLY MINEFROMACTIVEDG LOGSOURCE")
+          .refusing(
+              "capture does not wait for a standby, so a target can get commits that a failover loses; remove it, and RELOAD after a failover",
+              "HANDLEDLFAILOVER FAILOVERTARGETDESTID")
+          .refusing("INCLUDETAG _INFINITYTOZERO");
 
   /** What GoldenGate's replicats call their transactions. */
   private static final String REPLICAT_TRANSACTION = "ggs_repl";

@@ -35,9 +35,9 @@ final class ReplicatDraft {
           .unused(
               "it concerns an Oracle source",
               "ALLOWUNUSEDCOLUMN ALLOWNOLOGGING _NOAUTOMATICSEQUENCEFLUSH")
-.refusing(
- "it would skip the changes that each table's Data Pump copy already has; remove it, and let the replicat load the tables, or export them all with one FLASHBACK_SCN and START it with AFTERCSN",
- "ENABLE_INSTANTIATION_FILTERING SOURCE_DB_NAME")
+          .refusing(
+              "it would skip the changes that each table's Data Pump copy already has; remove it, and let the replicat load the tables, or export them all with one FLASHBACK_SCN and START it with AFTERCSN",
+              "ENABLE_INSTANTIATION_FILTERING SOURCE_DB_NAME")
           .unused("a value that does not fit is an error", "NOALLOWLOBDATATRUNCATE")
           .unused("a change reaches one row", "LIMITROWS")
           .refusing("NOLIMITROWS ALLOWLOBDATATRUNCATE EMPTYLOBSTRING");

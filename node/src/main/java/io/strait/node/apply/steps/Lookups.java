@@ -1,12 +1,11 @@
 package io.strait.node.apply.steps;
 
-import io.strait.node.problem.Code;
-import io.strait.node.problem.Fault;
-import java.util.regex.Pattern;
 import io.strait.config.rules.Shaping;
 import io.strait.node.apply.Rejection;
 import io.strait.node.apply.RowTarget;
 import io.strait.node.expression.Value;
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
 import io.strait.node.run.Run;
 import io.strait.node.transform.RowError;
 import io.strait.persistence.change.Column;
@@ -15,6 +14,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the SQLEXEC clauses of one MAP statement. */
