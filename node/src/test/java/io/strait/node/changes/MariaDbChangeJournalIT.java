@@ -10,7 +10,17 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class MariaDbChangeJournalIT extends ChangeJournalContract {
-  private final TestMariaDb.Database database = TestMariaDb.shared().newDatabase();
+  private final TestMariaDb.Database database = server().newDatabase();
+  private final String url =
+      database.urlWith(
+          "SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, DROP, TRIGGER, LOCK TABLES, CREATE VIEW ON "
+              + database.name()
+              + ".*",
+          "SUPER ON *.*");
+
+  TestMariaDb server() {
+    return TestMariaDb.shared();
+  }
 
   @AfterEach
   void drop() {
@@ -19,7 +29,7 @@ class MariaDbChangeJournalIT extends ChangeJournalContract {
 
   @Override
   String url() {
-    return database.url();
+    return url;
   }
 
   @Override

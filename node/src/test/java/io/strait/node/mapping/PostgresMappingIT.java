@@ -119,6 +119,22 @@ class PostgresMappingIT extends FollowContract {
   }
 
   @Test
+  void bytesEnterATextColumnAsTheirTextOrNotAtAll() {
+    execute("create table word (w varchar(9))");
+    String append = "STRATEGY APPEND\nQUERY select %s as w;";
+    try (TestDatabase other = TestPostgres.shared().newDatabase();
+        TestMariaDb.Database maria = TestMariaDb.shared().newDatabase()) {
+      run("TARGET word\n" + append.formatted("'\\xc3a9'::bytea"));
+      across(other.url(), database.url(), "public.word", append.formatted("'\\xc3a9'::bytea"));
+      across(maria.url(), database.url(), "public.word", append.formatted("x'c3a9'"));
+      assertThatThrownBy(
+              () -> across(maria.url(), database.url(), "public.word", append.formatted("x'ff'")))
+          .hasMessageContaining("not UTF-8");
+    }
+    assertThat(rows("table word")).containsExactly("é", "é", "é");
+  }
+
+  @Test
   void deletesWhereCrossesDatabasesAndEngines() {
     String filled = "create table dim (id int primary key); insert into dim values (1), (2)";
     String rest =

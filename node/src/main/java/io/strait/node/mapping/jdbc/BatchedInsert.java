@@ -79,13 +79,7 @@ final class BatchedInsert {
     try {
       return text == null ? null : conversions.get(column).apply(text);
     } catch (Misfit misfit) {
-      Field field = fields.get(column);
-      throw new Fault(
-          Code.VALUE_DOES_NOT_FIT,
-          Fault.sentence(
-              "A value does not fit column %s, which is %s: %s"
-                  .formatted(field.name(), field.type(), misfit.getMessage())),
-          "Cast or round it in the query, or change the column.");
+      throw fields.get(column).refusal(misfit);
     }
   }
 }

@@ -1,5 +1,12 @@
 package io.strait.node.mapping.postgres;
 
+import org.jspecify.annotations.Nullable;
+import io.strait.persistence.change.DataType;
+import io.strait.node.types.Misfit;
+import io.strait.node.types.ByteText;
+import java.util.function.UnaryOperator;
+import java.util.HashMap;
+import java.util.Map;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.mapping.sql.Relation;
@@ -38,12 +45,14 @@ final class CopyStream {
   private final byte[] buffer = new byte[64 << 10];
   private final Warehouse target;
   private final String table;
+  private final List<Field> fields;
   private final List<String> columns;
   private int used;
 
   CopyStream(Warehouse target, String table, List<Field> fields) {
     this.target = target;
     this.table = table;
+    this.fields = fields;
     columns = Relation.names(fields);
   }
 
@@ -108,9 +117,16 @@ final class CopyStream {
   }
 
   long write(TextRows rows) {
+    Map<Integer, UnaryOperator<String>> conversions = new HashMap<>();
+    for (int i = 0; i < fields.size(); i++) {
+      int column = i;
+      ByteText.between(rows.column(i), kindOf(fields.get(i)))
+          .ifPresent(conversion -> conversions.put(column, conversion));
+    }
     CopyIn in = begin("");
     rows.forEach(
         values -> {
+          conversions.forEach((i, conversion) -> values.set(i, convert(i, conversion, values.get(i))));
           Row row = Images.row(values);
           int longest = CopyText.longest(row);
           if (longest > buffer.length - used) {
@@ -124,6 +140,23 @@ final class CopyStream {
           }
         });
     return end(in);
+  }
+
+  /** As far as it matters to bytes. */
+  private static DataType.Kind kindOf(Field field) {
+    return switch (field.type()) {
+      case "bytea" -> DataType.Kind.BYTES;
+      case "uuid" -> DataType.Kind.UUID;
+      default -> DataType.Kind.TEXT;
+    };
+  }
+
+  private @Nullable String convert(int column, UnaryOperator<String> conversion, @Nullable String text) {
+    try {
+      return text == null ? null : conversion.apply(text);
+    } catch (Misfit misfit) {
+      throw fields.get(column).refusal(misfit);
+    }
   }
 
   private CopyIn begin(String format) {

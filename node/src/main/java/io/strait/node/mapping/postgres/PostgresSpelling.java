@@ -45,13 +45,20 @@ public final class PostgresSpelling extends SqlSpelling {
 
   /**
    * In a subquery, a bare NULL or literal has become text. A cast to a type with a length would
-   * cut.
+   * cut. Bytes are read as UTF-8, where the server's own cast would give hexadecimal.
    */
   @Override
   public String assigned(String value, String type, Field column) {
+    if (type.equals("bytea") && holdsText(column)) {
+      return "convert_from(" + value + ", 'UTF8')";
+    }
     return type.equals("text") && !column.type().matches("(text|character|bit)\\b.*")
         ? value + "::" + column.type()
         : value;
+  }
+
+  static boolean holdsText(Field column) {
+    return column.type().matches("(text|character|(\\w+\\.)?citext)\\b.*");
   }
 
   @Override

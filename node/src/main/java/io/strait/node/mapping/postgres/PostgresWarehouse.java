@@ -1,5 +1,6 @@
 package io.strait.node.mapping.postgres;
 
+import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNullElse;
 
 import io.strait.node.database.Access;
@@ -143,9 +144,15 @@ public final class PostgresWarehouse extends Warehouse {
   @Override
   public long receive(String table, List<Field> fields, Warehouse source, String query) {
     CopyStream stream = new CopyStream(this, table, fields);
-    return source instanceof PostgresWarehouse
+    return source instanceof PostgresWarehouse && !putsBytesIntoText(source.outputs(query), fields)
         ? stream.pipe(source, query)
         : stream.write(new TextRows(source, query));
+  }
+
+  private static boolean putsBytesIntoText(List<Output> outputs, List<Field> fields) {
+    return IntStream.range(0, fields.size())
+        .anyMatch(
+            i -> outputs.get(i).typeName().equals("bytea") && PostgresSpelling.holdsText(fields.get(i)));
   }
 
   @Override

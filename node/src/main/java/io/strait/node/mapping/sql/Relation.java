@@ -1,5 +1,8 @@
 package io.strait.node.mapping.sql;
 
+import io.strait.node.problem.Code;
+import io.strait.node.problem.Fault;
+import io.strait.node.types.Misfit;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +26,15 @@ public record Relation(
       String name, String type, boolean notNull, boolean generated, boolean defaulted) {
     public static Field of(String name, String type) {
       return new Field(name, type, false, false, false);
+    }
+
+    /** For a value from another database. */
+    public Fault refusal(Misfit misfit) {
+      return new Fault(
+          Code.VALUE_DOES_NOT_FIT,
+          Fault.sentence(
+              "A value does not fit column %s, which is %s: %s".formatted(name, type, misfit.getMessage())),
+          "Cast or round it in the query, or change the column.");
     }
   }
 
