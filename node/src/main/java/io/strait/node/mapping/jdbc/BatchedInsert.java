@@ -4,8 +4,6 @@ import io.strait.node.mapping.sql.Relation;
 import io.strait.node.mapping.sql.Relation.Field;
 import io.strait.node.mapping.sql.TextRows;
 import io.strait.node.mapping.sql.Warehouse;
-import io.strait.node.problem.Code;
-import io.strait.node.problem.Fault;
 import io.strait.node.types.Binder;
 import io.strait.node.types.Misfit;
 import io.strait.node.types.Storage;

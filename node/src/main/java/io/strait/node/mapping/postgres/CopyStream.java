@@ -1,12 +1,5 @@
 package io.strait.node.mapping.postgres;
 
-import org.jspecify.annotations.Nullable;
-import io.strait.persistence.change.DataType;
-import io.strait.node.types.Misfit;
-import io.strait.node.types.ByteText;
-import java.util.function.UnaryOperator;
-import java.util.HashMap;
-import java.util.Map;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.mapping.sql.Relation;
@@ -15,15 +8,22 @@ import io.strait.node.mapping.sql.TextRows;
 import io.strait.node.mapping.sql.Warehouse;
 import io.strait.node.postgres.CopyData;
 import io.strait.node.postgres.CopyText;
+import io.strait.node.types.ByteText;
 import io.strait.node.types.Images;
+import io.strait.node.types.Misfit;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.sql.Sql;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyManager;
@@ -126,7 +126,8 @@ final class CopyStream {
     CopyIn in = begin("");
     rows.forEach(
         values -> {
-          conversions.forEach((i, conversion) -> values.set(i, convert(i, conversion, values.get(i))));
+          conversions.forEach(
+              (i, conversion) -> values.set(i, convert(i, conversion, values.get(i))));
           Row row = Images.row(values);
           int longest = CopyText.longest(row);
           if (longest > buffer.length - used) {
@@ -151,7 +152,8 @@ final class CopyStream {
     };
   }
 
-  private @Nullable String convert(int column, UnaryOperator<String> conversion, @Nullable String text) {
+  private @Nullable String convert(
+      int column, UnaryOperator<String> conversion, @Nullable String text) {
     try {
       return text == null ? null : conversion.apply(text);
     } catch (Misfit misfit) {

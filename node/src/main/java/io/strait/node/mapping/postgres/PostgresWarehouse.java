@@ -1,6 +1,5 @@
 package io.strait.node.mapping.postgres;
 
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNullElse;
 
 import io.strait.node.database.Access;
@@ -17,6 +16,7 @@ import io.strait.persistence.sql.OwnSchema;
 import io.strait.persistence.sql.Sql;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A mapping's session on PostgreSQL. Its work tables are temporary. */
@@ -152,7 +152,9 @@ public final class PostgresWarehouse extends Warehouse {
   private static boolean putsBytesIntoText(List<Output> outputs, List<Field> fields) {
     return IntStream.range(0, fields.size())
         .anyMatch(
-            i -> outputs.get(i).typeName().equals("bytea") && PostgresSpelling.holdsText(fields.get(i)));
+            i ->
+                outputs.get(i).typeName().equals("bytea")
+                    && PostgresSpelling.holdsText(fields.get(i)));
   }
 
   @Override

@@ -33,7 +33,8 @@ public record Relation(
       return new Fault(
           Code.VALUE_DOES_NOT_FIT,
           Fault.sentence(
-              "A value does not fit column %s, which is %s: %s".formatted(name, type, misfit.getMessage())),
+              "A value does not fit column %s, which is %s: %s"
+                  .formatted(name, type, misfit.getMessage())),
           "Cast or round it in the query, or change the column.");
     }
   }

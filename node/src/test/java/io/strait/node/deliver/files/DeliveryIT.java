@@ -98,8 +98,10 @@ class DeliveryIT {
       assertThat(cluster.run("view hive r_avro_row_ocf")).contains("avro.schema.literal");
       assertThat(cluster.run("stats r_json")).contains("lake.note");
 
-      hdfs.download("/drill/delimitedtext", folder.resolve("delimitedtext"));
-      hdfs.download("/drill/parquet", folder.resolve("parquet"));
+      // Not the checkpoint's folder, which changes whenever a replicat moves to another node.
+      for (String table : List.of("delimitedtext/lake.note", "parquet/lake.note")) {
+        hdfs.download("/drill/" + table, folder.resolve(table));
+      }
       List<String> rows = source.rows("select id, body, upper(body) from note order by id");
       for (String name : LOGS) {
         List<Read> records = read(name, folder.resolve(name), rest);
