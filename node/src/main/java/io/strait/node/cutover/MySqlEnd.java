@@ -170,6 +170,10 @@ final class MySqlEnd extends JdbcEnd {
         return;
       }
     }
+    if (!call(MySqlVendor::isMariaDb)) {
+      throw lacking(
+          "a sequence, which MySQL lacks; AUTO_INCREMENT can only count up by 1 in the first column of an index, once in a table");
+    }
     super.create(sequence, like, columns);
   }
 

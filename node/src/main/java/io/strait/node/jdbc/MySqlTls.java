@@ -1,5 +1,8 @@
 package io.strait.node.jdbc;
 
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import javax.net.ssl.SNIHostName;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import java.security.cert.CertificateException;
@@ -47,16 +50,16 @@ final class MySqlTls {
     }
   }
 
-  /** The address is {@code host:port}. */
-  static Connection connect(String address, Properties properties) throws SQLException {
+  static Connection connect(JdbcUrl url, Properties properties) throws SQLException {
+    String address = url.host() + ":" + url.port();
     String mode = properties.getProperty(MODE, impliedMode(properties));
     if (!mode.equalsIgnoreCase(PREFERRED)) {
-      return connect(address, properties, mode);
+      return connect(url, properties, mode);
     }
     Long asked = WITHOUT_TLS.get(address);
     if (asked != null && System.nanoTime() - asked < ASK_AGAIN_AFTER.toNanos()) {
       try {
-        return connect(address, properties, "disable");
+        return connect(url, properties, "disable");
       } catch (SQLException e) {
         WITHOUT_TLS.remove(address);
         if (e.getErrorCode() <= 0 && JdbcSession.isLinkFailure(e)) {
@@ -66,13 +69,13 @@ final class MySqlTls {
       }
     }
     try {
-      return connect(address, properties, "trust");
+      return connect(url, properties, "trust");
     } catch (SQLException e) {
       if (!says(e, NOT_OFFERED)) {
         throw e;
       }
       WITHOUT_TLS.put(address, System.nanoTime());
-      return connect(address, properties, "disable");
+      return connect(url, properties, "disable");
     }
   }
 
@@ -86,12 +89,30 @@ final class MySqlTls {
         : PREFERRED;
   }
 
-  private static Connection connect(String address, Properties properties, String mode)
+  private static Connection connect(JdbcUrl url, Properties properties, String mode)
       throws SQLException {
     Properties withMode = new Properties();
     withMode.putAll(properties);
     withMode.put(MODE, mode);
-    return new Driver().connect("jdbc:mariadb://" + address + "/", withMode);
+    String host = hostForTls(url.host());
+    return new Driver().connect("jdbc:mariadb://" + host + ":" + url.port() + "/", withMode);
+  }
+
+  /**
+   * The driver fails on a name that TLS cannot carry, such as a container's with an underscore. So
+   * such a host is called by its address, which verify-full then expects in the certificate.
+   */
+  private static String hostForTls(String host) throws SQLException {
+    try {
+      return new SNIHostName(host).getAsciiName();
+    } catch (IllegalArgumentException notForTls) {
+      try {
+        String address = InetAddress.getByName(host).getHostAddress();
+        return address.contains(":") ? "[" + address + "]" : address;
+      } catch (UnknownHostException e) {
+        throw new SQLException("the host " + host + " is unknown", "08000", e);
+      }
+    }
   }
 
   /** The driver reports most of these as a lost connection, which would be tried again for ever. */

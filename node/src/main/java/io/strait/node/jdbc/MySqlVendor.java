@@ -126,7 +126,7 @@ public final class MySqlVendor implements Vendor {
     if (!url.database().isEmpty()) {
       properties.put("database", url.database());
     }
-    return MySqlTls.connect(url.host() + ":" + url.port(), properties);
+    return MySqlTls.connect(url, properties);
   }
 
   @Override

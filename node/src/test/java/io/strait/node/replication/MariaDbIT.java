@@ -13,15 +13,12 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class MariaDbIT {
   @RegisterExtension final Ends ends = new Ends();
   private final TestMariaDb.Database source = TestMariaDb.shared().newDatabase();
+  private final String sourceUrl = source.sourceUrl();
   private final TestMariaDb.Database target = TestMariaDb.shared().newDatabase();
-
-  @BeforeAll
-  static void needsMariaDbsOwnTypes() {
-    assumeFalse(TestMariaDb.shared().isMySql());
-  }
 
   @Test
   void toMariaDbItFollowsRowsTablesAndCascades() {
+    assumeFalse(TestMariaDb.shared().isMySql(), "it uses types that only MariaDB has");
     source.execute(
         """
         set sql_mode = '';
@@ -31,7 +28,7 @@ class MariaDbIT {
           raw binary(3) default 0xff, y year, twice int as (b * 2) virtual, moment timestamp(3) null);
         insert into shelf (id) values (1), (2), (3), (4), (5); insert into book values (1, 1), (2, 2), (3, 3), (4, 4), (5, 5);
         insert into odd values (uuid(), '::1', '[1]', 257, point(1, 2), '-100:00:00.01', '2020-00-00', 3.4028234e38, 'none', 'x,y', default, 0, default, now(3))""");
-    replicate(source.url(), target.url(), source.name() + ".*").succeeded();
+    replicate(sourceUrl, target.url(), source.name() + ".*").succeeded();
     assertSame();
 
     change(
@@ -65,7 +62,7 @@ class MariaDbIT {
         create table shelf (id int primary key);
         create table book (id int primary key, shelf int, foreign key (shelf) references shelf (id) on delete cascade);
         insert into shelf values (1), (2); insert into book values (1, 1), (2, 2)""");
-    replicate(source.url(), target.url(), source.name() + ".*").succeeded();
+    replicate(sourceUrl, target.url(), source.name() + ".*").succeeded();
     // The parent is reloaded, which passes over its delete.
     ends.run("stop @_rep");
     source.execute(
@@ -76,13 +73,14 @@ class MariaDbIT {
 
   @Test
   void toPostgresAndBack() {
+    assumeFalse(TestMariaDb.shared().isMySql(), "it uses types that only MariaDB has");
     String table = source.name() + ".item";
     source.execute(
         "create table item (id int unsigned primary key, took time(1), ref uuid, code char(3)); insert into item values (4294967295, '-30:00:00.5', null, 'a')");
     // Too long for a B-tree, and a float that underflows to -0.
     source.execute(
         "create table odd (f float, t text, unique (t), unique (f, t)); insert into odd select -1e-60, group_concat(md5(seq)) from seq_1_to_500");
-    replicate(source.url(), ends.target.url(), source.name() + ".*").succeeded();
+    replicate(sourceUrl, ends.target.url(), source.name() + ".*").succeeded();
     source.execute(
         "update odd set f = 1; create table later (t text unique); insert into later select t from odd");
     source.execute(
@@ -114,9 +112,10 @@ class MariaDbIT {
 
   @Test
   void aCascadeIsRefusedWhereTheTargetCannotRunIt() {
+    assumeFalse(TestMariaDb.shared().isMySql(), "MySQL logs its cascades");
     source.execute(
         "create table shelf (id int primary key); create table book (shelf int, foreign key (shelf) references shelf (id) on delete cascade)");
-    assertThat(replicate(source.url(), ends.target.url(), source.name() + ".*").failed())
+    assertThat(replicate(sourceUrl, ends.target.url(), source.name() + ".*").failed())
         .contains("book", "shelf");
   }
 
@@ -124,8 +123,8 @@ class MariaDbIT {
   void anExtractThatHasStoppedBeginsAnew() {
     source.execute(
         "create table t (id int primary key); create table later (id int primary key); insert into later values (1)");
-    replicate(source.url(), target.url(), source.name() + ".t").succeeded();
-    replicate(source.url(), target.url(), source.name() + ".*").succeeded();
+    replicate(sourceUrl, target.url(), source.name() + ".t").succeeded();
+    replicate(sourceUrl, target.url(), source.name() + ".*").succeeded();
     assertSame();
     source.execute("set binlog_format = STATEMENT; insert into t values (1)");
     assertThat(ends.abendOf(ends.extract)).contains("SOURCE_LOG_UNREADABLE", "binlog_format");

@@ -260,7 +260,9 @@ public final class TestMariaDb implements AutoCloseable {
         return DriverManager.getConnection(
             driverUrl()
                 + "&allowMultiQueries=true"
-                + "&tinyInt1isBit=false&sessionVariables=time_zone='+00:00'");
+                + "&tinyInt1isBit=false&sessionVariables=time_zone='+00:00'"
+                // Unlike MySQL's default, MariaDB's takes zero dates.
+                + ",sql_mode='STRICT_TRANS_TABLES,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION'");
       } catch (SQLException e) {
         throw new IllegalStateException(e.getMessage(), e);
       }

@@ -75,8 +75,9 @@ final class MySqlSnapshotStart implements SnapshotStart {
   @Override
   public String obstacle() {
     return commitsInLogOrder
-        ? "at every attempt a transaction was committing whose rows do not show whether a snapshot"
-            + " has it, such as XA or one that only repeats rows of a table without a key"
+        ? "at every attempt it could not be told whether the snapshot had a transaction that was"
+            + " committing, as with XA, DDL, a long transaction on a replica, or one that only repeats"
+            + " rows of a table without a key"
         : "transactions were committing at every attempt, and binlog_order_commits is OFF";
   }
 

@@ -189,7 +189,7 @@ public final class MySqlSourceDatabase implements SourceDatabase {
 
   @Override
   public Snapshot view(Selection selection) {
-    return MySqlSnapshot.of(server(), selection, SnapshotSessions.Placing.IF_EASY);
+    return MySqlSnapshot.of(server(), selection, SnapshotSessions.Placing.NONE);
   }
 
   @Override

@@ -21,7 +21,7 @@ final class SnapshotSessions implements AutoCloseable {
   enum Placing {
     REQUIRED(30),
     WANTED(5),
-    IF_EASY(0);
+    NONE(0);
 
     private final int seconds;
 
@@ -41,14 +41,18 @@ final class SnapshotSessions implements AutoCloseable {
   SnapshotSessions(MySqlServer server, Selection selection, int wanted, Placing placing) {
     this.server = server;
     try {
-      while (sessions.size() < wanted) {
+      while (sessions.size() < (placing == Placing.NONE ? 1 : wanted)) {
         sessions.add(JdbcSession.open(server.access()));
       }
       if (server.dialect().mariaDb()) {
         sessions.forEach(SnapshotSessions::allowEarlyUnlock);
       }
       Optional<SnapshotStart.Placed> placed =
-          placing == Placing.REQUIRED || hasGtids() ? begin(selection, placing) : Optional.empty();
+          switch (placing) {
+            case REQUIRED -> Optional.of(beginPlaced(selection, placing));
+            case WANTED -> beginPlacedIfPossible(selection);
+            case NONE -> Optional.empty();
+          };
       keep(placed.map(SnapshotStart.Placed::sessions).orElse(List.of(sessions.get(0))));
       if (placed.isEmpty()) {
         sessions.get(0).execute(SnapshotStart.BEGIN);
@@ -100,34 +104,36 @@ final class SnapshotSessions implements AutoCloseable {
     }
   }
 
-  private boolean hasGtids() {
-    String query =
-        "select @@log_bin" + (server.dialect().mariaDb() ? "" : " and @@gtid_mode = 'ON'");
-    return server.session().call(open -> Sql.holds(open, query));
+  /** A load that no capture follows needs neither a log nor the right to read it. */
+  private Optional<SnapshotStart.Placed> beginPlacedIfPossible(Selection selection) {
+    String hasGtids = "select @@log_bin" + (server.dialect().mariaDb() ? "" : " and @@gtid_mode = 'ON'");
+    try {
+      return server.session().call(open -> Sql.holds(open, hasGtids))
+          ? Optional.of(beginPlaced(selection, Placing.WANTED))
+          : Optional.empty();
+    } catch (Fault fault) {
+      if (fault.code() == Code.DATABASE_UNAVAILABLE) {
+        throw fault;
+      }
+      return Optional.empty();
+    }
   }
 
-  private Optional<SnapshotStart.Placed> begin(Selection selection, Placing placing) {
+  private SnapshotStart.Placed beginPlaced(Selection selection, Placing placing) {
     SnapshotStart start =
         server.dialect().mariaDb()
             ? new MariaDbSnapshotStart(server)
             : new MySqlSnapshotStart(server, selection);
-    Optional<SnapshotStart.Placed> placed = start.quickly(sessions);
-    try {
-      placed = placed.or(() -> keepTrying(start, Duration.ofSeconds(placing.seconds)));
-    } catch (Fault fault) {
-      // A load that no capture follows needs no right to the log.
-      if (placing == Placing.REQUIRED || !fault.needsOperator()) {
-        throw fault;
-      }
-    }
-    if (placed.isEmpty() && placing == Placing.REQUIRED) {
-      throw new Fault(
-          Code.SOURCE_TABLE_BUSY,
-          "No snapshot of the source could be placed in its log in %s seconds: %s."
-              .formatted(placing.seconds, start.obstacle()),
-          "Try again when those writes pause.");
-    }
-    return placed;
+    return start
+        .quickly(sessions)
+        .or(() -> keepTrying(start, Duration.ofSeconds(placing.seconds)))
+        .orElseThrow(
+            () ->
+                new Fault(
+                    Code.SOURCE_TABLE_BUSY,
+                    "No snapshot of the source could be placed in its log in %s seconds: %s."
+                        .formatted(placing.seconds, start.obstacle()),
+                    "Try again when those writes pause."));
   }
 
   private Optional<SnapshotStart.Placed> keepTrying(SnapshotStart start, Duration patience) {

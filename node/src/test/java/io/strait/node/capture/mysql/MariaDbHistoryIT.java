@@ -131,6 +131,15 @@ class MariaDbHistoryIT {
             });
   }
 
+  @Test
+  void aDatabaseThatTheServerHasComeToLeaveOutOfItsLogStopsTheExtract() {
+    capture.read();
+    capture.pause();
+    SERVER.restart("binlog_ignore_db = " + capture.database.name());
+    capture.reconnect(capture.database.url());
+    assertThat(capture.fault().describe()).contains("binlog_ignore_db", "RELOAD");
+  }
+
   private void purge() {
     capture.database.execute("flush binary logs");
     // The server keeps a file until InnoDB has what is in it, and until its readers have gone.

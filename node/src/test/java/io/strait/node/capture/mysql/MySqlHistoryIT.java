@@ -81,7 +81,7 @@ class MySqlHistoryIT {
   }
 
   @Test
-  void cascadesAreCapturedFromTheLogUntilTheServerStopsLoggingThem() {
+  void cascadesAreCapturedFromTheLogUntilTheServerStopsLoggingThem() throws SQLException {
     capture.database.execute(
         """
         create table shelf (id int primary key); insert into shelf values (1), (2), (3), (4);
@@ -109,6 +109,16 @@ class MySqlHistoryIT {
     assertThat(capture.source.shapes(List.of(capture.table("book"))))
         .flatMap(Refusals::unloggedCascades)
         .hasSize(1);
+    try (Capture withParent = new Capture(SERVER, folder)) {
+      withParent.database.execute(
+          """
+          create table shelf (id int primary key); insert into shelf values (1);
+          create table book (shelf int, foreign key (shelf) references shelf (id) on delete cascade)""");
+      withParent.register("*");
+      assertThat(withParent.after("delete from shelf"))
+          .singleElement()
+          .matches(change -> Cascade.isSetOffBy((Entry.RowChange) change));
+    }
     capture.database.execute("delete from shelf where id = 4");
     SERVER.restart("innodb_native_foreign_keys = OFF");
     capture.reconnect(capture.database.sourceUrl());

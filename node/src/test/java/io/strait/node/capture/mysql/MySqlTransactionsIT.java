@@ -1,5 +1,6 @@
 package io.strait.node.capture.mysql;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -47,6 +48,7 @@ class MySqlTransactionsIT {
 
   @Test
   void rowsThatWereRolledBackAreDropped() {
+    assumeFalse(TestMariaDb.shared().isMySql(), "with GTIDs, MySQL refuses such transactions");
     capture.database.execute(
         """
         begin; insert into t (id) values (1); savepoint a; insert into t (id) values (2); insert into plain values (1);
@@ -98,6 +100,7 @@ class MySqlTransactionsIT {
 
   @Test
   void aChangeNamesTheCascadesThatItSetOff() {
+    assumeFalse(TestMariaDb.shared().isMySql(), "MySQL logs their rows");
     capture.after(
         """
         create table shelf (id int primary key, n int);
