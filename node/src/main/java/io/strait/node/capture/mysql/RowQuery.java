@@ -1,5 +1,6 @@
 package io.strait.node.capture.mysql;
 
+import io.strait.node.run.RowTurn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.strait.node.capture.mysql.log.Packets;
@@ -38,8 +39,8 @@ final class RowQuery {
                 + (condition.isEmpty() ? "" : " where " + condition))
             .getBytes(UTF_8);
     query[0] = QUERY;
-    try {
-      stream(session, new Packets(session.connection(), query, RowLimit.BYTES), rows, chunks);
+    try (RowTurn turn = new RowTurn()) {
+      stream(session, new Packets(session.connection(), query, RowLimit.BYTES, turn), rows, chunks);
     } catch (Packets.TooLarge e) {
       throw RowLimit.exceededBy(table.name().toString());
     }
@@ -57,9 +58,9 @@ final class RowQuery {
       answer.skipColumns();
       long bytes = 0;
       for (byte[] packet = answer.next(); packet != null; packet = answer.next()) {
-        Row row = rows.decode(packet);
-        chunk.add(row);
-        bytes += row.size();
+        chunk.add(rows.decode(packet));
+        packet = null; // it can be large, and the next may have to wait for memory
+        bytes += chunk.get(chunk.size() - 1).size();
         if (bytes >= CHUNK_BYTES) {
           chunks.accept(chunk);
           chunk = new ArrayList<>();

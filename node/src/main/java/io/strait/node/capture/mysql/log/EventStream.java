@@ -3,6 +3,7 @@ package io.strait.node.capture.mysql.log;
 import io.strait.node.database.RowLimit;
 import io.strait.node.jdbc.JdbcSession;
 import io.strait.node.problem.Fault;
+import io.strait.node.run.RowTurn;
 import io.strait.persistence.sql.Sql;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -28,6 +29,7 @@ final class EventStream implements AutoCloseable {
   private final JdbcSession session;
   private final Function<String, Fault> refusal;
   private final Packets packets;
+  private final RowTurn turn = new RowTurn();
   private final CRC32 checksum = new CRC32();
   private boolean checksummed = true;
   private String file = "";
@@ -47,7 +49,7 @@ final class EventStream implements AutoCloseable {
               open -> {
                 open.setNetworkTimeout(Runnable::run, (int) LONGEST_SILENCE.toMillis());
                 // An update has two images.
-                return new Packets(open, command.run(open), 2 * RowLimit.BYTES);
+                return new Packets(open, command.run(open), 2 * RowLimit.BYTES, turn);
               });
     } catch (RuntimeException e) {
       close();
@@ -107,6 +109,7 @@ final class EventStream implements AutoCloseable {
 
   @Override
   public void close() {
+    turn.release();
     session.abort();
     session.close();
   }

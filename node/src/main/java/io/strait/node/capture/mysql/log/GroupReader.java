@@ -54,6 +54,7 @@ public final class GroupReader implements AutoCloseable {
           }
         }
       }
+      event = null; // it can be large, and the next may have to wait for memory
     }
     return open.group();
   }

@@ -1,7 +1,9 @@
 package io.strait.node.capture.mysql.log;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import io.strait.node.run.RowTurn;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,7 +15,6 @@ import org.mariadb.jdbc.client.socket.Reader;
 import org.mariadb.jdbc.client.socket.Writer;
 import org.mariadb.jdbc.client.util.ClosableLock;
 import org.mariadb.jdbc.export.ExceptionFactory;
-import org.mariadb.jdbc.export.MaxAllowedPacketException;
 import org.mariadb.jdbc.message.ClientMessage;
 
 /**
@@ -23,24 +24,23 @@ import org.mariadb.jdbc.message.ClientMessage;
 public final class Packets {
   private static final int ERROR = 0xFF;
   private static final int END = 0xFE;
-  private static final int FULL_PACKET = 0xFFFFFF;
 
   /** A packet is above the limit, and the session can be used no more. */
   public static final class TooLarge extends RuntimeException {
-    private TooLarge() {
+    TooLarge() {
       super(null, null, false, false);
     }
   }
 
-  private final Reader reader;
+  private final PacketInput input;
   private final boolean marksEndOfColumns;
 
-  public Packets(Connection connection, byte[] command, long largestPacket) throws SQLException {
+  public Packets(Connection connection, byte[] command, long largestPacket, RowTurn turn)
+      throws SQLException {
     org.mariadb.jdbc.Connection driver = connection.unwrap(org.mariadb.jdbc.Connection.class);
     Unanswered message = new Unanswered(command);
     driver.getClient().execute(message, false);
-    reader = requireNonNull(message.answer);
-    reader.setMaxAllowedPacket((int) Math.min(largestPacket, Integer.MAX_VALUE));
+    input = new PacketInput(requireNonNull(message.answer), largestPacket, turn);
     marksEndOfColumns = !driver.getContext().isEofDeprecated();
   }
 
@@ -57,17 +57,16 @@ public final class Packets {
   /** Null after the last. */
   public byte @Nullable [] next() throws SQLException {
     byte[] packet = read();
-    return (packet[0] & 0xFF) == END && packet.length < FULL_PACKET ? null : packet;
+    return (packet[0] & 0xFF) == END && packet.length < PacketInput.FULL_PIECE ? null : packet;
   }
 
   private byte[] read() throws SQLException {
     byte[] packet;
     try {
-      packet = reader.readPacket(false);
-    } catch (MaxAllowedPacketException e) {
-      throw new TooLarge();
+      packet = input.read();
     } catch (IOException e) {
-      throw new SQLException(e.getMessage(), "08000", e);
+      throw new SQLException(
+          requireNonNullElse(e.getMessage(), "it closed the connection"), "08000", e);
     }
     if ((packet[0] & 0xFF) == ERROR) {
       ByteCursor error = new ByteCursor(packet, 1, packet.length);
