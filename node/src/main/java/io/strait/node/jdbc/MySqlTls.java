@@ -1,10 +1,9 @@
 package io.strait.node.jdbc;
 
-import java.net.InetAddress;
-import java.net.UnknownHostException;
-import javax.net.ssl.SNIHostName;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,6 +14,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import javax.net.ssl.SNIHostName;
 import org.mariadb.jdbc.Driver;
 import org.mariadb.jdbc.export.SslMode;
 

@@ -1,6 +1,5 @@
 package io.strait.node.capture.mysql;
 
-import io.strait.node.run.RowTurn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.strait.node.capture.mysql.log.Packets;
@@ -8,6 +7,7 @@ import io.strait.node.capture.mysql.row.QueriedRows;
 import io.strait.node.capture.mysql.table.SourceTable;
 import io.strait.node.database.RowLimit;
 import io.strait.node.jdbc.JdbcSession;
+import io.strait.node.run.RowTurn;
 import io.strait.persistence.change.Row;
 import java.sql.SQLException;
 import java.util.ArrayList;

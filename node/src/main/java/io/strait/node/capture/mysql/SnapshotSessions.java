@@ -106,7 +106,8 @@ final class SnapshotSessions implements AutoCloseable {
 
   /** A load that no capture follows needs neither a log nor the right to read it. */
   private Optional<SnapshotStart.Placed> beginPlacedIfPossible(Selection selection) {
-    String hasGtids = "select @@log_bin" + (server.dialect().mariaDb() ? "" : " and @@gtid_mode = 'ON'");
+    String hasGtids =
+        "select @@log_bin" + (server.dialect().mariaDb() ? "" : " and @@gtid_mode = 'ON'");
     try {
       return server.session().call(open -> Sql.holds(open, hasGtids))
           ? Optional.of(beginPlaced(selection, Placing.WANTED))

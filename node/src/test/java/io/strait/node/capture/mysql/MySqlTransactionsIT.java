@@ -1,8 +1,8 @@
 package io.strait.node.capture.mysql;
 
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.strait.node.database.Cascade;
 import io.strait.node.load.Snapshot;
