@@ -1,15 +1,20 @@
 package io.strait.node.types;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.IOException;
 import java.io.StringReader;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +87,33 @@ final class BinaryJson {
         return token;
       }
     }
+  }
+
+  /**
+   * Refuses a document with a number that the server would store as another.
+   *
+   * @param stored gives the text that the server makes of a document
+   */
+  BinaryJson keptBy(UnaryOperator<String> stored) {
+    String fractions =
+        numbers(content)
+            .filter(number -> number.scale() > 0 || !fitsInteger(number.toBigInteger()))
+            .map(BigDecimal::toString)
+            .collect(joining(",", "[", "]"));
+    if (!fractions.equals("[]") && !of(fractions).equals(of(stored.apply(fractions)))) {
+      throw new Misfit(
+          "this server's JSON type would change the last digit of a number, which a longtext column would not");
+    }
+    return this;
+  }
+
+  private static Stream<BigDecimal> numbers(Object content) {
+    if (content instanceof Map<?, ?> members) {
+      return members.values().stream().flatMap(BinaryJson::numbers);
+    } else if (content instanceof List<?> elements) {
+      return elements.stream().flatMap(BinaryJson::numbers);
+    }
+    return content instanceof BigDecimal number ? Stream.of(number) : Stream.empty();
   }
 
   private static boolean fitsInteger(BigInteger value) {

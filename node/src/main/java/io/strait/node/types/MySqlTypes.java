@@ -12,11 +12,13 @@ import java.util.Collection;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The types of MySQL and MariaDB as a target: those that it creates, and how each takes values. */
 public final class MySqlTypes implements TypeTable {
@@ -29,6 +31,10 @@ public final class MySqlTypes implements TypeTable {
         }
       };
 
+  /** The JSON parser of some versions reads numbers like these as their neighbours. */
+  private static final String HARD_NUMBERS =
+      "[0.9187219868413551, 2083.0322947900845, 0.9999999999999999, 3.141592653589793e-200]";
+
   private static final int LONGEST_VARCHAR = 4000;
   private static final Pattern LABEL = Pattern.compile("'((?:[^'\\\\]|''|\\\\.)*+)'");
 
@@ -38,7 +44,22 @@ public final class MySqlTypes implements TypeTable {
   /** Matches the types and collations that only the other of the two servers has. */
   private final Pattern foreign;
 
+  /** Null for a server that reads every number of a document exactly. */
+  private final @Nullable UnaryOperator<String> inexactJson;
+
   public MySqlTypes(boolean mariaDb) {
+    this(mariaDb, null);
+  }
+
+  /** {@code storedJson} gives the text that the server makes of a JSON document. */
+  public static MySqlTypes ofMySql(UnaryOperator<String> storedJson) {
+    boolean exact =
+        BinaryJson.of(storedJson.apply(HARD_NUMBERS)).equals(BinaryJson.of(HARD_NUMBERS));
+    return new MySqlTypes(false, exact ? null : storedJson);
+  }
+
+  private MySqlTypes(boolean mariaDb, @Nullable UnaryOperator<String> inexactJson) {
+    this.inexactJson = inexactJson;
     this.mariaDb = mariaDb;
     exactText = " character set utf8mb4 collate utf8mb4_" + (mariaDb ? "nopad_bin" : "0900_bin");
     foreign =
@@ -149,7 +170,12 @@ public final class MySqlTypes implements TypeTable {
       case "uuid" -> Storage.of(DataType.of(Kind.UUID), Types.VARCHAR);
       case "json" ->
           Storage.of(DataType.of(Kind.JSON), Types.VARCHAR)
-              .where(String.class, BinaryJson::of)
+              .where(
+                  String.class,
+                  text ->
+                      inexactJson == null
+                          ? BinaryJson.of(text)
+                          : BinaryJson.of(text).keptBy(inexactJson))
               .incomparable();
       default -> Storage.of(DataType.of(Kind.OTHER), Types.VARCHAR);
     };

@@ -37,7 +37,12 @@ class ToMariaDbIT {
         insert into tally values ('a', 1), ('a', 1), ('A', 1), ('a ', 1);
         insert into event values (1), (11);
         insert into old values (1)""");
-    assertThat(ends.replicateBetween(ends.source.url(), target.url()).succeeded())
+    String login =
+        target.urlWith(
+            "SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, DROP, INDEX, REFERENCES, TRIGGER ON "
+                + target.name()
+                + ".*");
+    assertThat(ends.replicateBetween(ends.source.url(), login).succeeded())
         .contains("Created 4 tables", "Column amount of", "is text", "Column twice of");
 
     ends.backlog(

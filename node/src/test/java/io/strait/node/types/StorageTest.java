@@ -3,10 +3,13 @@ package io.strait.node.types;
 import static io.strait.persistence.change.DataType.UNSIZED;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.DataType.Kind;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -92,5 +95,20 @@ class StorageTest {
     }
 
     assertThat(bound).isEqualTo(outcome);
+  }
+
+  @Test
+  void aNumberThatTheServersJsonParserWouldChangeIsRefused() {
+    NativeColumn json =
+        new NativeColumn(
+            "c", "json", "json", UNSIZED, UNSIZED, UNSIZED, "", "", false, false, false, false);
+    Function<String, Object> bound =
+        MySqlTypes.ofMySql(text -> text.replace("0.9187219868413551", "0.9187219868413552"))
+            .storage(json, "other")
+            .from(new Column("c", DataType.of(Kind.JSON), 0, -1, "own", false, false));
+
+    assertThat(bound.apply("{\"a\": [0.5, 7]}")).hasToString("{\"a\": [0.5, 7]}");
+    assertThatThrownBy(() -> bound.apply("{\"a\": [0.9187219868413551]}"))
+        .hasMessageContaining("last digit");
   }
 }

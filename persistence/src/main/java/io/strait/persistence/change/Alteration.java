@@ -80,7 +80,7 @@ public sealed interface Alteration {
    *
    * @param formula in the source engine's SQL; empty if no target could compute the same from it
    * @param replaces whether the column had another formula before
-   * @param virtual whether the source computes it when it is read, and does not store it
+   * @param virtual whether a target should compute it when it is read, and not store it
    */
   record Generate(
       String name, List<Term> formula, List<String> inputs, boolean replaces, boolean virtual)

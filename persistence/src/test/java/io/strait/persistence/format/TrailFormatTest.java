@@ -132,6 +132,7 @@ class TrailFormatTest {
         List.of(
             new Alteration.Generate(
                 "g", List.of(new Term(Term.Kind.NAME, "a b")), List.of("a b"), true),
+            new Alteration.Generate("v", List.of(), List.of(), false, true),
             new Alteration.Inherit(Samples.LOG.name(), true),
             new Alteration.OfAttribute(
                 Samples.LOG.name(), new Alteration.DropColumn("a"), List.of("c")));

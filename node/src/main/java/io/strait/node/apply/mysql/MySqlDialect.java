@@ -81,7 +81,13 @@ public final class MySqlDialect implements Dialect {
   private MySqlDialect(JdbcSession session) {
     this.session = session;
     database = session.url().database();
-    types = new MySqlTypes(session.call(MySqlVendor::isMariaDb));
+    types =
+        session.call(MySqlVendor::isMariaDb)
+            ? new MySqlTypes(true)
+            : MySqlTypes.ofMySql(
+                text ->
+                    session.call(
+                        open -> Sql.text(open, "select cast(cast(? as json) as char)", text)));
     spelling = new MySqlSpelling(session, types);
     largestPacket = session.call(open -> Sql.number(open, "select @@max_allowed_packet"));
   }

@@ -255,6 +255,8 @@ class MySqlDdlIT {
   private static List<String> followed() {
     return (FOLLOWED + (TestMariaDb.shared().isMySql() ? "" : FOLLOWED_ON_MARIADB))
         .lines()
+        // MySQL's default mode refuses the zero dates.
+        .map(line -> "set sql_mode = 'STRICT_ALL_TABLES'; " + line)
         .toList();
   }
 
