@@ -3,6 +3,7 @@ package io.strait.cli.replicate;
 import io.strait.cli.io.CliException;
 import io.strait.config.InputException;
 import io.strait.config.api.ReplicateRequest;
+import io.strait.config.names.ColumnName;
 import io.strait.config.names.Names;
 import io.strait.config.names.TablePatterns;
 import io.strait.config.syntax.Spelling;
@@ -19,6 +20,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The options of {@code strait replicate}. Built without annotations, which are slow to read. */
 final class ReplicateArguments {
   private static final String SEE_HELP = "see strait replicate --help";
+
+  private static final String EXCLUDE_COLUMN = "--exclude-column";
 
   private ReplicateArguments() {}
 
@@ -40,7 +43,8 @@ final class ReplicateArguments {
           url(given, "--to"),
           patterns(given, "--tables"),
           given.hasMatchedOption("--exclude") ? patterns(given, "--exclude") : null,
-          given.matchedOptionValue("--overwrite", false));
+          given.matchedOptionValue("--overwrite", false),
+          given.hasMatchedOption(EXCLUDE_COLUMN) ? columns(given) : null);
     } catch (InputException wrong) {
       throw CliException.usage(wrong);
     }
@@ -69,6 +73,12 @@ final class ReplicateArguments {
     return patterns;
   }
 
+  private static String columns(ParseResult given) {
+    String columns = String.join(",", given.matchedOptionValue(EXCLUDE_COLUMN, new String[0]));
+    ColumnName.parseList(EXCLUDE_COLUMN, columns);
+    return columns;
+  }
+
   /** picocli repeats the arguments that it cannot place, and a URL holds a password. */
   private static String describe(ParameterException wrong) {
     if (wrong instanceof UnmatchedArgumentException unmatched) {
@@ -76,7 +86,8 @@ final class ReplicateArguments {
       if (!option.matches("--[a-z-]{1,32}")) {
         return "there is an argument too many; quote each URL and pattern, and " + SEE_HELP;
       }
-      List<String> known = List.of("--FROM", "--TO", "--TABLES", "--EXCLUDE", "--OVERWRITE");
+      List<String> known =
+          List.of("--FROM", "--TO", "--TABLES", "--EXCLUDE", "--EXCLUDE-COLUMN", "--OVERWRITE");
       String advice = Spelling.suggest(option, known, SEE_HELP).toLowerCase(Locale.ROOT);
       return "unknown option " + option + "; " + advice;
     }
@@ -109,6 +120,13 @@ final class ReplicateArguments {
             .build());
     spec.addOption(
         option("--exclude", "PATTERNS", "Tables to leave out.").type(String[].class).build());
+    spec.addOption(
+        option(
+                EXCLUDE_COLUMN,
+                "COLUMNS",
+                "Columns to keep out of the trail and the target, as in 'a.t.c'.")
+            .type(String[].class)
+            .build());
     spec.addOption(
         OptionSpec.builder("--overwrite")
             .description("Empty target tables that hold rows.")

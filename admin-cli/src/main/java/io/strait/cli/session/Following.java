@@ -36,9 +36,11 @@ record Following(Client client, Printer printer) {
     printer.answer(answer, command);
     if (!answer.as(Verification.class).equal()) {
       String remedy =
-          command instanceof VerifyCommands.Repair
-              ? "RELOAD loads a table afresh"
-              : "VERIFY " + command.replicat() + ", REPAIR mends rows that differ";
+          !answer.as(Verification.class).hasDifferences()
+              ? "see above why a table was not compared"
+              : command instanceof VerifyCommands.Repair
+                  ? "RELOAD loads a table afresh"
+                  : "VERIFY " + command.replicat() + ", REPAIR mends rows that differ";
       throw CliException.failed(
           "the target of " + command.replicat() + " is not shown to equal its source; " + remedy);
     }

@@ -40,7 +40,7 @@ class ReplicateTest extends CliFixture {
             "Loaded 6,000 rows, 4/4 tables.",
             "Changes are flowing. Watch them with: strait info all");
     assertThat(Json.read(node.requests.get(0).body(), ReplicateRequest.class))
-        .isEqualTo(new ReplicateRequest("rig", URL, URL, "a.*,\"B,\".*,b.t", "a.x", true));
+        .isEqualTo(new ReplicateRequest("rig", URL, URL, "a.*,\"B,\".*,b.t", "a.x", true, null));
     assertThat(node.requests.get(1).path()).isEqualTo(Api.PIPELINES + "/rig");
   }
 

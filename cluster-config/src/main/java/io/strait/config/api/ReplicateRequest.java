@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param tables patterns with commas between them, as typed
  * @param exclude patterns to leave out, in the same form
  * @param overwrite whether target tables that hold rows may be emptied
+ * @param excludeColumns columns to keep out of the trail, each as {@code schema.table.column}
  */
 public record ReplicateRequest(
     String name,
@@ -15,4 +16,5 @@ public record ReplicateRequest(
     String to,
     String tables,
     @Nullable String exclude,
-    boolean overwrite) {}
+    boolean overwrite,
+    @Nullable String excludeColumns) {}

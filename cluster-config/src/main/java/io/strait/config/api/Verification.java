@@ -12,10 +12,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param running the id by which to follow it; null once it has ended
  * @param summary how far it has come, or what it found
- * @param equal whether it has ended with no difference left
+ * @param equal whether it has ended with every table compared, and no difference left
+ * @param notReplicated the source's other tables in the schemas that the replicat takes tables of;
+ *     null while it runs, and from release 0.1.0
  */
 public record Verification(
-    @Nullable String running, String summary, boolean equal, List<Table> tables)
+    @Nullable String running,
+    String summary,
+    boolean equal,
+    List<Table> tables,
+    @Nullable List<String> notReplicated)
     implements Reply.Worded {
 
   /**
@@ -45,13 +51,19 @@ public record Verification(
   /** A value is null for NULL, and on the side that lacks the row. */
   public record Column(String name, @Nullable String source, @Nullable String target) {}
 
+  /** Whether a table differs in its rows, which a repair can put right. */
+  public boolean hasDifferences() {
+    return tables.stream().anyMatch(table -> table.differences() > 0);
+  }
+
   /** With more lines after its summary. */
   public Verification adding(List<String> lines) {
     return new Verification(
         running,
         Stream.concat(Stream.of(summary), lines.stream()).collect(joining("\n")),
         equal,
-        tables);
+        tables,
+        notReplicated);
   }
 
   @Override
@@ -64,6 +76,9 @@ public record Verification(
       if (table.differences() > table.listed().size()) {
         lines.add("  and " + (table.differences() - table.listed().size()) + " more");
       }
+    }
+    if (notReplicated != null && !notReplicated.isEmpty()) {
+      lines.add("Not replicated, so not compared: " + String.join(", ", notReplicated) + ".");
     }
     lines.add(summary);
     return String.join("\n", lines);

@@ -5,6 +5,7 @@ import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** Reads {@code [catalog.]schema.table}: whatever {@link TablePattern#toString} writes. */
 public final class TablePatterns {
@@ -19,11 +20,15 @@ public final class TablePatterns {
 
   /** The origin, such as an option's name, stands for the file in an error. */
   public static List<TablePattern> parseList(String origin, String text) {
+    return parseList(origin, text, TablePatterns::read);
+  }
+
+  static <T> List<T> parseList(String origin, String text, Function<Cursor, T> reader) {
     var in = new Cursor(new Source(origin, 1, text));
     in.spanLines();
-    var patterns = new ArrayList<TablePattern>();
+    var patterns = new ArrayList<T>();
     do {
-      patterns.add(read(in));
+      patterns.add(reader.apply(in));
       // A list has no comments: s.a--b is one name, and must not be read as s.a.
       if (text.startsWith("--", in.offset())) {
         throw in.error(in.offset(), "an unquoted name cannot hold --; " + QUOTE_IT);

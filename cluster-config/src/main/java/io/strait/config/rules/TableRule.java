@@ -33,6 +33,16 @@ public record TableRule(
         source, null, truncates, Shaping.NONE, List.of(), List.of(), Map.of(), null, false);
   }
 
+  /** Whether it does no more than leave out columns and set tokens. */
+  public boolean keepsRowsAndName() {
+    return target == null && predicate == null && shaping.equals(Shaping.NONE);
+  }
+
+  public TableRule withExceptColumns(List<NamePattern> hidden) {
+    return new TableRule(
+        source, target, truncates, shaping, columns, hidden, tokens, predicate, wholeRows);
+  }
+
   public TableRule withWholeRows() {
     return new TableRule(
         source, target, truncates, shaping, columns, exceptColumns, tokens, predicate, true);

@@ -12,6 +12,7 @@ import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.Group;
 import io.strait.node.cluster.Incarnation;
 import io.strait.node.problem.Fault;
+import io.strait.node.process.NamedTables;
 import io.strait.node.process.ProcessReport;
 import io.strait.node.process.Services;
 import io.strait.node.run.Phase;
@@ -146,6 +147,7 @@ final class CatchUp {
     }
     String capture = requireNonNull(first.capture());
     try (SourceDatabase source = services.openSource(catalog, first)) {
+      NamedTables.require(services, catalog, chain.get(0), source);
       // Tables that are new must join first, so that their loads come before the barrier.
       Selection selection = Selection.of(services.paramsInForce(first, ExtractParams.class));
       if (!source.align(capture, selection, line -> services.report(first.name(), line))) {

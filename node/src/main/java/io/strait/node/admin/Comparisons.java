@@ -61,7 +61,7 @@ final class Comparisons {
     try {
       return job.result.get(ANSWER_WITHIN.toMillis(), TimeUnit.MILLISECONDS);
     } catch (TimeoutException stillRunning) {
-      return new Verification(id, job.progress, false, List.of());
+      return new Verification(id, job.progress, false, List.of(), null);
     } catch (ExecutionException failed) {
       throw failed.getCause() instanceof InputException refused
           ? refused

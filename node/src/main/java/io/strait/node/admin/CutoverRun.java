@@ -2,6 +2,7 @@ package io.strait.node.admin;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
@@ -18,6 +19,7 @@ import io.strait.node.cutover.End;
 import io.strait.node.cutover.WriteWatch;
 import io.strait.node.database.Scope;
 import io.strait.node.process.Services;
+import io.strait.node.verify.Unreplicated;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -65,7 +67,13 @@ final class CutoverRun {
         progress.accept("Making sure that the source has not been written since.");
         refuseLaterWrites(replication, replicat);
       }
-      found = new Verification(null, replicat + " was cut over earlier.", true, List.of());
+      found =
+          new Verification(
+              null,
+              replicat + " was cut over earlier.",
+              true,
+              List.of(),
+              Unreplicated.tablesOf(replication, List.of()));
     } else if (earlier.startsWith(MARK)) {
       throw new InputException(
           replicat
@@ -132,7 +140,9 @@ final class CutoverRun {
     if (back == null) {
       retiring.forEach(group -> results.say(group + " stopped."));
       results.say(
-          "Cut over: start the application on the target. DELETE those processes, so that no log is kept for them.");
+          "Cut over: start the application on the target. So that no log is kept for those processes, give "
+              + retiring.stream().map(group -> "DELETE " + group.name()).collect(joining(" and "))
+              + ".");
       return linesOf(results);
     }
     back.start(results);

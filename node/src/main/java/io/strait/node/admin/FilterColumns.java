@@ -44,7 +44,7 @@ record FilterColumns(Services services) {
     Params params = services.files().newest(reader.name(), Params.class).orElse(null);
     List<Upstream.Stage> before = services.upstreamOf(catalog, reader).stages();
     if (params instanceof ReplicatParams replicat) {
-      ask(catalog, extract, new Upstream(before), new TableMap(replicat, false));
+      ask(catalog, extract, new Upstream(before), new TableMap(replicat));
     } else if (params instanceof ExtractParams pump && !before.isEmpty()) {
       for (ExtractParams.TrailOutput output : pump.outputs()) {
         ask(

@@ -19,6 +19,7 @@ import io.strait.node.database.Owner;
 import io.strait.node.database.Scope;
 import io.strait.node.engine.Engine;
 import io.strait.node.process.Peers;
+import io.strait.node.process.NamedTables;
 import io.strait.node.process.Services;
 import io.strait.node.run.Waiting;
 import io.strait.node.transform.TableMap;
@@ -65,9 +66,7 @@ final class LiveReplication implements Replication {
                         "no extract of this cluster feeds "
                             + replicat
                             + ", so its source is out of reach"));
-    map =
-        new TableMap(
-            services.paramsInForce(replicat, ReplicatParams.class), replicat.capture() != null);
+    map = new TableMap(services.paramsInForce(replicat, ReplicatParams.class));
   }
 
   @Override
@@ -122,6 +121,13 @@ final class LiveReplication implements Replication {
 
   private Peers peers(Target target) {
     return new Peers(services, map.params(), targetAccess().endpoint(), target::otherWritersOf);
+  }
+
+  @Override
+  public void requireNamedTables() {
+    try (SourceDatabase source = openSource()) {
+      NamedTables.require(services, catalog, replicat, source);
+    }
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.config.InputException;
 import io.strait.config.api.ReplicateRequest;
+import io.strait.config.names.ColumnName;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.Names;
 import io.strait.config.names.TablePattern;
@@ -14,17 +15,23 @@ import io.strait.node.catalog.CatalogEvent;
 import io.strait.node.catalog.StoredConnection;
 import io.strait.node.database.Endpoint;
 import io.strait.node.security.Vault;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** What {@code strait replicate} makes of a request: two ordinary processes and a trail between. */
-record Pipeline(String name, Endpoint from, Endpoint to, Selection selection, boolean overwrite) {
+record Pipeline(
+    String name,
+    Endpoint from,
+    Endpoint to,
+    Selection selection,
+    List<ColumnName> excludedColumns,
+    boolean overwrite) {
   private static final String EXTRACT = "_ext";
   private static final String REPLICAT = "_rep";
 
   static Pipeline of(ReplicateRequest request) {
     String exclude = request.exclude();
+    String columns = request.excludeColumns();
     return new Pipeline(
         checkedName(request.name()),
         new Endpoint(request.from(), null, null),
@@ -32,6 +39,7 @@ record Pipeline(String name, Endpoint from, Endpoint to, Selection selection, bo
         new Selection(
             TablePatterns.parseList("--tables", request.tables()).stream().distinct().toList(),
             exclude == null ? List.of() : TablePatterns.parseList("--exclude", exclude)),
+        columns == null ? List.of() : ColumnName.parseList("--exclude-column", columns),
         request.overwrite());
   }
 
@@ -66,7 +74,7 @@ record Pipeline(String name, Endpoint from, Endpoint to, Selection selection, bo
     return name + "_tgt";
   }
 
-  String extractParams() {
+  String extractParams(Selection tables) {
     return "EXTRACT "
         + extract()
         + "\nUSERIDALIAS "
@@ -74,37 +82,38 @@ record Pipeline(String name, Endpoint from, Endpoint to, Selection selection, bo
         + "\nEXTTRAIL ./dirdat/"
         + name
         + "\nGETTRUNCATES\nDDL INCLUDE MAPPED\n"
-        + lines("TABLEEXCLUDE ", selection.excluded(), ";")
-        + lines("TABLE ", selection.included(), ";");
+        + lines("TABLEEXCLUDE ", tables.excluded())
+        + lines("TABLE ", tables.included());
   }
 
-  String replicatParams(TargetDatabase target) {
-    Map<TablePattern, TablePattern> maps = new LinkedHashMap<>();
-    for (TablePattern pattern : selection.included()) {
-      NamePattern schema =
-          target
-              .schemaInPlaceOf(pattern.schema().toString())
-              .map(NamePattern::exactly)
-              .orElse(NamePattern.ANY);
-      maps.put(pattern, new TablePattern(null, schema, NamePattern.ANY));
-    }
-    return replicatParams(maps);
+  /** Where the tables of a pattern go. */
+  static TablePattern targetOf(TablePattern pattern, TargetDatabase target) {
+    NamePattern schema =
+        target
+            .schemaInPlaceOf(pattern.schema().toString())
+            .map(NamePattern::exactly)
+            .orElse(NamePattern.ANY);
+    return new TablePattern(null, schema, NamePattern.ANY);
   }
 
-  String replicatParams(Map<TablePattern, TablePattern> maps) {
+  String replicatParams(Selection tables, UnaryOperator<TablePattern> targets) {
     return "REPLICAT "
         + replicat()
         + "\nUSERIDALIAS "
         + targetConnection()
         + "\nGETTRUNCATES\nDDL INCLUDE MAPPED\n"
-        + lines("MAPEXCLUDE ", selection.excluded(), ";")
-        + maps.entrySet().stream()
-            .map(map -> "MAP " + map.getKey() + ", TARGET " + map.getValue() + ";\n")
+        + lines("MAPEXCLUDE ", tables.excluded())
+        + tables.included().stream()
+            .map(pattern -> map(pattern, targets.apply(pattern)))
             .collect(joining());
   }
 
-  private static String lines(String before, List<TablePattern> patterns, String after) {
-    return patterns.stream().map(pattern -> before + pattern + after + "\n").collect(joining());
+  static String map(TablePattern source, TablePattern target) {
+    return "MAP " + source + ", TARGET " + target + ";\n";
+  }
+
+  static String lines(String keyword, List<TablePattern> patterns) {
+    return patterns.stream().map(pattern -> keyword + pattern + ";\n").collect(joining());
   }
 
   /** They replace any of the same names. */

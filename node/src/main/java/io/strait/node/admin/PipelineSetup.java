@@ -1,15 +1,14 @@
 package io.strait.node.admin;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
-import io.strait.config.names.TablePattern;
-import io.strait.config.params.ExtractParams;
-import io.strait.config.params.ReplicatParams;
 import io.strait.node.apply.TableState;
 import io.strait.node.apply.TargetDatabase;
+import io.strait.node.capture.HiddenColumns;
 import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.catalog.Catalog;
@@ -17,22 +16,25 @@ import io.strait.node.catalog.CatalogEvent;
 import io.strait.node.catalog.Group;
 import io.strait.node.catalog.StoredConnection;
 import io.strait.node.database.Endpoint;
+import io.strait.node.engine.Engine;
 import io.strait.node.problem.Finding;
 import io.strait.node.problem.Words;
 import io.strait.node.process.Peers;
 import io.strait.node.process.Services;
 import io.strait.node.run.Placement;
+import io.strait.node.run.Steering;
 import io.strait.node.transform.Destination;
+import io.strait.node.transform.LetterCase;
 import io.strait.node.transform.TableMap;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.store.ParamStore;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,24 +46,26 @@ final class PipelineSetup {
   private final Pipeline pipeline;
   private final SourceDatabase source;
   private final TargetDatabase target;
+  private final Supplier<Engine.Targets> targetToAsk;
   private final Services services;
   private final Setup setup;
   private final Control control;
   private final Results results = new Results();
   private final Catalog before;
   private final @Nullable Group extract;
-  private final Map<String, String> newParams = new LinkedHashMap<>();
 
   PipelineSetup(
       Pipeline pipeline,
       SourceDatabase source,
       TargetDatabase target,
+      Supplier<Engine.Targets> targetToAsk,
       Services services,
       Setup setup,
       Control control) {
     this.pipeline = pipeline;
     this.source = source;
     this.target = target;
+    this.targetToAsk = targetToAsk;
     this.services = services;
     this.setup = setup;
     this.control = control;
@@ -71,16 +75,30 @@ final class PipelineSetup {
 
   Reply run() throws InterruptedException {
     refuseOtherEnds();
-    List<SourceDatabase.Candidate> tables = selectedTables();
-    TableMap map = new TableMap(replicatParams(), true);
-    List<TableName> existing = new ArrayList<>();
+    PipelineFiles files =
+        new PipelineFiles(
+            pipeline, source, target, services.files(), !groups(before).isEmpty(), results);
+    PipelineColumns columns =
+        new PipelineColumns(pipeline, files, source, this::hiddenSoFar, results);
+    columns.hideAsAsked();
+    List<PipelineFiles.Table> tables = files.tables();
+    List<TableState> loaded = statesOfCapture();
+    TableMap map = new TableMap(files.replicatParams(), letterCase(tables, loaded));
+    Map<PipelineFiles.Table, List<Destination>> found = new LinkedHashMap<>();
     Map<TableName, TableName> names = new LinkedHashMap<>();
-    for (SourceDatabase.Candidate table : tables) {
-      map.destinations(table.lineage(), target.names()).stream()
-          .filter(Destination::exists)
-          .forEach(to -> existing.add(to.target()));
-      names.putAll(map.namesToCreate(table.lineage()));
+    for (PipelineFiles.Table table : tables) {
+      found.put(
+          table,
+          map.destinations(table.arriving(), target.names()).stream()
+              .filter(Destination::exists)
+              .toList());
+      // One that the extract renames is made by the replicat, from what the trail shows of it.
+      if (table.arriving().equals(table.lineage())) {
+        names.putAll(map.namesToCreate(table.lineage(), target.names()));
+      }
     }
+    List<TableName> existing =
+        found.values().stream().flatMap(List::stream).map(Destination::target).toList();
     // On MySQL an instance is a server, which can hold both ends.
     if (source.instance().equals(target.instance())
         && names.entrySet().stream().anyMatch(name -> name.getKey().equals(name.getValue()))) {
@@ -89,14 +107,24 @@ final class PipelineSetup {
     }
     results.weigh(
         "source",
-        source.check(
-            tables.stream().map(SourceDatabase.Candidate::name).toList(), extract == null));
+        source.check(tables.stream().map(PipelineFiles.Table::name).toList(), extract == null));
     List<Finding> onTarget =
         target.check(Stream.concat(names.values().stream(), existing.stream()).distinct().toList());
     results.weigh("target", onTarget);
-    Set<TableName> ours = tablesAlreadyOurs();
+    Set<TableName> ours = loaded.stream().map(TableState::target).collect(toSet());
+    boolean readable = onTarget.stream().noneMatch(Finding::blocking);
+    Map<PipelineFiles.Table, List<Destination>> narrowed =
+        only(found, (table, to) -> ours.contains(to.target()) && columns.narrows(table));
+    Map<PipelineFiles.Table, List<Destination>> unloaded =
+        only(found, (table, to) -> !ours.contains(to.target()));
+    if (readable && !(narrowed.isEmpty() && unloaded.isEmpty())) {
+      try (Engine.Targets asked = targetToAsk.get()) {
+        columns.refuseStale(narrowed, asked.applying());
+        columns.refuseLacking(unloaded, asked.applying());
+      }
+    }
     List<TableName> occupied =
-        onTarget.stream().anyMatch(Finding::blocking)
+        !readable
             ? List.of()
             : existing.stream()
                 .distinct()
@@ -117,21 +145,54 @@ final class PipelineSetup {
     }
     // One that was loaded and is gone is not made again: it would stay empty.
     names.values().removeAll(ours);
-    target.create(source, withAncestors(names, tables, map), true).forEach(results::say);
+    target
+        .createWithout(
+            source,
+            withAncestors(names, tables, map),
+            columns.hiddenOf(
+                tables.stream().filter(table -> names.containsKey(table.name())).toList()))
+        .forEach(results::say);
+    files.notes().forEach(results::say);
     if (pipeline.overwrite()) {
       handover.takeOver(
           peers, target, existing.stream().filter(table -> !ours.contains(table)).toList());
     }
-    install(occupied);
+    install(files, occupied, narrowed.keySet());
     return results.reply();
   }
 
-  private static Map<TableName, TableName> withAncestors(
-      Map<TableName, TableName> names, List<SourceDatabase.Candidate> tables, TableMap map) {
+  private HiddenColumns hiddenSoFar() {
+    return extract == null
+        ? new HiddenColumns()
+        : HiddenColumns.readFrom(services.memoryOf(extract));
+  }
+
+  private LetterCase letterCase(List<PipelineFiles.Table> tables, List<TableState> loaded) {
+    Set<TableName> names =
+        tables.stream().flatMap(table -> table.arriving().stream()).collect(toSet());
+    LetterCase letterCase = new LetterCase(names::contains);
+    names.forEach(letterCase::expect);
+    loaded.forEach(state -> letterCase.claim(state.definition().name(), state.target()));
+    return letterCase;
+  }
+
+  private static Map<PipelineFiles.Table, List<Destination>> only(
+      Map<PipelineFiles.Table, List<Destination>> all,
+      BiPredicate<PipelineFiles.Table, Destination> wanted) {
+    Map<PipelineFiles.Table, List<Destination>> some = new LinkedHashMap<>(all);
+    some.replaceAll(
+        (table, destinations) ->
+            destinations.stream().filter(to -> wanted.test(table, to)).toList());
+    some.values().removeIf(List::isEmpty);
+    return some;
+  }
+
+  private Map<TableName, TableName> withAncestors(
+      Map<TableName, TableName> names, List<PipelineFiles.Table> tables, TableMap map) {
     Map<TableName, TableName> needed = new LinkedHashMap<>();
     tables.stream()
         .filter(table -> names.containsKey(table.name()))
-        .forEach(table -> needed.putAll(map.namesToCreate(table.lineage())));
+        .forEach(table -> needed.putAll(map.namesToCreate(table.lineage(), target.names())));
     return needed;
   }
 
@@ -168,61 +229,29 @@ final class PipelineSetup {
     }
   }
 
-  private List<SourceDatabase.Candidate> selectedTables() {
-    List<SourceDatabase.Candidate> tables = source.tables(pipeline.selection());
-    for (TablePattern pattern : pipeline.selection().included()) {
-      if (tables.stream().noneMatch(table -> Selection.matches(pattern, table.lineage()))) {
-        results.fail(
-            "On the source: no table matches "
-                + pattern
-                + ".\n    Check its spelling in --tables; views and foreign tables have no log.");
-      }
-    }
-    return tables;
-  }
-
-  /** The stored parameters stand, edits and all, for as long as the same tables are asked for. */
-  private ReplicatParams replicatParams() {
-    Optional<ParamStore.Stored> replicat = services.params().latest(pipeline.replicat());
-    boolean sameTables =
-        extract != null
-            && services
-                .params()
-                .latest(pipeline.extract())
-                .filter(
-                    file ->
-                        Selection.of(services.files().parse(file, ExtractParams.class))
-                            .equals(pipeline.selection()))
-                .isPresent();
-    if (sameTables && replicat.isPresent()) {
-      return services.files().parse(replicat.get(), ReplicatParams.class);
-    }
-    newParams.put(pipeline.extract(), pipeline.extractParams());
-    newParams.put(pipeline.replicat(), pipeline.replicatParams(target));
-    return services
-        .files()
-        .parse(
-            new ParamStore.Stored(pipeline.replicat(), 0, pipeline.replicatParams(target)),
-            ReplicatParams.class);
-  }
-
-  private Set<TableName> tablesAlreadyOurs() {
+  private List<TableState> statesOfCapture() {
     return extract == null
-        ? Set.of()
+        ? List.of()
         : target.tableStates().stream()
             .filter(state -> state.capture().equals(extract.capture()))
-            .map(TableState::target)
-            .collect(toSet());
+            .toList();
   }
 
-  private void install(List<TableName> toEmpty) throws InterruptedException {
+  private void install(
+      PipelineFiles files, List<TableName> toEmpty, Set<PipelineFiles.Table> narrowed)
+      throws InterruptedException {
+    Map<String, ParamStore.Content> newParams = files.changed();
     if (!newParams.isEmpty() || !toEmpty.isEmpty()) {
       control.stop(groups(before), new Results());
     }
     services.catalog().propose(pipeline.connectionsSaved(services.vault()));
-    services.params().save(newParams);
+    services.params().saveAll(newParams);
+    if (!newParams.isEmpty() && !newParams.containsKey(pipeline.replicat())) {
+      // A new version makes the replicat look for tables to load.
+      services.params().renew(pipeline.replicat());
+    }
     services.catalog().propose(new CatalogEvent.TrailClaimed(pipeline.name(), pipeline.extract()));
-    String capture = registeredExtract().capture();
+    String capture = registeredExtract(files.selection(), !newParams.isEmpty()).capture();
     Group replicat = before.groups().get(pipeline.replicat());
     Placement start = new Placement(pipeline.name(), 1, 0);
     if (replicat == null) {
@@ -244,26 +273,44 @@ final class PipelineSetup {
       target.empty(toEmpty);
       results.say("Emptied " + Words.some(toEmpty, "table") + " on the target.");
     }
-    control
-        .order(groups(services.catalog().read()), results)
-        .forEach(group -> results.say(group + " started."));
+    reload(narrowed);
+    // The extract first, since a load takes what the extract's parameters in force let through.
+    for (Group group : groups(services.catalog().read())) {
+      control.order(List.of(group), results).forEach(started -> results.say(started + " started."));
+    }
   }
 
-  private Group registeredExtract() {
+  /** The trail may hold changes that still have a column which the target has lost. */
+  private void reload(Set<PipelineFiles.Table> tables) {
+    if (!tables.isEmpty()) {
+      Group replicat = services.catalog().read().group(pipeline.replicat());
+      String names =
+          tables.stream()
+              .map(table -> Selection.exactly(table.name()).toString())
+              .collect(joining(","));
+      long id = Math.max(replicat.order().steering().lastReload() + 1, System.currentTimeMillis());
+      services
+          .catalog()
+          .propose(
+              new CatalogEvent.ReloadAsked(replicat.name(), new Steering.Reload(id, names), 0));
+    }
+  }
+
+  private Group registeredExtract(Selection selection, boolean hasChanged) {
     if (extract == null) {
       return setup.addExtract(
           Group.extract(pipeline.extract(), pipeline.sourceConnection()),
           source,
-          pipeline.selection(),
+          selection,
           results);
     }
     if (extract.registeredAt() == null) {
-      return setup.register(extract, source, pipeline.selection(), results);
+      return setup.register(extract, source, selection, results);
     }
-    if (!newParams.isEmpty()) {
+    if (hasChanged) {
       // Now, so that the replicat finds the new tables as it starts, and is LOADING until they are
       // in.
-      source.align(requireNonNull(extract.capture()), pipeline.selection(), results::say);
+      source.align(requireNonNull(extract.capture()), selection, results::say);
     }
     return extract;
   }

@@ -3,6 +3,7 @@ package io.strait.node.admin;
 import io.strait.config.InputException;
 import io.strait.config.api.ReplicateRequest;
 import io.strait.config.api.Reply;
+import io.strait.config.rules.ApplySettings;
 import io.strait.node.apply.TargetDatabase;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.catalog.Group;
@@ -47,7 +48,15 @@ public final class Pipelines {
     try (SourceDatabase from = opening("--from", () -> services.openSource(pipeline.from()));
         TargetDatabase to =
             opening("--to", () -> Engine.of(pipeline.to()).openTargetDatabase(target))) {
-      return new PipelineSetup(pipeline, from, to, services, setup, control).run();
+      return new PipelineSetup(
+              pipeline,
+              from,
+              to,
+              () -> Engine.of(pipeline.to()).openTarget(target, ApplySettings.DEFAULT),
+              services,
+              setup,
+              control)
+          .run();
     }
   }
 

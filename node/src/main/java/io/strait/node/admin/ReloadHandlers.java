@@ -49,8 +49,7 @@ final class ReloadHandlers {
     replicat = catalog.onlineReplicat(reload.replicat());
     map =
         new TableMap(
-            services.files().parse(services.files().latest(replicat.name()), ReplicatParams.class),
-            replicat.capture() != null);
+            services.files().parse(services.files().latest(replicat.name()), ReplicatParams.class));
   }
 
   static void register(Handlers handlers, Incarnation.Joined node) {

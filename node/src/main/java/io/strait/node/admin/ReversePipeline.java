@@ -1,5 +1,7 @@
 package io.strait.node.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
 import io.strait.config.names.NamePattern;
@@ -79,8 +81,11 @@ final class ReversePipeline implements WayBack {
         .params()
         .save(
             Map.of(
-                pipeline.extract(), pipeline.extractParams(),
-                pipeline.replicat(), pipeline.replicatParams(reversal.maps())));
+                pipeline.extract(), pipeline.extractParams(reversal.selection()),
+                pipeline.replicat(),
+                    pipeline.replicatParams(
+                        reversal.selection(),
+                        table -> requireNonNull(reversal.maps().get(table)))));
     try (SourceDatabase source = services.openSource(from)) {
       new Setup(node)
           .addExtract(
@@ -138,7 +143,7 @@ final class ReversePipeline implements WayBack {
   }
 
   private Pipeline pipeline(Reversal reversal) {
-    return new Pipeline(name, from, to, reversal.selection(), false);
+    return new Pipeline(name, from, to, reversal.selection(), List.of(), false);
   }
 
   private InputException taken(String reason) {

@@ -247,6 +247,7 @@ final class Setup {
     services.catalog().propose(new CatalogEvent.GroupDeleted(group.name(), group.addedAt()));
     node.processes().retire(group);
     services.journal().forget(group.entityId());
+    services.memoryOf(group).replaceAll(List.of());
     String direct = Loads.directTrail(group.name());
     if (group.reads(direct)) {
       catalog

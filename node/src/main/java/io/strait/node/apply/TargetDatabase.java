@@ -9,6 +9,7 @@ import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** What is asked of a target before a replicat writes it. */
 public interface TargetDatabase extends AutoCloseable {
@@ -53,6 +54,17 @@ public interface TargetDatabase extends AutoCloseable {
   /** The same, for tables that have been described in the terms that all engines share. */
   List<String> create(
       List<TableShape> shapes, Map<TableName, TableName> tables, boolean byOperator);
+
+  /**
+   * As an operator's {@link #create}, but without some columns and whatever needs them.
+   *
+   * @param hidden by the source's tables and their ancestors
+   */
+  default List<String> createWithout(
+      SourceDatabase source, Map<TableName, TableName> tables, Map<TableName, Set<String>> hidden) {
+    return create(
+        TableShape.allWithout(source.shapes(List.copyOf(tables.keySet())), hidden), tables, true);
+  }
 
   void empty(List<TableName> tables);
 

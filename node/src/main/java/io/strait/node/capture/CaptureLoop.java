@@ -11,6 +11,7 @@ import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.journal.JournalException;
+import io.strait.persistence.store.CaptureStore;
 import io.strait.persistence.trail.TrailAppender;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,13 +45,15 @@ public final class CaptureLoop {
    * @param registeredAt where the capture begins, for trails that have nothing of it yet
    * @param known how far earlier runs are known to have come
    * @param fromMicros transactions that committed before this time are passed over
+   * @param memory what the extract remembers of its tables from run to run
    */
   public record Task(
       ExtractParams params,
       String capture,
       Position registeredAt,
       Progress known,
-      long fromMicros) {
+      long fromMicros,
+      CaptureStore memory) {
     private Position startOfFirstTrail() {
       if (known.csn() > registeredAt.csn()) {
         throw new Fault(
@@ -107,14 +110,16 @@ public final class CaptureLoop {
     this.source = source;
     this.run = run;
     selection = Selection.of(task.params());
+    HiddenColumns hidden = HiddenColumns.keptIn(task.memory());
     for (int i = 0; i < trails.size(); i++) {
       TrailAppender trail = trails.get(i);
       TableFilter filter =
           new TableFilter(
-              task.params(),
-              task.params().outputs().get(i),
-              this::takesStray,
-              TableFilter.discardsOf(run));
+                  task.params(),
+                  task.params().outputs().get(i),
+                  this::takesStray,
+                  TableFilter.discardsOf(run))
+              .remembering(hidden);
       Position start = CaptureOutput.positionOf(trail.head(), task.capture()).orElse(resume);
       outputs.add(new CaptureOutput(trail, filter, task, start, run.gauge()));
     }
@@ -245,6 +250,8 @@ public final class CaptureLoop {
     if (selection.selects(table.lineage())) {
       return false; // it is another trail's
     }
+    // The operator may be asked for a statement with this name, which the source need not have now.
+    new KnownTables(task.memory()).add(List.of(table.name()));
     return switch (source.explain(table)) {
       case RELEASED -> false;
       // It may have been a partition of a named table, which nothing can tell any more.

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.params.ExtractParams;
+import io.strait.config.params.ReplicatParams;
+import io.strait.config.rules.MapRule;
 import io.strait.config.rules.TableRule;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -12,6 +14,14 @@ import java.util.UUID;
 
 /** The tables that a parameter file asks for. Naming a partitioned table names its partitions. */
 public record Selection(List<TablePattern> included, List<TablePattern> excluded) {
+  public static final Selection ALL =
+      new Selection(List.of(new TablePattern(null, NamePattern.ANY, NamePattern.ANY)), List.of());
+
+  public static Selection of(ReplicatParams params) {
+    return new Selection(
+        params.maps().stream().map(MapRule::source).distinct().toList(), params.excluded());
+  }
+
   public static Selection of(ExtractParams params) {
     return new Selection(
         params.outputs().stream()
@@ -34,6 +44,18 @@ public record Selection(List<TablePattern> included, List<TablePattern> excluded
 
   public boolean excludes(List<TableName> lineage) {
     return matchesAny(excluded, lineage);
+  }
+
+  /** The tables that are named with no wildcard, but for those that are excluded again. */
+  public List<TablePattern> namedInFull() {
+    return included.stream()
+        .filter(pattern -> !pattern.isWildcard() && !excludes(List.of(nameOf(pattern))))
+        .toList();
+  }
+
+  /** As it was typed. */
+  public static TableName nameOf(TablePattern pattern) {
+    return new TableName(pattern.schema().text(), pattern.table().text());
   }
 
   public boolean namesExactly(TableName table) {

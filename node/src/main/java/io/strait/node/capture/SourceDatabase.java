@@ -35,6 +35,11 @@ public interface SourceDatabase extends AutoCloseable {
 
   List<Candidate> tables(Selection selection);
 
+  /** Of the selected tables, and also of partitioned ones that have no partition yet. */
+  default List<List<TableName>> lineages(Selection selection) {
+    return tables(selection).stream().map(Candidate::lineage).toList();
+  }
+
   /** The selected tables as they are now, with no capture. */
   List<TableDefinition> define(Selection selection);
 

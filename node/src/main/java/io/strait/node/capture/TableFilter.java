@@ -46,6 +46,7 @@ public final class TableFilter {
   private final Set<TableDefinition> noticed = Collections.newSetFromMap(new IdentityHashMap<>());
   private final List<Entry.RowChange> mapped = new ArrayList<>(1);
   private Entry.Begin transaction = Place.ofLoad(0).transaction();
+  private HiddenColumns hidden = new HiddenColumns();
   private boolean takesTransaction = true;
   private long sequence;
 
@@ -59,6 +60,12 @@ public final class TableFilter {
     this.output = output;
     this.takesUnmatched = takesUnmatched;
     this.discards = discards;
+  }
+
+  /** To be called before the first entry. */
+  public TableFilter remembering(HiddenColumns earlier) {
+    hidden = earlier;
+    return this;
   }
 
   /** Keeps what a filter has to discard in the process's name, and says so in its report. */
@@ -192,8 +199,9 @@ public final class TableFilter {
                 told.table(),
                 DdlWords.taken(told, told.before().name(), params.ddl()))
             : told;
-    Optional<TableShaping> before =
-        rulesFor(change.before()).isEmpty() ? Optional.empty() : shapingOf(change.before());
+    boolean named = !rulesFor(change.before()).isEmpty();
+    hidden.learn(told, output.tables());
+    Optional<TableShaping> before = named ? shapingOf(change.before()) : Optional.empty();
     // Only a table that is renamed away from its statement goes on unnamed.
     boolean strays = before.isPresent() && told.has(Alteration.RenameTable.class);
     Optional<TableShaping> after =
@@ -267,8 +275,11 @@ public final class TableFilter {
   }
 
   private List<TableRule> rulesFor(TableDefinition table) {
-    return output.tables().stream()
-        .filter(rule -> Selection.matches(rule.source(), table.lineage()))
-        .toList();
+    return hidden.adapt(
+        table,
+        output.tables().stream()
+            .filter(rule -> Selection.matches(rule.source(), table.lineage()))
+            .toList(),
+        output.tables());
   }
 }

@@ -1,5 +1,6 @@
 package io.strait.node.capture;
 
+import io.strait.config.rules.TableRule;
 import io.strait.config.params.ExtractParams;
 import io.strait.config.rules.Shaping;
 import io.strait.node.transform.TableStatements;
@@ -8,6 +9,7 @@ import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,13 +20,41 @@ import org.jspecify.annotations.Nullable;
  */
 public record Upstream(List<Stage> stages) {
   /** A process, and the one of its trails that leads to the replicat. */
-  public record Stage(ExtractParams params, ExtractParams.TrailOutput output) {
-    List<Shaping> shapingsOf(List<TableName> lineage) {
-      return TableStatements.shapingsOf(
-          output.tables().stream()
-              .filter(rule -> Selection.matches(rule.source(), lineage))
-              .toList());
+  public record Stage(
+      ExtractParams params, ExtractParams.TrailOutput output, Supplier<HiddenColumns> hidden) {
+    public Stage(ExtractParams params, ExtractParams.TrailOutput output) {
+      this(params, output, HiddenColumns::new);
     }
+
+    List<Shaping> shapingsOf(List<TableName> lineage) {
+      return TableStatements.shapingsOf(rulesFor(lineage));
+    }
+
+    private List<TableRule> rulesFor(List<TableName> lineage) {
+      return output.tables().stream().filter(rule -> Selection.matches(rule.source(), lineage)).toList();
+    }
+
+    private HiddenColumns hiddenSoFar() {
+      return output.tables().stream().anyMatch(HiddenColumns::hides)
+          ? hidden.get()
+          : new HiddenColumns();
+    }
+
+    /** A table's name and its ancestors' in the trail, if the trail takes it. */
+    public Optional<List<TableName>> lineageOf(List<TableName> lineage) {
+      return Optional.of(rulesFor(lineage))
+          .filter(rules -> !rules.isEmpty() && !Selection.matchesAny(params.excluded(), lineage))
+          .map(rules -> TableStatements.lineageUnder(rules, lineage));
+    }
+  }
+
+  /** A table's name and its ancestors' as they reach the replicat, if they do. */
+  public Optional<List<TableName>> lineageOf(List<TableName> lineage) {
+    Optional<List<TableName>> reached = Optional.of(lineage);
+    for (Stage stage : stages) {
+      reached = reached.flatMap(stage::lineageOf);
+    }
+    return reached;
   }
 
   /**
@@ -47,7 +77,8 @@ public record Upstream(List<Stage> stages) {
         stages.stream()
             .map(
                 stage ->
-                    new TableFilter(stage.params(), stage.output(), table -> false, discard -> {}))
+                    new TableFilter(stage.params(), stage.output(), table -> false, discard -> {})
+                        .remembering(stage.hiddenSoFar()))
             .toList());
   }
 

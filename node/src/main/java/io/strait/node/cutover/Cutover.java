@@ -113,7 +113,11 @@ public final class Cutover {
 
   private static Verification refused(Verification found) {
     return found.adding(
-        List.of("Not cut over: changes flow as before. VERIFY with REPAIR mends differences."));
+        List.of(
+            "Not cut over: changes flow as before. "
+                + (found.hasDifferences()
+                    ? "VERIFY with REPAIR fixes differences."
+                    : "Every table must be compared. If one never can be, move its MAP to another replicat or remove it, and restart.")));
   }
 
   private void refuseUnlessForced(Works works) {

@@ -68,6 +68,7 @@ final class AuditText {
         + " --tables "
         + request.tables()
         + (request.exclude() == null ? "" : " --exclude " + request.exclude())
+        + (request.excludeColumns() == null ? "" : " --exclude-column " + request.excludeColumns())
         + (request.overwrite() ? " --overwrite" : "");
   }
 

@@ -226,7 +226,11 @@ final class LoadPlan {
   List<TableName> partitionedTargets(List<TableDefinition> tables) {
     Map<TableName, Integer> depths = new HashMap<>();
     for (TableDefinition table : tables) {
-      List<TableName> lineage = List.copyOf(map.namesToCreate(table.lineage()).values());
+      if (table.ancestors().isEmpty()) {
+        continue;
+      }
+      List<TableName> lineage =
+          List.copyOf(map.namesToCreate(table.lineage(), target.names()).values());
       for (int up = 1; up < lineage.size(); up++) {
         depths.put(lineage.get(up), lineage.size() - up);
       }

@@ -83,6 +83,9 @@ public final class LoadWriter {
     Entry.Begin begin = Place.ofLoad(end - 1).transaction();
     filter.apply(begin);
     writer.add(begin);
+    // A reader can then tell an empty table from one that is not in the load.
+    tables.forEach(
+        table -> filter.outputOf(table.definition()).map(Loads::listing).ifPresent(writer::add));
     long began = System.nanoTime();
     try (Snapshot.Reader reader = snapshot.openReader()) {
       for (int done = 0; done < tables.size(); done++) {

@@ -247,7 +247,7 @@ public final class Loader implements Loading {
       Origin from, SourceDatabase source, List<TableDefinition> tables, Set<Long> reshaped) {
     Map<TableName, TableName> names = new LinkedHashMap<>();
     for (TableDefinition table : tables) {
-      Map<TableName, TableName> own = map.namesToCreate(table.lineage());
+      Map<TableName, TableName> own = map.namesToCreate(table.lineage(), target.names());
       if (!reshaped.contains(table.sourceId())) {
         names.putAll(own);
       } else if (!own.isEmpty()) {

@@ -40,7 +40,8 @@ final class Extract extends ProcessActor {
             requireNonNull(group.capture()),
             requireNonNull(group.registeredAt()),
             attempt.known(),
-            group.fromMicros());
+            group.fromMicros(),
+            services.memoryOf(group));
     try (SourceDatabase source =
         Engine.of(access.endpoint()).openSource(access, services.journal())) {
       if (source instanceof Attributing log) {
@@ -51,6 +52,7 @@ final class Extract extends ProcessActor {
       if (!params.origins().tagged() || !params.origins().excludedTags().isEmpty()) {
         source.tagWarning().ifPresent(attempt.run()::note);
       }
+      new NamedTables(services, attempt.catalog(), group).requireAtSource(source, attempt.known());
       // First, so that an earlier owner has nothing more to add to the trails once they are opened.
       source.fence();
       try (Outputs outputs = new Outputs(params, attempt, services, asParent(), () -> false)) {

@@ -103,6 +103,7 @@ final class ExtractTask {
     Selection selection = Selection.of(params);
     try (SourceDatabase source =
         Engine.of(access.endpoint()).openSource(access, services.journal())) {
+      Statements.inForce(services, attempt.group()).requireAllIn(source);
       Selections.requireTables(
           selection,
           source.tables(selection).stream().map(SourceDatabase.Candidate::lineage).toList());

@@ -22,6 +22,8 @@ final class Pump extends ProcessActor {
             new Outputs(params, attempt, services, asParent(), reader::lastWasEncrypted)) {
       reader.passOver(placement.startEvent(), placement.startCsn());
 
+      new NamedTables(services, attempt.catalog(), attempt.group())
+          .requireInTrail(attempt, reader, false);
       new PumpLoop(params, placement, services.trails(), reader, outputs.trails(), attempt.run())
           .run();
     }

@@ -6,6 +6,7 @@ import io.strait.config.params.ReplicatParams;
 import io.strait.node.apply.ApplyLoop;
 import io.strait.node.apply.OtherWriters;
 import io.strait.node.apply.TargetDatabase;
+import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.Group;
@@ -19,6 +20,7 @@ import io.strait.node.retention.FilledTables;
 import io.strait.node.retention.Sweeper;
 import io.strait.node.run.Placement;
 import io.strait.node.sql.SqlDatabase;
+import io.strait.node.transform.LetterCase;
 import io.strait.node.transform.TableMap;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.store.ParamStore;
@@ -52,7 +54,7 @@ public final class Replicat extends ProcessActor {
             .map(extract -> origin(attempt, extract))
             .orElse(null);
     ReplicatParams params = services.paramsInForce(group, ReplicatParams.class);
-    TableMap map = new TableMap(params, group.capture() != null);
+    TableMap map = new TableMap(params, letterCase(attempt, params, origin));
     try (Engine.Targets target = openTarget(attempt, params);
         TrailReader reader =
             new TrailReader(placement.trail(), services.trails(), services.signals());
@@ -65,6 +67,10 @@ public final class Replicat extends ProcessActor {
                     () -> openTargetDatabase(attempt),
                     database -> peers(attempt, params, database::otherWritersOf)),
                 attempt.run()::note)) {
+      boolean readsOnce = group.task() || params.run().ends();
+      new NamedTables(services, attempt.catalog(), group)
+          .requireInTrail(attempt, reader, readsOnce);
+
       sweeper.start();
       reader.passOver(placement.startEvent(), placement.startCsn());
       int sessions = params.handler() == null ? services.settings().loadSessions() : 1;
@@ -78,7 +84,7 @@ public final class Replicat extends ProcessActor {
               attempt.run());
       ApplyLoop loop =
           new ApplyLoop(placement, map, target.applying(), reader, loader, attempt.run());
-      if (group.task() || params.run().ends()) {
+      if (readsOnce) {
         new ReplicatTask(placement, services.trails()).run(loop, reader, attempt.known());
       } else {
         loop.run(attempt.known());
@@ -95,6 +101,26 @@ public final class Replicat extends ProcessActor {
 
   private SourceDatabase openToRead(Access access) {
     return Engine.of(access.endpoint()).openSource(access, services.journal());
+  }
+
+  private LetterCase letterCase(
+      Worker.Attempt attempt, ReplicatParams params, Loader.@Nullable Origin origin) {
+    LetterCase letterCase = new LetterCase(table -> origin != null && isAtSource(origin, table));
+    if (params.handler() == null
+        && params.maps().stream().anyMatch(rule -> rule.target().table().isWildcard())) {
+      try (TargetDatabase target = openTargetDatabase(attempt)) {
+        target
+            .tableStates()
+            .forEach(state -> letterCase.claim(state.definition().name(), state.target()));
+      }
+    }
+    return letterCase;
+  }
+
+  private static boolean isAtSource(Loader.Origin origin, TableName table) {
+    try (SourceDatabase source = origin.source().get()) {
+      return !source.tables(new Selection(List.of(Selection.exactly(table)), List.of())).isEmpty();
+    }
   }
 
   private SqlDatabase openDatabase(Worker.Attempt attempt) {

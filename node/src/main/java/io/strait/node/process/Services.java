@@ -9,6 +9,7 @@ import io.strait.config.params.Library;
 import io.strait.config.params.Params;
 import io.strait.config.params.ReplicatParams;
 import io.strait.config.settings.ClusterSettings;
+import io.strait.node.capture.HiddenColumns;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
 import io.strait.node.catalog.Catalog;
@@ -29,6 +30,7 @@ import io.strait.node.security.Secret;
 import io.strait.node.security.Vault;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.JournalException;
+import io.strait.persistence.store.CaptureStore;
 import io.strait.persistence.store.CredentialStore;
 import io.strait.persistence.store.DiscardStore;
 import io.strait.persistence.store.ParamStore;
@@ -42,6 +44,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -126,21 +129,39 @@ public record Services(
    * counts with its latest.
    */
   public Upstream upstreamOf(Catalog known, Group replicat) {
+    return upstreamOf(known, replicat, writer -> writer.order().paramsVersion() == 0);
+  }
+
+  /** The same, as the latest parameters of each process have them. */
+  Upstream upstreamOnceStarted(Catalog known, Group replicat) {
+    return upstreamOf(known, replicat, writer -> true);
+  }
+
+  private Upstream upstreamOf(Catalog known, Group replicat, Predicate<Group> takesLatest) {
     Deque<Upstream.Stage> stages = new ArrayDeque<>();
     Group reader = replicat;
     for (Group writer : known.upstreamOf(replicat)) {
       String trail = requireNonNull(reader.placement()).trail();
       ExtractParams params =
-          writer.order().paramsVersion() == 0
+          takesLatest.test(writer)
               ? files().parse(files().latest(writer.name()), ExtractParams.class)
               : paramsInForce(writer, ExtractParams.class);
       params.outputs().stream()
           .filter(output -> output.trail().equals(trail))
           .findFirst()
-          .ifPresent(output -> stages.addFirst(new Upstream.Stage(params, output)));
+          .ifPresent(
+              output ->
+                  stages.addFirst(
+                      new Upstream.Stage(
+                          params, output, () -> HiddenColumns.readFrom(memoryOf(writer)))));
       reader = writer;
     }
     return new Upstream(List.copyOf(stages));
+  }
+
+  /** What a process remembers of its tables, until it is deleted. */
+  public CaptureStore memoryOf(Group process) {
+    return new CaptureStore(journal, process.entityId());
   }
 
   /** The other stored files, as they were when the process was started. */

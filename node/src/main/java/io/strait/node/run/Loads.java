@@ -1,8 +1,11 @@
 package io.strait.node.run;
 
 import io.strait.node.database.Owner;
+import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
+import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.trail.Batch;
+import java.util.Map;
 
 /**
  * How a one-off load lies in a trail: an empty event that opens it, then one transaction of
@@ -12,6 +15,7 @@ import io.strait.persistence.trail.Batch;
 public final class Loads {
   private static final String CAPTURE = "load ";
   private static final String APPENDED = "appended";
+  private static final String LISTED = "listed";
   private static final String DIRECT_TRAIL = "rmttask/";
 
   /** Stands for the capture in the events of one run of an extract task. */
@@ -26,6 +30,15 @@ public final class Loads {
   /** A load that is appended belongs to one file with the load before it. */
   public static Batch opening(String load, boolean appended) {
     return Batch.empty(Batch.Kind.WHOLE, load, new Position(0, appended ? APPENDED : ""));
+  }
+
+  /** The first event of a load's transaction has one for each table. Release 0.1.0 wrote none. */
+  public static Entry listing(TableDefinition table) {
+    return new Entry.SchemaChange(table, Entry.SchemaChange.JOINED, Map.of(LISTED, ""));
+  }
+
+  public static boolean isListing(Entry entry) {
+    return entry instanceof Entry.SchemaChange change && change.attributes().containsKey(LISTED);
   }
 
   public static boolean isAppended(Batch opening) {

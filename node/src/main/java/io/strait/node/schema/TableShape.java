@@ -4,7 +4,11 @@ import io.strait.node.jdbc.MySqlVendor;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -123,6 +127,30 @@ public record TableShape(
             ? List.of()
             : List.of(Index.on("primary", Index.Role.PRIMARY, table.key())),
         List.of());
+  }
+
+  /** The tables without some of their columns, and without the indexes and keys that have those. A key whose cascades are not logged stays, since no target can do without it. */
+  public static List<TableShape> allWithout(
+      List<TableShape> shapes, Map<TableName, Set<String>> hidden) {
+    BiPredicate<TableName, List<String>> shown =
+        (table, columns) -> Collections.disjoint(hidden.getOrDefault(table, Set.of()), columns);
+    return shapes.stream()
+        .map(
+            shape ->
+                new TableShape(
+                    shape.name,
+                    shape.engine,
+                    shape.fields.stream()
+                        .filter(field -> shown.test(shape.name, List.of(field.name())))
+                        .toList(),
+                    shape.indexes.stream()
+                        .filter(index -> shown.test(shape.name, index.columns()))
+                        .toList(),
+                    shape.foreignKeys.stream()
+                        .filter(
+                            key ->
+                                (key.acts() && !shape.logsCascades) || (shown.test(shape.name, key.columns()) && shown.test(key.parent(), key.parentColumns()))).toList(), shape.logsCascades))
+        .toList();
   }
 
   /** With one more index, at the end. */

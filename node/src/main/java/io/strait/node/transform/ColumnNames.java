@@ -6,6 +6,7 @@ import io.strait.config.names.NamePattern;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.persistence.change.Column;
+import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.OptionalInt;
@@ -60,6 +61,13 @@ public final class ColumnNames {
     return IntStream.of(alike)
         .filter(i -> alike.length == 1 || columns.get(i).name().equals(name))
         .findFirst();
+  }
+
+  /** The table's columns that a target would have to be given values for, and does not have. */
+  public static List<Column> lackingIn(List<Column> target, TableDefinition table) {
+    return table.columns().stream()
+        .filter(column -> !column.generated() && counterpart(column.name(), target).isEmpty())
+        .toList();
   }
 
   private ColumnNames() {}

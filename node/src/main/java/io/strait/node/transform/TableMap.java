@@ -8,8 +8,6 @@ import io.strait.config.rules.ApplySettings;
 import io.strait.config.rules.MapRule;
 import io.strait.config.rules.Shaping;
 import io.strait.node.capture.Selection;
-import io.strait.node.problem.Code;
-import io.strait.node.problem.Fault;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -25,12 +23,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableMap {
   private final ReplicatParams params;
-  private final boolean keepsCase;
+  private final LetterCase letterCase;
 
-  /** With {@code keepsCase}, a name that comes from the source is never matched in another case. */
-  public TableMap(ReplicatParams params, boolean keepsCase) {
+  /** For work that creates no table, and so meets no new contest for a name. */
+  public TableMap(ReplicatParams params) {
+    this(params, new LetterCase(table -> false));
+  }
+
+  public TableMap(ReplicatParams params, LetterCase letterCase) {
     this.params = params;
-    this.keepsCase = keepsCase;
+    this.letterCase = letterCase;
   }
 
   public boolean maps(List<TableName> lineage) {
@@ -97,14 +99,13 @@ public final class TableMap {
   /**
    * The names that a table and its ancestors would have if the target were made like the source.
    */
-  public Map<TableName, TableName> namesToCreate(List<TableName> lineage) {
+  public Map<TableName, TableName> namesToCreate(List<TableName> lineage, TargetNames target) {
     Map<TableName, TableName> names = new LinkedHashMap<>();
     rulesFor(lineage).stream()
         .filter(rule -> !rule.has(ApplyMode.EXCEPTIONSONLY))
         .filter(rule -> rule.target().table().isWildcard() || lineage.size() == 1)
         .findFirst()
-        .ifPresent(
-            rule -> lineage.forEach(table -> names.put(table, spelledOut(rule.target(), table))));
+        .ifPresent(rule -> lineage.forEach(table -> names.put(table, nameOf(rule, table, target))));
     return names;
   }
 
@@ -121,8 +122,10 @@ public final class TableMap {
         lineage.stream()
             .filter(each -> keepsNames || Selection.matches(rule.source(), List.of(each)))
             .toList();
+    List<TableName> missing = new ArrayList<>();
     for (TableName source : named) {
-      Optional<TableName> found = find(rule, source, target);
+      LetterCase.Found match = letterCase.resolve(rule.target(), source, target);
+      Optional<TableName> found = Optional.of(match.name()).filter(any -> match.exists());
       if (found.isPresent()) {
         Optional<TableName> counterpart =
             source.equals(table) ? found : target.partitionOf(found.get(), table.name());
@@ -134,32 +137,14 @@ public final class TableMap {
             params.maps().stream().noneMatch(any -> feedsFromElsewhere(any, found.get(), source)),
             null);
       }
+      missing.add(match.name());
     }
-    return new Destination(
-        spelledOut(rule.target(), named.get(0)), false, table, rule, false, null);
+    return new Destination(missing.get(0), false, table, rule, false, null);
   }
 
-  private Optional<TableName> find(MapRule rule, TableName source, TargetNames target) {
-    TableName name = spelledOut(rule.target(), source);
-    if (target.exists(name)) {
-      return Optional.of(name);
-    }
-    List<TableName> alike =
-        target.spelledLike(name).stream()
-            .filter(each -> anyCase(rule.target().schema()) || each.schema().equals(name.schema()))
-            .filter(each -> anyCase(rule.target().table()) || each.name().equals(name.name()))
-            .toList();
-    if (alike.size() > 1) {
-      throw new Fault(
-          Code.BAD_PARAMETERS,
-          "The target of " + source + " could be any of " + alike + ".",
-          "Put the one that is meant in double quotes in a MAP statement, then START the replicat.");
-    }
-    return alike.stream().findFirst();
-  }
-
-  private boolean anyCase(NamePattern part) {
-    return !part.quoted() && !(keepsCase && part.isWildcard());
+  /** The table that a statement sends a source table to, whether or not the target has it yet. */
+  public TableName nameOf(MapRule rule, TableName source, TargetNames target) {
+    return letterCase.resolve(rule.target(), source, target).name();
   }
 
   static TableName spelledOut(TablePattern target, TableName source) {

@@ -80,17 +80,24 @@ public final class TableStatements {
   }
 
   private TableDefinition renamed(TableDefinition shaped) {
-    for (TableRule rule : deciding) {
+    List<TableName> lineage = lineageUnder(deciding, shaped.lineage());
+    return lineage.equals(shaped.lineage())
+        ? shaped
+        : shaped.named(lineage.get(0), lineage.subList(1, lineage.size()));
+  }
+
+  /** A table's name, and those of its ancestors, in a trail that these statements feed. */
+  public static List<TableName> lineageUnder(List<TableRule> matching, List<TableName> lineage) {
+    for (TableRule rule : deciding(matching)) {
       TablePattern target = rule.target();
       if (target != null) {
-        List<TableName> lineage =
-            shaped.lineage().stream().map(name -> TableMap.spelledOut(target, name)).toList();
-        return shaped.named(
-            lineage.get(0),
-            target.table().isWildcard() ? lineage.subList(1, lineage.size()) : List.of());
+        return lineage.stream()
+            .limit(target.table().isWildcard() ? lineage.size() : 1)
+            .map(name -> TableMap.spelledOut(target, name))
+            .toList();
       }
     }
-    return shaped;
+    return lineage;
   }
 
   /**

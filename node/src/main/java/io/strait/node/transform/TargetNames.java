@@ -17,6 +17,11 @@ public interface TargetNames {
     return alike.size() == 1 && exists(table) ? alike.get(0) : table;
   }
 
+  /** The schemas whose names differ from this one at most in letter case. */
+  default List<String> schemasSpelledLike(String schema) {
+    return List.of();
+  }
+
   /** The partition of this name, at any depth below a table. */
   Optional<TableName> partitionOf(TableName parent, String name);
 }

@@ -30,6 +30,9 @@ public interface Replication {
    */
   boolean catchUpWayBack(TableName table, Target target) throws InterruptedException;
 
+  /** Throws if a TABLE or MAP on the way names a table in full, and matches none. */
+  void requireNamedTables();
+
   SourceDatabase openSource();
 
   /** The target, to be read as a source is. */

@@ -7,6 +7,7 @@ import io.strait.config.api.Verification;
 import io.strait.config.names.TablePattern;
 import io.strait.node.apply.Target;
 import io.strait.node.capture.Selection;
+import io.strait.node.capture.TableIndex;
 import io.strait.node.engine.Engine;
 import io.strait.node.load.LoadTarget;
 import io.strait.node.problem.Fault;
@@ -26,6 +27,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +59,8 @@ public final class Verifier {
     }
   }
 
+  private final Set<TablePattern> matched = new HashSet<>();
+  private final TableIndex mapped = new TableIndex();
   private long position;
 
   /**
@@ -82,6 +86,8 @@ public final class Verifier {
     if (running) {
       progress.accept("Waiting for the replicat to catch up.");
       replication.catchUp();
+    } else {
+      replication.requireNamedTables();
     }
     try (Engine.Targets target = replication.openTargetToAsk()) {
       for (int round = 1; round == 1 || (!again.isEmpty() && round <= MOST_ROUNDS); round++) {
@@ -89,11 +95,20 @@ public final class Verifier {
             target.applying(), running, round == 1 ? null : Set.copyOf(again), round < MOST_ROUNDS);
       }
     }
+    for (TablePattern pattern : patterns) {
+      if (!matched.contains(pattern)) {
+        throw new InputException(
+            "the replicat maps no captured table that matches "
+                + pattern
+                + "; "
+                + mapped
+                    .nearest(pattern, any -> true)
+                    .map(near -> "did you mean " + near + "?")
+                    .orElse("STATS lists its tables"));
+      }
+    }
     if (results.isEmpty()) {
-      throw new InputException(
-          "the replicat maps no captured table"
-              + (patterns.isEmpty() ? "" : " that matches " + patterns.get(0))
-              + "; STATS lists its tables");
+      throw new InputException("the replicat maps no captured table; check its MAP statements");
     }
     return summary(running);
   }
@@ -149,9 +164,13 @@ public final class Verifier {
   }
 
   private boolean isNamed(TableDefinition table, Destination to) {
-    return patterns.isEmpty()
-        || Selection.matchesAny(patterns, table.lineage())
-        || Selection.matchesAny(patterns, List.of(to.target()));
+    List<TableName> names =
+        Stream.concat(table.lineage().stream(), Stream.of(to.target())).toList();
+    List<TablePattern> naming =
+        patterns.stream().filter(pattern -> Selection.matches(pattern, names)).toList();
+    mapped.addAll(names);
+    matched.addAll(naming);
+    return patterns.isEmpty() || !naming.isEmpty();
   }
 
   private void record(TableName table, Round.Outcome outcome, @Nullable LoadTarget mending) {
@@ -242,21 +261,29 @@ public final class Verifier {
   private Verification summary(boolean running) {
     long differences = results.values().stream().mapToLong(Verification.Table::differences).sum();
     long compared = results.values().stream().filter(Verification.Table::compared).count();
+    List<String> skipped =
+        results.values().stream()
+            .filter(table -> !table.compared())
+            .map(Verification.Table::table)
+            .toList();
+    boolean equal = differences == 0 && skipped.isEmpty() && again.isEmpty();
     String summary =
-        (differences == 0 ? "No difference" : Words.count(differences, "difference"))
+        (equal ? "No difference" : Words.count(differences, "difference"))
             + " in "
             + Words.count(compared, "table")
             + ", as of source position "
             + Position.format(position)
             + "."
-            + (compared < results.size()
-                ? " Not compared: " + Words.count(results.size() - compared, "table") + "."
-                : "")
+            + (skipped.isEmpty() ? "" : " Not compared: " + Words.some(skipped, "table") + ".")
             + (differences > 0 && !running
                 ? " Changes do not flow, so the target may only be behind."
                 : "");
     return new Verification(
-        null, summary, differences == 0 && again.isEmpty(), List.copyOf(results.values()));
+        null,
+        summary,
+        equal,
+        List.copyOf(results.values()),
+        Unreplicated.tablesOf(replication, patterns));
   }
 
   private static long count(List<Difference> differences, String kind) {

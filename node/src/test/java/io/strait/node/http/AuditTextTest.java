@@ -39,7 +39,7 @@ class AuditTextTest {
     assertThat(
             AuditText.of(
                 new ReplicateRequest(
-                    "r", "jdbc:x://a/b?password=p", "jdbc:x://c/d", "s.*", null, true)))
+                    "r", "jdbc:x://a/b?password=p", "jdbc:x://c/d", "s.*", null, true, null)))
         .isEqualTo(
             "replicate r --from jdbc:x://a/b?*** --to jdbc:x://c/d --tables s.* --overwrite");
   }

@@ -110,7 +110,20 @@ class ReroutingIT {
     shop.source().execute("create table always (n int)");
     shop.sell(1);
     cluster.replicate("back", shop.source(), shop.target(), "public.*");
-    cluster.replicate("back", shop.source(), shop.target(), "public.always");
+    cluster
+        .cli()
+        .run(
+            "replicate",
+            "back",
+            "--from",
+            shop.source().url(),
+            "--to",
+            shop.target().url(),
+            "--tables",
+            "public.*",
+            "--exclude",
+            "public.sale")
+        .succeeded();
     shop.sell(2);
     List<String> all =
         List.of(

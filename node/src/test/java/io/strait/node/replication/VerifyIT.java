@@ -100,7 +100,13 @@ class VerifyIT {
     ends.target.execute(
         "update big set loud = 'b' where no = 2; insert into big values (9, 'own')");
 
-    assertThat(ends.run("verify @_rep, repair"))
+    TestCli.Outcome found = Ends.NODE.cli().run(ends.named("verify @_rep, repair"));
+    assertThat(found.failed()).contains("why a table was not compared");
+    assertThat(ends.run("verify @_rep, table public.big")).contains("No difference");
+    assertThat(Ends.NODE.cli().run(ends.named("cutover @_rep, quiet 0")).out())
+        .contains("Not cut over");
+    assertThat(found.out())
+        .doesNotContain("No difference")
         .contains(
             "public.big: 2 rows, equal, 1 repaired",
             "1 column (at)",

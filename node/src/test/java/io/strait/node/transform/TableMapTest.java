@@ -9,9 +9,11 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.strait.config.params.ParamsParser;
 import io.strait.config.params.ReplicatParams;
 import io.strait.persistence.change.TableName;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -90,12 +92,28 @@ class TableMapTest {
   }
 
   @Test
-  void aPipelineKeepsTablesApartThatDifferOnlyInCase() {
-    TableMap map = new TableMap(params("MAP shop.*, TARGET *.*;"), true);
+  void tablesThatDifferOnlyInCaseAreKeptApart() {
+    TableMap map = map("MAP shop.*, TARGET *.*;");
+    assertThat(targets(map, "shop.items", "shop.items")).isEqualTo(names("shop.items"));
 
     assertThat(targets(map, "shop.Items", "shop.items")).isEmpty();
-    assertThat(map.namesToCreate(names("shop.Items")))
+    assertThat(map.namesToCreate(names("shop.Items"), Tables.of("shop.items")))
         .isEqualTo(Map.of(name("shop.Items"), name("shop.Items")));
+  }
+
+  @Test
+  void aTargetTableThatTwoSpellingsWantIsRefusedWhileBothExist() {
+    Set<TableName> atSource = new HashSet<>(names("shop.Items"));
+    TableMap map =
+        new TableMap(params("MAP shop.*, TARGET *.*;"), new LetterCase(atSource::contains));
+    assertThat(targets(map, "shop.Items", "shop.items")).isEqualTo(names("shop.items"));
+
+    for (String rival : List.of("shop.items", "shop.ITEMS")) {
+      assertThatThrownBy(() -> targets(map, rival, "shop.items"))
+          .hasMessageContainingAll("shop.\"Items\"", "differ only in letter case");
+    }
+    atSource.clear();
+    assertThat(targets(map, "shop.items", "shop.items")).isEqualTo(names("shop.items"));
   }
 
   @Test
@@ -183,7 +201,7 @@ class TableMapTest {
   }
 
   private static TableMap map(String statements) {
-    return new TableMap(params(statements), false);
+    return new TableMap(params(statements));
   }
 
   private static ReplicatParams params(String statements) {

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ public final class TrailReader implements AutoCloseable {
   private long next = 1;
   private long highestRead;
   private UnaryOperator<TrailEvent> trimming = event -> event;
+  private Consumer<TrailEvent> inspector = event -> {};
   private @Nullable TrailSweeper sweeper;
   private boolean lastWasEncrypted;
   private boolean inRoom;
@@ -73,6 +75,11 @@ public final class TrailReader implements AutoCloseable {
       writer.add(passing && !bounds ? new Entry.Barrier("") : entry);
     }
     return writer.take(batch.kind(), batch.capture(), batch.position());
+  }
+
+  /** The inspector sees each event before the reader's user does, and may throw to keep it back. */
+  public void inspectWith(Consumer<TrailEvent> inspector) {
+    this.inspector = inspector;
   }
 
   /** Purges what it has read, for the only reader of a trail that is never read twice. */
@@ -167,6 +174,7 @@ public final class TrailReader implements AutoCloseable {
     if (previous != null && !event.follows(previous)) {
       throw TrailBreak.rewritten(trail, previous.number());
     }
+    inspector.accept(event);
     previous = event.id();
     highestRead = Math.max(highestRead, next++);
     lastWasEncrypted = event.encrypted();

@@ -14,9 +14,11 @@ import io.strait.node.types.NativeColumn;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,6 +60,27 @@ public final class TargetCatalog implements TargetNames {
   @Override
   public List<TableName> spelledLike(TableName table) {
     return about(table, queries.alike(), row -> nameAt(row, 1));
+  }
+
+  @Override
+  public List<String> schemasSpelledLike(String schema) {
+    return writing.read(
+        open -> {
+          DatabaseMetaData server = open.getMetaData();
+          List<String> alike = new ArrayList<>();
+          // MySQL's drivers list its databases as catalogs.
+          try (ResultSet row =
+              server.supportsSchemasInTableDefinitions()
+                  ? server.getSchemas()
+                  : server.getCatalogs()) {
+            while (row.next()) {
+              if (schema.equalsIgnoreCase(row.getString(1))) {
+                alike.add(row.getString(1));
+              }
+            }
+          }
+          return alike;
+        });
   }
 
   @Override

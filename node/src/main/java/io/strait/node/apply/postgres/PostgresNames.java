@@ -36,6 +36,13 @@ final class PostgresNames implements TargetNames {
   }
 
   @Override
+  public List<String> schemasSpelledLike(String schema) {
+    String query =
+        "select nspname from pg_namespace where lower(nspname collate \"default\") = lower(?)";
+    return session.call(open -> Sql.list(open, query, row -> row.getString(1), schema));
+  }
+
+  @Override
   public Optional<TableName> partitionOf(TableName parent, String name) {
     return tables(
             "c.oid in (select relid from pg_partition_tree(?::regclass) where level > 0) and relname = ?::name",

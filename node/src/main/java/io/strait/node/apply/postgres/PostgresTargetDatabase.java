@@ -12,6 +12,7 @@ import io.strait.node.capture.postgres.PostgresSourceDatabase;
 import io.strait.node.database.Access;
 import io.strait.node.database.Owner;
 import io.strait.node.postgres.PostgresTypes;
+import io.strait.node.postgres.Quote;
 import io.strait.node.postgres.Session;
 import io.strait.node.preflight.postgres.TargetChecks;
 import io.strait.node.problem.Code;
@@ -27,10 +28,14 @@ import io.strait.node.schema.postgres.SchemaException;
 import io.strait.node.transform.TargetNames;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.OwnSchema;
+import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** A PostgreSQL target, before and beside its replicat. */
 public final class PostgresTargetDatabase implements TargetDatabase {
@@ -95,26 +100,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
     if (!source.engine().equals(PostgresTypes.ENGINE)) {
       return create(source.shapes(List.copyOf(tables.keySet())), tables, byOperator);
     }
-    Connection from = ((PostgresSourceDatabase) source).connection();
-    try {
-      return session.transact(
-          open -> {
-            // Two pipelines could otherwise both find a shared type missing.
-            OwnSchema.create(open);
-            Bookkeeping.create(open);
-            SchemaCopy.Result made = SchemaCopy.create(from, open, tables, byOperator);
-            for (TableName table : made.created()) {
-              Bookkeeping.defer(open, table, made.afterLoad().getOrDefault(table, List.of()));
-            }
-            List<String> notes = new ArrayList<>(made.notes());
-            if (!made.created().isEmpty()) {
-              notes.add(0, "Created " + Words.some(made.created(), "table") + " on the target.");
-            }
-            return notes;
-          });
-    } catch (SchemaException e) {
-      throw new Fault(Code.TARGET_TABLE_REFUSED, String.valueOf(e.getMessage()), "");
-    }
+    return copy(source, tables, byOperator, Map.of());
   }
 
   @Override
@@ -142,6 +128,74 @@ public final class PostgresTargetDatabase implements TargetDatabase {
           }
           return notes;
         });
+  }
+
+  @Override
+  public List<String> createWithout(
+      SourceDatabase source, Map<TableName, TableName> tables, Map<TableName, Set<String>> hidden) {
+    return source.engine().equals(PostgresTypes.ENGINE)
+        ? copy(source, tables, true, hidden)
+        : TargetDatabase.super.createWithout(source, tables, hidden);
+  }
+
+  private List<String> copy(
+      SourceDatabase source,
+      Map<TableName, TableName> tables,
+      boolean byOperator,
+      Map<TableName, Set<String>> hidden) {
+    Connection from = ((PostgresSourceDatabase) source).connection();
+    try {
+      return session.transact(
+          open -> {
+            // Two pipelines could otherwise both find a shared type missing.
+            OwnSchema.create(open);
+            Bookkeeping.create(open);
+            SchemaCopy.Result made = SchemaCopy.create(from, open, tables, byOperator);
+            for (TableName table : made.created()) {
+              Bookkeeping.defer(open, table, made.afterLoad().getOrDefault(table, List.of()));
+            }
+            Map<TableName, Set<String>> unwanted = new HashMap<>();
+            hidden.forEach((table, columns) -> unwanted.put(tables.get(table), columns));
+            dropColumns(
+                open, made.created().stream().filter(unwanted::containsKey).toList(), unwanted);
+            List<String> notes = new ArrayList<>(made.notes());
+            if (!made.created().isEmpty()) {
+              notes.add(0, "Created " + Words.some(made.created(), "table") + " on the target.");
+            }
+            return notes;
+          });
+    } catch (SchemaException e) {
+      throw new Fault(Code.TARGET_TABLE_REFUSED, String.valueOf(e.getMessage()), "");
+    }
+  }
+
+  /**
+   * Of tables that were made just now, parents first. The server knows best what needs a column, so
+   * their indexes are built at once, and go with it.
+   */
+  private static void dropColumns(
+      Connection open, List<TableName> tables, Map<TableName, Set<String>> columns)
+      throws SQLException {
+    for (int i = tables.size() - 1; i >= 0; i--) {
+      for (String statement : Bookkeeping.takeDeferred(open, tables.get(i))) {
+        Sql.execute(open, statement);
+      }
+    }
+    String isOwn =
+        "select attinhcount = 0 from pg_attribute where attrelid = ?::regclass and attname = ?::name";
+    for (TableName table : tables) {
+      for (String column : requireNonNull(columns.get(table))) {
+        if (Sql.holds(open, isOwn, Quote.table(table), column)) {
+          Sql.execute(
+              open,
+              "alter table "
+                  + Quote.table(table)
+                  + " drop column "
+                  + Quote.name(column)
+                  + " cascade");
+        }
+      }
+    }
   }
 
   @Override

@@ -2,7 +2,6 @@ package io.strait.node.apply.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.strait.config.names.TablePattern;
 import io.strait.node.apply.SchemaEditor;
 import io.strait.node.apply.steps.Step;
 import io.strait.node.apply.steps.Steps;
@@ -278,17 +277,17 @@ final class Counterparts {
         .or(
             () ->
                 Optional.ofNullable(
-                        tables.map().namesToCreate(table.lineage()).get(table.ancestors().get(0)))
+                        tables
+                            .map()
+                            .namesToCreate(table.lineage(), tables.target().names())
+                            .get(table.ancestors().get(0)))
                     .filter(tables.target().names()::exists));
   }
 
   /** Under a MAP statement that names only its parent's target, a partition goes beside that. */
-  private static TableName nameFor(TableDefinition table, Destination to, TableName neighbour) {
-    TablePattern target = to.rule().target();
-    return target.table().isWildcard()
-        ? new TableName(
-            target.schema().filledWith(table.name().schema()),
-            target.table().filledWith(table.name().name()))
+  private TableName nameFor(TableDefinition table, Destination to, TableName neighbour) {
+    return to.rule().target().table().isWildcard()
+        ? tables.map().nameOf(to.rule(), table.name(), tables.target().names())
         : new TableName(neighbour.schema(), table.name().name());
   }
 

@@ -10,6 +10,7 @@ import io.strait.node.run.Run;
 import io.strait.node.transform.DdlWords;
 import io.strait.node.transform.Destination;
 import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -72,13 +73,18 @@ record Editing(SchemaEditor editor, DdlRules rules, Run run) {
   }
 
   /** For a table that is about to be loaded. Returns false if the parameters allow none of that. */
-  static boolean addMissingColumns(
-      SchemaEditor editor, TableDefinition table, Destination to, DdlRules rules, Run run) {
+  static boolean addColumns(
+      SchemaEditor editor,
+      TableDefinition table,
+      List<Column> columns,
+      Destination to,
+      DdlRules rules,
+      Run run) {
     Entry.Ddl change =
         new Entry.Ddl(
             table,
             table,
-            table.columns().stream()
+            columns.stream()
                 .<Alteration>map(column -> new Alteration.AddColumn(column, null))
                 .toList());
     List<Alteration> added =

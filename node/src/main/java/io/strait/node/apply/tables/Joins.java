@@ -3,6 +3,7 @@ package io.strait.node.apply.tables;
 import io.strait.node.apply.TableState;
 import io.strait.node.capture.Joining;
 import io.strait.node.capture.Withheld;
+import io.strait.node.run.Loads;
 import io.strait.node.transform.Destination;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
@@ -17,6 +18,9 @@ record Joins(Tables tables, Routes routes, Reloads reloads) {
   void onSchemaChange(Entry.SchemaChange change, long csn) {
     if (Withheld.is(change)) {
       refuseIfNeeded(change, csn);
+      return;
+    }
+    if (Loads.isListing(change)) {
       return;
     }
     if (!change.action().equals(Entry.SchemaChange.JOINED)) {

@@ -20,8 +20,11 @@ import io.strait.node.problem.Words;
 import io.strait.node.run.LoadProgress;
 import io.strait.node.run.Run;
 import io.strait.node.run.Steering;
+import io.strait.node.transform.ColumnNames;
 import io.strait.node.transform.TableMap;
+import io.strait.node.transform.TargetShape;
 import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.Position;
@@ -148,12 +151,42 @@ final class Refill implements Steps {
       return open.get();
     } catch (Fault fault) {
       if (fault.code() != Code.SCHEMA_CHANGED
-          || !Editing.addMissingColumns(
-              session.schema(), copy.table(), copy.to(), map.params().ddl(), run)) {
+          || !Editing.addColumns(
+              session.schema(),
+              copy.table(),
+              newColumns(copy),
+              copy.to(),
+              map.params().ddl(),
+              run)) {
         throw fault;
       }
       return open.get();
     }
+  }
+
+  /** A column that the target lacks though the replicat knew of it was left out by the user. */
+  private List<Column> newColumns(ReloadPlan.Copy copy) {
+    TargetShape shape = session.describe(copy.to().target()).orElse(null);
+    if (shape == null || copy.to().rule().shaping().columns() != null) {
+      return List.of();
+    }
+    List<Column> lacking = ColumnNames.lackingIn(shape.columns(), copy.table());
+    List<TableDefinition> known =
+        plan.settled().stream()
+            .map(TableState::definition)
+            .filter(
+                earlier ->
+                    earlier.sourceId() == copy.table().sourceId()
+                        || copy.table().ancestors().contains(earlier.name()))
+            .toList();
+    for (Column column : lacking) {
+      if (known.stream()
+          .anyMatch(
+              earlier -> ColumnNames.counterpart(column.name(), earlier.columns()).isPresent())) {
+        throw TableFaults.lacksColumn(copy.table(), column, copy.to().target());
+      }
+    }
+    return lacking;
   }
 
   private Steering steering(ReloadPlan.Copy copy) {

@@ -9,6 +9,7 @@ import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.transform.DdlWords;
 import io.strait.node.transform.Destination;
+import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
@@ -45,6 +46,17 @@ public final class TableFaults {
                 + RESTART
             : "Look at where they came from. If none is needed, delete them from that table alone"
                 + RESTART);
+  }
+
+  static Fault lacksColumn(TableDefinition source, Column column, TableName target) {
+    TableName root = source.lineage().get(source.ancestors().size());
+    String name = TableName.readable(column.name());
+    return new Fault(
+        Code.SCHEMA_CHANGED,
+        "The target's %s has no column %s, which %s has. A load adds no column that was left out."
+            .formatted(target, name, source.name()),
+        "To keep it out, run strait replicate again with --exclude-column %s.%s, or add COLSEXCEPT (%<s) to its TABLE statement and restart the extract. To replicate it, add it to the target. Then START the replicat."
+            .formatted(root, name));
   }
 
   static Fault madeAnew(TableName source, TableName target) {

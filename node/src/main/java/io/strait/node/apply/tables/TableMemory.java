@@ -71,7 +71,8 @@ public final class TableMemory {
             state ->
                 state.sourceId() != table.sourceId()
                     && state.sourceId() >= 0
-                    && state.definition().name().equals(table.name()));
+                    && state.definition().name().schema().equals(table.name().schema())
+                    && state.definition().name().name().equalsIgnoreCase(table.name().name()));
   }
 
   /** The target shows a state that the source had only once its checkpoint has passed this. */

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL source. A capture is a publication and a slot, both under the capture's name. */
@@ -63,6 +64,25 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   public List<SourceDatabase.Candidate> tables(Selection selection) {
     return selected(selection).stream()
         .map(table -> new SourceDatabase.Candidate(table.lineage()))
+        .toList();
+  }
+
+  @Override
+  public List<List<TableName>> lineages(Selection selection) {
+    String childless =
+        """
+        select nspname, relname from pg_class c join pg_namespace n on n.oid = relnamespace
+        where relkind = 'p' and not exists (select from pg_partition_tree(c.oid) where isleaf)""";
+    List<List<TableName>> empty =
+        session.call(
+            open ->
+                Sql.list(
+                    open,
+                    childless,
+                    row -> List.of(new TableName(row.getString(1), row.getString(2)))));
+    return Stream.concat(
+            selected(selection).stream().map(Table::lineage),
+            empty.stream().filter(selection::selects))
         .toList();
   }
 
