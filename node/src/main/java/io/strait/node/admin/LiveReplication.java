@@ -164,7 +164,7 @@ final class LiveReplication implements Replication {
 
   @Override
   public TrailReader openTrail() {
-    return new TrailReader(trail(), services.trails(), services.signals());
+    return services.readTrail(trail());
   }
 
   @Override

@@ -56,8 +56,7 @@ public final class Replicat extends ProcessActor {
     ReplicatParams params = services.paramsInForce(group, ReplicatParams.class);
     TableMap map = new TableMap(params, letterCase(attempt, params, origin));
     try (Engine.Targets target = openTarget(attempt, params);
-        TrailReader reader =
-            new TrailReader(placement.trail(), services.trails(), services.signals());
+        TrailReader reader = services.readTrail(placement.trail());
         Sweeper sweeper =
             new Sweeper(
                 params,

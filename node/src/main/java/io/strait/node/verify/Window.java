@@ -36,8 +36,11 @@ final class Window {
     long bytes = 0;
     reader.seek(firstEvent);
     for (long next = firstEvent; next <= lastEvent; next++) {
-      TrailEvent event = requireNonNull(reader.next(Duration.ofSeconds(10)));
-      for (Entry entry : decoder.read(event.batch())) {
+      TrailEvent event;
+      do {
+        event = reader.next(Duration.ofSeconds(10));
+      } while (event == null && reader.isWaitingForRoom());
+      for (Entry entry : decoder.read(requireNonNull(event).batch())) {
         if (entry instanceof Entry.Begin begin) {
           open = begin.csn() < cut ? null : new ArrayList<>();
         } else if (open != null && entry instanceof Entry.Commit) {
