@@ -1,8 +1,8 @@
 package io.strait.node.capture;
 
-import io.strait.config.rules.TableRule;
 import io.strait.config.params.ExtractParams;
 import io.strait.config.rules.Shaping;
+import io.strait.config.rules.TableRule;
 import io.strait.node.transform.TableStatements;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
@@ -31,7 +31,9 @@ public record Upstream(List<Stage> stages) {
     }
 
     private List<TableRule> rulesFor(List<TableName> lineage) {
-      return output.tables().stream().filter(rule -> Selection.matches(rule.source(), lineage)).toList();
+      return output.tables().stream()
+          .filter(rule -> Selection.matches(rule.source(), lineage))
+          .toList();
     }
 
     private HiddenColumns hiddenSoFar() {

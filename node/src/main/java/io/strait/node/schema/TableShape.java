@@ -129,7 +129,10 @@ public record TableShape(
         List.of());
   }
 
-  /** The tables without some of their columns, and without the indexes and keys that have those. A key whose cascades are not logged stays, since no target can do without it. */
+  /**
+   * The tables without some of their columns, and without the indexes and keys that have those. A
+   * key whose cascades are not logged stays, since no target can do without it.
+   */
   public static List<TableShape> allWithout(
       List<TableShape> shapes, Map<TableName, Set<String>> hidden) {
     BiPredicate<TableName, List<String>> shown =
@@ -149,7 +152,11 @@ public record TableShape(
                     shape.foreignKeys.stream()
                         .filter(
                             key ->
-                                (key.acts() && !shape.logsCascades) || (shown.test(shape.name, key.columns()) && shown.test(key.parent(), key.parentColumns()))).toList(), shape.logsCascades))
+                                (key.acts() && !shape.logsCascades)
+                                    || (shown.test(shape.name, key.columns())
+                                        && shown.test(key.parent(), key.parentColumns())))
+                        .toList(),
+                    shape.logsCascades))
         .toList();
   }
 

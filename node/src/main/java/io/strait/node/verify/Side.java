@@ -54,7 +54,7 @@ final class Side {
 
   Ranges checksums(Ranges.Scope scope) {
     Ranges ranges = new Ranges(scope);
-    scan((keyHash, hashed, reader, row) -> ranges.add(keyHash, hash(hashed, ~seed), row.size()));
+    scan((keyHash, hashed, reader, row) -> ranges.add(keyHash, hash(hashed, ~seed), hashed.size()));
     return ranges;
   }
 
