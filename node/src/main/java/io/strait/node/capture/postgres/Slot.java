@@ -44,13 +44,17 @@ final class Slot {
     return LogSequenceNumber.valueOf(text).asLong();
   }
 
-  /** Waits for the transactions that are open on the source. Returns where the slot begins. */
+  /**
+   * Waits for the transactions that are open on the source. Returns where the slot begins. Standbys
+   * may copy it, since {@link LogHistory} stops at a promoted one that lacks any log that was read.
+   */
   long create() {
     return session.call(
         open ->
             Sql.number(
                 open,
-                "select lsn - '0/0' from pg_create_logical_replication_slot(?, 'pgoutput')",
+                "select lsn - '0/0' from pg_create_logical_replication_slot(?, 'pgoutput'"
+                    + (open.getMetaData().getDatabaseMajorVersion() >= 17 ? ", failover => true)" : ")"),
                 name));
   }
 
