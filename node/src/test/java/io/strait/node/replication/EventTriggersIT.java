@@ -76,7 +76,7 @@ class EventTriggersIT {
           first, "drop index by_v; create table fresh (n int); insert into fresh values (1)");
       Sql.execute(second, "alter type mood rename value 'sad' to 'blue'; update b set m = 'blue'");
       Sql.execute(first, "alter table p detach partition p1; insert into p1 values (1)");
-      Sql.execute(second, "alter table b add x text default 'set unlogged'");
+      Sql.execute(first, "alter table a add x text default 'set unlogged'");
       // So many tables that the server would widen the locks on their descriptions.
       Sql.execute(first, "alter table wide alter k set not null");
       Sql.execute(second, "alter table broad alter k set not null");

@@ -90,6 +90,23 @@ class NewestPostgresIT {
   }
 
   @Test
+  void aBacklogKnowsWhichColumnsWereGeneratedThen() {
+    ends.source.execute(
+        """
+        create table a (id int primary key, n int);
+        create table b (id int primary key, g int generated always as (id + 1) stored);
+        create table c (like b including all)""");
+    ends.replicate();
+
+    ends.backlog(
+        "insert into a values (1, 1); insert into b values (1)",
+        "alter table a drop n, add n int generated always as (id + 1) stored; alter table b drop g",
+        "insert into c values (1); alter table c rename g to h; insert into c values (2)");
+
+    ends.assertSame();
+  }
+
+  @Test
   void aPublicationThatIsMadeAgainStopsTheExtract() {
     String login = ends.owner();
     ends.source.execute("set role " + login + "; create table t (id int primary key)");

@@ -1,5 +1,8 @@
 package io.strait.node.capture.postgres;
 
+import java.util.Optional;
+import java.util.Set;
+import io.strait.persistence.change.Entry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -40,7 +43,7 @@ final class DdlWatch {
   private static final List<String> HELPER_FUNCTIONS =
       List.of(
           "guard", "live", "full", "get", "forget", "lineage", "wants", "has", "whole", "base",
-          "facts", "family", "tell", "users", "held", "stale", "protect");
+          "facts", "family", "stored", "tell", "users", "held", "stale", "protect");
 
   /**
    * A pattern of the selection, as regular expressions. {@code like} is a cheap first test of the
@@ -235,7 +238,10 @@ final class DdlWatch {
               insert into $ledger (kind, id, told) values ('rewrite', subject, 1) on conflict do nothing;
               perform $ledger_tell(subject, false);
             end loop;
+            delete from $ledger where kind = 'stored' and turn < (
+              select restart_lsn - '0/0' from pg_replication_slots where slot_name = $name);
           end $$"""
+              .replace("$name", Quote.literal(name))
               .replace("$ledger", ledger));
       return true;
     } catch (SQLException e) {
@@ -245,6 +251,26 @@ final class DdlWatch {
       }
       return false;
     }
+  }
+
+  /** The generated columns that a table had as a transaction began, if they have changed since. */
+  Optional<Set<String>> generatedBefore(long table, Entry.Begin transaction) {
+    String query =
+        "select array(select jsonb_array_elements_text(told::jsonb)) from "
+            + ledger
+            + " where kind = 'stored' and id = ?::int8::oid and (turn >= ? or parent = ?::int8::oid)"
+            + " order by turn limit 1";
+    return session.call(
+        open ->
+            open.getMetaData().getDatabaseMajorVersion() < 18 || !isInstalled()
+                ? Optional.empty()
+                : Sql.first(
+                    open,
+                    query,
+                    row -> Set.of((String[]) row.getArray(1).getArray()),
+                    table,
+                    transaction.csn(),
+                    transaction.transactionId()));
   }
 
   /** Whether the table was let go because it was detached. */

@@ -29,7 +29,7 @@ final class PgOutput {
 
   /** What the decoder must ask the source's catalog. */
   interface Catalog {
-    TableDefinition define(long id, TableName name, List<LoggedColumn> columns);
+    TableDefinition define(long id, TableName name, List<LoggedColumn> columns, Entry.Begin transaction);
 
     boolean hasLedger();
 
@@ -63,7 +63,7 @@ final class PgOutput {
   private final Map<Integer, TableDefinition> tables = new HashMap<>();
   private final Map<Integer, TableName> baseTypes = new HashMap<>();
   private Entry.@Nullable Begin unsent;
-  private long openCommit;
+  private Entry.@Nullable Begin transaction;
 
   /** The number of the table in which {@link DdlWatch} describes changes. */
   private int ledger;
@@ -74,12 +74,12 @@ final class PgOutput {
   }
 
   boolean inTransaction() {
-    return openCommit != 0;
+    return transaction != null;
   }
 
   /** Where the commit of the transaction that is arriving begins; 0 between transactions. */
   long openCommit() {
-    return openCommit;
+    return transaction == null ? 0 : transaction.csn();
   }
 
   void decode(byte[] frame, int start, Listener listener) {
@@ -94,15 +94,15 @@ final class PgOutput {
         }
       }
       case 'B' -> {
-        openCommit = in.getLong(start + 1);
         unsent =
             new Entry.Begin(
                 in.getLong(), in.getLong() + EPOCH_MICROS, Integer.toUnsignedLong(in.getInt()), "");
+        transaction = unsent;
       }
 
       case 'C' -> {
         sendBegin(listener);
-        openCommit = 0;
+        transaction = null;
         listener.commit(in.getLong(start + 10));
       }
       case 'R' -> relation(in);
@@ -208,7 +208,7 @@ final class PgOutput {
       int type = in.getInt();
       columns.add(new LoggedColumn(column, type, in.getInt(), baseTypes.get(type), identifying));
     }
-    TableDefinition table = catalog.define(Integer.toUnsignedLong(id), name, columns);
+    TableDefinition table = catalog.define(Integer.toUnsignedLong(id), name, columns, requireNonNull(transaction));
     // It is sent again after every vacuum. Keeping the old object keeps what was compiled for it.
     if (!table.equals(tables.get(id))) {
       tables.put(id, table);

@@ -1,5 +1,6 @@
 package io.strait.node.capture.postgres;
 
+import java.util.function.Supplier;
 import io.strait.node.capture.Selection;
 import io.strait.node.postgres.BinaryType;
 import io.strait.node.postgres.CatalogSql;
@@ -105,15 +106,19 @@ final class SourceCatalog {
     return tablesWhere(listed + " and not " + CatalogSql.HAS_IDENTITY, publication);
   }
 
-  /** The definition of a table as the log describes it at some point in the past. */
+  /**
+   * The definition of a table as the log describes it at some point in the past.
+   *
+   * @param generatedThen its generated columns, if they are not today's; asked after the catalog
+   */
   synchronized TableDefinition define(
-      long id, TableName name, List<LoggedColumn> logged, TableDefinition.Encoding encoding) {
+      long id, TableName name, List<LoggedColumn> logged, TableDefinition.Encoding encoding, Supplier<Optional<Set<String>>> generatedThen) {
     List<Column> now = columnsOf(List.of(id)).getOrDefault(id, List.of());
     Set<String> generated =
-        now.stream()
+        new TreeSet<>(generatedThen.get().orElseGet(() -> now.stream()
             .filter(Column::generated)
             .map(Column::name)
-            .collect(Collectors.toCollection(TreeSet::new));
+            .collect(Collectors.toSet())));
     // Before version 18 a logged column was not generated, whatever has its name by now.
     boolean logsGenerated =
         session.call(open -> open.getMetaData().getDatabaseMajorVersion()) >= 18;

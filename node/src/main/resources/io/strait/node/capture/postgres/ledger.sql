@@ -8,6 +8,8 @@
 --   late     a change that could not be described in its own statement
 --   aside    unpublished while a statement runs that the server refuses on a published table
 --   left     no longer captured, since it was detached
+--   stored   told: the generated columns that it had until the place in the log that is the turn,
+--            or until a statement of the transaction whose number is the parent
 --   wanted   told: the patterns of the tables to capture, which are also the table's comment
 create table $ledger (
   kind text, id oid, turn bigint default 0, parent oid, uses oid[], told text,

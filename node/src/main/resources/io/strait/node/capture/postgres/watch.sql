@@ -231,6 +231,21 @@ begin
     table down;
 end $$;
 
+-- From version 18 on the log has stored generated columns, but does not say which they are. This
+-- notes which they were, for the rows that the extract has yet to read.
+create or replace function $ledger_stored(subject oid, was jsonb, facts jsonb) returns void
+language plpgsql as $$
+declare
+  names constant jsonpath := '$.columns[*] ? (@.generated == true).name';
+  earlier jsonb := jsonb_path_query_array(was, names);
+begin
+  if current_setting('server_version_num')::integer >= 180000
+      and earlier <> coalesce(jsonb_path_query_array(facts, names), '[]') then
+    insert into $ledger (kind, id, turn, parent, told) values
+      ('stored', subject, pg_current_wal_insert_lsn() - '0/0', txid_current() % 4294967296, earlier::text);
+  end if;
+end $$;
+
 -- Tells how a table, and then those below it, differ from what was last told. It gives up on a
 -- lock before the server would look for a deadlock, of which the application could be the victim.
 create or replace function $ledger_tell(subject oid, quietly boolean) returns void language plpgsql
@@ -256,6 +271,7 @@ begin
   into it from pg_class c where oid = subject;
   if not found then
     if was is not null then
+      perform $ledger_stored(subject, was, null);
       insert into $ledger (kind, id, told) values ('table', subject, jsonb_build_object(
         'was', was,
         'parentStays', exists (select from pg_class where oid = (was ->> 'parent')::oid))::text)
@@ -297,6 +313,7 @@ begin
       select from pg_class where oid = any (array(select $ledger_family(subject)))
         and relkind = 'r' and (age(xmin) > 0 or pg_relation_size(oid) > 0));
     if changed then
+      perform $ledger_stored(subject, was, facts);
       insert into $ledger (kind, id, parent, told) values ('table', subject, (facts ->> 'parent')::oid,
         jsonb_build_object('was', case when quietly then facts else was end, 'now', facts,
                            'rewrites', coalesce(rewrites, 0), 'hasRows', has_rows)::text)
