@@ -1,8 +1,5 @@
 package io.strait.node.capture.postgres;
 
-import java.util.Optional;
-import java.util.Set;
-import io.strait.persistence.change.Entry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +11,7 @@ import io.strait.node.postgres.CatalogSql;
 import io.strait.node.postgres.PostgresErrors;
 import io.strait.node.postgres.Quote;
 import io.strait.node.postgres.Session;
+import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.OwnSchema;
 import io.strait.persistence.sql.Sql;
@@ -26,6 +24,8 @@ import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**

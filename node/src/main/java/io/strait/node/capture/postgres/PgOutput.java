@@ -29,7 +29,8 @@ final class PgOutput {
 
   /** What the decoder must ask the source's catalog. */
   interface Catalog {
-    TableDefinition define(long id, TableName name, List<LoggedColumn> columns, Entry.Begin transaction);
+    TableDefinition define(
+        long id, TableName name, List<LoggedColumn> columns, Entry.Begin transaction);
 
     boolean hasLedger();
 
@@ -208,7 +209,8 @@ final class PgOutput {
       int type = in.getInt();
       columns.add(new LoggedColumn(column, type, in.getInt(), baseTypes.get(type), identifying));
     }
-    TableDefinition table = catalog.define(Integer.toUnsignedLong(id), name, columns, requireNonNull(transaction));
+    TableDefinition table =
+        catalog.define(Integer.toUnsignedLong(id), name, columns, requireNonNull(transaction));
     // It is sent again after every vacuum. Keeping the old object keeps what was compiled for it.
     if (!table.equals(tables.get(id))) {
       tables.put(id, table);

@@ -54,7 +54,9 @@ final class Slot {
             Sql.number(
                 open,
                 "select lsn - '0/0' from pg_create_logical_replication_slot(?, 'pgoutput'"
-                    + (open.getMetaData().getDatabaseMajorVersion() >= 17 ? ", failover => true)" : ")"),
+                    + (open.getMetaData().getDatabaseMajorVersion() >= 17
+                        ? ", failover => true)"
+                        : ")"),
                 name));
   }
 

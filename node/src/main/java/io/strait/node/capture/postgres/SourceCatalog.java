@@ -1,6 +1,5 @@
 package io.strait.node.capture.postgres;
 
-import java.util.function.Supplier;
 import io.strait.node.capture.Selection;
 import io.strait.node.postgres.BinaryType;
 import io.strait.node.postgres.CatalogSql;
@@ -22,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -112,13 +112,22 @@ final class SourceCatalog {
    * @param generatedThen its generated columns, if they are not today's; asked after the catalog
    */
   synchronized TableDefinition define(
-      long id, TableName name, List<LoggedColumn> logged, TableDefinition.Encoding encoding, Supplier<Optional<Set<String>>> generatedThen) {
+      long id,
+      TableName name,
+      List<LoggedColumn> logged,
+      TableDefinition.Encoding encoding,
+      Supplier<Optional<Set<String>>> generatedThen) {
     List<Column> now = columnsOf(List.of(id)).getOrDefault(id, List.of());
     Set<String> generated =
-        new TreeSet<>(generatedThen.get().orElseGet(() -> now.stream()
-            .filter(Column::generated)
-            .map(Column::name)
-            .collect(Collectors.toSet())));
+        new TreeSet<>(
+            generatedThen
+                .get()
+                .orElseGet(
+                    () ->
+                        now.stream()
+                            .filter(Column::generated)
+                            .map(Column::name)
+                            .collect(Collectors.toSet())));
     // Before version 18 a logged column was not generated, whatever has its name by now.
     boolean logsGenerated =
         session.call(open -> open.getMetaData().getDatabaseMajorVersion()) >= 18;

@@ -61,9 +61,14 @@ final class StreamCatalog implements PgOutput.Catalog {
   }
 
   @Override
-  public TableDefinition define(long id, TableName name, List<LoggedColumn> columns, Entry.Begin transaction) {
+  public TableDefinition define(
+      long id, TableName name, List<LoggedColumn> columns, Entry.Begin transaction) {
     TableDefinition table =
-        asDescribed(id, name, columns).orElseGet(() -> catalog.define(id, name, columns, encoding, () -> watch.generatedBefore(id, transaction)));
+        asDescribed(id, name, columns)
+            .orElseGet(
+                () ->
+                    catalog.define(
+                        id, name, columns, encoding, () -> watch.generatedBefore(id, transaction)));
     if (encoding == Encoding.BINARY && !BinaryType.coversAll(table.columns())) {
       NEED_TEXT.add(capture);
       throw new Fault(
