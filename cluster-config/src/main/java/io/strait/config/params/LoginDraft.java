@@ -1,5 +1,6 @@
 package io.strait.config.params;
 
+import io.strait.config.syntax.Characters;
 import io.strait.config.names.Login;
 import io.strait.config.names.LoginReader;
 import io.strait.config.syntax.Cursor;
@@ -45,7 +46,9 @@ final class LoginDraft {
     in.skipBlanks();
     in.accept('=');
     if (name.equals("TZ") || name.equals("PGTZ")) {
-      if (!Values.path(in, "a time zone").matches("(?i)(etc/)?(utc|gmt)0?")) {
+      in.skipBlanks();
+String zone = Characters.isQuote(in.peek()) ? in.quoted() : in.take(c -> c != ')' && !Characters.isSpace(c));
+if (!zone.matches("(?i)(etc/)?(utc|gmt)0?")) {
         throw in.error(
             start,
             "SETENV "
