@@ -71,8 +71,8 @@ final class SetupOptions {
           recordAt = start;
         }
         case "THREAD" -> {
-          threadAt = start;
-          Values.number(in, "a number", 0, 1000);
+          // A source has one redo thread, so the first is all of it.
+          threadAt = Values.number(in, "a number", 0, 1000) > 1 ? start : -1;
         }
         case "THREADS", "MAXTHREADS", "CPU", "PRI" -> Values.number(in, "a number", 0, 1000);
         case "PARAMS" -> ownParams(in, name);

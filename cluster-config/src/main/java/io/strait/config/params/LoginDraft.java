@@ -1,8 +1,8 @@
 package io.strait.config.params;
 
-import io.strait.config.syntax.Characters;
 import io.strait.config.names.Login;
 import io.strait.config.names.LoginReader;
+import io.strait.config.syntax.Characters;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Values;
 import java.util.HashMap;
@@ -47,8 +47,11 @@ final class LoginDraft {
     in.accept('=');
     if (name.equals("TZ") || name.equals("PGTZ")) {
       in.skipBlanks();
-String zone = Characters.isQuote(in.peek()) ? in.quoted() : in.take(c -> c != ')' && !Characters.isSpace(c));
-if (!zone.matches("(?i)(etc/)?(utc|gmt)0?")) {
+      String zone =
+          Characters.isQuote(in.peek())
+              ? in.quoted()
+              : in.take(c -> c != ')' && !Characters.isSpace(c));
+      if (!zone.matches("(?i)(etc/)?(utc|gmt)0?")) {
         throw in.error(
             start,
             "SETENV "

@@ -132,7 +132,7 @@ class RulesTest {
     assertThat(lookups.get(0).parameters())
         .containsExactly(column("two"), column("one"), column("two"));
     assertThat(lookups).extracting(Shaping.Lookup::beforeFilter).containsExactly(true, false);
-    assertThat(lookups).extracting(Shaping.Lookup::raisesErrors).containsExactly(false, true);
+    assertThat(lookups).extracting(Shaping.Lookup::raisesErrors).containsExactly(true, true);
     assertThat(lookups.get(1).id()).isEqualTo(name("find"));
   }
 

@@ -1,6 +1,7 @@
 package io.strait.node.run;
 
 import io.strait.node.database.RowLimit;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -13,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  * Bounds the sum of the large rows that a node has in memory. Claims are granted in their order.
  *
  * <p>Invariant: the rows that are being worked on add up to at most the limit for one row. A holder
- * that has become slow is taken to be waiting for something, with its working copies freed; with
+ * whose thread has stopped computing is blocked, and makes no further copies of its row; with
  * those, the sum is at most twice the limit.
  *
- * <p>A slow holder may be waiting for a database lock of a process that waits here. So when slow
- * holders keep the next claim out for too long, the youngest is told to give way. The oldest never
- * is: work that is merely slow still ends, and every claim fits beside it.
+ * <p>A blocked holder may be waiting for a database lock of a process that waits here. So when
+ * blocked holders keep the next claim out for too long, the youngest is told to give way. The
+ * oldest never is: work that is merely slow still ends, and every claim fits beside it.
  */
 final class RowMemory {
   static final RowMemory OF_NODE =
@@ -26,29 +27,43 @@ final class RowMemory {
 
   private static final long LOOK_AGAIN_NANOS = Duration.ofMillis(100).toNanos();
 
+  /** More processor time than keeping a connection alive takes. */
+  private static final long WORK_NANOS = Duration.ofMillis(100).toNanos();
+
   /** Waits, is granted, and ends. */
   static final class Claim {
     private final long bytes;
+    private final Thread thread = Thread.currentThread();
     private final Runnable giveWay;
     private boolean granted;
-    private long grantedAt;
+    private long workedAt;
+    private long cpuNanos;
     private boolean toldToGiveWay;
 
     private Claim(long bytes, Runnable giveWay) {
       this.bytes = bytes;
       this.giveWay = giveWay;
     }
+
+    private long blockedNanos() {
+      long cpu = ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId());
+      if (cpu - cpuNanos > WORK_NANOS) {
+        cpuNanos = cpu;
+        workedAt = System.nanoTime();
+      }
+      return System.nanoTime() - workedAt;
+    }
   }
 
   private final long limit;
-  private final long slowNanos;
+  private final long blockedAfterNanos;
   private final long stuckNanos;
   private final Deque<Claim> waiting = new ArrayDeque<>();
   private final List<Claim> holding = new ArrayList<>();
 
-  RowMemory(long limit, Duration slowAfter, Duration stuckAfter) {
+  RowMemory(long limit, Duration blockedAfter, Duration stuckAfter) {
     this.limit = limit;
-    slowNanos = slowAfter.toNanos();
+    blockedAfterNanos = blockedAfter.toNanos();
     stuckNanos = stuckAfter.toNanos();
   }
 
@@ -88,7 +103,7 @@ final class RowMemory {
     while (!waiting.isEmpty() && fits(waiting.element())) {
       Claim next = waiting.remove();
       next.granted = true;
-      next.grantedAt = System.nanoTime();
+      next.workedAt = System.nanoTime();
       holding.add(next);
       notifyAll();
     }
@@ -99,7 +114,7 @@ final class RowMemory {
     long working = next.bytes;
     for (Claim held : holding) {
       all += held.bytes;
-      working += System.nanoTime() - held.grantedAt < slowNanos ? held.bytes : 0;
+      working += held.blockedNanos() < blockedAfterNanos ? held.bytes : 0;
     }
     return working <= limit && all <= 2 * limit;
   }
@@ -109,7 +124,7 @@ final class RowMemory {
       return null;
     }
     Claim youngest = holding.get(holding.size() - 1);
-    if (youngest.toldToGiveWay || System.nanoTime() - youngest.grantedAt < stuckNanos) {
+    if (youngest.toldToGiveWay || youngest.blockedNanos() < stuckNanos) {
       return null;
     }
     youngest.toldToGiveWay = true;
