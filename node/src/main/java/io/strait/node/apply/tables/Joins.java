@@ -45,7 +45,10 @@ record Joins(Tables tables, Routes routes, Reloads reloads) {
     }
     for (Destination to : tables.map().destinations(table.lineage(), tables.target().names())) {
       if (lacksRows
-          && (!to.exists() || routes.isEmptyByNow(to.target()) || !tables.isFilledByHand(to))) {
+          && (!to.exists()
+              || routes.isEmptyByNow(to.target())
+              || !tables.memory().of(table).isEmpty()
+              || !tables.isFilledByHand(to))) {
         Alteration create = new Alteration.CreateTable();
         tables.stopAt(
             new Entry.Ddl(table, table, List.of(create)),

@@ -10,6 +10,7 @@ import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
 import io.strait.node.load.Snapshot;
+import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
 import io.strait.node.run.Phase;
 import io.strait.node.run.Run;
@@ -199,13 +200,14 @@ final class Reloads implements AutoCloseable {
             .toList();
     Upstream.Passage passage = supply.upstream().open();
     List<TableState> marked = new ArrayList<>();
+    List<String> refused = new ArrayList<>();
     try (SourceDatabase source = supply.source().get()) {
       for (TableDefinition captured : source.captured(tables.capture())) {
         TableDefinition table = passage.outputOf(captured).orElse(null);
         if (table != null
             && (Selection.matchesAny(patterns, captured.lineage())
                 || Selection.matchesAny(patterns, table.lineage()))) {
-          marked.addAll(requested(table, csn));
+          marked.addAll(requested(table, csn, refused));
         }
       }
       source.barrier(tables.capture());
@@ -218,11 +220,17 @@ final class Reloads implements AutoCloseable {
     }
     lastRequest = steering.lastReload();
     run.gauge().tookReload(lastRequest);
+    if (!refused.isEmpty()) {
+      throw new Fault(
+          Code.TARGET_TABLE_REFUSED,
+          String.join(" ", refused),
+          "To load it, give its MAP statement a TARGET of its own and RELOAD again. START goes on without that.");
+    }
     return true;
   }
 
   /** The table is taken as the replicat knows it, since the source may be far ahead. */
-  private List<TableState> requested(TableDefinition now, long csn) {
+  private List<TableState> requested(TableDefinition now, long csn, List<String> refused) {
     TableDefinition table =
         memory.of(now).stream()
             .filter(state -> !state.target().equals(TableState.NOWHERE))
@@ -233,13 +241,17 @@ final class Reloads implements AutoCloseable {
     for (Destination to : tables.destinations(table.lineage())) {
       Optional<String> obstacle = tables.obstacleToReload(table, to);
       if (obstacle.isPresent()) {
-        run.note(
+        String line =
             to.target()
                 + " is not reloaded from "
                 + table.name()
                 + ", because "
                 + obstacle.get()
-                + ".");
+                + ".";
+        run.note(line);
+        if (tables.keepsRecords()) {
+          refused.add(line); // RELOAD itself has asked a database, but cannot ask a handler
+        }
       } else {
         // The changes since a snapshot that is under way have not been kept for this table.
         disturb(table, csn);
