@@ -3,6 +3,7 @@ package io.strait.node.replication;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestMariaDb;
@@ -115,6 +116,7 @@ class CutoverIT {
 
   @Test
   void postgresGoesToMariaDbAndBack() {
+    assumeFalse(TestMariaDb.shared().isMySql(), "MySQL has no sequences");
     TestMariaDb.Database maria = maria();
     ends.source.execute(
         """
@@ -209,6 +211,7 @@ class CutoverIT {
 
   @Test
   void mariaDbGoesToMariaDbAndItsCascadesRaiseNoAlarm() throws Exception {
+    assumeFalse(TestMariaDb.shared().isMySql(), "MySQL has no sequences");
     TestMariaDb.Database from = maria();
     TestMariaDb.Database to = maria();
     from.execute(

@@ -9,12 +9,31 @@ import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A move from the newest MySQL, over verified TLS and with only the documented rights. */
+/**
+ * Moves from and to the newest MySQL. As a source it has verified TLS, and only the documented
+ * rights.
+ */
 class MySqlIT {
   @RegisterExtension final Ends ends = new Ends();
 
   private final TestMariaDb server = TestMariaDb.sharedMySql();
   private final TestMariaDb.Database source = server.newDatabase();
+
+  @Test
+  void aCutoverToItNamesTheSequencesThatItCannotHave() {
+    TestMariaDb.Database target = server.newDatabase();
+    ends.source.execute(
+        """
+        create sequence down increment -1;
+        create table head (id serial primary key, d int default nextval('down'));
+        insert into head default values""");
+    ends.replicateBetween(ends.source.url(), target.url()).succeeded();
+    assertThat(Ends.NODE.runFailing(ends.named("cutover @_rep, quiet 0")))
+        .contains("sequence public.down", "which MySQL lacks");
+    ends.run("cutover @_rep, force, quiet 0");
+    target.execute("insert into head (d) values (0)");
+    assertThat(target.rows("select id from head")).containsExactly("1", "2");
+  }
 
   @Test
   void toPostgresFromTheLoadToTheCutover() throws SQLException {

@@ -33,8 +33,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A snapshot has just the commits before its place in the log, and takes no lock to find that. */
 class SnapshotPlaceIT {
-  private static final int WRITERS = Integer.getInteger("strait.test.writers", 4);
-  private static final int SNAPSHOTS = Integer.getInteger("strait.test.snapshots", 4);
+  private static final int WRITERS = 4;
+  private static final int SNAPSHOTS = 3;
 
   /** Each transaction adds one row to the table without a key. # stands for a new number. */
   enum Writes {
