@@ -18,7 +18,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The types of MySQL and MariaDB as a target: those that it creates, and how each takes values. */
 public final class MySqlTypes implements TypeTable {
@@ -44,22 +43,19 @@ public final class MySqlTypes implements TypeTable {
   /** Matches the types and collations that only the other of the two servers has. */
   private final Pattern foreign;
 
-  /** Null for a server that reads every number of a document exactly. */
-  private final @Nullable UnaryOperator<String> inexactJson;
+  private final boolean exactJsonParser;
 
   public MySqlTypes(boolean mariaDb) {
-    this(mariaDb, null);
+    this(mariaDb, true);
   }
 
   /** {@code storedJson} gives the text that the server makes of a JSON document. */
   public static MySqlTypes ofMySql(UnaryOperator<String> storedJson) {
-    boolean exact =
-        BinaryJson.of(storedJson.apply(HARD_NUMBERS)).equals(BinaryJson.of(HARD_NUMBERS));
-    return new MySqlTypes(false, exact ? null : storedJson);
+    return new MySqlTypes(false, storedJson.apply(HARD_NUMBERS).equals(HARD_NUMBERS));
   }
 
-  private MySqlTypes(boolean mariaDb, @Nullable UnaryOperator<String> inexactJson) {
-    this.inexactJson = inexactJson;
+  private MySqlTypes(boolean mariaDb, boolean exactJsonParser) {
+    this.exactJsonParser = exactJsonParser;
     this.mariaDb = mariaDb;
     exactText = " character set utf8mb4 collate utf8mb4_" + (mariaDb ? "nopad_bin" : "0900_bin");
     foreign =
@@ -170,12 +166,7 @@ public final class MySqlTypes implements TypeTable {
       case "uuid" -> Storage.of(DataType.of(Kind.UUID), Types.VARCHAR);
       case "json" ->
           Storage.of(DataType.of(Kind.JSON), Types.VARCHAR)
-              .where(
-                  String.class,
-                  text ->
-                      inexactJson == null
-                          ? BinaryJson.of(text)
-                          : BinaryJson.of(text).keptBy(inexactJson))
+              .where(String.class, text -> new BinaryJson(text, exactJsonParser))
               .incomparable();
       default -> Storage.of(DataType.of(Kind.OTHER), Types.VARCHAR);
     };

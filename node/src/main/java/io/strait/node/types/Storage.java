@@ -117,6 +117,12 @@ public record Storage(
     return new Column(name, type, 0, -1, type.kind().name(), false, false);
   }
 
+  /** A value that the server has to build from the text which is bound. */
+  public interface Constructed {
+    /** With one parameter. */
+    String expression();
+  }
+
   /** Reads a column of a result. */
   public interface Reader {
     /** In the text form of the type's kind. */

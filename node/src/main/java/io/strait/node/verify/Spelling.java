@@ -74,11 +74,8 @@ record Spelling(Set<DataType.Kind> kinds) {
         : UnaryOperator.identity();
   }
 
-  /** MySQL's JSON is never taken at its word: a decimal 1.50 in it is written back as 1.5. */
   static boolean isSameType(Column source, Column target) {
-    boolean rewrittenJson = source.type().kind() == DataType.Kind.JSON && source.typeId() == 0;
-    return !rewrittenJson
-        && source.typeName().equals(target.typeName())
+    return source.typeName().equals(target.typeName())
         && source.typeModifier() == target.typeModifier();
   }
 

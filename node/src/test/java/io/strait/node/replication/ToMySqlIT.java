@@ -1,9 +1,17 @@
 package io.strait.node.replication;
 
+import static io.strait.persistence.change.DataType.UNSIZED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestMariaDb;
+import io.strait.node.types.MySqlTypes;
+import io.strait.node.types.NativeColumn;
+import io.strait.node.types.Storage;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -39,26 +47,50 @@ class ToMySqlIT {
         """
         create table t (id int primary key, doc json, e enum('a'), f enum('a'), g int as (doc ->> '$[2]'));
         set sql_mode = ''; insert into t (id, doc, e, f) with recursive s (n) as (select 1 union all select n + 1 from s where n < 900)
-          select n, json_array(rand(n), 1.50, n), 'none', 'none' from s""");
-    replicate(source.url(), login(target, RIGHTS + ", TRIGGER"), source.name() + ".*").succeeded();
-    source.execute("update t set doc = json_set(doc, '$[0]', rand(id * 7)) where id <= 300");
+          select n, json_array(rand(n), 1.50, n), 'none', 'none' from s;
+        create table log (n int, doc json);
+        insert into log values (1, json_object('a "?\\\\é', json_array(0.10, 123456789012345678901.5, 1e300))), (2, cast(2.500 as json)), (3, null), (4, '[1.0]')""");
+    replicate(source.sourceUrl(), login(target, RIGHTS + ", TRIGGER"), source.name() + ".*")
+        .succeeded();
+    source.execute(
+        "update t set doc = json_set(doc, '$[0]', rand(id * 7)) where id <= 300; update log set n = n + 10");
 
     assertThat(ends.run("verify @_rep")).contains("No difference");
-    String query = "select doc ->> '$[0]', e, g from t order by id";
-    assertThat(target.rows(query)).isEqualTo(source.rows(query));
+    for (String query : List.of("select * from t order by id", "select * from log order by n")) {
+      assertThat(target.rows(query)).isEqualTo(source.rows(query));
+    }
+  }
+
+  @Test
+  void aDoubleGoesPastAJsonParserThatWouldChangeIt() throws SQLException {
+    String document = "[0.9187219868413551, -1.7976931348623157e308, 0.5]";
+    NativeColumn json =
+        new NativeColumn(
+            "c", "json", "json", UNSIZED, UNSIZED, UNSIZED, "", "", false, false, false, false);
+    Storage storage = MySqlTypes.ofMySql(text -> "[0]").storage(json, "other");
+    Storage.Constructed value =
+        (Storage.Constructed) storage.from(storage.asSource("c")).apply(document);
+
+    try (Connection open = target.connect()) {
+      assertThat(Sql.text(open, "select cast(" + value.expression() + " as char)", "[0, 0, 0.5]"))
+          .isEqualTo(document);
+    }
   }
 
   @Test
   void aServerThatWantsPrimaryKeysTakesTablesWithout() {
+    ends.source.execute("create table first (n int)");
+    replicate(ends.source.url(), login(target, RIGHTS + ", TRIGGER"), "public.*").succeeded();
+
     for (String setting :
         new String[] {"sql_require_primary_key", "sql_generate_invisible_primary_key"}) {
       target.execute("set global " + setting + " = 1");
       try {
+        ends.run("stop @_rep\nstart @_rep"); // a session keeps the setting that it began with
         ends.source.execute(
             "create table %s (n int not null); insert into %1$s values (1), (2), (2)"
                 .formatted(setting));
-        replicate(ends.source.url(), login(target, RIGHTS + ", TRIGGER"), "public.*").succeeded();
-        ends.run("stop @_rep\nstart @_rep");
+
         ends.source.execute(
             """
             delete from %s where n = 2; alter table %1$s add constraint one primary key (n); insert into %1$s values (3)"""

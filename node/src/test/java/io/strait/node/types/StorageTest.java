@@ -3,13 +3,10 @@ package io.strait.node.types;
 import static io.strait.persistence.change.DataType.UNSIZED;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.DataType.Kind;
-import java.util.function.Function;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -49,7 +46,7 @@ class StorageTest {
           sqlserver | float          |   |   |   |              | FLOAT64   | Infinity                   | the column has no NaN or infinity
           sqlserver | bit            |   |   |   |              | INT16     | 7                          | it is neither true nor false
           mysql     | json           |   |   |   |              | JSON      | [18446744073709551615, 0.1]| [18446744073709551615, 0.1]
-          mysql     | json           |   |   |   |              | JSON      | [18446744073709551617]     | it would be rounded
+          mysql     | json           |   |   |   |              | JSON      | [1.8446744073709551617e19] | it would be rounded
           mysql     | json           |   |   |   |              | JSON      | {"a": 1, "a": 2}           | one of two members with the same name would be lost
           mysql     | decimal        | 9 | 2 |   |              | TEXT      | 1e999999999                | it has too many digits
           """)
@@ -95,20 +92,5 @@ class StorageTest {
     }
 
     assertThat(bound).isEqualTo(outcome);
-  }
-
-  @Test
-  void aNumberThatTheServersJsonParserWouldChangeIsRefused() {
-    NativeColumn json =
-        new NativeColumn(
-            "c", "json", "json", UNSIZED, UNSIZED, UNSIZED, "", "", false, false, false, false);
-    Function<String, Object> bound =
-        MySqlTypes.ofMySql(text -> text.replace("0.9187219868413551", "0.9187219868413552"))
-            .storage(json, "other")
-            .from(new Column("c", DataType.of(Kind.JSON), 0, -1, "own", false, false));
-
-    assertThat(bound.apply("{\"a\": [0.5, 7]}")).hasToString("{\"a\": [0.5, 7]}");
-    assertThatThrownBy(() -> bound.apply("{\"a\": [0.9187219868413551]}"))
-        .hasMessageContaining("last digit");
   }
 }

@@ -45,7 +45,7 @@ public final class BoundSql {
   /** {@code ?,?,?} for the first values of a row. */
   public BoundSql addValues(List<Slot> slots, @Nullable Object[] row) {
     for (int i = 0; i < slots.size(); i++) {
-      add(i == 0 ? "?" : ",?", slots.get(i).storage(), row[i]);
+      add((i == 0 ? "" : ",") + parameter(row[i]), slots.get(i).storage(), row[i]);
     }
     return this;
   }
@@ -53,9 +53,16 @@ public final class BoundSql {
   /** {@code a = ?, b = ?} for the first values of a row. */
   public BoundSql addAssignments(List<Slot> slots, @Nullable Object[] row) {
     for (int i = 0; i < slots.size(); i++) {
-      add((i == 0 ? "" : ", ") + slots.get(i).quoted() + " = ?", slots.get(i).storage(), row[i]);
+      add(
+          (i == 0 ? "" : ", ") + slots.get(i).quoted() + " = " + parameter(row[i]),
+          slots.get(i).storage(),
+          row[i]);
     }
     return this;
+  }
+
+  private static String parameter(@Nullable Object value) {
+    return value instanceof Storage.Constructed constructed ? constructed.expression() : "?";
   }
 
   public String text() {

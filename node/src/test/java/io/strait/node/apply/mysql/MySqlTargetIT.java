@@ -260,7 +260,7 @@ class MySqlTargetIT extends JdbcTargetContract {
       next.commit(checkpoint(1), List.of());
       assertThat(
               rows(
-                  "select `b?` = repeat(x'00', 1048576) and sha2(t, 256) = md5(repeat('''🎈', 200000)) from contract.wide"))
+                  "select `b?` = repeat(x'00', 1048576) and sha2(t, 256) = sha2(repeat('''🎈', 200000), 256) from contract.wide"))
           .containsExactly("1");
       Row tooLarge = Rows.text("2", "\\x" + "00".repeat((1 << 20) + 1), "");
       assertThat(refusal(next, large, wide, tooLarge)).contains("max_allowed_packet");
