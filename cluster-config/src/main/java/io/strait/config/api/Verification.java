@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param running the id by which to follow it; null once it has ended
  * @param summary how far it has come, or what it found
  * @param equal whether it has ended with every table compared, and no difference left
- * @param notReplicated the source's other tables in the schemas that the replicat takes tables of;
+ * @param notReplicated the source's other tables in the schemas that the extract takes tables of;
  *     null while it runs, and from release 0.1.0
  */
 public record Verification(

@@ -33,6 +33,12 @@ public record TableRule(
         source, null, truncates, Shaping.NONE, List.of(), List.of(), Map.of(), null, false);
   }
 
+  /** Whether COLS or COLSEXCEPT leaves this column of the source out. */
+  public boolean hides(String column) {
+    return exceptColumns.stream().anyMatch(name -> name.matches(column))
+        || (!columns.isEmpty() && columns.stream().noneMatch(name -> name.matches(column)));
+  }
+
   /** Whether it does no more than leave out columns and set tokens. */
   public boolean keepsRowsAndName() {
     return target == null && predicate == null && shaping.equals(Shaping.NONE);

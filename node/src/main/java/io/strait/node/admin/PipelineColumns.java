@@ -92,15 +92,7 @@ final class PipelineColumns {
             .toList();
     List<String> named = all.stream().filter(column.column()::matches).toList();
     List<String> shown =
-        named.stream()
-            .filter(
-                name ->
-                    rules.stream()
-                        .noneMatch(
-                            rule ->
-                                rule.exceptColumns().stream()
-                                    .anyMatch(except -> except.matches(name))))
-            .toList();
+        named.stream().filter(name -> rules.stream().noneMatch(rule -> rule.hides(name))).toList();
     boolean wasHidden =
         rules.stream()
             .flatMap(rule -> rule.exceptColumns().stream())

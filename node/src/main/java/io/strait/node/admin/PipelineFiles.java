@@ -315,8 +315,13 @@ final class PipelineFiles {
     /** A removed pipeline of this name may have had another database as its target. */
     @Override
     public boolean isUnedited(String text, Selection tables) {
-      String schema = exists ? "^$" : "(?m)(?<=, TARGET )(\\*|\".*\")(?=\\.\\*;$)";
-      return text.replaceAll(schema, "").equals(write(tables).replaceAll(schema, ""));
+      return exists
+          ? text.equals(write(tables))
+          : withoutTargetSchemas(text).equals(withoutTargetSchemas(write(tables)));
+    }
+
+    private static String withoutTargetSchemas(String text) {
+      return text.replaceAll("(?m)(?<=, TARGET )(\\*|\".*\")(?=\\.\\*;$)", "");
     }
 
     @Override

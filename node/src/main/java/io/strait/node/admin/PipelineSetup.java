@@ -28,6 +28,7 @@ import io.strait.node.transform.LetterCase;
 import io.strait.node.transform.TableMap;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.store.ParamStore;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,13 +124,7 @@ final class PipelineSetup {
         columns.refuseLacking(unloaded, asked.applying());
       }
     }
-    List<TableName> occupied =
-        !readable
-            ? List.of()
-            : existing.stream()
-                .distinct()
-                .filter(table -> !ours.contains(table) && !target.isEmpty(table))
-                .toList();
+    List<TableName> occupied = readable ? occupiedAmong(existing, ours) : List.of();
     Peers peers = new Peers(services, map.params(), pipeline.to(), target::otherWritersOf);
     TableHandover handover = new TableHandover(services, results);
     handover.refuseIfWritten(peers, occupied);
@@ -159,6 +154,19 @@ final class PipelineSetup {
     }
     install(files, occupied, narrowed.keySet());
     return results.reply();
+  }
+
+  /** The tables that hold rows which this pipeline did not write. */
+  private List<TableName> occupiedAmong(List<TableName> tables, Set<TableName> ours) {
+    List<TableName> filled =
+        new ArrayList<>(
+            tables.stream()
+                .distinct()
+                .filter(table -> !ours.contains(table) && !target.isEmpty(table))
+                .toList());
+    // A replicat that runs may have created and filled one meanwhile.
+    statesOfCapture().forEach(state -> filled.remove(state.target()));
+    return filled;
   }
 
   private HiddenColumns hiddenSoFar() {
@@ -241,17 +249,20 @@ final class PipelineSetup {
       PipelineFiles files, List<TableName> toEmpty, Set<PipelineFiles.Table> narrowed)
       throws InterruptedException {
     Map<String, ParamStore.Content> newParams = files.changed();
-    if (!newParams.isEmpty() || !toEmpty.isEmpty()) {
+    boolean changes =
+        !newParams.isEmpty() || groups(before).stream().anyMatch(this::hasLaterParams);
+    if (changes || !toEmpty.isEmpty()) {
       control.stop(groups(before), new Results());
     }
+    reload(narrowed);
     services.catalog().propose(pipeline.connectionsSaved(services.vault()));
     services.params().saveAll(newParams);
-    if (!newParams.isEmpty() && !newParams.containsKey(pipeline.replicat())) {
+    if (changes && !newParams.containsKey(pipeline.replicat())) {
       // A new version makes the replicat look for tables to load.
       services.params().renew(pipeline.replicat());
     }
     services.catalog().propose(new CatalogEvent.TrailClaimed(pipeline.name(), pipeline.extract()));
-    String capture = registeredExtract(files.selection(), !newParams.isEmpty()).capture();
+    String capture = registeredExtract(files.selection(), changes).capture();
     Group replicat = before.groups().get(pipeline.replicat());
     Placement start = new Placement(pipeline.name(), 1, 0);
     if (replicat == null) {
@@ -273,17 +284,25 @@ final class PipelineSetup {
       target.empty(toEmpty);
       results.say("Emptied " + Words.some(toEmpty, "table") + " on the target.");
     }
-    reload(narrowed);
     // The extract first, since a load takes what the extract's parameters in force let through.
     for (Group group : groups(services.catalog().read())) {
       control.order(List.of(group), results).forEach(started -> results.say(started + " started."));
     }
   }
 
+  /** The checks were made with the latest files, so those must be the ones that run. */
+  private boolean hasLaterParams(Group group) {
+    return services
+        .params()
+        .latest(group.name())
+        .filter(file -> file.version() != group.order().paramsVersion())
+        .isPresent();
+  }
+
   /** The trail may hold changes that still have a column which the target has lost. */
   private void reload(Set<PipelineFiles.Table> tables) {
-    if (!tables.isEmpty()) {
-      Group replicat = services.catalog().read().group(pipeline.replicat());
+    Group replicat = before.groups().get(pipeline.replicat());
+    if (replicat != null && !tables.isEmpty()) {
       String names =
           tables.stream()
               .map(table -> Selection.exactly(table.name()).toString())

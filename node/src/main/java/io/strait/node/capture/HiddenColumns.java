@@ -57,12 +57,12 @@ public final class HiddenColumns {
     }
   }
 
-  /** For the extract, which stores what it learns. */
+  /** For an extract or a pump, which stores what it learns. */
   public static HiddenColumns keptIn(CaptureStore store) {
     return new HiddenColumns(store, version -> store.put(List.of(version)));
   }
 
-  /** For a load or a comparison: what the extract has learnt so far. */
+  /** For a load or a comparison: what that process has learnt so far. */
   public static HiddenColumns readFrom(CaptureStore store) {
     return new HiddenColumns(store, version -> {});
   }

@@ -73,6 +73,13 @@ public record Upstream(List<Stage> stages) {
         : Optional.of(stages.stream().map(stage -> stage.shapingsOf(lineage)).toList());
   }
 
+  /** Whether COLS or COLSEXCEPT of some stage leaves this column out. */
+  public boolean hides(List<TableName> lineage, String column) {
+    return stages.stream()
+        .flatMap(stage -> stage.rulesFor(lineage).stream())
+        .anyMatch(rule -> rule.hides(column));
+  }
+
   /** For one thread. */
   public Passage open() {
     return new Passage(

@@ -3,6 +3,7 @@ package io.strait.node.process;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.config.params.ExtractParams;
+import io.strait.node.capture.HiddenColumns;
 import io.strait.node.pump.PumpLoop;
 import io.strait.node.run.Placement;
 import io.strait.persistence.trail.TrailReader;
@@ -24,7 +25,14 @@ final class Pump extends ProcessActor {
 
       new NamedTables(services, attempt.catalog(), attempt.group())
           .requireInTrail(attempt, reader, false);
-      new PumpLoop(params, placement, services.trails(), reader, outputs.trails(), attempt.run())
+      new PumpLoop(
+              params,
+              placement,
+              services.trails(),
+              reader,
+              outputs.trails(),
+              HiddenColumns.keptIn(services.memoryOf(attempt.group())),
+              attempt.run())
           .run();
     }
   }

@@ -1,6 +1,7 @@
 package io.strait.node.pump;
 
 import io.strait.config.params.ExtractParams;
+import io.strait.node.capture.HiddenColumns;
 import io.strait.node.capture.TableFilter;
 import io.strait.node.run.Pause;
 import io.strait.node.run.Phase;
@@ -50,6 +51,7 @@ public final class PumpLoop {
       TrailStore store,
       TrailReader reader,
       List<TrailAppender> trails,
+      HiddenColumns hidden,
       Run run) {
     this.placement = placement;
     this.store = store;
@@ -58,7 +60,8 @@ public final class PumpLoop {
     for (int i = 0; i < trails.size(); i++) {
       TableFilter filter =
           new TableFilter(
-              params, params.outputs().get(i), table -> false, TableFilter.discardsOf(run));
+                  params, params.outputs().get(i), table -> false, TableFilter.discardsOf(run))
+              .remembering(hidden);
       outputs.add(new PumpOutput(trails.get(i), filter, placement, run.gauge()));
     }
   }

@@ -21,16 +21,17 @@ public final class Unreplicated {
   public static List<String> tablesOf(Replication replication, List<TablePattern> patterns) {
     Upstream upstream = replication.upstream();
     try (SourceDatabase source = replication.openSource()) {
+      List<SourceDatabase.Candidate> captured = source.tables(replication.selection());
       Set<TableName> replicated =
-          source.tables(replication.selection()).stream()
+          captured.stream()
               .map(SourceDatabase.Candidate::lineage)
               .filter(
                   table -> upstream.lineageOf(table).filter(replication.map()::maps).isPresent())
               .flatMap(List::stream)
               .collect(toSet());
       List<TablePattern> schemas =
-          replicated.stream()
-              .map(TableName::schema)
+          captured.stream()
+              .map(table -> table.name().schema())
               .distinct()
               .map(schema -> new TablePattern(null, NamePattern.exactly(schema), NamePattern.ANY))
               .toList();

@@ -121,7 +121,8 @@ public final class Verifier {
     BiPredicate<TableDefinition, Destination> named =
         (table, to) -> only == null ? isNamed(table, to) : only.contains(to.target());
     Map<TableName, String> uncaptured = Uncaptured.byTarget(replication, target.names(), named);
-    progress.accept("Taking a snapshot of each end. The source's waits for its open transactions.");
+    progress.accept(
+        "Taking a snapshot of each end. This may wait for the source's open transactions.");
     // Claimed before the snapshots, so that no other REPAIR can commit what they have not seen.
     try (Engine.Targets mending = repairs && mayRepair ? replication.openTargetToRepair() : null;
         Round round = new Round(replication, target, running, named)) {

@@ -244,7 +244,9 @@ class CutoverIT {
                 return repair.isDone();
               });
     }
-    assertThat(repair.get().out()).contains("No difference").doesNotContain("repaired");
+    assertThat(repair.get().out())
+        .containsAnyOf("No difference", "0 differences")
+        .doesNotContain("repaired");
 
     assertThat(ends.run("cutover @_rep, quiet 0"))
         .contains("No difference in 2 tables")

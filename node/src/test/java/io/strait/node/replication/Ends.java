@@ -83,8 +83,8 @@ final class Ends implements AfterEachCallback {
     return replicate(source.url(), target.url(), tables, options);
   }
 
-  TestCli.Outcome replicateBetween(String from, String to) {
-    return replicate(from, to, "*.*", new String[0]);
+  TestCli.Outcome replicateBetween(String from, String to, String... options) {
+    return replicate(from, to, "*.*", options);
   }
 
   private TestCli.Outcome replicate(String from, String to, String tables, String[] options) {

@@ -2,6 +2,7 @@ package io.strait.node.replication;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.node.testing.TestMariaDb;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -107,6 +108,45 @@ class PipelineIT {
     assertThat(ends.targetRows("table old")).containsExactly("1", "2");
     assertThat(ends.targetRows(COLUMNS))
         .containsExactly("masked.email", "masked.id", "old.id", "visit.id");
+  }
+
+  @Test
+  void hidingAColumnByHandIsNotTakenForADrop() {
+    ends.source.execute(
+        "create table card (id int primary key, pin text); insert into card values (1, '1')");
+    ends.replicate("public.card").succeeded();
+    ends.extractParams("TABLE public.card, COLSEXCEPT (pin);");
+
+    ends.replicate("public.card").succeeded();
+    ends.source.execute("insert into card values (2, '2')");
+    ends.catchUp();
+
+    assertThat(ends.targetRows("table card")).containsExactly("1|1", "2|NULL");
+    assertThat(ends.report(ends.replicat))
+        .contains("column pin of public.card is no longer replicated");
+  }
+
+  @Test
+  void aMariaDbTargetKeepsItsOwnSpellingAndColumns() {
+    try (TestMariaDb.Database target = TestMariaDb.shared().newDatabase()) {
+      ends.source.execute(
+          "create table orders (id int primary key, ssn text); create table fresh (id int primary key, pin int unique);"
+              + " insert into orders values (1, 'x'); insert into fresh values (2, 9)");
+      target.execute("create table Orders (ID int primary key)");
+      assertThat(ends.replicateBetween(ends.source.url(), target.url()).failed())
+          .contains("public.orders.ssn");
+
+      ends.replicateBetween(
+              ends.source.url(),
+              target.url(),
+              "--exclude-column",
+              "public.orders.ssn,public.fresh.pin")
+          .succeeded();
+
+      assertThat(target.rows("select * from Orders union all select * from fresh"))
+          .containsExactly("1", "2");
+      ends.run("stop @_*");
+    }
   }
 
   @Test

@@ -7,7 +7,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A TABLE or MAP that names a table in full, and matches none. */
+/** Names in TABLE and MAP statements that match nothing, or no longer do. */
 class UnmatchedNamesIT {
   private static final String TABLES =
       "create table orders (id int primary key); create table lines (id int primary key); create table other (id int primary key)";
@@ -18,15 +18,7 @@ class UnmatchedNamesIT {
   void eachProcessStopsBeforeItSkipsARow() {
     ends.both(TABLES + "; create table parts (id int) partition by range (id)");
     assertThat(ends.replicate("public.ordres").failed()).contains("Did you mean public.orders?");
-    ends.addConnections();
-    ends.extractParams("TABLE public.orders; TABLE public.lines; TABLE public.parts;");
-    ends.run(
-        """
-        add extract @_ext, tranlog, begin now
-        add exttrail ./dirdat/@, extract @_ext
-        add extract @_pump, exttrailsource ./dirdat/@
-        add exttrail ./dirdat/@_far, extract @_pump
-        add replicat @_rep, exttrail ./dirdat/@_far""");
+    addChain("TABLE public.orders; TABLE public.lines; TABLE public.parts;");
     ends.source.execute("insert into orders values (1); insert into lines values (1)");
 
     ends.extractParams("TABLE public.ordres; TABLE public.lines; TABLE public.parts;");
@@ -119,6 +111,35 @@ class UnmatchedNamesIT {
     ends.replicatParams("MAP public.orders, TARGET *.*; MAP public.lines, TARGET public.lines;");
     ends.run("start @_rep\nwait @_rep");
     assertThat(ends.targetRows("table lines")).containsExactly("1");
+  }
+
+  @Test
+  void aColumnThatAPumpHidesStaysHiddenWhenItIsRenamed() {
+    ends.source.execute("create table person (id int primary key, ssn text)");
+    ends.target.execute("create table person (id int primary key)");
+    addChain("TABLE public.*;");
+    pumpParams("TABLE public.*, COLSEXCEPT (ssn);");
+    ends.replicatParams("DDL INCLUDE MAPPED\nMAP public.*, TARGET *.*;");
+    ends.run("start @_*");
+    ends.source.execute("alter table person rename ssn to tax");
+    ends.catchUp();
+
+    ends.run("stop @_pump\nstart @_pump");
+    ends.source.execute("insert into person values (1, '111')");
+    ends.catchUp();
+    assertThat(ends.targetRows("table person")).containsExactly("1");
+  }
+
+  private void addChain(String tables) {
+    ends.addConnections();
+    ends.extractParams(tables);
+    ends.run(
+        """
+        add extract @_ext, tranlog, begin now
+        add exttrail ./dirdat/@, extract @_ext
+        add extract @_pump, exttrailsource ./dirdat/@
+        add exttrail ./dirdat/@_far, extract @_pump
+        add replicat @_rep, exttrail ./dirdat/@_far""");
   }
 
   private void pumpParams(String statements) {

@@ -5,8 +5,10 @@ import io.strait.node.apply.Target;
 import io.strait.node.apply.steps.Feed;
 import io.strait.node.apply.steps.Feeds;
 import io.strait.node.apply.steps.Steps;
+import io.strait.node.transform.ColumnNames;
 import io.strait.node.transform.Destination;
 import io.strait.node.transform.TableMap;
+import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
@@ -158,13 +160,37 @@ final class Routes {
         feeds.open(
             table,
             destination,
-            known.filter(any -> isNews).map(TableState::definition).orElse(null));
+            known
+                .filter(any -> isNews)
+                .map(state -> withoutHidden(state.definition(), table, name))
+                .orElse(null));
 
     long cut = known.map(TableState::cut).orElse(0L);
     if (isNews && lineageOf(table).equals(table.lineage())) {
       memory.learn(new TableState(capture, table, name, csn, cut, false), csn);
     }
     return new Route(destination, feed, cut, false);
+  }
+
+  /** A column that the operator has hidden since is not one that the source has lost. */
+  private TableDefinition withoutHidden(
+      TableDefinition earlier, TableDefinition now, TableName to) {
+    List<Column> kept = new ArrayList<>(earlier.columns());
+    for (Column lost : ColumnNames.lackingIn(now.columns(), earlier)) {
+      if (tables
+          .loading()
+          .supply(capture)
+          .filter(supply -> supply.upstream().hides(now.lineage(), lost.name()))
+          .isPresent()) {
+        kept.remove(lost);
+        tables
+            .run()
+            .note(
+                "As COLS or COLSEXCEPT asks, column %s of %s is no longer replicated. If %s still has that column, drop it to remove its earlier values."
+                    .formatted(TableName.readable(lost.name()), now.name(), to));
+      }
+    }
+    return kept.size() == earlier.columns().size() ? earlier : earlier.with(kept, earlier.key());
   }
 
   void refuseRowsOfNamesake(TableDefinition table, TableName name) {
