@@ -2,7 +2,10 @@ package io.strait.node.replication;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.node.testing.TestCluster;
+import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestPostgres;
+import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -119,6 +122,38 @@ class NewestPostgresIT {
     ends.source.execute("set role " + login + "; create publication " + name + " for table t");
 
     assertThat(ends.abendOnStartOf(ends.extract)).contains("SLOT_LOST", "made again");
+  }
+
+  @Test
+  void aPromotedStandbyWithTheSlotCarriesOnWithRowsAndDdl() throws IOException {
+    try (TestPostgres primary = TestPostgres.startNewest("hot_standby_feedback = on");
+        TestPostgres standby = primary.startStandby("standby")) {
+      TestDatabase before = primary.newDatabase();
+      TestDatabase after = standby.database(before.name());
+      before.execute("create table t (id int primary key); insert into t values (1)");
+      String either = before.url().replace("//", "//127.0.0.1:" + standby.port() + ",");
+      ends.replicateBetween(either, ends.target.url()).succeeded();
+      TestCluster.await("the standby has the slot")
+          .ignoreExceptions()
+          .until(
+              () -> {
+                before.rows("select pg_log_standby_snapshot()"); // lets the slot advance
+                after.rows("select pg_sync_replication_slots()");
+                return !after
+                    .rows("select from pg_replication_slots where synced and not temporary")
+                    .isEmpty();
+              });
+      before.execute("insert into t values (2)");
+      ends.catchUp();
+
+      primary.run("pg_ctl", "-D", primary.dataDirectory().toString(), "stop", "-m", "fast");
+      after.rows("select pg_promote()");
+      after.execute("alter table t add n int default 3; insert into t values (3, 4)");
+
+      ends.catchUp();
+      assertThat(ends.target.digests()).isEqualTo(after.digests());
+      ends.run("stop @_*\ndelete @_ext");
+    }
   }
 
   private String publication() {

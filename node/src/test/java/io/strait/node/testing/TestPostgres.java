@@ -27,13 +27,14 @@ public final class TestPostgres implements AutoCloseable {
   private static TestPostgres shared;
   private static TestPostgres newest;
 
-  private final String password = UUID.randomUUID().toString();
+  private final String password;
   private final int port = Ports.free();
   private final Path data;
 
   private final Map<String, String> programs;
 
-  private TestPostgres(Path data, Map<String, String> programs) {
+  private TestPostgres(Path data, Map<String, String> programs, String password) {
+    this.password = password;
     this.programs = programs;
     this.data = data;
   }
@@ -49,7 +50,7 @@ public final class TestPostgres implements AutoCloseable {
   /** The same for the newest PostgreSQL, which is fetched if it is missing. It demands TLS. */
   public static synchronized TestPostgres newest() {
     if (newest == null) {
-      newest = start(Map.of("STRAIT_PG_BIN", Programs.newestServer("postgres")), true);
+      newest = startNewest();
     }
     return newest;
   }
@@ -63,10 +64,50 @@ public final class TestPostgres implements AutoCloseable {
     return start(Map.of(), false, settings);
   }
 
+  /** Starts a private server like {@link #newest}. */
+  public static TestPostgres startNewest(String... settings) {
+    return start(Map.of("STRAIT_PG_BIN", Programs.newestServer("postgres")), true, settings);
+  }
+
+  /** Starts a physical standby of this server, which streams through a slot of that name. */
+  public TestPostgres startStandby(String slot) throws IOException {
+    TestPostgres standby =
+        new TestPostgres(Files.createTempDirectory("strait-postgres-"), programs, password);
+    Runtime.getRuntime().addShutdownHook(new Thread(standby::close));
+    Files.setOwner(standby.data, Files.getOwner(data));
+    run(
+        "pg_basebackup",
+        "-D",
+        standby.data.toString(),
+        "-d",
+        "dbname=postgres",
+        "-R",
+        "-C",
+        "-S",
+        slot,
+        "-c",
+        "fast",
+        "--no-sync");
+    Files.writeString(
+        standby.data.resolve("postgresql.conf"),
+        "port = " + standby.port + "\n",
+        StandardOpenOption.APPEND);
+    standby.script("start", standby.data.toString());
+    return standby;
+  }
+
+  /** A database that the server has already, as a standby has its primary's. */
+  public TestDatabase database(String name) {
+    return new TestDatabase(this, name);
+  }
+
   private static TestPostgres start(Map<String, String> programs, boolean tls, String... settings) {
     try {
       TestPostgres server =
-          new TestPostgres(Files.createTempDirectory("strait-postgres-"), programs);
+          new TestPostgres(
+              Files.createTempDirectory("strait-postgres-"),
+              programs,
+              UUID.randomUUID().toString());
       Runtime.getRuntime().addShutdownHook(new Thread(server::close));
       server.script("create", server.data.toString(), Integer.toString(server.port));
       // Tests kill processes, never the machine, so nothing needs to reach the disk.
@@ -102,7 +143,8 @@ public final class TestPostgres implements AutoCloseable {
     Files.setOwner(key, Files.getOwner(data));
     Files.setPosixFilePermissions(key, PosixFilePermissions.fromString("rw-------"));
     Files.writeString(data.resolve("postgresql.conf"), "ssl = on\n", StandardOpenOption.APPEND);
-    Files.writeString(data.resolve("pg_hba.conf"), "hostssl all all 127.0.0.1/32 scram-sha-256\n");
+    Files.writeString(
+        data.resolve("pg_hba.conf"), "hostssl all,replication all 127.0.0.1/32 scram-sha-256\n");
   }
 
   public int port() {
@@ -180,6 +222,7 @@ public final class TestPostgres implements AutoCloseable {
     environment.put("PGPORT", Integer.toString(port));
     environment.put("PGUSER", USER);
     environment.put("PGPASSWORD", password);
+    environment.put("HOME", data.toString()); // where libpq looks for certificates
     environment.put("PGPASSFILE", data.resolve("no-password-file").toString());
     try {
       Process process = builder.start();

@@ -257,6 +257,8 @@ final class Publication {
     ddl.transact(
         table.name(),
         open -> {
+          // Before any other lock, as in a poll.
+          Set<Long> left = PublicationComment.readLocked(open, name).polled().left();
           Sql.execute(open, "lock table " + only(table) + " in share update exclusive mode");
           // A command and the extract may both be aligning.
           if (catalog.table(table.id(), name).filter(now -> !now.published()).isEmpty()) {
@@ -270,10 +272,7 @@ final class Publication {
           String announcement = JOINED + table.id() + " " + reason;
           if (watched) {
             Sql.execute(open, watch.joining(table.id(), announcement));
-          } else if (PublicationComment.readLocked(open, name)
-              .polled()
-              .left()
-              .contains(table.id())) {
+          } else if (left.contains(table.id())) {
             new CatalogPoll(name, selection, null).run(open, catalog); // which asks for its reload
           } else {
             emit(open, name, announcement);
