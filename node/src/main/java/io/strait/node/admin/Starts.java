@@ -12,6 +12,7 @@ import io.strait.node.cluster.Addresses;
 import io.strait.node.cluster.Incarnation;
 import io.strait.node.process.DirectLoads;
 import io.strait.node.process.Logins;
+import io.strait.node.process.NamedTables;
 import io.strait.node.process.Outputs;
 import io.strait.node.process.Plan;
 import io.strait.node.process.Replicat;
@@ -75,6 +76,7 @@ final class Starts {
               group.order().start(file.version(), connection, steering).givenBy(request)));
     }
     new FilterColumns(services).haveLogged(group);
+    NamedTables.beforeStart(services, group);
     Group started = services.catalog().propose(events).group(group.name());
     services.report(group.name(), "Started with version " + file.version() + " of its parameters.");
     return started;

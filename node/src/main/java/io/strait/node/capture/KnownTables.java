@@ -31,7 +31,10 @@ public record KnownTables(CaptureStore store) {
     }
   }
 
-  /** The parameters whose names were last found right. Empty if no check has ever begun. */
+  /**
+   * The parameters whose names were last found right. Empty until this release has started the
+   * process.
+   */
   public Optional<String> checkedFor() {
     return store.of(CHECKED).stream().findFirst().map(CaptureStore.Version::body);
   }

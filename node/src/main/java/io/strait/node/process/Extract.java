@@ -52,7 +52,7 @@ final class Extract extends ProcessActor {
       if (!params.origins().tagged() || !params.origins().excludedTags().isEmpty()) {
         source.tagWarning().ifPresent(attempt.run()::note);
       }
-      new NamedTables(services, attempt.catalog(), group).requireAtSource(source, attempt.known());
+      new NamedTables(services, attempt.catalog(), group).requireAtSource(source);
       // First, so that an earlier owner has nothing more to add to the trails once they are opened.
       source.fence();
       try (Outputs outputs = new Outputs(params, attempt, services, asParent(), () -> false)) {

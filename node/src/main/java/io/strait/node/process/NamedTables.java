@@ -16,7 +16,6 @@ import io.strait.node.database.Owner;
 import io.strait.node.engine.Engine;
 import io.strait.node.problem.Code;
 import io.strait.node.problem.Fault;
-import io.strait.node.run.Progress;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.trail.TrailReader;
 import java.util.ArrayList;
@@ -78,9 +77,16 @@ public final class NamedTables {
     }
   }
 
+  /** To be called before a START, so that a new process is not taken for an upgraded one. */
+  public static void beforeStart(Services services, Group process) {
+    if (process.order().paramsVersion() == 0) {
+      new KnownTables(services.memoryOf(process)).markChecked(UNFINISHED);
+    }
+  }
+
   /** For an extract, before it changes anything on its source. */
-  void requireAtSource(SourceDatabase source, Progress progress) {
-    checkOnce(progress, () -> check(source, List.of(List.of()), missing -> List.of()));
+  void requireAtSource(SourceDatabase source) {
+    checkOnce(() -> check(source, List.of(List.of()), missing -> List.of()));
   }
 
   /** For a pump or a replicat. What its source cannot tell is left to what the reader meets. */
@@ -93,7 +99,6 @@ public final class NamedTables {
     }
     // An operator who has edited both files starts the readers first.
     checkOnce(
-        attempt.known(),
         () -> {
           if (!named.isEmpty()) {
             try (SourceDatabase source = open(extract.get(), attempt)) {
@@ -121,12 +126,12 @@ public final class NamedTables {
   }
 
   /** Once for each version of the parameters, so that a failover needs no source. */
-  private void checkOnce(Progress progress, Runnable check) {
+  private void checkOnce(Runnable check) {
     String version = Integer.toString(process.order().paramsVersion());
     Optional<String> checked = known.checkedFor();
     if (!checked.equals(Optional.of(version))) {
       if (checked.isEmpty()) {
-        known.markChecked(progress.csn() > 0 ? UPGRADED : UNFINISHED);
+        known.markChecked(UPGRADED);
       }
       check.run();
       known.markChecked(version);
