@@ -1,6 +1,7 @@
 package io.strait.node.capture.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.strait.node.database.Cascade;
 import io.strait.node.problem.Finding;
@@ -78,6 +79,23 @@ class MySqlHistoryIT {
     capture.register("*");
     capture.database.execute("insert into t (n) values (3)");
     capture.assertMirrored();
+  }
+
+  @Test
+  void aPurgedLogStopsTheExtractWithARemedyForEachKindOfServer() {
+    capture.after("insert into t (n) values (1)");
+    capture.pause();
+    capture.database.execute("insert into t (n) values (2); flush binary logs");
+    // The server keeps a file until it has noticed that its readers have gone.
+    await()
+        .until(
+            () -> {
+              capture.database.execute(
+                  "insert into t (n) values (3); purge binary logs before now() + interval 1 day");
+              return capture.database.rows("show binary logs").size() == 1;
+            });
+    assertThat(capture.fault().describe())
+        .contains("SOURCE_LOG_PURGED", "binlog_expire_logs_seconds", "binlog retention hours");
   }
 
   @Test
