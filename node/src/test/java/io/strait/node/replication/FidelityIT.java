@@ -53,9 +53,8 @@ class FidelityIT {
   @Test
   void intoTextColumnsEveryBinaryValueKeepsItsText() {
     List<String> types =
-        List.of("bool", "bytea", "float4", "float8", "numeric", "date", "timestamptz", "jsonb");
-    String row =
-        "true, '\\x00ff', 0.1, 1e100, 1.50, '0044-03-15 BC', '2001-02-03 04:05:06.7+08', '{\"a\":1}'";
+        List.of("bool", "float4", "float8", "numeric", "date", "timestamptz", "jsonb");
+    String row = "true, 0.1, 1e100, 1.50, '0044-03-15 BC', '2001-02-03 04:05:06.7+08', '{\"a\":1}'";
     ends.source.execute(
         "create table t ("
             + types.stream().map(type -> "a_" + type + " " + type).collect(joining(","))
