@@ -10,6 +10,7 @@ import io.strait.config.props.IcebergProps;
 import io.strait.config.props.KafkaProps;
 import io.strait.config.props.MetaColumn;
 import io.strait.node.apply.Rejection;
+import io.strait.node.database.RowLimit;
 import io.strait.node.problem.Code;
 import io.strait.node.types.TextForm;
 import io.strait.persistence.change.Alteration;
@@ -36,6 +37,8 @@ final class Changes {
   private final KeyUpdates keyUpdates;
   private final boolean keepsRows;
   private final boolean marksParts;
+  private final boolean writesText;
+  private final boolean writesParquet;
   private final Consumer<String> notes;
   private final Map<Feeder, Compiled> compiled = new HashMap<>();
   private final Map<TableName, Shape> latest = new HashMap<>();
@@ -57,6 +60,8 @@ final class Changes {
             ? format.keyUpdates()
             : appends ? KeyUpdates.DELETE_INSERT : KeyUpdates.UPDATE;
     keepsRows = format == null && !appends;
+    writesText = format != null && format.kind().isText();
+    writesParquet = format == null || format.kind() == FormatProps.Kind.PARQUET;
     marksParts =
         format != null
             && format.meta().stream().anyMatch(meta -> meta.kind() == MetaColumn.Kind.TXIND);
@@ -66,6 +71,8 @@ final class Changes {
     Compiled table = compile(target, change.table());
     Row before = change.before() == null ? null : table.text().convert(change.before());
     Row after = change.after() == null ? null : table.text().convert(change.after());
+    requireRoom(target, change.before(), before);
+    requireRoom(target, change.after(), after);
     Change.Kind kind =
         switch (change.operation()) {
           case INSERT -> Change.Kind.INSERT;
@@ -91,6 +98,19 @@ final class Changes {
       write(made);
     }
     return table.shape();
+  }
+
+  /** These writers copy a row so often that a larger one would take the whole node's heap. */
+  private void requireRoom(TableName target, @Nullable Row row, @Nullable Row asText) {
+    if (writesText || row == null || asText == null) {
+      return;
+    }
+    long size = writesParquet ? Math.max(2L * row.size(), asText.size()) : asText.size();
+    if (size > RowLimit.BYTES) {
+      throw RowLimit.exceededBy(target.toString())
+          .at(
+              "Binary values count twice for this target, and in Parquet and Iceberg every value does.");
+    }
   }
 
   Shape truncate(TableName target, TableDefinition table, Place place, long position) {

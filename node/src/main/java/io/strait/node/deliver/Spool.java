@@ -175,7 +175,8 @@ public final class Spool implements AutoCloseable {
     }
     for (Chunk chunk : chunks) {
       try (RowTurn turn = new RowTurn()) {
-        turn.take(chunk.size());
+        // A writer of Parquet makes about twice as many copies of a row as any other.
+        turn.take(2L * chunk.size());
         split(file.read(chunk.at(), chunk.size()), 0, chunk.size(), reader);
       }
     }
