@@ -80,9 +80,9 @@ final class Control {
   private List<Group> order(
       List<Group> groups, Steering steering, @Nullable String request, Results results) {
     List<Group> started = new ArrayList<>();
-    // Readers first: the source's log is then read only once all is ready for it.
+    // Writers first, so that a replicat's load goes through their new TABLE statements.
     for (Group group :
-        groups.stream().sorted(Comparator.comparing(Group::kind).reversed()).toList()) {
+        groups.stream().sorted(Comparator.comparing(Group::kind)).toList()) {
       results.attempt(
           group,
           "started",
