@@ -81,8 +81,7 @@ final class Control {
       List<Group> groups, Steering steering, @Nullable String request, Results results) {
     List<Group> started = new ArrayList<>();
     // Writers first, so that a replicat's load goes through their new TABLE statements.
-    for (Group group :
-        groups.stream().sorted(Comparator.comparing(Group::kind)).toList()) {
+    for (Group group : groups.stream().sorted(Comparator.comparing(Group::kind)).toList()) {
       results.attempt(
           group,
           "started",

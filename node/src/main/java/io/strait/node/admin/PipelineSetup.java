@@ -284,10 +284,9 @@ final class PipelineSetup {
       target.empty(toEmpty);
       results.say("Emptied " + Words.some(toEmpty, "table") + " on the target.");
     }
-    // The extract first, since a load takes what the extract's parameters in force let through.
-    for (Group group : groups(services.catalog().read())) {
-      control.order(List.of(group), results).forEach(started -> results.say(started + " started."));
-    }
+    control
+        .order(groups(services.catalog().read()), results)
+        .forEach(started -> results.say(started + " started."));
   }
 
   /** The checks were made with the latest files, so those must be the ones that run. */

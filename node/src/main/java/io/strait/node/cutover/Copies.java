@@ -3,12 +3,15 @@ package io.strait.node.cutover;
 import static java.util.stream.Collectors.toSet;
 
 import io.strait.node.apply.Ownership;
+import io.strait.node.apply.Target;
 import io.strait.node.capture.SourceDatabase;
 import io.strait.node.capture.Upstream;
 import io.strait.node.engine.Engine;
+import io.strait.node.transform.ColumnNames;
 import io.strait.node.transform.Destination;
 import io.strait.node.transform.TableMap;
 import io.strait.node.transform.TargetNames;
+import io.strait.node.transform.TargetShape;
 import io.strait.node.verify.Replication;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Which of the source's tables a replicat copies, and where to. */
@@ -26,6 +30,7 @@ final class Copies {
   private final Set<Copy> all = new LinkedHashSet<>();
   private final Map<TableName, List<Copy>> bySource;
   private final Map<TableName, List<String>> columns = new HashMap<>();
+  private final Set<String> uncomputed = new TreeSet<>();
   private final End target;
 
   Copies(Replication replication, End target) {
@@ -38,7 +43,11 @@ final class Copies {
       for (TableDefinition table : source.captured(replication.capture())) {
         passage
             .outputOf(table)
-            .ifPresent(arriving -> add(table, arriving, replication.map(), names, ownership));
+            .ifPresent(
+                arriving -> {
+                  add(table, arriving, replication.map(), names, ownership);
+                  findUncomputed(arriving, replication.map(), asked.applying());
+                });
       }
     }
     bySource = all.stream().collect(Collectors.groupingBy(Copy::source));
@@ -66,6 +75,29 @@ final class Copies {
         }
       }
     }
+  }
+
+  private void findUncomputed(TableDefinition arriving, TableMap map, Target asked) {
+    List<Column> generated = arriving.columns().stream().filter(Column::generated).toList();
+    for (Destination to :
+        generated.isEmpty()
+            ? List.<Destination>of()
+            : map.destinations(arriving.lineage(), asked.names())) {
+      List<Column> there =
+          to.exists()
+              ? asked.describe(to.target()).map(TargetShape::columns).orElse(List.of())
+              : List.of();
+      generated.stream()
+          .flatMap(
+              column -> ColumnNames.counterpart(column.name(), there).stream().mapToObj(there::get))
+          .filter(column -> !column.generated())
+          .forEach(column -> uncomputed.add(to.target() + "." + TableName.readable(column.name())));
+    }
+  }
+
+  /** The target's plain columns that the source generates. Only replication fills them. */
+  Set<String> uncomputed() {
+    return uncomputed;
   }
 
   Set<Copy> all() {

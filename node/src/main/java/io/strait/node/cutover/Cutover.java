@@ -78,6 +78,7 @@ public final class Cutover {
       try {
         counters.carryOver(works);
         keys.add(works);
+        nameUncomputed(copies, works);
         refuseUnlessForced(works);
         if (wayBack != null) {
           // The capture must follow the DDL above. What the target was given before it, this finds.
@@ -120,12 +121,28 @@ public final class Cutover {
                     : "Every table must be compared. If one never can be, move its MAP to another replicat or remove it, and restart.")));
   }
 
+  /** Between engines no formula is carried, so there it is left to the application's own schema. */
+  private void nameUncomputed(Copies copies, Works works) {
+    if (copies.uncomputed().isEmpty()) {
+      return;
+    }
+    String line =
+        "The source generates "
+            + Words.some(copies.uncomputed(), "column")
+            + " that the target would not compute without a formula.";
+    if (source.engine().equals(target.engine())) {
+      works.refuse(line);
+    } else {
+      works.note(line);
+    }
+  }
+
   private void refuseUnlessForced(Works works) {
     if (!force && !works.refusals().isEmpty()) {
       throw new InputException(
           "not cut over: changes flow as before.\n"
               + String.join("\n", works.refusals())
-              + "\nMend that and give CUTOVER again, or add FORCE to go on without those");
+              + "\nFix that and give CUTOVER again, or add FORCE to go on without those");
     }
   }
 

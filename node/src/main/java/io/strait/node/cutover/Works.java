@@ -30,6 +30,10 @@ final class Works {
     }
   }
 
+  void refuse(String line) {
+    refusals.add(line);
+  }
+
   void note(String line) {
     notes.add(line);
   }

@@ -97,7 +97,7 @@ public final class NamedTables {
       reader.inspectWith(trail.inspector(known, readsOnce));
       return;
     }
-    // An operator who has edited both files starts the readers first.
+    // An operator who has edited both files may start the readers first.
     checkOnce(
         () -> {
           if (!named.isEmpty()) {

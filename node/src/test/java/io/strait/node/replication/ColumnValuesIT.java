@@ -97,6 +97,8 @@ class ColumnValuesIT {
         set time_zone = '-05:00'; insert into t (id, a, b, plain, moment) values (1, 1, 10, 7, '2024-01-01 23:00'), (2, 2, 20, 7, null)""");
     replicate(source.url(), target.url(), source.name() + ".*");
     assertThat(generated("t")).containsExactly("kept|STORED GENERATED", "seen|VIRTUAL GENERATED");
+    assertThat(Ends.NODE.runFailing("cutover " + ends.replicat + ", quiet 1"))
+        .contains("t.day) that the target would not compute");
 
     source.execute(
         """
