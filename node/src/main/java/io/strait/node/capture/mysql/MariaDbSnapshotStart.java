@@ -20,6 +20,9 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * MariaDB tells each snapshot's place in the log. Only an XA COMMIT can make that wrong: it is
  * logged before it shows, so a snapshot that begins in between lacks it.
+ *
+ * <p>The place can also be right and too early. Readers of the log get a commit before it shows,
+ * and for long if it waits for a semi-synchronous replica.
  */
 final class MariaDbSnapshotStart implements SnapshotStart {
   /** An XA COMMIT that was logged this long ago is taken to have ended. */
@@ -30,6 +33,7 @@ final class MariaDbSnapshotStart implements SnapshotStart {
       "begin not atomic set @logged = @@global.gtid_binlog_pos; xa recover; " + BEGIN + "; end";
 
   private final MySqlServer server;
+  private final long loggedAtFirst;
   private final String xaCommitsAtFirst;
 
   /** How far the log has been read, and the XA commits up to there that may not have ended. */
@@ -39,6 +43,7 @@ final class MariaDbSnapshotStart implements SnapshotStart {
 
   MariaDbSnapshotStart(MySqlServer server) {
     this.server = server;
+    loggedAtFirst = server.log().present(0);
     read = place(server.session());
     xaCommitsAtFirst = xaCommits();
     if (!xaCommitsAtFirst.equals("0")) {
@@ -48,11 +53,17 @@ final class MariaDbSnapshotStart implements SnapshotStart {
 
   @Override
   public Optional<Placed> quickly(List<JdbcSession> sessions) {
-    Map.Entry<LogPlace, List<JdbcSession>> agreeing = begin(sessions);
-    for (int i = 1; i < ATTEMPTS && agreeing.getValue().size() < sessions.size(); i++) {
-      agreeing = begin(sessions);
+    Optional<Placed> placed = Optional.empty();
+    for (int attempt = 1; attempt <= ATTEMPTS && placed.isEmpty(); attempt++) {
+      Map.Entry<LogPlace, List<JdbcSession>> agreeing = begin(sessions);
+      if (!xaCommitsAtFirst.equals(xaCommits())) {
+        break;
+      }
+      if (agreeing.getValue().size() == sessions.size() || attempt == ATTEMPTS) {
+        placed = placed(agreeing);
+      }
     }
-    return xaCommitsAtFirst.equals(xaCommits()) ? placed(agreeing) : Optional.empty();
+    return placed;
   }
 
   /**
@@ -91,7 +102,8 @@ final class MariaDbSnapshotStart implements SnapshotStart {
 
   @Override
   public String obstacle() {
-    return "XA transactions were committing at every attempt";
+    return "at every attempt XA transactions were committing, or a commit was waiting for a"
+        + " semi-synchronous replica";
   }
 
   private static Map.Entry<LogPlace, List<JdbcSession>> begin(List<JdbcSession> sessions) {
@@ -111,7 +123,8 @@ final class MariaDbSnapshotStart implements SnapshotStart {
                     row -> row.getString(1),
                     place.file(),
                     place.offset()))
-        .map(gtids -> new Placed(agreeing.getValue(), server.log().csnAfter(gtids, 0)));
+        .map(gtids -> new Placed(agreeing.getValue(), server.log().csnAfter(gtids, 0)))
+        .filter(placed -> placed.csn() >= loggedAtFirst);
   }
 
   /** Of the session's snapshot, or without one the end of the log. */

@@ -131,15 +131,19 @@ final class RowHistory {
     return found.stream().filter(row -> Identity.of(table, row).equals(identity)).toList();
   }
 
-  /** Never fewer than the equal rows, up to as many as can matter. */
+  /**
+   * Never fewer than the equal rows, up to as many as can matter. A generated column is left out,
+   * since this session may compute another value than the writer's logged.
+   */
   private long countAlike(JdbcSession session) throws SQLException {
+    IntStream written =
+        IntStream.range(0, table.columns().size())
+            .filter(column -> !table.columns().get(column).generated());
     return Sql.number(
         session.connection(),
         "select count(*) from (select 1 from %s where %s limit %s) alike"
             .formatted(
-                session.vendor().quote(table.name()),
-                condition(session, IntStream.range(0, table.columns().size())),
-                changes.size()));
+                session.vendor().quote(table.name()), condition(session, written), changes.size()));
   }
 
   private String condition(JdbcSession session, IntStream columns) {

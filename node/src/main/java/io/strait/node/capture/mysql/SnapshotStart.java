@@ -15,6 +15,9 @@ import java.util.stream.Collectors;
  *
  * <p>A place is reported only if it is proven. An attempt that cannot prove one gives nothing, and
  * the next attempt begins new snapshots.
+ *
+ * <p>The place covers all that was logged before the first attempt. A replicat may have applied or
+ * skipped those commits already, so a reload that lacked one would lose it.
  */
 interface SnapshotStart {
   String BEGIN = "start transaction with consistent snapshot, read only";

@@ -94,6 +94,41 @@ class SnapshotPlaceIT {
     }
   }
 
+  @Test
+  void itHasACommitThatIsLoggedAndWaitsForAReplica() throws SQLException {
+    try (Capture capture = new Capture(TestMariaDb.shared(), folder)) {
+      capture.database.execute("create table ledger (n int)");
+      capture.register("*");
+      Set<Long> ledger = Set.of(capture.source.define(capture.selection("*")).get(0).sourceId());
+      List<String> logged = capture.database.rows("select @@gtid_binlog_pos");
+      capture.database.execute(
+          """
+          set global rpl_semi_sync_master_wait_point = after_sync,
+            global rpl_semi_sync_master_timeout = 2000, global rpl_semi_sync_master_enabled = on""");
+      CompletableFuture<Void> insert =
+          CompletableFuture.runAsync(
+              () -> capture.database.execute("insert into ledger values (1)"),
+              work -> new Thread(work).start());
+      try {
+        await().until(() -> !capture.database.rows("select @@gtid_binlog_pos").equals(logged));
+        assertThat(see(capture, ledger).rows()).isOne();
+      } finally {
+        insert.join();
+        capture.database.execute("set global rpl_semi_sync_master_enabled = off");
+      }
+    }
+  }
+
+  @Test
+  void aGeneratedValueThatDependsOnTheSessionDoesNotHideARow() throws SQLException {
+    try (Capture capture = new Capture(TestMariaDb.sharedMySql(), folder)) {
+      capture.database.execute("create table ledger (at timestamp, day date as (date(at)))");
+      List<String> commits =
+          List.of("set time_zone = '+09:00'; insert into ledger (at) values ('2026-01-02 03:00')");
+      assertThat(placesFound(capture, commits, true)).containsExactly(0, -1);
+    }
+  }
+
   /** The moment between showing a commit and counting it is too short to hit on purpose. */
   @Test
   void theRowsTellHowManyOfTheCommitsInDoubtASnapshotHas() throws SQLException {
