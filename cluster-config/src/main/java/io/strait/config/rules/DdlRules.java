@@ -83,6 +83,21 @@ public record DdlRules(List<Clause> clauses, List<ErrorRule> errors, boolean app
         .orElse(ErrorRules.Response.ABEND);
   }
 
+  /**
+   * Only a DDLERROR that names OPTYPE TRUNCATE counts, so that no general one keeps deleted rows.
+   */
+  public boolean skipsTruncateOf(String schema, String name) {
+    Change truncate = new Change(Scope.MAPPED, "TRUNCATE", "TABLE", schema, name, "TRUNCATE TABLE");
+    return errors.stream()
+        .filter(rule -> rule.code() == null && rule.response().action() == ErrorRules.Action.IGNORE)
+        .filter(
+            rule ->
+                rule.clauses().stream()
+                    .anyMatch(
+                        each -> each.includes() && truncate.operation().equals(each.operation())))
+        .anyMatch(rule -> selects(rule.clauses(), truncate));
+  }
+
   private static boolean selects(List<Clause> clauses, Change change) {
     List<Clause> matching = clauses.stream().filter(clause -> clause.matches(change)).toList();
     return !matching.isEmpty() && matching.stream().allMatch(Clause::includes);

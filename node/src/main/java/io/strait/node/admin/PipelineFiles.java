@@ -73,6 +73,7 @@ final class PipelineFiles {
             .map(SourceDatabase.Candidate::lineage)
             .toList();
     requireMatches(source);
+    refuseMisspeltExclusions(source, exists ? selection().excluded() : List.of());
     List<Table> earlier = exists ? replicated() : List.of();
     extract.change(asked, atSource, !exists, notes::add);
     Upstream.Stage stage = stage(HiddenColumns::new);
@@ -150,6 +151,37 @@ final class PipelineFiles {
     }
     if (!results.hasFailed() && atSource.stream().noneMatch(asked::selects)) {
       results.fail("On the source: --exclude leaves out every table that --tables matches.");
+    }
+  }
+
+  /** The table that was meant would be copied. {@code inForce} may name tables that have gone. */
+  private void refuseMisspeltExclusions(SourceDatabase source, List<TablePattern> inForce) {
+    Selection asked = pipeline.selection();
+    List<TablePattern> unmatched =
+        asked.excluded().stream()
+            .filter(pattern -> !inForce.contains(pattern))
+            .filter(
+                pattern -> atSource.stream().noneMatch(table -> Selection.matches(pattern, table)))
+            .toList();
+    if (unmatched.isEmpty()) {
+      return;
+    }
+    TableIndex all = TableIndex.of(source, Selection.ALL);
+    for (TablePattern pattern : unmatched) {
+      Optional<TableName> meant =
+          pattern.isWildcard() || all.has(pattern)
+              ? Optional.empty()
+              : all.nearest(pattern, table -> asked.selects(List.of(table)));
+      if (meant.isPresent()) {
+        results.fail(
+            "On the source: no table matches "
+                + pattern
+                + " of --exclude."
+                + TableIndex.suggestion(meant)
+                + "\n    Check its spelling. To exclude a table that is yet to be created, end its name with *.");
+      } else {
+        notes.add("So far, --exclude " + pattern + " leaves out no table.");
+      }
     }
   }
 

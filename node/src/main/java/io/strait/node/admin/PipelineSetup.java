@@ -128,7 +128,16 @@ final class PipelineSetup {
     Peers peers = new Peers(services, map.params(), pipeline.to(), target::otherWritersOf);
     TableHandover handover = new TableHandover(services, results);
     handover.refuseIfWritten(peers, occupied);
-    if (!occupied.isEmpty() && !pipeline.overwrite()) {
+    boolean echoes =
+        refuseEchoes(
+            peers.echoesOf(
+                Stream.concat(names.values().stream(), existing.stream())
+                    .distinct()
+                    .filter(table -> !ours.contains(table))
+                    .toList(),
+                pipeline.from(),
+                files.stage(HiddenColumns::new).params()));
+    if (!echoes && !occupied.isEmpty() && !pipeline.overwrite()) {
       results.fail(
           "On the target: there are rows in "
               + Words.some(occupied, "table")
@@ -154,6 +163,16 @@ final class PipelineSetup {
     }
     install(files, occupied, narrowed.keySet());
     return results.reply();
+  }
+
+  /** Emptying such a table would empty the source's too, so nothing may suggest that. */
+  private boolean refuseEchoes(Map<Group, List<TableName>> echoes) {
+    echoes.forEach(
+        (back, tables) ->
+            results.fail(
+                "On the target: %s takes the changes of %s back to the source, so each would go round for ever.\n    Leave them out with --exclude, or DELETE that replicat once it has caught up. To turn a pipeline round, give CUTOVER with REVERSE. Two-way replication is set up by hand, with EXCLUDETAG."
+                    .formatted(back, Words.some(tables, "table"))));
+    return !echoes.isEmpty();
   }
 
   /** The tables that hold rows which this pipeline did not write. */

@@ -186,8 +186,13 @@ final class ReloadHandlers {
                         + " would undo changes that have not reached the source, because "
                         + why
                         + ". Stop the application's writes to it on the target, WAIT until they have reached the source, and add FORCE."));
-    if (ownership.of(table, to) instanceof Ownership.Shared shared
-        && !database.isEmpty(to.target())) {
+    Ownership.Standing standing = ownership.of(table, to);
+    if (standing instanceof Ownership.FilteredCopy && !database.isEmpty(to.target())) {
+      results.say(
+          "The reload will replace the rows of "
+              + to.target()
+              + " that pass its filter. Any others stay, also those that an earlier filter let in.");
+    } else if (standing instanceof Ownership.Shared shared && !database.isEmpty(to.target())) {
       results.say(
           "The reload will overwrite and add rows of "
               + to.target()

@@ -264,7 +264,7 @@ public final class CaptureLoop {
                   + ", which no TABLE statement names: it was renamed or detached. Source position "
                   + source.position()
                   + ".",
-              "Add a TABLE or a TABLEEXCLUDE statement for it, then START the extract.");
+              "Add a TABLE statement for it, with any filter and COLSEXCEPT that it had under its old name, or a TABLEEXCLUDE, then START the extract.");
     };
   }
 }

@@ -16,6 +16,7 @@ import io.strait.node.transform.Discards;
 import io.strait.node.transform.RowError;
 import io.strait.node.transform.RowMapping;
 import io.strait.node.transform.TableShaping;
+import io.strait.node.transform.TableStatements;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
@@ -208,6 +209,9 @@ public final class TableFilter {
         rulesFor(change.table()).isEmpty() && !strays
             ? Optional.empty()
             : shapingOf(change.table());
+    if (before.isPresent() && after.isPresent()) {
+      refuseLostFilter(change.before(), change.table());
+    }
 
     if (before.isEmpty() && after.isEmpty()) {
       return null;
@@ -222,6 +226,26 @@ public final class TableFilter {
         .map(
             change,
             before.orElseGet(() -> new TableShaping(change.before(), rules, params.name())));
+  }
+
+  /**
+   * A new name must not take a table from a statement that filters it to a wildcard that does not.
+   */
+  private void refuseLostFilter(TableDefinition was, TableDefinition now) {
+    List<Shaping> earlier = TableStatements.shapingsOf(rulesFor(was));
+    List<TableRule> next = rulesFor(now);
+    if (!was.name().equals(now.name())
+        && !earlier.isEmpty()
+        && earlier.stream().noneMatch(Shaping::takesAllRows)
+        && next.stream().allMatch(rule -> rule.source().isWildcard())
+        && !earlier.containsAll(TableStatements.shapingsOf(next))) {
+      throw new Fault(
+          Code.SCHEMA_CHANGED,
+          "Table %s was renamed to %s on the source, and would lose the filter of its TABLE statement to a wildcard."
+              .formatted(was.name(), now.name()),
+          "Add TABLE %s with the filter that it is to have, or leave it out with TABLEEXCLUDE, then START the process."
+              .formatted(now.name()));
+    }
   }
 
   private boolean needsNotice(TableDefinition table) {

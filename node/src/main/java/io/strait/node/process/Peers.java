@@ -13,6 +13,7 @@ import io.strait.node.apply.OtherWriters;
 import io.strait.node.apply.TargetDatabase;
 import io.strait.node.capture.Selection;
 import io.strait.node.capture.SourceDatabase;
+import io.strait.node.capture.Upstream;
 import io.strait.node.catalog.Catalog;
 import io.strait.node.catalog.Group;
 import io.strait.node.database.Access;
@@ -21,8 +22,10 @@ import io.strait.node.database.Owner;
 import io.strait.node.database.Scope;
 import io.strait.node.engine.Engine;
 import io.strait.node.problem.Fault;
+import io.strait.node.transform.TableMap;
 import io.strait.persistence.change.TableName;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -124,6 +127,50 @@ public final class Peers implements OtherWriters {
   }
 
   /**
+   * Of these tables of the target, those whose changes a replicat of this cluster would take back
+   * into what {@code capture} reads at {@code source}, with no tags to end the round.
+   */
+  public Map<Group, List<TableName>> echoesOf(
+      List<TableName> tables, Endpoint source, ExtractParams capture) {
+    refresh();
+    Selection captured = Selection.of(capture);
+    Map<Group, List<TableName>> echoes = new LinkedHashMap<>();
+    for (Group group : catalog.groups().values()) {
+      if (group.name().equals(replicat)
+          || group.task()
+          || !(paramsOf(group).orElse(null) instanceof ReplicatParams back)
+          || back.handler() != null) {
+        continue;
+      }
+      Upstream upstream;
+      try {
+        upstream = services.upstreamOf(catalog, group);
+      } catch (InputException cannotStart) {
+        continue;
+      }
+      if (leavesOut(capture, back.settings().tagOrDefault())
+          && upstream.stages().stream().anyMatch(stage -> leavesOut(stage.params(), tag))) {
+        continue;
+      }
+      TableMap map = new TableMap(back);
+      List<TableName> returning =
+          tables.stream()
+              .filter(
+                  table ->
+                      upstream.lineageOf(List.of(table)).filter(map::maps).stream()
+                          .flatMap(arriving -> map.targetsAsWritten(arriving).stream())
+                          .anyMatch(home -> captured.selects(List.of(home))))
+              .toList();
+      if (!returning.isEmpty()
+          && catalog.extractBehind(group).flatMap(this::isOnTarget).orElse(false)
+          && isOn(group, source).orElse(false)) {
+        echoes.put(group, returning);
+      }
+    }
+    return echoes;
+  }
+
+  /**
    * Another cluster may run the way back. It shows only as a replicat whose changes are left out at
    * the source.
    */
@@ -182,15 +229,19 @@ public final class Peers implements OtherWriters {
         : to.matches(name);
   }
 
-  /** Empty if its database does not answer. Two URLs can lead to one database. */
   private Optional<Boolean> isOnTarget(Group group) {
+    return isOn(group, target);
+  }
+
+  /** Empty if its database does not answer. Two URLs can lead to one database. */
+  private Optional<Boolean> isOn(Group group, Endpoint database) {
     Optional<Endpoint> endpoint = endpointOf(group);
     if (endpoint.isEmpty()) {
       return Optional.empty();
-    } else if (endpoint.get().location().equals(target.location())) {
+    } else if (endpoint.get().location().equals(database.location())) {
       return Optional.of(true);
     }
-    return instanceOf(endpoint.get()).flatMap(other -> instanceOf(target).map(other::equals));
+    return instanceOf(endpoint.get()).flatMap(other -> instanceOf(database).map(other::equals));
   }
 
   private Optional<Endpoint> endpointOf(Group group) {

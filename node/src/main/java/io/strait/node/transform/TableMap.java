@@ -47,6 +47,13 @@ public final class TableMap {
     return rulesFor(lineage).stream().map(MapRule::shaping).toList();
   }
 
+  /** Its targets as the statements spell them, whatever the target has. */
+  public List<TableName> targetsAsWritten(List<TableName> lineage) {
+    return rulesFor(lineage).stream()
+        .map(rule -> spelledOut(rule.target(), lineage.get(0)))
+        .toList();
+  }
+
   public String process() {
     return params.name();
   }

@@ -47,13 +47,59 @@ class OwnershipIT {
         .contains("is not emptied");
 
     ends.source.execute("truncate item");
-    assertThat(ends.abendOf(ends.replicat)).contains("cannot be emptied", "IGNORETRUNCATES");
+    assertThat(ends.abendOf(ends.replicat)).contains("cannot be emptied", "OPTYPE TRUNCATE");
     assertThat(ends.targetRows("table item")).containsExactly("1|a", "2|b");
 
     assertThat(ends.run("delete @_rep")).contains("One writer is left");
     Ends.NODE.runFailing("verify " + ends.name + "_b_rep");
     ends.run("verify @_b_rep, repair");
     assertThat(ends.targetRows("table item")).containsExactly("2|b");
+  }
+
+  @Test
+  void theRemedyForATruncateOfASharedTableSkipsNoOtherTruncate() {
+    ends.source.execute("create table north (id int primary key)");
+    ends.target.execute("create table merged (id int primary key); insert into merged values (9)");
+    ends.both(ITEM + "insert into item values (1, 'a')");
+    String maps = "MAP public.nor*, TARGET public.merged;\nMAP public.item, TARGET public.item;";
+    ends.startClassic("TABLE public.*;", "DDLERROR DEFAULT IGNORE\n" + maps);
+    ends.source.execute("truncate north, item");
+
+    ends.replicatParams(
+        ends.abendOf(ends.replicat).replaceAll("(?s).*(DDLERROR .*) in its parameters.*", "$1\n")
+            + maps);
+    ends.run("start @_rep");
+    ends.catchUp();
+
+    assertThat(ends.targetRows("table merged")).containsExactly("9");
+    assertThat(ends.targetRows("table item")).isEmpty();
+  }
+
+  @Test
+  void aPipelineThatWouldCloseACircleIsRefusedAndOneThatLeadsOnIsNot() {
+    ends.source.execute(ITEM + "insert into item values (1, 'a')");
+    ends.replicate();
+
+    assertThat(
+            Ends.NODE
+                .cli()
+                .run(
+                    "replicate",
+                    ends.name + "_b",
+                    "--from",
+                    ends.target.url(),
+                    "--to",
+                    ends.source.url(),
+                    "--tables",
+                    "public.item",
+                    "--overwrite")
+                .failed())
+        .contains(ends.replicat + " takes the changes of 1 table (public.item) back");
+    assertThat(ends.source.rows("table item")).containsExactly("1|a");
+
+    TestDatabase third = ends.database("");
+    Ends.NODE.replicate(ends.name + "_c", ends.target, third, "public.item");
+    assertThat(third.rows("table item")).containsExactly("1|a");
   }
 
   @Test

@@ -183,6 +183,7 @@ final class Counterparts {
       }
       return Optional.empty();
     }
+    tables.refuseLostClauses(change.before().name(), from, table.name(), to);
     TableName name =
         to.standsFor().equals(table.name()) ? to.target() : nameFor(table, to, from.target());
     if (!name.equals(from.target())) {

@@ -236,6 +236,15 @@ final class Routes {
             .filter(state -> map.maps(state.definition().lineage()))
             .filter(
                 state -> destinations.stream().noneMatch(d -> d.target().equals(state.target())));
+    if (latest.isPresent() && !destinations.isEmpty()) {
+      TableDefinition was = latest.get().definition();
+      for (Destination from : tables.destinations(was.lineage())) {
+        if (destinations.stream()
+            .allMatch(to -> to.rule().source().isWildcard() && !to.rule().equals(from.rule()))) {
+          tables.refuseLostClauses(was.name(), from, table.name(), destinations.get(0));
+        }
+      }
+    }
     if (latest.isPresent()
         && (destinations.isEmpty() || target.names().exists(latest.get().target()))) {
       throw TableFaults.renamed(latest.get(), table.name(), destinations);

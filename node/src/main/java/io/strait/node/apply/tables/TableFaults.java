@@ -81,7 +81,23 @@ public final class TableFaults {
     return new Fault(
         Code.SCHEMA_CHANGED,
         "Table " + earlier.definition().name() + " was renamed to " + now + " on the source.",
-        mend + " MAP " + now + ", TARGET " + earlier.target() + "; to the parameters" + RESTART);
+        mend
+            + " MAP "
+            + now
+            + ", TARGET "
+            + earlier.target()
+            + "; to the parameters, with any filter and COLMAP that it had under its old name"
+            + RESTART);
+  }
+
+  static Fault renamedOutOfItsClauses(TableName was, TableName now, TableName target) {
+    return new Fault(
+        Code.SCHEMA_CHANGED,
+        "Table %s was renamed to %s on the source, and would lose the filter, COLMAP or mode of its MAP statement to a wildcard."
+            .formatted(was, now),
+        "Above that wildcard, add MAP %s, TARGET %s with the clauses that it is to have, or leave it out with MAPEXCLUDE"
+                .formatted(now, target)
+            + RESTART);
   }
 
   static Fault withheld(TableState earlier) {
@@ -107,7 +123,7 @@ public final class TableFaults {
     return new Fault(
         Code.SCHEMA_CHANGED,
         "Partition " + partition + " was truncated, but " + target + " has no such partition.",
-        deleteByHand(partition));
+        deleteByHand(partition, target));
   }
 
   static Fault cannotTruncate(TableName source, TableName target, String why, boolean pipeline) {
@@ -120,16 +136,23 @@ public final class TableFaults {
             + " cannot be emptied, because "
             + why
             + ".",
-        deleteByHand(source)
+        deleteByHand(source, target)
             + (pipeline
                 ? ""
-                : " Only if all of its rows are to go, put GETTRUNCATES there instead."));
+                : " Only if all of its rows are to go, put GETTRUNCATES above its MAP statement instead; like IGNORETRUNCATES, that holds for every MAP below it."));
   }
 
-  private static String deleteByHand(TableName source) {
+  /** IGNORETRUNCATES would also skip those of the other tables below it. */
+  private static String deleteByHand(TableName source, TableName target) {
     return "Delete the rows that came from "
         + source
-        + " on the target, and START the replicat with IGNORETRUNCATES above that table's MAP statement. Take it out again once the replicat is past this position.";
+        + " on the target. Then "
+        + skipOnce("OPTYPE TRUNCATE ", target);
+  }
+
+  static String truncateSkipped(TableName source, TableName target, long csn) {
+    return "As DDLERROR says, the truncate of %s at %s was not applied to %s."
+        .formatted(source, Position.format(csn), target);
   }
 
   static Fault partitionLeft(TableName partition, TableName target, String why) {
@@ -267,7 +290,13 @@ public final class TableFaults {
   }
 
   private static String skipOnce(TableName target) {
-    return "START the replicat with DDLERROR DEFAULT IGNORE INCLUDE OBJNAME "
+    return skipOnce("", target);
+  }
+
+  private static String skipOnce(String conditions, TableName target) {
+    return "START the replicat with DDLERROR DEFAULT IGNORE INCLUDE "
+        + conditions
+        + "OBJNAME "
         + Selection.exactly(target)
         + " in its parameters, and take that out again once it is past this position.";
   }

@@ -1,5 +1,6 @@
 package io.strait.node.apply.tables;
 
+import io.strait.config.rules.MapRule;
 import io.strait.node.apply.Loading;
 import io.strait.node.apply.Ownership;
 import io.strait.node.apply.Target;
@@ -71,6 +72,23 @@ record Tables(
             || merges(table, to)
         ? Optional.empty()
         : Optional.of("it keeps earlier rows, which a reload could not find");
+  }
+
+  /**
+   * Stops where a new name takes a table from a statement that filters or masks it to a wildcard.
+   */
+  void refuseLostClauses(TableName was, Destination from, TableName now, Destination to) {
+    MapRule earlier = from.rule();
+    MapRule next = to.rule();
+    boolean plain = earlier.mirrorsRows() && earlier.shaping().columns() == null;
+    boolean same =
+        earlier.shaping().equals(next.shaping())
+            && earlier.changesOperations() == next.changesOperations();
+    if (next.source().isWildcard() && !plain && !same) {
+      // Only a statement with the wildcard's own target keeps the wildcard from applying too.
+      boolean shadowed = map.nameOf(next, was, target.names()).equals(from.target());
+      throw TableFaults.renamedOutOfItsClauses(was, now, shadowed ? to.target() : from.target());
+    }
   }
 
   /** Stops at a change that cannot be followed, unless DDLERROR says otherwise. */

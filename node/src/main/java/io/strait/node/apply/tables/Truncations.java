@@ -47,6 +47,12 @@ record Truncations(
           tables.run().note(TableFaults.truncateNotApplied(table.name(), to.target(), csn));
         } else if (reachable && (exact || (whole && standing instanceof Ownership.FilteredCopy))) {
           reload(table, to, exact, csn);
+        } else if (tables
+            .map()
+            .params()
+            .ddl()
+            .skipsTruncateOf(to.target().schema(), to.target().name())) {
+          tables.run().note(TableFaults.truncateSkipped(table.name(), to.target(), csn));
         } else if (tables.keepsRecords()
             || !(emptied.contains(to.target()) || routes.isEmptyByNow(to.target()))) {
           throw whole
