@@ -48,6 +48,26 @@ class EventTriggersIT {
   }
 
   @Test
+  void aNewPartitionLogsWholeRowsIfItsSiblingsDo() {
+    ends.source.execute(
+        """
+        create table whole (k int primary key) partition by list (k);
+        create table whole1 partition of whole for values in (1);
+        alter table whole1 replica identity full;
+        create table keyed (k int primary key) partition by list (k);
+        create table keyed1 partition of keyed for values in (1)""");
+    ends.replicate();
+
+    ends.source.execute(
+        """
+        create table whole2 partition of whole for values in (2);
+        create table keyed2 partition of keyed for values in (2);
+        create table plain (k int primary key)""");
+    assertThat(ends.source.rows("select relname from pg_class where relreplident = 'f'"))
+        .containsExactlyInAnyOrder("whole1", "whole2");
+  }
+
+  @Test
   void serializableDdlIsFollowedAndNeverConflicts() throws SQLException {
     ends.source.execute(
         TABLES

@@ -43,7 +43,7 @@ final class DdlWatch {
   private static final List<String> HELPER_FUNCTIONS =
       List.of(
           "guard", "live", "full", "get", "forget", "lineage", "wants", "has", "whole", "base",
-          "facts", "family", "stored", "tell", "users", "held", "stale", "protect");
+          "facts", "family", "stored", "tell", "users", "held", "stale", "protect", "kin");
 
   /**
    * A pattern of the selection, as regular expressions. {@code like} is a cheap first test of the

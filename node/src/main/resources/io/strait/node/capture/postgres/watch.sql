@@ -126,6 +126,17 @@ begin
                  where relnamespace = subject and relreplident = 'f' and $ledger_has(c.oid));
 end $$;
 
+-- Whether the captured partitions beside this one all log whole rows, as for a filter on their table.
+create or replace function $ledger_kin(subject oid) returns boolean language plpgsql as $$
+declare
+  kin oid[] := array(select $ledger_family(pg_partition_root(subject)));
+begin
+  if exists (select from pg_class c where oid = any (kin) and relreplident <> 'f' and $ledger_has(oid)) then
+    return false;
+  end if;
+  return exists (select from pg_class where oid = any (kin) and $ledger_has(oid));
+end $$;
+
 -- A domain comes down to the type that it is made from.
 create or replace function $ledger_base(inout id oid, inout modifier integer) language plpgsql as $$
 declare
@@ -289,7 +300,8 @@ begin
     followed := $ledger_forget('aside', subject);
     if not followed and not it.of_extension and $ledger_wants(subject) then
       if not it.has_identity
-          or (it.relreplident = 'd' and not it.has_virtual and $ledger_whole(it.relnamespace)) then
+          or (it.relreplident = 'd' and not it.has_virtual
+              and ($ledger_whole(it.relnamespace) or $ledger_kin(subject))) then
         -- This statement's own event captures the table.
         execute format('alter table only %s replica identity full', subject::regclass);
         return;
