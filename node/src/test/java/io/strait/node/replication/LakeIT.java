@@ -77,6 +77,10 @@ class LakeIT {
     assertThat(lake("note").columns()).containsExactly("id long", "body string", "flag string");
     assertThat(lake("sieved").rows("select id from t where r is not null or id = 1"))
         .containsExactly("3");
+    ends.run("reload @_rep, table public.heap");
+    assertThat(ends.abendOf(ends.replicat)).contains("lake.keyless is not reloaded");
+    ends.run("start @_rep");
+    ends.catchUp();
     reloadSharedTablesWhileTheSourceDeletes();
   }
 
@@ -85,7 +89,7 @@ class LakeIT {
     ends.run("stop @_ext");
     ends.source.execute(
         "delete from east where id < 3; insert into east values (2, 'again'); update east set id = 4 where id = 3");
-    ends.run("reload @_rep, table public.heap\nreload @_rep, table public.east");
+    ends.run("reload @_rep, table public.east");
     TestCluster.await("the snapshot is taken")
         .until(
             () ->
