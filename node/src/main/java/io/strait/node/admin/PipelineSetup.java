@@ -34,6 +34,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -106,6 +108,9 @@ final class PipelineSetup {
       throw new InputException(
           "--from and --to are the same database, where each table would feed itself; name another target");
     }
+    if (!files.changed().isEmpty()) {
+      refuseMerges(found, loaded);
+    }
     results.weigh(
         "source",
         source.check(tables.stream().map(PipelineFiles.Table::name).toList(), extract == null));
@@ -163,6 +168,35 @@ final class PipelineSetup {
     }
     install(files, occupied, narrowed.keySet());
     return results.reply();
+  }
+
+  /**
+   * Where a target has one schema for all of the source's, a new table can have a loaded one's
+   * name.
+   */
+  private void refuseMerges(
+      Map<PipelineFiles.Table, List<Destination>> found, List<TableState> loaded) {
+    Map<TableName, Set<TableName>> sources = new TreeMap<>();
+    found.values().stream()
+        .flatMap(List::stream)
+        .filter(to -> to.rule().target().table().isWildcard())
+        .forEach(
+            to -> sources.computeIfAbsent(to.target(), any -> new TreeSet<>()).add(to.standsFor()));
+    Set<TableName> known =
+        loaded.stream().flatMap(state -> state.definition().lineage().stream()).collect(toSet());
+    sources.forEach(
+        (table, merged) -> {
+          if (merged.size() > 1 && !known.containsAll(merged)) {
+            results.fail(
+                "On the target: "
+                    + Words.some(merged, "table")
+                    + " would all go into "
+                    + table
+                    + ".\n    Leave all but one out with --exclude, or give each its own MAP with EDIT PARAMS "
+                    + pipeline.replicat()
+                    + ".");
+          }
+        });
   }
 
   /** Emptying such a table would empty the source's too, so nothing may suggest that. */

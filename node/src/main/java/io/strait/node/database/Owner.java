@@ -8,14 +8,19 @@ import io.strait.node.problem.Fault;
  * epoch may commit.
  */
 public record Owner(String cluster, String process, long epoch) {
+  private static final String ADMIN = "(admin)";
+
   /** Work that a command does, which no process ever fences. */
   public static Owner admin(String cluster) {
-    return new Owner(cluster, "(admin)", 0);
+    return new Owner(cluster, ADMIN, 0);
   }
 
-  /** What the labels of all of this process's database sessions begin with. */
+  /**
+   * What the labels of all of this process's database sessions begin with. Epoch 0 is a command
+   * that asks in the process's name, whose sessions no run of it may end.
+   */
   public String labelPrefix() {
-    return "strait " + cluster + " " + process + " ";
+    return "strait " + cluster + " " + (epoch == 0 ? ADMIN : process) + " ";
   }
 
   public String label() {

@@ -67,6 +67,10 @@ final class Feeder {
     return mappingOf(arriving).output();
   }
 
+  boolean hasRivalsIn(Ownership ownership) {
+    return ownership.rivalsAt(to).isPresent();
+  }
+
   Ownership.Standing standingIn(Ownership ownership) {
     return ownership.of(arriving, to);
   }

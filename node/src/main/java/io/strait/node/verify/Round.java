@@ -241,6 +241,19 @@ final class Round implements AutoCloseable {
               "A cascade, which the source does not log, changed it between the two snapshots."),
           true);
     }
+    // A pipeline's table began empty, so rows that no known writer explains are in doubt.
+    if (ofOthers.get() > 0
+        && differences.isEmpty()
+        && ownership.pipeline()
+        && otherSiteAt(pairing.name()).isEmpty()
+        && pairing.feeders().stream().noneMatch(each -> each.hasRivalsIn(ownership))) {
+      return Outcome.notCompared(
+          List.of(
+              "It has "
+                  + Words.count(ofOthers.get(), "row")
+                  + " that its filter does not give, which REPAIR and RELOAD leave alone. If they came before the filter did, delete them on the target."),
+          false);
+    }
     List<String> remarks = new ArrayList<>(pairing.remarks());
     if (ofOthers.get() > 0) {
       remarks.add(extra.remark(ofOthers.get()));

@@ -2,6 +2,7 @@ package io.strait.node.replication;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestMariaDb;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -70,6 +71,20 @@ class FiltersIT {
       ends.run("stop @_rep\ndelete @_rep");
       assertThat(target.rows("select claim from strait_checkpoint")).containsExactly("0");
     }
+  }
+
+  @Test
+  void rowsThatAPipelineBroughtBeforeItsFilterKeepVerifyFromPassing() {
+    ends.source.execute(SALE + "; insert into sale values (1, 'EU'), (2, 'US')");
+    ends.replicate();
+    ends.replicatParams("MAP public.sale, TARGET public.sale, WHERE (region = 'EU');");
+    ends.backlog();
+
+    TestCli.Outcome found = Ends.NODE.cli().run("verify", ends.replicat);
+    found.failed();
+    assertThat(found.out()).contains("1 row that its filter does not give");
+    ends.target.execute("delete from sale where region = 'US'");
+    ends.run("verify @_rep");
   }
 
   @Test

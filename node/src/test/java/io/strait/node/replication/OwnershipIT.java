@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestDatabase;
+import io.strait.node.testing.TestMariaDb;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -111,6 +113,31 @@ class OwnershipIT {
 
     assertThat(ends.abendOnStartOf(ends.replicat)).contains("TARGET_NOT_EMPTY");
     assertThat(ends.targetRows("table item")).containsExactly("7|by hand");
+  }
+
+  @Test
+  void aTableThatIsAddedLaterIsNotMergedIntoItsNamesake() {
+    ends.source.execute(
+        ITEM + "create schema other; create table other.item (like item including all)");
+    try (TestMariaDb.Database target = TestMariaDb.shared().newDatabase()) {
+      Function<String, TestCli.Outcome> replicate =
+          tables ->
+              Ends.NODE
+                  .cli()
+                  .run(
+                      "replicate",
+                      ends.name,
+                      "--from",
+                      ends.source.url(),
+                      "--to",
+                      target.url(),
+                      "--tables",
+                      tables);
+      replicate.apply("public.item").succeeded();
+
+      assertThat(replicate.apply("public.item,other.item").failed()).contains("would all go into");
+      ends.run("stop @_*");
+    }
   }
 
   @Test
