@@ -2,6 +2,7 @@ package io.strait.node.capture.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.strait.node.capture.mysql.log.EventGroup;
 import io.strait.node.capture.mysql.log.GroupReader;
@@ -96,6 +97,7 @@ class SnapshotPlaceIT {
 
   @Test
   void itHasACommitThatIsLoggedAndWaitsForAReplica() throws SQLException {
+    assumeFalse(TestMariaDb.shared().isMySql());
     try (Capture capture = new Capture(TestMariaDb.shared(), folder)) {
       capture.database.execute("create table ledger (n int)");
       capture.register("*");
