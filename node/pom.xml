@@ -73,7 +73,7 @@
       <artifactId>zstd-jni</artifactId>
       <version>1.5.7-3</version>
     </dependency>
-    <!-- Loaded on demand, from lib/on-demand: see io.strait.node.libraries.OnDemand. -->
+    <!-- Loaded on demand, from lib/on-demand: see io.strait.node.support.libraries.OnDemand. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>

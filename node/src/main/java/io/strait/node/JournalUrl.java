@@ -1,11 +1,11 @@
 package io.strait.node;
 
 import io.strait.config.InputException;
-import io.strait.node.database.Endpoint;
-import io.strait.node.jdbc.JdbcUrl;
-import io.strait.node.jdbc.OracleVendor;
-import io.strait.node.postgres.PostgresErrors;
-import io.strait.node.postgres.PostgresUrl;
+import io.strait.node.connector.jdbc.session.JdbcUrl;
+import io.strait.node.connector.oracle.session.OracleVendor;
+import io.strait.node.connector.postgres.session.PostgresErrors;
+import io.strait.node.connector.postgres.session.PostgresUrl;
+import io.strait.node.spi.connection.Endpoint;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.JournalDialect;
 import io.strait.persistence.journal.JournalException;

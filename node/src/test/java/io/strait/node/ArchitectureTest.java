@@ -6,7 +6,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import io.strait.node.libraries.OnDemand;
+import io.strait.node.support.libraries.OnDemand;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 

@@ -2,8 +2,8 @@ package io.strait.node.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.strait.node.apply.jdbc.Proxies;
-import io.strait.node.apply.oracle.OracleGrammar;
+import io.strait.node.connector.jdbc.apply.Proxies;
+import io.strait.node.connector.oracle.apply.OracleGrammar;
 import io.strait.persistence.journal.JournalDialect;
 import io.strait.persistence.journal.OracleJournal;
 import io.strait.persistence.sql.Sql;

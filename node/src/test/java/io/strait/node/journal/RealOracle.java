@@ -1,7 +1,7 @@
 package io.strait.node.journal;
 
-import io.strait.node.database.Endpoint;
-import io.strait.node.jdbc.OracleVendor;
+import io.strait.node.connector.oracle.session.OracleVendor;
+import io.strait.node.spi.connection.Endpoint;
 import io.strait.persistence.journal.JournalDialect;
 import io.strait.persistence.journal.OracleJournal;
 import io.strait.persistence.sql.Sql;

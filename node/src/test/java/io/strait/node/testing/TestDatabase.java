@@ -3,7 +3,7 @@ package io.strait.node.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.strait.node.postgres.Quote;
+import io.strait.node.connector.postgres.session.Quote;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.net.URLEncoder;

@@ -1,0 +1,225 @@
+package io.strait.node.api.commands;
+
+import static java.util.Objects.requireNonNull;
+
+import io.strait.config.InputException;
+import io.strait.config.api.Reply;
+import io.strait.config.params.ExtractParams;
+import io.strait.config.params.ReplicatParams;
+import io.strait.node.cluster.catalog.Catalog;
+import io.strait.node.cluster.catalog.Group;
+import io.strait.node.cluster.membership.Incarnation;
+import io.strait.node.cluster.process.NamedTables;
+import io.strait.node.cluster.process.Peers;
+import io.strait.node.cluster.process.Services;
+import io.strait.node.replication.tables.Ownership;
+import io.strait.node.replication.transform.TableMap;
+import io.strait.node.replication.transform.Upstream;
+import io.strait.node.replication.verify.Replication;
+import io.strait.node.spi.Engine;
+import io.strait.node.spi.apply.Target;
+import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.connection.Owner;
+import io.strait.node.spi.table.Selection;
+import io.strait.node.support.run.Scope;
+import io.strait.node.support.threads.Waiting;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.membership.Epochs;
+import io.strait.persistence.trail.TrailReader;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A replicat of this cluster, and the extract behind it. */
+final class LiveReplication implements Replication {
+  private static final Duration LONGEST_COMMIT = Duration.ofMinutes(10);
+
+  private final Incarnation.Joined node;
+  private final Services services;
+  private final Catalog catalog;
+  private final Group replicat;
+  private final Group extract;
+  private final TableMap map;
+  private final Scope scope;
+
+  /** Aborting the scope ends all of its sessions. */
+  LiveReplication(Incarnation.Joined node, String name, Scope scope) {
+    this.node = node;
+    this.scope = scope;
+    services = node.services();
+    catalog = services.catalog().read();
+    replicat = catalog.onlineReplicat(name);
+    if (replicat.order().paramsVersion() == 0) {
+      throw new InputException(replicat + " has never run; START it first");
+    } else if (replicat.order().connection() == null) {
+      throw new InputException(
+          replicat + " writes no database; only a database's tables can be compared");
+    }
+    extract =
+        catalog
+            .extractBehind(replicat)
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "no extract of this cluster feeds "
+                            + replicat
+                            + ", so its source is out of reach"));
+    map = new TableMap(services.paramsInForce(replicat, ReplicatParams.class));
+  }
+
+  @Override
+  public String capture() {
+    return requireNonNull(extract.capture());
+  }
+
+  @Override
+  public Selection selection() {
+    return Selection.of(services.paramsInForce(extract, ExtractParams.class));
+  }
+
+  @Override
+  public TableMap map() {
+    return map;
+  }
+
+  @Override
+  public Upstream upstream() {
+    return services.upstreamOf(catalog, replicat);
+  }
+
+  @Override
+  public Ownership ownership(Target target) {
+    return new Ownership(
+        target,
+        peers(target),
+        capture().equals(replicat.capture()),
+        Ownership.byTarget(target.tableStates()),
+        () -> Optional.of(upstream()));
+  }
+
+  @Override
+  public boolean catchUpWayBack(TableName table, Target target) throws InterruptedException {
+    Optional<Group> extractThere = peers(target).extractOf(table);
+    List<Group> back =
+        catalog.groups().values().stream()
+            .filter(group -> group.kind() == Group.Kind.REPLICAT && !group.task())
+            .filter(
+                group ->
+                    extractThere.isPresent() && catalog.extractBehind(group).equals(extractThere))
+            .toList();
+    try {
+      for (Group each : back) {
+        new CatchUp(node, each.name()).await(null);
+      }
+      return !back.isEmpty();
+    } catch (InputException stopped) {
+      return false;
+    }
+  }
+
+  private Peers peers(Target target) {
+    return new Peers(services, map.params(), targetAccess().endpoint(), target::otherWritersOf);
+  }
+
+  @Override
+  public void requireNamedTables() {
+    try (SourceDatabase source = openSource()) {
+      NamedTables.require(services, catalog, replicat, source);
+    }
+  }
+
+  @Override
+  public SourceDatabase openSource() {
+    return read(sourceAccess());
+  }
+
+  @Override
+  public SourceDatabase openTargetToRead() {
+    return read(targetAccess());
+  }
+
+  @Override
+  public Engine.Targets openTargetToAsk() {
+    return write(new Owner(services.clusterId(), replicat.name(), 0));
+  }
+
+  @Override
+  public Engine.Targets openTargetToRepair() {
+    Engine.Targets target =
+        write(
+            new Owner(
+                services.clusterId(),
+                replicat.name() + Peers.REPAIRING,
+                new Epochs(services.journal()).next()));
+    try {
+      target.applying().claim();
+      return target;
+    } catch (RuntimeException e) {
+      target.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public TrailReader openTrail() {
+    return services.readTrail(trail());
+  }
+
+  @Override
+  public boolean isRunning() {
+    return Stream.concat(Stream.of(replicat), catalog.upstreamOf(replicat).stream())
+        .noneMatch(group -> node.processes().inspectPatiently(group).isIdle());
+  }
+
+  @Override
+  public void catchUp() throws InterruptedException {
+    if (new CatchUp(node, replicat.name()).await(null) instanceof Reply.Failure failure) {
+      throw new InputException(failure.error());
+    }
+  }
+
+  @Override
+  public long lastEvent() {
+    return services.trails().extent(trail()).last();
+  }
+
+  @Override
+  public long appliedEvent() {
+    return replicat.needsFrom(node.processes().inspectPatiently(replicat).progress());
+  }
+
+  // A commit shows on the target a moment before the replicat reports it.
+  @Override
+  public long eventNotYetPassed() throws InterruptedException {
+    long last = lastEvent();
+    long first = appliedEvent();
+    return Waiting.until(
+                LONGEST_COMMIT, () -> first >= last || appliedEvent() > first || !isRunning())
+            && isRunning()
+        ? Math.min(last, appliedEvent())
+        : last;
+  }
+
+  private String trail() {
+    return requireNonNull(replicat.placement()).trail();
+  }
+
+  Access sourceAccess() {
+    return services.access(catalog, extract, Owner.admin(services.clusterId()), scope);
+  }
+
+  Access targetAccess() {
+    return services.access(catalog, replicat, Owner.admin(services.clusterId()), scope);
+  }
+
+  private SourceDatabase read(Access access) {
+    return Engine.of(access.endpoint()).openSource(access, services.journal());
+  }
+
+  private Engine.Targets write(Owner owner) {
+    Access access = services.access(catalog, replicat, owner, scope);
+    return Engine.of(access.endpoint()).openTarget(access, map.settings());
+  }
+}

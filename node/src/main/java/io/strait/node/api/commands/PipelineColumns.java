@@ -1,0 +1,225 @@
+package io.strait.node.api.commands;
+
+import io.strait.config.names.ColumnName;
+import io.strait.config.names.TablePattern;
+import io.strait.config.rules.TableRule;
+import io.strait.config.syntax.Spelling;
+import io.strait.node.replication.extract.TableIndex;
+import io.strait.node.replication.transform.ColumnNames;
+import io.strait.node.replication.transform.Destination;
+import io.strait.node.replication.transform.HiddenColumns;
+import io.strait.node.replication.transform.Upstream;
+import io.strait.node.spi.apply.RowTarget;
+import io.strait.node.spi.apply.TargetShape;
+import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.table.Selection;
+import io.strait.node.support.fault.Words;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The columns that a pipeline leaves out. It adds none to a table that the user has made. */
+final class PipelineColumns {
+  private final Pipeline pipeline;
+  private final PipelineFiles files;
+  private final SourceDatabase source;
+  private final Supplier<HiddenColumns> earlier;
+  private final Results results;
+  private final Map<TableName, Set<String>> newlyHidden = new LinkedHashMap<>();
+
+  /** {@code earlier} is what its extract has learnt of renamed columns. */
+  PipelineColumns(
+      Pipeline pipeline,
+      PipelineFiles files,
+      SourceDatabase source,
+      Supplier<HiddenColumns> earlier,
+      Results results) {
+    this.pipeline = pipeline;
+    this.files = files;
+    this.source = source;
+    this.earlier = earlier;
+    this.results = results;
+  }
+
+  /** Puts {@code --exclude-column} into the extract's file. */
+  void hideAsAsked() {
+    for (ColumnName column : pipeline.excludedColumns()) {
+      List<PipelineFiles.Table> tables =
+          files.tables().stream()
+              .filter(table -> Selection.matches(column.table(), table.lineage()))
+              .toList();
+      if (tables.isEmpty()) {
+        TableIndex all =
+            TableIndex.of(
+                files.tables().stream().flatMap(table -> table.lineage().stream()).toList());
+        refuse(
+            column,
+            "the pipeline has no such table."
+                + TableIndex.suggestion(all.nearest(column.table(), any -> true)),
+            "Check its spelling, and --tables.");
+      }
+      Set<TableName> done = new HashSet<>();
+      for (TableDefinition table :
+          define(tables.stream().map(PipelineFiles.Table::name).toList())) {
+        TableName root = table.lineage().get(table.ancestors().size());
+        if (done.add(root)) {
+          hide(column, table, root);
+        }
+      }
+    }
+  }
+
+  private void hide(ColumnName column, TableDefinition table, TableName root) {
+    List<TableRule> rules =
+        files.stage(earlier).output().tables().stream()
+            .filter(rule -> Selection.matches(rule.source(), table.lineage()))
+            .toList();
+    List<String> all =
+        Stream.concat(table.columns().stream().map(Column::name), table.unlogged().stream())
+            .toList();
+    List<String> named = all.stream().filter(column.column()::matches).toList();
+    List<String> shown =
+        named.stream().filter(name -> rules.stream().noneMatch(rule -> rule.hides(name))).toList();
+    boolean wasHidden =
+        rules.stream()
+            .flatMap(rule -> rule.exceptColumns().stream())
+            .anyMatch(except -> column.column().matches(except.text()));
+    if (named.isEmpty() && !wasHidden) {
+      String near =
+          Spelling.nearest(column.column().text(), all, name -> name)
+              .map(name -> " Did you mean " + TableName.readable(name) + "?")
+              .orElse("");
+      refuse(column, "the table has no such column." + near, "Check its spelling.");
+    } else if (shown.isEmpty()) {
+      return;
+    } else if (!Selection.matches(column.table(), List.of(root))) {
+      refuse(column, "that is a partition.", "Name the column of " + root + ".");
+    } else if (!Collections.disjoint(shown, table.key())) {
+      refuse(
+          column,
+          "it is part of the table's key, by which rows are found.",
+          "Keep the column, or leave the table out with --exclude.");
+    } else if (!rules.stream().allMatch(TableRule::keepsRowsAndName)) {
+      // A further statement would take the rows that these filter out.
+      refuse(
+          column,
+          "the table's TABLE statement has been edited.",
+          "Add COLSEXCEPT ("
+              + column.column()
+              + ") to it with EDIT PARAMS "
+              + pipeline.extract()
+              + ".");
+    } else {
+      shown.forEach(name -> files.hide(root, name));
+      newlyHidden.computeIfAbsent(root, any -> new TreeSet<>()).addAll(shown);
+    }
+  }
+
+  private void refuse(ColumnName column, String why, String remedy) {
+    results.fail("Cannot leave out " + column + ": " + why + "\n    " + remedy);
+  }
+
+  /** Whether this run hides a column of the table that has been sent so far. */
+  boolean narrows(PipelineFiles.Table table) {
+    return table.lineage().stream().anyMatch(newlyHidden::containsKey);
+  }
+
+  /** Of tables that have been loaded: a column that stops now would keep its values for ever. */
+  void refuseStale(Map<PipelineFiles.Table, List<Destination>> loaded, RowTarget target) {
+    Set<String> findings = new LinkedHashSet<>();
+    loaded.forEach(
+        (table, destinations) -> {
+          TableName root = table.lineage().get(table.lineage().size() - 1);
+          for (Destination to : destinations) {
+            for (String column : newlyHidden.getOrDefault(root, Set.of())) {
+              if (ColumnNames.counterpart(column, columnsOf(to, target)).isPresent()) {
+                findings.add(
+                    "On the target: the copy of %s has the column %s, with the values that were replicated so far.\n    Drop that column on the target, then run this again."
+                        .formatted(root, TableName.readable(column)));
+              }
+            }
+          }
+        });
+    findings.forEach(results::fail);
+  }
+
+  /** Of tables that the target has, and that are yet to be loaded. */
+  void refuseLacking(Map<PipelineFiles.Table, List<Destination>> existing, RowTarget target) {
+    Map<TableName, List<Destination>> byName = new HashMap<>();
+    existing.forEach((table, destinations) -> byName.put(table.name(), destinations));
+    Upstream.Passage passage = passage();
+    Set<String> lacking = new LinkedHashSet<>();
+    for (TableDefinition table : define(byName.keySet())) {
+      TableDefinition arriving = passage.outputOf(table).orElseThrow();
+      TableName root = table.lineage().get(table.ancestors().size());
+      for (Destination to : byName.getOrDefault(table.name(), List.of())) {
+        if (to.rule().shaping().columns() == null) {
+          ColumnNames.lackingIn(columnsOf(to, target), arriving)
+              .forEach(column -> lacking.add(root + "." + TableName.readable(column.name())));
+        }
+      }
+    }
+    if (!lacking.isEmpty()) {
+      results.fail(
+          "On the target: its own tables lack %s of the source.\n    To replicate them, add them to those tables. To keep them out of the trail and the target, add --exclude-column '%s'."
+              .formatted(
+                  Words.some(lacking, "column"), String.join(",", lacking).replace("'", "'\\''")));
+    }
+  }
+
+  /** What the extract's file keeps from these tables, by their names and their ancestors'. */
+  Map<TableName, Set<String>> hiddenOf(List<PipelineFiles.Table> tables) {
+    List<TablePattern> hiding =
+        files.stage(earlier).output().tables().stream()
+            .filter(rule -> !rule.columns().isEmpty() || !rule.exceptColumns().isEmpty())
+            .map(TableRule::source)
+            .toList();
+    Upstream.Passage passage = passage();
+    Map<TableName, Set<String>> hidden = new HashMap<>();
+    for (TableDefinition table :
+        define(
+            tables.stream()
+                .filter(each -> Selection.matchesAny(hiding, each.lineage()))
+                .map(PipelineFiles.Table::name)
+                .toList())) {
+      Set<String> columns =
+          table.columns().stream().map(Column::name).collect(Collectors.toCollection(HashSet::new));
+      passage
+          .outputOf(table)
+          .orElseThrow()
+          .columns()
+          .forEach(shown -> columns.remove(shown.name()));
+      if (!columns.isEmpty()) {
+        table.lineage().forEach(name -> hidden.put(name, columns));
+      }
+    }
+    return hidden;
+  }
+
+  private Upstream.Passage passage() {
+    return new Upstream(List.of(files.stage(earlier))).open();
+  }
+
+  private static List<Column> columnsOf(Destination to, RowTarget target) {
+    return target.describe(to.target()).map(TargetShape::columns).orElse(List.of());
+  }
+
+  private List<TableDefinition> define(Collection<TableName> tables) {
+    return tables.isEmpty()
+        ? List.of()
+        : source.define(new Selection(tables.stream().map(Selection::exactly).toList(), List.of()));
+  }
+}

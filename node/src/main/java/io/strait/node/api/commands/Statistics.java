@@ -1,0 +1,78 @@
+package io.strait.node.api.commands;
+
+import io.strait.config.api.Reply;
+import io.strait.config.command.WatchCommands;
+import io.strait.config.names.NamePattern;
+import io.strait.node.cluster.catalog.Group;
+import io.strait.node.cluster.membership.Incarnation;
+import io.strait.node.cluster.process.ProcessCommand;
+import io.strait.node.cluster.process.TableCounts;
+import io.strait.persistence.change.Tally;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** STATS. */
+final class Statistics {
+  private static final Set<Tally.Kind> WITH_FIELDS =
+      EnumSet.of(
+          Tally.Kind.LOADED,
+          Tally.Kind.INSERTS,
+          Tally.Kind.UPDATES,
+          Tally.Kind.DELETES,
+          Tally.Kind.TRUNCATES);
+
+  private final Incarnation.Joined node;
+
+  Statistics(Incarnation.Joined node) {
+    this.node = node;
+  }
+
+  void register(Handlers handlers) {
+    handlers.on(
+        WatchCommands.Stats.class,
+        (stats, context) ->
+            new Reply.Statistics(
+                node.services().catalog().read().select(stats.processes()).stream()
+                    .map(group -> of(group, stats.tables()))
+                    .toList()));
+  }
+
+  private Reply.ProcessStats of(Group group, NamePattern tables) {
+    ProcessCommand.Stats stats = node.processes().stats(group);
+    return new Reply.ProcessStats(
+        group.name(),
+        Instant.ofEpochMilli(group.addedAt()).truncatedTo(ChronoUnit.SECONDS).toString(),
+        stats.transactions(),
+        stats.tables().stream()
+            .filter(counts -> tables.matches(counts.table().replace("\"", "")))
+            .map(Statistics::of)
+            .toList());
+  }
+
+  private static Reply.TableStats of(TableCounts counts) {
+    return new Reply.TableStats(
+        counts.table(),
+        counts.of(Tally.Kind.LOADED),
+        counts.of(Tally.Kind.INSERTS),
+        counts.of(Tally.Kind.UPDATES),
+        counts.of(Tally.Kind.DELETES),
+        counts.of(Tally.Kind.TRUNCATES),
+        Stream.of(Tally.Kind.values())
+            .filter(kind -> !WITH_FIELDS.contains(kind) && counts.of(kind) != 0)
+            .map(kind -> new Reply.Count(name(kind), counts.of(kind)))
+            .toList());
+  }
+
+  /** GoldenGate's word, where it has one. */
+  private static String name(Tally.Kind kind) {
+    return switch (kind) {
+      case DISCARDED -> "discards";
+      case IGNORED -> "ignores";
+      default -> kind.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    };
+  }
+}

@@ -1,4 +1,0 @@
-/**
- * Values in the trail's text forms, which are the same whether they come from the log or a load.
- */
-package io.strait.node.capture.mysql.row;

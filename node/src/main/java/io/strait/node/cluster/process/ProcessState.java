@@ -1,0 +1,111 @@
+package io.strait.node.cluster.process;
+
+import io.strait.node.support.run.Progress;
+import io.strait.persistence.change.Tally;
+import io.strait.persistence.format.Wire;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a process's events come to.
+ *
+ * <p>Stopped, running or abended goes to running on Started and to stopped on Stopped. Only running
+ * goes to abended.
+ *
+ * @param order the number of the last order that it took
+ * @param error why it abended, sealed as the journal's texts are; null unless it has
+ */
+public record ProcessState(
+    long order,
+    boolean started,
+    @Nullable String error,
+    Progress progress,
+    long transactions,
+    long changes,
+    Map<String, TableCounts> tables,
+    long reloadTaken,
+    long discards,
+    long abends)
+    implements Wire {
+
+  static final ProcessState NEW =
+      new ProcessState(0, false, null, Progress.NONE, 0, 0, Map.of(), 0, 0, 0);
+
+  boolean shouldRun() {
+    return started && error == null;
+  }
+
+  Totals totals() {
+    return new Totals(transactions, changes, discards, abends);
+  }
+
+  ProcessState after(ProcessEvent event) {
+    if (event instanceof ProcessEvent.Started start) {
+      return new ProcessState(
+          start.order(),
+          true,
+          null,
+          progress,
+          transactions,
+          changes,
+          tables,
+          reloadTaken,
+          discards,
+          abends);
+    }
+    if (event instanceof ProcessEvent.Stopped stop) {
+      return new ProcessState(
+          stop.order(),
+          false,
+          null,
+          progress,
+          transactions,
+          changes,
+          tables,
+          reloadTaken,
+          discards,
+          abends);
+    }
+    if (event instanceof ProcessEvent.Abended abend) {
+      return new ProcessState(
+          order,
+          started,
+          abend.error(),
+          progress,
+          transactions,
+          changes,
+          tables,
+          reloadTaken,
+          discards,
+          abends + 1);
+    }
+    if (event instanceof ProcessEvent.TookReload took) {
+      return new ProcessState(
+          order,
+          started,
+          error,
+          progress,
+          transactions,
+          changes,
+          tables,
+          took.id(),
+          discards,
+          abends);
+    }
+    ProcessEvent.Advanced advance = (ProcessEvent.Advanced) event;
+    Map<String, TableCounts> counted = new TreeMap<>(tables);
+    advance.tables().forEach(more -> counted.merge(more.table(), more, TableCounts::plus));
+    return new ProcessState(
+        order,
+        started,
+        error,
+        advance.to(),
+        transactions + advance.transactions(),
+        changes + advance.tables().stream().mapToLong(TableCounts::changes).sum(),
+        counted,
+        reloadTaken,
+        discards + advance.tables().stream().mapToLong(more -> more.of(Tally.Kind.DISCARDED)).sum(),
+        abends);
+  }
+}

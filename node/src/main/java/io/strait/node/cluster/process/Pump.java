@@ -1,0 +1,39 @@
+package io.strait.node.cluster.process;
+
+import static java.util.Objects.requireNonNull;
+
+import io.strait.config.params.ExtractParams;
+import io.strait.node.replication.pump.PumpLoop;
+import io.strait.node.replication.trail.Placement;
+import io.strait.node.replication.transform.HiddenColumns;
+import io.strait.persistence.trail.TrailReader;
+
+/** Copies a trail, whole or filtered, into other trails of this cluster or of another. */
+final class Pump extends ProcessActor {
+  Pump(ProcessActor.Setup setup) {
+    super(setup);
+  }
+
+  @Override
+  void work(Worker.Attempt attempt) throws InterruptedException {
+    ExtractParams params = services.paramsInForce(attempt.group(), ExtractParams.class);
+    Placement placement = requireNonNull(attempt.group().placement());
+    try (TrailReader reader = services.readTrail(placement.trail());
+        Outputs outputs =
+            new Outputs(params, attempt, services, asParent(), reader::lastWasEncrypted)) {
+      reader.passOver(placement.startEvent(), placement.startCsn());
+
+      new NamedTables(services, attempt.catalog(), attempt.group())
+          .requireInTrail(attempt, reader, false);
+      new PumpLoop(
+              params,
+              placement,
+              services.trails(),
+              reader,
+              outputs.trails(),
+              HiddenColumns.keptIn(services.memoryOf(attempt.group())),
+              attempt.run())
+          .run();
+    }
+  }
+}

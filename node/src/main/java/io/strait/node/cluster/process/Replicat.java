@@ -1,0 +1,166 @@
+package io.strait.node.cluster.process;
+
+import static java.util.Objects.requireNonNull;
+
+import io.strait.config.params.ReplicatParams;
+import io.strait.node.cluster.catalog.Catalog;
+import io.strait.node.cluster.catalog.Group;
+import io.strait.node.connector.handler.Delivery;
+import io.strait.node.connector.handler.DeliveryTarget;
+import io.strait.node.replication.load.Loader;
+import io.strait.node.replication.replicat.ApplyLoop;
+import io.strait.node.replication.tables.OtherWriters;
+import io.strait.node.replication.trail.Placement;
+import io.strait.node.replication.transform.LetterCase;
+import io.strait.node.replication.transform.TableMap;
+import io.strait.node.spi.Engine;
+import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.connection.Owner;
+import io.strait.node.spi.sql.SqlDatabase;
+import io.strait.node.spi.table.Selection;
+import io.strait.node.warehouse.retention.FilledTables;
+import io.strait.node.warehouse.retention.Sweeper;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.store.ParamStore;
+import io.strait.persistence.trail.TrailReader;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Applies one trail to one target, and loads the tables whose earlier rows the trail lacks. */
+public final class Replicat extends ProcessActor {
+  Replicat(ProcessActor.Setup setup) {
+    super(setup);
+  }
+
+  /** The database that a replicat is to be started on; null if a handler is its target. */
+  public static @Nullable String connection(
+      Services services, Catalog catalog, ParamStore.Stored file, ReplicatParams params) {
+    return params.handler() != null
+        ? null
+        : services.logins(catalog).required(params.login(), file.content().connection());
+  }
+
+  @Override
+  void work(Worker.Attempt attempt) throws InterruptedException {
+    Group group = attempt.group();
+    Placement placement = requireNonNull(group.placement());
+    Loader.Origin origin =
+        attempt
+            .catalog()
+            .extractBehind(group)
+            .map(extract -> origin(attempt, extract))
+            .orElse(null);
+    ReplicatParams params = services.paramsInForce(group, ReplicatParams.class);
+    TableMap map = new TableMap(params, letterCase(attempt, params, origin));
+    try (Engine.Targets target = openTarget(attempt, params);
+        TrailReader reader = services.readTrail(placement.trail());
+        Sweeper sweeper =
+            new Sweeper(
+                params,
+                () -> openDatabase(attempt),
+                new FilledTables(
+                    map,
+                    () -> openTargetDatabase(attempt),
+                    database -> peers(attempt, params, database::otherWritersOf)),
+                attempt.run()::note)) {
+      boolean readsOnce = group.task() || params.run().ends();
+      new NamedTables(services, attempt.catalog(), group)
+          .requireInTrail(attempt, reader, readsOnce);
+
+      sweeper.start();
+      reader.passOver(placement.startEvent(), placement.startCsn());
+      int sessions = params.handler() == null ? services.settings().loadSessions() : 1;
+      Loader loader =
+          new Loader(
+              origin,
+              map,
+              target.loading(),
+              peers(attempt, params, target.applying()::otherWritersOf),
+              sessions,
+              attempt.run());
+      ApplyLoop loop =
+          new ApplyLoop(placement, map, target.applying(), reader, loader, attempt.run());
+      if (readsOnce) {
+        new ReplicatTask(placement, services.trails()).run(loop, reader, attempt.known());
+      } else {
+        loop.run(attempt.known());
+      }
+    }
+  }
+
+  private OtherWriters peers(
+      Worker.Attempt attempt, ReplicatParams params, Function<TableName, List<Owner>> recorded) {
+    return params.handler() != null
+        ? OtherWriters.NONE
+        : new Peers(services, params, access(attempt, attempt.group()).endpoint(), recorded);
+  }
+
+  private SourceDatabase openToRead(Access access) {
+    return Engine.of(access.endpoint()).openSource(access, services.journal());
+  }
+
+  private LetterCase letterCase(
+      Worker.Attempt attempt, ReplicatParams params, Loader.@Nullable Origin origin) {
+    LetterCase letterCase = new LetterCase(table -> origin != null && isAtSource(origin, table));
+    if (params.handler() == null
+        && params.maps().stream().anyMatch(rule -> rule.target().table().isWildcard())) {
+      try (TargetDatabase target = openTargetDatabase(attempt)) {
+        target
+            .tableStates()
+            .forEach(state -> letterCase.claim(state.definition().name(), state.target()));
+      }
+    }
+    return letterCase;
+  }
+
+  private static boolean isAtSource(Loader.Origin origin, TableName table) {
+    try (SourceDatabase source = origin.source().get()) {
+      return !source.tables(new Selection(List.of(Selection.exactly(table)), List.of())).isEmpty();
+    }
+  }
+
+  private SqlDatabase openDatabase(Worker.Attempt attempt) {
+    Access access = access(attempt, attempt.group());
+    return Engine.of(access.endpoint()).openDatabase(access);
+  }
+
+  private TargetDatabase openTargetDatabase(Worker.Attempt attempt) {
+    Access access = access(attempt, attempt.group());
+    return Engine.of(access.endpoint()).openTargetDatabase(access);
+  }
+
+  private Engine.Targets openTarget(Worker.Attempt attempt, ReplicatParams params) {
+    if (params.handler() == null) {
+      Access access = access(attempt, attempt.group());
+      return Engine.of(access.endpoint()).openTarget(access, params.settings());
+    }
+    DeliveryTarget handler =
+        Delivery.open(
+            params.handler(),
+            services.libraryInForce(attempt.group()),
+            attempt.owner(),
+            attempt.scope(),
+            attempt.run()::note);
+    return new Engine.Targets(handler, handler);
+  }
+
+  private Loader.Origin origin(Worker.Attempt attempt, Group extract) {
+    String capture = requireNonNull(extract.capture());
+    Access source = access(attempt, extract);
+    return new Loader.Origin(
+        capture,
+        capture.equals(attempt.group().capture()),
+        capture + " " + attempt.group().order().paramsVersion(),
+        () -> openToRead(source),
+        () -> openTargetDatabase(attempt),
+        () -> openToRead(access(attempt, attempt.group())),
+        () -> services.upstreamOf(services.catalog().read(), attempt.group()));
+  }
+
+  private Access access(Worker.Attempt attempt, Group whose) {
+    return services.access(attempt.catalog(), whose, attempt.owner(), attempt.scope());
+  }
+}

@@ -1,0 +1,150 @@
+package io.strait.node.connector.debezium.connect;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.debezium.relational.RelationalChangeRecordEmitter;
+import io.debezium.relational.TableId;
+import io.strait.node.connector.debezium.Connector;
+import io.strait.node.connector.debezium.ConnectorRecord;
+import io.strait.node.connector.debezium.ConnectorRecord.Kind;
+import io.strait.persistence.change.DataType;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Turns Kafka Connect's records into plain ones, and a key change back into one update. */
+final class Records {
+  private @Nullable Struct oldKeyRow;
+
+  List<ConnectorRecord> of(List<SourceRecord> records) {
+    List<ConnectorRecord> plain = new ArrayList<>(records.size());
+    for (SourceRecord record : records) {
+      Struct value = (Struct) record.value();
+      if (value.schema().field("op") != null) {
+        change(record, value).ifPresent(plain::add);
+      } else if (value.schema().field("tableChanges") != null) {
+        value.<Struct>getArray("tableChanges").forEach(each -> plain.add(statement(record, each)));
+      } else if (value.schema().field("status") == null) {
+        plain.add(progress(Kind.HEARTBEAT, record));
+      } else if (value.getString("status").equals("END")) {
+        plain.add(progress(Kind.TRANSACTION_END, record));
+      }
+    }
+    return plain;
+  }
+
+  private Optional<ConnectorRecord> change(SourceRecord record, Struct value) {
+    Struct before = value.getStruct("before");
+    if (record.headers().lastWithName(RelationalChangeRecordEmitter.PK_UPDATE_NEWKEY_FIELD)
+        != null) {
+      oldKeyRow = before;
+      return Optional.empty();
+    }
+    Kind kind =
+        switch (value.getString("op")) {
+          case "c" -> Kind.INSERT;
+          case "u" -> Kind.UPDATE;
+          case "d" -> Kind.DELETE;
+          case "t" -> Kind.TRUNCATE;
+          default ->
+              throw new IllegalStateException("The operation " + value.get("op") + " is not known");
+        };
+    if (record.headers().lastWithName(RelationalChangeRecordEmitter.PK_UPDATE_OLDKEY_FIELD)
+        != null) {
+      kind = Kind.UPDATE;
+      before = requireNonNull(oldKeyRow);
+      oldKeyRow = null;
+    }
+    Map<String, Object> source = source(value);
+    return Optional.of(
+        new ConnectorRecord(
+            kind,
+            record.sourceOffset(),
+            source,
+            named(source, String.valueOf(source.get("table"))),
+            image(before),
+            image(value.getStruct("after")),
+            null));
+  }
+
+  private static ConnectorRecord statement(SourceRecord record, Struct change) {
+    Struct value = (Struct) record.value();
+    Map<String, Object> source = source(value);
+    String now = TableId.parse(change.getString("id")).table();
+    // Of a rename, the source names the table both ways.
+    String both = String.valueOf(source.get("table"));
+    String was =
+        both.endsWith("," + now)
+            ? both.substring(0, both.length() - now.length() - 1)
+            : both.startsWith(now + ",") ? both.substring(now.length() + 1) : now;
+    Struct table = change.getString("type").equals("DROP") ? null : change.getStruct("table");
+    return new ConnectorRecord(
+        Kind.STATEMENT,
+        record.sourceOffset(),
+        source,
+        named(source, was),
+        Map.of(),
+        Map.of(),
+        new ConnectorRecord.Statement(
+            Objects.toString(value.getString("ddl"), ""),
+            now,
+            table == null
+                ? List.of()
+                : table.<Struct>getArray("columns").stream().map(Records::parsed).toList(),
+            table == null ? List.of() : table.getArray("primaryKeyColumnNames")));
+  }
+
+  private static ConnectorRecord.Parsed parsed(Struct column) {
+    return new ConnectorRecord.Parsed(
+        column.getString("name"),
+        column.getString("typeName"),
+        requireNonNullElse(column.getInt32("length"), DataType.UNSIZED),
+        requireNonNullElse(column.getInt32("scale"), DataType.UNSIZED),
+        !column.getBoolean("optional"),
+        column.getString("defaultValueExpression"));
+  }
+
+  private static ConnectorRecord progress(Kind kind, SourceRecord record) {
+    return new ConnectorRecord(
+        kind, record.sourceOffset(), Map.of(), null, Map.of(), Map.of(), null);
+  }
+
+  private static TableName named(Map<String, Object> source, String table) {
+    return new TableName(String.valueOf(source.getOrDefault("schema", source.get("db"))), table);
+  }
+
+  private static Map<String, Object> source(Struct value) {
+    Struct source = value.getStruct("source");
+    Map<String, Object> fields = new HashMap<>();
+    for (Field field : source.schema().fields()) {
+      Object known = source.get(field);
+      if (known != null) {
+        fields.put(field.name(), known);
+      }
+    }
+    return fields;
+  }
+
+  /** {@code Struct.get} would give a column's default in place of NULL. */
+  private static Map<String, @Nullable String> image(@Nullable Struct row) {
+    Map<String, @Nullable String> values = new HashMap<>();
+    if (row != null) {
+      for (Field field : row.schema().fields()) {
+        String value = (String) row.getWithoutDefault(field.name());
+        if (!Connector.ABSENT.equals(value)) {
+          values.put(field.name(), value);
+        }
+      }
+    }
+    return values;
+  }
+}

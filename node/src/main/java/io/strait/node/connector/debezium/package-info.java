@@ -1,0 +1,6 @@
+/**
+ * Capture through Debezium's connectors. Strait describes the tables, converts the values, keeps
+ * the positions and opens the sessions; a connector reads the log. Only {@code connect} touches
+ * Debezium itself, and each engine adds a {@link io.strait.node.connector.debezium.SourceDialect}.
+ */
+package io.strait.node.connector.debezium;

@@ -1,0 +1,87 @@
+package io.strait.node.connector.jdbc.apply;
+
+import io.strait.node.connector.jdbc.apply.NewTable.NewColumn;
+import io.strait.node.connector.jdbc.types.NativeColumn;
+import io.strait.node.connector.jdbc.types.NewType;
+import io.strait.node.spi.apply.ColumnGuard;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A table of a JDBC target as the {@link ColumnGuard} sees it. */
+record GuardedTable(
+    DdlSpelling spelling,
+    TableDefinition source,
+    @Nullable TableDefinition earlier,
+    TargetTable table)
+    implements ColumnGuard.Table {
+  /** A column in another letter case will do, unless the source has that name too. */
+  Optional<NativeColumn> column(String name) {
+    return table
+        .column(name)
+        .filter(
+            found ->
+                found.name().equals(name)
+                    || source.columns().stream()
+                        .noneMatch(other -> other.name().equals(found.name())));
+  }
+
+  @Override
+  public TableName name() {
+    return table.name();
+  }
+
+  @Override
+  public List<String> columns() {
+    return table.columns().stream().map(NativeColumn::name).toList();
+  }
+
+  @Override
+  public Optional<String> counterpart(String column) {
+    return table
+        .column(column)
+        .filter(any -> !arrives(column) || column(column).isPresent())
+        .map(NativeColumn::name);
+  }
+
+  @Override
+  public boolean hasTypeOf(Column column) {
+    return column(column.name())
+        .filter(there -> spelling.hasType(there, typeOf(column)))
+        .isPresent();
+  }
+
+  @Override
+  public String add(Column column) {
+    NewColumn added = new NewColumn(column.name(), typeOf(column), false, "");
+    return String.join("; ", spelling.addColumn(table, added, null, null));
+  }
+
+  @Override
+  public String retype(Column column) {
+    return String.join(
+        "; ", spelling.retype(table, column(column.name()).orElseThrow(), typeOf(column)));
+  }
+
+  @Override
+  public String rename(String column, String to) {
+    return String.join("; ", spelling.renameColumn(table, table.column(column).orElseThrow(), to));
+  }
+
+  @Override
+  public String drop(String column) {
+    return String.join("; ", spelling.dropColumn(table, table.column(column).orElseThrow(), false));
+  }
+
+  private boolean arrives(String column) {
+    return source.columns().stream().anyMatch(each -> each.name().equals(column));
+  }
+
+  private NewType typeOf(Column column) {
+    return spelling.typeOf(
+        column, earlier == null || source.columns().contains(column) ? source : earlier);
+  }
+}

@@ -1,0 +1,158 @@
+package io.strait.node.connector.jdbc.apply;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.strait.node.replication.tables.TableFaults;
+import io.strait.node.spi.apply.Rejection;
+import io.strait.node.spi.apply.TableState;
+import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.apply.TargetNames;
+import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.connection.Owner;
+import io.strait.node.spi.table.TableShape;
+import io.strait.node.support.fault.Fault;
+import io.strait.node.support.fault.Finding;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A MySQL, MariaDB, Oracle or SQL Server target, before and beside its replicat. */
+public final class JdbcTargetDatabase implements TargetDatabase {
+  private final Access access;
+  private final Writing writing;
+  private final TargetCatalog catalog;
+  private final Books books;
+
+  public JdbcTargetDatabase(Access access, Dialect.Kind kind) {
+    this.access = access;
+    writing = new Writing(access, kind);
+    catalog = new TargetCatalog(writing);
+    books = new Books(writing, catalog);
+  }
+
+  @Override
+  public String instance() {
+    return writing.read(writing.vendor()::instance);
+  }
+
+  @Override
+  public TargetNames names() {
+    return catalog;
+  }
+
+  @Override
+  public Optional<String> schemaInPlaceOf(String sourceSchema) {
+    return writing.dialect().schemaInPlaceOf(sourceSchema);
+  }
+
+  @Override
+  public List<Finding> check(List<TableName> tables) {
+    Dialect dialect = writing.dialect();
+    Set<String> schemas =
+        tables.stream().map(table -> catalog.storedName(table).schema()).collect(toSet());
+    List<Finding> findings = new ArrayList<>(writing.read(open -> dialect.check(open, schemas)));
+    for (TableName name : tables) {
+      catalog
+          .find(name)
+          .ifPresentOrElse(
+              table -> {
+                findings.addAll(table.hazards(dialect, false));
+                rights(table).ifPresent(findings::add);
+              },
+              () -> dialect.hiddenTriggers(name).ifPresent(findings::add));
+    }
+    return findings.stream().distinct().toList();
+  }
+
+  /** Rights can come through roles, so statements that meet no row are the surest test. */
+  private Optional<Finding> rights(TargetTable table) {
+    String name = writing.vendor().quote(table.name());
+    try {
+      writing.execute("delete from " + name + " where 1 = 0");
+      table.columns().stream()
+          .filter(column -> !column.generated() && !column.identity())
+          .limit(1)
+          .map(column -> writing.vendor().quote(column.name()))
+          .forEach(
+              column -> {
+                writing.execute(
+                    "update %s set %s = %s where 1 = 0".formatted(name, column, column));
+              });
+      return Optional.empty();
+    } catch (Rejection rejection) {
+      return Optional.of(
+          new Finding(
+              Fault.sentence(
+                  "The login cannot write " + table.name() + ": " + rejection.getMessage()),
+              "GRANT SELECT, INSERT, UPDATE, DELETE ON " + name + " TO the login",
+              true));
+    } finally {
+      writing.rollback();
+    }
+  }
+
+  @Override
+  public boolean isEmpty(TableName table) {
+    return catalog.isEmpty(table);
+  }
+
+  @Override
+  public List<Owner> otherWritersOf(TableName table) {
+    return recordsOf(access.owner())
+        .map(records -> records.otherWritersOf(table))
+        .orElse(List.of());
+  }
+
+  @Override
+  public List<Owner> claimants() {
+    return recordsOf(access.owner()).map(Bookkeeping::claimants).orElse(List.of());
+  }
+
+  @Override
+  public void release(Owner replicat) {
+    recordsOf(replicat).ifPresent(Bookkeeping::release);
+  }
+
+  @Override
+  public List<TableState> tableStates() {
+    return recordsOf(access.owner()).map(Bookkeeping::states).orElse(List.of());
+  }
+
+  private Optional<Bookkeeping> recordsOf(Owner replicat) {
+    return books.has(Books.Table.TABLE_STATE)
+        ? Optional.of(new Bookkeeping(writing, books, replicat, "", 0))
+        : Optional.empty();
+  }
+
+  @Override
+  public List<String> create(
+      SourceDatabase source, Map<TableName, TableName> tables, boolean byOperator) {
+    return create(source.shapes(List.copyOf(tables.keySet())), tables, byOperator);
+  }
+
+  @Override
+  public List<String> create(
+      List<TableShape> shapes, Map<TableName, TableName> names, boolean byOperator) {
+    return new TableCreation(writing, catalog, books, shapes, names).run(byOperator);
+  }
+
+  @Override
+  public void empty(List<TableName> tables) {
+    try {
+      new OpenTables(writing, catalog, books, false).empty(tables);
+      writing.commit();
+    } catch (Rejection rejection) {
+      writing.rollback();
+      throw TableFaults.notEmptied(rejection);
+    }
+  }
+
+  @Override
+  public void close() {
+    writing.close();
+  }
+}

@@ -1,0 +1,69 @@
+package io.strait.node.connector.jdbc.apply;
+
+import io.strait.node.spi.table.TableShape;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
+import io.strait.persistence.change.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Why a target cannot be given a source's tables. */
+public final class Refusals {
+  /** Two tables would be mixed up in one. */
+  public static void ofSharedNames(
+      Map<TableName, TableName> tables, UnaryOperator<TableName> stored) {
+    Map<TableName, TableName> sources = new HashMap<>();
+    tables.forEach(
+        (source, target) -> {
+          TableName other = sources.put(stored.apply(target), source);
+          if (other != null) {
+            throw new Fault(
+                Code.TARGET_TABLE_REFUSED,
+                "Both " + other + " and " + source + " would become " + target + " on the target.",
+                "Leave one out with --exclude, and give it a pipeline to another database.");
+          }
+        });
+  }
+
+  /** The keys by which the source changes this table's rows without logging that. */
+  public static List<TableShape.ForeignKey> unloggedCascades(TableShape shape) {
+    return shape.logsCascades()
+        ? List.of()
+        : shape.foreignKeys().stream().filter(TableShape.ForeignKey::acts).toList();
+  }
+
+  /** For a target that cannot run a MySQL source's cascades. */
+  public static void ofCascades(TableShape shape) {
+    for (TableShape.ForeignKey key : unloggedCascades(shape)) {
+      throw cascade(
+          shape,
+          key,
+          "Only a MySQL or MariaDB target can repeat that. Leave the table out with --exclude, or"
+              + " make the key RESTRICT on the source.");
+    }
+  }
+
+  public static Fault cascade(TableShape shape, TableShape.ForeignKey key, String remedy) {
+    return new Fault(
+        Code.TARGET_TABLE_REFUSED,
+        "The source's log lacks the rows of %s that its foreign key %s to %s changes (ON DELETE %s, ON UPDATE %s)."
+            .formatted(
+                shape.name(),
+                TableName.readable(key.name()),
+                key.parent(),
+                key.onDelete().sql(),
+                key.onUpdate().sql()),
+        remedy);
+  }
+
+  public static Fault creation(TableName table, String reason) {
+    return new Fault(
+        Code.TARGET_TABLE_REFUSED,
+        Fault.sentence("Table " + table + " could not be created on the target: " + reason),
+        "Mend that, create the table yourself, or leave it out with --exclude.");
+  }
+
+  private Refusals() {}
+}

@@ -1,0 +1,74 @@
+package io.strait.node.connector.jdbc.apply;
+
+import io.strait.node.connector.jdbc.types.NativeColumn;
+import io.strait.node.connector.jdbc.types.Storage;
+import io.strait.node.connector.postgres.session.PostgresTypes;
+import io.strait.node.spi.apply.ColumnGuard;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.TableDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the rows of one source table fit one target table.
+ *
+ * @param columns what is written, in the source's order
+ * @param match the columns that find a row
+ * @param keyed whether they are a key of the target
+ */
+record RowPlan(
+    TableDefinition source,
+    TargetTable table,
+    List<Binding> columns,
+    List<Binding> match,
+    boolean keyed) {
+
+  /** A source column, at its place in the rows, and the target column that it fills. */
+  record Binding(int index, Column source, Slot slot, Function<String, Object> conversion) {
+    String name() {
+      return slot.column().name();
+    }
+  }
+
+  /** Refuses a table that cannot take the source's rows exactly. */
+  static RowPlan of(
+      TableDefinition source,
+      TargetTable table,
+      @Nullable TableDefinition earlier,
+      Writing writing) {
+    Dialect dialect = writing.dialect();
+    GuardedTable guarded = new GuardedTable(dialect.spelling(), source, earlier, table);
+    ColumnGuard.check(source, earlier, guarded);
+    List<Binding> columns = new ArrayList<>();
+    for (int index = 0; index < source.columns().size(); index++) {
+      Column column = source.columns().get(index);
+      NativeColumn target = guarded.column(column.name()).orElse(null);
+      if (target == null || (target.generated() && column.generated())) {
+        continue;
+      } else if (target.generated()
+          || (column.generated() && source.engine().equals(PostgresTypes.ENGINE))) {
+        throw ColumnGuard.generatedOnOneSide(source, column.name(), table.name());
+      }
+      Storage storage = dialect.storage(target, source.engine());
+      Slot slot = new Slot(target, writing.vendor().quote(target.name()), storage);
+      columns.add(new Binding(index, column, slot, storage.from(column)));
+    }
+    for (String unlogged : source.unlogged()) {
+      if (guarded.column(unlogged).filter(plain -> !plain.generated()).isPresent()) {
+        throw ColumnGuard.generatedOnOneSide(source, unlogged, table.name());
+      }
+    }
+    List<Binding> identifying =
+        columns.stream().filter(each -> each.source().identifying()).toList();
+    for (List<String> key : table.keys()) {
+      List<Binding> match = identifying.stream().filter(each -> key.contains(each.name())).toList();
+      if (match.size() == key.size()
+          && match.stream().noneMatch(each -> each.slot().storage().comparand().isEmpty())) {
+        return new RowPlan(source, table, columns, match, true);
+      }
+    }
+    return new RowPlan(source, table, columns, identifying, false);
+  }
+}

@@ -1,0 +1,170 @@
+package io.strait.node.connector.jdbc.warehouse;
+
+import static java.util.Objects.requireNonNull;
+
+import io.strait.config.syntax.SqlLexer.Flavor;
+import io.strait.node.connector.jdbc.apply.Dialect;
+import io.strait.node.connector.jdbc.session.JdbcSession;
+import io.strait.node.connector.mysql.session.MySqlVendor;
+import io.strait.node.connector.oracle.session.OracleVendor;
+import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.sql.SqlColumn;
+import io.strait.node.spi.sql.SqlDatabase;
+import io.strait.node.support.fault.Fault;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL, MariaDB, Oracle and SQL Server, whose catalogs a replicat's dialect knows. */
+public final class JdbcDatabase extends SqlDatabase {
+  private record KeyPart(String index, boolean primary, boolean unique, @Nullable String column) {}
+
+  private final JdbcSession session;
+  private final Dialect dialect;
+
+  public JdbcDatabase(JdbcSession session, Dialect dialect) {
+    this.session = session;
+    this.dialect = dialect;
+  }
+
+  public static JdbcDatabase open(Access access, Dialect.Kind kind) {
+    JdbcSession session = new JdbcSession(access, kind.vendor());
+    try {
+      return new JdbcDatabase(session, kind.dialect().apply(session));
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Flavor flavor() {
+    return switch (session.vendor().engine()) {
+      case MySqlVendor.ENGINE -> Flavor.MYSQL;
+      case OracleVendor.ENGINE -> Flavor.ORACLE;
+      default -> Flavor.SQL_SERVER;
+    };
+  }
+
+  @Override
+  public Connection connection() {
+    return session.connection();
+  }
+
+  @Override
+  public Fault fault(SQLException failure) {
+    return session.fault(failure);
+  }
+
+  @Override
+  public void endSessionsThrough(long epoch) {
+    session.endSessionsThrough(epoch);
+  }
+
+  @Override
+  public String quote(String identifier) {
+    return session.vendor().quote(identifier);
+  }
+
+  @Override
+  public boolean exists(TableName table) {
+    return !about(table, dialect.queries().table(), row -> true).isEmpty();
+  }
+
+  @Override
+  public List<SqlColumn> columns(TableName table) {
+    return about(
+        table,
+        dialect.queries().columns(),
+        row -> {
+          String collation = row.getString(8);
+          return new SqlColumn(
+              row.getString(1),
+              row.getString(2).toLowerCase(Locale.ROOT),
+              row.getString(3) + (collation == null ? "" : " collate " + collation));
+        });
+  }
+
+  @Override
+  public List<String> key(TableName table) {
+    List<String> notNull =
+        about(
+            table, dialect.queries().columns(), row -> row.getInt(9) == 1 ? row.getString(1) : "");
+    return about(
+            table,
+            dialect.queries().indexes(),
+            row ->
+                new KeyPart(
+                    row.getString(1), row.getInt(2) == 1, row.getInt(3) == 1, row.getString(5)))
+        .stream()
+        .collect(Collectors.groupingBy(KeyPart::index, LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .filter(
+            parts ->
+                parts.stream().allMatch(part -> part.unique() && notNull.contains(part.column())))
+        .min(Comparator.comparing(parts -> !parts.get(0).primary()))
+        .map(parts -> parts.stream().map(part -> requireNonNull(part.column())).toList())
+        .orElse(List.of());
+  }
+
+  /** The names of the table's enabled triggers. */
+  public List<String> triggers(TableName table) {
+    return about(table, dialect.queries().triggers(), row -> row.getString(1));
+  }
+
+  @Override
+  public Dialect.Books books() {
+    return dialect.books();
+  }
+
+  @Override
+  public String stored(String name) {
+    return dialect.spelling().stored(name);
+  }
+
+  @Override
+  public void createOwnSchema() {
+    if (flavor() == Flavor.SQL_SERVER) {
+      execute("if schema_id('strait') is null exec('create schema [strait]')");
+    } else if (flavor() == Flavor.MYSQL && session.url().database().isEmpty()) {
+      execute("create database if not exists strait");
+    }
+  }
+
+  @Override
+  public List<TableName> tables(boolean partitions) {
+    boolean byCatalog = flavor() == Flavor.MYSQL;
+    return call(
+        open -> {
+          List<TableName> tables = new ArrayList<>();
+          try (ResultSet row =
+              open.getMetaData()
+                  .getTables(
+                      byCatalog ? null : open.getCatalog(), null, "%", new String[] {"TABLE"})) {
+            while (row.next()) {
+              tables.add(new TableName(row.getString(byCatalog ? 1 : 2), row.getString(3)));
+            }
+          }
+          return tables;
+        });
+  }
+
+  private <T> List<T> about(TableName table, String query, Sql.RowMapper<T> mapper) {
+    return session.lookUp(query, mapper, table.schema(), table.name());
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

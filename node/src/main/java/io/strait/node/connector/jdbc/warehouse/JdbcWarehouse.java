@@ -1,0 +1,318 @@
+package io.strait.node.connector.jdbc.warehouse;
+
+import static java.util.Objects.requireNonNull;
+
+import io.strait.node.connector.jdbc.apply.Dialect;
+import io.strait.node.connector.jdbc.apply.TargetCatalog;
+import io.strait.node.connector.jdbc.apply.TargetTable;
+import io.strait.node.connector.jdbc.apply.Writing;
+import io.strait.node.connector.jdbc.session.JdbcSession;
+import io.strait.node.connector.jdbc.types.NativeColumn;
+import io.strait.node.connector.jdbc.types.Storage;
+import io.strait.node.connector.mysql.session.MySqlVendor;
+import io.strait.node.connector.mysql.warehouse.MySqlWarehouse;
+import io.strait.node.connector.oracle.session.OracleVendor;
+import io.strait.node.connector.oracle.warehouse.OracleWarehouse;
+import io.strait.node.connector.postgres.session.PostgresTypes;
+import io.strait.node.connector.sqlserver.warehouse.SqlServerWarehouse;
+import io.strait.node.spi.apply.Rejection;
+import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.warehouse.Relation;
+import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.warehouse.Warehouse;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
+import io.strait.persistence.change.DataType;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.sql.ResultSet;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A mapping's session on MySQL, MariaDB, Oracle or SQL Server, with the catalog and the types that
+ * a replicat uses there. Its work tables are ordinary ones, and dropped when it closes.
+ */
+public abstract class JdbcWarehouse extends Warehouse {
+
+  protected final Writing writing;
+  public final TargetCatalog catalog;
+  private final List<TableName> work = new ArrayList<>();
+
+  /** The catalog's words for each field that has been described. */
+  private final Map<Field, NativeColumn> described = new HashMap<>();
+
+  protected JdbcWarehouse(Writing writing) {
+    super(new JdbcDatabase(writing.session(), writing.dialect()));
+    this.writing = writing;
+    catalog = new TargetCatalog(writing);
+  }
+
+  public static Warehouse open(Access access, Dialect.Kind kind) {
+    Writing writing = new Writing(access, kind);
+    try {
+      return switch (kind.vendor().engine()) {
+        case MySqlVendor.ENGINE ->
+            new MySqlWarehouse(writing, () -> new JdbcSession(access, kind.vendor()));
+        case OracleVendor.ENGINE -> new OracleWarehouse(writing);
+        default -> new SqlServerWarehouse(writing);
+      };
+    } catch (RuntimeException e) {
+      writing.close();
+      throw e;
+    }
+  }
+
+  /** By schema and name: a view's text. */
+  protected abstract String viewQuery();
+
+  /** By schema and name: the name and the condition of each CHECK constraint. */
+  protected abstract String rulesQuery();
+
+  /** The schema and the name of each of the users' tables. */
+  protected abstract String tablesQuery();
+
+  protected String declared(NativeColumn column) {
+    return column.declared()
+        + (column.collation().isEmpty() ? "" : " collate " + column.collation());
+  }
+
+  /** What follows CREATE in a work table's statement. */
+  protected String workKind() {
+    return "table";
+  }
+
+  protected String createAs(String table, String what, String from) {
+    return "create %s %s as select %s from %s where 1 = 0".formatted(workKind(), table, what, from);
+  }
+
+  @Override
+  public final Optional<String> schemaOf(String table) {
+    return writing.dialect().schemaInPlaceOf("public");
+  }
+
+  @Override
+  public final List<TableName> tables() {
+    Dialect.Books books = writing.dialect().books();
+    return writing
+        .session()
+        .lookUp(tablesQuery(), row -> new TableName(row.getString(1), row.getString(2)))
+        .stream()
+        .filter(
+            table ->
+                !(table.schema().equalsIgnoreCase(books.schema())
+                    && table.name().toLowerCase(Locale.ROOT).startsWith(books.prefix())))
+        .toList();
+  }
+
+  @Override
+  public final Optional<Relation> describe(TableName name) {
+    return catalog.find(name).map(this::relation);
+  }
+
+  private Relation relation(TargetTable table) {
+    return new Relation(
+        table.name(),
+        table.columns().stream().map(this::field).toList(),
+        table.indexes().stream()
+            .filter(index -> index.unique() && !index.columns().isEmpty())
+            .map(index -> new Relation.Key(index.name(), index.columns()))
+            .toList(),
+        table.references().stream()
+            .map(
+                each ->
+                    new Relation.Link(
+                        each.key().name(),
+                        each.child(),
+                        each.key().columns(),
+                        each.key().parent(),
+                        each.key().parentColumns(),
+                        !each.key().onDelete().sql().equals("NO ACTION")))
+            .toList(),
+        about(
+            table.name(),
+            rulesQuery(),
+            row -> new Relation.Rule(row.getString(1), row.getString(2))));
+  }
+
+  private Field field(NativeColumn column) {
+    Field field =
+        new Field(
+            column.name(),
+            declared(column),
+            column.notNull(),
+            column.generated() || column.identity(),
+            column.defaulted());
+    described.put(field, column);
+    return field;
+  }
+
+  @Override
+  public final Field textField(String name, int characters) {
+    String declared = spelling().text(characters);
+    String type = declared.substring(0, declared.indexOf('('));
+    return field(
+        new NativeColumn(
+            name,
+            type,
+            declared,
+            characters,
+            0,
+            DataType.UNSIZED,
+            "",
+            "",
+            false,
+            false,
+            false,
+            false));
+  }
+
+  @Override
+  public final Optional<String> obstacle(TableName table) {
+    return catalog.find(table).map(TargetTable::obstacle);
+  }
+
+  @Override
+  public final Optional<String> viewText(TableName view) {
+    return about(view, viewQuery(), row -> String.valueOf(row.getString(1))).stream().findFirst();
+  }
+
+  /** Such as a FEDERATED table, or a synonym. It may end the transaction. */
+  @Override
+  public final boolean hidesChanges(TableName source) {
+    if (catalog.exists(source)) {
+      return obstacle(source).isPresent();
+    }
+    return viewText(source).isEmpty()
+        && !source.name().equalsIgnoreCase("dual")
+        && (canRead(spelling().quote(source)) || canRead(spelling().quote(source.name())));
+  }
+
+  private boolean canRead(String source) {
+    return runs("select 1 from " + source + " where 1 = 0");
+  }
+
+  /** Their bodies are not read. */
+  @Override
+  public List<Routine> routines(@Nullable String schema, String name) {
+    return call(
+        open -> {
+          List<Routine> found = new ArrayList<>();
+          try (ResultSet row = open.getMetaData().getFunctions(null, null, name)) {
+            while (row.next()) {
+              String owner = String.valueOf(row.getString("FUNCTION_SCHEM"));
+              if (!owner.toLowerCase(Locale.ROOT).endsWith("sys")) {
+                found.add(new Routine(new TableName(owner, name), null));
+              }
+            }
+          }
+          return found;
+        });
+  }
+
+  protected final <T> List<T> about(TableName table, String query, Sql.RowMapper<T> mapper) {
+    return writing.session().lookUp(query, mapper, table.schema(), table.name());
+  }
+
+  @Override
+  public final void create(TableName table, String definition) {
+    Dialect.Books books = writing.dialect().books();
+    if (table.schema().equals(books.schema())) {
+      createOwnSchema();
+    }
+    update(
+        "create table %s (%s)%s".formatted(spelling().quote(table), definition, books.options()));
+    commit();
+  }
+
+  private void createOwnSchema() {
+    Dialect.Books books = writing.dialect().books();
+    try {
+      writing.dialect().spelling().createSchema(writing, books.schema());
+    } catch (Rejection refused) {
+      throw new Fault(
+          Code.DATABASE_ERROR,
+          Fault.sentence(
+              "Schema " + books.schema() + " could not be created: " + refused.getMessage()),
+          "Create it for the login, then try again.");
+    }
+  }
+
+  @Override
+  public final String createWork(String name, List<Field> fields, List<String> joinedBy) {
+    String table = clearFor(name);
+    update(
+        "create %s %s (%s)%s"
+            .formatted(
+                workKind(), table, spelling().define(fields), writing.dialect().books().options()));
+    if (!joinedBy.isEmpty()) {
+      update(spelling().index("strait_" + name, table, joinedBy));
+    }
+    commit();
+    return table;
+  }
+
+  @Override
+  public final String createWorkLike(String name, String what, String from) {
+    String table = clearFor(name);
+    update(createAs(table, what, from));
+    commit();
+    return table;
+  }
+
+  /** A session that was killed has left its own. */
+  private String clearFor(String name) {
+    TableName table = own(name);
+    createOwnSchema();
+    work.add(table);
+    drop(table);
+    return spelling().quote(table);
+  }
+
+  protected final void drop(TableName table) {
+    if (catalog.exists(table)) {
+      update("drop table " + spelling().quote(table));
+      commit();
+    }
+  }
+
+  @Override
+  public final void emptyWork() {
+    work.forEach(table -> update("delete from " + spelling().quote(table)));
+  }
+
+  @Override
+  public final long receive(String table, List<Field> fields, Warehouse source, String query) {
+    TextRows rows = new TextRows(source, query);
+    String engine =
+        source instanceof JdbcWarehouse other
+            ? other.writing.vendor().engine()
+            : PostgresTypes.ENGINE;
+    List<Storage> storages =
+        fields.stream()
+            .map(field -> writing.dialect().storage(requireNonNull(described.get(field)), engine))
+            .toList();
+    BatchedInsert insert = new BatchedInsert(this, table, fields, storages, rows);
+    rows.forEach(insert::add);
+    return insert.finish();
+  }
+
+  @Override
+  public void close() {
+    try {
+      rollback();
+      work.forEach(this::drop);
+    } catch (Fault fault) {
+      LoggerFactory.getLogger(JdbcWarehouse.class)
+          .debug("The next session drops the work tables", fault);
+    } finally {
+      super.close();
+    }
+  }
+}

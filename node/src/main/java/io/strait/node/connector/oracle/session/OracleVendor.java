@@ -1,0 +1,228 @@
+package io.strait.node.connector.oracle.session;
+
+import io.strait.node.connector.jdbc.session.JdbcUrl;
+import io.strait.node.connector.jdbc.session.Labels;
+import io.strait.node.connector.jdbc.session.Vendor;
+import io.strait.node.spi.connection.Endpoint;
+import io.strait.node.spi.connection.Owner;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.net.URL;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import oracle.jdbc.datasource.impl.OracleDataSource;
+
+/** Oracle, through the thin driver. A session's label is its client identifier. */
+public class OracleVendor implements Vendor {
+  public static final String ENGINE = "oracle";
+
+  /** The option under which a parsed URL says {@code tcp} or {@code tcps}. */
+  private static final String PROTOCOL = "protocol";
+
+  /** Present when the database is named by its SID, and not by a service. */
+  private static final String SID = "sid";
+
+  /** Descriptors, aliases and LDAP are left out: each can bring in settings from elsewhere. */
+  private static final Pattern URL =
+      Pattern.compile(
+          "jdbc:oracle:thin:(?:(?<user>[^/@]+)/(?:\"(?<quoted>[^\"]*)\"|(?<password>[^@]*)))?"
+              + "@(?:(?<protocol>tcps?):)?(?://)?"
+              + JdbcUrl.ADDRESS
+              + "(?<by>[/:])(?<database>[\\w.$#-]+)(?:\\?(?<options>.*))?");
+
+  private static final JdbcUrl.Rules RULES =
+      new JdbcUrl.Rules(
+          "jdbc:oracle:thin:@//host:1521/service?user=name&password=secret, with special"
+              + " characters percent-encoded",
+          1521,
+          List.of(
+              """
+              user password oracle.net.CONNECT_TIMEOUT oracle.net.ssl_server_dn_match \
+              oracle.net.ssl_server_cert_dn oracle.net.encryption_client \
+              oracle.net.encryption_types_client oracle.net.crypto_checksum_client \
+              oracle.net.crypto_checksum_types_client javax.net.ssl.trustStore \
+              javax.net.ssl.trustStoreType javax.net.ssl.trustStorePassword \
+              javax.net.ssl.keyStore javax.net.ssl.keyStoreType javax.net.ssl.keyStorePassword"""
+                  .split(" ")),
+          List.of());
+
+  /** The driver takes these from the node's locale and time zone. */
+  private static final String SETUP =
+      """
+      alter session set nls_language = 'AMERICAN' nls_territory = 'AMERICA'
+        nls_calendar = 'GREGORIAN' nls_sort = 'BINARY' nls_comp = 'BINARY'
+        nls_numeric_characters = '.,' nls_nchar_conv_excp = 'TRUE'
+        nls_date_format = 'YYYY-MM-DD HH24:MI:SS'
+        nls_timestamp_format = 'YYYY-MM-DD HH24:MI:SS.FF'
+        nls_timestamp_tz_format = 'YYYY-MM-DD HH24:MI:SS.FFTZH:TZM'""";
+
+  /** Limits on sessions, locks, a stuck archiver, start and shutdown, the listener, the link. */
+  private static final Set<Integer> TRANSIENT =
+      Set.of(
+          18, 20, 28, 31, 51, 54, 60, 257, 1012, 1013, 1033, 1034, 1089, 1090, 1092, 1109, 2396,
+          3113, 3114, 3135, 4021, 4031, 4068, 8177, 12170, 12514, 12516, 12518, 12519, 12520, 12521,
+          12528, 12537, 12541, 12543, 12545, 16000, 17002, 17008, 17410, 17800, 17868, 18730, 25408,
+          30006);
+
+  /** No such view, no privilege, and a session that has gone or is going. */
+  private static final Set<Integer> CANNOT_END = Set.of(942, 1031, 30, 31);
+
+  @Override
+  public String engine() {
+    return ENGINE;
+  }
+
+  @Override
+  public boolean takes(String url) {
+    return url.startsWith("jdbc:oracle:");
+  }
+
+  @Override
+  public JdbcUrl parse(Endpoint endpoint) {
+    Matcher url = URL.matcher(endpoint.url());
+    if (!url.matches()) {
+      throw RULES.malformed();
+    }
+    Map<String, String> given = RULES.query(url.group("options"));
+    if (url.group("user") != null) {
+      given.put("user", url.group("user"));
+      given.put("password", Objects.requireNonNullElse(url.group("quoted"), url.group("password")));
+    }
+    JdbcUrl parsed = RULES.url(url, url.group("database"), given, endpoint);
+    Map<String, String> options = new HashMap<>(parsed.options());
+    options.put(PROTOCOL, Objects.requireNonNullElse(url.group("protocol"), "tcp"));
+    if (url.group("by").equals(":")) {
+      options.put(SID, parsed.database());
+    }
+    return new JdbcUrl(parsed.host(), parsed.port(), parsed.database(), Map.copyOf(options));
+  }
+
+  /** The URL as the driver is given it, without the login. */
+  public static String driverUrl(JdbcUrl url) {
+    return "jdbc:oracle:thin:@(DESCRIPTION=(ADDRESS=(PROTOCOL=%s)(HOST=%s)(PORT=%s))(CONNECT_DATA=(%s=%s)))"
+        .formatted(
+            url.option(PROTOCOL, "tcp"),
+            url.host().replaceAll("[\\[\\]]", ""),
+            url.port(),
+            url.options().containsKey(SID) ? "SID" : "SERVICE_NAME",
+            url.database());
+  }
+
+  @Override
+  public Connection connect(JdbcUrl url, Owner owner) throws SQLException {
+    return dataSource(url).getConnection();
+  }
+
+  /** Unpooled connections, which give up on a server that is silent for 15 seconds. */
+  public static DataSource dataSource(JdbcUrl url) throws SQLException {
+    Properties properties =
+        url.properties(
+            Map.of("oracle.net.CONNECT_TIMEOUT", "5000"),
+            Map.of(
+                "oracle.jdbc.ReadTimeout",
+                "15000", // until the session is set up
+                "oracle.jdbc.timezoneAsRegion",
+                "false",
+                "oracle.jdbc.fanEnabled",
+                "false",
+                "SetFloatAndDoubleUseBinary",
+                "true",
+                "oracle.jdbc.implicitStatementCacheSize",
+                "50",
+                "oracle.net.keepAlive",
+                "true",
+                "oracle.net.TCP_KEEPIDLE",
+                "30",
+                "oracle.net.TCP_KEEPINTERVAL",
+                "10",
+                "oracle.net.TCP_KEEPCOUNT",
+                "3",
+                "v$session.program",
+                "strait"));
+    properties.remove(PROTOCOL);
+    properties.remove(SID);
+    OracleDataSource source = new OracleDataSource();
+    source.setURL(driverUrl(url));
+    source.setUser(url.option("user", ""));
+    source.setPassword(url.option("password", ""));
+    source.setConnectionProperties(properties);
+    return source;
+  }
+
+  @Override
+  public String setUp(Connection connection, Owner owner) throws SQLException {
+    Sql.execute(connection, SETUP);
+    Sql.execute(connection, "alter session set time_zone = '+00:00'");
+    Sql.execute(connection, "alter session set commit_wait = 'FORCE_WAIT'");
+    Sql.update(connection, "begin dbms_session.set_identifier(?); end;", Labels.of(owner));
+    return Sql.text(connection, "select sys_context('USERENV', 'SID') from dual");
+  }
+
+  @Override
+  public List<Labelled> sessionsOf(Connection connection, Owner owner) throws SQLException {
+    try {
+      return Sql.list(
+          connection,
+          """
+          select sid || ',' || serial# || ',@' || inst_id, client_identifier from gv$session
+          where client_identifier like ? and username = user and status <> 'KILLED'
+            and (sid <> sys_context('USERENV', 'SID')
+                 or inst_id <> sys_context('USERENV', 'INSTANCE'))""",
+          row -> new Labelled(row.getString(1), Labels.epoch(row.getString(2))),
+          Labels.prefix(owner) + "%");
+    } catch (SQLException e) {
+      if (CANNOT_END.contains(e.getErrorCode())) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public void end(Connection connection, String id) throws SQLException {
+    try {
+      Sql.execute(connection, "alter system kill session '" + id + "' immediate");
+    } catch (SQLException e) {
+      if (!CANNOT_END.contains(e.getErrorCode())) {
+        throw e;
+      }
+    }
+  }
+
+  @Override
+  public String instance(Connection connection) throws SQLException {
+    return Sql.text(
+        connection,
+        "select sys_context('USERENV', 'SERVER_HOST') || '/'"
+            + " || sys_context('USERENV', 'DB_UNIQUE_NAME') || '/'"
+            + " || sys_context('USERENV', 'CON_NAME') from dual");
+  }
+
+  @Override
+  public boolean isTransient(SQLException failure) {
+    return failure instanceof java.sql.SQLRecoverableException
+        || TRANSIENT.contains(failure.getErrorCode());
+  }
+
+  @Override
+  public String quote(String identifier) {
+    if (identifier.contains("\"") || identifier.contains("\0")) {
+      throw new Fault(
+          Code.TARGET_TABLE_REFUSED,
+          "Oracle has no way to write the name " + TableName.readable(identifier) + ".",
+          "Map it to a name without a double quote.");
+    }
+    return '"' + identifier + '"';
+  }
+}

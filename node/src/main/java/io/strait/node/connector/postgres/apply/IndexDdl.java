@@ -1,0 +1,200 @@
+package io.strait.node.connector.postgres.apply;
+
+import static java.util.stream.Collectors.joining;
+
+import io.strait.node.connector.postgres.session.Quote;
+import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spells the alterations of a table's key, indexes and checks. What it inherits is its parent's.
+ */
+record IndexDdl(Connection open, TableName table) {
+  /** {@code constraint} is null for an index that backs none. */
+  private record Index(
+      String name,
+      @Nullable String constraint,
+      boolean primary,
+      boolean deferrable,
+      boolean inherited,
+      Alteration.AddIndex shape) {
+    boolean isLike(Alteration.AddIndex other) {
+      return !primary
+          && shape.plain()
+          && other.plain()
+          && shape.unique() == other.unique()
+          && shape.method().equals(other.method())
+          && shape.parts().equals(other.parts());
+    }
+  }
+
+  Spelling spell(Alteration.SetKey key) throws SQLException {
+    Index now = indexes().stream().filter(Index::primary).findFirst().orElse(null);
+    if (now == null
+        ? key.columns().isEmpty()
+        : now.inherited()
+            || (now.shape().columns().equals(key.columns())
+                && now.deferrable() == key.deferrable())) {
+      return Spelling.NOTHING;
+    }
+    List<String> statements = new ArrayList<>();
+    if (now != null) {
+      statements.add(drop(now));
+    }
+    if (!key.columns().isEmpty() && hasColumns(key.columns())) {
+      statements.add(
+          alter()
+              + " ADD PRIMARY KEY ("
+              + TableDdl.list(key.columns())
+              + ")"
+              + (key.deferrable() ? " DEFERRABLE INITIALLY DEFERRED" : ""));
+    }
+    return Spelling.of(statements);
+  }
+
+  Spelling spell(Alteration.AddIndex index) throws SQLException {
+    if (indexes().stream()
+            .anyMatch(
+                there ->
+                    there.name().equals(index.name()) || (there.inherited() && there.isLike(index)))
+        || !hasColumns(index.columns())) {
+      return Spelling.NOTHING;
+    } else if (!index.plain()
+        || !Sql.holds(open, "select true from pg_am where amname = ?::name", index.method())) {
+      return Spelling.NOTHING.noting(
+          List.of(
+              "Index "
+                  + TableName.readable(index.name())
+                  + " of "
+                  + table
+                  + " was left out, since it is more than a list of columns. Make it yourself if you need it."));
+    }
+    boolean ordered = index.method().equals("btree");
+    String parts =
+        index.parts().stream()
+            .map(
+                part ->
+                    Quote.name(part.column())
+                        + (ordered
+                            ? (part.descending() ? " DESC" : "")
+                                + (part.nullsFirst() ? " NULLS FIRST" : " NULLS LAST")
+                            : ""))
+            .collect(joining(", "));
+    return Spelling.of(
+        "CREATE "
+            + (index.unique() ? "UNIQUE " : "")
+            + "INDEX "
+            + (isFree(index.name()) ? Spelling.name(open, index.name()) + " " : "")
+            + "ON "
+            + Spelling.name(open, table)
+            + " USING "
+            + Spelling.name(open, index.method())
+            + " ("
+            + parts
+            + ")");
+  }
+
+  /** One that could not have its name, as that was taken, is known by its columns. */
+  Spelling spell(Alteration.DropIndex drop) throws SQLException {
+    List<Index> own =
+        indexes().stream().filter(index -> !index.inherited() && !index.primary()).toList();
+    Index found =
+        own.stream()
+            .filter(index -> index.name().equals(drop.index().name()))
+            .findFirst()
+            .or(() -> own.stream().filter(index -> index.isLike(drop.index())).findFirst())
+            .orElse(null);
+    return found == null ? Spelling.NOTHING : Spelling.of(drop(found));
+  }
+
+  Spelling spell(Alteration.RenameIndex rename) throws SQLException {
+    return indexes().stream().anyMatch(index -> index.name().equals(rename.name()))
+            && isFree(rename.to())
+        ? Spelling.of(
+            "ALTER INDEX "
+                + Spelling.name(open, new TableName(table.schema(), rename.name()))
+                + " RENAME TO "
+                + Spelling.name(open, rename.to()))
+        : Spelling.NOTHING;
+  }
+
+  Spelling spell(Alteration.DropCheck check) throws SQLException {
+    return Sql.first(
+            open,
+            """
+            select case contypid when 0 then 'ALTER TABLE ' || conrelid::regclass
+                     else 'ALTER DOMAIN ' || contypid::regtype end || format(' DROP CONSTRAINT %I', conname)
+            from pg_constraint where contype = 'c' and conname = ?::name and coninhcount = 0
+              and (conrelid = ?::regclass or contypid = any (array(
+                select atttypid from pg_attribute where attrelid = ?::regclass and not attisdropped)))
+            order by contypid""",
+            row -> Spelling.of(row.getString(1)),
+            check.name(),
+            Quote.table(table),
+            Quote.table(table))
+        .orElse(Spelling.NOTHING);
+  }
+
+  private String drop(Index index) throws SQLException {
+    return index.constraint() == null
+        ? "DROP INDEX " + Spelling.name(open, new TableName(table.schema(), index.name()))
+        : alter() + " DROP CONSTRAINT " + Spelling.name(open, index.constraint());
+  }
+
+  private String alter() throws SQLException {
+    return "ALTER TABLE " + Spelling.name(open, table);
+  }
+
+  private boolean isFree(String name) throws SQLException {
+    return Sql.holds(
+        open, "select to_regclass(?) is null", Quote.table(new TableName(table.schema(), name)));
+  }
+
+  private boolean hasColumns(List<String> columns) throws SQLException {
+    return Sql.holds(
+        open,
+        "select array_agg(attname::text) @> ?::text[] from pg_attribute where attrelid = ?::regclass",
+        columns.toArray(String[]::new),
+        Quote.table(table));
+  }
+
+  private List<Index> indexes() throws SQLException {
+    return Sql.list(
+        open,
+        """
+        select relname, (select conname from pg_constraint where conindid = indexrelid and conrelid = indrelid and contype <> 'f'),
+               indisprimary, not indimmediate, relispartition, indisunique, amname, indexprs is null and indpred is null,
+               array(select attname::text from unnest((indkey::int2[])[0:indnkeyatts - 1]) with ordinality part (number, place)
+                     join pg_attribute on attrelid = indrelid and attnum = number order by place),
+               array(select unnest(indoption)::int4)
+        from pg_index join pg_class c on c.oid = indexrelid join pg_am a on a.oid = relam
+        where indrelid = ?::regclass""",
+        row -> {
+          String[] columns = (String[]) row.getArray(9).getArray();
+          Integer[] options = (Integer[]) row.getArray(10).getArray();
+          List<Alteration.AddIndex.Part> parts =
+              IntStream.range(0, columns.length)
+                  .mapToObj(
+                      i ->
+                          new Alteration.AddIndex.Part(
+                              columns[i], (options[i] & 1) != 0, (options[i] & 2) != 0))
+                  .toList();
+          return new Index(
+              row.getString(1),
+              row.getString(2),
+              row.getBoolean(3),
+              row.getBoolean(4),
+              row.getBoolean(5),
+              new Alteration.AddIndex(
+                  row.getString(1), row.getBoolean(6), row.getString(7), parts, row.getBoolean(8)));
+        },
+        Quote.table(table));
+  }
+}

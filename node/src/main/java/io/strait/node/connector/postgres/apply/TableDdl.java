@@ -1,0 +1,216 @@
+package io.strait.node.connector.postgres.apply;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.strait.node.connector.postgres.session.Quote;
+import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.PartitionBound;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Spells the making, dropping, renaming, attaching and detaching of a table. */
+record TableDdl(Connection open, TableName table, Entry.Ddl change) {
+  private static final int LONGEST_NAME_BYTES = 63;
+
+  Spelling spell(Alteration alteration) throws SQLException {
+    String name = Spelling.name(open, table);
+    if (alteration instanceof Alteration.CreateTable) {
+      return exists(table) ? Spelling.NOTHING : create(name);
+    } else if (alteration instanceof Alteration.DropTable) {
+      return exists(table) ? Spelling.of("DROP TABLE " + name) : Spelling.NOTHING;
+    } else if (alteration instanceof Alteration.RenameTable rename) {
+      return exists(table) ? rename(name, rename.to()) : Spelling.NOTHING;
+    } else if (alteration instanceof Alteration.Attach attach) {
+      return isPartitioned(attach.parent()) && parent().isEmpty()
+          ? attach(name, attach)
+          : Spelling.NOTHING;
+    } else if (alteration instanceof Alteration.Inherit inherit) {
+      return inherit(name, inherit);
+    } else if (alteration instanceof Alteration.Detach) {
+      return parent()
+          .map(parent -> Spelling.of("ALTER TABLE " + parent + " DETACH PARTITION " + name))
+          .orElse(Spelling.NOTHING);
+    }
+    return Spelling.NOTHING;
+  }
+
+  private Spelling create(String name) throws SQLException {
+    if (table.name().getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
+      return Spelling.refused("The name has more than " + LONGEST_NAME_BYTES + " bytes");
+    }
+    Spelling alone = createAlone(name);
+    Alteration.Attach attach = first(Alteration.Attach.class).orElse(null);
+    if (attach == null || !isPartitioned(attach.parent())) {
+      return alone;
+    }
+    String statement =
+        "CREATE TABLE "
+            + name
+            + " PARTITION OF "
+            + Spelling.name(open, attach.parent())
+            + " "
+            + bound(attach.bound())
+            + partitioning();
+    Spelling partition = Spelling.of(Spelling.inSchema(open, table.schema(), statement));
+    // A default partition that waits for its reload can hold rows of these bounds. It is attached
+    // then.
+    return alone.refusal() == null
+        ? partition.orElse(alone.statements().toArray(String[]::new))
+        : partition;
+  }
+
+  private Spelling createAlone(String name) throws SQLException {
+
+    ColumnDdl columns = new ColumnDdl(open, change);
+    List<String> parts = new ArrayList<>();
+    for (Column column : change.table().columns()) {
+      Optional<String> definition = columns.definition(column, table);
+      if (definition.isEmpty()) {
+        return ColumnDdl.generated(column.name());
+      }
+      parts.add(Quote.name(column.name()) + " " + definition.get());
+    }
+    if (!change.table().key().isEmpty() && !change.has(Alteration.SetKey.class)) {
+      parts.add("PRIMARY KEY (" + list(change.table().key()) + ")");
+    }
+    return Spelling.of(
+            Spelling.inSchema(
+                open,
+                table.schema(),
+                "CREATE TABLE " + name + " (" + String.join(", ", parts) + ")" + partitioning()))
+        .noting(columns.notes());
+  }
+
+  /** A table that is partitioned by an expression becomes a plain one, which takes all its rows. */
+  private String partitioning() {
+    return first(Alteration.PartitionBy.class)
+        .filter(by -> !by.columns().isEmpty())
+        .map(by -> " PARTITION BY " + by.strategy() + " (" + list(by.columns()) + ")")
+        .orElse("");
+  }
+
+  private Spelling rename(String name, TableName to) throws SQLException {
+    List<String> statements = new ArrayList<>();
+    String current = name;
+    if (!to.schema().equals(table.schema())) {
+      statements.addAll(
+          Spelling.inSchema(
+              open,
+              to.schema(),
+              "ALTER TABLE " + name + " SET SCHEMA " + Spelling.name(open, to.schema())));
+      current = Spelling.name(open, new TableName(to.schema(), table.name()));
+    }
+    if (!to.name().equals(table.name())) {
+      statements.add("ALTER TABLE " + current + " RENAME TO " + Spelling.name(open, to.name()));
+    }
+    return Spelling.of(statements);
+  }
+
+  private Spelling inherit(String name, Alteration.Inherit inherit) throws SQLException {
+    boolean does =
+        Sql.holds(
+            open,
+            "select true from pg_inherits where inhrelid = to_regclass(?) and inhparent = to_regclass(?)",
+            Quote.table(table),
+            Quote.table(inherit.parent()));
+    if (does == inherit.inherits() || !exists(inherit.parent())) {
+      return Spelling.NOTHING;
+    }
+    List<String> statements = does ? new ArrayList<>() : checksOf(inherit.parent(), name);
+    statements.add(
+        "ALTER TABLE "
+            + name
+            + (does ? " NO" : "")
+            + " INHERIT "
+            + Spelling.name(open, inherit.parent()));
+    return Spelling.of(statements);
+  }
+
+  /** A table must have its parent's checks, whose text is the target's own. */
+  private List<String> checksOf(TableName parent, String name) throws SQLException {
+    return new ArrayList<>(
+        Sql.list(
+            open,
+            """
+                select format('ALTER TABLE %s ADD CONSTRAINT %I %s', ?::text, conname, pg_get_constraintdef(oid))
+                from pg_constraint k where conrelid = ?::regclass and contype = 'c' and not connoinherit and not exists (
+                  select from pg_constraint where conrelid = to_regclass(?) and conname = k.conname)""",
+            row -> row.getString(1),
+            name,
+            Quote.table(parent),
+            name));
+  }
+
+  private Spelling attach(String name, Alteration.Attach attach) throws SQLException {
+    List<String> statements = checksOf(attach.parent(), name);
+    statements.add(
+        "ALTER TABLE "
+            + Spelling.name(open, attach.parent())
+            + " ATTACH PARTITION "
+            + name
+            + " "
+            + bound(attach.bound()));
+    return Spelling.of(statements);
+  }
+
+  private static String bound(PartitionBound bound) {
+    return switch (bound.kind()) {
+      case DEFAULT -> "DEFAULT";
+      case LIST -> "FOR VALUES IN (" + values(bound.from()) + ")";
+      case RANGE ->
+          "FOR VALUES FROM (" + values(bound.from()) + ") TO (" + values(bound.to()) + ")";
+      case HASH ->
+          "FOR VALUES WITH (MODULUS "
+              + Integer.parseInt(bound.from().get(0).text())
+              + ", REMAINDER "
+              + Integer.parseInt(bound.from().get(1).text())
+              + ")";
+    };
+  }
+
+  private static String values(List<PartitionBound.Datum> values) {
+    return values.stream()
+        .map(
+            each ->
+                each.mark() == PartitionBound.Mark.VALUE
+                    ? Quote.literal(each.text())
+                    : each.mark().name())
+        .collect(joining(", "));
+  }
+
+  static String list(List<String> columns) {
+    return columns.stream().map(Quote::name).collect(joining(", "));
+  }
+
+  private <T> Optional<T> first(Class<T> kind) {
+    return change.alterations().stream().filter(kind::isInstance).map(kind::cast).findFirst();
+  }
+
+  private boolean exists(TableName name) throws SQLException {
+    return Sql.holds(
+        open,
+        "select relkind in ('r', 'p') from pg_class where oid = to_regclass(?)",
+        Quote.table(name));
+  }
+
+  private boolean isPartitioned(TableName name) throws SQLException {
+    return Sql.holds(
+        open, "select relkind = 'p' from pg_class where oid = to_regclass(?)", Quote.table(name));
+  }
+
+  private Optional<String> parent() throws SQLException {
+    return Sql.first(
+        open,
+        "select inhparent::regclass::text from pg_inherits join pg_class c on c.oid = inhrelid where inhrelid = to_regclass(?) and relispartition",
+        row -> row.getString(1),
+        Quote.table(table));
+  }
+}

@@ -1,0 +1,130 @@
+package io.strait.node.connector.postgres.warehouse;
+
+import io.strait.config.syntax.SqlLexer.Flavor;
+import io.strait.node.connector.jdbc.apply.Dialect;
+import io.strait.node.connector.postgres.session.Quote;
+import io.strait.node.connector.postgres.session.Session;
+import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.sql.SqlColumn;
+import io.strait.node.spi.sql.SqlDatabase;
+import io.strait.node.support.fault.Fault;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.OwnSchema;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** PostgreSQL. */
+public final class PostgresDatabase extends SqlDatabase {
+  private static final Dialect.Books BOOKS =
+      new Dialect.Books("strait", "", "bigint", "varchar(%s)", "bytea", "");
+
+  private final Session session;
+
+  public PostgresDatabase(Access access) {
+    session = Session.open(access);
+  }
+
+  @Override
+  public Flavor flavor() {
+    return Flavor.POSTGRESQL;
+  }
+
+  @Override
+  public Connection connection() {
+    return session.connection();
+  }
+
+  @Override
+  public Fault fault(SQLException failure) {
+    return session.fault(failure);
+  }
+
+  @Override
+  public void endSessionsThrough(long epoch) {
+    session.endSessionsThrough(epoch);
+  }
+
+  @Override
+  public String quote(String identifier) {
+    return Quote.name(identifier);
+  }
+
+  @Override
+  public boolean exists(TableName table) {
+    return call(open -> Sql.holds(open, "select to_regclass(?) is not null", quote(table)));
+  }
+
+  /** Types come without their sizes, to which a cast would cut a value in silence. */
+  @Override
+  public List<SqlColumn> columns(TableName table) {
+    return call(
+        open ->
+            Sql.list(
+                open,
+                """
+                select attname, format_type(coalesce(nullif(typbasetype, 0), atttypid), -1)
+                from pg_attribute join pg_type t on t.oid = atttypid
+                where attrelid = to_regclass(?) and attnum > 0 and not attisdropped order by attnum""",
+                row -> new SqlColumn(row.getString(1), row.getString(2), row.getString(2)),
+                quote(table)));
+  }
+
+  @Override
+  public List<String> key(TableName table) {
+    return call(
+        open ->
+            Sql.first(
+                    open,
+                    """
+                    select array_agg(attname::text order by place)
+                    from pg_index cross join generate_series(0, indnkeyatts - 1) place
+                      join pg_attribute on attrelid = indrelid and attnum = indkey[place]
+                    where indrelid = to_regclass(?) and indisunique and indimmediate and indisvalid
+                      and indpred is null and indexprs is null
+                    group by indexrelid, indisprimary having bool_and(attnotnull)
+                    order by indisprimary desc, indexrelid""",
+                    row -> List.of((String[]) row.getArray(1).getArray()),
+                    quote(table))
+                .orElse(List.of()));
+  }
+
+  @Override
+  public Dialect.Books books() {
+    return BOOKS;
+  }
+
+  @Override
+  public String stored(String name) {
+    return name;
+  }
+
+  @Override
+  public void createOwnSchema() {
+    transact(
+        open -> {
+          OwnSchema.create(open);
+          return true;
+        });
+  }
+
+  @Override
+  public List<TableName> tables(boolean partitions) {
+    return call(
+        open ->
+            Sql.list(
+                open,
+                """
+                select nspname, relname from pg_class join pg_namespace n on n.oid = relnamespace
+                where relkind in ('r', 'p') and (? or not relispartition)
+                  and nspname !~ '^pg_' and nspname <> 'information_schema'""",
+                row -> new TableName(row.getString(1), row.getString(2)),
+                partitions));
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

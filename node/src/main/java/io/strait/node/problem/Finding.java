@@ -1,9 +1,0 @@
-package io.strait.node.problem;
-
-/**
- * Something that a check found missing.
- *
- * @param fix the statement that mends it, or else what to do
- * @param blocking false when replication is right without it, only slower or less guarded
- */
-public record Finding(String what, String fix, boolean blocking) {}

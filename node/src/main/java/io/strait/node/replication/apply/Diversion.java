@@ -1,0 +1,47 @@
+package io.strait.node.replication.apply;
+
+import io.strait.config.rules.ErrorRules;
+import io.strait.node.replication.replicat.Committer;
+import io.strait.node.spi.apply.Rejection;
+import io.strait.node.support.fault.Fault;
+import java.util.function.Supplier;
+
+/** REPERROR wants a whole source transaction read again: to retry, discard or divert all of it. */
+public final class Diversion extends RuntimeException {
+  private final long csn;
+  private final ErrorRules.Response response;
+  private final Rejection rejection;
+  private Supplier<Fault> fault;
+
+  /** The fault is what stops the replicat when no retry is left. */
+  Diversion(long csn, ErrorRules.Response response, Rejection rejection, Supplier<Fault> fault) {
+    super(null, null, false, false);
+    this.csn = csn;
+    this.response = response;
+    this.rejection = rejection;
+    this.fault = fault;
+  }
+
+  /** Works out its fault now, which the target can help with only just after a rollback. */
+  public Diversion placed() {
+    Fault known = fault.get().at(Committer.where(csn));
+    fault = () -> known;
+    return this;
+  }
+
+  long csn() {
+    return csn;
+  }
+
+  ErrorRules.Response response() {
+    return response;
+  }
+
+  Rejection rejection() {
+    return rejection;
+  }
+
+  public Fault fault() {
+    return fault.get();
+  }
+}

@@ -1,0 +1,63 @@
+package io.strait.node.replication.load;
+
+import io.strait.node.replication.tables.Loading;
+import io.strait.node.replication.tables.Staleness;
+import io.strait.node.replication.tables.Tables;
+import io.strait.node.spi.apply.TableState;
+import io.strait.node.spi.capture.Snapshot;
+import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
+import io.strait.node.support.run.Run;
+import java.util.List;
+
+/**
+ * One try at a reload into a handler, which has one session: the replicat's own thread copies the
+ * snapshot, and its changes wait meanwhile.
+ */
+final class InlineReload implements AutoCloseable {
+  private final Tables tables;
+  private final Loading.Supply supply;
+  private final SourceDatabase source;
+  private final Snapshot snapshot;
+
+  InlineReload(Tables tables, Loading.Supply supply) {
+    this.tables = tables;
+    this.supply = supply;
+    source = supply.source().get();
+    try {
+      snapshot = Reload.snapshotOfAll(source, tables.capture());
+    } catch (RuntimeException failure) {
+      source.close();
+      throw failure;
+    }
+  }
+
+  long cut() {
+    return snapshot.cut();
+  }
+
+  /** Copies the rows, adds the held changes before this position, and returns the new states. */
+  List<TableState> finish(Staleness staleness, HeldChanges held, long csn) {
+    Run run = tables.run();
+    ReloadPlan plan = ReloadPlan.of(snapshot, supply.upstream(), tables, staleness);
+    Refill refill = new Refill(plan, snapshot, supply.target(), supply, tables.map(), run);
+    refill.copy(
+        () -> {
+          if (run.stopping()) {
+            throw new Fault(Code.PLAN_OUTDATED, "The load was broken off.", "");
+          }
+        });
+    held.drain(entries -> refill.replay(entries, csn));
+    List<TableState> states = refill.finish(tables.capture(), Math.max(csn, cut()));
+    supply.target().publishCommitted();
+    return states;
+  }
+
+  @Override
+  public void close() {
+    try (source) {
+      snapshot.close();
+    }
+  }
+}

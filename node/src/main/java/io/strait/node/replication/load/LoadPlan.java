@@ -1,0 +1,289 @@
+package io.strait.node.replication.load;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.strait.node.replication.apply.Filling;
+import io.strait.node.replication.tables.Loading;
+import io.strait.node.replication.tables.Ownership;
+import io.strait.node.replication.tables.TableFaults;
+import io.strait.node.replication.transform.Destination;
+import io.strait.node.replication.transform.TableMap;
+import io.strait.node.spi.apply.LoadTarget;
+import io.strait.node.spi.apply.Rejection;
+import io.strait.node.spi.apply.TableState;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides, from what the target has recorded, which tables to load and which may be emptied. */
+final class LoadPlan {
+  private final String capture;
+  private final TableMap map;
+  private final LoadTarget target;
+  private final Ownership ownership;
+  private final @Nullable TableDefinition met;
+  private final long metAt;
+  private final Map<TableName, List<TableState>> statesByTarget;
+
+  /** A table that the trail has come to must be loaded as of a later position than that. */
+  LoadPlan(
+      String capture,
+      TableMap map,
+      LoadTarget target,
+      Loading loading,
+      @Nullable TableDefinition met,
+      long metAt) {
+    this.capture = capture;
+    this.map = map;
+    this.target = target;
+    this.met = met;
+    this.metAt = metAt;
+    statesByTarget =
+        target.tableStates().stream()
+            .filter(state -> !state.isRetired())
+            .collect(Collectors.groupingBy(TableState::target));
+    ownership = loading.ownership(capture, table -> statesByTarget.getOrDefault(table, List.of()));
+  }
+
+  boolean isMet(TableDefinition table) {
+    return met != null && met.sourceId() == table.sourceId();
+  }
+
+  /** Tables that are new to the target. One that it has known is never made again in silence. */
+  List<TableDefinition> withoutCounterpart(List<TableDefinition> tables) {
+    Set<Long> known = knownSources();
+    return tables.stream()
+        .filter(table -> !known.contains(table.sourceId()))
+        .filter(
+            table ->
+                destinations(table).stream()
+                    .anyMatch(to -> !to.exists() || !to.standsFor().equals(table.name())))
+        .toList();
+  }
+
+  /** The source tables to copy into each target table. */
+  Map<TableName, List<TableDefinition>> unloaded(List<TableDefinition> tables) {
+    Map<Long, List<TableState>> bySource =
+        statesByTarget.values().stream()
+            .flatMap(List::stream)
+            .filter(this::isLoaded)
+            .collect(Collectors.groupingBy(TableState::sourceId));
+    Map<TableName, List<TableDefinition>> wanted = new LinkedHashMap<>();
+    for (TableDefinition table : tables) {
+      List<TableState> states = bySource.getOrDefault(table.sourceId(), List.of());
+      for (Destination to : destinations(table)) {
+        // A renamed table is the replicat's to deal with, when it comes to the rename.
+        boolean loaded =
+            states.stream()
+                .filter(state -> !isMet(table) || state.cut() > metAt)
+                .anyMatch(
+                    state ->
+                        state.target().equals(to.target())
+                            || !state.definition().name().equals(table.name()));
+        if (!loaded && !to.exists()) {
+          throw TableFaults.missing(table.name(), to.target());
+        } else if (!loaded) {
+          wanted.computeIfAbsent(to.target(), name -> new ArrayList<>()).add(table);
+        }
+      }
+    }
+    addOtherFeeders(wanted, tables);
+    return wanted;
+  }
+
+  /** An operator who empties a table for one of its feeders has removed the others' rows too. */
+  private void addOtherFeeders(
+      Map<TableName, List<TableDefinition>> wanted, List<TableDefinition> tables) {
+    Map<Long, TableDefinition> byId =
+        tables.stream().collect(Collectors.toMap(TableDefinition::sourceId, table -> table));
+    wanted.forEach(
+        (table, feeders) -> {
+          List<TableDefinition> others =
+              statesByTarget.getOrDefault(table, List.of()).stream()
+                  .filter(this::isLoaded)
+                  .flatMap(
+                      state ->
+                          Stream.ofNullable(byId.get(state.sourceId()))
+                              .filter(now -> now.name().equals(state.definition().name())))
+                  .filter(other -> !feeders.contains(other))
+                  .toList();
+          if (!others.isEmpty() && target.isEmpty(table)) {
+            feeders.addAll(others);
+          }
+        });
+  }
+
+  /**
+   * Records the tables as the load's own, and empties those into which an earlier try has committed
+   * rows. Returns the ones that it cannot have to itself, because others write them.
+   */
+  Set<TableName> takeOver(Map<TableName, List<TableDefinition>> wanted) {
+    Set<TableName> shared = new HashSet<>();
+    List<TableName> brokenOff = new ArrayList<>();
+    List<TableState> claims = new ArrayList<>();
+    wanted.forEach(
+        (table, feeders) -> {
+          List<TableState> states =
+              statesByTarget.getOrDefault(table, List.of()).stream()
+                  .filter(s -> s.capture().equals(capture))
+                  .toList();
+          Optional<String> rivals = ownership.otherProcessesAt(table);
+          boolean claimed = !states.isEmpty() && states.stream().allMatch(TableState::loading);
+          boolean partlyLoaded = claimed && states.stream().anyMatch(TableState::isPartlyLoaded);
+          boolean ofOtherSources =
+              states.stream().anyMatch(state -> !state.loading() && !isAmong(state, feeders))
+                  || hasLoadedSiblings(table, feeders);
+          if (!target.isEmpty(table)) {
+            Optional<String> others = rivals.or(() -> ownership.otherSiteAt(table));
+            if (partlyLoaded && others.isEmpty() && !ofOtherSources) {
+              brokenOff.add(table);
+            } else if (claimed
+                ? partlyLoaded || (rivals.isEmpty() && !ofOtherSources)
+                : !ofOtherSources || states.stream().anyMatch(state -> isAmong(state, feeders))) {
+              throw TableFaults.notEmpty(feeders.get(0).name(), table, others);
+            }
+          }
+          if (rivals.isPresent() || ofOtherSources) {
+            shared.add(table);
+          }
+          if (!ofOtherSources) {
+            feeders.forEach(feeder -> claims.add(TableState.claimed(capture, feeder, table)));
+          }
+        });
+    try {
+      target.truncate(brokenOff);
+      target.commitLoad(claims);
+    } catch (Rejection rejection) {
+      throw Filling.refused(brokenOff.get(0), rejection);
+    }
+    return shared;
+  }
+
+  /**
+   * Whether it is a partitioned table whose own partitions have been loaded from these tables'
+   * siblings.
+   */
+  private boolean hasLoadedSiblings(TableName table, List<TableDefinition> feeders) {
+    Set<TableName> parents =
+        feeders.stream()
+            .flatMap(
+                feeder ->
+                    destinations(feeder).stream()
+                        .filter(
+                            to ->
+                                to.target().equals(table) && !to.standsFor().equals(feeder.name())))
+            .map(Destination::standsFor)
+            .collect(toSet());
+    return !parents.isEmpty()
+        && statesByTarget.values().stream()
+            .flatMap(List::stream)
+            .anyMatch(
+                state ->
+                    !state.target().equals(table)
+                        && state.capture().equals(capture)
+                        && !Collections.disjoint(state.definition().ancestors(), parents));
+  }
+
+  /** Whether a table has changed its columns since a load that broke off first took it on. */
+  boolean hasOtherShapes(Map<TableName, List<TableDefinition>> wanted) {
+    return wanted.entrySet().stream()
+        .anyMatch(
+            each ->
+                statesByTarget.getOrDefault(each.getKey(), List.of()).stream()
+                    .filter(state -> state.loading() && state.capture().equals(capture))
+                    .anyMatch(
+                        state ->
+                            each.getValue().stream()
+                                .anyMatch(
+                                    now ->
+                                        now.sourceId() == state.sourceId()
+                                            && !now.columns()
+                                                .equals(state.definition().columns()))));
+  }
+
+  /** The same table, or a dropped one whose name has been taken over. */
+  private static boolean isAmong(TableState state, List<TableDefinition> feeders) {
+    return feeders.stream()
+        .anyMatch(
+            feeder ->
+                feeder.sourceId() == state.sourceId()
+                    || feeder.name().equals(state.definition().name()));
+  }
+
+  /** The targets of the tables' ancestors, the deepest first. */
+  List<TableName> partitionedTargets(List<TableDefinition> tables) {
+    Map<TableName, Integer> depths = new HashMap<>();
+    for (TableDefinition table : tables) {
+      if (table.ancestors().isEmpty()) {
+        continue;
+      }
+      List<TableName> lineage =
+          List.copyOf(map.namesToCreate(table.lineage(), target.names()).values());
+      for (int up = 1; up < lineage.size(); up++) {
+        depths.put(lineage.get(up), lineage.size() - up);
+      }
+    }
+    return depths.keySet().stream()
+        .sorted(Comparator.comparing(depths::get, Comparator.reverseOrder()))
+        .toList();
+  }
+
+  /** So that the replicat can pass the changes of a table that it will never be able to load. */
+  void recordIfGone(long now, Consumer<String> notes) {
+    if (met != null
+        && target.tableStates().stream()
+            .noneMatch(s -> isLoaded(s) && isMet(s.definition()) && s.cut() > metAt)) {
+      target.commitLoad(List.of(new TableState(capture, met, TableState.NOWHERE, now, now, false)));
+      notes.accept(
+          "Table "
+              + met.name()
+              + " was no longer captured when it was to be loaded, so it is left out.");
+    }
+  }
+
+  /** Whether it has taken a loaded table's name, which the trail has yet to tell. */
+  boolean succeedsAnother(TableDefinition table) {
+    return destinations(table).stream()
+        .anyMatch(
+            to -> {
+              List<TableState> states = statesByTarget.getOrDefault(to.target(), List.of());
+              return states.stream().noneMatch(state -> state.sourceId() == table.sourceId())
+                  && states.stream()
+                      .anyMatch(
+                          state ->
+                              isLoaded(state) && state.definition().name().equals(table.name()));
+            });
+  }
+
+  private boolean isLoaded(TableState state) {
+    return state.capture().equals(capture)
+        && !state.loading()
+        && !state.isRetired()
+        && !state.target().equals(TableState.NOWHERE);
+  }
+
+  private Set<Long> knownSources() {
+    return statesByTarget.values().stream()
+        .flatMap(List::stream)
+        .filter(this::isLoaded)
+        .map(TableState::sourceId)
+        .collect(toSet());
+  }
+
+  private List<Destination> destinations(TableDefinition table) {
+    return map.destinations(table.lineage(), target.names());
+  }
+}

@@ -1,0 +1,161 @@
+package io.strait.node.replication.load;
+
+import io.strait.node.replication.tables.Throttle;
+import io.strait.node.spi.apply.LoadTarget;
+import io.strait.node.spi.capture.Snapshot;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
+import io.strait.node.support.run.LoadProgress;
+import io.strait.node.support.run.Run;
+import io.strait.node.support.threads.Threads;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.change.Tally;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Copies tables with several sessions at once, the largest first. */
+final class ParallelCopy {
+  private static final long SMALL_TABLE_BYTES = 1 << 20;
+  private static final int SMALL_TABLES_PER_SESSION = 8;
+
+  private final Snapshot snapshot;
+  private final LoadTarget target;
+  private final Throttle throttle;
+  private final Run run;
+  private final List<TableLoad> loads;
+  private final long estimatedRows;
+  private final Queue<TableLoad.Piece> waiting = new ConcurrentLinkedQueue<>();
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+  private volatile @Nullable Fault postponed;
+  private int tablesDone;
+  private long rows;
+
+  ParallelCopy(
+      Snapshot snapshot, LoadTarget target, List<TableLoad> loads, Throttle throttle, Run run) {
+    this.throttle = throttle;
+    this.snapshot = snapshot;
+    this.target = target;
+    this.loads = loads;
+    this.run = run;
+    estimatedRows = loads.stream().mapToLong(TableLoad::estimatedRows).sum();
+  }
+
+  /** A table that has to wait for a new snapshot does not hold up the others; it is thrown last. */
+  void run(int sessions) throws InterruptedException {
+    Map<TableName, Set<TableName>> parents = new HashMap<>();
+    loads.forEach(load -> parents.put(load.target(), target.mustBeLoadedBefore(load.target())));
+    boolean ordered = parents.values().stream().anyMatch(before -> !before.isEmpty());
+    inOrder(parents).forEach(load -> waiting.addAll(load.pieces()));
+    advance(0, 0);
+    List<Thread> threads = new ArrayList<>();
+    for (int i = ordered ? 1 : Math.min(sessions, sessionsWorthOpening()); i > 1; i--) {
+      threads.add(
+          Threads.start(Thread.currentThread().getName() + "-load-" + i, this::copyThroughAnother));
+    }
+    copy(target);
+    for (Thread thread : threads) {
+      thread.join();
+    }
+    Throwable failed = failure.get() != null ? failure.get() : postponed;
+    if (failed != null) {
+      throw Fault.of(failed);
+    }
+  }
+
+  /** A session takes longer to open than a few small tables do to copy. */
+  private int sessionsWorthOpening() {
+    int large =
+        loads.stream()
+            .filter(load -> load.bytes() > SMALL_TABLE_BYTES)
+            .mapToInt(load -> load.pieces().size())
+            .sum();
+    return large + (waiting.size() - large) / SMALL_TABLES_PER_SESSION;
+  }
+
+  private List<TableLoad> inOrder(Map<TableName, Set<TableName>> parents) {
+    Map<TableName, TableLoad> unplaced = new LinkedHashMap<>();
+    loads.stream()
+        .sorted(Comparator.comparingLong(TableLoad::bytes).reversed())
+        .forEach(load -> unplaced.put(load.target(), load));
+    List<TableLoad> order = new ArrayList<>();
+    List.copyOf(unplaced.keySet()).forEach(table -> place(table, parents, unplaced, order));
+    return order;
+  }
+
+  private static void place(
+      TableName table,
+      Map<TableName, Set<TableName>> parents,
+      Map<TableName, TableLoad> unplaced,
+      List<TableLoad> order) {
+    TableLoad load = unplaced.remove(table);
+    if (load != null) {
+      parents
+          .getOrDefault(table, Set.of())
+          .forEach(parent -> place(parent, parents, unplaced, order));
+      order.add(load);
+    }
+  }
+
+  private void copyThroughAnother() {
+    try (LoadTarget another = target.another()) {
+      copy(another);
+    } catch (RuntimeException e) {
+      failure.compareAndSet(null, e);
+    }
+  }
+
+  private void copy(LoadTarget to) {
+    try (Snapshot.Reader from = snapshot.openReader()) {
+      for (TableLoad.Piece piece = waiting.poll(); piece != null; piece = waiting.poll()) {
+        copy(piece, from, to);
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      failure.compareAndSet(null, e);
+      waiting.clear();
+      if (to == target) {
+        // Its locks must not outlast it while the other sessions wind down.
+        if (e instanceof Fault fault && fault.code() == Code.SCHEMA_CHANGED) {
+          to.rollback();
+        } else {
+          to.close();
+        }
+      }
+    }
+  }
+
+  private void copy(TableLoad.Piece piece, Snapshot.Reader from, LoadTarget to) {
+    TableLoad load = piece.load();
+    try {
+      if (load.copy(piece, from, to, throttle, count -> advance(0, count))) {
+        Tally loaded = new Tally();
+        loaded.add(load.target(), Tally.Kind.LOADED, load.rows());
+        run.gauge().count(loaded);
+        advance(1, 0);
+      }
+    } catch (Fault fault) {
+      if (fault.code() != Code.SOURCE_TABLE_BUSY) {
+        throw fault;
+      }
+      to.rollback();
+      postponed = fault;
+    }
+  }
+
+  private synchronized void advance(int moreTables, long moreRows) {
+    if (failure.get() != null || run.stopping()) {
+      throw new Fault(Code.PLAN_OUTDATED, "The load was broken off.", "");
+    }
+    tablesDone += moreTables;
+    rows += moreRows;
+    run.gauge().loading(new LoadProgress(tablesDone, loads.size(), rows, estimatedRows));
+  }
+}

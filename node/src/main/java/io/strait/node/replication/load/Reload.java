@@ -1,0 +1,172 @@
+package io.strait.node.replication.load;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.strait.node.replication.tables.Loading;
+import io.strait.node.replication.transform.TableMap;
+import io.strait.node.replication.transform.Upstream;
+import io.strait.node.spi.apply.LoadTarget;
+import io.strait.node.spi.apply.TableState;
+import io.strait.node.spi.capture.Snapshot;
+import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
+import io.strait.node.support.run.Run;
+import io.strait.node.support.threads.Threads;
+import io.strait.persistence.change.TableDefinition;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One try at a reload, on a thread and a target session of its own. It takes a snapshot, is given
+ * its plan when the replicat has passed the cut, and replaces the rows in one transaction, which
+ * the replicat completes with the changes since.
+ *
+ * <p>Neither thread ever waits for the other while it holds locks: if the replicat does not come in
+ * time, the rows are committed as of the plan, with their tables still stale. Rows that the next
+ * try would double are rolled back instead.
+ */
+final class Reload {
+  private static final Duration HANDOVER = Duration.ofSeconds(3);
+
+  private static final Duration HANDOVER_OR_NOTHING = Duration.ofMinutes(1);
+  private static final Duration LONGEST_WAIT = Duration.ofMillis(100);
+
+  /** {@code early} are the changes up to the plan, whose deletes the snapshot would undo. */
+  private record Orders(ReloadPlan plan, HeldChanges early) {}
+
+  private final String capture;
+  private final Loading.Supply supply;
+  private final TableMap map;
+  private final Run run;
+  private final CompletableFuture<Orders> planned = new CompletableFuture<>();
+  private final CountDownLatch rowsIn = new CountDownLatch(1);
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private volatile @Nullable Snapshot snapshot;
+  private volatile @Nullable Refill copied;
+  private volatile @Nullable Fault failure;
+  private boolean committed;
+
+  Reload(String capture, Loading.Supply supply, TableMap map, Run run) {
+    this.capture = capture;
+    this.supply = supply;
+    this.map = map;
+    this.run = run;
+    Threads.start(Thread.currentThread().getName() + "-reload", this::work);
+  }
+
+  /** Of all captured tables, so that one which it lacks is known to be gone. */
+  static Snapshot snapshotOfAll(SourceDatabase source, String capture) {
+    Supplier<Set<Long>> captured =
+        () -> source.captured(capture).stream().map(TableDefinition::sourceId).collect(toSet());
+    while (true) {
+      Set<Long> ids = captured.get();
+      Snapshot taken = source.snapshot(capture, ids);
+      try {
+        // The barrier lets the replicat pass the cut, should the source be quiet.
+        source.barrier(capture);
+        if (ids.containsAll(captured.get())) {
+          return taken;
+        }
+      } catch (RuntimeException e) {
+        taken.close();
+        throw e;
+      }
+      taken.close();
+    }
+  }
+
+  private void work() {
+    try (SourceDatabase source = supply.source().get();
+        Snapshot taken = snapshotOfAll(source, capture);
+        LoadTarget session = supply.target().another()) {
+      snapshot = taken;
+      Orders orders = planned.join();
+      ReloadPlan plan = orders.plan();
+      Refill refill = new Refill(plan, taken, session, supply, map, run);
+      refill.copy(this::checkWanted);
+      orders.early().drain(entries -> refill.replay(entries, Long.MAX_VALUE));
+      copied = refill;
+      rowsIn.countDown();
+      Duration patience = plan.repeatable() ? HANDOVER : HANDOVER_OR_NOTHING;
+      if (!ended.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+        commitAlone(refill, plan);
+        ended.await();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (RuntimeException | OutOfMemoryError e) {
+      if (ended.getCount() > 0) {
+        failure = Fault.of(e);
+      }
+    }
+  }
+
+  private void checkWanted() {
+    if (ended.getCount() == 0) {
+      throw new CancellationException();
+    }
+  }
+
+  private synchronized void commitAlone(Refill refill, ReloadPlan plan) {
+    checkWanted();
+    copied = null;
+    if (!plan.repeatable()) {
+      throw new Fault(
+          Code.PLAN_OUTDATED, "The replicat was busy with one transaction for too long.", "");
+    }
+    refill.commit(plan.paidUp());
+    committed = true;
+    copied = refill;
+  }
+
+  Upstream upstream() {
+    return supply.upstream();
+  }
+
+  Optional<Fault> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  Optional<Snapshot> snapshot() {
+    return Optional.ofNullable(snapshot);
+  }
+
+  void begin(ReloadPlan plan, HeldChanges early) {
+    planned.complete(new Orders(plan, early));
+  }
+
+  /** Returns when the rows are in, or after a moment. */
+  void awaitRows() throws InterruptedException {
+    rowsIn.await(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  /** If the rows are in, adds the changes before this position, commits, and returns the states. */
+  synchronized Optional<List<TableState>> finish(HeldChanges held, long csn) {
+    Refill refill = copied;
+    if (refill == null) {
+      return Optional.empty();
+    }
+    try {
+      held.drain(entries -> refill.replay(entries, csn));
+      return Optional.of(refill.finish(capture, csn));
+    } finally {
+      end();
+    }
+  }
+
+  /** From here on it commits nothing. Returns whether it has committed the rows alone. */
+  synchronized boolean end() {
+    ended.countDown();
+    planned.cancel(false);
+    return committed;
+  }
+}

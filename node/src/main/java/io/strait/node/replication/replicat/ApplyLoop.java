@@ -1,0 +1,186 @@
+package io.strait.node.replication.replicat;
+
+import io.strait.node.replication.apply.Diversion;
+import io.strait.node.replication.tables.LoadNeeded;
+import io.strait.node.replication.tables.Loading;
+import io.strait.node.replication.trail.Placement;
+import io.strait.node.replication.transform.TableMap;
+import io.strait.node.spi.apply.Checkpoint;
+import io.strait.node.spi.apply.Target;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
+import io.strait.node.support.run.Progress;
+import io.strait.node.support.run.Run;
+import io.strait.persistence.trail.Batch;
+import io.strait.persistence.trail.BatchCutter;
+import io.strait.persistence.trail.TrailBreak;
+import io.strait.persistence.trail.TrailEvent;
+import io.strait.persistence.trail.TrailReader;
+import java.time.Duration;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A replicat at work: it applies one trail to one target.
+ *
+ * <p>Invariant: rows and their checkpoint commit in one target transaction. So whatever cannot go
+ * on as it is rolls back, and reads the trail again from the checkpoint.
+ */
+public final class ApplyLoop {
+  /** Whole transactions are grouped, and the parts of a large one gathered, up to this size. */
+  static final int GROUP_BYTES = 4 << 20;
+
+  static final Duration IDLE_WAIT = Duration.ofSeconds(5);
+  private static final Duration RELOADING_WAIT = Duration.ofMillis(20);
+  private static final Duration UNPUBLISHED_WAIT = Duration.ofSeconds(1);
+
+  /** After a full batch more is coming, and a larger group costs the target less for each row. */
+  private static final Duration BACKLOG_PAUSE = Duration.ofMillis(100);
+
+  private final Placement placement;
+  private final Target target;
+  private final TrailReader reader;
+  private final Loading loading;
+  private final Run run;
+  private final Bookmark bookmark;
+  private final Pending pending;
+  private final Intake intake;
+  private @Nullable Predicate<Checkpoint> isLast;
+  private boolean atStart;
+  private boolean ended;
+
+  public ApplyLoop(
+      Placement placement,
+      TableMap map,
+      Target target,
+      TrailReader reader,
+      Loading loading,
+      Run run) {
+    this.placement = placement;
+    this.target = target;
+    this.reader = reader;
+    this.loading = loading;
+    this.run = run;
+    bookmark = new Bookmark(placement, target, run);
+    intake = new Intake(map, target, loading, run, bookmark, reached -> ended |= endsAt(reached));
+    pending = intake.pending();
+  }
+
+  /** Makes it a task, which ends at such a checkpoint, and waits for its writer however long. */
+  public ApplyLoop until(Predicate<Checkpoint> last) {
+    isLast = last;
+    return this;
+  }
+
+  /**
+   * Returns when the run is stopping, or the task has ended.
+   *
+   * @param known how far the journal knows earlier runs to have come
+   */
+  public void run(Progress known) throws InterruptedException {
+    Target.Claim claim = target.claim();
+    if (claim.checkpoint() != null && endsAt(claim.checkpoint())) {
+      return;
+    }
+    bookmark.adopt(claim.checkpoint(), known, loading);
+    loading.loadMissing(claim.loadedFor());
+    while (!run.stopping() && !ended) {
+      run.onStop(reader::wake);
+      try {
+        atStart = !bookmark.seek(reader);
+        intake.resume();
+        follow();
+      } catch (LoadNeeded needed) {
+        pending.dropOpen();
+        bookmark.publish(true);
+        needed.meet(loading);
+      } catch (ReloadInTheWay reload) {
+        pending.dropOpen();
+        bookmark.publish(true);
+        intake.await(reload);
+      } catch (Diversion diversion) {
+        intake.divert(diversion);
+      } catch (TrailBreak broken) {
+        throw placement.cannotPass(broken);
+      } catch (Fault fault) {
+        publishBefore(fault);
+        throw fault;
+      } finally {
+        intake.dropRouter();
+      }
+    }
+    bookmark.publish(true);
+  }
+
+  private boolean endsAt(Checkpoint reached) {
+    return isLast != null && isLast.test(reached);
+  }
+
+  private void publishBefore(Fault fault) {
+    if (fault.needsOperator() && fault.code() != Code.FENCED && !bookmark.isDurable()) {
+      pending.dropOpen();
+      bookmark.publish(true);
+    }
+  }
+
+  /** Returns when the run is stopping, or must go back to its checkpoint. */
+  private void follow() throws InterruptedException {
+    long groupBytes = 0;
+    boolean backlog = false;
+    while (!run.stopping() && !ended) {
+      TrailEvent event = reader.next(patience(backlog));
+      if (intake.isSteeredAnew()) {
+        break;
+      }
+      backlog = event != null && event.batch().rawLength() >= BatchCutter.FULL;
+      if (event != null && atStart && loading.supersedes(event.batch().capture())) {
+        continue;
+      }
+      if (event != null && event.batch().kind() == Batch.Kind.WHOLE) {
+        atStart = false;
+        if (!intake.take(event)) {
+          break;
+        }
+        groupBytes += event.batch().rawLength() + event.size();
+        if (groupBytes < GROUP_BYTES && !intake.metBarrier()) {
+          continue;
+        }
+      }
+      if (event != null && event.batch().kind() == Batch.Kind.FIRST_PART) {
+        event = reader.putBack(event);
+      }
+      intake.commit();
+      intake.between();
+      groupBytes = 0;
+      if (event != null && event.batch().kind() != Batch.Kind.WHOLE && !passOther(event)) {
+        break;
+      }
+    }
+    intake.commit();
+  }
+
+  private Duration patience(boolean backlog) {
+    if (pending.holdsTransactions()) {
+      return backlog ? BACKLOG_PAUSE : Duration.ZERO;
+    }
+    if (intake.isReloading()) {
+      return RELOADING_WAIT;
+    }
+    return bookmark.isDurable() ? IDLE_WAIT : UNPUBLISHED_WAIT;
+  }
+
+  /** Returns false if it must go back to its checkpoint. */
+  private boolean passOther(TrailEvent event) throws InterruptedException {
+    Batch batch = event.batch();
+    if (batch.kind() == Batch.Kind.FIRST_PART) {
+      atStart = false;
+      return new Parts(reader, intake, bookmark, run, isLast != null).apply();
+    }
+    if (batch.kind() == Batch.Kind.GAP && !(atStart && loading.loadsAll(batch.capture()))) {
+      throw placement.cannotPassGap(event);
+    }
+    // What is left: the rest of a transaction that began before the place that the operator chose.
+
+    return true;
+  }
+}

@@ -1,0 +1,150 @@
+package io.strait.node.replication.replicat;
+
+import io.strait.node.replication.apply.Diversion;
+import io.strait.node.replication.apply.Ledger;
+import io.strait.node.replication.apply.Paths;
+import io.strait.node.replication.apply.Step;
+import io.strait.node.spi.apply.Checkpoint;
+import io.strait.node.spi.apply.Rejection;
+import io.strait.node.spi.apply.TableState;
+import io.strait.node.spi.apply.Target;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
+import io.strait.node.support.run.Discard;
+import io.strait.persistence.change.Position;
+import io.strait.persistence.change.Tally;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Applies source transactions to the target, several in one target transaction.
+ *
+ * <p>Invariant: when it throws, every transaction before the failing one is committed, and nothing
+ * of that one or after it.
+ */
+public final class Committer {
+  /** So few steps are quicker to apply in order than to halve again. */
+  private static final int FEW_STEPS = 256;
+
+  /** A source transaction, or the mere passing of an event, with the checkpoint after it. */
+  public record Transaction(long csn, long commitMicros, List<Step> steps, Checkpoint after) {}
+
+  /** Told of each commit. */
+  public interface Listener {
+    /** What is to be stored with this checkpoint. */
+    List<TableState> learntBefore(Checkpoint checkpoint);
+
+    void committed(Transaction last, Tally applied);
+  }
+
+  private final Target target;
+  private final Listener listener;
+  private final Consumer<List<Discard>> discards;
+  private Ledger ofParts = new Ledger();
+
+  public Committer(Target target, Listener listener, Consumer<List<Discard>> discards) {
+    this.target = target;
+    this.listener = listener;
+    this.discards = discards;
+  }
+
+  /** Tries the tuned path, and halves a group that it cannot take until the ordered path can. */
+  public void apply(List<Transaction> group) {
+    if (group.isEmpty()) {
+      return;
+    }
+    List<Step> steps = new ArrayList<>();
+    group.forEach(transaction -> steps.addAll(transaction.steps()));
+    Transaction last = group.get(group.size() - 1);
+    long transactions = group.stream().filter(each -> !each.steps().isEmpty()).count();
+    boolean needOrder = Paths.needOrder(steps);
+    if (!needOrder) {
+      try {
+        commit(last, Paths.tuned(target, steps), transactions);
+        return;
+      } catch (Rejection rejection) {
+        undoAll();
+      }
+    }
+    if (needOrder || group.size() == 1 || steps.size() <= FEW_STEPS) {
+      Ledger ledger = new Ledger();
+      try {
+        ledger = Paths.ordered(target, steps);
+        commit(last, ledger, transactions);
+        return;
+      } catch (Paths.Stopped | Rejection | Diversion failure) {
+        if (group.size() == 1) {
+          throw stopAt(failure, last.csn(), ledger);
+        }
+        undoAll();
+      }
+    }
+    apply(group.subList(0, group.size() / 2));
+    apply(group.subList(group.size() / 2, group.size()));
+  }
+
+  /** Writes a part of a transaction. The earlier parts stay written. */
+  public void writePart(long csn, List<Step> steps) {
+    if (steps.isEmpty()) {
+      return;
+    }
+    try {
+      ofParts.add(Paths.either(target, steps));
+    } catch (Paths.Stopped | Diversion failure) {
+      throw stopAt(failure, csn, ofParts);
+    }
+    ofParts.handOver(discards);
+  }
+
+  public void commitParts(Transaction whole) {
+    try {
+      commit(whole, ofParts, 1);
+    } catch (Rejection rejection) {
+      throw stopAt(rejection, whole.csn(), ofParts);
+    }
+    ofParts = new Ledger();
+  }
+
+  void dropParts() {
+    target.rollback();
+    ofParts = new Ledger();
+  }
+
+  public static String where(long csn) {
+    return "Source position " + Position.format(csn) + "; nothing of that transaction was applied.";
+  }
+
+  private void commit(Transaction last, Ledger ledger, long transactions) {
+    ledger.handOver(discards);
+    target.commit(last.after(), listener.learntBefore(last.after()));
+    ledger.tally().addTransactions(transactions);
+    listener.committed(last, ledger.tally());
+  }
+
+  private void undoAll() {
+    target.rollback();
+    target.checkWritersStillFit();
+  }
+
+  private RuntimeException stopAt(RuntimeException failure, long csn, Ledger written) {
+    undoAll();
+    if (failure instanceof Diversion diversion) {
+      return diversion.placed();
+    }
+    if (failure instanceof Paths.Stopped stopped) {
+      return stopped.asFault().at(where(csn));
+    }
+    Fault fault =
+        new Fault(
+                Code.TARGET_REJECTED_ROW,
+                Fault.sentence("The target refused to commit: " + failure.getMessage()),
+                "Mend the target, then START the replicat.")
+            .at(where(csn));
+    return written
+        .lastCause()
+        .flatMap(cause -> cause.feed().handling().atCommit((Rejection) failure, cause, () -> fault))
+        .<RuntimeException>map(Diversion::placed)
+        .orElse(fault);
+  }
+}

@@ -1,0 +1,90 @@
+package io.strait.node.replication.replicat;
+
+import io.strait.node.support.run.Run;
+import io.strait.persistence.format.FormatException;
+import io.strait.persistence.trail.Batch;
+import io.strait.persistence.trail.TrailEvent;
+import io.strait.persistence.trail.TrailReader;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a transaction that the trail has in parts, and commits it only with the last. */
+final class Parts {
+  /** How long half a transaction may hold locks on the target while its writer is away. */
+  private static final long LONGEST_OPEN_NANOS = Duration.ofSeconds(30).toNanos();
+
+  private final TrailReader reader;
+  private final Intake intake;
+  private final Pending pending;
+  private final Bookmark bookmark;
+  private final Run run;
+  private final boolean waitsForEver;
+
+  Parts(TrailReader reader, Intake intake, Bookmark bookmark, Run run, boolean waitsForEver) {
+    this.reader = reader;
+    this.intake = intake;
+    this.bookmark = bookmark;
+    this.run = run;
+    this.waitsForEver = waitsForEver;
+    pending = intake.pending();
+  }
+
+  /** The reader is at the first part. False if the replicat must go back to its checkpoint. */
+  boolean apply() throws InterruptedException {
+    long gathered = 0;
+    for (TrailEvent part = reader.next(Duration.ZERO); part != null; part = nextPart()) {
+      if (part.batch().kind() == Batch.Kind.ABORT) {
+        intake.voidOpen();
+        intake.pass(part);
+        intake.commit();
+        return true;
+      }
+      if (!intake.take(part)) {
+        return false;
+      }
+      if (part.batch().kind() == Batch.Kind.LAST_PART) {
+        if (!pending.holdsTransactions() && !bookmark.isAfter(part)) {
+          intake.pass(part);
+        }
+        intake.commit();
+        return true;
+      }
+      gathered += part.batch().rawLength();
+      part = null; // it can be large, and the next may have to wait for memory
+      if (gathered >= ApplyLoop.GROUP_BYTES && pending.isOpen()) {
+        pending.writeNow();
+        gathered = 0;
+      }
+    }
+    pending.dropOpen();
+    skipToEnd();
+    return false;
+  }
+
+  private @Nullable TrailEvent nextPart() throws InterruptedException {
+    long deadline = System.nanoTime() + LONGEST_OPEN_NANOS;
+    while (!run.stopping()
+        && (waitsForEver || System.nanoTime() - deadline < 0 || reader.isWaitingForRoom())) {
+      TrailEvent part = reader.next(ApplyLoop.IDLE_WAIT);
+      if (part != null) {
+        if (!part.batch().kind().continuesTransaction()) {
+          throw new FormatException("event " + part.number() + " breaks into a transaction");
+        }
+        return part;
+      }
+    }
+    return null;
+  }
+
+  private void skipToEnd() throws InterruptedException {
+    while (!run.stopping()) {
+      if (endsTransaction(reader.next(ApplyLoop.IDLE_WAIT))) {
+        return;
+      }
+    }
+  }
+
+  private static boolean endsTransaction(@Nullable TrailEvent part) {
+    return part != null && !part.batch().kind().leavesTransactionOpen();
+  }
+}

@@ -1,0 +1,216 @@
+package io.strait.node.replication.replicat;
+
+import static java.util.Objects.requireNonNull;
+
+import io.strait.node.replication.apply.Feed;
+import io.strait.node.replication.apply.Feeds;
+import io.strait.node.replication.load.Reloads;
+import io.strait.node.replication.schema.DdlFollower;
+import io.strait.node.replication.schema.KeptTables;
+import io.strait.node.replication.schema.Recording;
+import io.strait.node.replication.schema.Unfollowed;
+import io.strait.node.replication.tables.Loading;
+import io.strait.node.replication.tables.Staleness;
+import io.strait.node.replication.tables.TableFaults;
+import io.strait.node.replication.tables.TableMemory;
+import io.strait.node.replication.tables.Tables;
+import io.strait.node.replication.transform.TableMap;
+import io.strait.node.spi.apply.TableState;
+import io.strait.node.spi.apply.Target;
+import io.strait.node.spi.table.Cascade;
+import io.strait.node.support.run.Run;
+import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.TableDefinition;
+import java.util.Collection;
+import java.util.function.Consumer;
+
+/**
+ * Turns the entries of one capture into steps. It drops what a load has already brought, and stops
+ * at a change to a source table that the target has not had.
+ */
+public final class Router implements AutoCloseable {
+
+  private final String capture;
+  private final TableMap map;
+  private final Target target;
+  private final Consumer<String> notes;
+  private final Feeds feeds;
+  private final Pending pending;
+  private final TableMemory memory;
+  private final Tables tables;
+  private final Staleness staleness;
+  private final Reloads reloads;
+  private final Unfollowed unfollowed;
+  private final UnloggedCascades cascades;
+  private final Routes routes;
+  private final Truncations truncations;
+  private final Joins joins;
+
+  public Router(
+      String capture,
+      TableMap map,
+      Target target,
+      Loading loading,
+      Run run,
+      Feeds feeds,
+      Pending pending) {
+    this.feeds = feeds;
+    this.pending = pending;
+    this.capture = capture;
+    this.map = map;
+    this.target = target;
+    this.notes = run::note;
+    memory = new TableMemory(target.tableStates(), capture);
+    tables =
+        new Tables(
+            capture,
+            map,
+            target,
+            memory,
+            loading.ownership(capture, memory::feeding),
+            loading,
+            run);
+    staleness = new Staleness(tables);
+    reloads = new Reloads(tables, staleness);
+    unfollowed = new Unfollowed(tables, staleness, reloads, feeds);
+    routes = new Routes(tables, staleness, reloads, unfollowed, feeds, pending);
+    truncations = new Truncations(tables, routes, staleness, reloads, pending);
+    joins = new Joins(tables, routes, reloads);
+    cascades = new UnloggedCascades(tables, staleness, reloads, routes::forget);
+  }
+
+  public String capture() {
+    return capture;
+  }
+
+  public TableMemory memory() {
+    return memory;
+  }
+
+  /** Adds the steps for an entry of the open transaction. */
+  public void route(Entry entry) {
+    long csn = pending.csn();
+    if (pending.sequence() <= memory.entriesCommittedOf(csn)) {
+      return;
+    }
+    if (entry instanceof Entry.RowChange logged) {
+      Entry.RowChange change = Cascade.isSetOffBy(logged) ? cascades.judge(logged, csn) : logged;
+
+      for (Routes.Route route :
+          Feed.deletesFirst(routes.of(change.table(), csn), Routes.Route::feed, change, pending)) {
+        if (csn >= route.cut()) {
+          requireNonNull(route.feed()).add(change, pending, csn);
+        } else if (route.cut() == TableState.STALE) {
+          hold(change, route, csn);
+        }
+      }
+    } else if (entry instanceof Entry.Truncate truncate && feeds.diversionOf(csn) == null) {
+      truncations.route(truncate, csn);
+    } else if (entry instanceof Entry.SchemaChange change) {
+      joins.onSchemaChange(change, csn);
+    } else if (entry instanceof Entry.Ddl change && !isPast(change, csn)) {
+      onDdl(change, csn);
+    }
+  }
+
+  /** The open transaction has no more entries. */
+  public void end() {
+    unfollowed.judgeAll(pending.csn());
+  }
+
+  /** All before this position is committed, and no transaction is open. */
+  public void between(long csn) {
+    if (reloads.advance(csn)) {
+      routes.forget();
+    }
+  }
+
+  /**
+   * Waits for the reload that was in the way, with all before this position committed. The router
+   * is of no use afterwards. Where a part of that transaction is committed, the reload could not
+   * end between two transactions, and is left to begin again.
+   */
+  public void await(ReloadInTheWay reload, long csn) throws InterruptedException {
+    if (memory.entriesCommittedOf(reload.csn()) == 0) {
+      reloads.complete(csn);
+    }
+  }
+
+  public boolean isReloading() {
+    return reloads.isBusy();
+  }
+
+  @Override
+  public void close() {
+    reloads.close();
+  }
+
+  private void hold(Entry.RowChange change, Routes.Route route, long csn) {
+    if (route.beingMerged() && change.operation() != Entry.Operation.INSERT) {
+      throw new ReloadInTheWay(csn);
+    }
+    reloads.hold(change, pending.place());
+    if (route.feed() != null && change.operation() != Entry.Operation.INSERT) {
+      route.feed().add(change, pending, csn);
+    }
+  }
+
+  /**
+   * Whether a load has brought the table as it was later. A partitioned one is loaded by its parts.
+   */
+  private boolean isPast(Entry.Ddl change, long csn) {
+    Collection<TableState> states = memory.of(change.table());
+    if (states.isEmpty() && csn < memory.highestCut()) {
+      states =
+          memory.all().stream()
+              .filter(
+                  state ->
+                      state.definition().ancestors().contains(change.before().name())
+                          || state.definition().ancestors().contains(change.table().name()))
+              .toList();
+    }
+    return !states.isEmpty() && states.stream().allMatch(state -> csn < state.since());
+  }
+
+  private void onDdl(Entry.Ddl change, long csn) {
+    TableDefinition table = change.table();
+    if (!map.maps(change.before().lineage()) && !map.maps(table.lineage())) {
+      return;
+    }
+    routes.forget();
+    reloads.disturb(change.before(), csn);
+    reloads.disturb(table, csn);
+    if (tables.keepsRecords()) {
+      new Recording(tables, staleness, reloads, feeds, pending).follow(change);
+      new KeptTables(tables, staleness, reloads, pending).follow(change);
+    } else if (map.params().ddl().isOn()) {
+      fence(table, csn, pending.sequence() - 1);
+      new DdlFollower(tables, staleness, reloads, pending, change).follow();
+      fence(table, csn, pending.sequence());
+    } else if (!change.has(Alteration.CreateTable.class)) {
+      if (change.has(Alteration.DropTable.class)) {
+        tables
+            .destinations(table.lineage())
+            .forEach(to -> notes.accept(TableFaults.dropped(table.name(), to.target(), csn)));
+      }
+      unfollowed.add(change);
+    } else if (!change.has(Alteration.PartitionBy.class)) {
+      joins.onJoined(table, change.has(Alteration.Rewritten.class), csn);
+    }
+    // It may have become stale just now.
+    reloads.disturb(change.before(), csn);
+    reloads.disturb(table, csn);
+  }
+
+  /**
+   * Writes what precedes an alteration. Where that would commit it, it is committed with its place.
+   */
+  private void fence(TableDefinition table, long csn, long entries) {
+    pending.writeNow();
+    if (target.schema().commitsByItself()) {
+      memory.reach(table, csn, entries);
+      pending.commitSoFar();
+    }
+  }
+}

@@ -1,0 +1,262 @@
+package io.strait.node.replication.replicat;
+
+import io.strait.node.replication.apply.Feed;
+import io.strait.node.replication.apply.Feeds;
+import io.strait.node.replication.apply.Steps;
+import io.strait.node.replication.load.Reloads;
+import io.strait.node.replication.schema.KeptTables;
+import io.strait.node.replication.schema.Unfollowed;
+import io.strait.node.replication.tables.LoadNeeded;
+import io.strait.node.replication.tables.Staleness;
+import io.strait.node.replication.tables.TableFaults;
+import io.strait.node.replication.tables.TableMemory;
+import io.strait.node.replication.tables.Tables;
+import io.strait.node.replication.transform.ColumnNames;
+import io.strait.node.replication.transform.Destination;
+import io.strait.node.replication.transform.TableMap;
+import io.strait.node.spi.apply.TableState;
+import io.strait.node.spi.apply.Target;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where each source table's changes go. It stops at a table whose target has fallen out of step.
+ */
+final class Routes {
+  private static final int MOST_KEPT_DEFINITIONS = 10_000;
+
+  /**
+   * A stale table's route has no feed, unless its target keeps its rows in a reload and so must not
+   * miss a delete.
+   *
+   * @param beingMerged whether it lacks that feed only because a reload holds the target's rows
+   */
+  record Route(Destination destination, @Nullable Feed feed, long cut, boolean beingMerged) {}
+
+  private final Tables tables;
+  private final String capture;
+  private final TableMap map;
+  private final Target target;
+  private final TableMemory memory;
+  private final Staleness staleness;
+  private final Reloads reloads;
+  private final Unfollowed unfollowed;
+  private final Feeds feeds;
+  private final Steps steps;
+  private final IdentityHashMap<TableDefinition, List<Route>> compiled = new IdentityHashMap<>();
+
+  Routes(
+      Tables tables,
+      Staleness staleness,
+      Reloads reloads,
+      Unfollowed unfollowed,
+      Feeds feeds,
+      Steps steps) {
+    this.tables = tables;
+    this.staleness = staleness;
+    this.reloads = reloads;
+    this.unfollowed = unfollowed;
+    this.feeds = feeds;
+    this.steps = steps;
+    capture = tables.capture();
+    map = tables.map();
+    target = tables.target();
+    memory = tables.memory();
+  }
+
+  /** To be called when a table has been altered, or has become stale or current. */
+  void forget() {
+    compiled.clear();
+  }
+
+  List<Route> of(TableDefinition table, long csn) {
+    List<Route> routes = compiled.get(table);
+    if (routes != null) {
+      return routes;
+    }
+    unfollowed.judge(table.sourceId(), csn);
+    // Before its cut the table may have had another shape or name than the target was given.
+    if (isLoadedPast(table, csn)) {
+      return List.of();
+    }
+    if (compiled.size() > MOST_KEPT_DEFINITIONS) {
+      compiled.clear();
+    }
+    routes = compile(table, csn);
+    compiled.put(table, routes);
+    return routes;
+  }
+
+  boolean isLoadedPast(TableDefinition table, long csn) {
+    Collection<TableState> states = memory.of(table);
+    for (TableState state : states) {
+      if (csn < state.cut() && state.target().equals(TableState.NOWHERE)) {
+        return true;
+      }
+    }
+    List<TableState> loaded =
+        states.stream().filter(state -> !state.target().equals(TableState.NOWHERE)).toList();
+    return !loaded.isEmpty()
+        && loaded.stream().allMatch(state -> csn < (state.isStale() ? state.since() : state.cut()));
+  }
+
+  private List<Route> compile(TableDefinition table, long csn) {
+    List<TableName> lineage = lineageOf(table);
+    List<Destination> destinations = map.destinations(lineage, target.names());
+    Optional<TableState> renamed =
+        map.excludes(lineage) || tables.keepsRecords()
+            ? Optional.empty()
+            : checkRename(table, destinations, csn);
+    if (map.passesOverSome(lineage, destinations)) {
+      tables
+          .run()
+          .note(
+              "Of the MAP statements that send "
+                  + table.name()
+                  + " to the same table, only the first is used. ALLOWDUPTARGETMAP would use all.");
+    }
+    List<Route> routes = new ArrayList<>();
+    for (Destination destination : destinations) {
+      Optional<TableState> known =
+          memory.of(table).stream()
+              .filter(state -> state.target().equals(destination.target()))
+              .findFirst()
+              .or(() -> renamed);
+      TableDefinition asKnown = table.named(table.name(), lineage.subList(1, lineage.size()));
+      new KeptTables(tables, staleness, reloads, steps).meet(table, destination);
+      Optional<TableState> stale = staleness.covering(asKnown, destination);
+      if (stale.isPresent()) {
+        staleness.join(asKnown, destination.target(), stale.get(), csn);
+        routes.add(suspended(table, destination));
+        continue;
+      } else if (known.isEmpty() && tables.loading().loadsAll(capture)) {
+        throw new LoadNeeded(table, csn);
+      }
+      routes.add(route(table, destination, known, csn));
+    }
+    return routes;
+  }
+
+  private Route suspended(TableDefinition table, Destination to) {
+
+    boolean merges = tables.merges(table, to);
+    boolean locked = merges && reloads.isWriting(table, to.target());
+    Feeds lenient = tables.keepsRecords() ? feeds : feeds.lenient(); // a handler is so by itself
+    Feed feed = merges && !locked ? lenient.open(table, to, null) : null;
+    return new Route(to, feed, TableState.STALE, locked);
+  }
+
+  private Route route(
+      TableDefinition table, Destination destination, Optional<TableState> known, long csn) {
+    TableName name = destination.target();
+    if (!destination.exists()) {
+      throw TableFaults.missing(table.name(), name);
+    }
+    if (known.isEmpty()) {
+      refuseRowsOfNamesake(table, name);
+    }
+    boolean isNews = known.filter(state -> csn < state.since()).isEmpty();
+    Feed feed =
+        feeds.open(
+            table,
+            destination,
+            known
+                .filter(any -> isNews)
+                .map(state -> withoutHidden(state.definition(), table, name))
+                .orElse(null));
+
+    long cut = known.map(TableState::cut).orElse(0L);
+    if (isNews && lineageOf(table).equals(table.lineage())) {
+      memory.learn(new TableState(capture, table, name, csn, cut, false), csn);
+    }
+    return new Route(destination, feed, cut, false);
+  }
+
+  /** A column that the operator has hidden since is not one that the source has lost. */
+  private TableDefinition withoutHidden(
+      TableDefinition earlier, TableDefinition now, TableName to) {
+    List<Column> kept = new ArrayList<>(earlier.columns());
+    for (Column lost : ColumnNames.lackingIn(now.columns(), earlier)) {
+      if (tables
+          .loading()
+          .supply(capture)
+          .filter(supply -> supply.upstream().hides(now.lineage(), lost.name()))
+          .isPresent()) {
+        kept.remove(lost);
+        tables
+            .run()
+            .note(
+                "As COLS or COLSEXCEPT asks, column %s of %s is no longer replicated. If %s still has that column, drop it to remove its earlier values."
+                    .formatted(TableName.readable(lost.name()), now.name(), to));
+      }
+    }
+    return kept.size() == earlier.columns().size() ? earlier : earlier.with(kept, earlier.key());
+  }
+
+  void refuseRowsOfNamesake(TableDefinition table, TableName name) {
+    if (!tables.keepsRecords() && memory.hadNamesake(table, name) && !isEmptyByNow(name)) {
+      throw TableFaults.madeAnew(table.name(), name);
+    }
+  }
+
+  boolean isEmptyByNow(TableName table) {
+    steps.writeNow();
+    return target.isEmpty(table);
+  }
+
+  /**
+   * The source no longer knows what a dropped partition belonged to, or what its parent was called,
+   * but the target does.
+   */
+  private List<TableName> lineageOf(TableDefinition table) {
+    return memory.of(table).stream()
+        .map(TableState::definition)
+        .filter(
+            earlier ->
+                earlier.name().equals(table.name())
+                    && !earlier.ancestors().equals(table.ancestors()))
+        .filter(earlier -> table.ancestors().isEmpty() || (hasTarget(earlier) && !hasTarget(table)))
+        .findFirst()
+        .orElse(table)
+        .lineage();
+  }
+
+  private boolean hasTarget(TableDefinition table) {
+    return tables.destinations(table.lineage()).stream().anyMatch(Destination::exists);
+  }
+
+  /** Returns the state of a table that has been renamed on both sides. */
+  private Optional<TableState> checkRename(
+      TableDefinition table, List<Destination> destinations, long csn) {
+    Optional<TableState> latest =
+        memory.of(table).stream()
+            .filter(state -> state.since() <= csn && !state.target().equals(TableState.NOWHERE))
+            .max(Comparator.comparingLong(TableState::since))
+            .filter(state -> !state.definition().name().equals(table.name()))
+            .filter(state -> map.maps(state.definition().lineage()))
+            .filter(
+                state -> destinations.stream().noneMatch(d -> d.target().equals(state.target())));
+    if (latest.isPresent() && !destinations.isEmpty()) {
+      TableDefinition was = latest.get().definition();
+      for (Destination from : tables.destinations(was.lineage())) {
+        if (destinations.stream()
+            .allMatch(to -> to.rule().source().isWildcard() && !to.rule().equals(from.rule()))) {
+          tables.refuseLostClauses(was.name(), from, table.name(), destinations.get(0));
+        }
+      }
+    }
+    if (latest.isPresent()
+        && (destinations.isEmpty() || target.names().exists(latest.get().target()))) {
+      throw TableFaults.renamed(latest.get(), table.name(), destinations);
+    }
+    return latest;
+  }
+}

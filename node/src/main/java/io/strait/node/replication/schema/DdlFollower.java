@@ -1,0 +1,328 @@
+package io.strait.node.replication.schema;
+
+import io.strait.config.rules.DdlRules;
+import io.strait.node.replication.apply.Steps;
+import io.strait.node.replication.load.Reloads;
+import io.strait.node.replication.tables.Fitting;
+import io.strait.node.replication.tables.Ownership;
+import io.strait.node.replication.tables.Staleness;
+import io.strait.node.replication.tables.TableFaults;
+import io.strait.node.replication.tables.TableMemory;
+import io.strait.node.replication.tables.Tables;
+import io.strait.node.replication.transform.DdlWords;
+import io.strait.node.replication.transform.Destination;
+import io.strait.node.spi.apply.SchemaEditor;
+import io.strait.node.spi.apply.TableState;
+import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Follows one change to a source table, at its place in the open transaction. While a table is
+ * stale its old rows may not take an alteration, so those are owed to its reload.
+ */
+public final class DdlFollower {
+  private final Tables tables;
+  private final TableMemory memory;
+  private final Staleness staleness;
+  private final Reloads reloads;
+  private final Steps steps;
+  private final DdlRules rules;
+  private final Counterparts targets;
+  private final Entry.Ddl change;
+  private final TableDefinition before;
+  private final TableDefinition table;
+  private final long csn;
+
+  public DdlFollower(
+      Tables tables, Staleness staleness, Reloads reloads, Steps steps, Entry.Ddl change) {
+    this.tables = tables;
+    this.staleness = staleness;
+    this.reloads = reloads;
+    this.steps = steps;
+    this.change = change;
+    memory = tables.memory();
+    rules = tables.map().params().ddl();
+    before = change.before();
+    table = change.table();
+    csn = steps.place().csn();
+    targets = new Counterparts(tables, staleness, steps);
+  }
+
+  public void follow() {
+    if (change.has(Alteration.CreateTable.class)) {
+      tables.destinations(table.lineage()).forEach(to -> arrive(change, to));
+      return;
+    }
+    List<Destination> earlier = tables.destinations(before.lineage());
+    for (Destination to : earlier) {
+      if (!to.exists() || targets.isLoadedForAnother(before, to)) {
+        continue;
+      }
+      if (!to.standsFor().equals(before.name())) {
+        followThroughParent(to);
+      } else if (change.has(Alteration.DropTable.class)) {
+        drop(to);
+      } else {
+        alter(to);
+      }
+    }
+    if (!change.has(Alteration.DropTable.class) && !before.lineage().equals(table.lineage())) {
+      for (Destination to : tables.destinations(table.lineage())) {
+        if (memory.of(table, to.target()).isPresent() && !to.standsFor().equals(table.name())) {
+          remember(to.target()); // its parent's target has been renamed before it
+        } else if (memory.of(table, to.target()).isEmpty() && isNew(to, earlier)) {
+          arrive(
+              new Entry.Ddl(
+                  table, table, List.of(new Alteration.CreateTable(), new Alteration.Rewritten())),
+              to);
+        }
+      }
+    }
+  }
+
+  /** Whether the table has come under a MAP statement, or out from its parent's target. */
+  private boolean isNew(Destination to, List<Destination> earlier) {
+    boolean leftFlat =
+        change.has(Alteration.Detach.class)
+            && earlier.stream().noneMatch(was -> was.standsFor().equals(before.name()));
+    return leftFlat
+        || earlier.isEmpty()
+        || (change.has(Alteration.Attach.class)
+            && earlier.stream().noneMatch(was -> was.rule().equals(to.rule())));
+  }
+
+  private void arrive(Entry.Ddl creation, Destination wanted) {
+    if (targets.isLoadedForAnother(table, wanted)) {
+      return;
+    }
+    Optional<TableState> known = memory.of(table, wanted.target());
+    boolean returns = known.isPresent();
+    if (returns
+        && tables.isExactCopy(table, wanted)
+        && wanted.standsFor().equals(table.name())
+        && reload(wanted, false)) {
+      staleness.owe(untold(known.get().definition(), wanted), wanted.target(), csn);
+    }
+    Destination to = targets.create(creation, wanted).orElse(null);
+    boolean lacksRows = creation.has(Alteration.Rewritten.class);
+    if (to == null) {
+      if (lacksRows) {
+        tables.stopAt(
+            creation,
+            new Alteration.CreateTable(),
+            wanted,
+            csn,
+            TableFaults.missing(table.name(), wanted.target()));
+      }
+      return;
+    }
+    boolean reachable = tables.loading().reaches(tables.capture());
+    memory.learn(table, to.target(), csn);
+    if (returns || (lacksRows && (reachable || !tables.isFilledByHand(to)))) {
+      reload(to, !returns);
+    } else if (staleness.covering(table, to).isPresent()) {
+      staleness.mark(table, to.target(), csn);
+    }
+  }
+
+  /** What has become of a table's columns while it was not captured, as far as their names show. */
+  private Entry.Ddl untold(TableDefinition was, Destination to) {
+    Map<String, Column> left = new LinkedHashMap<>();
+    was.columns().forEach(column -> left.put(column.name(), column));
+    List<Alteration> found = new ArrayList<>();
+    for (Column column : table.columns()) {
+      Column old = left.remove(column.name());
+      if (old == null) {
+        found.add(new Alteration.AddColumn(column, null));
+      } else if (old.typeId() != column.typeId() || !old.type().equals(column.type())) {
+        found.add(new Alteration.RetypeColumn(old, column));
+      }
+    }
+    left.keySet().forEach(name -> found.add(new Alteration.DropColumn(name)));
+    Entry.Ddl all = new Entry.Ddl(was, table, found);
+    return new Entry.Ddl(
+        was,
+        table,
+        DdlWords.taken(all, to.target(), rules).stream()
+            .flatMap(each -> Fitting.of(each, all, to.rule(), true).stream())
+            .toList());
+  }
+
+  /** The target has one table for the whole partitioned one, which has had its own description. */
+  private void followThroughParent(Destination to) {
+    if (change.has(Alteration.Detach.class) || change.has(Alteration.DropTable.class)) {
+      boolean stale = memory.of(before, to.target()).filter(TableState::isStale).isPresent();
+      memory.of(before, to.target()).ifPresent(state -> memory.learn(state.retired(), csn));
+      if (stale || takes(Alteration.Detach.class, to)) {
+        if (!tables.isExactCopy(before, to)) {
+          refuseRowsLeftBehind(to);
+        } else if (reloads.mayFollow(change, to, csn)) {
+          staleness.markWhole(before, to, csn);
+        }
+      }
+    } else {
+      remember(to.target());
+      if (takes(Alteration.Rewritten.class, to)) {
+        reload(to, false);
+      }
+    }
+  }
+
+  private void drop(Destination to) {
+    boolean exact = tables.isExactCopy(before, to);
+    for (Alteration alteration : DdlWords.taken(change, to.target(), rules)) {
+      if (alteration instanceof Alteration.Detach && (exact || leavesWhole(to))) {
+        targets.follow(to.target(), alteration, change);
+      } else if (alteration instanceof Alteration.Inherit && exact) {
+        Optional.ofNullable(targets.withTargetNames(alteration, before, to))
+            .ifPresent(leave -> targets.follow(to.target(), leave, change));
+      } else if (alteration instanceof Alteration.DropTable
+          && exact
+          && rules.appliesDrops()
+          && targets.follow(to.target(), alteration, change) == SchemaEditor.Outcome.DONE) {
+        memory.feeding(to.target()).forEach(state -> memory.learn(state.retired(), csn));
+        return;
+      }
+    }
+    memory.feeding(to.target()).stream()
+        .filter(state -> state.sourceId() < 0)
+        .forEach(state -> memory.learn(state.retired(), csn));
+    memory.learn(
+        new TableState(
+            tables.capture(), table.named(table.name(), List.of()), to.target(), csn, 0, false),
+        csn);
+    tables.run().note(TableFaults.dropped(table.name(), to.target(), csn));
+  }
+
+  private void alter(Destination earlier) {
+    List<Alteration> taken = DdlWords.taken(change, earlier.target(), rules);
+    boolean own = tables.isOwn(earlier);
+    boolean exact = tables.isExactCopy(table, earlier);
+    boolean stale = staleness.covering(before, earlier).isPresent();
+    Destination to = earlier;
+    if (!before.name().equals(table.name())) {
+      to =
+          targets
+              .rename(
+                  change,
+                  earlier,
+                  own && taken.stream().anyMatch(Alteration.RenameTable.class::isInstance))
+              .orElse(null);
+      if (to == null) {
+        return;
+      }
+    }
+    stale |= taken.contains(new Alteration.Rewritten()) && reload(to, false);
+    boolean inherits = targets.inheritsColumns(before, to);
+    List<Alteration> owed = new ArrayList<>();
+    for (Alteration told : taken) {
+      Alteration alteration =
+          told instanceof Alteration.Detach && !exact && leavesWhole(to)
+              ? told
+              : targets.withTargetNames(
+                  Fitting.of(told, change, to.rule(), own).orElse(null), table, to);
+      if (alteration == null || (inherits && Unfollowed.changesColumns(told))) {
+        continue;
+      }
+      if (alteration instanceof Alteration.Detach) {
+        detach(to, alteration, stale);
+      } else if (alteration instanceof Alteration.Attach attach
+          && !targets.canAttach(to.target(), attach, change)) {
+        targets.dissolve(change, to).ifPresent(parent -> reload(parent, true));
+        return;
+      } else if (exact
+          && !holdsAtOnce(alteration)
+          && (stale
+              || staleness.isBelow(before.name())
+              || (alteration instanceof Alteration.Attach && staleness.isInFamilyOf(table)))) {
+        owed.add(
+            alteration instanceof Alteration.AddColumn add
+                ? new Alteration.AddColumn(add.column(), null)
+                : alteration);
+      } else if (targets.follow(to.target(), alteration, change)
+          == SchemaEditor.Outcome.NEEDS_RELOAD) {
+        reload(to, false);
+      }
+    }
+    if (!owed.isEmpty()) {
+      staleness.owe(new Entry.Ddl(before, table, owed), to.target(), csn);
+    }
+    remember(to.target());
+  }
+
+  /**
+   * Whether a partition that is no exact copy is to leave its parent with all its rows. That
+   * deletes none, so it is enough that nobody else writes it.
+   */
+  private boolean leavesWhole(Destination to) {
+    if (tables.ownership().of(before, to) instanceof Ownership.Archive) {
+      return false;
+    } else if (tables.isOwn(to)) {
+      return true;
+    }
+    refuseRowsLeftBehind(to);
+    return false;
+  }
+
+  private void refuseRowsLeftBehind(Destination to) {
+    steps.writeNow();
+    Ownership.Standing standing = tables.ownership().of(before, to);
+    if (!(standing instanceof Ownership.Archive) && !tables.target().isEmpty(to.target())) {
+      String why = standing instanceof Ownership.Shared shared ? shared.why() : "it has a filter";
+      tables.stopAt(
+          change,
+          new Alteration.Detach(to.standsFor()),
+          to,
+          csn,
+          TableFaults.partitionLeft(before.name(), to.target(), why));
+    }
+  }
+
+  /** At once, since another partition may take its bounds. */
+  private void detach(Destination to, Alteration detach, boolean stale) {
+    boolean wasAttached = targets.follow(to.target(), detach, change) == SchemaEditor.Outcome.DONE;
+    if (stale) {
+      staleness.leaveParents(before, to.target(), wasAttached, csn);
+    }
+  }
+
+  /** What other tables depend on, and no stale row can refuse. */
+  private static boolean holdsAtOnce(Alteration alteration) {
+    return (alteration instanceof Alteration.Inherit inherit && !inherit.inherits())
+        || alteration instanceof Alteration.SetLabels
+        || alteration instanceof Alteration.OfAttribute
+        || alteration instanceof Alteration.RenameLabel;
+  }
+
+  /** For a replicat that loads, a state says that the table has been loaded. */
+  private void remember(TableName target) {
+    if (memory.of(table, target).isPresent() || !tables.loading().loadsAll(tables.capture())) {
+      memory.learn(table, target, csn);
+    }
+  }
+
+  private boolean takes(Class<? extends Alteration> kind, Destination to) {
+    return DdlWords.taken(change, to.target(), rules).stream().anyMatch(kind::isInstance);
+  }
+
+  /** Returns whether the table is now stale. The rows of a new one can be added to any target. */
+  private boolean reload(Destination to, boolean isNew) {
+    boolean history = !isNew && staleness.keepsHistory(to) && tables.target().isEmpty(to.target());
+    boolean marks =
+        !history
+            && ((isNew && tables.loading().reaches(tables.capture()))
+                || reloads.mayFollow(change, to, csn));
+    if (marks) {
+      staleness.mark(table, to.target(), csn);
+    }
+    return marks;
+  }
+}

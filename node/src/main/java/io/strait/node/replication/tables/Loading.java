@@ -1,0 +1,59 @@
+package io.strait.node.replication.tables;
+
+import io.strait.node.replication.transform.Upstream;
+import io.strait.node.spi.apply.LoadTarget;
+import io.strait.node.spi.apply.TableState;
+import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** How a replicat gets the rows that its trail lacks. */
+public interface Loading {
+  /** Whether the source of this capture is within reach. */
+  default boolean reaches(String capture) {
+    return reachable().filter(capture::equals).isPresent();
+  }
+
+  /** The capture of which every mapped table is to be loaded, and not only one that joins. */
+  Optional<String> loadsAllOf();
+
+  default boolean loadsAll(String capture) {
+    return loadsAllOf().filter(capture::equals).isPresent();
+  }
+
+  /** Whether this is an earlier capture, whose changes the load makes void. */
+  default boolean supersedes(String capture) {
+    return loadsAllOf().isPresent() && !loadsAll(capture);
+  }
+
+  /** Loads every mapped table that has not been, unless that is known to be done. */
+  void loadMissing(String loadedFor) throws InterruptedException;
+
+  /** Loads a table that the trail has come to at this position, or records that it is gone. */
+  void load(TableDefinition table, long csn) throws InterruptedException;
+
+  /** {@code statesOf} gives the replicat's states that name a target table. */
+  Ownership ownership(String capture, Function<TableName, List<TableState>> statesOf);
+
+  /**
+   * What a reload needs.
+   *
+   * @param targetReader the target, to be read as a source is
+   */
+  record Supply(
+      Supplier<SourceDatabase> source,
+      LoadTarget target,
+      Supplier<SourceDatabase> targetReader,
+      Upstream upstream,
+      Throttle throttle) {}
+
+  /** Empty if the source of this capture is out of reach. */
+  Optional<Supply> supply(String capture);
+
+  /** The capture whose source is within reach. */
+  Optional<String> reachable();
+}

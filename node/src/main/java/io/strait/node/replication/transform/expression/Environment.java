@@ -1,0 +1,13 @@
+package io.strait.node.replication.transform.expression;
+
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The process and the statement that an expression stands in.
+ *
+ * @param keyColumns the source columns that KEYCOLS names; empty without it
+ * @param lookupIds of the statement's SQLEXEC clauses, in lower case
+ */
+public record Environment(
+    String process, String processType, List<String> keyColumns, Set<String> lookupIds) {}

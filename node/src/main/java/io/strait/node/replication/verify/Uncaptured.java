@@ -1,0 +1,59 @@
+package io.strait.node.replication.verify;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.strait.config.names.TablePattern;
+import io.strait.node.replication.transform.Destination;
+import io.strait.node.replication.transform.Upstream;
+import io.strait.node.spi.apply.TargetNames;
+import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.table.Selection;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiPredicate;
+
+/** Finds the tables that a replicat should be given and is not, which no snapshot would show. */
+final class Uncaptured {
+  private Uncaptured() {}
+
+  /** A remark for each target table that such a table is mapped to. */
+  static Map<TableName, String> byTarget(
+      Replication replication, TargetNames names, BiPredicate<TableDefinition, Destination> named) {
+    Map<TableName, String> remarks = new TreeMap<>();
+    Upstream.Passage passage = replication.upstream().open();
+    for (TableDefinition table : tablesOf(replication)) {
+      String remark =
+          table.name()
+              + " is not captured; the extract's report says why. Mend that, or leave it out with TABLEEXCLUDE.";
+      passage
+          .outputOf(table)
+          .ifPresent(
+              arriving ->
+                  replication.map().destinations(arriving.lineage(), names).stream()
+                      .filter(to -> named.test(arriving, to))
+                      .forEach(to -> remarks.put(to.target(), remark)));
+    }
+    return remarks;
+  }
+
+  private static List<TableDefinition> tablesOf(Replication replication) {
+    try (SourceDatabase source = replication.openSource()) {
+      List<SourceDatabase.Candidate> selected = source.tables(replication.selection());
+      Set<TableName> captured =
+          source.captured(replication.capture()).stream()
+              .map(TableDefinition::name)
+              .collect(toSet());
+      List<TablePattern> others =
+          selected.stream()
+              .map(SourceDatabase.Candidate::name)
+              .filter(name -> !captured.contains(name))
+              .map(Selection::exactly)
+              .toList();
+      return others.isEmpty() ? List.of() : source.define(new Selection(others, List.of()));
+    }
+  }
+}

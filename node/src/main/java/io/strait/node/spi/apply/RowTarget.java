@@ -1,0 +1,63 @@
+package io.strait.node.spi.apply;
+
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.Row;
+import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What takes rows, for a replicat and for its loads alike. */
+public interface RowTarget {
+  /** A row that a query found, in text form. */
+  record Found(List<Column> columns, Row row) {}
+
+  /** Empty for a target that has no tables of its own, and takes whatever columns it is given. */
+  Optional<TargetShape> describe(TableName table);
+
+  /**
+   * Compiles the statements for one source table, or refuses a table that cannot take it exactly.
+   *
+   * @param earlier the source table as this target last knew it
+   */
+  TableWriter open(TableDefinition source, TableName table, @Nullable TableDefinition earlier);
+
+  /** A target that keeps every change, and not their effect, is written through this alone. */
+  default Optional<ChangeLog> records() {
+    return Optional.empty();
+  }
+
+  /** Whether a truncate only adds a record, and so destroys nothing. */
+  default boolean onlyAppends() {
+    return false;
+  }
+
+  /**
+   * Runs a user's statement in the open transaction, and returns its first row. A failure is a
+   * {@link Rejection} that leaves the transaction as it was.
+   */
+  Optional<Found> lookup(String statement, List<@Nullable String> values);
+
+  void truncate(List<TableName> tables);
+
+  /** Empties the tables so that readers see their rows until the commit, and are never held up. */
+  default void deleteAll(List<TableName> tables) {
+    if (!tables.isEmpty()) {
+      truncate(tables);
+    }
+  }
+
+  /** A target with no tables of its own has nothing to alter. */
+  default SchemaEditor schema() {
+    return SchemaEditor.NONE;
+  }
+
+  /** Marks the place to which {@link #undo} goes back, in place of an earlier mark. */
+  void mark();
+
+  void undo();
+
+  /** Drops all that was written since the last commit. */
+  void rollback();
+}

@@ -1,0 +1,55 @@
+package io.strait.node.spi.apply;
+
+import io.strait.node.spi.connection.Owner;
+import io.strait.persistence.change.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a replicat writes. Nothing written is visible before {@link #commit}. */
+public interface Target extends RowTarget, AutoCloseable {
+  /**
+   * What earlier runs left.
+   *
+   * @param loadedFor names the capture and parameters whose tables have all been loaded
+   */
+  record Claim(@Nullable Checkpoint checkpoint, String loadedFor) {}
+
+  /** Fences every owner of a lower epoch, or fails if there is one of a higher. */
+  Claim claim();
+
+  List<TableState> tableStates();
+
+  TargetNames names();
+
+  boolean isEmpty(TableName table);
+
+  /** The other replicats that have written the table, and have not been released. */
+  List<Owner> otherWritersOf(TableName table);
+
+  /** Whether its own foreign keys make the changes that a source's log leaves out. */
+  default boolean runsCascades() {
+    return false;
+  }
+
+  /**
+   * Commits what was written together with its checkpoint and what was learnt of tables. Fails if
+   * this owner was fenced, or a table is no longer what its writer was compiled for.
+   */
+  void commit(Checkpoint reached, List<TableState> learnt);
+
+  /**
+   * For a target whose commits become durable late: publishes what is due, or everything. It is
+   * called after each commit, and about once a second while something committed is not durable.
+   *
+   * @return the checkpoint that a new owner would be given, if any
+   */
+  default @Nullable Checkpoint publish(Checkpoint committed, boolean everything) {
+    return committed;
+  }
+
+  /** Fails, with a fault that is retried at once, if a written table has been altered. */
+  void checkWritersStillFit();
+
+  @Override
+  void close();
+}

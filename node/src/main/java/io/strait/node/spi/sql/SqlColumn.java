@@ -1,0 +1,9 @@
+package io.strait.node.spi.sql;
+
+/**
+ * A table's column.
+ *
+ * @param type the bare name of its type, in lower case
+ * @param declared as another column that takes the same values is declared
+ */
+public record SqlColumn(String name, String type, String declared) {}

@@ -1,0 +1,221 @@
+package io.strait.node.spi.warehouse;
+
+import io.strait.node.spi.sql.SqlDatabase;
+import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.support.fault.Fault;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a mapping does in a {@link SqlDatabase}. It is always within a transaction, and what the
+ * database refuses is a fault. Only its statements may be used in a transaction that has written: a
+ * look at the catalog, or a change of it, can end the transaction.
+ */
+public abstract class Warehouse implements Dictionary, AutoCloseable {
+  private final SqlDatabase session;
+  private boolean violated;
+
+  protected Warehouse(SqlDatabase session) {
+    this.session = session;
+  }
+
+  /** Ends this process's other sessions here, up to an epoch. */
+  public final void endSessionsThrough(long epoch) {
+    outsideTransaction(() -> session.endSessionsThrough(epoch));
+  }
+
+  /** The users' tables. */
+  public abstract List<TableName> tables();
+
+  /** What keeps a table from being written in transactions. */
+  public Optional<String> obstacle(TableName table) {
+    return Optional.empty();
+  }
+
+  /** Where Strait keeps a table of its own. */
+  public final TableName own(String name) {
+    TableName own = session.own(name);
+    return new TableName(own.schema(), spelling().fold(own.name()));
+  }
+
+  /** A column for one of Strait's own tables, which {@link #receive} can fill with ASCII. */
+  public Field textField(String name, int characters) {
+    return Field.of(name, spelling().text(characters));
+  }
+
+  /** Commits a new table, and the schema of Strait's own tables if it is one of them. */
+  public abstract void create(TableName table, String definition);
+
+  /**
+   * Commits a new table that lasts as long as the session, and returns its quoted name.
+   *
+   * @param name unlike any that another session uses now
+   * @param joinedBy the columns by which its rows are looked up, if any
+   */
+  public abstract String createWork(String name, List<Field> fields, List<String> joinedBy);
+
+  /** The same, with the columns of a query, which has {@code what} between SELECT and FROM. */
+  public abstract String createWorkLike(String name, String what, String from);
+
+  /** Before a commit after which the work tables are used again. */
+  public abstract void emptyWork();
+
+  /** Tells the planner of a table's new rows, if it needs telling. */
+  public void analyze(String table) {}
+
+  /**
+   * Inserts the rows of a query in another database, which has just these columns in this order.
+   */
+  public abstract long receive(String table, List<Field> fields, Warehouse source, String query);
+
+  /** A column of a query, as it must be selected for its text to be exact. */
+  public String selected(String column, Output output) {
+    return column;
+  }
+
+  /** The triggers of one mapping, whose objects' names begin with the prefix. */
+  public abstract Triggers triggers(String prefix);
+
+  @Override
+  public void close() {
+    session.close();
+  }
+
+  public final <T> T call(Sql.Work<T> work) {
+    try {
+      return work.run(session.connection());
+    } catch (SQLException e) {
+      violated = String.valueOf(e.getSQLState()).matches("23...|22001");
+      throw session.fault(e);
+    }
+  }
+
+  /** Whether the last fault was a row's breach of a constraint, or of a column's length. */
+  public final boolean wasViolation() {
+    return violated;
+  }
+
+  /** Runs a statement as it is written, and returns how many rows it met. */
+  public final long update(String sql) {
+    return withStatement(
+        statement -> {
+          statement.execute(sql);
+          return Math.max(0, statement.getLargeUpdateCount());
+        });
+  }
+
+  /** Runs a query as it is written: a {@code ?} in a user's SQL is no parameter. */
+  public final <T> List<T> list(String query, Sql.RowMapper<T> mapper) {
+    return withStatement(
+        statement -> {
+          List<T> rows = new ArrayList<>();
+          try (ResultSet result = statement.executeQuery(query)) {
+            while (result.next()) {
+              rows.add(mapper.map(result));
+            }
+          }
+          return rows;
+        });
+  }
+
+  /** Whether the database takes the query. If not, the transaction is undone. */
+  public final boolean runs(String query) {
+    try {
+      list(query, row -> true);
+      return true;
+    } catch (Fault fault) {
+      if (!fault.needsOperator()) {
+        throw fault;
+      }
+      rollback();
+      return false;
+    }
+  }
+
+  /** Counts the rows of what may follow FROM. */
+  public final long count(String from) {
+    return list("select count(*) from " + from, row -> row.getLong(1)).get(0);
+  }
+
+  /** A column of a query's result; {@code type} is from {@link java.sql.Types}. */
+  public record Output(String name, int type, String typeName) {}
+
+  public final List<Output> outputs(String query) {
+    return withStatement(
+        statement -> {
+          ResultSetMetaData result =
+              statement
+                  .executeQuery("select * from (\n" + query + "\n) q where 1 = 0")
+                  .getMetaData();
+          List<Output> outputs = new ArrayList<>();
+          for (int i = 1; i <= result.getColumnCount(); i++) {
+            outputs.add(
+                new Output(
+                    result.getColumnLabel(i),
+                    result.getColumnType(i),
+                    result.getColumnTypeName(i)));
+          }
+          return outputs;
+        });
+  }
+
+  /** Inserts the rows of a query in this session or another, as {@link #receive} takes it. */
+  public final long fill(String table, List<Field> fields, Warehouse source, String query) {
+    return source == this
+        ? update(spelling().insert(table, Relation.names(fields), query))
+        : receive(table, fields, source, query);
+  }
+
+  public final void commit() {
+    call(
+        open -> {
+          open.commit();
+          return true;
+        });
+  }
+
+  public final void rollback() {
+    call(
+        open -> {
+          open.rollback();
+          return true;
+        });
+  }
+
+  /** For what no transaction may hold. It commits the one that is open. */
+  public final void outsideTransaction(Runnable work) {
+    autoCommit(true);
+    work.run();
+    autoCommit(false);
+  }
+
+  protected final void autoCommit(boolean on) {
+    call(
+        open -> {
+          open.setAutoCommit(on);
+          return true;
+        });
+  }
+
+  /** Work with a plain statement. */
+  public interface Use<T> {
+    T of(Statement statement) throws SQLException;
+  }
+
+  public final <T> T withStatement(Use<T> use) {
+    return call(
+        open -> {
+          try (Statement statement = open.createStatement()) {
+            statement.setEscapeProcessing(false);
+            return use.of(statement);
+          }
+        });
+  }
+}

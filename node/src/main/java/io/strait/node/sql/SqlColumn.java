@@ -1,9 +1,0 @@
-package io.strait.node.sql;
-
-/**
- * A table's column.
- *
- * @param type the bare name of its type, in lower case
- * @param declared as another column that takes the same values is declared
- */
-public record SqlColumn(String name, String type, String declared) {}

@@ -1,0 +1,154 @@
+package io.strait.node.warehouse.mapping;
+
+import io.strait.config.params.MappingParams;
+import io.strait.config.params.MappingParams.Strategy;
+import io.strait.node.spi.warehouse.Relation;
+import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.support.fault.Fault;
+import io.strait.node.warehouse.mapping.query.UserSql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Marks the rows that fail the user's checks or the target's constraints, before any is written.
+ */
+final class Checks {
+  private final Binding binding;
+  private final SqlSpelling sql;
+  private final Work flow;
+  private final @Nullable Work gone;
+  private final String target;
+  private final List<String> key;
+
+  /** {@code gone} has the keys that are to be deleted; null unless the strategy is INCREMENTAL. */
+  Checks(Binding binding, Work flow, @Nullable Work gone) {
+    this.binding = binding;
+    this.flow = flow;
+    this.gone = gone;
+    sql = flow.db().spelling();
+    target = sql.quote(binding.target().name());
+    key = binding.key().columns();
+  }
+
+  void run() {
+    binding.checks().forEach(this::check);
+    for (Field field : binding.fields()) {
+      if (field.notNull() || key.contains(field.name())) {
+        flow.mark(notNull(field.name()), sql.quote(field.name()) + " is null");
+      }
+      binding
+          .unlimited(field, sql)
+          .ifPresent(text -> flow.mark("TOO LONG " + field.name(), text.tooLong()));
+    }
+    binding.target().rules().stream()
+        .filter(this::readsOnlyGiven)
+        .forEach(rule -> failing(rule.name(), rule.condition()));
+    binding.parents().stream().filter(link -> !link.isToItself()).forEach(this::orphans);
+    if (!key.isEmpty()) {
+      duplicates(binding.key());
+      if (binding.is(Strategy.APPEND)) {
+        taken(binding.key());
+      }
+    }
+    // A row that is rejected keeps its old values, or is missing, and either can fail others.
+    for (long marked = 1; marked > 0; ) {
+      marked = binding.otherKeys().stream().mapToLong(this::taken).sum();
+      marked +=
+          binding.parents().stream()
+              .filter(Relation.Link::isToItself)
+              .mapToLong(this::orphans)
+              .sum();
+      if (marked == 0) {
+        marked = binding.otherKeys().stream().mapToLong(this::duplicates).sum();
+      }
+    }
+  }
+
+  static String notNull(String column) {
+    return "NOT NULL " + column;
+  }
+
+  private void check(MappingParams.Check check) {
+    try {
+      failing(check.name(), check.condition());
+    } catch (Fault fault) {
+      throw fault.needsOperator() ? fault.at("That is of CHECK " + check.name() + ".") : fault;
+    }
+  }
+
+  /** As in a constraint, the row goes by the target's name, and NULL passes. */
+  private void failing(String name, String condition) {
+    flow.mark(name, sql.quote(binding.target().name().name()), "not (\n" + condition + "\n)");
+  }
+
+  private boolean readsOnlyGiven(Relation.Rule rule) {
+    return UserSql.names(rule.condition(), sql).stream()
+        .flatMap(name -> binding.target().field(name).stream())
+        .allMatch(binding.outputs()::containsKey);
+  }
+
+  private long orphans(Relation.Link link) {
+    String matches =
+        SqlSpelling.equal(sql.each("p.", link.parentColumns()), sql.each("w.", link.columns()));
+    List<String> conditions = new ArrayList<>();
+    sql.each("w.", link.columns()).forEach(column -> conditions.add(column + " is not null"));
+    if (!link.isToItself()) {
+      conditions.add(
+          "not exists (select 1 from %s p where %s)".formatted(sql.quote(link.parent()), matches));
+    } else {
+      if (!binding.is(Strategy.REPLACE)) {
+        conditions.add(
+            "not exists (select 1 from %s p where %s%s)"
+                .formatted(target, matches, andStays("p.")));
+      }
+      if (binding.columns().containsAll(link.parentColumns())) {
+        conditions.add(
+            "not exists (select 1 from %s p where %s)"
+                .formatted(flow.good(link.parentColumns()), matches));
+      }
+    }
+    return flow.mark(link.name(), String.join(" and ", conditions));
+  }
+
+  /** Nothing says which of them is right, so all go. */
+  private long duplicates(Relation.Key unique) {
+    String twice =
+        "select %s from %s where %s group by %1$s having count(*) > 1"
+            .formatted(sql.list("", unique.columns()), flow.table(), Work.unmarked(""));
+    return flow.mark(
+        unique.name(),
+        "exists (select 1 from (%s) d where %s)"
+            .formatted(twice, sql.same("d.", "w.", unique.columns())));
+  }
+
+  /** Rows whose values another row of the target has, and will still have after this run. */
+  private long taken(Relation.Key unique) {
+    if (binding.is(Strategy.REPLACE)) {
+      return 0;
+    }
+    String holder = sql.same("t.", "w.", unique.columns());
+    if (gone != null) {
+      String changes =
+          "select 1 from %s n where %s and case when %s then 1 else 0 end = 0"
+              .formatted(
+                  flow.good(Stream.concat(key.stream(), unique.columns().stream()).toList()),
+                  sql.same("n.", "t.", key),
+                  sql.same("n.", "t.", unique.columns()));
+      holder +=
+          " and not (%s)%s and not exists (%s)"
+              .formatted(sql.same("t.", "w.", key), andStays("t."), changes);
+    }
+    return flow.mark(
+        unique.name(), "exists (select 1 from %s t where %s)".formatted(target, holder));
+  }
+
+  private String andStays(String row) {
+    return gone == null
+        ? ""
+        : " and not exists (select 1 from %s g where %s)"
+            .formatted(gone.table(), sql.same("g.", row, key));
+  }
+}

@@ -1,0 +1,72 @@
+package io.strait.node.warehouse.mapping;
+
+import static java.util.stream.Collectors.joining;
+
+import io.strait.node.spi.warehouse.Relation;
+import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.Warehouse;
+import io.strait.persistence.store.RunStore.Counts;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The strategy INCREMENTAL. */
+final class Merge {
+  private final Warehouse db;
+  private final SqlSpelling sql;
+  private final Binding binding;
+  private final Work flow;
+  private final Deletions deletions;
+  private final String target;
+  private final List<String> key;
+  private final Exchanges exchanges;
+
+  Merge(MappingSession session, Work flow) {
+    this.flow = flow;
+    db = session.target();
+    sql = db.spelling();
+    binding = session.binding();
+    target = sql.quote(binding.target().name());
+    key = binding.key().columns();
+    deletions = new Deletions(session, flow);
+    exchanges = new Exchanges(session, flow);
+  }
+
+  Deletions deletions() {
+    return deletions;
+  }
+
+  Counts write(ErrorTable errors) {
+    // Deletes come first to free unique values, unless rows of the table may have to let go of
+    // them.
+    boolean tree = binding.target().incoming().stream().anyMatch(Relation.Link::isToItself);
+    Counts counts =
+        tree
+            ? insert().plus(update()).plus(deletions.delete(errors))
+            : deletions.delete(errors).plus(update()).plus(insert());
+    deletions.recordGiven();
+    return counts;
+  }
+
+  private Counts insert() {
+    return new Counts(Inserts.of(binding, flow, flow.goodAndAbsentFrom(target, key)), 0, 0, 0);
+  }
+
+  private Counts update() {
+    return new Counts(0, binding.updated().isEmpty() ? 0 : exchanges.around(this::update), 0, 0);
+  }
+
+  private long update(String table) {
+    Map<String, String> values = new LinkedHashMap<>();
+    binding.updated().forEach(field -> values.put(field.name(), "s." + sql.quote(field.name())));
+    String changed =
+        binding.updated().stream()
+            .map(
+                field ->
+                    sql.differ(
+                        field, "t." + sql.quote(field.name()), "s." + sql.quote(field.name())))
+            .collect(joining(" or ", "(", ")"));
+    return db.update(
+        sql.updateFrom(table, flow.table(), Work.goodMatch(sql, key), values, changed));
+  }
+}

@@ -1,0 +1,158 @@
+package io.strait.node.warehouse.mapping;
+
+import io.strait.config.params.MappingParams.Strategy;
+import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.warehouse.Warehouse;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
+import io.strait.node.support.fault.Words;
+import io.strait.persistence.store.RunStore.Counts;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass of a mapping, within a transaction of its target: the query's rows go into a work table,
+ * are checked there, and go on to the target or the error table. REPLACE deletes and does not
+ * truncate, so readers see the old rows until the commit.
+ */
+final class Pass {
+  /** Only the error table has been written. */
+  static final class OverLimit extends Exception {
+    private final Fault fault;
+
+    OverLimit(Fault fault) {
+      super(null, null, false, false);
+      this.fault = fault;
+    }
+
+    Fault fault() {
+      return fault;
+    }
+  }
+
+  private final MappingSession session;
+  private final Warehouse db;
+  private final Warehouse source;
+  private final Binding binding;
+  private final String target;
+  private final Work flow;
+  private final @Nullable Merge merge;
+  private final Checks checks;
+  private final ErrorTable errors;
+
+  Pass(MappingSession session) {
+    this.session = session;
+    db = session.target();
+    source = session.source();
+    binding = session.binding();
+    target = db.spelling().quote(binding.target().name());
+    flow =
+        Work.create(
+            db,
+            session.workName("flow"),
+            binding.unchecked(db.spelling()),
+            binding.key().columns());
+    merge = binding.is(Strategy.INCREMENTAL) ? new Merge(session, flow) : null;
+    checks = new Checks(binding, flow, merge == null ? null : merge.deletions().gone());
+    errors = new ErrorTable(db, binding);
+  }
+
+  ErrorTable errors() {
+    return errors;
+  }
+
+  /** Has the databases judge the types and the checks, with no row. */
+  void rehearse() {
+    fill(session.rowsOf(binding.query()) + " where 1 = 0");
+    checks.run();
+    db.rollback();
+  }
+
+  void createTables() {
+    errors.create();
+    if (merge != null) {
+      merge.deletions().createTables();
+    }
+  }
+
+  /** Whether only the target's own constraints can reject a row. */
+  boolean canGoStraight() {
+    return merge == null && binding.checks().isEmpty() && binding.key().columns().isEmpty();
+  }
+
+  /** With no work table. A row that breaks a constraint fails it. */
+  Counts straight() {
+    clearErrors(null);
+    long deleted = emptyIfReplacing();
+    return new Counts(
+        db.fill(target, binding.fields(), source, session.rowsOf(binding.query())), 0, deleted, 0);
+  }
+
+  Counts checked() throws OverLimit {
+    read(null);
+    return write(null);
+  }
+
+  /** Runs the query, in one statement. {@code part} is null for all rows. */
+  void read(@Nullable Part part) {
+    fill(session.rowsOf(part == null ? binding.query() : part.query()));
+  }
+
+  private void fill(String rows) {
+    List<Field> fields = binding.fields();
+    db.fill(
+        flow.table(),
+        binding.deletesWhere() == null ? fields : Work.withReason(db, fields),
+        source,
+        rows);
+  }
+
+  /** Checks and writes what was read. */
+  Counts write(@Nullable Part part) throws OverLimit {
+    db.analyze(flow.table());
+    if (merge != null) {
+      merge.deletions().find(part);
+    }
+    checks.run();
+    clearErrors(part);
+    long rejected = errors.add("f.", "f.", flow.table() + " f");
+    requireWithinLimit(part == null || rejected == 0 ? () -> rejected : errors::count);
+    Counts counts = new Counts(0, 0, emptyIfReplacing(), rejected);
+    return counts.plus(
+        merge != null
+            ? merge.write(errors)
+            : new Counts(Inserts.of(binding, flow, Work.unmarked("f.")), 0, 0, 0));
+  }
+
+  /** The reject of an earlier day may be the only copy of its row, so it stays. */
+  private void clearErrors(@Nullable Part part) {
+    if (part != null) {
+      errors.clear(part.keys(), part.columns());
+    } else if (binding.givesAllRows()) {
+      errors.clear();
+    } else if (merge != null && errors.count() > 0) {
+      errors.clear(flow.table(), binding.key().columns());
+      errors.clear(merge.deletions().gone().table(), binding.key().columns());
+    }
+  }
+
+  private long emptyIfReplacing() {
+    return binding.is(Strategy.REPLACE) ? db.update("delete from " + target) : 0;
+  }
+
+  private void requireWithinLimit(LongSupplier count) throws OverLimit {
+    Long most = binding.params().maxRejects();
+    long rejected = most == null ? 0 : count.getAsLong();
+    if (most != null && rejected > most) {
+      throw new OverLimit(
+          new Fault(
+              Code.TOO_MANY_REJECTS,
+              "The checks reject %s, and MAXREJECTS is %d, so %s was left as it was."
+                  .formatted(Words.count(rejected, "row"), most, binding.target().name()),
+              "See "
+                  + errors.name()
+                  + "; fix the rows or raise the limit, then run or start the mapping again."));
+    }
+  }
+}

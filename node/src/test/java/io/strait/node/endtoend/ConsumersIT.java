@@ -1,0 +1,223 @@
+package io.strait.node.endtoend;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.strait.config.api.Runs;
+import io.strait.node.testing.TestMariaDb;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** What consumers of a replicat's tables use: change journals, retention and load plans. */
+class ConsumersIT {
+  @RegisterExtension final Ends ends = new Ends();
+
+  @Test
+  void aChangeJournalFollowsAReplicatsRowsTruncatesAndSchemaChangesOnMariaDb() {
+    try (TestMariaDb.Database target = TestMariaDb.shared().newDatabase()) {
+      ends.source.execute(
+          "create table item (id int primary key, note varchar(3), spare int); create table old (id int primary key); insert into old values (1)");
+      ends.replicateBetween(ends.source.url(), target.url()).succeeded();
+      ends.run(
+          "add connection @.dw, url '%s'\nadd changejournal @.dw.j, table %s.*\nadd subscriber @.dw.j.s"
+              .formatted(target.url(), target.name()));
+      assertThat(Ends.NODE.runFailing(ends.named("wait subscriber @.dw.j.s, timeout 1")))
+          .contains("No change came");
+      ends.source.execute(
+          """
+          insert into item values (1, 'one', 0); truncate old;
+          alter table item drop spare; alter table item rename note to label; alter table item alter label type varchar(9);
+          insert into item values (2, 'longer')""");
+      assertThat(
+              ends.run(
+                  "wait subscriber @.dw.j.s\nwait @_rep, timeout 60\nextend changejournal @.dw.j\nlock subscriber @.dw.j.s"))
+          .contains("strait_jv_j_item: 2 rows");
+      assertThat(target.rows("select jrn_flag, id, label from strait_jv_j_item order by id"))
+          .containsExactly("I|1|one", "I|2|longer");
+      assertThat(target.rows("select jrn_flag, id from strait_jv_j_old")).containsExactly("D|1");
+      assertThat(ends.run("unlock subscriber @.dw.j.s\ninfo changejournal @.dw"))
+          .contains("0 row images waiting");
+      ends.run("stop @_*\ndelete subscriber @.dw.j.s\ndelete changejournal @.dw.j");
+    }
+  }
+
+  @Test
+  void historyAgesAwayAndAPlanConsumesAChangeJournal() {
+    ends.both("create table item (id int primary key, at timestamptz)");
+    ends.target.execute(
+"""
+create schema past; create table past.item (id int, at timestamptz);
+create table past.others as select now() - interval '1 day' as at; create table past.timeless (id int);
+create table seen (id int); create table total (n int)""");
+    ends.startClassic(
+        "TABLE public.item;",
+        """
+        MAP public.item, TARGET public.item;
+        MAP public.*, TARGET past.*, INSERTALLRECORDS;
+        RETAIN past.*, 10 SECONDS, BY at""");
+    importFile(
+        "@_total",
+        "MAPPING @_total\nUSERIDALIAS @_tgt\nVARIABLE more\nTARGET public.total\nSTRATEGY APPEND\nQUERY select count(*) + :more as n from seen;");
+    importFile(
+        "@_plan",
+        """
+        PLAN @_plan
+        USERIDALIAS @_tgt
+        STEP take, LOCK @_tgt.j.s
+        STEP copy, SQL insert into seen select id from strait.jv_j_item where jrn_subscriber = 's';
+        STEP release, UNLOCK @_tgt.j.s
+        STEP hundred, SET more, SQL select 100;
+        PARALLEL
+          STEP total, MAPPING @_total
+          STEP other, MAPPING @_total, more = 200
+        ENDPARALLEL""");
+    ends.run(
+        "add changejournal @_tgt.j, table public.item\nadd subscriber @_tgt.j.s\nadd mapping @_total\nadd plan @_plan");
+    ends.source.execute(
+        "insert into item values (1, now() - interval '1 day'), (2, now() + interval '1 day'), (3, null)");
+    ends.run("wait @_rep, timeout 60\nrun @_plan\nrun plan @_plan");
+    assertThat(ends.targetRows("table seen")).containsExactly("1", "2", "3");
+    assertThat(ends.targetRows("table total")).containsExactly("103", "103", "203", "203");
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(ends.targetRows("select id from past.item")).containsExactly("2", "3"));
+    assertThat(ends.targetRows("select id from item")).hasSize(3);
+    assertThat(ends.targetRows("table past.others")).as("what something else fills").hasSize(1);
+
+    ends.replicatParams(
+        "MAP public.item, TARGET past.item, INSERTALLRECORDS;\nRETAIN past.item, 1 DAY, BY id");
+    ends.run("stop @_rep");
+    assertThat(ends.abendOnStartOf(ends.replicat))
+        .contains("RETAIN needs one column id of a date or timestamp type");
+  }
+
+  @Test
+  void aMappingAppliesWindowAfterWindowAndBackupsGoOn() {
+    ends.addConnections();
+    ends.target.execute(
+        "create table item (id int primary key, v text); create table copy (like item including all); create table live (like item including all)");
+    String trickle =
+        """
+        MAPPING @_feed
+        USERIDALIAS @_tgt
+        TARGET public.copy
+        DELETES WHERE (jrn_flag = 'D')
+        QUERY select id, v, jrn_flag from strait.jv_j_item where jrn_subscriber = 'OdiDemo';""";
+    importFile("@_feed", trickle);
+    importFile(
+        "@_plan",
+        "PLAN @_plan\nSTEP take, LOCK @_tgt.J.ODIDEMO\nSTEP feed, MAPPING @_feed\nSTEP release, UNLOCK @_tgt.j.odidemo");
+    importFile(
+        "@_live",
+        "MAPPING @_live\nUSERIDALIAS @_tgt\nFOLLOW @_feed\nTARGET public.live\nQUERY select * from copy;");
+    ends.run(
+        "add changejournal @_tgt.j, table public.item\nadd subscriber @_tgt.j.OdiDemo\nadd mapping @_feed\nadd plan @_plan\nadd mapping @_live\nstart @_live");
+    ends.target.execute("insert into item values (1, 'a'), (2, 'b'), (3, 'c')");
+    ends.run("run @_plan");
+    ends.target.execute("update item set v = 'A' where id = 1; delete from item where id = 2");
+    importFile("@_feed", trickle.replace("OdiDemo", "odidemo"));
+    assertThat(failing("run @_plan")).contains("write jrn_subscriber = 'OdiDemo'");
+    importFile("@_feed", trickle);
+    ends.run("run @_plan\nrun @_live");
+    assertThat(ends.targetRows("table live")).containsExactly("1|A", "3|c");
+
+    ends.target.execute(ends.named("create role @_backup login in role pg_read_all_data"));
+    assertThat(Ends.SERVER.run("pg_dump", "--role", ends.named("@_backup"), ends.target.name()))
+        .contains("COPY strait.change_subscriber", "COPY strait.mapping_run");
+  }
+
+  @Test
+  void runDoesNotInsertTheRowsOfAFailedPlanAgainUnasked() {
+    ends.addConnections();
+    ends.target.execute("create table fact (n int)");
+    importFile(
+        "@_facts",
+        "MAPPING @_facts\nUSERIDALIAS @_tgt\nTARGET public.fact\nSTRATEGY APPEND\nQUERY select 1 as n;");
+    importFile(
+        "@_plan",
+        "PLAN @_plan\nUSERIDALIAS @_tgt\nVARIABLE day DEFAULT 1\nSTEP facts, MAPPING @_facts\nSTEP tidy, SQL delete from later;");
+    ends.run("add mapping @_facts\nadd plan @_plan");
+    assertThat(failing("run @_plan")).contains("tidy FAILED");
+    assertThat(failing("restart plan @_plan")).contains("tidy FAILED");
+    assertThat(failing("run @_plan")).contains("(facts) again", "RESTART PLAN");
+    assertThat(ends.targetRows("table fact")).hasSize(1);
+    assertThat(failing("run @_plan, day = 2")).contains("facts DONE");
+    ends.target.execute("create table later ()");
+    ends.run("restart plan @_plan, fromstart\nrun @_plan");
+    assertThat(ends.targetRows("table fact")).hasSize(4);
+  }
+
+  @Test
+  void aPlanTakesItsPathsOnFailureAndRestartsAtTheFailedStep() {
+    ends.addConnections();
+    ends.target.execute("create table log (what text); create table strict (n int check (n > 0))");
+    String plan =
+        """
+        PLAN @_plan
+        USERIDALIAS @_tgt
+        VARIABLE note
+        STEP count, SET n, SQL select count(*) from log;
+        SERIAL
+          STEP optional, SQL insert into log select 'never' from nowhere;
+        ONFAILURE CONTINUE
+          STEP instead, SQL insert into log values ('instead');
+        ENDSERIAL
+        PARALLEL
+          STEP note, SQL insert into log select :note where '{"a": 1}'::jsonb ? 'a';
+          STEP tidy, SQL vacuum log;
+          STEP picky, SQL insert into strict values (:n);
+        ENDPARALLEL
+        STEP last, SQL insert into log values ('last :note');
+        ONFAILURE
+          STEP alert, SQL insert into log values ('alert');
+        """;
+    importFile("@_plan", plan);
+    ends.run("add plan @_plan");
+    assertThat(failing("run @_plan")).contains("variable note has no value");
+    assertThat(failing("run @_plan, note = 'x''); drop table log; --'"))
+        .contains("picky FAILED", "strict_n_check", "tidy DONE", "RESTART PLAN");
+    assertThat(failing("restart plan @_plan"))
+        .contains("picky FAILED", "alert DONE")
+        .doesNotContain("optional", "tidy");
+    importFile("@_plan", plan.replace("(:n)", "(:n + 7)"));
+    ends.run("restart plan @_plan\nwait @_plan");
+    assertThat(ends.targetRows("table log"))
+        .containsExactly("alert", "alert", "instead", "last :note", "x'); drop table log; --");
+    assertThat(ends.targetRows("table strict")).containsExactly("7");
+    assertThat(failing("restart plan @_plan")).contains("neither failed nor been stopped");
+    assertThat(
+            Ends.NODE
+                .cli()
+                .reply(Runs.class, ends.named("view runs @_plan, last 1"))
+                .runs()
+                .stream()
+                .map(run -> run.step() + " " + run.status() + " " + run.inserted()))
+        .containsExactly("null DONE 2", "picky DONE 1", "last DONE 1");
+
+    ends.target.execute("delete from strict");
+    importFile(
+        "@_plan",
+        "PLAN @_plan\nUSERIDALIAS @_tgt\nSCHEDULE EVERY 1 SECOND\nSTEP tick, SQL insert into strict values (1);\nSTEP hang, SQL select pg_sleep(600 * (count(*) - 1)) from strict;");
+    ends.run("start @_plan");
+    await()
+        .until(
+            () ->
+                !ends.target
+                    .rows(
+                        "select from pg_stat_activity where wait_event = 'PgSleep' and (select count(*) from strict) = 2 and datname = current_database()")
+                    .isEmpty());
+    assertThat(failing("run @_plan")).contains("is in a run");
+    assertThat(ends.run("kill @_plan\nview runs @_plan, last 1")).containsPattern("hang +STOPPED");
+    ends.run("restart plan @_plan, skip hang");
+    assertThat(ends.targetRows("table strict")).hasSize(2);
+  }
+
+  private void importFile(String name, String text) {
+    Ends.NODE.importParams(ends.named(name), ends.named(text));
+  }
+
+  private String failing(String command) {
+    return Ends.NODE.scriptFailing(ends.named(command));
+  }
+}

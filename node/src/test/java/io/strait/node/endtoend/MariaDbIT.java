@@ -1,0 +1,159 @@
+package io.strait.node.endtoend;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import io.strait.node.testing.TestCli;
+import io.strait.node.testing.TestMariaDb;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** {@code strait replicate} with MariaDB at one end or both. */
+class MariaDbIT {
+  @RegisterExtension final Ends ends = new Ends();
+  private final TestMariaDb.Database source = TestMariaDb.shared().newDatabase();
+  private final String sourceUrl = source.sourceUrl();
+  private final TestMariaDb.Database target = TestMariaDb.shared().newDatabase();
+
+  @Test
+  void toMariaDbItFollowsRowsTablesAndCascades() {
+    assumeFalse(TestMariaDb.shared().isMySql(), "it uses types that only MariaDB has");
+    source.execute(
+        """
+        set sql_mode = '';
+        create table shelf (id int auto_increment primary key, name varchar(9) charset latin1 default 'é');
+        create table book (id int primary key, shelf int, foreign key (shelf) references shelf (id) on delete cascade on update cascade);
+        create table odd (u uuid, i inet6, j json, b bit(9), p point, t time(2), z date, f float, e enum('a','b'), s set('x','y'),
+          raw binary(3) default 0xff, y year, twice int as (b * 2) virtual, moment timestamp(3) null);
+        insert into shelf (id) values (1), (2), (3), (4), (5); insert into book values (1, 1), (2, 2), (3, 3), (4, 4), (5, 5);
+        insert into odd values (uuid(), '::1', '[1]', 257, point(1, 2), '-100:00:00.01', '2020-00-00', 3.4028234e38, 'none', 'x,y', default, 0, default, now(3))""");
+    replicate(sourceUrl, target.url(), source.name() + ".*").succeeded();
+    assertSame();
+
+    change(
+        """
+        set sql_mode = ''; insert into odd select * from odd; update odd set y = 2020 limit 1;
+        delete from shelf where id = 1; update shelf set id = 20 where id = 2;
+        set foreign_key_checks = 0; delete from shelf where id = 3""");
+    change(
+        """
+        alter table shelf add room int not null default 7, change name title varchar(20) charset latin1; insert into shelf values (6, 'ÿ', 8);
+        create table note (id int primary key, body text, key (body(5))); insert into note values (1, 'a'); rename table note to memo;
+        insert into memo values (2, 'b'); alter table memo add made datetime(6) default now(6); truncate odd""");
+    change(
+        """
+        create table label (book int, foreign key (book) references book (id) on delete set null);
+        insert into label values (2), (4); delete from shelf where id = 20""");
+
+    // The child is reloaded from before a cascade, and its parent is not.
+    target.execute("delete from book where id = 5");
+    ends.run("reload @_rep, table " + source.name() + ".book");
+    change("delete from shelf where id = 4");
+    target.execute("delete from memo");
+    ends.run("reload @_rep, table " + source.name() + ".memo");
+    assertSame();
+  }
+
+  @Test
+  void aCascadeBetweenTheLoadsOfParentAndChildIsNotLost() {
+    source.execute(
+        """
+        create table shelf (id int primary key);
+        create table book (id int primary key, shelf int, foreign key (shelf) references shelf (id) on delete cascade);
+        insert into shelf values (1), (2); insert into book values (1, 1), (2, 2)""");
+    replicate(sourceUrl, target.url(), source.name() + ".*").succeeded();
+    // The parent is reloaded, which passes over its delete.
+    ends.run("stop @_rep");
+    source.execute(
+        "alter table shelf add made datetime default now(); delete from shelf where id = 1");
+    ends.run("start @_rep");
+    assertSame();
+  }
+
+  @Test
+  void toPostgresAndBack() {
+    assumeFalse(TestMariaDb.shared().isMySql(), "it uses types that only MariaDB has");
+    String table = source.name() + ".item";
+    source.execute(
+        "create table item (id int unsigned primary key, took time(1), ref uuid, code char(3)); insert into item values (4294967295, '-30:00:00.5', null, 'a')");
+    // Too long for a B-tree, and a float that underflows to -0.
+    source.execute(
+        "create table odd (f float, t text, unique (t), unique (f, t)); insert into odd select -1e-60, group_concat(md5(seq)) from seq_1_to_500");
+    replicate(sourceUrl, ends.target.url(), source.name() + ".*").succeeded();
+    source.execute(
+        "update odd set f = 1; create table later (t text unique); insert into later select t from odd");
+    source.execute(
+        "alter table item add size enum('s','m') not null; insert into item values (1, '01:00', '123e4567-e89b-12d3-a456-426655440000', '', 'm')");
+    ends.catchUp();
+    assertThat(ends.targetRows("select * from " + table))
+        .containsExactly(
+            "1|01:00:00|123e4567-e89b-12d3-a456-426655440000||m",
+            "4294967295|-30:00:00.5|NULL|a|s");
+
+    Ends.NODE.run(
+        "replicate",
+        ends.name + "_back",
+        "--from",
+        ends.target.url(),
+        "--to",
+        target.url(),
+        "--tables",
+        table);
+    source.execute("update item set code = 'b' where id = 1");
+    ends.run("wait @_rep, timeout 60\nwait @_back_rep, timeout 60");
+    assertThat(target.rows("select id, code, size from item order by 1"))
+        .containsExactly("1|b|m", "4294967295|a|s");
+
+    source.execute(
+        "set sql_mode = ''; alter table item add day date; insert into item (id, day) values (2, '0000-00-00')");
+    assertThat(ends.abendOf(ends.replicat)).contains("day", "item");
+  }
+
+  @Test
+  void aCascadeIsRefusedWhereTheTargetCannotRunIt() {
+    assumeFalse(TestMariaDb.shared().isMySql(), "MySQL logs its cascades");
+    source.execute(
+        "create table shelf (id int primary key); create table book (shelf int, foreign key (shelf) references shelf (id) on delete cascade)");
+    assertThat(replicate(sourceUrl, ends.target.url(), source.name() + ".*").failed())
+        .contains("book", "shelf");
+  }
+
+  @Test
+  void anExtractThatHasStoppedBeginsAnew() {
+    source.execute(
+        "create table t (id int primary key); create table later (id int primary key); insert into later values (1)");
+    replicate(sourceUrl, target.url(), source.name() + ".t").succeeded();
+    replicate(sourceUrl, target.url(), source.name() + ".*").succeeded();
+    assertSame();
+    source.execute("set binlog_format = STATEMENT; insert into t values (1)");
+    assertThat(ends.abendOf(ends.extract)).contains("SOURCE_LOG_UNREADABLE", "binlog_format");
+    ends.run("alter extract @_ext, begin now\nstart @_ext\nreload @_rep, table *.*");
+    change("insert into t values (2)");
+  }
+
+  private TestCli.Outcome replicate(String from, String to, String tables) {
+    return Ends.NODE
+        .cli()
+        .run("replicate", ends.name, "--from", from, "--to", to, "--tables", tables);
+  }
+
+  private void change(String sql) {
+    source.execute(sql);
+    assertSame();
+  }
+
+  private void assertSame() {
+    ends.catchUp();
+    String queries =
+        """
+        select concat('select ', group_concat('hex(cast(`', column_name, '` as binary))' order by column_name), ' from ', table_name)
+        from information_schema.columns where table_schema = database() group by table_name""";
+    assertThat(source.rows(queries))
+        .isNotEmpty()
+        .allSatisfy(
+            query ->
+                assertThat(target.rows(query))
+                    .as(query)
+                    .containsExactlyInAnyOrderElementsOf(source.rows(query)));
+  }
+}

@@ -1,0 +1,103 @@
+package io.strait.node.replication.apply;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.strait.node.spi.apply.TableWriter;
+import io.strait.node.testing.Rows;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.Row;
+import io.strait.persistence.change.TableDefinition;
+import java.util.List;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.statistics.Statistics;
+import org.junit.jupiter.api.Test;
+
+class PathsTest {
+  private final MemoryTarget target = new MemoryTarget();
+
+  @Property(tries = 3000, seed = "1", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
+  void bothPathsReachTheSourcesRows(@ForAll long seed) {
+    new Trial(seed, target, target::rows).assertBothPathsReachTheSourcesRows();
+  }
+
+  @Property(tries = 5000, seed = "2", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
+  void onADriftedTargetBothPathsStopAtTheSameChange(@ForAll long seed) {
+    Statistics.collect(new Trial(seed, target, target::rows).assertBothPathsEndAlikeAfterDrift());
+    Statistics.coverage(
+        stopped -> {
+          stopped.check(true).percentage(share -> share > 20);
+          stopped.check(false).percentage(share -> share > 20);
+        });
+  }
+
+  @Test
+  void manyChangesComeToOneStatementOfEachKind() {
+    TableWriter keyed = open(Layout.KEYED);
+    keyed.insert(List.of(row("1"), row("2"), row("3")));
+    target.statements.clear();
+
+    Paths.tuned(
+        target,
+        List.of(
+            step(keyed, Entry.Operation.INSERT, "4"),
+            step(keyed, Entry.Operation.UPDATE, "1"),
+            step(keyed, Entry.Operation.UPDATE, "4"),
+            step(keyed, Entry.Operation.UPDATE, "2"),
+            step(keyed, Entry.Operation.UPDATE, "3"),
+            step(keyed, Entry.Operation.DELETE, "3"),
+            step(keyed, Entry.Operation.UPDATE, "1"),
+            step(keyed, Entry.Operation.INSERT, "5")));
+
+    assertThat(target.statements)
+        .containsExactly("delete 1 keyed", "update 2 keyed", "insert 2 keyed");
+  }
+
+  @Test
+  void aTriggerFindsTheEarlierChangesOfOtherTablesAndNoLaterOne() {
+    target.withTriggers.add(Layout.TWO_KEYS);
+    TableWriter plain = open(Layout.KEYED);
+
+    Paths.tuned(
+        target,
+        List.of(
+            step(plain, Entry.Operation.INSERT, "1"),
+            step(open(Layout.TWO_KEYS), Entry.Operation.INSERT, "1"),
+            step(plain, Entry.Operation.INSERT, "2")));
+
+    assertThat(target.statements)
+        .containsExactly("insert 1 keyed", "insert 1 two_keys", "insert 1 keyed");
+  }
+
+  @Test
+  void changesUnderAnEarlierDefinitionOfATableGoFirst() {
+    Paths.tuned(
+        target,
+        List.of(
+            step(open(Layout.KEYED), Entry.Operation.INSERT, "1"),
+            step(open(Layout.KEYED), Entry.Operation.DELETE, "1")));
+
+    assertThat(target.statements).containsExactly("insert 1 keyed", "delete 1 keyed");
+  }
+
+  private TableWriter open(Layout table) {
+    return target.open(table.definition(TableDefinition.Encoding.TEXT), table.table(), null);
+  }
+
+  private static Row row(String id) {
+    return Rows.text(id, id, "note", null);
+  }
+
+  private static Step step(TableWriter writer, Entry.Operation operation, String id) {
+    boolean deletes = operation == Entry.Operation.DELETE;
+    return new Step.Change(
+        writer,
+        new Entry.RowChange(
+            Layout.KEYED.definition(TableDefinition.Encoding.TEXT),
+            operation,
+            deletes ? row(id) : null,
+            deletes ? null : row(id)));
+  }
+}
