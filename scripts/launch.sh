@@ -48,7 +48,7 @@ needs_archive() {
   [ -w "${1%/*}" ] && [ -z "$(find "${1%.jar}.jsa" -newer "$1" 2>/dev/null)" ]
 }
 
-# make_archive JAR CLASS [ARGUMENT]: the classes that a rehearsal loads, ready to map. A failure leaves
+# make_archive JAR CLASS [ARGUMENT]: the classes that a trial run loads, ready to map. A failure leaves
 # an empty file and slower starts.
 make_archive() {
   archive=${1%.jar}.jsa
@@ -59,10 +59,10 @@ make_archive() {
 }
 
 make_archives() {
-  if needs_archive "$cli"; then make_archive "$cli" io.strait.cli.Rehearsal; fi
+  if needs_archive "$cli"; then make_archive "$cli" io.strait.cli.ClassArchiveRun; fi
   if needs_archive "$node"; then
-    rm -rf "$work/rehearsal"
-    make_archive "$node" io.strait.node.Rehearsal "$work/rehearsal"
+    rm -rf "$work/trial"
+    make_archive "$node" io.strait.node.ClassArchiveRun "$work/trial"
   fi
 }
 

@@ -54,7 +54,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "The source keeps {{ $value | humanize1024 }}B of log for {{ $labels.process }}"
-          description: "Start, mend or delete the extract, or end the source's oldest open transaction."
+          description: "Start, fix or delete the extract, or end the source's oldest open transaction."
 
       - alert: StraitTrailGrowing
         expr: max by (job, trail) (strait_trail_size_bytes) > 2 * 1024 ^ 3

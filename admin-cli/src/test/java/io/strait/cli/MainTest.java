@@ -90,7 +90,7 @@ class MainTest extends CliFixture {
   }
 
   @Test
-  void theRehearsalRunsItsCommands() throws IOException {
-    assertThat(Rehearsal.rehearse()).isZero();
+  void theClassArchiveRunRunsItsCommands() throws IOException {
+    assertThat(ClassArchiveRun.runCommands()).isZero();
   }
 }

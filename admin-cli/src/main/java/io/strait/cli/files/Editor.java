@@ -74,7 +74,7 @@ public final class Editor {
       }
     } catch (CliException failure) {
       throw failure.followedBy(
-          "Your text is kept in " + draft + "; mend it there, and store it with IMPORT PARAMS.");
+          "Your text is kept in " + draft + "; fix it there, and store it with IMPORT PARAMS.");
     }
     discard(name, draft);
   }

@@ -71,7 +71,7 @@ final class ParamFolder {
   List<String> passedOver() {
     return entries.stream()
         .filter(entry -> !isKnown(entry))
-        .map(entry -> "Passed over " + entry + ": " + why(entry) + ".")
+        .map(entry -> "Skipped " + entry + ": " + why(entry) + ".")
         .toList();
   }
 

@@ -40,7 +40,7 @@ record Following(Client client, Printer printer) {
               ? "see above why a table was not compared"
               : command instanceof VerifyCommands.Repair
                   ? "RELOAD loads a table afresh"
-                  : "VERIFY " + command.replicat() + ", REPAIR mends rows that differ";
+                  : "VERIFY " + command.replicat() + ", REPAIR fixes rows that differ";
       throw CliException.failed(
           "the target of " + command.replicat() + " is not shown to equal its source; " + remedy);
     }

@@ -32,7 +32,7 @@ class FailoverTest extends CliFixture {
   }
 
   @Test
-  void passesOverDeadAndFrozenNodesAndRemembersTheLiveOne() {
+  void skipsDeadAndFrozenNodesAndRemembersTheLiveOne() {
     node.freeze();
     env.put("STRAIT_URL", String.join(",", deadUrl(), node.url(), second.url()));
 

@@ -10,7 +10,7 @@ import com.google.gson.Strictness;
 import io.strait.config.InputException;
 import java.util.List;
 
-/** The API's records as JSON. Unknown fields are passed over, so that two releases can talk. */
+/** The API's records as JSON. Unknown fields are skipped, so that two releases can talk. */
 public final class Json {
   private static final String KIND = "kind";
   private static final Gson GSON =

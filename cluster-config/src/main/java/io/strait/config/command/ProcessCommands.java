@@ -17,7 +17,7 @@ public final class ProcessCommands {
   public record Start(Groups processes) implements Command.ForOperators, Command.Repeatable {}
 
   /**
-   * A START that passes over changes.
+   * A START that skips changes.
    *
    * @param skips SKIPTRANSACTION
    * @param fromCsn the lowest commit number to apply
@@ -52,7 +52,7 @@ public final class ProcessCommands {
     table.add(
         "START",
         Commands.GROUPS + " [, SKIPTRANSACTION|ATCSN n|AFTERCSN n]",
-        "Starts processes; a replicat can pass over a transaction, or all before a commit",
+        "Starts processes; a replicat can skip a transaction, or all before a commit",
         ProcessCommands::start);
     table.add(
         "STOP",

@@ -55,7 +55,7 @@ public final class SetupCommands {
     table.add(
         "ALTER",
         Commands.GROUPS + ", " + BEGIN + "|SCN n|LSN n",
-        "Moves a stopped process, and says what that passes over or repeats",
+        "Moves a stopped process, and says what that skips or repeats",
         SetupCommands::reposition);
     for (String trail : List.of("EXTTRAIL", "RMTTRAIL")) {
       boolean remote = trail.equals("RMTTRAIL");

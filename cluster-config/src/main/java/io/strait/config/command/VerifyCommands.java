@@ -33,7 +33,7 @@ public final class VerifyCommands {
     table.add(
         "VERIFY",
         "[REPLICAT] name [, TABLE pattern] [, REPAIR] [, FOLLOW id]",
-        "Compares the target with the source while both change, and with REPAIR mends it",
+        "Compares the target with the source while both change, and with REPAIR fixes it",
         VerifyCommands::verify);
   }
 

@@ -5,7 +5,7 @@ import io.strait.config.syntax.Cursor;
 import java.util.Map;
 import java.util.Set;
 
-/** Passes over the arguments of a parameter or an option that has no effect. */
+/** Skips the arguments of a parameter or an option that has no effect. */
 final class UnusedArguments {
   /** Parameters that are also words among the arguments of others. */
   private static final Set<String> ALSO_ARGUMENTS =

@@ -38,7 +38,7 @@ public record MapRule(
   }
 
   /** Whether the target ends up with one row for each of the source's, and no other from it. */
-  public boolean mirrorsRows() {
+  public boolean copiesAllRows() {
     return shaping.takesAllRows() && !changesOperations();
   }
 }

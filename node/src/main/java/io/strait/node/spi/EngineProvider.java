@@ -13,5 +13,5 @@ public interface EngineProvider {
 
   boolean takes(Endpoint endpoint);
 
-  Engine engine(Endpoint endpoint);
+  Connector engine(Endpoint endpoint);
 }

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** What cannot be applied exactly stops the replicat at that transaction, until it is mended. */
+/** What cannot be applied exactly stops the replicat at that transaction, until it is fixed. */
 class AbendsIT {
   /** In each text, {@code $t} is the case's own table. */
   private record Case(
@@ -20,7 +20,7 @@ class AbendsIT {
       String onTarget,
       String change,
       List<String> words,
-      String mend) {
+      String fix) {
     String sql(String text) {
       return text.replace("$t", table);
     }
@@ -236,20 +236,20 @@ class AbendsIT {
           .hasLineCount(1);
       assertThat(ends.target.rows("table marks")).as(test.table()).containsExactly("before");
     } finally {
-      ends.target.execute(test.sql(test.mend()));
+      ends.target.execute(test.sql(test.fix()));
       ends.assertResumes();
     }
   }
 
   private static Case drift(
-      String table, String onTarget, String change, String mend, String... words) {
+      String table, String onTarget, String change, String fix, String... words) {
     return new Case(
         table,
         "create table $t (id int primary key, v text); insert into $t values (1, 'a')",
         onTarget,
         change,
         List.of(words),
-        mend);
+        fix);
   }
 
   private static Case misfit(

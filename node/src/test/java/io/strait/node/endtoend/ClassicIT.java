@@ -108,8 +108,7 @@ class ClassicIT {
     assertThat(remedy.find()).isTrue();
     assertThat(ends.target.rows("table t")).containsExactly("1");
 
-    assertThat(ends.run("alter @_rep, " + remedy.group(1) + "\nstart @_rep"))
-        .contains("passed over");
+    assertThat(ends.run("alter @_rep, " + remedy.group(1) + "\nstart @_rep")).contains("skipped");
     ends.catchUp();
     assertThat(ends.target.rows("table t")).containsExactly("1", "3");
   }

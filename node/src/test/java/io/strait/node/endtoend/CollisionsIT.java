@@ -10,7 +10,7 @@ class CollisionsIT {
   @RegisterExtension final Ends ends = new Ends();
 
   @Test
-  void collisionsAreMendedAndCounted() {
+  void collisionsAreFixedAndCounted() {
     ends.both(
         "create table t (id int primary key, v text, big text); create table filled (like t including all)");
     ends.target.execute(

@@ -36,7 +36,7 @@ class ConsoleIT {
   }
 
   @Test
-  void anOperatorFollowsAPipelineAndMendsItsAbend() {
+  void anOperatorFollowsAPipelineAndFixesItsAbend() {
     ends.both(
         "create table "
             + TABLE
@@ -77,7 +77,7 @@ class ConsoleIT {
     BROWSER.press("main", "Report");
     BROWSER.awaitText("table", "ABENDED.");
 
-    ends.target.execute("insert into t values (1, 'mended')");
+    ends.target.execute("insert into t values (1, 'fixed')");
     BROWSER.press(".heading", "Start");
     BROWSER.awaitText(".heading", "Running");
     ends.assertSame();

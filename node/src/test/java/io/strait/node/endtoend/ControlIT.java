@@ -41,7 +41,7 @@ class ControlIT {
     assertThat(
             ends.run(
                 "alter @_rep, extseqno " + eight[0] + ", extrba " + eight[1] + "\nstart @_rep"))
-        .contains("passed over");
+        .contains("skipped");
     assertArrived(1, 2, 3, 6, 8, 9);
 
     backlog(10, 11, 12);

@@ -411,9 +411,9 @@ class DdlIT {
     }
 
     ends.backlog("alter table p detach partition p1");
-    String mend = "ALTER TABLE public.p DETACH PARTITION public.p1";
-    assertThat(ends.abendOf(ends.replicat)).contains(mend);
-    ends.target.execute(mend);
+    String fix = "ALTER TABLE public.p DETACH PARTITION public.p1";
+    assertThat(ends.abendOf(ends.replicat)).contains(fix);
+    ends.target.execute(fix);
     ends.assertResumes();
   }
 

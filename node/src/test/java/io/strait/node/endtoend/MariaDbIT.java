@@ -62,7 +62,7 @@ class MariaDbIT {
         create table book (id int primary key, shelf int, foreign key (shelf) references shelf (id) on delete cascade);
         insert into shelf values (1), (2); insert into book values (1, 1), (2, 2)""");
     replicate(sourceUrl, target.url(), source.name() + ".*").succeeded();
-    // The parent is reloaded, which passes over its delete.
+    // The parent is reloaded, which skips its delete.
     ends.run("stop @_rep");
     source.execute(
         "alter table shelf add made datetime default now(); delete from shelf where id = 1");

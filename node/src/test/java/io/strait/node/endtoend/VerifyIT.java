@@ -19,7 +19,7 @@ class VerifyIT {
   @RegisterExtension final Ends ends = new Ends();
 
   @Test
-  void driftIsFoundListedAndMended() {
+  void driftIsFoundListedAndFixed() {
     ends.source.execute(
         """
         create table stock (id int primary key, qty int, note text unique);

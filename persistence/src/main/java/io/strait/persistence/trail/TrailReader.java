@@ -57,7 +57,7 @@ public final class TrailReader implements AutoCloseable {
   }
 
   /** Empties the transactions of one event that have a lower commit number. */
-  public void passOver(long number, long belowCsn) {
+  public void skipPast(long number, long belowCsn) {
     trimming =
         event ->
             event.number() == number && belowCsn > 0

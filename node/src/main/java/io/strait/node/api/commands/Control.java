@@ -89,13 +89,13 @@ final class Control {
             if (request != null && request.equals(group.order().request())) {
               started.add(group); // a task that has ended meanwhile must not load again
             } else if (!group.order().run() || node.processes().inspectPatiently(group).isIdle()) {
-              started.add(new Starts(node).order(group, steering, request));
+              started.add(new StartChecks(node).order(group, steering, request));
             } else if (Plan.isOnce(group.order())) {
               throw new InputException("it is in a RUN; START it when that has ended");
             } else if (steering.equals(Steering.NONE)) {
               results.say(group + " is already running.");
             } else {
-              throw new InputException("it is running, so it passes over nothing; STOP it first");
+              throw new InputException("it is running, so it skips nothing; STOP it first");
             }
           });
     }

@@ -18,7 +18,7 @@ import io.strait.node.cluster.process.Services;
 import io.strait.node.replication.cutover.Cutover;
 import io.strait.node.replication.cutover.WriteWatch;
 import io.strait.node.replication.verify.Unreplicated;
-import io.strait.node.spi.cutover.End;
+import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.support.run.Scope;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,8 +83,8 @@ final class CutoverRun {
                   : "with REVERSE " + earlier.substring(MARK.length()))
               + "; give that command again, or START the processes to go on as before");
     } else {
-      try (End source = End.open(replication.sourceAccess());
-          End target = End.open(replication.targetAccess())) {
+      try (CutoverDatabase source = CutoverDatabase.open(replication.sourceAccess());
+          CutoverDatabase target = CutoverDatabase.open(replication.targetAccess())) {
         found =
             new Cutover(replication, source, target, back, command.force(), progress)
                 .prepare(command.quiet());
@@ -104,13 +104,13 @@ final class CutoverRun {
    */
   private void refuseLaterWrites(LiveReplication replication, Group replicat)
       throws InterruptedException {
-    List<Group> feeders =
+    List<Group> upstream =
         retiring().stream().skip(1).filter(group -> !group.order().run()).toList();
     Catalog catalog =
         services
             .catalog()
             .propose(
-                feeders.stream()
+                upstream.stream()
                     .<CatalogEvent>map(
                         group -> new CatalogEvent.Ordered(group.name(), group.order().restart()))
                     .toList());
@@ -120,7 +120,8 @@ final class CutoverRun {
           replication, node.processes().inspectPatiently(replicat).progress().csn());
     } finally {
       new Control(node)
-          .stop(feeders.stream().map(group -> catalog.group(group.name())).toList(), new Results());
+          .stop(
+              upstream.stream().map(group -> catalog.group(group.name())).toList(), new Results());
     }
   }
 
@@ -171,13 +172,13 @@ final class CutoverRun {
   private List<Group> retiring() {
     Catalog catalog = services.catalog().read();
     List<Group> chain = new ArrayList<>(List.of(catalog.group(command.replicat())));
-    for (Group feeder : catalog.upstreamOf(chain.get(0))) {
+    for (Group writer : catalog.upstreamOf(chain.get(0))) {
       String trail = requireNonNull(chain.get(chain.size() - 1).placement()).trail();
       if (catalog.readersOf(trail).size() > 1
-          || services.paramsInForce(feeder, ExtractParams.class).outputs().size() > 1) {
+          || services.paramsInForce(writer, ExtractParams.class).outputs().size() > 1) {
         break;
       }
-      chain.add(feeder);
+      chain.add(writer);
     }
     return chain;
   }

@@ -10,13 +10,13 @@ import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.NamedTables;
-import io.strait.node.cluster.process.Peers;
 import io.strait.node.cluster.process.Services;
+import io.strait.node.cluster.process.TargetWriters;
 import io.strait.node.replication.tables.Ownership;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.replication.verify.Replication;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
@@ -119,8 +119,9 @@ final class LiveReplication implements Replication {
     }
   }
 
-  private Peers peers(Target target) {
-    return new Peers(services, map.params(), targetAccess().endpoint(), target::otherWritersOf);
+  private TargetWriters peers(Target target) {
+    return new TargetWriters(
+        services, map.params(), targetAccess().endpoint(), target::otherWritersOf);
   }
 
   @Override
@@ -141,17 +142,17 @@ final class LiveReplication implements Replication {
   }
 
   @Override
-  public Engine.Targets openTargetToAsk() {
+  public Connector.Targets openTargetToAsk() {
     return write(new Owner(services.clusterId(), replicat.name(), 0));
   }
 
   @Override
-  public Engine.Targets openTargetToRepair() {
-    Engine.Targets target =
+  public Connector.Targets openTargetToRepair() {
+    Connector.Targets target =
         write(
             new Owner(
                 services.clusterId(),
-                replicat.name() + Peers.REPAIRING,
+                replicat.name() + TargetWriters.REPAIRING,
                 new Epochs(services.journal()).next()));
     try {
       target.applying().claim();
@@ -215,11 +216,11 @@ final class LiveReplication implements Replication {
   }
 
   private SourceDatabase read(Access access) {
-    return Engine.of(access.endpoint()).openSource(access, services.journal());
+    return Connector.of(access.endpoint()).openSource(access, services.journal());
   }
 
-  private Engine.Targets write(Owner owner) {
+  private Connector.Targets write(Owner owner) {
     Access access = services.access(catalog, replicat, owner, scope);
-    return Engine.of(access.endpoint()).openTarget(access, map.settings());
+    return Connector.of(access.endpoint()).openTarget(access, map.settings());
   }
 }

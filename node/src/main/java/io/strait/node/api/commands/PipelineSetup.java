@@ -10,14 +10,14 @@ import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.CatalogEvent;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.catalog.StoredConnection;
-import io.strait.node.cluster.process.Peers;
 import io.strait.node.cluster.process.Services;
+import io.strait.node.cluster.process.TargetWriters;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.HiddenColumns;
 import io.strait.node.replication.transform.LetterCase;
 import io.strait.node.replication.transform.TableMap;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.capture.SourceDatabase;
@@ -49,7 +49,7 @@ final class PipelineSetup {
   private final Pipeline pipeline;
   private final SourceDatabase source;
   private final TargetDatabase target;
-  private final Supplier<Engine.Targets> targetToAsk;
+  private final Supplier<Connector.Targets> targetToAsk;
   private final Services services;
   private final Setup setup;
   private final Control control;
@@ -61,7 +61,7 @@ final class PipelineSetup {
       Pipeline pipeline,
       SourceDatabase source,
       TargetDatabase target,
-      Supplier<Engine.Targets> targetToAsk,
+      Supplier<Connector.Targets> targetToAsk,
       Services services,
       Setup setup,
       Control control) {
@@ -124,13 +124,14 @@ final class PipelineSetup {
     Map<PipelineFiles.Table, List<Destination>> unloaded =
         only(found, (table, to) -> !ours.contains(to.target()));
     if (readable && !(narrowed.isEmpty() && unloaded.isEmpty())) {
-      try (Engine.Targets asked = targetToAsk.get()) {
+      try (Connector.Targets asked = targetToAsk.get()) {
         columns.refuseStale(narrowed, asked.applying());
         columns.refuseLacking(unloaded, asked.applying());
       }
     }
     List<TableName> occupied = readable ? occupiedAmong(existing, ours) : List.of();
-    Peers peers = new Peers(services, map.params(), pipeline.to(), target::otherWritersOf);
+    TargetWriters peers =
+        new TargetWriters(services, map.params(), pipeline.to(), target::otherWritersOf);
     TableHandover handover = new TableHandover(services, results);
     handover.refuseIfWritten(peers, occupied);
     boolean echoes =

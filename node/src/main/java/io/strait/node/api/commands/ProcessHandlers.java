@@ -53,7 +53,7 @@ final class ProcessHandlers {
     handlers.on(
         ProcessCommands.Stop.class,
         (stop, context) -> control.stop(stop.processes(), stop.abrupt()));
-    Sending sending = new Sending(node);
+    SendRequests sending = new SendRequests(node);
     handlers.on(
         SendCommands.HandleCollisions.class,
         (send, context) -> sending.handleCollisions(send.processes(), send.on()));

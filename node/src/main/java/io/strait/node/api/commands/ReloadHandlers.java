@@ -12,13 +12,13 @@ import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.CatalogEvent;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
-import io.strait.node.cluster.process.Peers;
 import io.strait.node.cluster.process.Services;
+import io.strait.node.cluster.process.TargetWriters;
 import io.strait.node.replication.tables.Ownership;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
@@ -129,12 +129,14 @@ final class ReloadHandlers {
   private List<TableDefinition> reloadable(
       List<TableDefinition> tables, String capture, Upstream upstream) {
     Access access = services.accessOnceStarted(catalog, replicat, map.params());
-    try (Engine.Targets opened = Engine.of(access.endpoint()).openTarget(access, map.settings());
-        TargetDatabase database = Engine.of(access.endpoint()).openTargetDatabase(access)) {
+    try (Connector.Targets opened =
+            Connector.of(access.endpoint()).openTarget(access, map.settings());
+        TargetDatabase database = Connector.of(access.endpoint()).openTargetDatabase(access)) {
       Ownership ownership =
           new Ownership(
               opened.applying(),
-              new Peers(services, map.params(), access.endpoint(), database::otherWritersOf),
+              new TargetWriters(
+                  services, map.params(), access.endpoint(), database::otherWritersOf),
               capture.equals(replicat.capture()),
               Ownership.byTarget(database.tableStates()),
               () -> Optional.of(upstream));

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** ALTER: moves stopped processes, and says what that passes over or repeats. */
+/** ALTER: moves stopped processes, and says what that skips or repeats. */
 final class Repositioning {
   private final Services services;
   private final Control control;
@@ -73,13 +73,13 @@ final class Repositioning {
     long start = next.startEvent();
     String line = group + " will go on at event " + start + " of trail " + trail + ".";
     if (start > pending) {
-      line += " Events " + pending + " to " + (start - 1) + " are passed over, unapplied.";
+      line += " Events " + pending + " to " + (start - 1) + " are skipped.";
     } else if (start < pending) {
       line += " Events " + start + " to " + (pending - 1) + " will be applied a second time.";
     }
     return next.startCsn() == 0
         ? line
-        : "%s The transactions of event %s before %s are passed over."
+        : "%s The transactions of event %s before %s are skipped."
             .formatted(line, start, Position.format(next.startCsn()));
   }
 
@@ -91,7 +91,7 @@ final class Repositioning {
           laterThan(
               Instant.ofEpochMilli(Math.max(extract.addedAt(), extract.order().number())), at);
       services.catalog().propose(new CatalogEvent.CaptureDeferred(extract.name(), micros));
-      return "%s will pass over what it has not yet captured and was committed before %s. Those changes will reach no target."
+      return "%s will skip what it has not yet captured and was committed before %s. Those changes will reach no target."
           .formatted(extract, Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
     }
     long from =
@@ -112,7 +112,7 @@ final class Repositioning {
               List.of(
                   new CatalogEvent.CaptureRegistered(extract.name(), capture, now),
                   new CatalogEvent.CaptureDeferred(extract.name(), 0)));
-      return "%s will go on at source position %s. The changes from %s up to there are passed over, and will reach no target."
+      return "%s will go on at source position %s. The changes from %s up to there are skipped, and will reach no target."
           .formatted(extract, now, Position.format(from));
     }
   }

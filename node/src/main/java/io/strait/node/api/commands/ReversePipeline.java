@@ -11,9 +11,9 @@ import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.replication.cutover.Reversal;
-import io.strait.node.replication.cutover.WayBack;
+import io.strait.node.replication.cutover.ReverseReplication;
 import io.strait.node.replication.trail.Placement;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The pipeline that CUTOVER's REVERSE makes. Its replicat loads nothing. */
-final class ReversePipeline implements WayBack {
+final class ReversePipeline implements ReverseReplication {
   /** In the order of each of its processes, until that is started. */
   private static final String UNFINISHED = "reverse";
 
@@ -59,7 +59,7 @@ final class ReversePipeline implements WayBack {
     Access access =
         new Access(to, new Owner(services.clusterId(), pipeline.replicat(), 0), new Scope());
     try (SourceDatabase source = services.openSource(from);
-        TargetDatabase target = Engine.of(to).openTargetDatabase(access)) {
+        TargetDatabase target = Connector.of(to).openTargetDatabase(access)) {
       List<TableName> tables =
           source.tables(pipeline.selection()).stream().map(SourceDatabase.Candidate::name).toList();
       results.weigh("target, as the way back's source", source.check(tables, true));

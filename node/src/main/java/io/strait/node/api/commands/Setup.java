@@ -15,7 +15,7 @@ import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.replication.extract.WholeRows;
-import io.strait.node.replication.trail.Loads;
+import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Endpoint;
@@ -162,7 +162,7 @@ final class Setup {
             + (start > 1
                 ? " Events 1 to "
                     + (start - 1)
-                    + (begin == null ? " have been purged." : " are passed over.")
+                    + (begin == null ? " have been purged." : " are skipped.")
                 : "");
     services.report(name, line);
     return Results.of(line);
@@ -248,7 +248,7 @@ final class Setup {
     node.processes().retire(group);
     services.journal().forget(group.entityId());
     services.memoryOf(group).replaceAll(List.of());
-    String direct = Loads.directTrail(group.name());
+    String direct = OneOffLoads.directTrail(group.name());
     if (group.reads(direct)) {
       catalog
           .writerOf(direct)

@@ -4,9 +4,9 @@ import io.strait.config.InputException;
 import io.strait.config.params.ReplicatParams;
 import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.Group;
-import io.strait.node.cluster.process.Peers;
 import io.strait.node.cluster.process.Services;
-import io.strait.node.spi.Engine;
+import io.strait.node.cluster.process.TargetWriters;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.connection.Access;
@@ -30,9 +30,9 @@ record TableHandover(Services services, Results results) {
     Owner owner = new Owner(services.clusterId(), replicat.name(), 0);
     try {
       Access access = services.access(catalog, replicat, owner, new Scope());
-      try (TargetDatabase target = Engine.of(access.endpoint()).openTargetDatabase(access)) {
-        Peers peers =
-            new Peers(
+      try (TargetDatabase target = Connector.of(access.endpoint()).openTargetDatabase(access)) {
+        TargetWriters peers =
+            new TargetWriters(
                 services,
                 services.paramsInForce(replicat, ReplicatParams.class),
                 access.endpoint(),
@@ -65,7 +65,7 @@ record TableHandover(Services services, Results results) {
   }
 
   /** Refuses to have tables emptied that hold the rows of a process which is known to be there. */
-  void refuseIfWritten(Peers peers, List<TableName> tables) {
+  void refuseIfWritten(TargetWriters peers, List<TableName> tables) {
     for (TableName table : tables) {
       Stream.concat(peers.inThisCluster(table).stream(), peers.siteOf(table).stream())
           .findFirst()
@@ -81,14 +81,14 @@ record TableHandover(Services services, Results results) {
   }
 
   /** A writer in another cluster may be lost for good. One that still runs stops, as fenced. */
-  void takeOver(Peers peers, TargetDatabase target, List<TableName> tables) {
+  void takeOver(TargetWriters peers, TargetDatabase target, List<TableName> tables) {
     for (Owner other :
         tables.stream()
             .flatMap(table -> peers.inOtherClusters(table).stream())
             .distinct()
             .toList()) {
       target.release(other);
-      results.say("Took the tables over from " + Peers.describe(other) + ".");
+      results.say("Took the tables over from " + TargetWriters.describe(other) + ".");
     }
   }
 }

@@ -2,7 +2,7 @@ package io.strait.node.api.commands;
 
 import io.strait.config.InputException;
 import io.strait.config.command.Begin;
-import io.strait.node.replication.trail.Loads;
+import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.replication.trail.Placement;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.format.EntryReader;
@@ -42,7 +42,7 @@ record TrailPlaces(TrailStore store, String trail) {
             .orElseThrow(
                 () -> new InputException("trail " + trail + " is empty; run its extract first"))
             .batch();
-    if (!Loads.isLoad(last.capture())) {
+    if (!OneOffLoads.isLoad(last.capture())) {
       return Optional.empty();
     }
     if (last.kind() == Batch.Kind.ABORT) {
@@ -50,9 +50,9 @@ record TrailPlaces(TrailStore store, String trail) {
           "the load in trail " + trail + " was broken off; run its extract again");
     }
     long first = opening(extent.first(), extent.last());
-    while (Loads.isAppended(event(first).batch())
+    while (OneOffLoads.isAppended(event(first).batch())
         && first > extent.first()
-        && Loads.isLoad(event(first - 1).batch().capture())) {
+        && OneOffLoads.isLoad(event(first - 1).batch().capture())) {
       first = opening(extent.first(), first - 1);
     }
     return Optional.of(place(first, 0));
@@ -62,7 +62,7 @@ record TrailPlaces(TrailStore store, String trail) {
   private long opening(long from, long through) {
     String load = event(through).batch().capture();
     long first = first(from, through, number -> event(number).batch().capture().equals(load));
-    if (!Loads.opens(event(first).batch())) {
+    if (!OneOffLoads.opens(event(first).batch())) {
       throw new InputException(
           "the load in trail " + trail + " has been purged; run its extract again");
     }

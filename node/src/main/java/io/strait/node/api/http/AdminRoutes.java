@@ -21,9 +21,9 @@ final class AdminRoutes {
   private static final Route FOLLOW = Route.get(Api.PIPELINES + "/", Role.VIEWER);
 
   private final Admin admin;
-  private final Gate gate;
+  private final AccessCheck gate;
 
-  AdminRoutes(Admin admin, Gate gate) {
+  AdminRoutes(Admin admin, AccessCheck gate) {
     this.admin = admin;
     this.gate = gate;
   }

@@ -38,13 +38,13 @@ public final class ApiServer implements AutoCloseable {
   private static final int MOST_HEADER_BYTES = 64 << 10;
 
   private record Serving(
-      Incarnation.Joined node, Gate gate, ConsoleRoutes console, Routes routes) {}
+      Incarnation.Joined node, AccessCheck gate, ConsoleRoutes console, Routes routes) {}
 
   private final NodeOptions options;
   private final NodeSecrets secrets;
   private final @Nullable ApiTls tls;
   private final HttpServer server;
-  private final Lobby lobby = new Lobby();
+  private final RequestThreads lobby = new RequestThreads();
   private volatile @Nullable Serving serving;
   private volatile String unavailableBecause = "it is starting";
 
@@ -93,8 +93,8 @@ public final class ApiServer implements AutoCloseable {
     Audit audit = new Audit(journal);
     ConsolePasses passes = new ConsolePasses(keys);
     SignOuts signOuts = new SignOuts(journal);
-    Gate gate =
-        new Gate(
+    AccessCheck gate =
+        new AccessCheck(
             keys, tokens, passes, signOuts, audit, () -> node.watch().journalAway().isPresent());
     ConsoleRoutes console = new ConsoleRoutes(gate, passes, signOuts);
     serving =

@@ -12,7 +12,7 @@ import java.io.IOException;
 import java.util.List;
 
 /** Signing in to the console, and out. All else that it asks for, any client can. */
-record ConsoleRoutes(Gate gate, ConsolePasses passes, SignOuts signOuts) {
+record ConsoleRoutes(AccessCheck gate, ConsolePasses passes, SignOuts signOuts) {
   private static final Route TICKET = new Route("POST", Api.CONSOLE_TICKETS, Role.VIEWER, 0);
   private static final Route SESSION =
       new Route("POST", "/api/v1/console/sessions", Role.VIEWER, 0);

@@ -6,7 +6,7 @@ import io.strait.config.access.Role;
 import io.strait.config.api.ClusterStatus;
 import io.strait.config.api.ProcessInfo;
 import io.strait.config.api.Reply;
-import io.strait.node.api.commands.Survey;
+import io.strait.node.api.commands.StatusCollector;
 import io.strait.node.api.metrics.Exposition;
 import io.strait.node.cluster.membership.Incarnation;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ record MonitorRoutes(Incarnation.Joined node) {
   }
 
   private ClusterStatus status() {
-    return new Survey(node).take();
+    return new StatusCollector(node).take();
   }
 
   /** Whether the next node may be restarted. A source that is down is no reason to wait. */

@@ -24,9 +24,9 @@ final class Routes {
   }
 
   private final Map<Route, Responder> responders = new LinkedHashMap<>();
-  private final Gate gate;
+  private final AccessCheck gate;
 
-  Routes(Incarnation.Joined node, Admin admin, Gate gate, ConsoleRoutes console) {
+  Routes(Incarnation.Joined node, Admin admin, AccessCheck gate, ConsoleRoutes console) {
     this.gate = gate;
     new AdminRoutes(admin, gate).register(this);
     new PumpRoutes(node).register(this);

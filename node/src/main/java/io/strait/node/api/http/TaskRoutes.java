@@ -32,14 +32,14 @@ final class TaskRoutes {
           PumpProtocol.LONGEST_REQUEST + TrailTransfer.PAGE_BYTES);
 
   private final Incarnation.Joined node;
-  private final Gate gate;
+  private final AccessCheck gate;
 
-  private TaskRoutes(Incarnation.Joined node, Gate gate) {
+  private TaskRoutes(Incarnation.Joined node, AccessCheck gate) {
     this.node = node;
     this.gate = gate;
   }
 
-  static void register(Routes routes, Incarnation.Joined node, Gate gate) {
+  static void register(Routes routes, Incarnation.Joined node, AccessCheck gate) {
     TaskRoutes these = new TaskRoutes(node, gate);
     routes.json(ATTEND, these::attend);
     routes.on(EXPORT, these::export);
@@ -51,7 +51,7 @@ final class TaskRoutes {
     String trail = exchange.parameter("trail");
     String writer = exchange.parameter("writer");
     TrailReceiver.requireRemote(trail, writer);
-    Gate.Action serve =
+    AccessCheck.Action serve =
         () -> new DirectLoads(node.services(), node.processes()).serve(request, trail, writer);
     return request.step() == DirectLoad.Step.BEGIN
         ? gate.perform(

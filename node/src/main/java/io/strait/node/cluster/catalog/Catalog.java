@@ -71,10 +71,10 @@ public record Catalog(
   /** The processes of this cluster that feed one, the nearest first. */
   public List<Group> upstreamOf(Group group) {
     List<Group> chain = new ArrayList<>();
-    Optional<Group> next = feederOf(group);
+    Optional<Group> next = sourceOf(group);
     while (next.isPresent() && !chain.contains(next.get())) {
       chain.add(next.get());
-      next = feederOf(next.get());
+      next = sourceOf(next.get());
     }
     return chain;
   }
@@ -96,7 +96,7 @@ public record Catalog(
     return trails.getOrDefault(name, new Trail(name, null, 0));
   }
 
-  private Optional<Group> feederOf(Group group) {
+  private Optional<Group> sourceOf(Group group) {
     return Optional.ofNullable(group.placement()).flatMap(place -> writerOf(place.trail()));
   }
 

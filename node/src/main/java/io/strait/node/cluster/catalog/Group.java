@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param registeredAt where an extract's capture begins; null until the source has it
  * @param placement where a pump or a replicat reads; for a task, null until it is known
  * @param task SOURCEISTABLE or SPECIALRUN: it runs once for each START, and has no capture
- * @param fromMicros an extract passes over what was committed before this time
+ * @param fromMicros an extract skips what was committed before this time
  */
 public record Group(
     String name,

@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * each process its order, which also revives one whose node has died. No row passes through it.
  *
  * <p>Invariant: readers are placed and purges are granted here, in turn, so purge never takes an
- * event that a reader needs. Whatever blocks is the {@link Keeper}'s.
+ * event that a reader needs. Whatever blocks is the {@link Housekeeper}'s.
  */
 public final class Coordinator
     extends EventSourcedBehavior<CoordinatorCommand, CatalogEvent, Catalog> {
@@ -60,16 +60,18 @@ public final class Coordinator
   private final TimerScheduler<CoordinatorCommand> timers;
   private final ActorRef<ProcessReport> reportsTo;
   private final Processes processes;
-  private final Spread spread;
-  private final Function<ActorRef<CoordinatorCommand>, Keeper> keepers;
+  private final ProcessBalancer spread;
+  private final Function<ActorRef<CoordinatorCommand>, Housekeeper> keepers;
   private final Map<String, ProcessReport> reports = new HashMap<>();
   private final Map<String, Long> answeredInTurn = new HashMap<>();
-  private Concerns concerns = Concerns.NONE;
-  private @Nullable Keeper keeper;
+  private Alarms concerns = Alarms.NONE;
+  private @Nullable Housekeeper keeper;
   private long turn;
 
   public static Behavior<CoordinatorCommand> create(
-      Processes processes, Spread spread, Function<ActorRef<CoordinatorCommand>, Keeper> keepers) {
+      Processes processes,
+      ProcessBalancer spread,
+      Function<ActorRef<CoordinatorCommand>, Housekeeper> keepers) {
     return Behaviors.setup(
         context ->
             Behaviors.withTimers(
@@ -80,8 +82,8 @@ public final class Coordinator
       ActorContext<CoordinatorCommand> context,
       TimerScheduler<CoordinatorCommand> timers,
       Processes processes,
-      Spread spread,
-      Function<ActorRef<CoordinatorCommand>, Keeper> keepers) {
+      ProcessBalancer spread,
+      Function<ActorRef<CoordinatorCommand>, Housekeeper> keepers) {
     super(
         PersistenceId.ofUniqueId("coordinator"),
         SupervisorStrategy.restartWithBackoff(Duration.ofMillis(200), Duration.ofSeconds(1), 0.2)

@@ -19,7 +19,7 @@ public sealed interface CoordinatorCommand {
   /** The catalog after a proposal, or as it stays and why. */
   record Outcome(Catalog catalog, @Nullable String refusal) implements Wire {}
 
-  record Overview(Catalog catalog, Concerns concerns) implements Wire {}
+  record Overview(Catalog catalog, Alarms concerns) implements Wire {}
 
   /** The latest report of each process, by name. */
   record GetReports(ActorRef<Map<String, ProcessReport>> replyTo) implements CoordinatorCommand {}
@@ -28,7 +28,7 @@ public sealed interface CoordinatorCommand {
   record ClaimPurge(String trail, long through, ActorRef<Long> replyTo)
       implements CoordinatorCommand {}
 
-  record Concerned(Concerns concerns) implements CoordinatorCommand {}
+  record Concerned(Alarms concerns) implements CoordinatorCommand {}
 
   record Reported(ProcessReport report) implements CoordinatorCommand {}
 

@@ -81,8 +81,7 @@ final class RestartPolicy {
     Group.Order last = group.order();
     if (last.paramsVersion() == 0) {
       services.report(
-          ManagerParams.FILE_NAME,
-          by + " passes over " + group + ", which no operator has started yet.");
+          ManagerParams.FILE_NAME, by + " skips " + group + ", which no operator has started yet.");
       return;
     }
     services.catalog().propose(new CatalogEvent.Ordered(group.name(), last.restart()));

@@ -54,7 +54,7 @@ final class RetainedLog {
                         + Words.size(limit)
                         + " of log for slot "
                         + extract.capture()
-                        + ". Start, mend or delete the extract, or end the source's oldest open transaction."));
+                        + ". Start, fix or delete the extract, or end the source's oldest open transaction."));
   }
 
   private RetainedLog() {}

@@ -8,7 +8,7 @@ import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.Trail;
 import io.strait.node.cluster.process.ProcessReport;
 import io.strait.node.cluster.process.Services;
-import io.strait.node.replication.trail.Loads;
+import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.trail.TrailStore;
@@ -49,7 +49,7 @@ final class TrailKeeper {
       Catalog catalog, Map<String, ProcessReport> reports, BiConsumer<String, String> raise) {
     Map<String, String> full = new TreeMap<>();
     for (Trail trail : catalog.trails().values()) {
-      if (Loads.isDirect(trail.name())) {
+      if (OneOffLoads.isDirect(trail.name())) {
         continue; // its two ends keep it small
       }
       TrailHold hold = TrailHold.of(catalog, trail.name(), reports);
@@ -57,7 +57,7 @@ final class TrailKeeper {
       String holder =
           hold.reader() == null
               ? "it has no reader. Add one"
-              : hold.reader() + " has not read it. Start, mend or delete that process";
+              : hold.reader() + " has not read it. Start, fix or delete that process";
       if (held >= settings.trailMaxSize()) {
         full.put(
             trail.name(),

@@ -127,7 +127,7 @@ final class Admission {
       sayIfLong(
           "this journal is in use by "
               + heard.stream().map(Member::address).toList()
-              + ", which cannot be reached; mend the network, or give each cluster a journal of its own");
+              + ", which cannot be reached; fix the network, or give each cluster a journal of its own");
     }
   }
 

@@ -7,8 +7,8 @@ import io.strait.config.Version;
 import io.strait.config.settings.ClusterSettings;
 import io.strait.node.cluster.coordinator.Coordinator;
 import io.strait.node.cluster.coordinator.CoordinatorClient;
-import io.strait.node.cluster.coordinator.Keeper;
-import io.strait.node.cluster.coordinator.Spread;
+import io.strait.node.cluster.coordinator.Housekeeper;
+import io.strait.node.cluster.coordinator.ProcessBalancer;
 import io.strait.node.cluster.process.Processes;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.cluster.remote.TrailReceiver;
@@ -149,7 +149,7 @@ public final class Incarnation implements AutoCloseable {
     }
     MembershipWatch watch = new MembershipWatch(services, members, peers);
     Wakeups.start((ExtendedActorSystem) system.classicSystem(), services.signals());
-    Spread spread = new Spread(watch::fitnessOf);
+    ProcessBalancer spread = new ProcessBalancer(watch::fitnessOf);
     Processes processes = new Processes(system, options.address(), services, spread);
     AtomicBoolean justStarted = new AtomicBoolean(first && admission.founded());
     coordinator.connect(
@@ -157,7 +157,9 @@ public final class Incarnation implements AutoCloseable {
             .init(
                 SingletonActor.of(
                     Coordinator.create(
-                        processes, spread, self -> new Keeper(system, self, services, justStarted)),
+                        processes,
+                        spread,
+                        self -> new Housekeeper(system, self, services, justStarted)),
                     "coordinator")));
     TrailReceiver receiver =
         new TrailReceiver(

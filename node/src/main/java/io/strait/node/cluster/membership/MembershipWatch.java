@@ -2,7 +2,7 @@ package io.strait.node.cluster.membership;
 
 import io.strait.config.api.Reply;
 import io.strait.config.params.ManagerParams;
-import io.strait.node.cluster.coordinator.Spread;
+import io.strait.node.cluster.coordinator.ProcessBalancer;
 import io.strait.node.cluster.membership.Peers.Peer;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.support.fault.Fault;
@@ -106,15 +106,15 @@ public final class MembershipWatch {
     return listed.stream().filter(row -> row.incarnation().equals(incarnation)).findFirst();
   }
 
-  Spread.Fitness fitnessOf(org.apache.pekko.actor.Address address) {
+  ProcessBalancer.Fitness fitnessOf(org.apache.pekko.actor.Address address) {
     String wanted = peers.hostAndPort(address);
     return peers.all().stream()
         .filter(peer -> peer.address().equals(wanted) && peer.isUp() && peer.reachable())
         .findFirst()
         .flatMap(peer -> row(peer.incarnation()))
         .filter(row -> row.state() != Member.State.EVICTED)
-        .map(row -> row.drained() ? Spread.Fitness.DRAINED : Spread.Fitness.FIT)
-        .orElse(Spread.Fitness.UNSURE);
+        .map(row -> row.drained() ? ProcessBalancer.Fitness.DRAINED : ProcessBalancer.Fitness.FIT)
+        .orElse(ProcessBalancer.Fitness.UNSURE);
   }
 
   /** Why the journal database cannot be reached, while it cannot. */

@@ -9,7 +9,7 @@ import io.strait.config.params.ReplicatParams;
 import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.CatalogEvent;
 import io.strait.node.cluster.catalog.Group;
-import io.strait.node.replication.trail.Loads;
+import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.run.Phase;
@@ -40,10 +40,10 @@ public final class DirectLoads {
   /** Only the writer of the replicat's trail may ask. */
   public DirectLoad serve(DirectLoad.Request request, String trail, String writer) {
     Catalog catalog = services.catalog().read();
-    if (!Loads.isDirect(trail) || !writer.equals(catalog.trailOrNew(trail).writer())) {
+    if (!OneOffLoads.isDirect(trail) || !writer.equals(catalog.trailOrNew(trail).writer())) {
       throw new InputException(writer + " is not loading through " + trail + "; START it again");
     }
-    String name = Loads.replicatOf(trail);
+    String name = OneOffLoads.replicatOf(trail);
     DirectLoad.Step step = request.step();
     long ticket = request.ticket();
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.strait.config.params.ExtractParams;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.replication.extract.CaptureLoop;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.capture.Attributing;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
@@ -43,7 +43,7 @@ final class Extract extends ProcessActor {
             group.fromMicros(),
             services.memoryOf(group));
     try (SourceDatabase source =
-        Engine.of(access.endpoint()).openSource(access, services.journal())) {
+        Connector.of(access.endpoint()).openSource(access, services.journal())) {
       if (source instanceof Attributing log) {
         log.takeOnly(params.origins(), params.excludedUsers());
       } else {

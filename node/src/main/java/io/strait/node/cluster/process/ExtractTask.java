@@ -3,10 +3,10 @@ package io.strait.node.cluster.process;
 import io.strait.config.InputException;
 import io.strait.config.params.ExtractParams;
 import io.strait.node.cluster.catalog.Group;
-import io.strait.node.replication.extract.LoadWriter;
+import io.strait.node.replication.extract.OneOffLoadWriter;
 import io.strait.node.replication.extract.Selections;
-import io.strait.node.replication.trail.Loads;
-import io.strait.node.spi.Engine;
+import io.strait.node.replication.trail.OneOffLoads;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
@@ -50,10 +50,10 @@ final class ExtractTask {
 
   /** There is a trail for each of the parameters' outputs. */
   void run(List<TrailAppender> trails) throws InterruptedException {
-    String load = Loads.name(attempt.owner(), attempt.group().order().number());
-    List<LoadWriter> writers = new ArrayList<>();
+    String load = OneOffLoads.name(attempt.owner(), attempt.group().order().number());
+    List<OneOffLoadWriter> writers = new ArrayList<>();
     for (int i = 0; i < trails.size(); i++) {
-      writers.add(new LoadWriter(load, params, params.outputs().get(i), trails.get(i), run));
+      writers.add(new OneOffLoadWriter(load, params, params.outputs().get(i), trails.get(i), run));
     }
     ExtractParams.TrailOutput first = params.outputs().get(0);
     DirectReader reader =
@@ -66,25 +66,26 @@ final class ExtractTask {
       } else {
         sendDirectly(writers.get(0), reader);
       }
-      writers.forEach(LoadWriter::count);
+      writers.forEach(OneOffLoadWriter::count);
     } catch (RuntimeException | InterruptedException failure) {
       giveUpUnlessRetried(failure, writers, reader);
       throw failure;
     }
   }
 
-  private void writeFiles(List<LoadWriter> writers) throws InterruptedException {
+  private void writeFiles(List<OneOffLoadWriter> writers) throws InterruptedException {
     if (writers.isEmpty()) {
       return;
     }
     Pause.waitOut(run, () -> {});
-    for (LoadWriter writer : writers) {
+    for (OneOffLoadWriter writer : writers) {
       writer.open();
     }
     write(writers, () -> {});
   }
 
-  private void sendDirectly(LoadWriter writer, DirectReader reader) throws InterruptedException {
+  private void sendDirectly(OneOffLoadWriter writer, DirectReader reader)
+      throws InterruptedException {
     writer.open();
     if (reader.begin()) {
       write(List.of(writer), reader::keepPace);
@@ -94,7 +95,8 @@ final class ExtractTask {
     run.note("The replicat has committed the load.");
   }
 
-  private void write(List<LoadWriter> writers, LoadWriter.Pace pace) throws InterruptedException {
+  private void write(List<OneOffLoadWriter> writers, OneOffLoadWriter.Pace pace)
+      throws InterruptedException {
     // A STOP breaks off the reading alone, so that the trails can still be told.
     Scope reading = new Scope();
     attempt.scope().add(reading::abort);
@@ -102,14 +104,14 @@ final class ExtractTask {
     Access access = services.access(attempt.catalog(), attempt.group(), attempt.owner(), reading);
     Selection selection = Selection.of(params);
     try (SourceDatabase source =
-        Engine.of(access.endpoint()).openSource(access, services.journal())) {
+        Connector.of(access.endpoint()).openSource(access, services.journal())) {
       Statements.inForce(services, attempt.group()).requireAllIn(source);
       Selections.requireTables(
           selection,
           source.tables(selection).stream().map(SourceDatabase.Candidate::lineage).toList());
       run.gauge().enter(Phase.LOADING);
       try (Snapshot snapshot = source.snapshot(selection)) {
-        for (LoadWriter writer : writers) {
+        for (OneOffLoadWriter writer : writers) {
           run.note("Read " + Words.count(writer.write(snapshot, pace), "row") + ".");
         }
         if (snapshot.cut() > 0) {
@@ -124,7 +126,7 @@ final class ExtractTask {
 
   /** A run that only moves to another node goes on there, and is not given up. */
   private void giveUpUnlessRetried(
-      Exception failure, List<LoadWriter> writers, @Nullable DirectReader reader)
+      Exception failure, List<OneOffLoadWriter> writers, @Nullable DirectReader reader)
       throws InterruptedException {
     Thread.interrupted(); // a KILL must not keep the readers from being told
     try {
@@ -132,7 +134,7 @@ final class ExtractTask {
         if (reader != null) {
           reader.end();
         }
-        for (LoadWriter writer : writers) {
+        for (OneOffLoadWriter writer : writers) {
           writer.giveUp();
         }
       }

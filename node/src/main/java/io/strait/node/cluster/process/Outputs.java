@@ -6,7 +6,7 @@ import io.strait.config.params.ExtractParams;
 import io.strait.node.cluster.catalog.Trail;
 import io.strait.node.cluster.remote.RemoteCluster;
 import io.strait.node.cluster.remote.RemoteTrailSink;
-import io.strait.node.replication.trail.Loads;
+import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.support.run.Scope;
 import io.strait.persistence.trail.LocalTrailSink;
 import io.strait.persistence.trail.TrailAppender;
@@ -43,7 +43,7 @@ public final class Outputs implements AutoCloseable {
 
   public static String trailOf(ExtractParams.TrailOutput output) {
     return output.kind() == ExtractParams.OutputKind.TASK
-        ? Loads.directTrail(output.trail())
+        ? OneOffLoads.directTrail(output.trail())
         : output.trail();
   }
 

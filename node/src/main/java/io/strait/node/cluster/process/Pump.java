@@ -21,7 +21,7 @@ final class Pump extends ProcessActor {
     try (TrailReader reader = services.readTrail(placement.trail());
         Outputs outputs =
             new Outputs(params, attempt, services, asParent(), reader::lastWasEncrypted)) {
-      reader.passOver(placement.startEvent(), placement.startCsn());
+      reader.skipPast(placement.startEvent(), placement.startCsn());
 
       new NamedTables(services, attempt.catalog(), attempt.group())
           .requireInTrail(attempt, reader, false);

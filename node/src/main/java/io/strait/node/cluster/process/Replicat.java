@@ -13,7 +13,7 @@ import io.strait.node.replication.tables.OtherWriters;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.replication.transform.LetterCase;
 import io.strait.node.replication.transform.TableMap;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
@@ -55,7 +55,7 @@ public final class Replicat extends ProcessActor {
             .orElse(null);
     ReplicatParams params = services.paramsInForce(group, ReplicatParams.class);
     TableMap map = new TableMap(params, letterCase(attempt, params, origin));
-    try (Engine.Targets target = openTarget(attempt, params);
+    try (Connector.Targets target = openTarget(attempt, params);
         TrailReader reader = services.readTrail(placement.trail());
         Sweeper sweeper =
             new Sweeper(
@@ -71,7 +71,7 @@ public final class Replicat extends ProcessActor {
           .requireInTrail(attempt, reader, readsOnce);
 
       sweeper.start();
-      reader.passOver(placement.startEvent(), placement.startCsn());
+      reader.skipPast(placement.startEvent(), placement.startCsn());
       int sessions = params.handler() == null ? services.settings().loadSessions() : 1;
       Loader loader =
           new Loader(
@@ -95,11 +95,12 @@ public final class Replicat extends ProcessActor {
       Worker.Attempt attempt, ReplicatParams params, Function<TableName, List<Owner>> recorded) {
     return params.handler() != null
         ? OtherWriters.NONE
-        : new Peers(services, params, access(attempt, attempt.group()).endpoint(), recorded);
+        : new TargetWriters(
+            services, params, access(attempt, attempt.group()).endpoint(), recorded);
   }
 
   private SourceDatabase openToRead(Access access) {
-    return Engine.of(access.endpoint()).openSource(access, services.journal());
+    return Connector.of(access.endpoint()).openSource(access, services.journal());
   }
 
   private LetterCase letterCase(
@@ -124,18 +125,18 @@ public final class Replicat extends ProcessActor {
 
   private SqlDatabase openDatabase(Worker.Attempt attempt) {
     Access access = access(attempt, attempt.group());
-    return Engine.of(access.endpoint()).openDatabase(access);
+    return Connector.of(access.endpoint()).openDatabase(access);
   }
 
   private TargetDatabase openTargetDatabase(Worker.Attempt attempt) {
     Access access = access(attempt, attempt.group());
-    return Engine.of(access.endpoint()).openTargetDatabase(access);
+    return Connector.of(access.endpoint()).openTargetDatabase(access);
   }
 
-  private Engine.Targets openTarget(Worker.Attempt attempt, ReplicatParams params) {
+  private Connector.Targets openTarget(Worker.Attempt attempt, ReplicatParams params) {
     if (params.handler() == null) {
       Access access = access(attempt, attempt.group());
-      return Engine.of(access.endpoint()).openTarget(access, params.settings());
+      return Connector.of(access.endpoint()).openTarget(access, params.settings());
     }
     DeliveryTarget handler =
         Delivery.open(
@@ -144,7 +145,7 @@ public final class Replicat extends ProcessActor {
             attempt.owner(),
             attempt.scope(),
             attempt.run()::note);
-    return new Engine.Targets(handler, handler);
+    return new Connector.Targets(handler, handler);
   }
 
   private Loader.Origin origin(Worker.Attempt attempt, Group extract) {

@@ -1,7 +1,7 @@
 package io.strait.node.cluster.process;
 
 import io.strait.node.replication.replicat.ApplyLoop;
-import io.strait.node.replication.trail.Loads;
+import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.spi.apply.Checkpoint;
 import io.strait.node.support.fault.Code;
@@ -16,7 +16,7 @@ record ReplicatTask(Placement placement, TrailStore trails) {
   void run(ApplyLoop loop, TrailReader reader, Progress known) throws InterruptedException {
     String trail = placement.trail();
     TrailEvent last = trails.event(trail, trails.extent(trail).last()).orElse(TrailEvent.NONE);
-    if (Loads.isDirect(trail)) {
+    if (OneOffLoads.isDirect(trail)) {
       runDirect(loop, reader, last.batch().capture(), known);
     } else if (last.number() >= placement.startEvent()) {
       loop.until(reached -> passes(reached, last)).run(known);

@@ -7,7 +7,7 @@ import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.node.replication.extract.KnownTables;
 import io.strait.node.replication.extract.TableIndex;
-import io.strait.node.replication.trail.Loads;
+import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.run.Progress;
 import io.strait.persistence.change.Entry;
@@ -73,7 +73,7 @@ final class TrailTables {
     return event -> {
       Batch batch = event.batch();
       if (batch.rawLength() > 0
-          && Loads.isLoad(batch.capture())
+          && OneOffLoads.isLoad(batch.capture())
           && awaitsListing.getAndSet(false)) {
         requireInLoad(event, named);
       }
@@ -85,7 +85,7 @@ final class TrailTables {
 
   private void requireInLoad(TrailEvent first, List<TablePattern> named) {
     List<Entry> entries = decoder.read(first.batch());
-    if (entries.stream().anyMatch(Loads::isListing)) {
+    if (entries.stream().anyMatch(OneOffLoads::isListing)) {
       TableIndex tables = new TableIndex();
       lineagesIn(entries).forEach(tables::addAll);
       // Further loads may have been appended to the file.

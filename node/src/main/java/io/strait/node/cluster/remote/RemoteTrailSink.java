@@ -226,7 +226,7 @@ public final class RemoteTrailSink implements TrailSink {
         : new Fault(
             Code.REMOTE_REFUSED,
             Fault.sentence("The cluster at " + node + " refused the trail: " + reason),
-            "Mend that, then START the process.");
+            "Fix that, then START the process.");
   }
 
   private static Fault unavailable(String node, String reason) {

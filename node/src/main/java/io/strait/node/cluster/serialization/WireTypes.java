@@ -7,7 +7,7 @@ import io.strait.node.cluster.catalog.CatalogEvent;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.catalog.StoredConnection;
 import io.strait.node.cluster.catalog.Trail;
-import io.strait.node.cluster.coordinator.Concerns;
+import io.strait.node.cluster.coordinator.Alarms;
 import io.strait.node.cluster.coordinator.CoordinatorCommand;
 import io.strait.node.cluster.membership.Wakeups;
 import io.strait.node.cluster.process.ProcessCommand;
@@ -84,7 +84,7 @@ final class WireTypes {
           entry(91, CoordinatorCommand.Overview.class),
           entry(92, CoordinatorCommand.Propose.class),
           entry(93, CoordinatorCommand.Outcome.class),
-          entry(94, Concerns.class),
+          entry(94, Alarms.class),
           entry(99, Totals.class),
           entry(100, Wakeups.Reading.class),
           entry(101, Wakeups.Grew.class));

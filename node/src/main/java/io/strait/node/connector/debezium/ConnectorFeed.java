@@ -29,7 +29,7 @@ final class ConnectorFeed implements AutoCloseable {
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
   ConnectorFeed(LogReading reading, List<CapturedTable> tables, Supplier<JdbcSession> opener) {
-    Connector.Work work = new Connector.Work(reading, tables, () -> open(opener));
+    DebeziumTask.Work work = new DebeziumTask.Work(reading, tables, () -> open(opener));
     Threads.start(Thread.currentThread().getName() + "-connector", () -> run(work));
   }
 
@@ -71,8 +71,8 @@ final class ConnectorFeed implements AutoCloseable {
     return session.connection();
   }
 
-  private void run(Connector.Work work) {
-    try (Connector connector = Connector.load()) {
+  private void run(DebeziumTask.Work work) {
+    try (DebeziumTask connector = DebeziumTask.load()) {
       try {
         connector.start(work);
         while (failure.get() == null) {

@@ -1,6 +1,6 @@
 package io.strait.node.connector.debezium;
 
-import io.strait.node.connector.jdbc.JdbcEngine;
+import io.strait.node.connector.jdbc.JdbcConnector;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
@@ -9,7 +9,7 @@ import io.strait.persistence.journal.Journal;
 import java.util.function.Function;
 
 /** Oracle and SQL Server, whose logs Debezium's connectors read. */
-public final class DebeziumEngine extends JdbcEngine {
+public final class DebeziumEngine extends JdbcConnector {
   private final Function<Access, SourceDialect> source;
 
   public DebeziumEngine(

@@ -24,7 +24,7 @@ final class DebeziumSource implements Source {
   private static final Duration RELEASE_EVERY = Duration.ofSeconds(5);
 
   private final SourceDialect dialect;
-  private final Roster roster;
+  private final TableHistory roster;
   private final String revision;
   private final TablesInForce tables;
   private final LogReading reading;
@@ -37,7 +37,7 @@ final class DebeziumSource implements Source {
   private long releaseAt = System.nanoTime();
 
   DebeziumSource(
-      SourceDialect dialect, Roster roster, Position resume, SourceDialect.Authors authors) {
+      SourceDialect dialect, TableHistory roster, Position resume, SourceDialect.Authors authors) {
     this.dialect = dialect;
     this.roster = roster;
     revision = roster.revision();
@@ -86,7 +86,7 @@ final class DebeziumSource implements Source {
     if (reading.missesPurges()) {
       reading.requireLog(position());
     }
-    behind = records.size() > Connector.BATCH / 2;
+    behind = records.size() > DebeziumTask.BATCH / 2;
     batch = reading.inOrder(records).iterator();
     return batch.hasNext();
   }

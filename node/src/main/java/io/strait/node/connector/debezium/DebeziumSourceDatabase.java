@@ -35,7 +35,7 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable,
   private final Journal journal;
   private final Function<Access, SourceDialect> dialects;
   private final SourceDialect dialect;
-  private final Enrolment enrolment;
+  private final TableRegistration enrolment;
   private SourceDialect.Authors authors = SourceDialect.Authors.ALL;
   private long markedAt = System.nanoTime() - MARK_EVERY.minusMinutes(1).toNanos();
 
@@ -45,7 +45,7 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable,
     this.journal = journal;
     this.dialects = dialects;
     dialect = dialects.apply(access);
-    enrolment = new Enrolment(dialect);
+    enrolment = new TableRegistration(dialect);
   }
 
   @Override
@@ -108,12 +108,12 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable,
   public List<TableName> logWholeRows(Selection selection) {
     List<TableCatalog.Listed> tables = enrolment.list(selection);
     requireFit(enrolment.describe(tables));
-    return Enrolment.namesOf(enrolment.log(tables, note -> {}));
+    return TableRegistration.namesOf(enrolment.log(tables, note -> {}));
   }
 
   @Override
   public List<TableName> withWholeRows(Selection selection) {
-    return Enrolment.namesOf(
+    return TableRegistration.namesOf(
         enrolment.describe(enrolment.list(selection)).stream()
             .filter(table -> !table.via().isEmpty())
             .toList());
@@ -160,7 +160,7 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable,
     }
     List<CapturedTable> all = new ArrayList<>(List.of(marker.from(present.csn())));
     tables.forEach(table -> all.add(table.from(start.csn())));
-    new Roster(journal, capture).begin(dialect.history(), all, dialect.needed(start));
+    new TableHistory(journal, capture).begin(dialect.history(), all, dialect.needed(start));
     notes.accept(
         earliest == 0 || earliest == start.csn()
             ? "Capture begins at " + dialect.format(start.csn()) + "."
@@ -172,7 +172,7 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable,
   /** The logging and the marker table stay, since other captures may need them. */
   @Override
   public void unregister(String capture) {
-    new Roster(journal, capture).forget();
+    new TableHistory(journal, capture).forget();
   }
 
   @Override
@@ -196,7 +196,7 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable,
 
   @Override
   public Source read(String capture, Position resume) {
-    Roster roster = roster(capture);
+    TableHistory roster = roster(capture);
     requireFit(List.of());
     SourceDialect own = dialects.apply(access);
     try {
@@ -251,8 +251,8 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable,
     return new QuerySnapshot(dialect, tables, tied);
   }
 
-  private Roster roster(String capture) {
-    Roster roster = new Roster(journal, capture);
+  private TableHistory roster(String capture) {
+    TableHistory roster = new TableHistory(journal, capture);
     if (!roster.history().equals(dialect.history())) {
       throw new Fault(
           Code.SOURCE_HISTORY_CHANGED,

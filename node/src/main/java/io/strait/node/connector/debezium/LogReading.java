@@ -17,7 +17,7 @@ public interface LogReading extends AutoCloseable {
   /** A table after a statement, and what is known of the rows that it had. */
   record Altered(CapturedTable table, List<Alteration> alterations) {}
 
-  /** With {@link Connector#TASK_CLASS}. */
+  /** With {@link DebeziumTask#TASK_CLASS}. */
   Map<String, String> settings();
 
   /** What the connector puts before a table's schema; empty if nothing. */
@@ -30,7 +30,7 @@ public interface LogReading extends AutoCloseable {
   Connection adapt(Connection connection) throws SQLException;
 
   /**
-   * A value as the connector has it, made text; {@link Connector#ABSENT} if the log lacks it. On
+   * A value as the connector has it, made text; {@link DebeziumTask#ABSENT} if the log lacks it. On
    * the connector's thread.
    */
   @Nullable String plain(Object value);

@@ -2,7 +2,7 @@ package io.strait.node.connector.debezium;
 
 import static java.util.Objects.requireNonNull;
 
-import io.strait.node.spi.capture.Joining;
+import io.strait.node.spi.capture.JoinReason;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
@@ -24,7 +24,7 @@ final class TablesInForce {
   record Version(CapturedTable table, TableDefinition definition) {}
 
   private final SourceDialect dialect;
-  private final Roster roster;
+  private final TableHistory roster;
   private final String instance;
   private final TableName marker;
   private final Map<TableName, Version> byName = new HashMap<>();
@@ -34,7 +34,7 @@ final class TablesInForce {
   private final Map<Long, CapturedTable> unstored = new HashMap<>();
   private boolean altered;
 
-  TablesInForce(SourceDialect dialect, Roster roster, Position resume) {
+  TablesInForce(SourceDialect dialect, TableHistory roster, Position resume) {
     this.dialect = dialect;
     this.roster = roster;
     instance = dialect.session().instance();
@@ -85,7 +85,7 @@ final class TablesInForce {
           new Entry.SchemaChange(
               put(table).definition(),
               Entry.SchemaChange.JOINED,
-              Map.of(Joining.REASON, Joining.WITH_ROWS)));
+              Map.of(JoinReason.REASON, JoinReason.WITH_ROWS)));
     }
   }
 

@@ -23,7 +23,7 @@ final class PathNames {
 
   private PathNames() {}
 
-  /** Readers pass over a name that begins with a dot or an underscore, so no value makes one. */
+  /** Readers skip a name that begins with a dot or an underscore, so no value makes one. */
   static void append(StringBuilder path, @Nullable String value) {
     char last = path.isEmpty() ? '/' : path.charAt(path.length() - 1);
     if (value == null || (value.isEmpty() && last == '=')) {

@@ -30,7 +30,7 @@ import java.util.regex.Pattern;
  * nothing.
  */
 final class Publisher {
-  /** Hive, Spark and the shell pass over a name that begins with a dot. */
+  /** Hive, Spark and the shell skip a name that begins with a dot. */
   static final String HOME = ".strait";
 
   private static final String OWNER = "owner-";

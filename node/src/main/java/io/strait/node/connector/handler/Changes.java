@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a handler's records from a replicat's changes: in text, whole, and in their shapes. */
 final class Changes {
-  private record Feeder(TableName target, long sourceId) {}
+  private record Origin(TableName target, long sourceId) {}
 
   private record Compiled(TableDefinition table, TextForm text, Shape shape) {}
 
@@ -40,7 +40,7 @@ final class Changes {
   private final boolean writesText;
   private final boolean writesParquet;
   private final Consumer<String> notes;
-  private final Map<Feeder, Compiled> compiled = new HashMap<>();
+  private final Map<Origin, Compiled> compiled = new HashMap<>();
   private final Map<TableName, Shape> latest = new HashMap<>();
   private final Set<Shape> reported = Collections.newSetFromMap(new java.util.WeakHashMap<>());
 
@@ -187,11 +187,14 @@ final class Changes {
     }
   }
 
-  /** Feeders with the same columns share a shape. One that returns to earlier columns does not. */
+  /**
+   * Source tables with the same columns share a shape. One that returns to earlier columns does
+   * not.
+   */
   @SuppressWarnings("ReferenceEquality") // the same object is the common case, and quick to tell
   private Compiled compile(TableName target, TableDefinition table) {
-    var feeder = new Feeder(target, table.sourceId());
-    Compiled known = compiled.get(feeder);
+    var origin = new Origin(target, table.sourceId());
+    Compiled known = compiled.get(origin);
     if (known != null && known.table() == table) {
       return known;
     }
@@ -202,7 +205,7 @@ final class Changes {
       latest.put(target, shape);
     }
     known = new Compiled(table, text, shape);
-    compiled.put(feeder, known);
+    compiled.put(origin, known);
     return known;
   }
 }

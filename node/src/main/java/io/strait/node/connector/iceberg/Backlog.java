@@ -33,7 +33,7 @@ final class Backlog implements Closeable {
     Spool.Lane lane = new Spool.Lane();
     final List<String> files = new ArrayList<>();
     int committedFiles;
-    Logged.@Nullable Columns columns;
+    PendingChange.@Nullable Columns columns;
   }
 
   private interface Entries {
@@ -53,13 +53,13 @@ final class Backlog implements Closeable {
   }
 
   @SuppressWarnings("ReferenceEquality") // to say the columns again does no harm
-  void add(TableName table, Logged.Columns columns, Logged entry) throws IOException {
+  void add(TableName table, PendingChange.Columns columns, PendingChange entry) throws IOException {
     if (spool.size() > mostSpooled) {
       store();
       overflowed = true;
     }
     Queue queue = queues.computeIfAbsent(table, any -> new Queue());
-    if (queue.columns != columns && !(entry instanceof Logged.Columns)) {
+    if (queue.columns != columns && !(entry instanceof PendingChange.Columns)) {
       append(queue, columns);
     }
     queue.columns = columns;
@@ -101,11 +101,11 @@ final class Backlog implements Closeable {
     return files;
   }
 
-  static void read(InputFile file, Consumer<Logged> reader) throws IOException {
+  static void read(InputFile file, Consumer<PendingChange> reader) throws IOException {
     try (InputStream stored = file.newStream()) {
       var in = new Input(LZ4BlockInputStream.newBuilder().build(new BufferedInputStream(stored)));
       while (!in.end()) {
-        reader.accept(Logged.read(in));
+        reader.accept(PendingChange.read(in));
       }
     }
   }
@@ -115,7 +115,7 @@ final class Backlog implements Closeable {
     spool.close();
   }
 
-  private void append(Queue queue, Logged entry) throws IOException {
+  private void append(Queue queue, PendingChange entry) throws IOException {
     entry.write(toScratch);
     spool.append(queue.lane, scratch);
     scratch.clear(KEPT_BYTES);

@@ -66,7 +66,7 @@ final class Checkpoints {
   Publication claim() throws IOException {
     table = catalog.load(name).orElseGet(() -> catalog.create(name, SCHEMA, NO_HISTORY));
     var draft = new Draft(table);
-    // Spark's removal of orphan files passes over a name that begins so.
+    // Spark's removal of orphan files skips a name that begins so.
     folder = draft.table().location() + "/_pending";
     file = latest(draft).getOrDefault(FILE, "");
     if (file.isEmpty()) {

@@ -27,7 +27,7 @@ final class Fields {
   private final int[] identity;
   private final boolean keyed;
 
-  Fields(Schema schema, Logged.Columns logged) {
+  Fields(Schema schema, PendingChange.Columns logged) {
     this.schema = schema;
     blank = GenericRecord.create(schema);
     columns = logged.definition().columns();

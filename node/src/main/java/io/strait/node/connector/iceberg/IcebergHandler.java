@@ -29,7 +29,7 @@ final class IcebergHandler implements Handler {
   private final Catalogs catalog;
   private final Checkpoints checkpoints;
   private final Backlog backlog;
-  private final Map<Shape, Intake> intakes = new java.util.WeakHashMap<>();
+  private final Map<Shape, ChangeEncoder> intakes = new java.util.WeakHashMap<>();
   private final Set<TableName> inspected = new HashSet<>();
   private Set<TableName> published = Set.of();
   private boolean hasUncommitted;
@@ -70,17 +70,17 @@ final class IcebergHandler implements Handler {
 
   @Override
   public void write(Change change) {
-    Intake intake = intake(change.shape());
+    ChangeEncoder intake = intake(change.shape());
     add(change.shape().table(), intake.columns(), intake.take(change));
   }
 
   @Override
   public void shape(Shape shape, List<Alteration> alterations) {
     if (!props.appendOnly()) {
-      alterations.forEach(alteration -> Intake.checkDefault(shape, alteration));
+      alterations.forEach(alteration -> ChangeEncoder.checkDefault(shape, alteration));
     }
-    Logged.Columns columns = intake(shape).columns();
-    add(shape.table(), columns, new Logged.Columns(columns.definition(), alterations));
+    PendingChange.Columns columns = intake(shape).columns();
+    add(shape.table(), columns, new PendingChange.Columns(columns.definition(), alterations));
   }
 
   @Override
@@ -146,7 +146,7 @@ final class IcebergHandler implements Handler {
     publication.files().forEach(warehouse::deleteFile);
   }
 
-  private void add(TableName table, Logged.Columns columns, Logged entry) {
+  private void add(TableName table, PendingChange.Columns columns, PendingChange entry) {
     try {
       // What has been decided cannot be taken back, so a table in the way is looked for now.
       if (inspected.add(table)) {
@@ -159,8 +159,8 @@ final class IcebergHandler implements Handler {
     }
   }
 
-  private Intake intake(Shape shape) {
-    return intakes.computeIfAbsent(shape, each -> new Intake(each, props.appendOnly()));
+  private ChangeEncoder intake(Shape shape) {
+    return intakes.computeIfAbsent(shape, each -> new ChangeEncoder(each, props.appendOnly()));
   }
 
   private RuntimeException fault(Exception failure) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns changes into new rows, and into the places of the rows that they replace. It works on as
- * many at a time as fit in memory, and finds their rows in one pass over the table's keys.
+ * many at a time as fit in memory, and finds their rows in one skip the table's keys.
  *
  * <p>Invariant: at the end of a transaction, a key that it touched has only its newest row.
  */
@@ -46,7 +46,7 @@ final class Merge {
     this.files = files;
   }
 
-  void add(Logged.Changed change, Fields fields) {
+  void add(PendingChange.Changed change, Fields fields) {
     Row before = change.before();
     Row after = change.after();
     KeyRows from = before == null ? null : rows(fields.key(before), fields, 1);

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * What one commit of the checkpoint decides.
  *
  * @param series differs for a checkpoint table that was made anew, whose numbers begin again
- * @param tables the files that hold each table's {@link Logged} entries
+ * @param tables the files that hold each table's {@link PendingChange} entries
  */
 record Publication(
     String series, long number, DeliveryState state, Map<TableName, List<String>> tables) {

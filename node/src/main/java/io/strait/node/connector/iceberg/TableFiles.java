@@ -185,7 +185,7 @@ final class TableFiles implements Closeable {
     }
   }
 
-  /** Says that no row has changed, so that those who read a table's changes pass over it. */
+  /** Says that no row has changed, so that those who read a table's changes skip it. */
   void commitRewrite() {
     RewriteFiles rewrite =
         table.newRewrite().validateFromSnapshot(table.currentSnapshot().snapshotId());

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Applies one table's {@link Logged} entries to a draft of it. */
+/** Applies one table's {@link PendingChange} entries to a draft of it. */
 final class TableUpdate implements Closeable {
   private final Draft draft;
   private final TableFiles files;
@@ -30,12 +30,12 @@ final class TableUpdate implements Closeable {
     merge = new Merge(files);
   }
 
-  void apply(Logged entry) {
-    if (entry instanceof Logged.Columns columns) {
+  void apply(PendingChange entry) {
+    if (entry instanceof PendingChange.Columns columns) {
       reshape(columns);
-    } else if (entry instanceof Logged.Appended appended) {
+    } else if (entry instanceof PendingChange.Appended appended) {
       files.add(fields().record(appended.row()));
-    } else if (entry instanceof Logged.Changed change) {
+    } else if (entry instanceof PendingChange.Changed change) {
       onlyLoaded = change.loaded() && (onlyLoaded || isEmpty());
       if (onlyLoaded) {
         files.add(fields().record(requireNonNull(change.after())));
@@ -69,7 +69,7 @@ final class TableUpdate implements Closeable {
     files.close();
   }
 
-  private void reshape(Logged.Columns wanted) {
+  private void reshape(PendingChange.Columns wanted) {
     var columns = new TableColumns(draft.table(), remarks::add);
     if (!wanted.alterations().isEmpty() || !columns.fit(wanted.definition(), isEmpty())) {
       settle();

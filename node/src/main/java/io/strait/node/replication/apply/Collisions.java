@@ -12,7 +12,7 @@ import io.strait.persistence.change.Row;
 import io.strait.persistence.change.Tally;
 import java.util.List;
 
-/** HANDLECOLLISIONS, OVERRIDEDUPS and INSERTMISSINGUPDATES. Each case that they mend is counted. */
+/** HANDLECOLLISIONS, OVERRIDEDUPS and INSERTMISSINGUPDATES. Each case that they fix is counted. */
 final class Collisions {
   private final Feed feed;
   private final RowTarget target;
@@ -30,12 +30,12 @@ final class Collisions {
     keepsHistory = rule.keepsHistory();
   }
 
-  boolean papersOver() {
+  boolean isLenient() {
     return overwrites || insertsMissing;
   }
 
   void apply(Step.Change step, Step.Cause cause, InOrder follows) {
-    Ledger ledger = follows.ledger();
+    StepResults ledger = follows.ledger();
     switch (step.change().operation()) {
       case INSERT -> {
         if (!overwrites) {
@@ -102,7 +102,7 @@ final class Collisions {
    * A row that has the new key makes way, so that the moved one keeps the values that the log
    * lacks.
    */
-  private boolean update(Step.Change step, Ledger ledger) {
+  private boolean update(Step.Change step, StepResults ledger) {
     if (!handlesAll || !findsRowInTheWay(step.writer()) || !step.movesKey()) {
       return step.write();
     }

@@ -4,7 +4,7 @@ import io.strait.config.rules.ErrorRules;
 import io.strait.config.rules.MapRule;
 import io.strait.node.replication.transform.Discards;
 import io.strait.node.replication.transform.RowError;
-import io.strait.node.replication.transform.RowMapping;
+import io.strait.node.replication.transform.RowTransform;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.persistence.change.Entry;
@@ -24,22 +24,23 @@ import org.jspecify.annotations.Nullable;
 public final class Feed {
   private final Feeds feeds;
   private final MapRule rule;
-  private final RowMapping mapping;
+  private final RowTransform mapping;
   private final Writers writers;
   private final @Nullable Feed exceptions;
-  private final Handling handling;
+  private final RowErrorHandler handling;
   private final Lookups lookups;
 
   /** Set if changes go to the target just as they are, and any error stops the replicat. */
   private final @Nullable TableWriter plain;
 
-  Feed(Feeds feeds, MapRule rule, RowMapping mapping, Writers writers, @Nullable Feed exceptions) {
+  Feed(
+      Feeds feeds, MapRule rule, RowTransform mapping, Writers writers, @Nullable Feed exceptions) {
     this.feeds = feeds;
     this.rule = rule;
     this.mapping = mapping;
     this.writers = writers;
     this.exceptions = exceptions;
-    handling = new Handling(this, rule, feeds);
+    handling = new RowErrorHandler(this, rule, feeds);
     lookups = new Lookups(feeds.target(), feeds.run());
     plain =
         mapping.changesNothing() && !handling.handlesAnything()
@@ -66,21 +67,21 @@ public final class Feed {
   private void add(Step.Cause cause, @Nullable Rejection error, Steps steps) {
     List<Entry.RowChange> mapped = new ArrayList<>(2);
     try {
-      RowMapping.Outcome outcome =
+      RowTransform.Outcome outcome =
           mapping.map(
               cause.change(),
               cause.place(),
               error == null ? null : error.asLastError(),
               (lookup, values) -> lookups.run(lookup, values, steps),
               mapped);
-      if (outcome == RowMapping.Outcome.FILTERED) {
+      if (outcome == RowTransform.Outcome.FILTERED) {
         steps.add(new Step.Note(table(), Tally.Kind.FILTERED, null));
-      } else if (outcome == RowMapping.Outcome.UNTESTABLE) {
+      } else if (outcome == RowTransform.Outcome.UNTESTABLE) {
         feeds.run().note(Discards.untestable());
         steps.add(discarded(cause, Discards.UNTESTABLE));
       }
     } catch (RowError failure) {
-      steps.add(new Unmapped(cause, Rejection.of(failure)));
+      steps.add(new UnmappedChange(cause, Rejection.of(failure)));
       return;
     }
     boolean handled = error == null && handling.handlesAnything();
@@ -139,7 +140,7 @@ public final class Feed {
     return mapping.output();
   }
 
-  public Handling handling() {
+  public RowErrorHandler handling() {
     return handling;
   }
 

@@ -6,7 +6,7 @@ import io.strait.config.rules.ApplyMode;
 import io.strait.config.rules.MapRule;
 import io.strait.node.replication.tables.TableFaults;
 import io.strait.node.replication.transform.Destination;
-import io.strait.node.replication.transform.RowMapping;
+import io.strait.node.replication.transform.RowTransform;
 import io.strait.node.spi.apply.RowTarget;
 import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.support.run.Run;
@@ -42,8 +42,8 @@ public final class Feeds {
     }
     MapRule rule = to.rule();
     TargetShape shape =
-        RowMapping.reshapes(rule) ? target.describe(to.target()).orElse(null) : null;
-    RowMapping mapping = new RowMapping(table, rule, to.target(), shape, process);
+        RowTransform.reshapes(rule) ? target.describe(to.target()).orElse(null) : null;
+    RowTransform mapping = new RowTransform(table, rule, to.target(), shape, process);
     mapping.remarks().forEach(run::note);
     Writers writers =
         new Writers(

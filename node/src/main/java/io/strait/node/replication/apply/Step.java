@@ -20,14 +20,14 @@ public interface Step {
   /**
    * Does it on its own, and enters what came of it. Throws a {@link Rejection} if it is refused.
    */
-  void apply(RowTarget target, Ledger ledger);
+  void apply(RowTarget target, StepResults ledger);
 
   /** The fault to stop with. The transaction must have been rolled back. */
   default Fault explain(Rejection rejection) {
     return new Fault(
         rejection.code(),
         Fault.sentence(String.valueOf(rejection.getMessage())),
-        "Mend that, then START the replicat.");
+        "Fix that, then START the replicat.");
   }
 
   /** A change as the trail has it, for a MAP statement that handles its own errors. */
@@ -44,7 +44,7 @@ public interface Step {
     }
 
     @Override
-    public void apply(RowTarget target, Ledger ledger) {
+    public void apply(RowTarget target, StepResults ledger) {
       if (cause != null) {
         cause.feed().handling().apply(this, cause, ledger);
       } else if (write()) {
@@ -85,7 +85,7 @@ public interface Step {
       ChangeLog log, TableName table, Entry.RowChange change, Place place, @Nullable Cause cause)
       implements Step {
     @Override
-    public void apply(RowTarget target, Ledger ledger) {
+    public void apply(RowTarget target, StepResults ledger) {
       try {
         log.change(table, change, place);
         ledger.count(table, change.operation());
@@ -100,7 +100,7 @@ public interface Step {
 
   record Truncate(List<TableName> tables) implements Step {
     @Override
-    public void apply(RowTarget target, Ledger ledger) {
+    public void apply(RowTarget target, StepResults ledger) {
       target.truncate(tables);
       tables.forEach(table -> ledger.count(table, Tally.Kind.TRUNCATES));
     }
@@ -110,14 +110,14 @@ public interface Step {
       return new Fault(
           Code.TARGET_REJECTED_ROW,
           Fault.sentence("The truncate of " + tables + " was refused: " + rejection.getMessage()),
-          "Mend the target, then START the replicat.");
+          "Fix the target, then START the replicat.");
     }
   }
 
   /** Touches no table: it only counts, or keeps a discard. */
   record Note(TableName table, Tally.Kind kind, @Nullable Discard discard) implements Step {
     @Override
-    public void apply(RowTarget target, Ledger ledger) {
+    public void apply(RowTarget target, StepResults ledger) {
       ledger.count(table, kind);
       if (discard != null) {
         ledger.keep(discard);

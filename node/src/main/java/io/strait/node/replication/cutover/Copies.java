@@ -8,12 +8,12 @@ import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.replication.verify.Replication;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.capture.SourceDatabase;
-import io.strait.node.spi.cutover.End;
+import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -32,13 +32,13 @@ final class Copies {
   private final Map<TableName, List<Copy>> bySource;
   private final Map<TableName, List<String>> columns = new HashMap<>();
   private final Set<String> uncomputed = new TreeSet<>();
-  private final End target;
+  private final CutoverDatabase target;
 
-  Copies(Replication replication, End target) {
+  Copies(Replication replication, CutoverDatabase target) {
     this.target = target;
     Upstream.Passage passage = replication.upstream().open();
     try (SourceDatabase source = replication.openSource();
-        Engine.Targets asked = replication.openTargetToAsk()) {
+        Connector.Targets asked = replication.openTargetToAsk()) {
       Ownership ownership = replication.ownership(asked.applying());
       TargetNames names = asked.applying().names();
       for (TableDefinition table : source.captured(replication.capture())) {

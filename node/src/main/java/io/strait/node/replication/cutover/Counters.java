@@ -1,7 +1,7 @@
 package io.strait.node.replication.cutover;
 
 import io.strait.node.spi.cutover.Counter;
-import io.strait.node.spi.cutover.End;
+import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
 import java.math.BigInteger;
@@ -22,28 +22,28 @@ final class Counters {
       Counter counter, TableName name, List<Counter.Use> uses, List<Counter.Use> exact) {}
 
   private final Copies copies;
-  private final End target;
+  private final CutoverDatabase target;
   private final List<Wanted> wanted;
   private final List<Counter> present;
   private final List<Object> done = new ArrayList<>();
 
   /** Only reads. */
-  Counters(Copies copies, End source, End target) {
+  Counters(Copies copies, CutoverDatabase source, CutoverDatabase target) {
     this.copies = copies;
     this.target = target;
     wanted = source.counters(copies.sources()).stream().map(this::onTarget).toList();
     present = target.counters(copies.targets());
   }
 
-  void carryOver(Works works) {
+  void carryOver(CutoverChanges changes) {
     for (Counter counter : present) {
-      works.attempt(counter, () -> advance(counter));
+      changes.attempt(counter, () -> advance(counter));
     }
     for (Wanted each : wanted) {
-      works.attempt(each.counter(), () -> complete(each, works));
+      changes.attempt(each.counter(), () -> complete(each, changes));
     }
     if (!done.isEmpty()) {
-      works.note("Set " + Words.some(done, "counter") + ".");
+      changes.note("Set " + Words.some(done, "counter") + ".");
     }
   }
 
@@ -79,7 +79,7 @@ final class Counters {
   }
 
   /** Tables from another engine, and those that were made by following DDL, have no counters. */
-  private void complete(Wanted each, Works works) {
+  private void complete(Wanted each, CutoverChanges changes) {
     List<Counter.Use> bare =
         each.exact().stream()
             .filter(use -> present.stream().noneMatch(any -> any.serves(use)))
@@ -99,7 +99,7 @@ final class Counters {
         .filter(use -> !use.plain())
         .forEach(
             use ->
-                works.note(
+                changes.note(
                     "Column "
                         + use
                         + " is not tied to "

@@ -8,7 +8,7 @@ import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.replication.verify.Replication;
 import io.strait.node.replication.verify.Verifier;
 import io.strait.node.spi.capture.SourceDatabase;
-import io.strait.node.spi.cutover.End;
+import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.support.fault.Words;
 import java.time.Duration;
 import java.util.List;
@@ -24,18 +24,18 @@ import org.jspecify.annotations.Nullable;
 public final class Cutover {
 
   private final Replication replication;
-  private final End source;
-  private final End target;
-  private final @Nullable WayBack wayBack;
+  private final CutoverDatabase source;
+  private final CutoverDatabase target;
+  private final @Nullable ReverseReplication wayBack;
   private final boolean force;
   private final Consumer<String> progress;
 
   /** With {@code force}, it goes on without the keys and counters that the target refuses. */
   public Cutover(
       Replication replication,
-      End source,
-      End target,
-      @Nullable WayBack wayBack,
+      CutoverDatabase source,
+      CutoverDatabase target,
+      @Nullable ReverseReplication wayBack,
       boolean force,
       Consumer<String> progress) {
     this.replication = replication;
@@ -74,13 +74,13 @@ public final class Cutover {
       }
       // Only now, since a number can be drawn with no write that the watch would see.
       Counters counters = new Counters(copies, source, target);
-      Works works = new Works(progress);
+      CutoverChanges changes = new CutoverChanges(progress);
       boolean ready = false;
       try {
-        counters.carryOver(works);
-        keys.add(works);
-        nameUncomputed(copies, works);
-        refuseUnlessForced(works);
+        counters.carryOver(changes);
+        keys.add(changes);
+        nameUncomputed(copies, changes);
+        refuseUnlessForced(changes);
         if (wayBack != null) {
           // The capture must follow the DDL above. What the target was given before it, this finds.
           progress.accept("Setting up the way back.");
@@ -97,7 +97,7 @@ public final class Cutover {
           }
         }
       }
-      return ready ? found.adding(works.notes()).adding(works.refusals()) : refused(found);
+      return ready ? found.adding(changes.notes()).adding(changes.refusals()) : refused(found);
     }
   }
 
@@ -123,7 +123,7 @@ public final class Cutover {
   }
 
   /** Between engines no formula is carried, so there it is left to the application's own schema. */
-  private void nameUncomputed(Copies copies, Works works) {
+  private void nameUncomputed(Copies copies, CutoverChanges changes) {
     if (copies.uncomputed().isEmpty()) {
       return;
     }
@@ -132,22 +132,22 @@ public final class Cutover {
             + Words.some(copies.uncomputed(), "column")
             + " that the target would not compute without a formula.";
     if (source.engine().equals(target.engine())) {
-      works.refuse(line);
+      changes.refuse(line);
     } else {
-      works.note(line);
+      changes.note(line);
     }
   }
 
-  private void refuseUnlessForced(Works works) {
-    if (!force && !works.refusals().isEmpty()) {
+  private void refuseUnlessForced(CutoverChanges changes) {
+    if (!force && !changes.refusals().isEmpty()) {
       throw new InputException(
           "not cut over: changes flow as before.\n"
-              + String.join("\n", works.refusals())
+              + String.join("\n", changes.refusals())
               + "\nFix that and give CUTOVER again, or add FORCE to go on without those");
     }
   }
 
-  private Reversal reversal(WayBack back, Copies copies, ForeignKeys keys) {
+  private Reversal reversal(ReverseReplication back, Copies copies, ForeignKeys keys) {
     if (target.engine().equals(MySqlVendor.ENGINE)
         && !source.engine().equals(MySqlVendor.ENGINE)
         && !keys.acting().isEmpty()) {

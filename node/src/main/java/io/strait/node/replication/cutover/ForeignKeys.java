@@ -1,8 +1,8 @@
 package io.strait.node.replication.cutover;
 
 import io.strait.node.connector.postgres.session.PostgresTypes;
-import io.strait.node.spi.cutover.End;
-import io.strait.node.spi.cutover.Link;
+import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.cutover.TableForeignKey;
 import io.strait.node.spi.table.TableShape.ForeignKey;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
@@ -16,18 +16,18 @@ import java.util.stream.Stream;
 
 /** Gives the target the source's foreign keys between exact copies, unless it has them. */
 final class ForeignKeys {
-  private final End target;
-  private final List<Link> missing = new ArrayList<>();
-  private final List<Link> leftOut = new ArrayList<>();
+  private final CutoverDatabase target;
+  private final List<TableForeignKey> missing = new ArrayList<>();
+  private final List<TableForeignKey> leftOut = new ArrayList<>();
   private final Set<String> names = new HashSet<>();
-  private final List<Link> added = new ArrayList<>();
+  private final List<TableForeignKey> added = new ArrayList<>();
 
   /** Only reads. */
-  ForeignKeys(Copies copies, End source, End target) {
+  ForeignKeys(Copies copies, CutoverDatabase source, CutoverDatabase target) {
     this.target = target;
-    List<Link> present = target.links(copies.targets());
+    List<TableForeignKey> present = target.links(copies.targets());
     present.forEach(link -> names.add(nameOf(link)));
-    for (Link link : source.links(copies.sources())) {
+    for (TableForeignKey link : source.links(copies.sources())) {
       onTarget(link, copies)
           .ifPresentOrElse(
               there -> {
@@ -40,19 +40,19 @@ final class ForeignKeys {
   }
 
   /** Those still to be added by which a parent's change would change other rows. */
-  List<Link> acting() {
+  List<TableForeignKey> acting() {
     return missing.stream().filter(link -> link.key().acts()).toList();
   }
 
-  void add(Works works) {
-    for (Link wanted : missing) {
-      Link link = freelyNamed(wanted);
-      if (works.attempt(link, () -> target.add(link))) {
+  void add(CutoverChanges changes) {
+    for (TableForeignKey wanted : missing) {
+      TableForeignKey link = freelyNamed(wanted);
+      if (changes.attempt(link, () -> target.add(link))) {
         added.add(link);
       }
     }
     if (!added.isEmpty()) {
-      works.note(
+      changes.note(
           "Added "
               + Words.some(
                   added.stream().map(link -> TableName.readable(link.key().name())).toList(),
@@ -61,7 +61,7 @@ final class ForeignKeys {
     }
     leftOut.forEach(
         link ->
-            works.note(
+            changes.note(
                 "Left out "
                     + link
                     + ", since the target has no exact copy of that table or of "
@@ -75,15 +75,15 @@ final class ForeignKeys {
   }
 
   /** Only PostgreSQL lets two tables of a schema give their keys the same name. */
-  private Link freelyNamed(Link wanted) {
-    Link link = wanted;
+  private TableForeignKey freelyNamed(TableForeignKey wanted) {
+    TableForeignKey link = wanted;
     for (int number = 2; !names.add(nameOf(link)); number++) {
       link = wanted.named(number + "_" + wanted.key().name());
     }
     return link;
   }
 
-  private String nameOf(Link link) {
+  private String nameOf(TableForeignKey link) {
     String within =
         target.engine().equals(PostgresTypes.ENGINE)
             ? link.child().toString()
@@ -91,7 +91,7 @@ final class ForeignKeys {
     return within + " " + link.key().name().toLowerCase(Locale.ROOT);
   }
 
-  private static Optional<Link> onTarget(Link link, Copies copies) {
+  private static Optional<TableForeignKey> onTarget(TableForeignKey link, Copies copies) {
     ForeignKey key = link.key();
     Optional<Copy> child = exactCopy(link.child(), copies);
     Optional<Copy> parent = exactCopy(key.parent(), copies);
@@ -99,7 +99,7 @@ final class ForeignKeys {
       return Optional.empty();
     }
     return Optional.of(
-        new Link(
+        new TableForeignKey(
             child.get().target(),
             new ForeignKey(
                 key.name(),

@@ -49,7 +49,7 @@ public final class CaptureLoop {
    *
    * @param registeredAt where the capture begins, for trails that have nothing of it yet
    * @param known how far earlier runs are known to have come
-   * @param fromMicros transactions that committed before this time are passed over
+   * @param fromMicros transactions that committed before this time are skipped
    * @param memory what the extract remembers of its tables from run to run
    */
   public record Task(

@@ -1,6 +1,6 @@
 package io.strait.node.replication.load;
 
-import io.strait.node.replication.apply.Filling;
+import io.strait.node.replication.apply.RowLoader;
 import io.strait.node.replication.tables.Ownership;
 import io.strait.node.replication.transform.FilterScope;
 import io.strait.node.spi.apply.LoadTarget;
@@ -62,7 +62,7 @@ record FilteredRows(
             });
       }
     } catch (Rejection rejection) {
-      throw Filling.refused(table, rejection);
+      throw RowLoader.refused(table, rejection);
     }
   }
 }

@@ -1,7 +1,7 @@
 package io.strait.node.replication.load;
 
 import io.strait.node.replication.tables.Loading;
-import io.strait.node.replication.tables.Staleness;
+import io.strait.node.replication.tables.PendingReloads;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.capture.Snapshot;
@@ -38,18 +38,19 @@ final class InlineReload implements AutoCloseable {
   }
 
   /** Copies the rows, adds the held changes before this position, and returns the new states. */
-  List<TableState> finish(Staleness staleness, HeldChanges held, long csn) {
+  List<TableState> finish(PendingReloads pendingReloads, HeldChanges held, long csn) {
     Run run = tables.run();
-    ReloadPlan plan = ReloadPlan.of(snapshot, supply.upstream(), tables, staleness);
-    Refill refill = new Refill(plan, snapshot, supply.target(), supply, tables.map(), run);
-    refill.copy(
+    ReloadPlan plan = ReloadPlan.of(snapshot, supply.upstream(), tables, pendingReloads);
+    ReloadWriter writer =
+        new ReloadWriter(plan, snapshot, supply.target(), supply, tables.map(), run);
+    writer.copy(
         () -> {
           if (run.stopping()) {
             throw new Fault(Code.PLAN_OUTDATED, "The load was broken off.", "");
           }
         });
-    held.drain(entries -> refill.replay(entries, csn));
-    List<TableState> states = refill.finish(tables.capture(), Math.max(csn, cut()));
+    held.drain(entries -> writer.replay(entries, csn));
+    List<TableState> states = writer.finish(tables.capture(), Math.max(csn, cut()));
     supply.target().publishCommitted();
     return states;
   }

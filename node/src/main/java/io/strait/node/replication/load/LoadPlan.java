@@ -2,7 +2,7 @@ package io.strait.node.replication.load;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.node.replication.apply.Filling;
+import io.strait.node.replication.apply.RowLoader;
 import io.strait.node.replication.tables.Loading;
 import io.strait.node.replication.tables.Ownership;
 import io.strait.node.replication.tables.TableFaults;
@@ -100,17 +100,19 @@ final class LoadPlan {
         }
       }
     }
-    addOtherFeeders(wanted, tables);
+    addOtherSources(wanted, tables);
     return wanted;
   }
 
-  /** An operator who empties a table for one of its feeders has removed the others' rows too. */
-  private void addOtherFeeders(
+  /**
+   * An operator who empties a table for one of its source tables has removed the others' rows too.
+   */
+  private void addOtherSources(
       Map<TableName, List<TableDefinition>> wanted, List<TableDefinition> tables) {
     Map<Long, TableDefinition> byId =
         tables.stream().collect(Collectors.toMap(TableDefinition::sourceId, table -> table));
     wanted.forEach(
-        (table, feeders) -> {
+        (table, sourceTables) -> {
           List<TableDefinition> others =
               statesByTarget.getOrDefault(table, List.of()).stream()
                   .filter(this::isLoaded)
@@ -118,10 +120,10 @@ final class LoadPlan {
                       state ->
                           Stream.ofNullable(byId.get(state.sourceId()))
                               .filter(now -> now.name().equals(state.definition().name())))
-                  .filter(other -> !feeders.contains(other))
+                  .filter(other -> !sourceTables.contains(other))
                   .toList();
           if (!others.isEmpty() && target.isEmpty(table)) {
-            feeders.addAll(others);
+            sourceTables.addAll(others);
           }
         });
   }
@@ -135,7 +137,7 @@ final class LoadPlan {
     List<TableName> brokenOff = new ArrayList<>();
     List<TableState> claims = new ArrayList<>();
     wanted.forEach(
-        (table, feeders) -> {
+        (table, sourceTables) -> {
           List<TableState> states =
               statesByTarget.getOrDefault(table, List.of()).stream()
                   .filter(s -> s.capture().equals(capture))
@@ -144,30 +146,32 @@ final class LoadPlan {
           boolean claimed = !states.isEmpty() && states.stream().allMatch(TableState::loading);
           boolean partlyLoaded = claimed && states.stream().anyMatch(TableState::isPartlyLoaded);
           boolean ofOtherSources =
-              states.stream().anyMatch(state -> !state.loading() && !isAmong(state, feeders))
-                  || hasLoadedSiblings(table, feeders);
+              states.stream().anyMatch(state -> !state.loading() && !isAmong(state, sourceTables))
+                  || hasLoadedSiblings(table, sourceTables);
           if (!target.isEmpty(table)) {
             Optional<String> others = rivals.or(() -> ownership.otherSiteAt(table));
             if (partlyLoaded && others.isEmpty() && !ofOtherSources) {
               brokenOff.add(table);
             } else if (claimed
                 ? partlyLoaded || (rivals.isEmpty() && !ofOtherSources)
-                : !ofOtherSources || states.stream().anyMatch(state -> isAmong(state, feeders))) {
-              throw TableFaults.notEmpty(feeders.get(0).name(), table, others);
+                : !ofOtherSources
+                    || states.stream().anyMatch(state -> isAmong(state, sourceTables))) {
+              throw TableFaults.notEmpty(sourceTables.get(0).name(), table, others);
             }
           }
           if (rivals.isPresent() || ofOtherSources) {
             shared.add(table);
           }
           if (!ofOtherSources) {
-            feeders.forEach(feeder -> claims.add(TableState.claimed(capture, feeder, table)));
+            sourceTables.forEach(
+                sourceTable -> claims.add(TableState.claimed(capture, sourceTable, table)));
           }
         });
     try {
       target.truncate(brokenOff);
       target.commitLoad(claims);
     } catch (Rejection rejection) {
-      throw Filling.refused(brokenOff.get(0), rejection);
+      throw RowLoader.refused(brokenOff.get(0), rejection);
     }
     return shared;
   }
@@ -176,15 +180,16 @@ final class LoadPlan {
    * Whether it is a partitioned table whose own partitions have been loaded from these tables'
    * siblings.
    */
-  private boolean hasLoadedSiblings(TableName table, List<TableDefinition> feeders) {
+  private boolean hasLoadedSiblings(TableName table, List<TableDefinition> sourceTables) {
     Set<TableName> parents =
-        feeders.stream()
+        sourceTables.stream()
             .flatMap(
-                feeder ->
-                    destinations(feeder).stream()
+                sourceTable ->
+                    destinations(sourceTable).stream()
                         .filter(
                             to ->
-                                to.target().equals(table) && !to.standsFor().equals(feeder.name())))
+                                to.target().equals(table)
+                                    && !to.standsFor().equals(sourceTable.name())))
             .map(Destination::standsFor)
             .collect(toSet());
     return !parents.isEmpty()
@@ -215,12 +220,12 @@ final class LoadPlan {
   }
 
   /** The same table, or a dropped one whose name has been taken over. */
-  private static boolean isAmong(TableState state, List<TableDefinition> feeders) {
-    return feeders.stream()
+  private static boolean isAmong(TableState state, List<TableDefinition> sourceTables) {
+    return sourceTables.stream()
         .anyMatch(
-            feeder ->
-                feeder.sourceId() == state.sourceId()
-                    || feeder.name().equals(state.definition().name()));
+            sourceTable ->
+                sourceTable.sourceId() == state.sourceId()
+                    || sourceTable.name().equals(state.definition().name()));
   }
 
   /** The targets of the tables' ancestors, the deepest first. */

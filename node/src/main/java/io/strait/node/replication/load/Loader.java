@@ -3,7 +3,7 @@ package io.strait.node.replication.load;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.node.replication.apply.Filling;
+import io.strait.node.replication.apply.RowLoader;
 import io.strait.node.replication.tables.Loading;
 import io.strait.node.replication.tables.OtherWriters;
 import io.strait.node.replication.tables.Ownership;
@@ -179,7 +179,7 @@ public final class Loader implements Loading {
           if (followsDdl && plan.hasOtherShapes(wanted)) {
             throw changedMeanwhile();
           }
-          new FirstLoad(map, target, sessions, run)
+          new InitialLoad(map, target, sessions, run)
               .copy(source, from.capture(), supply, plan, wanted);
         } catch (Fault fault) {
           if (!followsDdl || fault.code() != Code.SCHEMA_CHANGED) {
@@ -232,15 +232,16 @@ public final class Loader implements Loading {
     }
 
     wanted.forEach(
-        (table, feeders) ->
+        (table, sourceTables) ->
             TableLoad.finish(
                 target,
                 table,
                 List.of(),
-                feeders.stream()
+                sourceTables.stream()
                     .map(
-                        feeder ->
-                            new TableState(capture, feeder, table, since, TableState.STALE, false))
+                        sourceTable ->
+                            new TableState(
+                                capture, sourceTable, table, since, TableState.STALE, false))
                     .toList()));
   }
 
@@ -264,7 +265,7 @@ public final class Loader implements Loading {
                   new Entry.Ddl(table, table, List.of(create)),
                   run::note);
         } catch (Rejection rejection) {
-          throw Filling.refused(requireNonNull(top), rejection);
+          throw RowLoader.refused(requireNonNull(top), rejection);
         }
         target.commitLoad(List.of());
       }

@@ -51,7 +51,7 @@ final class Reload {
   private final CountDownLatch rowsIn = new CountDownLatch(1);
   private final CountDownLatch ended = new CountDownLatch(1);
   private volatile @Nullable Snapshot snapshot;
-  private volatile @Nullable Refill copied;
+  private volatile @Nullable ReloadWriter copied;
   private volatile @Nullable Fault failure;
   private boolean committed;
 
@@ -91,14 +91,14 @@ final class Reload {
       snapshot = taken;
       Orders orders = planned.join();
       ReloadPlan plan = orders.plan();
-      Refill refill = new Refill(plan, taken, session, supply, map, run);
-      refill.copy(this::checkWanted);
-      orders.early().drain(entries -> refill.replay(entries, Long.MAX_VALUE));
-      copied = refill;
+      ReloadWriter writer = new ReloadWriter(plan, taken, session, supply, map, run);
+      writer.copy(this::checkWanted);
+      orders.early().drain(entries -> writer.replay(entries, Long.MAX_VALUE));
+      copied = writer;
       rowsIn.countDown();
       Duration patience = plan.repeatable() ? HANDOVER : HANDOVER_OR_NOTHING;
       if (!ended.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
-        commitAlone(refill, plan);
+        commitAlone(writer, plan);
         ended.await();
       }
     } catch (InterruptedException e) {
@@ -116,16 +116,16 @@ final class Reload {
     }
   }
 
-  private synchronized void commitAlone(Refill refill, ReloadPlan plan) {
+  private synchronized void commitAlone(ReloadWriter writer, ReloadPlan plan) {
     checkWanted();
     copied = null;
     if (!plan.repeatable()) {
       throw new Fault(
           Code.PLAN_OUTDATED, "The replicat was busy with one transaction for too long.", "");
     }
-    refill.commit(plan.paidUp());
+    writer.commit(plan.withoutDeferredDdl());
     committed = true;
-    copied = refill;
+    copied = writer;
   }
 
   Upstream upstream() {
@@ -151,13 +151,13 @@ final class Reload {
 
   /** If the rows are in, adds the changes before this position, commits, and returns the states. */
   synchronized Optional<List<TableState>> finish(HeldChanges held, long csn) {
-    Refill refill = copied;
-    if (refill == null) {
+    ReloadWriter writer = copied;
+    if (writer == null) {
       return Optional.empty();
     }
     try {
-      held.drain(entries -> refill.replay(entries, csn));
-      return Optional.of(refill.finish(capture, csn));
+      held.drain(entries -> writer.replay(entries, csn));
+      return Optional.of(writer.finish(capture, csn));
     } finally {
       end();
     }

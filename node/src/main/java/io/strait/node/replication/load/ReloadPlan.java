@@ -1,7 +1,7 @@
 package io.strait.node.replication.load;
 
 import io.strait.node.replication.tables.Ownership;
-import io.strait.node.replication.tables.Staleness;
+import io.strait.node.replication.tables.PendingReloads;
 import io.strait.node.replication.tables.TableFaults;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.replication.transform.Destination;
@@ -45,9 +45,10 @@ record ReloadPlan(
     }
   }
 
-  static ReloadPlan of(Snapshot snapshot, Upstream upstream, Tables tables, Staleness staleness) {
+  static ReloadPlan of(
+      Snapshot snapshot, Upstream upstream, Tables tables, PendingReloads pendingReloads) {
     Upstream.Passage passage = upstream.open();
-    List<TableState> settled = List.copyOf(tables.memory().stale());
+    List<TableState> settled = List.copyOf(tables.tableStates().stale());
     List<Copy> copies = new ArrayList<>();
     Set<TableName> emptied = new LinkedHashSet<>();
     settled.stream()
@@ -55,11 +56,11 @@ record ReloadPlan(
         .forEach(state -> emptied.add(state.target()));
     for (Snapshot.Table source : snapshot.tables()) {
       TableDefinition table = passage.outputOf(source.definition()).orElse(null);
-      if (table == null || !staleness.mayCover(table)) {
+      if (table == null || !pendingReloads.mayCover(table)) {
         continue;
       }
       for (Destination to : tables.destinations(table.lineage())) {
-        if (staleness.covering(table, to).isEmpty()
+        if (pendingReloads.covering(table, to).isEmpty()
             || copies.stream()
                 .anyMatch(
                     copy ->
@@ -104,7 +105,7 @@ record ReloadPlan(
   }
 
   /** The states once the rows are in, and still lack their latest changes. */
-  List<TableState> paidUp() {
+  List<TableState> withoutDeferredDdl() {
     return settled.stream().map(state -> state.owing(Map.of())).toList();
   }
 

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.strait.config.names.TablePattern;
 import io.strait.config.names.TablePatterns;
 import io.strait.node.replication.tables.Loading;
-import io.strait.node.replication.tables.Staleness;
+import io.strait.node.replication.tables.PendingReloads;
 import io.strait.node.replication.tables.TableFaults;
-import io.strait.node.replication.tables.TableMemory;
+import io.strait.node.replication.tables.TableStates;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.Upstream;
@@ -35,16 +35,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reloads the stale tables while the others flow.
  *
- * <p>Invariant: a table is recorded as stale before any change to it is passed over, and stays so
- * until it has every change before the checkpoint. So whatever breaks a reload off, the next one
- * starts from a new snapshot and needs nothing of the last.
+ * <p>Invariant: a table is recorded as stale before any change to it is skipped, and stays so until
+ * it has every change before the checkpoint. So whatever breaks a reload off, the next one starts
+ * from a new snapshot and needs nothing of the last.
  */
 public final class Reloads implements AutoCloseable {
   private static final long PAUSE_AFTER_FAILURE_NANOS = Duration.ofSeconds(1).toNanos();
 
   private final Tables tables;
-  private final TableMemory memory;
-  private final Staleness staleness;
+  private final TableStates tableStates;
+  private final PendingReloads pendingReloads;
   private final Run run;
   private @Nullable Reload reload;
   private @Nullable InlineReload inline;
@@ -58,15 +58,15 @@ public final class Reloads implements AutoCloseable {
   private long lastRequest;
   private long nextTryAt = System.nanoTime();
 
-  public Reloads(Tables tables, Staleness staleness) {
+  public Reloads(Tables tables, PendingReloads pendingReloads) {
     this.tables = tables;
-    this.staleness = staleness;
-    memory = tables.memory();
+    this.pendingReloads = pendingReloads;
+    tableStates = tables.tableStates();
     run = tables.run();
   }
 
   public boolean isBusy() {
-    return !memory.stale().isEmpty() || inline != null;
+    return !tableStates.stale().isEmpty() || inline != null;
   }
 
   /** Whether another session may hold this table's rows. */
@@ -86,9 +86,9 @@ public final class Reloads implements AutoCloseable {
     if (plan != null && plan.concerns(table)) {
       ReloadPlan broken = plan;
       if (end()) {
-        broken.paidUp().forEach(memory::put);
+        broken.withoutDeferredDdl().forEach(tableStates::put);
       }
-    } else if (staleness.isInFamilyOf(table)) {
+    } else if (pendingReloads.isInFamilyOf(table)) {
       disturbedAt = csn;
     }
   }
@@ -109,10 +109,10 @@ public final class Reloads implements AutoCloseable {
     if (snapshot == null) {
       return requested;
     } else if (disturbedAt >= snapshot.cut()
-        || memory.stale().stream().anyMatch(state -> state.since() > csn)) {
+        || tableStates.stale().stream().anyMatch(state -> state.since() > csn)) {
       end();
     } else {
-      plan = ReloadPlan.of(snapshot, reload.upstream(), tables, staleness);
+      plan = ReloadPlan.of(snapshot, reload.upstream(), tables, pendingReloads);
       early = held;
       held = new HeldChanges();
       reload.begin(plan, early);
@@ -139,7 +139,7 @@ public final class Reloads implements AutoCloseable {
     finished.ifPresent(
         states -> {
           end();
-          states.forEach(memory::put);
+          states.forEach(tableStates::put);
         });
     return finished.isPresent();
   }
@@ -147,7 +147,7 @@ public final class Reloads implements AutoCloseable {
   private boolean start(long csn) {
     if (tables.keepsRecords()) {
       return advanceInline(csn);
-    } else if (memory.stale().stream().allMatch(state -> state.since() <= csn)) {
+    } else if (tableStates.stale().stream().allMatch(state -> state.since() <= csn)) {
       reload = new Reload(tables.capture(), supply(), tables.map(), run);
     }
     return false;
@@ -165,11 +165,11 @@ public final class Reloads implements AutoCloseable {
     if (disturbedAt >= cut) {
       end();
       return false;
-    } else if (csn < cut && memory.stale().stream().anyMatch(this::keepsEarlierRows)) {
+    } else if (csn < cut && tableStates.stale().stream().anyMatch(this::keepsEarlierRows)) {
       return false;
     }
     try {
-      inline.finish(staleness, held, csn).forEach(memory::put);
+      inline.finish(pendingReloads, held, csn).forEach(tableStates::put);
     } finally {
       end();
     }
@@ -185,7 +185,7 @@ public final class Reloads implements AutoCloseable {
   private void retryAfter(Fault failure) {
     ReloadPlan broken = plan;
     if (end() && broken != null) {
-      broken.paidUp().forEach(memory::put);
+      broken.withoutDeferredDdl().forEach(tableStates::put);
     }
     if (failure.needsOperator()) {
       throw failure;
@@ -220,7 +220,7 @@ public final class Reloads implements AutoCloseable {
       run.gauge().enter(Phase.LOADING);
       supply.target().commitLoad(marked);
       supply.target().publishCommitted(); // the request is forgotten from here on
-      marked.forEach(memory::put);
+      marked.forEach(tableStates::put);
     }
     lastRequest = steering.lastReload();
     run.gauge().tookReload(lastRequest);
@@ -236,7 +236,7 @@ public final class Reloads implements AutoCloseable {
   /** The table is taken as the replicat knows it, since the source may be far ahead. */
   private List<TableState> requested(TableDefinition now, long csn, List<String> refused) {
     TableDefinition table =
-        memory.of(now).stream()
+        tableStates.of(now).stream()
             .filter(state -> !state.target().equals(TableState.NOWHERE))
             .max(Comparator.comparingLong(TableState::since))
             .map(TableState::definition)
@@ -262,7 +262,7 @@ public final class Reloads implements AutoCloseable {
         if (plan == null) {
           end();
         }
-        states.add(staleness.marked(table, to.target(), csn));
+        states.add(pendingReloads.marked(table, to.target(), csn));
       }
     }
     return states;

@@ -1,6 +1,6 @@
 package io.strait.node.replication.load;
 
-import io.strait.node.replication.apply.Filling;
+import io.strait.node.replication.apply.RowLoader;
 import io.strait.node.replication.tables.Throttle;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.LoadTarget;
@@ -28,11 +28,11 @@ final class TableLoad {
   record Slice(Snapshot.Table table, String range) {}
 
   /** Compiles the MAP statements of a source table for one session. */
-  interface Fillings {
-    Filling open(LoadTarget session, TableDefinition source, TableName target);
+  interface Loaders {
+    RowLoader open(LoadTarget session, TableDefinition source, TableName target);
   }
 
-  private final Fillings fillings;
+  private final Loaders loaders;
   private final TableName target;
   private final List<Snapshot.Table> sources;
   private final List<TableState> finished;
@@ -47,8 +47,8 @@ final class TableLoad {
       boolean shared,
       String capture,
       long cut,
-      Fillings fillings) {
-    this.fillings = fillings;
+      Loaders loaders) {
+    this.loaders = loaders;
     this.target = target;
     this.sources = sources;
     finished =
@@ -98,13 +98,13 @@ final class TableLoad {
   boolean copy(
       Piece piece, Snapshot.Reader from, LoadTarget to, Throttle throttle, LongConsumer copied) {
     for (Slice slice : piece.slices()) {
-      Filling filling = fillings.open(to, slice.table().definition(), target);
+      RowLoader loader = loaders.open(to, slice.table().definition(), target);
       from.read(
           slice.table(),
           slice.range(),
           throttle.before(
               chunk -> {
-                filling.insert(chunk);
+                loader.insert(chunk);
                 rows.addAndGet(chunk.size());
                 copied.accept(chunk.size());
               }));
@@ -129,7 +129,7 @@ final class TableLoad {
       to.finishTable(table, meanwhile);
       to.commitLoad(states);
     } catch (Rejection rejection) {
-      throw Filling.refused(table, rejection);
+      throw RowLoader.refused(table, rejection);
     }
   }
 }

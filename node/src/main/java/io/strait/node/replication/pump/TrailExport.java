@@ -65,7 +65,7 @@ public final class TrailExport {
     }
     long next = from.next();
     try (TrailReader reader = new TrailReader(placement.trail(), store, new TrailSignals())) {
-      reader.passOver(placement.startEvent(), placement.startCsn());
+      reader.skipPast(placement.startEvent(), placement.startCsn());
       reader.seek(next);
       for (long bytes = 0; next <= from.last() && bytes < TrailTransfer.PAGE_BYTES; next++) {
         TrailEvent event = reader.next(Duration.ZERO);

@@ -42,9 +42,9 @@ public final class ApplyLoop {
   private final TrailReader reader;
   private final Loading loading;
   private final Run run;
-  private final Bookmark bookmark;
-  private final Pending pending;
-  private final Intake intake;
+  private final TrailCursor cursor;
+  private final PendingTransactions pending;
+  private final EventApplier applier;
   private @Nullable Predicate<Checkpoint> isLast;
   private boolean atStart;
   private boolean ended;
@@ -61,9 +61,10 @@ public final class ApplyLoop {
     this.reader = reader;
     this.loading = loading;
     this.run = run;
-    bookmark = new Bookmark(placement, target, run);
-    intake = new Intake(map, target, loading, run, bookmark, reached -> ended |= endsAt(reached));
-    pending = intake.pending();
+    cursor = new TrailCursor(placement, target, run);
+    applier =
+        new EventApplier(map, target, loading, run, cursor, reached -> ended |= endsAt(reached));
+    pending = applier.pending();
   }
 
   /** Makes it a task, which ends at such a checkpoint, and waits for its writer however long. */
@@ -82,34 +83,34 @@ public final class ApplyLoop {
     if (claim.checkpoint() != null && endsAt(claim.checkpoint())) {
       return;
     }
-    bookmark.adopt(claim.checkpoint(), known, loading);
+    cursor.adopt(claim.checkpoint(), known, loading);
     loading.loadMissing(claim.loadedFor());
     while (!run.stopping() && !ended) {
       run.onStop(reader::wake);
       try {
-        atStart = !bookmark.seek(reader);
-        intake.resume();
+        atStart = !cursor.seek(reader);
+        applier.resume();
         follow();
       } catch (LoadNeeded needed) {
         pending.dropOpen();
-        bookmark.publish(true);
+        cursor.publish(true);
         needed.meet(loading);
       } catch (ReloadInTheWay reload) {
         pending.dropOpen();
-        bookmark.publish(true);
-        intake.await(reload);
+        cursor.publish(true);
+        applier.await(reload);
       } catch (Diversion diversion) {
-        intake.divert(diversion);
+        applier.divert(diversion);
       } catch (TrailBreak broken) {
         throw placement.cannotPass(broken);
       } catch (Fault fault) {
         publishBefore(fault);
         throw fault;
       } finally {
-        intake.dropRouter();
+        applier.dropRouter();
       }
     }
-    bookmark.publish(true);
+    cursor.publish(true);
   }
 
   private boolean endsAt(Checkpoint reached) {
@@ -117,9 +118,9 @@ public final class ApplyLoop {
   }
 
   private void publishBefore(Fault fault) {
-    if (fault.needsOperator() && fault.code() != Code.FENCED && !bookmark.isDurable()) {
+    if (fault.needsOperator() && fault.code() != Code.FENCED && !cursor.isDurable()) {
       pending.dropOpen();
-      bookmark.publish(true);
+      cursor.publish(true);
     }
   }
 
@@ -129,7 +130,7 @@ public final class ApplyLoop {
     boolean backlog = false;
     while (!run.stopping() && !ended) {
       TrailEvent event = reader.next(patience(backlog));
-      if (intake.isSteeredAnew()) {
+      if (applier.isSteeredAnew()) {
         break;
       }
       backlog = event != null && event.batch().rawLength() >= BatchCutter.FULL;
@@ -138,35 +139,35 @@ public final class ApplyLoop {
       }
       if (event != null && event.batch().kind() == Batch.Kind.WHOLE) {
         atStart = false;
-        if (!intake.take(event)) {
+        if (!applier.take(event)) {
           break;
         }
         groupBytes += event.batch().rawLength() + event.size();
-        if (groupBytes < GROUP_BYTES && !intake.metBarrier()) {
+        if (groupBytes < GROUP_BYTES && !applier.metBarrier()) {
           continue;
         }
       }
       if (event != null && event.batch().kind() == Batch.Kind.FIRST_PART) {
         event = reader.putBack(event);
       }
-      intake.commit();
-      intake.between();
+      applier.commit();
+      applier.between();
       groupBytes = 0;
       if (event != null && event.batch().kind() != Batch.Kind.WHOLE && !passOther(event)) {
         break;
       }
     }
-    intake.commit();
+    applier.commit();
   }
 
   private Duration patience(boolean backlog) {
     if (pending.holdsTransactions()) {
       return backlog ? BACKLOG_PAUSE : Duration.ZERO;
     }
-    if (intake.isReloading()) {
+    if (applier.isReloading()) {
       return RELOADING_WAIT;
     }
-    return bookmark.isDurable() ? IDLE_WAIT : UNPUBLISHED_WAIT;
+    return cursor.isDurable() ? IDLE_WAIT : UNPUBLISHED_WAIT;
   }
 
   /** Returns false if it must go back to its checkpoint. */
@@ -174,7 +175,7 @@ public final class ApplyLoop {
     Batch batch = event.batch();
     if (batch.kind() == Batch.Kind.FIRST_PART) {
       atStart = false;
-      return new Parts(reader, intake, bookmark, run, isLast != null).apply();
+      return new LargeTransaction(reader, applier, cursor, run, isLast != null).apply();
     }
     if (batch.kind() == Batch.Kind.GAP && !(atStart && loading.loadsAll(batch.capture()))) {
       throw placement.cannotPassGap(event);

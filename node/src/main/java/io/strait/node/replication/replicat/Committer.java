@@ -1,9 +1,9 @@
 package io.strait.node.replication.replicat;
 
+import io.strait.node.replication.apply.ApplyPaths;
 import io.strait.node.replication.apply.Diversion;
-import io.strait.node.replication.apply.Ledger;
-import io.strait.node.replication.apply.Paths;
 import io.strait.node.replication.apply.Step;
+import io.strait.node.replication.apply.StepResults;
 import io.strait.node.spi.apply.Checkpoint;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TableState;
@@ -41,7 +41,7 @@ public final class Committer {
   private final Target target;
   private final Listener listener;
   private final Consumer<List<Discard>> discards;
-  private Ledger ofParts = new Ledger();
+  private StepResults ofParts = new StepResults();
 
   public Committer(Target target, Listener listener, Consumer<List<Discard>> discards) {
     this.target = target;
@@ -58,22 +58,22 @@ public final class Committer {
     group.forEach(transaction -> steps.addAll(transaction.steps()));
     Transaction last = group.get(group.size() - 1);
     long transactions = group.stream().filter(each -> !each.steps().isEmpty()).count();
-    boolean needOrder = Paths.needOrder(steps);
+    boolean needOrder = ApplyPaths.needOrder(steps);
     if (!needOrder) {
       try {
-        commit(last, Paths.tuned(target, steps), transactions);
+        commit(last, ApplyPaths.tuned(target, steps), transactions);
         return;
       } catch (Rejection rejection) {
         undoAll();
       }
     }
     if (needOrder || group.size() == 1 || steps.size() <= FEW_STEPS) {
-      Ledger ledger = new Ledger();
+      StepResults ledger = new StepResults();
       try {
-        ledger = Paths.ordered(target, steps);
+        ledger = ApplyPaths.ordered(target, steps);
         commit(last, ledger, transactions);
         return;
-      } catch (Paths.Stopped | Rejection | Diversion failure) {
+      } catch (ApplyPaths.Stopped | Rejection | Diversion failure) {
         if (group.size() == 1) {
           throw stopAt(failure, last.csn(), ledger);
         }
@@ -90,8 +90,8 @@ public final class Committer {
       return;
     }
     try {
-      ofParts.add(Paths.either(target, steps));
-    } catch (Paths.Stopped | Diversion failure) {
+      ofParts.add(ApplyPaths.either(target, steps));
+    } catch (ApplyPaths.Stopped | Diversion failure) {
       throw stopAt(failure, csn, ofParts);
     }
     ofParts.handOver(discards);
@@ -103,19 +103,19 @@ public final class Committer {
     } catch (Rejection rejection) {
       throw stopAt(rejection, whole.csn(), ofParts);
     }
-    ofParts = new Ledger();
+    ofParts = new StepResults();
   }
 
   void dropParts() {
     target.rollback();
-    ofParts = new Ledger();
+    ofParts = new StepResults();
   }
 
   public static String where(long csn) {
     return "Source position " + Position.format(csn) + "; nothing of that transaction was applied.";
   }
 
-  private void commit(Transaction last, Ledger ledger, long transactions) {
+  private void commit(Transaction last, StepResults ledger, long transactions) {
     ledger.handOver(discards);
     target.commit(last.after(), listener.learntBefore(last.after()));
     ledger.tally().addTransactions(transactions);
@@ -127,19 +127,19 @@ public final class Committer {
     target.checkWritersStillFit();
   }
 
-  private RuntimeException stopAt(RuntimeException failure, long csn, Ledger written) {
+  private RuntimeException stopAt(RuntimeException failure, long csn, StepResults written) {
     undoAll();
     if (failure instanceof Diversion diversion) {
       return diversion.placed();
     }
-    if (failure instanceof Paths.Stopped stopped) {
+    if (failure instanceof ApplyPaths.Stopped stopped) {
       return stopped.asFault().at(where(csn));
     }
     Fault fault =
         new Fault(
                 Code.TARGET_REJECTED_ROW,
                 Fault.sentence("The target refused to commit: " + failure.getMessage()),
-                "Mend the target, then START the replicat.")
+                "Fix the target, then START the replicat.")
             .at(where(csn));
     return written
         .lastCause()

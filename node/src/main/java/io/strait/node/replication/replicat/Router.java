@@ -6,13 +6,13 @@ import io.strait.node.replication.apply.Feed;
 import io.strait.node.replication.apply.Feeds;
 import io.strait.node.replication.load.Reloads;
 import io.strait.node.replication.schema.DdlFollower;
-import io.strait.node.replication.schema.KeptTables;
-import io.strait.node.replication.schema.Recording;
-import io.strait.node.replication.schema.Unfollowed;
+import io.strait.node.replication.schema.HandlerTables;
+import io.strait.node.replication.schema.RecordDdlFollower;
+import io.strait.node.replication.schema.UnfollowedDdl;
 import io.strait.node.replication.tables.Loading;
-import io.strait.node.replication.tables.Staleness;
+import io.strait.node.replication.tables.PendingReloads;
 import io.strait.node.replication.tables.TableFaults;
-import io.strait.node.replication.tables.TableMemory;
+import io.strait.node.replication.tables.TableStates;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.spi.apply.TableState;
@@ -36,16 +36,16 @@ public final class Router implements AutoCloseable {
   private final Target target;
   private final Consumer<String> notes;
   private final Feeds feeds;
-  private final Pending pending;
-  private final TableMemory memory;
+  private final PendingTransactions pending;
+  private final TableStates tableStates;
   private final Tables tables;
-  private final Staleness staleness;
+  private final PendingReloads pendingReloads;
   private final Reloads reloads;
-  private final Unfollowed unfollowed;
+  private final UnfollowedDdl unfollowed;
   private final UnloggedCascades cascades;
   private final Routes routes;
   private final Truncations truncations;
-  private final Joins joins;
+  private final JoiningTables joins;
 
   public Router(
       String capture,
@@ -54,44 +54,44 @@ public final class Router implements AutoCloseable {
       Loading loading,
       Run run,
       Feeds feeds,
-      Pending pending) {
+      PendingTransactions pending) {
     this.feeds = feeds;
     this.pending = pending;
     this.capture = capture;
     this.map = map;
     this.target = target;
     this.notes = run::note;
-    memory = new TableMemory(target.tableStates(), capture);
+    tableStates = new TableStates(target.tableStates(), capture);
     tables =
         new Tables(
             capture,
             map,
             target,
-            memory,
-            loading.ownership(capture, memory::feeding),
+            tableStates,
+            loading.ownership(capture, tableStates::feeding),
             loading,
             run);
-    staleness = new Staleness(tables);
-    reloads = new Reloads(tables, staleness);
-    unfollowed = new Unfollowed(tables, staleness, reloads, feeds);
-    routes = new Routes(tables, staleness, reloads, unfollowed, feeds, pending);
-    truncations = new Truncations(tables, routes, staleness, reloads, pending);
-    joins = new Joins(tables, routes, reloads);
-    cascades = new UnloggedCascades(tables, staleness, reloads, routes::forget);
+    pendingReloads = new PendingReloads(tables);
+    reloads = new Reloads(tables, pendingReloads);
+    unfollowed = new UnfollowedDdl(tables, pendingReloads, reloads, feeds);
+    routes = new Routes(tables, pendingReloads, reloads, unfollowed, feeds, pending);
+    truncations = new Truncations(tables, routes, pendingReloads, reloads, pending);
+    joins = new JoiningTables(tables, routes, reloads);
+    cascades = new UnloggedCascades(tables, pendingReloads, reloads, routes::forget);
   }
 
   public String capture() {
     return capture;
   }
 
-  public TableMemory memory() {
-    return memory;
+  public TableStates tableStates() {
+    return tableStates;
   }
 
   /** Adds the steps for an entry of the open transaction. */
   public void route(Entry entry) {
     long csn = pending.csn();
-    if (pending.sequence() <= memory.entriesCommittedOf(csn)) {
+    if (pending.sequence() <= tableStates.entriesCommittedOf(csn)) {
       return;
     }
     if (entry instanceof Entry.RowChange logged) {
@@ -132,7 +132,7 @@ public final class Router implements AutoCloseable {
    * end between two transactions, and is left to begin again.
    */
   public void await(ReloadInTheWay reload, long csn) throws InterruptedException {
-    if (memory.entriesCommittedOf(reload.csn()) == 0) {
+    if (tableStates.entriesCommittedOf(reload.csn()) == 0) {
       reloads.complete(csn);
     }
   }
@@ -160,10 +160,10 @@ public final class Router implements AutoCloseable {
    * Whether a load has brought the table as it was later. A partitioned one is loaded by its parts.
    */
   private boolean isPast(Entry.Ddl change, long csn) {
-    Collection<TableState> states = memory.of(change.table());
-    if (states.isEmpty() && csn < memory.highestCut()) {
+    Collection<TableState> states = tableStates.of(change.table());
+    if (states.isEmpty() && csn < tableStates.highestCut()) {
       states =
-          memory.all().stream()
+          tableStates.all().stream()
               .filter(
                   state ->
                       state.definition().ancestors().contains(change.before().name())
@@ -182,11 +182,11 @@ public final class Router implements AutoCloseable {
     reloads.disturb(change.before(), csn);
     reloads.disturb(table, csn);
     if (tables.keepsRecords()) {
-      new Recording(tables, staleness, reloads, feeds, pending).follow(change);
-      new KeptTables(tables, staleness, reloads, pending).follow(change);
+      new RecordDdlFollower(tables, pendingReloads, reloads, feeds, pending).follow(change);
+      new HandlerTables(tables, pendingReloads, reloads, pending).follow(change);
     } else if (map.params().ddl().isOn()) {
       fence(table, csn, pending.sequence() - 1);
-      new DdlFollower(tables, staleness, reloads, pending, change).follow();
+      new DdlFollower(tables, pendingReloads, reloads, pending, change).follow();
       fence(table, csn, pending.sequence());
     } else if (!change.has(Alteration.CreateTable.class)) {
       if (change.has(Alteration.DropTable.class)) {
@@ -209,7 +209,7 @@ public final class Router implements AutoCloseable {
   private void fence(TableDefinition table, long csn, long entries) {
     pending.writeNow();
     if (target.schema().commitsByItself()) {
-      memory.reach(table, csn, entries);
+      tableStates.reach(table, csn, entries);
       pending.commitSoFar();
     }
   }

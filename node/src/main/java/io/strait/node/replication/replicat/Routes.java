@@ -4,12 +4,12 @@ import io.strait.node.replication.apply.Feed;
 import io.strait.node.replication.apply.Feeds;
 import io.strait.node.replication.apply.Steps;
 import io.strait.node.replication.load.Reloads;
-import io.strait.node.replication.schema.KeptTables;
-import io.strait.node.replication.schema.Unfollowed;
+import io.strait.node.replication.schema.HandlerTables;
+import io.strait.node.replication.schema.UnfollowedDdl;
 import io.strait.node.replication.tables.LoadNeeded;
-import io.strait.node.replication.tables.Staleness;
+import io.strait.node.replication.tables.PendingReloads;
 import io.strait.node.replication.tables.TableFaults;
-import io.strait.node.replication.tables.TableMemory;
+import io.strait.node.replication.tables.TableStates;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.replication.transform.ColumnNames;
 import io.strait.node.replication.transform.Destination;
@@ -45,23 +45,23 @@ final class Routes {
   private final String capture;
   private final TableMap map;
   private final Target target;
-  private final TableMemory memory;
-  private final Staleness staleness;
+  private final TableStates tableStates;
+  private final PendingReloads pendingReloads;
   private final Reloads reloads;
-  private final Unfollowed unfollowed;
+  private final UnfollowedDdl unfollowed;
   private final Feeds feeds;
   private final Steps steps;
   private final IdentityHashMap<TableDefinition, List<Route>> compiled = new IdentityHashMap<>();
 
   Routes(
       Tables tables,
-      Staleness staleness,
+      PendingReloads pendingReloads,
       Reloads reloads,
-      Unfollowed unfollowed,
+      UnfollowedDdl unfollowed,
       Feeds feeds,
       Steps steps) {
     this.tables = tables;
-    this.staleness = staleness;
+    this.pendingReloads = pendingReloads;
     this.reloads = reloads;
     this.unfollowed = unfollowed;
     this.feeds = feeds;
@@ -69,7 +69,7 @@ final class Routes {
     capture = tables.capture();
     map = tables.map();
     target = tables.target();
-    memory = tables.memory();
+    tableStates = tables.tableStates();
   }
 
   /** To be called when a table has been altered, or has become stale or current. */
@@ -96,7 +96,7 @@ final class Routes {
   }
 
   boolean isLoadedPast(TableDefinition table, long csn) {
-    Collection<TableState> states = memory.of(table);
+    Collection<TableState> states = tableStates.of(table);
     for (TableState state : states) {
       if (csn < state.cut() && state.target().equals(TableState.NOWHERE)) {
         return true;
@@ -115,7 +115,7 @@ final class Routes {
         map.excludes(lineage) || tables.keepsRecords()
             ? Optional.empty()
             : checkRename(table, destinations, csn);
-    if (map.passesOverSome(lineage, destinations)) {
+    if (map.skipsSome(lineage, destinations)) {
       tables
           .run()
           .note(
@@ -126,15 +126,15 @@ final class Routes {
     List<Route> routes = new ArrayList<>();
     for (Destination destination : destinations) {
       Optional<TableState> known =
-          memory.of(table).stream()
+          tableStates.of(table).stream()
               .filter(state -> state.target().equals(destination.target()))
               .findFirst()
               .or(() -> renamed);
       TableDefinition asKnown = table.named(table.name(), lineage.subList(1, lineage.size()));
-      new KeptTables(tables, staleness, reloads, steps).meet(table, destination);
-      Optional<TableState> stale = staleness.covering(asKnown, destination);
+      new HandlerTables(tables, pendingReloads, reloads, steps).meet(table, destination);
+      Optional<TableState> stale = pendingReloads.covering(asKnown, destination);
       if (stale.isPresent()) {
-        staleness.join(asKnown, destination.target(), stale.get(), csn);
+        pendingReloads.join(asKnown, destination.target(), stale.get(), csn);
         routes.add(suspended(table, destination));
         continue;
       } else if (known.isEmpty() && tables.loading().loadsAll(capture)) {
@@ -175,7 +175,7 @@ final class Routes {
 
     long cut = known.map(TableState::cut).orElse(0L);
     if (isNews && lineageOf(table).equals(table.lineage())) {
-      memory.learn(new TableState(capture, table, name, csn, cut, false), csn);
+      tableStates.learn(new TableState(capture, table, name, csn, cut, false), csn);
     }
     return new Route(destination, feed, cut, false);
   }
@@ -202,7 +202,7 @@ final class Routes {
   }
 
   void refuseRowsOfNamesake(TableDefinition table, TableName name) {
-    if (!tables.keepsRecords() && memory.hadNamesake(table, name) && !isEmptyByNow(name)) {
+    if (!tables.keepsRecords() && tableStates.hadNamesake(table, name) && !isEmptyByNow(name)) {
       throw TableFaults.madeAnew(table.name(), name);
     }
   }
@@ -217,7 +217,7 @@ final class Routes {
    * but the target does.
    */
   private List<TableName> lineageOf(TableDefinition table) {
-    return memory.of(table).stream()
+    return tableStates.of(table).stream()
         .map(TableState::definition)
         .filter(
             earlier ->
@@ -237,7 +237,7 @@ final class Routes {
   private Optional<TableState> checkRename(
       TableDefinition table, List<Destination> destinations, long csn) {
     Optional<TableState> latest =
-        memory.of(table).stream()
+        tableStates.of(table).stream()
             .filter(state -> state.since() <= csn && !state.target().equals(TableState.NOWHERE))
             .max(Comparator.comparingLong(TableState::since))
             .filter(state -> !state.definition().name().equals(table.name()))

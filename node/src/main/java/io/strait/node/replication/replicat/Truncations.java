@@ -8,7 +8,7 @@ import io.strait.node.replication.apply.Step;
 import io.strait.node.replication.apply.Steps;
 import io.strait.node.replication.load.Reloads;
 import io.strait.node.replication.tables.Ownership;
-import io.strait.node.replication.tables.Staleness;
+import io.strait.node.replication.tables.PendingReloads;
 import io.strait.node.replication.tables.TableFaults;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.replication.transform.Destination;
@@ -25,7 +25,7 @@ import java.util.Set;
  * where it cannot tell them from others.
  */
 record Truncations(
-    Tables tables, Routes routes, Staleness staleness, Reloads reloads, Steps steps) {
+    Tables tables, Routes routes, PendingReloads pendingReloads, Reloads reloads, Steps steps) {
   void route(Entry.Truncate truncate, long csn) {
     Set<TableName> emptied = new LinkedHashSet<>();
     for (TableDefinition table : truncate.tables()) {
@@ -71,7 +71,7 @@ record Truncations(
     }
     if (!emptied.isEmpty()) {
       steps.add(new Step.Truncate(List.copyOf(emptied)));
-      if (tables.memory().voidLaterLoads(emptied, csn)) {
+      if (tables.tableStates().voidLaterLoads(emptied, csn)) {
         routes.forget();
       }
     }
@@ -91,15 +91,15 @@ record Truncations(
     return to.truncates() == Truncates.GET
         && (tables.isOwn(to)
             || (tables.ownership().otherProcessesAt(to.target()).isEmpty()
-                && tables.memory().feeding(to.target()).stream()
+                && tables.tableStates().feeding(to.target()).stream()
                     .allMatch(state -> truncated.contains(state.sourceId()))));
   }
 
   private void reload(TableDefinition table, Destination to, boolean exact, long csn) {
     if (exact) {
-      staleness.markWhole(table, to, csn);
+      pendingReloads.markWhole(table, to, csn);
     } else {
-      staleness.mark(table, to.target(), csn);
+      pendingReloads.mark(table, to.target(), csn);
     }
     reloads.disturb(table, csn);
     routes.forget();

@@ -1,8 +1,8 @@
 package io.strait.node.replication.replicat;
 
 import io.strait.node.replication.load.Reloads;
-import io.strait.node.replication.tables.Staleness;
-import io.strait.node.replication.tables.TableMemory;
+import io.strait.node.replication.tables.PendingReloads;
+import io.strait.node.replication.tables.TableStates;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.spi.apply.TableState;
@@ -36,14 +36,15 @@ final class UnloggedCascades {
   private record Party(TableDefinition table, Destination to, Standing standing) {}
 
   private final Tables tables;
-  private final Staleness staleness;
+  private final PendingReloads pendingReloads;
   private final Reloads reloads;
   private final Runnable reroute;
 
   /** {@code reroute} is run when tables have become stale. */
-  UnloggedCascades(Tables tables, Staleness staleness, Reloads reloads, Runnable reroute) {
+  UnloggedCascades(
+      Tables tables, PendingReloads pendingReloads, Reloads reloads, Runnable reroute) {
     this.tables = tables;
-    this.staleness = staleness;
+    this.pendingReloads = pendingReloads;
     this.reloads = reloads;
     this.reroute = reroute;
   }
@@ -55,7 +56,7 @@ final class UnloggedCascades {
     List<Party> children = new ArrayList<>();
     for (Cascade cascade : cascades) {
       List<Party> mapped =
-          parties(TableMemory.placeholder(change.table(), cascade.child(), -1), csn);
+          parties(TableStates.placeholder(change.table(), cascade.child(), -1), csn);
       if (mapped.stream().anyMatch(child -> child.standing() != Standing.AHEAD)) {
         refuseUnlessRun(cascade, parents, mapped);
       }
@@ -77,7 +78,7 @@ final class UnloggedCascades {
     // A reload that is under way is ended first, since its end restores the states that it has paid
     // up.
     all.forEach(party -> reloads.disturb(party.table(), csn));
-    all.forEach(party -> staleness.mark(party.table(), party.to().target(), csn));
+    all.forEach(party -> pendingReloads.mark(party.table(), party.to().target(), csn));
     all.forEach(party -> reloads.disturb(party.table(), csn));
     reroute.run();
     return withoutCascades(change);
@@ -85,7 +86,7 @@ final class UnloggedCascades {
 
   private void refuseUnlessRun(Cascade cascade, List<Party> parents, List<Party> children) {
     if (!tables.target().runsCascades()
-        || parents.stream().noneMatch(parent -> parent.to().rule().mirrorsRows())
+        || parents.stream().noneMatch(parent -> parent.to().rule().copiesAllRows())
         || children.stream().anyMatch(child -> child.to().rule().keepsHistory())) {
       throw cascade.refused(
           "Leave "
@@ -107,12 +108,12 @@ final class UnloggedCascades {
 
   /** Empty, and quick, once the replicat has passed every load. */
   private Optional<TableState> unsettledState(TableDefinition table, Destination to, long csn) {
-    if (csn >= tables.memory().highestCut()) {
+    if (csn >= tables.tableStates().highestCut()) {
       return Optional.empty();
     }
     return table.sourceId() >= 0
-        ? tables.memory().of(table, to.target())
-        : tables.memory().feeding(to.target()).stream()
+        ? tables.tableStates().of(table, to.target())
+        : tables.tableStates().feeding(to.target()).stream()
             .filter(state -> state.definition().name().equals(table.name()))
             .max(Comparator.comparingLong(TableState::since));
   }

@@ -3,11 +3,11 @@ package io.strait.node.replication.schema;
 import io.strait.config.rules.DdlRules;
 import io.strait.node.replication.apply.Steps;
 import io.strait.node.replication.load.Reloads;
-import io.strait.node.replication.tables.Fitting;
 import io.strait.node.replication.tables.Ownership;
-import io.strait.node.replication.tables.Staleness;
+import io.strait.node.replication.tables.PendingReloads;
+import io.strait.node.replication.tables.SafeAlterations;
 import io.strait.node.replication.tables.TableFaults;
-import io.strait.node.replication.tables.TableMemory;
+import io.strait.node.replication.tables.TableStates;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.replication.transform.DdlWords;
 import io.strait.node.replication.transform.Destination;
@@ -30,30 +30,34 @@ import java.util.Optional;
  */
 public final class DdlFollower {
   private final Tables tables;
-  private final TableMemory memory;
-  private final Staleness staleness;
+  private final TableStates tableStates;
+  private final PendingReloads pendingReloads;
   private final Reloads reloads;
   private final Steps steps;
   private final DdlRules rules;
-  private final Counterparts targets;
+  private final TargetTables targets;
   private final Entry.Ddl change;
   private final TableDefinition before;
   private final TableDefinition table;
   private final long csn;
 
   public DdlFollower(
-      Tables tables, Staleness staleness, Reloads reloads, Steps steps, Entry.Ddl change) {
+      Tables tables,
+      PendingReloads pendingReloads,
+      Reloads reloads,
+      Steps steps,
+      Entry.Ddl change) {
     this.tables = tables;
-    this.staleness = staleness;
+    this.pendingReloads = pendingReloads;
     this.reloads = reloads;
     this.steps = steps;
     this.change = change;
-    memory = tables.memory();
+    tableStates = tables.tableStates();
     rules = tables.map().params().ddl();
     before = change.before();
     table = change.table();
     csn = steps.place().csn();
-    targets = new Counterparts(tables, staleness, steps);
+    targets = new TargetTables(tables, pendingReloads, steps);
   }
 
   public void follow() {
@@ -76,9 +80,10 @@ public final class DdlFollower {
     }
     if (!change.has(Alteration.DropTable.class) && !before.lineage().equals(table.lineage())) {
       for (Destination to : tables.destinations(table.lineage())) {
-        if (memory.of(table, to.target()).isPresent() && !to.standsFor().equals(table.name())) {
+        if (tableStates.of(table, to.target()).isPresent()
+            && !to.standsFor().equals(table.name())) {
           remember(to.target()); // its parent's target has been renamed before it
-        } else if (memory.of(table, to.target()).isEmpty() && isNew(to, earlier)) {
+        } else if (tableStates.of(table, to.target()).isEmpty() && isNew(to, earlier)) {
           arrive(
               new Entry.Ddl(
                   table, table, List.of(new Alteration.CreateTable(), new Alteration.Rewritten())),
@@ -103,13 +108,13 @@ public final class DdlFollower {
     if (targets.isLoadedForAnother(table, wanted)) {
       return;
     }
-    Optional<TableState> known = memory.of(table, wanted.target());
+    Optional<TableState> known = tableStates.of(table, wanted.target());
     boolean returns = known.isPresent();
     if (returns
         && tables.isExactCopy(table, wanted)
         && wanted.standsFor().equals(table.name())
         && reload(wanted, false)) {
-      staleness.owe(untold(known.get().definition(), wanted), wanted.target(), csn);
+      pendingReloads.defer(untold(known.get().definition(), wanted), wanted.target(), csn);
     }
     Destination to = targets.create(creation, wanted).orElse(null);
     boolean lacksRows = creation.has(Alteration.Rewritten.class);
@@ -125,11 +130,11 @@ public final class DdlFollower {
       return;
     }
     boolean reachable = tables.loading().reaches(tables.capture());
-    memory.learn(table, to.target(), csn);
+    tableStates.learn(table, to.target(), csn);
     if (returns || (lacksRows && (reachable || !tables.isFilledByHand(to)))) {
       reload(to, !returns);
-    } else if (staleness.covering(table, to).isPresent()) {
-      staleness.mark(table, to.target(), csn);
+    } else if (pendingReloads.covering(table, to).isPresent()) {
+      pendingReloads.mark(table, to.target(), csn);
     }
   }
 
@@ -152,20 +157,22 @@ public final class DdlFollower {
         was,
         table,
         DdlWords.taken(all, to.target(), rules).stream()
-            .flatMap(each -> Fitting.of(each, all, to.rule(), true).stream())
+            .flatMap(each -> SafeAlterations.of(each, all, to.rule(), true).stream())
             .toList());
   }
 
   /** The target has one table for the whole partitioned one, which has had its own description. */
   private void followThroughParent(Destination to) {
     if (change.has(Alteration.Detach.class) || change.has(Alteration.DropTable.class)) {
-      boolean stale = memory.of(before, to.target()).filter(TableState::isStale).isPresent();
-      memory.of(before, to.target()).ifPresent(state -> memory.learn(state.retired(), csn));
+      boolean stale = tableStates.of(before, to.target()).filter(TableState::isStale).isPresent();
+      tableStates
+          .of(before, to.target())
+          .ifPresent(state -> tableStates.learn(state.retired(), csn));
       if (stale || takes(Alteration.Detach.class, to)) {
         if (!tables.isExactCopy(before, to)) {
           refuseRowsLeftBehind(to);
         } else if (reloads.mayFollow(change, to, csn)) {
-          staleness.markWhole(before, to, csn);
+          pendingReloads.markWhole(before, to, csn);
         }
       }
     } else {
@@ -188,14 +195,14 @@ public final class DdlFollower {
           && exact
           && rules.appliesDrops()
           && targets.follow(to.target(), alteration, change) == SchemaEditor.Outcome.DONE) {
-        memory.feeding(to.target()).forEach(state -> memory.learn(state.retired(), csn));
+        tableStates.feeding(to.target()).forEach(state -> tableStates.learn(state.retired(), csn));
         return;
       }
     }
-    memory.feeding(to.target()).stream()
+    tableStates.feeding(to.target()).stream()
         .filter(state -> state.sourceId() < 0)
-        .forEach(state -> memory.learn(state.retired(), csn));
-    memory.learn(
+        .forEach(state -> tableStates.learn(state.retired(), csn));
+    tableStates.learn(
         new TableState(
             tables.capture(), table.named(table.name(), List.of()), to.target(), csn, 0, false),
         csn);
@@ -206,7 +213,7 @@ public final class DdlFollower {
     List<Alteration> taken = DdlWords.taken(change, earlier.target(), rules);
     boolean own = tables.isOwn(earlier);
     boolean exact = tables.isExactCopy(table, earlier);
-    boolean stale = staleness.covering(before, earlier).isPresent();
+    boolean stale = pendingReloads.covering(before, earlier).isPresent();
     Destination to = earlier;
     if (!before.name().equals(table.name())) {
       to =
@@ -228,8 +235,8 @@ public final class DdlFollower {
           told instanceof Alteration.Detach && !exact && leavesWhole(to)
               ? told
               : targets.withTargetNames(
-                  Fitting.of(told, change, to.rule(), own).orElse(null), table, to);
-      if (alteration == null || (inherits && Unfollowed.changesColumns(told))) {
+                  SafeAlterations.of(told, change, to.rule(), own).orElse(null), table, to);
+      if (alteration == null || (inherits && UnfollowedDdl.changesColumns(told))) {
         continue;
       }
       if (alteration instanceof Alteration.Detach) {
@@ -241,8 +248,8 @@ public final class DdlFollower {
       } else if (exact
           && !holdsAtOnce(alteration)
           && (stale
-              || staleness.isBelow(before.name())
-              || (alteration instanceof Alteration.Attach && staleness.isInFamilyOf(table)))) {
+              || pendingReloads.isBelow(before.name())
+              || (alteration instanceof Alteration.Attach && pendingReloads.isInFamilyOf(table)))) {
         owed.add(
             alteration instanceof Alteration.AddColumn add
                 ? new Alteration.AddColumn(add.column(), null)
@@ -253,7 +260,7 @@ public final class DdlFollower {
       }
     }
     if (!owed.isEmpty()) {
-      staleness.owe(new Entry.Ddl(before, table, owed), to.target(), csn);
+      pendingReloads.defer(new Entry.Ddl(before, table, owed), to.target(), csn);
     }
     remember(to.target());
   }
@@ -290,7 +297,7 @@ public final class DdlFollower {
   private void detach(Destination to, Alteration detach, boolean stale) {
     boolean wasAttached = targets.follow(to.target(), detach, change) == SchemaEditor.Outcome.DONE;
     if (stale) {
-      staleness.leaveParents(before, to.target(), wasAttached, csn);
+      pendingReloads.leaveParents(before, to.target(), wasAttached, csn);
     }
   }
 
@@ -304,8 +311,8 @@ public final class DdlFollower {
 
   /** For a replicat that loads, a state says that the table has been loaded. */
   private void remember(TableName target) {
-    if (memory.of(table, target).isPresent() || !tables.loading().loadsAll(tables.capture())) {
-      memory.learn(table, target, csn);
+    if (tableStates.of(table, target).isPresent() || !tables.loading().loadsAll(tables.capture())) {
+      tableStates.learn(table, target, csn);
     }
   }
 
@@ -315,13 +322,14 @@ public final class DdlFollower {
 
   /** Returns whether the table is now stale. The rows of a new one can be added to any target. */
   private boolean reload(Destination to, boolean isNew) {
-    boolean history = !isNew && staleness.keepsHistory(to) && tables.target().isEmpty(to.target());
+    boolean history =
+        !isNew && pendingReloads.keepsHistory(to) && tables.target().isEmpty(to.target());
     boolean marks =
         !history
             && ((isNew && tables.loading().reaches(tables.capture()))
                 || reloads.mayFollow(change, to, csn));
     if (marks) {
-      staleness.mark(table, to.target(), csn);
+      pendingReloads.mark(table, to.target(), csn);
     }
     return marks;
   }

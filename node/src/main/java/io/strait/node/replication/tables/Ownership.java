@@ -79,7 +79,7 @@ public record Ownership(
     Optional<String> rivals = rivalsAt(to);
     if (rivals.isPresent()) {
       return new Shared(rivals.get());
-    } else if (target.records().isPresent() || (rule.mirrorsRows() && !table.partial())) {
+    } else if (target.records().isPresent() || (rule.copiesAllRows() && !table.partial())) {
       // Nobody else writes a handler's table, so all that a filter kept out stays out.
       return new ExactCopy();
     }
@@ -133,7 +133,7 @@ public record Ownership(
   /** Who else writes the table, as words that follow "because"; empty if nobody does. */
   public Optional<String> rivalsAt(Destination to) {
     boolean alone =
-        to.soleFeeder()
+        to.soleSource()
             || (pipeline
                 && to.truncates() == Truncates.GET
                 && to.rule().target().table().isWildcard()

@@ -2,7 +2,7 @@ package io.strait.node.replication.tables;
 
 import static java.util.stream.Collectors.joining;
 
-import io.strait.node.replication.schema.Unfollowed;
+import io.strait.node.replication.schema.UnfollowedDdl;
 import io.strait.node.replication.transform.DdlWords;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.spi.apply.Rejection;
@@ -72,7 +72,7 @@ public final class TableFaults {
   }
 
   public static Fault renamed(TableState earlier, TableName now, List<Destination> destinations) {
-    String mend =
+    String fix =
         destinations.stream()
             .findFirst()
             .map(
@@ -82,7 +82,7 @@ public final class TableFaults {
     return new Fault(
         Code.SCHEMA_CHANGED,
         "Table " + earlier.definition().name() + " was renamed to " + now + " on the source.",
-        mend
+        fix
             + " MAP "
             + now
             + ", TARGET "
@@ -194,7 +194,7 @@ public final class TableFaults {
     return new Fault(
         Code.TARGET_TABLE_REFUSED,
         Fault.sentence("The target's tables could not be emptied: " + rejection.getMessage()),
-        "Mend that, then try again.");
+        "Fix that, then try again.");
   }
 
   static Fault refused(TableName target, String change, Rejection rejection, String statements) {
@@ -213,7 +213,7 @@ public final class TableFaults {
       TableDefinition source, TableName target, Entry.Ddl change, List<String> statements) {
     String what =
         change.alterations().stream()
-            .filter(Unfollowed::changesColumns)
+            .filter(UnfollowedDdl::changesColumns)
             .flatMap(each -> each.columns().stream())
             .distinct()
             .map(column -> "Column " + TableName.readable(column) + " of ")
@@ -237,7 +237,7 @@ public final class TableFaults {
     String told =
         changes.stream()
             .flatMap(change -> change.alterations().stream())
-            .filter(Unfollowed::changesColumns)
+            .filter(UnfollowedDdl::changesColumns)
             .map(each -> DdlWords.text(each, target))
             .collect(joining("; "));
     return new Fault(

@@ -2,7 +2,7 @@ package io.strait.node.replication.tables;
 
 import io.strait.config.rules.MapRule;
 import io.strait.node.replication.transform.Destination;
-import io.strait.node.replication.transform.RowMapping;
+import io.strait.node.replication.transform.RowTransform;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.support.fault.Fault;
@@ -20,7 +20,7 @@ public record Tables(
     String capture,
     TableMap map,
     Target target,
-    TableMemory memory,
+    TableStates tableStates,
     Ownership ownership,
     Loading loading,
     Run run) {
@@ -52,7 +52,7 @@ public record Tables(
 
   /** The columns of a handler's table. */
   public TableDefinition layout(TableDefinition table, Destination to) {
-    return new RowMapping(table, to.rule(), to.target(), null, map.process()).output();
+    return new RowTransform(table, to.rule(), to.target(), null, map.process()).output();
   }
 
   /** Whether no other source table and no other process writes the target. */
@@ -78,7 +78,7 @@ public record Tables(
   public void refuseLostClauses(TableName was, Destination from, TableName now, Destination to) {
     MapRule earlier = from.rule();
     MapRule next = to.rule();
-    boolean plain = earlier.mirrorsRows() && earlier.shaping().columns() == null;
+    boolean plain = earlier.copiesAllRows() && earlier.shaping().columns() == null;
     boolean same =
         earlier.shaping().equals(next.shaping())
             && earlier.changesOperations() == next.changesOperations();
@@ -92,7 +92,7 @@ public record Tables(
   /** Stops at a change that cannot be followed, unless DDLERROR says otherwise. */
   public void stopAt(
       Entry.Ddl change, Alteration alteration, Destination to, long csn, Fault fault) {
-    new Editing(target.schema(), map.params().ddl(), run)
+    new DdlRunner(target.schema(), map.params().ddl(), run)
         .fail(to.target(), alteration, change, Position.format(csn), fault);
   }
 

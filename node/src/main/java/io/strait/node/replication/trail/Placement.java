@@ -10,7 +10,7 @@ import io.strait.persistence.trail.TrailEvent;
  * Where a replicat or a pump begins in its trail when it has no checkpoint to follow.
  *
  * @param id 0 unless the operator chose the place, which then counts above an earlier checkpoint
- * @param startCsn the first event's transactions with a lower commit number are passed over
+ * @param startCsn the first event's transactions with a lower commit number are skipped
  */
 public record Placement(String trail, long startEvent, long id, long startCsn) implements Wire {
   public Placement(String trail, long startEvent, long id) {

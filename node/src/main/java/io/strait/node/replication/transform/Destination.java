@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param exists false if the target has no such table
  * @param standsFor the source table that the target is the copy of: the mapped table itself, or a
  *     partitioned table that it is only a part of
- * @param soleFeeder whether no MAP statement could send another table's rows there
+ * @param soleSource whether no MAP statement could send another table's rows there
  * @param exceptions where the changes go that REPERROR or a conflict makes exceptions
  */
 public record Destination(
@@ -19,7 +19,7 @@ public record Destination(
     boolean exists,
     TableName standsFor,
     MapRule rule,
-    boolean soleFeeder,
+    boolean soleSource,
     @Nullable Destination exceptions) {
 
   public Truncates truncates() {
@@ -27,6 +27,6 @@ public record Destination(
   }
 
   Destination guardedBy(@Nullable Destination other) {
-    return new Destination(target, exists, standsFor, rule, soleFeeder, other);
+    return new Destination(target, exists, standsFor, rule, soleSource, other);
   }
 }

@@ -25,11 +25,11 @@ record RowSelection(List<RowFilter> filters) {
     LEFT_OUT,
     UNDECIDED;
 
-    RowMapping.Outcome outcome() {
+    RowTransform.Outcome outcome() {
       return switch (this) {
-        case TAKEN, ENTERS, LEAVES -> RowMapping.Outcome.MAPPED;
-        case LEFT_OUT -> RowMapping.Outcome.FILTERED;
-        case UNDECIDED -> RowMapping.Outcome.UNTESTABLE;
+        case TAKEN, ENTERS, LEAVES -> RowTransform.Outcome.MAPPED;
+        case LEFT_OUT -> RowTransform.Outcome.FILTERED;
+        case UNDECIDED -> RowTransform.Outcome.UNTESTABLE;
       };
     }
 

@@ -143,7 +143,7 @@ public final class TableFilter {
     Place place = new Place(transaction, 0, 0, sequence);
     mapped.clear();
     try {
-      if (shaping.map(change, place, mapped) == RowMapping.Outcome.UNTESTABLE) {
+      if (shaping.map(change, place, mapped) == RowTransform.Outcome.UNTESTABLE) {
         discards.accept(
             Discards.withoutValues(
                 shaping.withoutHidden(change),

@@ -86,8 +86,8 @@ public final class TableMap {
     return destinations;
   }
 
-  /** Whether a MAP statement is passed over, since an earlier one has the same target. */
-  public boolean passesOverSome(List<TableName> lineage, List<Destination> destinations) {
+  /** Whether a MAP statement is skipped, since an earlier one has the same target. */
+  public boolean skipsSome(List<TableName> lineage, List<Destination> destinations) {
     return rulesFor(lineage).stream().filter(rule -> !rule.has(ApplyMode.EXCEPTIONSONLY)).count()
         > destinations.size();
   }

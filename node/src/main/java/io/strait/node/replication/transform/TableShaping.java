@@ -32,7 +32,7 @@ public final class TableShaping {
   private final Truncates truncates;
 
   /** Null if rows keep their encoding. */
-  private final @Nullable ColumnMapping mapping;
+  private final @Nullable ColumnTransform mapping;
 
   /** The columns that COLS or COLSEXCEPT leave; null for all. */
   private final int @Nullable [] kept;
@@ -63,7 +63,7 @@ public final class TableShaping {
     mapping =
         shaping.columns() == null && shaping.keyColumns().isEmpty()
             ? null
-            : new ColumnMapping(text.definition(), shaping, table.name(), null, compiler);
+            : new ColumnTransform(text.definition(), shaping, table.name(), null, compiler);
     TableDefinition mapped = mapping == null ? table : mapping.output();
     int[] shown = ShownColumns.of(table, mapped, matching);
     kept = shown.length == mapped.columns().size() ? null : shown;
@@ -94,10 +94,11 @@ public final class TableShaping {
   }
 
   /** Adds what the trail takes of the change, or throws a {@link RowError}. */
-  public RowMapping.Outcome map(Entry.RowChange logged, Place place, List<Entry.RowChange> taken) {
+  public RowTransform.Outcome map(
+      Entry.RowChange logged, Place place, List<Entry.RowChange> taken) {
     Context row = contextOf(logged, place);
     RowSelection.Fate fate = selection.fateOf(row);
-    if (fate.outcome() == RowMapping.Outcome.MAPPED) {
+    if (fate.outcome() == RowTransform.Outcome.MAPPED) {
       Entry.RowChange change = fate.of(logged);
       row = fate == RowSelection.Fate.TAKEN ? row : contextOf(change, place);
       Row before = change.before();

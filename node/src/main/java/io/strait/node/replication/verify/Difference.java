@@ -41,7 +41,9 @@ record Difference(Layout.@Nullable Held expected, Layout.@Nullable Held found) {
     List<Verification.Column> columns = new ArrayList<>();
     for (int i = 0; i < layout.names().size(); i++) {
       if (!layout.key().contains(i)
-          && (expected == null || found == null || differsIn(i, expected.spelt(), found.spelt()))) {
+          && (expected == null
+              || found == null
+              || differsIn(i, expected.normalized(), found.normalized()))) {
         columns.add(shown(layout, i, source.get(i), target.get(i)));
       }
     }
@@ -66,15 +68,15 @@ record Difference(Layout.@Nullable Held expected, Layout.@Nullable Held found) {
       return new Verification.Column(name, shortened(source, 0), shortened(target, 0));
     }
     boolean alike = source.equals(target);
-    String one = alike ? speltAt(expected, column) : source;
-    String other = alike ? speltAt(found, column) : target;
+    String one = alike ? normalizedAt(expected, column) : source;
+    String other = alike ? normalizedAt(found, column) : target;
     int parting = Arrays.mismatch(one.toCharArray(), other.toCharArray());
     int from = parting < LONGEST_SHOWN ? 0 : parting - LONGEST_SHOWN / 2;
     return new Verification.Column(name, shortened(one, from), shortened(other, from));
   }
 
-  private static String speltAt(Layout.Held row, int column) {
-    return requireNonNullElse(Images.text(row.spelt(), row.spelt().field(column)), "");
+  private static String normalizedAt(Layout.Held row, int column) {
+    return requireNonNullElse(Images.text(row.normalized(), row.normalized().field(column)), "");
   }
 
   private static @Nullable String shortened(@Nullable String value, int from) {
@@ -87,15 +89,18 @@ record Difference(Layout.@Nullable Held expected, Layout.@Nullable Held found) {
 
   /** The same for a row that differs in the same way at another time. */
   long fingerprint() {
-    return (long) Objects.hashCode(expected == null ? null : expected.spelt()) << Integer.SIZE
-        ^ Objects.hashCode(found == null ? null : found.spelt());
+    return (long) Objects.hashCode(expected == null ? null : expected.normalized()) << Integer.SIZE
+        ^ Objects.hashCode(found == null ? null : found.normalized());
   }
 
   /** The generated columns in which the two rows differ. */
   Stream<String> generatedThatDiffer(Layout layout) {
     return layout.generated().stream()
         .filter(
-            i -> expected != null && found != null && differsIn(i, expected.spelt(), found.spelt()))
+            i ->
+                expected != null
+                    && found != null
+                    && differsIn(i, expected.normalized(), found.normalized()))
         .map(layout.names()::get);
   }
 
@@ -114,6 +119,8 @@ record Difference(Layout.@Nullable Held expected, Layout.@Nullable Held found) {
   }
 
   Row key(Layout layout) {
-    return requireNonNull(expected != null ? expected : found).spelt().select(layout.keyPlaces());
+    return requireNonNull(expected != null ? expected : found)
+        .normalized()
+        .select(layout.keyPlaces());
   }
 }

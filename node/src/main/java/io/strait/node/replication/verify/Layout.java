@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  */
 record Layout(
     List<String> names,
-    List<Spelling> spellings,
+    List<TextNormalizer> normalizers,
     List<Integer> key,
     boolean keyed,
     List<Integer> generated) {
@@ -44,7 +44,7 @@ record Layout(
                   i ->
                       places[i] < 0
                           ? UnaryOperator.<String>identity()
-                          : spellings.get(i).of(table.columns().get(places[i])))
+                          : normalizers.get(i).of(table.columns().get(places[i])))
               .toList();
       inOrder = Arrays.equals(places, IntStream.range(0, table.columns().size()).toArray());
     }
@@ -68,19 +68,19 @@ record Layout(
     /** The compared columns as text, spelt so that equal values are equal. It shares no bytes. */
     Row spell(Row row) {
       Row selected = select(text.convert(row));
-      RowBuilder spelt = new RowBuilder(selected.size());
+      RowBuilder normalized = new RowBuilder(selected.size());
       int field = selected.start();
-      for (UnaryOperator<String> spelling : own) {
+      for (UnaryOperator<String> normalizer : own) {
         String value =
-            spelling == UnaryOperator.<String>identity() ? null : Images.text(selected, field);
+            normalizer == UnaryOperator.<String>identity() ? null : Images.text(selected, field);
         if (value == null) {
-          spelt.copy(selected, field);
+          normalized.copy(selected, field);
         } else {
-          spelt.text(spelling.apply(value));
+          normalized.text(normalizer.apply(value));
         }
         field = selected.next(field);
       }
-      return spelt.build();
+      return normalized.build();
     }
 
     Held hold(Row row) {
@@ -95,10 +95,10 @@ record Layout(
   /**
    * A row that is kept in memory.
    *
-   * @param spelt as it is compared
+   * @param normalized as it is compared
    * @param row as it is written, in text form
    */
-  record Held(Row spelt, TableDefinition table, Row row) {}
+  record Held(Row normalized, TableDefinition table, Row row) {}
 
   Reader reader(TableDefinition table) {
     return new Reader(table);
@@ -107,14 +107,14 @@ record Layout(
   /**
    * What a spelt row tells of itself after an update, which computes its generated columns anew.
    */
-  Row withoutGenerated(Row spelt) {
-    RowBuilder kept = new RowBuilder(spelt.size());
+  Row withoutGenerated(Row normalized) {
+    RowBuilder kept = new RowBuilder(normalized.size());
     int place = 0;
-    for (int field = spelt.start(); field < spelt.end(); field = spelt.next(field)) {
+    for (int field = normalized.start(); field < normalized.end(); field = normalized.next(field)) {
       if (generated.contains(place++)) {
         kept.mark(Row.ABSENT);
       } else {
-        kept.copy(spelt, field);
+        kept.copy(normalized, field);
       }
     }
     return kept.build();

@@ -21,20 +21,20 @@ import java.util.stream.Stream;
 /** A target table with all that feeds it, and what of it can be compared. */
 final class Pairing {
   private final TableName name;
-  private final List<Feeder> feeders;
+  private final List<MappedSource> mappedSources;
   private final List<String> remarks = new ArrayList<>();
 
-  Pairing(TableName name, List<Feeder> feeders) {
+  Pairing(TableName name, List<MappedSource> mappedSources) {
     this.name = name;
-    this.feeders = feeders;
+    this.mappedSources = mappedSources;
   }
 
   TableName name() {
     return name;
   }
 
-  List<Feeder> feeders() {
-    return feeders;
+  List<MappedSource> mappedSources() {
+    return mappedSources;
   }
 
   List<String> remarks() {
@@ -46,37 +46,39 @@ final class Pairing {
    * tell it.
    */
   Optional<Layout> layout(TableDefinition target) {
-    feeders.stream()
-        .flatMap(feeder -> feeder.obstacle().stream())
+    mappedSources.stream()
+        .flatMap(mappedSource -> mappedSource.obstacle().stream())
         .findFirst()
         .ifPresent(remarks::add);
     if (!remarks.isEmpty()) {
       return Optional.empty();
     }
-    TableDefinition first = feeders.get(0).output();
+    TableDefinition first = mappedSources.get(0).output();
     List<String> names = new ArrayList<>();
-    List<Spelling> spellings = new ArrayList<>();
+    List<TextNormalizer> normalizers = new ArrayList<>();
     List<String> leftOut = new ArrayList<>();
     List<Integer> generated = new ArrayList<>();
     for (Column column : first.columns()) {
       OptionalInt found = ColumnNames.counterpart(column.name(), target.columns());
       if (column.generated() && !isComparable(column, target)) {
         continue;
-      } else if (feeders.stream().anyMatch(feeder -> !knows(feeder, column))) {
+      } else if (mappedSources.stream().anyMatch(mappedSource -> !knows(mappedSource, column))) {
         leftOut.add(column.name());
         continue;
       }
       Column there = target.columns().get(found.orElseThrow());
       boolean alike =
-          feeders.stream()
+          mappedSources.stream()
               .allMatch(
-                  feeder -> Spelling.isSameType(columnOf(feeder.output(), column.name()), column));
+                  mappedSource ->
+                      TextNormalizer.isSameType(
+                          columnOf(mappedSource.output(), column.name()), column));
       if (column.generated()) {
         generated.add(names.size());
       }
       names.add(there.name());
-      spellings.add(
-          Spelling.between(column, there, alike && first.engine().equals(target.engine())));
+      normalizers.add(
+          TextNormalizer.between(column, there, alike && first.engine().equals(target.engine())));
     }
     if (!leftOut.isEmpty()) {
       remarks.add(
@@ -86,9 +88,9 @@ final class Pairing {
     }
     List<Integer> key =
         Stream.of(
-                feeders.get(0).keyColumns(),
+                mappedSources.get(0).keyColumns(),
                 target.key(),
-                feeders.size() == 1 ? first.key() : List.<String>of())
+                mappedSources.size() == 1 ? first.key() : List.<String>of())
             .map(
                 columns -> columns.stream().map(column -> placeOf(column, names)).sorted().toList())
             .filter(places -> !places.isEmpty() && places.get(0) >= 0)
@@ -98,7 +100,7 @@ final class Pairing {
     return Optional.of(
         new Layout(
             names,
-            spellings,
+            normalizers,
             key.isEmpty()
                 ? IntStream.range(0, names.size())
                     .boxed()
@@ -118,17 +120,18 @@ final class Pairing {
                 there ->
                     !there.isVolatile()
                         && (!there.generated()
-                            || feeders.stream()
-                                .flatMap(feeder -> feeder.output().columns().stream())
+                            || mappedSources.stream()
+                                .flatMap(mappedSource -> mappedSource.output().columns().stream())
                                 .noneMatch(Column::isComputed)));
   }
 
   /** The columns that the replicat would write, if the table had them. */
   List<String> columnsLackingIn(TableDefinition target) {
-    return feeders.get(0).output().columns().stream()
+    return mappedSources.get(0).output().columns().stream()
         .filter(
             column ->
-                !column.generated() && feeders.stream().allMatch(feeder -> knows(feeder, column)))
+                !column.generated()
+                    && mappedSources.stream().allMatch(mappedSource -> knows(mappedSource, column)))
         .map(Column::name)
         .filter(column -> ColumnNames.counterpart(column, target.columns()).isEmpty())
         .toList();
@@ -137,7 +140,7 @@ final class Pairing {
   /** Whether every end gives the same bytes for the same values. */
   boolean hasSameBytes(Layout layout, List<TableDefinition> targets) {
     TableDefinition first = targets.get(0);
-    return Stream.concat(feeders.stream().map(Feeder::output), targets.stream())
+    return Stream.concat(mappedSources.stream().map(MappedSource::output), targets.stream())
         .allMatch(
             table ->
                 table.engine().equals(first.engine())
@@ -145,21 +148,22 @@ final class Pairing {
                     && layout.names().stream()
                         .allMatch(
                             column ->
-                                Spelling.isSameType(
+                                TextNormalizer.isSameType(
                                     columnOf(table, column), columnOf(first, column))));
   }
 
   /** The window's changes to this table, a list for each transaction. */
   List<List<Reconciliation.Move>> moves(Window window, Layout layout) {
-    Map<Long, List<Feeder>> bySource =
-        feeders.stream().collect(Collectors.groupingBy(Feeder::sourceId));
+    Map<Long, List<MappedSource>> bySource =
+        mappedSources.stream().collect(Collectors.groupingBy(MappedSource::sourceId));
     IdentityHashMap<TableDefinition, Layout.Reader> readers = new IdentityHashMap<>();
     List<List<Reconciliation.Move>> transactions = new ArrayList<>();
     for (List<Entry.RowChange> changes : window.transactions()) {
       List<Reconciliation.Move> moves = new ArrayList<>();
       for (Entry.RowChange change : changes) {
-        for (Feeder feeder : bySource.getOrDefault(change.table().sourceId(), List.of())) {
-          feeder
+        for (MappedSource mappedSource :
+            bySource.getOrDefault(change.table().sourceId(), List.of())) {
+          mappedSource
               .map(change)
               .ifPresent(
                   mapped ->
@@ -180,9 +184,9 @@ final class Pairing {
         change.after() == null ? null : reader.hold(Images.wholeAfter(change)));
   }
 
-  private static boolean knows(Feeder feeder, Column column) {
-    return !feeder.unknowable().contains(column.name())
-        && ColumnNames.counterpart(column.name(), feeder.output().columns()).isPresent();
+  private static boolean knows(MappedSource mappedSource, Column column) {
+    return !mappedSource.unknowable().contains(column.name())
+        && ColumnNames.counterpart(column.name(), mappedSource.output().columns()).isPresent();
   }
 
   private static Column columnOf(TableDefinition table, String name) {

@@ -82,7 +82,7 @@ final class Reconciliation {
   private Layout.Held completed(Layout.Held after, Layout.Held was) {
     boolean sameLayout = namesOf(after).equals(namesOf(was));
     return new Layout.Held(
-        after.spelt().filledFrom(layout.withoutGenerated(was.spelt())),
+        after.normalized().filledFrom(layout.withoutGenerated(was.normalized())),
         after.table(),
         sameLayout ? after.row().filledFrom(was.row()) : after.row());
   }
@@ -101,7 +101,7 @@ final class Reconciliation {
     List<Layout.Held> lacking = new ArrayList<>();
     for (Layout.Held row : expected) {
       unmatched.stream()
-          .filter(each -> Difference.agree(row.spelt(), each.spelt()))
+          .filter(each -> Difference.agree(row.normalized(), each.normalized()))
           .findFirst()
           .ifPresentOrElse(unmatched::remove, () -> lacking.add(row));
     }
@@ -129,6 +129,6 @@ final class Reconciliation {
   }
 
   private Row keyOf(Layout.Held row) {
-    return row.spelt().select(key);
+    return row.normalized().select(key);
   }
 }

@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Mends rows of one table beside the running replicat. A row is locked, and changed only if it is
+ * Fixes rows of one table beside the running replicat. A row is locked, and changed only if it is
  * still as the comparison found it; the next comparison sees to any that was not.
  */
 final class Repair {
@@ -48,28 +48,28 @@ final class Repair {
   }
 
   /**
-   * Returns how many were mended. Deletes come first and inserts last, so that unique values are
+   * Returns how many were fixed. Deletes come first and inserts last, so that unique values are
    * free in time.
    */
-  long mend(List<Difference> differences) {
+  long fix(List<Difference> differences) {
     List<Difference> inOrder =
         differences.stream()
             .sorted(
                 Comparator.comparingInt(
                     each -> each.expected() == null ? 0 : each.found() != null ? 1 : 2))
             .toList();
-    long mended = pass(inOrder);
-    long gained = mended;
+    long fixed = pass(inOrder);
+    long gained = fixed;
     for (int passes = 1; gained > 0 && passes < MOST_PASSES; passes++) {
       gained = pass(List.copyOf(refused));
-      mended += gained;
+      fixed += gained;
     }
-    return mended + replace(refused.stream().filter(this::isReplaceable).toList());
+    return fixed + replace(refused.stream().filter(this::isReplaceable).toList());
   }
 
   private long pass(List<Difference> inOrder) {
     refused.clear();
-    long mended = 0;
+    long fixed = 0;
     for (int from = 0; from < inOrder.size(); from += ROWS_PER_COMMIT) {
       try {
         long some =
@@ -77,13 +77,13 @@ final class Repair {
                 .filter(this::attempt)
                 .count();
         target.commitLoad(List.of());
-        mended += some;
+        fixed += some;
       } catch (Rejection atCommit) {
         target.rollback();
         refusals.add(String.valueOf(atCommit.getMessage()));
       }
     }
-    return mended;
+    return fixed;
   }
 
   /**
@@ -95,8 +95,8 @@ final class Repair {
       return 0;
     }
     try {
-      List<Difference> deleted = rows.stream().filter(each -> mend(null, each.found())).toList();
-      if (deleted.stream().allMatch(each -> mend(each.expected(), null))) {
+      List<Difference> deleted = rows.stream().filter(each -> fix(null, each.found())).toList();
+      if (deleted.stream().allMatch(each -> fix(each.expected(), null))) {
         target.commitLoad(List.of());
         return deleted.size();
       }
@@ -113,7 +113,7 @@ final class Repair {
     Layout.Held expected = difference.expected();
     return found != null
         && expected != null
-        && !expected.spelt().has(Row.ABSENT)
+        && !expected.normalized().has(Row.ABSENT)
         && found.table().columns().stream()
             .allMatch(column -> column.generated() || layout.names().contains(column.name()))
         && !writerOf(found.table()).needsOrder();
@@ -129,7 +129,7 @@ final class Repair {
   private boolean attempt(Difference difference) {
     target.mark();
     try {
-      return mend(difference.expected(), difference.found());
+      return fix(difference.expected(), difference.found());
     } catch (Rejection rejection) {
       target.undo();
       refused.add(difference);
@@ -138,11 +138,11 @@ final class Repair {
     }
   }
 
-  private boolean mend(Layout.@Nullable Held expected, Layout.@Nullable Held found) {
+  private boolean fix(Layout.@Nullable Held expected, Layout.@Nullable Held found) {
     if (found != null) {
       TableWriter writer = writerOf(found.table());
       Optional<Row> now = writer.current(found.row()).map(row -> row.filledFrom(found.row()));
-      if (now.filter(row -> layout.reader(found.table()).spell(row).equals(found.spelt()))
+      if (now.filter(row -> layout.reader(found.table()).spell(row).equals(found.normalized()))
           .isEmpty()) {
         return false;
       }

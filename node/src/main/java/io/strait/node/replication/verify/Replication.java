@@ -3,7 +3,7 @@ package io.strait.node.replication.verify;
 import io.strait.node.replication.tables.Ownership;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.table.Selection;
@@ -39,10 +39,10 @@ public interface Replication {
   SourceDatabase openTargetToRead();
 
   /** The target in the replicat's name, only to be asked. */
-  Engine.Targets openTargetToAsk();
+  Connector.Targets openTargetToAsk();
 
   /** The target under a claim of its own, beside the replicat's. */
-  Engine.Targets openTargetToRepair();
+  Connector.Targets openTargetToRepair();
 
   TrailReader openTrail();
 

@@ -43,7 +43,7 @@ import org.slf4j.LoggerFactory;
 
 /** One comparison of some tables, in one snapshot of each end. */
 final class Round implements AutoCloseable {
-  /** More than can be held, or sensibly mended one by one. */
+  /** More than can be held, or sensibly fixed one by one. */
   static final int MOST_DIFFERENCES = 100_000;
 
   private static final long MOST_HELD_BYTES = 64 << 20;
@@ -90,7 +90,7 @@ final class Round implements AutoCloseable {
   private final Window window;
   private final long cut;
   private final Ownership ownership;
-  private final LoadCuts loads;
+  private final LoadPositions loads;
 
   /** By its name in the replicat's terms, each table as the target's catalog spells it. */
   private final Map<TableName, TableName> stored = new HashMap<>();
@@ -112,7 +112,7 @@ final class Round implements AutoCloseable {
           source.captured(replication.capture()).stream()
               .map(TableDefinition::sourceId)
               .collect(toSet());
-      LoadCuts earlier = new LoadCuts(target, replication.capture());
+      LoadPositions earlier = new LoadPositions(target, replication.capture());
       Snapshot ofSource = kept(source.snapshot(replication.capture(), captured));
       cut = ofSource.cut();
       if (running) {
@@ -122,7 +122,7 @@ final class Round implements AutoCloseable {
       pairings.forEach(each -> stored.put(each.name(), target.names().stored(each.name())));
       List<TablePattern> names = stored.values().stream().map(Selection::exactly).toList();
       ofTarget = kept(kept(replication.openTargetToRead()).view(new Selection(names, List.of())));
-      loads = earlier.unchangedIn(new LoadCuts(target, replication.capture()));
+      loads = earlier.unchangedIn(new LoadPositions(target, replication.capture()));
       ownership = replication.ownership(target);
       window = running ? window(firstEvent) : new Window();
       sourceReader = kept(ofSource.openReader());
@@ -139,7 +139,7 @@ final class Round implements AutoCloseable {
 
   /** Whether the table has been loaded again since the snapshots, or is being. */
   boolean isOutdated(TableName table) {
-    return !loads.unchangedIn(new LoadCuts(target, replication.capture())).leaveAlone(table);
+    return !loads.unchangedIn(new LoadPositions(target, replication.capture())).leaveAlone(table);
   }
 
   Optional<String> otherSiteAt(TableName table) {
@@ -158,7 +158,8 @@ final class Round implements AutoCloseable {
     if (parts.isEmpty()) {
       return Outcome.notCompared(List.of("The target has no such table."), true);
     }
-    if (!pairing.feeders().stream().allMatch(feeder -> window.explains(feeder.sourceId()))) {
+    if (!pairing.mappedSources().stream()
+        .allMatch(mappedSource -> window.explains(mappedSource.sourceId()))) {
       return Outcome.notCompared(
           List.of("It was altered, truncated or changed in bulk between the two snapshots."), true);
     }
@@ -176,11 +177,11 @@ final class Round implements AutoCloseable {
     }
     boolean raw =
         pairing.hasSameBytes(layout, parts.stream().map(Snapshot.Table::definition).toList());
-    Descent descent =
-        new Descent(
+    RangeComparer descent =
+        new RangeComparer(
             new Side(
                 sourceReader,
-                pairing.feeders().stream().map(Feeder::part).toList(),
+                pairing.mappedSources().stream().map(MappedSource::part).toList(),
                 layout,
                 raw,
                 seed,
@@ -206,10 +207,11 @@ final class Round implements AutoCloseable {
     }
   }
 
-  private Outcome descend(Descent descent, Pairing pairing, Layout layout)
+  private Outcome descend(RangeComparer descent, Pairing pairing, Layout layout)
       throws InterruptedException {
     ExtraRows extra =
-        new ExtraRows(pairing.feeders().stream().map(each -> each.standingIn(ownership)).toList());
+        new ExtraRows(
+            pairing.mappedSources().stream().map(each -> each.standingIn(ownership)).toList());
     List<Difference> differences = new ArrayList<>();
     AtomicLong ofOthers = new AtomicLong();
     AtomicLong held = new AtomicLong();
@@ -230,12 +232,13 @@ final class Round implements AutoCloseable {
               return differences.size() < MOST_DIFFERENCES && held.get() < MOST_HELD_BYTES;
             });
     List<String> unmappable =
-        pairing.feeders().stream().flatMap(each -> each.failure().stream()).toList();
+        pairing.mappedSources().stream().flatMap(each -> each.failure().stream()).toList();
     if (!unmappable.isEmpty()) {
       return Outcome.notCompared(unmappable, true);
     }
     if (!differences.isEmpty()
-        && pairing.feeders().stream().anyMatch(feeder -> window.hasCascadeInto(feeder.name()))) {
+        && pairing.mappedSources().stream()
+            .anyMatch(mappedSource -> window.hasCascadeInto(mappedSource.name()))) {
       return Outcome.notCompared(
           List.of(
               "A cascade, which the source does not log, changed it between the two snapshots."),
@@ -246,7 +249,7 @@ final class Round implements AutoCloseable {
         && differences.isEmpty()
         && ownership.pipeline()
         && otherSiteAt(pairing.name()).isEmpty()
-        && pairing.feeders().stream().noneMatch(each -> each.hasRivalsIn(ownership))) {
+        && pairing.mappedSources().stream().noneMatch(each -> each.hasRivalsIn(ownership))) {
       return Outcome.notCompared(
           List.of(
               "It has "
@@ -270,7 +273,7 @@ final class Round implements AutoCloseable {
     Upstream.Passage passage = replication.upstream().open();
     TableMap map = replication.map();
     TargetNames names = target.names();
-    Map<TableName, List<Feeder>> feeders = new TreeMap<>();
+    Map<TableName, List<MappedSource>> mappedSources = new TreeMap<>();
     Set<TableName> chosen = new HashSet<>();
     for (Snapshot.Table table : ofSource.tables()) {
       passage
@@ -278,10 +281,10 @@ final class Round implements AutoCloseable {
           .ifPresent(
               arriving -> {
                 for (Destination to : map.destinations(arriving.lineage(), names)) {
-                  feeders
+                  mappedSources
                       .computeIfAbsent(to.target(), any -> new ArrayList<>())
                       .add(
-                          new Feeder(
+                          new MappedSource(
                               table,
                               passage,
                               arriving,
@@ -294,8 +297,8 @@ final class Round implements AutoCloseable {
                 }
               });
     }
-    feeders.keySet().retainAll(chosen);
-    return feeders.entrySet().stream()
+    mappedSources.keySet().retainAll(chosen);
+    return mappedSources.entrySet().stream()
         .map(each -> new Pairing(each.getKey(), each.getValue()))
         .toList();
   }
@@ -304,8 +307,8 @@ final class Round implements AutoCloseable {
     long lastEvent = replication.eventNotYetPassed();
     Set<Long> tables =
         pairings.stream()
-            .flatMap(each -> each.feeders().stream())
-            .map(Feeder::sourceId)
+            .flatMap(each -> each.mappedSources().stream())
+            .map(MappedSource::sourceId)
             .collect(toSet());
     try (TrailReader reader = replication.openTrail()) {
       return new Window(reader, firstEvent, lastEvent, cut, tables);

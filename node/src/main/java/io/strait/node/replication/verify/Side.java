@@ -66,7 +66,7 @@ final class Side {
         (keyHash, hashed, reader, row) -> {
           if (scope.indexOf(keyHash) >= 0) {
             Layout.Held held = reader.hold(row);
-            rows.add(layout.keyed() ? held : alike.computeIfAbsent(held.spelt(), any -> held));
+            rows.add(layout.keyed() ? held : alike.computeIfAbsent(held.normalized(), any -> held));
           }
         });
     return rows;

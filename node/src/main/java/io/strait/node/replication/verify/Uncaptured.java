@@ -28,7 +28,7 @@ final class Uncaptured {
     for (TableDefinition table : tablesOf(replication)) {
       String remark =
           table.name()
-              + " is not captured; the extract's report says why. Mend that, or leave it out with TABLEEXCLUDE.";
+              + " is not captured; the extract's report says why. Fix that, or leave it out with TABLEEXCLUDE.";
       passage
           .outputOf(table)
           .ifPresent(

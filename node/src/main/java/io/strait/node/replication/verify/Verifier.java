@@ -7,7 +7,7 @@ import io.strait.config.api.Verification;
 import io.strait.config.names.TablePattern;
 import io.strait.node.replication.extract.TableIndex;
 import io.strait.node.replication.transform.Destination;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.table.Selection;
@@ -89,7 +89,7 @@ public final class Verifier {
     } else {
       replication.requireNamedTables();
     }
-    try (Engine.Targets target = replication.openTargetToAsk()) {
+    try (Connector.Targets target = replication.openTargetToAsk()) {
       for (int round = 1; round == 1 || (!again.isEmpty() && round <= MOST_ROUNDS); round++) {
         compare(
             target.applying(), running, round == 1 ? null : Set.copyOf(again), round < MOST_ROUNDS);
@@ -124,7 +124,8 @@ public final class Verifier {
     progress.accept(
         "Taking a snapshot of each end. This may wait for the source's open transactions.");
     // Claimed before the snapshots, so that no other REPAIR can commit what they have not seen.
-    try (Engine.Targets mending = repairs && mayRepair ? replication.openTargetToRepair() : null;
+    try (Connector.Targets repairing =
+            repairs && mayRepair ? replication.openTargetToRepair() : null;
         Round round = new Round(replication, target, running, named)) {
       position = round.cut();
       int done = 0;
@@ -146,7 +147,7 @@ public final class Verifier {
                 pairing,
                 rows ->
                     progress.accept(which + Words.count(read.addAndGet(rows), "row") + " read."));
-        if (mending != null
+        if (repairing != null
             && !outcome.differences().isEmpty()
             && round.isOutdated(pairing.name())) {
           outcome =
@@ -156,7 +157,7 @@ public final class Verifier {
         if (otherSite.isPresent()) {
           record(pairing.name(), twoWay.judge(pairing.name(), outcome, otherSite.get()), null);
         } else {
-          record(pairing.name(), outcome, mending == null ? null : mending.loading());
+          record(pairing.name(), outcome, repairing == null ? null : repairing.loading());
         }
       }
     }
@@ -174,7 +175,7 @@ public final class Verifier {
     return patterns.isEmpty() || !naming.isEmpty();
   }
 
-  private void record(TableName table, Round.Outcome outcome, @Nullable LoadTarget mending) {
+  private void record(TableName table, Round.Outcome outcome, @Nullable LoadTarget repairing) {
     Layout layout = outcome.layout();
     List<Difference> differences = outcome.differences();
     List<String> remarks = new ArrayList<>(outcome.remarks());
@@ -182,11 +183,11 @@ public final class Verifier {
     long repaired = earlier == null ? 0 : earlier.repaired();
     Attempt last = attempts.remove(table);
     repaired -= last == null ? 0 : last.inVain(differences);
-    boolean mends = mending != null && layout != null && !differences.isEmpty();
-    if (mends) {
+    boolean fixes = repairing != null && layout != null && !differences.isEmpty();
+    if (fixes) {
       progress.accept("Repairing " + Words.count(differences.size(), "row") + " of " + table + ".");
       long written =
-          repair(requireNonNull(mending), table, requireNonNull(layout), differences, remarks);
+          repair(requireNonNull(repairing), table, requireNonNull(layout), differences, remarks);
       repaired += written;
       attempts.put(
           table, new Attempt(differences.stream().map(Difference::fingerprint).toList(), written));
@@ -198,7 +199,7 @@ public final class Verifier {
           .filter(remark -> !remarks.contains(remark))
           .ifPresent(remarks::add);
     }
-    if (mends || outcome.passing()) {
+    if (fixes || outcome.passing()) {
       again.add(table);
     }
     int room =
@@ -247,9 +248,9 @@ public final class Verifier {
       List<String> remarks) {
     try {
       Repair repair = new Repair(target, table, layout);
-      long mended = repair.mend(differences);
+      long fixed = repair.fix(differences);
       remarks.addAll(repair.remarks());
-      return mended;
+      return fixed;
     } catch (Fault fault) {
       if (fault.needsOperator()) {
         throw fault;

@@ -123,7 +123,7 @@ public final class Rejection extends RuntimeException {
           new Fault(
               code,
               "The " + verb + " of key " + key + " in " + table + " meets a conflict: " + reason,
-              "Give the MAP a RESOLVECONFLICT or a REPERROR for it, or mend the row" + restart);
+              "Give the MAP a RESOLVECONFLICT or a REPERROR for it, or fix the row" + restart);
       case BEFORE_IMAGE_MISSING ->
           new Fault(
               code,
@@ -153,7 +153,7 @@ public final class Rejection extends RuntimeException {
           new Fault(
               code,
               "The " + verb + " of key " + key + " in " + table + " was refused: " + reason,
-              "Mend the target table" + restart);
+              "Fix the target table" + restart);
     };
   }
 }

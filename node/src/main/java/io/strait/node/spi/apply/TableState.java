@@ -11,7 +11,7 @@ import java.util.Map;
  *
  * @param definition the source table as it was last seen, at the position {@code since}
  * @param cut the load has brought every change before this position; 0 if it was never loaded
- * @param loading whether a first load has claimed the target table, and not yet completed it
+ * @param loading whether an initial load has claimed the target table, and not yet completed it
  * @param owed alterations that wait for the reload, as its old rows might not take them, by their
  *     turn
  */
@@ -44,12 +44,12 @@ public record TableState(
     this(capture, definition, target, since, cut, loading, Map.of());
   }
 
-  /** A first load's claim on a table into which it has committed nothing. */
+  /** An initial load's claim on a table into which it has committed nothing. */
   public static TableState claimed(String capture, TableDefinition definition, TableName target) {
     return new TableState(capture, definition, target, NOTHING_COMMITTED, 0, true);
   }
 
-  /** What a first load stores with rows that do not complete the table. */
+  /** What an initial load stores with rows that do not complete the table. */
   public TableState partlyLoaded() {
     return new TableState(capture, definition, target, 0, 0, true);
   }

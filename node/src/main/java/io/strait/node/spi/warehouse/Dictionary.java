@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a query finds by name. */
 public interface Dictionary {
-  SqlSpelling spelling();
+  SqlDialect sqlDialect();
 
   /** Empty unless it is a table. */
   Optional<Relation> describe(TableName table);

@@ -42,12 +42,12 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
   /** Where Strait keeps a table of its own. */
   public final TableName own(String name) {
     TableName own = session.own(name);
-    return new TableName(own.schema(), spelling().fold(own.name()));
+    return new TableName(own.schema(), sqlDialect().fold(own.name()));
   }
 
   /** A column for one of Strait's own tables, which {@link #receive} can fill with ASCII. */
   public Field textField(String name, int characters) {
-    return Field.of(name, spelling().text(characters));
+    return Field.of(name, sqlDialect().text(characters));
   }
 
   /** Commits a new table, and the schema of Strait's own tables if it is one of them. */
@@ -169,7 +169,7 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
   /** Inserts the rows of a query in this session or another, as {@link #receive} takes it. */
   public final long fill(String table, List<Field> fields, Warehouse source, String query) {
     return source == this
-        ? update(spelling().insert(table, Relation.names(fields), query))
+        ? update(sqlDialect().insert(table, Relation.names(fields), query))
         : receive(table, fields, source, query);
   }
 

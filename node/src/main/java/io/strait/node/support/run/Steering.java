@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the operator has told a replicat besides its parameters.
  *
- * @param skip if not 0, the first pending transaction is passed over, once for each value
- * @param fromCsn transactions with a lower commit number are passed over
+ * @param skip if not 0, the first pending transaction is skipped, once for each value
+ * @param fromCsn transactions with a lower commit number are skipped
  * @param handlesCollisions in place of HANDLECOLLISIONS in every MAP; null to follow the file
  * @param reloads the requests that are still to be acted on, the oldest first
  */

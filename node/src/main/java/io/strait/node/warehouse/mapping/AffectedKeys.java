@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.node.spi.warehouse.Relation;
 import io.strait.node.spi.warehouse.Relation.Field;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.warehouse.mapping.query.Reach;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class AffectedKeys {
   private final MappingSession session;
   private final Warehouse source;
-  private final SqlSpelling sql;
+  private final SqlDialect sql;
   private final List<String> columns;
   private final String scope;
   private final List<Field> fields;
@@ -29,7 +29,7 @@ final class AffectedKeys {
   AffectedKeys(MappingSession session, Reach reach) {
     this.session = session;
     source = session.source();
-    sql = source.spelling();
+    sql = source.sqlDialect();
     List<String> values = List.copyOf(reach.keys().values());
     columns = IntStream.range(0, values.size()).mapToObj(i -> "strait_key" + i).toList();
     String named =

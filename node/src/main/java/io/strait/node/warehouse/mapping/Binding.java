@@ -7,7 +7,7 @@ import io.strait.config.params.MappingParams;
 import io.strait.config.params.MappingParams.Strategy;
 import io.strait.node.spi.warehouse.Relation;
 import io.strait.node.spi.warehouse.Relation.Field;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -67,13 +67,13 @@ record Binding(
       Warehouse source) {
     Relation table = one(target, params.target());
     refuseUnsafe(params, table, target);
-    String query = UserSql.enclosed(params.query(), source.spelling(), values);
+    String query = UserSql.enclosed(params.query(), source.sqlDialect(), values);
     String deletesWhere =
         params.deletesWhere() == null
             ? null
-            : UserSql.enclosed(params.deletesWhere(), source.spelling(), values);
+            : UserSql.enclosed(params.deletesWhere(), source.sqlDialect(), values);
     List<String> ofCondition =
-        deletesWhere == null ? List.of() : UserSql.names(deletesWhere, source.spelling());
+        deletesWhere == null ? List.of() : UserSql.names(deletesWhere, source.sqlDialect());
     Map<Field, Warehouse.Output> outputs = match(table, outputsOf(query, source), ofCondition);
     Relation.Key key = key(params, table, outputs.keySet());
     List<String> insertOnly = among("INSERTONLY", params.insertOnly(), outputs.keySet());
@@ -86,7 +86,7 @@ record Binding(
                 check ->
                     new MappingParams.Check(
                         check.name(),
-                        UserSql.enclosed(check.condition(), target.spelling(), values)))
+                        UserSql.enclosed(check.condition(), target.sqlDialect(), values)))
             .toList(),
         outputs,
         key,
@@ -109,7 +109,7 @@ record Binding(
     return alike.stream()
         .filter(
             table ->
-                alike.size() == 1 || table.name().equals(db.spelling().fold(name.table().text())))
+                alike.size() == 1 || table.name().equals(db.sqlDialect().fold(name.table().text())))
         .findFirst()
         .flatMap(db::describe)
         .orElseThrow(
@@ -245,7 +245,7 @@ record Binding(
   /**
    * The form in which a column can hold a text that the target cannot. Columns of keys have none.
    */
-  Optional<SqlSpelling.Unlimited> unlimited(Field field, SqlSpelling sql) {
+  Optional<SqlDialect.Unlimited> unlimited(Field field, SqlDialect sql) {
     boolean keyed =
         Stream.concat(Stream.of(key), target.keys().stream())
             .anyMatch(each -> each.columns().contains(field.name()));
@@ -253,9 +253,9 @@ record Binding(
   }
 
   /** As the work table and the error table have them. */
-  List<Field> unchecked(SqlSpelling sql) {
+  List<Field> unchecked(SqlDialect sql) {
     return fields().stream()
-        .map(field -> unlimited(field, sql).map(SqlSpelling.Unlimited::field).orElse(field))
+        .map(field -> unlimited(field, sql).map(SqlDialect.Unlimited::field).orElse(field))
         .toList();
   }
 

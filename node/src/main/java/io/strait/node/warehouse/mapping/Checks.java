@@ -4,7 +4,7 @@ import io.strait.config.params.MappingParams;
 import io.strait.config.params.MappingParams.Strategy;
 import io.strait.node.spi.warehouse.Relation;
 import io.strait.node.spi.warehouse.Relation.Field;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.warehouse.mapping.query.UserSql;
 import java.util.ArrayList;
@@ -17,18 +17,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class Checks {
   private final Binding binding;
-  private final SqlSpelling sql;
-  private final Work flow;
-  private final @Nullable Work gone;
+  private final SqlDialect sql;
+  private final WorkTable flow;
+  private final @Nullable WorkTable gone;
   private final String target;
   private final List<String> key;
 
   /** {@code gone} has the keys that are to be deleted; null unless the strategy is INCREMENTAL. */
-  Checks(Binding binding, Work flow, @Nullable Work gone) {
+  Checks(Binding binding, WorkTable flow, @Nullable WorkTable gone) {
     this.binding = binding;
     this.flow = flow;
     this.gone = gone;
-    sql = flow.db().spelling();
+    sql = flow.db().sqlDialect();
     target = sql.quote(binding.target().name());
     key = binding.key().columns();
   }
@@ -92,7 +92,7 @@ final class Checks {
 
   private long orphans(Relation.Link link) {
     String matches =
-        SqlSpelling.equal(sql.each("p.", link.parentColumns()), sql.each("w.", link.columns()));
+        SqlDialect.equal(sql.each("p.", link.parentColumns()), sql.each("w.", link.columns()));
     List<String> conditions = new ArrayList<>();
     sql.each("w.", link.columns()).forEach(column -> conditions.add(column + " is not null"));
     if (!link.isToItself()) {
@@ -117,7 +117,7 @@ final class Checks {
   private long duplicates(Relation.Key unique) {
     String twice =
         "select %s from %s where %s group by %1$s having count(*) > 1"
-            .formatted(sql.list("", unique.columns()), flow.table(), Work.unmarked(""));
+            .formatted(sql.list("", unique.columns()), flow.table(), WorkTable.unmarked(""));
     return flow.mark(
         unique.name(),
         "exists (select 1 from (%s) d where %s)"

@@ -1,7 +1,7 @@
 package io.strait.node.warehouse.mapping;
 
 import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.change.TableName;
@@ -22,29 +22,29 @@ final class Deletions {
   static final String MARK = "DELETES WHERE";
 
   private final Warehouse db;
-  private final SqlSpelling sql;
+  private final SqlDialect sql;
   private final Binding binding;
-  private final Work flow;
-  private final Work gone;
+  private final WorkTable flow;
+  private final WorkTable gone;
   private final String target;
   private final List<String> key;
   private final TableName written;
   private final TableName postponed;
 
-  Deletions(MappingSession session, Work flow) {
+  Deletions(MappingSession session, WorkTable flow) {
     this.flow = flow;
     db = session.target();
-    sql = db.spelling();
+    sql = db.sqlDialect();
     binding = session.binding();
     target = sql.quote(binding.target().name());
     key = binding.key().columns();
-    gone = Work.create(db, session.workName("gone"), binding.fields(key), key);
+    gone = WorkTable.create(db, session.workName("gone"), binding.fields(key), key);
     written = db.own(session.names().written(binding.target().name(), key));
     postponed = db.own(session.names().postponed(binding.target().name(), key));
   }
 
   /** The keys that are to be deleted. */
-  Work gone() {
+  WorkTable gone() {
     return gone;
   }
 
@@ -91,13 +91,13 @@ final class Deletions {
 
   /** If the query both gives and deletes a key, nothing says which came last: all are rejected. */
   private long addMarked() {
-    String marked = Work.REASON + " = " + sql.literal(MARK);
+    String marked = WorkTable.REASON + " = " + sql.literal(MARK);
     for (String column : key) {
       reject(Checks.notNull(column), marked + " and " + sql.quote(column) + " is null");
     }
     String both =
         "select %s from %s group by %1$s having count(%s) between 1 and count(*) - 1"
-            .formatted(sql.list("", key), flow.table(), Work.REASON);
+            .formatted(sql.list("", key), flow.table(), WorkTable.REASON);
     reject(
         binding.key().name(),
         "exists (select 1 from (%s) d where %s)".formatted(both, sql.same("d.", "w.", key)));
@@ -109,7 +109,8 @@ final class Deletions {
   }
 
   private void reject(String reason, String condition) {
-    db.update(sql.update(flow.table(), "w", Work.REASON + " = " + sql.literal(reason), condition));
+    db.update(
+        sql.update(flow.table(), "w", WorkTable.REASON + " = " + sql.literal(reason), condition));
   }
 
   /** After the pass has written its rows. */
@@ -142,7 +143,8 @@ final class Deletions {
             "t.",
             "g.",
             "%s g join %s t on %s".formatted(gone.table(), target, sql.same("t.", "g.", key)));
-    Function<String, String> going = t -> sql.same(t, "s.", key) + " and " + Work.unmarked("s.");
+    Function<String, String> going =
+        t -> sql.same(t, "s.", key) + " and " + WorkTable.unmarked("s.");
     long deleted = db.update(sql.deleteFrom(target, gone.table(), going));
     db.update(sql.deleteFrom(sql.quote(written), gone.table(), going));
     if (postpones()) {
@@ -151,7 +153,7 @@ final class Deletions {
               sql.quote(postponed),
               key,
               "select %s from %s where not (%s)"
-                  .formatted(sql.list("", key), gone.table(), Work.unmarked(""))));
+                  .formatted(sql.list("", key), gone.table(), WorkTable.unmarked(""))));
     }
     return new Counts(0, 0, deleted, rejected);
   }
@@ -162,7 +164,7 @@ final class Deletions {
             .formatted(
                 target,
                 sql.quote(link.child()),
-                SqlSpelling.equal(
+                SqlDialect.equal(
                     sql.each("c.", link.columns()), sql.each("t.", link.parentColumns())),
                 sql.same("t.", "w.", key));
     String stays =

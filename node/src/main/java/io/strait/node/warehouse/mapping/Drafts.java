@@ -4,7 +4,7 @@ import io.strait.config.InputException;
 import io.strait.config.names.TablePattern;
 import io.strait.node.spi.warehouse.Relation;
 import io.strait.node.spi.warehouse.Relation.Field;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
@@ -87,7 +87,7 @@ public final class Drafts {
       throw new InputException("a draft joins at most " + MOST_JOINED + " tables; name fewer");
     }
     List<Relation> tables = names.stream().flatMap(name -> source.describe(name).stream()).toList();
-    SqlSpelling sql = source.spelling();
+    SqlDialect sql = source.sqlDialect();
     List<String> lines = new ArrayList<>(List.of("TARGET " + table.name()));
     lines.addAll(
         table.keys().isEmpty()
@@ -108,7 +108,7 @@ public final class Drafts {
     return lines;
   }
 
-  private static List<String> columns(Relation target, List<Relation> tables, SqlSpelling sql) {
+  private static List<String> columns(Relation target, List<Relation> tables, SqlDialect sql) {
     List<String> lines = new ArrayList<>();
     for (Field field : target.fields()) {
       Optional<String> value =
@@ -145,17 +145,17 @@ public final class Drafts {
   }
 
   /** By a foreign key or, as a staging table often has none, by the names of its key's columns. */
-  private static String join(List<Relation> tables, int place, SqlSpelling sql) {
+  private static String join(List<Relation> tables, int place, SqlDialect sql) {
     Relation table = tables.get(place);
     String own = alias(place) + ".";
     for (int i = 0; i < place; i++) {
       String other = alias(i) + ".";
       for (Relation.Link link : table.references()) {
         if (link.child().equals(tables.get(i).name())) {
-          return SqlSpelling.equal(
+          return SqlDialect.equal(
               sql.each(own, link.parentColumns()), sql.each(other, link.columns()));
         } else if (link.parent().equals(tables.get(i).name())) {
-          return SqlSpelling.equal(
+          return SqlDialect.equal(
               sql.each(own, link.columns()), sql.each(other, link.parentColumns()));
         }
       }
@@ -173,7 +173,7 @@ public final class Drafts {
                             .stream())
                 .toList();
         if (theirs.size() == key.columns().size()) {
-          return SqlSpelling.equal(sql.each(own, key.columns()), sql.each(alias(i) + ".", theirs));
+          return SqlDialect.equal(sql.each(own, key.columns()), sql.each(alias(i) + ".", theirs));
         }
       }
     }

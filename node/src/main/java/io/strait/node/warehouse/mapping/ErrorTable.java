@@ -1,6 +1,6 @@
 package io.strait.node.warehouse.mapping;
 
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.change.TableName;
 import java.util.Collection;
@@ -14,7 +14,7 @@ final class ErrorTable {
   private static final List<String> OWN = List.of("err_check", "err_mapping", "err_time");
 
   private final Warehouse db;
-  private final SqlSpelling sql;
+  private final SqlDialect sql;
   private final Binding binding;
   private final TableName name;
   private final String table;
@@ -23,13 +23,13 @@ final class ErrorTable {
   ErrorTable(Warehouse db, Binding binding) {
     this.db = db;
     this.binding = binding;
-    sql = db.spelling();
+    sql = db.sqlDialect();
     name = nameFor(binding.target().name(), sql);
     table = sql.quote(name);
     mapping = sql.literal(binding.params().name());
   }
 
-  static TableName nameFor(TableName target, SqlSpelling sql) {
+  static TableName nameFor(TableName target, SqlDialect sql) {
     return new TableName(target.schema(), sql.fold("e$_") + target.name());
   }
 
@@ -47,7 +47,7 @@ final class ErrorTable {
         name,
         binding.unchecked(sql),
         ", err_check %s, err_mapping %1$s, err_time %s"
-            .formatted(sql.text(Work.LONGEST_REASON), sql.timestamp()),
+            .formatted(sql.text(WorkTable.LONGEST_REASON), sql.timestamp()),
         binding.key().columns());
   }
 
@@ -70,7 +70,8 @@ final class ErrorTable {
         Stream.concat(binding.columns().stream(), OWN.stream().map(sql::fold)).toList();
     String rows =
         "select %s, %s, %s, %s from %s where %2$s is not null"
-            .formatted(sql.list(t, binding.columns()), w + Work.REASON, mapping, sql.now(), from);
+            .formatted(
+                sql.list(t, binding.columns()), w + WorkTable.REASON, mapping, sql.now(), from);
     return db.update(sql.insert(table, columns, rows));
   }
 

@@ -2,7 +2,7 @@ package io.strait.node.warehouse.mapping;
 
 import io.strait.node.spi.warehouse.Relation;
 import io.strait.node.spi.warehouse.Relation.Field;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import java.util.List;
 import java.util.Map;
@@ -18,18 +18,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class Exchanges {
   private final Warehouse db;
-  private final SqlSpelling sql;
+  private final SqlDialect sql;
   private final Binding binding;
-  private final Work flow;
+  private final WorkTable flow;
   private final String target;
   private final List<String> key;
   private final List<Field> kept;
   private final @Nullable String aside;
 
-  Exchanges(MappingSession session, Work flow) {
+  Exchanges(MappingSession session, WorkTable flow) {
     this.flow = flow;
     db = session.target();
-    sql = db.spelling();
+    sql = db.sqlDialect();
     binding = session.binding();
     target = sql.quote(binding.target().name());
     key = binding.key().columns();
@@ -53,7 +53,7 @@ final class Exchanges {
                   flow.good(Stream.concat(key.stream(), unique.columns().stream()).toList()),
                   sql.same("n.", "t.", unique.columns()),
                   sql.same("n.", "t.", key));
-      String on = Work.goodMatch(sql, key);
+      String on = WorkTable.goodMatch(sql, key);
       Optional<Field> nullable =
           binding.fields(unique.columns()).stream()
               .filter(field -> !field.notNull() && binding.updated().contains(field))

@@ -7,7 +7,7 @@ import io.strait.config.params.MappingParams.Strategy;
 import io.strait.node.spi.warehouse.Dictionary;
 import io.strait.node.spi.warehouse.Relation;
 import io.strait.node.spi.warehouse.Relation.Field;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Words;
@@ -97,12 +97,12 @@ final class FollowPlan {
         binding.fields(binding.key().columns()).stream()
             .map(field -> requireNonNull(binding.outputs().get(field)).name())
             .toList();
-    return Reach.of(binding.query(), key, sources, source.spelling());
+    return Reach.of(binding.query(), key, sources, source.sqlDialect());
   }
 
   /** A condition can name what it may in its place in the query, and not in a probe. */
   private boolean runs(Reach.Probe probe) {
-    SqlSpelling sql = source.spelling();
+    SqlDialect sql = source.sqlDialect();
     String none =
         "(select %s from %s where 1 = 0)"
             .formatted(

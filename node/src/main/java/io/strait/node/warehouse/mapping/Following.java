@@ -41,11 +41,11 @@ final class Following {
   private final Warehouse source;
   private final FollowPlan plan;
   private final Pass pass;
-  private final Ledger ledger;
+  private final RunRecords ledger;
   private final Waits waits;
   private final Triggers triggers;
   private final @Nullable AffectedKeys keys;
-  private final Unnoted unnoted;
+  private final UntrackedChanges unnoted;
   private final String start;
   private String identity;
   private boolean complete;
@@ -59,8 +59,8 @@ final class Following {
     plan = new FollowPlan(session);
     pass = new Pass(session);
     pass.createTables();
-    unnoted = new Unnoted(session, plan, pass.errors());
-    ledger = new Ledger(session.target(), session.owner(), session.binding().params().name());
+    unnoted = new UntrackedChanges(session, plan, pass.errors());
+    ledger = new RunRecords(session.target(), session.owner(), session.binding().params().name());
     waits = new Waits(source, session.names());
     triggers = source.triggers(session.names().notesPrefix());
     Reach reach = plan.reach();
@@ -244,6 +244,6 @@ final class Following {
   }
 
   private String notesOf(FollowPlan.Followed table) {
-    return source.spelling().quote(table.watch().notes());
+    return source.sqlDialect().quote(table.watch().notes());
   }
 }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import java.util.List;
 import java.util.Optional;
@@ -12,9 +12,9 @@ import java.util.Optional;
 /** Inserts checked rows into the target. */
 final class Inserts {
   /** Those rows {@code f} for which the condition holds. Returns how many. */
-  static long of(Binding binding, Work flow, String condition) {
+  static long of(Binding binding, WorkTable flow, String condition) {
     Warehouse db = flow.db();
-    SqlSpelling sql = db.spelling();
+    SqlDialect sql = db.sqlDialect();
     String target = sql.quote(binding.target().name());
     String insert =
         sql.insert(
@@ -36,15 +36,15 @@ final class Inserts {
     String remaining =
         insert
             + notYet.formatted(
-                target, SqlSpelling.equal(parent, sql.each("f.", tree.get().parentColumns())));
-    String refers = SqlSpelling.equal(parent, sql.each("f.", tree.get().columns()));
+                target, SqlDialect.equal(parent, sql.each("f.", tree.get().parentColumns())));
+    String refers = SqlDialect.equal(parent, sql.each("f.", tree.get().columns()));
     String level =
         " and (%s or (%s) or exists (select 1 from %s p where %s))"
             .formatted(
                 sql.each("f.", tree.get().columns()).stream()
                     .map(column -> column + " is null")
                     .collect(joining(" or ")),
-                SqlSpelling.equal(
+                SqlDialect.equal(
                     sql.each("f.", tree.get().parentColumns()),
                     sql.each("f.", tree.get().columns())),
                 target,

@@ -79,7 +79,7 @@ public final class Mapper {
     try (MappingSession session = open(values)) {
       Pass pass = new Pass(session);
       pass.createTables();
-      Ledger ledger = new Ledger(session.target(), owner, params.name());
+      RunRecords ledger = new RunRecords(session.target(), owner, params.name());
       ledger.hold();
       Optional<Counts> earlier = ledger.landed(run);
       if (earlier.isPresent()) {
@@ -106,7 +106,7 @@ public final class Mapper {
   /** For a run that was broken off: its counts if it has landed. From here on it cannot land. */
   public Optional<Counts> settle(String run) {
     try (Warehouse target = targets.get()) {
-      return new Ledger(target, owner, params.name()).landed(run);
+      return new RunRecords(target, owner, params.name()).landed(run);
     }
   }
 

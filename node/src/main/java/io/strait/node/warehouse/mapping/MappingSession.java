@@ -30,21 +30,24 @@ record MappingSession(Owner owner, Warehouse target, Warehouse source, Binding b
         binding.outputs().entrySet().stream()
             .map(
                 each ->
-                    assigned("q." + source.spelling().quote(each.getValue().name()), each.getKey()))
+                    assigned(
+                        "q." + source.sqlDialect().quote(each.getValue().name()), each.getKey()))
             .collect(Collectors.joining(", "));
     String mark =
         binding.deletesWhere() == null
             ? ""
             : ", case when (\n%s\n) then %s end as %s"
                 .formatted(
-                    binding.deletesWhere(), source.spelling().literal(Deletions.MARK), Work.REASON);
+                    binding.deletesWhere(),
+                    source.sqlDialect().literal(Deletions.MARK),
+                    WorkTable.REASON);
     return "select " + columns + mark + " from (\n" + query + "\n) q";
   }
 
   /** A value of the query's, as a column of the target takes it. A stream converts for itself. */
   String assigned(String value, Relation.Field field) {
     String type = requireNonNull(binding.outputs().get(field)).typeName();
-    return isLocal() ? target.spelling().assigned(value, type, field) : value;
+    return isLocal() ? target.sqlDialect().assigned(value, type, field) : value;
   }
 
   boolean isLocal() {

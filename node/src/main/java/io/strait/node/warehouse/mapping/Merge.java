@@ -3,7 +3,7 @@ package io.strait.node.warehouse.mapping;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.store.RunStore.Counts;
 import java.util.LinkedHashMap;
@@ -13,18 +13,18 @@ import java.util.Map;
 /** The strategy INCREMENTAL. */
 final class Merge {
   private final Warehouse db;
-  private final SqlSpelling sql;
+  private final SqlDialect sql;
   private final Binding binding;
-  private final Work flow;
+  private final WorkTable flow;
   private final Deletions deletions;
   private final String target;
   private final List<String> key;
   private final Exchanges exchanges;
 
-  Merge(MappingSession session, Work flow) {
+  Merge(MappingSession session, WorkTable flow) {
     this.flow = flow;
     db = session.target();
-    sql = db.spelling();
+    sql = db.sqlDialect();
     binding = session.binding();
     target = sql.quote(binding.target().name());
     key = binding.key().columns();
@@ -67,6 +67,6 @@ final class Merge {
                         field, "t." + sql.quote(field.name()), "s." + sql.quote(field.name())))
             .collect(joining(" or ", "(", ")"));
     return db.update(
-        sql.updateFrom(table, flow.table(), Work.goodMatch(sql, key), values, changed));
+        sql.updateFrom(table, flow.table(), WorkTable.goodMatch(sql, key), values, changed));
   }
 }

@@ -36,7 +36,7 @@ final class Pass {
   private final Warehouse source;
   private final Binding binding;
   private final String target;
-  private final Work flow;
+  private final WorkTable flow;
   private final @Nullable Merge merge;
   private final Checks checks;
   private final ErrorTable errors;
@@ -46,12 +46,12 @@ final class Pass {
     db = session.target();
     source = session.source();
     binding = session.binding();
-    target = db.spelling().quote(binding.target().name());
+    target = db.sqlDialect().quote(binding.target().name());
     flow =
-        Work.create(
+        WorkTable.create(
             db,
             session.workName("flow"),
-            binding.unchecked(db.spelling()),
+            binding.unchecked(db.sqlDialect()),
             binding.key().columns());
     merge = binding.is(Strategy.INCREMENTAL) ? new Merge(session, flow) : null;
     checks = new Checks(binding, flow, merge == null ? null : merge.deletions().gone());
@@ -103,7 +103,7 @@ final class Pass {
     List<Field> fields = binding.fields();
     db.fill(
         flow.table(),
-        binding.deletesWhere() == null ? fields : Work.withReason(db, fields),
+        binding.deletesWhere() == null ? fields : WorkTable.withReason(db, fields),
         source,
         rows);
   }
@@ -122,7 +122,7 @@ final class Pass {
     return counts.plus(
         merge != null
             ? merge.write(errors)
-            : new Counts(Inserts.of(binding, flow, Work.unmarked("f.")), 0, 0, 0));
+            : new Counts(Inserts.of(binding, flow, WorkTable.unmarked("f.")), 0, 0, 0));
   }
 
   /** The reject of an earlier day may be the only copy of its row, so it stays. */

@@ -3,7 +3,7 @@ package io.strait.node.warehouse.mapping;
 import io.strait.config.api.Rejects;
 import io.strait.config.params.MappingParams;
 import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.change.TableName;
 import java.sql.ResultSet;
@@ -20,7 +20,7 @@ final class RejectListing {
   private static final int LONGEST_VALUE = 200;
 
   static Rejects of(Warehouse db, MappingParams params) {
-    SqlSpelling sql = db.spelling();
+    SqlDialect sql = db.sqlDialect();
     TableName name = ErrorTable.nameFor(Binding.one(db, params.target()).name(), sql);
     Optional<Relation> table = db.describe(name);
     if (table.isEmpty()) {

@@ -13,7 +13,7 @@ import java.util.List;
  */
 final class SubscriberFilters {
   static void check(String query, Warehouse db) {
-    List<Token> tokens = SqlLexer.all(query, db.spelling().flavor());
+    List<Token> tokens = SqlLexer.all(query, db.sqlDialect().flavor());
     if (tokens.stream().noneMatch(token -> token.bare().matches("(?i)(strait_)?jv_.*"))) {
       return;
     }
@@ -34,7 +34,7 @@ final class SubscriberFilters {
     List<String> alike =
         db
             .list(
-                "select subscriber from " + db.spelling().quote(subscribers),
+                "select subscriber from " + db.sqlDialect().quote(subscribers),
                 row -> row.getString(1))
             .stream()
             .filter(written::equalsIgnoreCase)

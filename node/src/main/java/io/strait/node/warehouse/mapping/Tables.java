@@ -2,7 +2,7 @@ package io.strait.node.warehouse.mapping;
 
 import io.strait.node.spi.warehouse.Relation;
 import io.strait.node.spi.warehouse.Relation.Field;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
@@ -31,7 +31,7 @@ final class Tables {
   /** For a table with columns of the target's, which follow those as they are added or retyped. */
   static void ensureCopy(
       Warehouse db, TableName table, List<Field> copied, String more, List<String> indexed) {
-    SqlSpelling sql = db.spelling();
+    SqlDialect sql = db.sqlDialect();
     String quoted = sql.quote(table);
     if (ensure(db, table, sql.define(copied) + more)) {
       if (!indexed.isEmpty()) {
@@ -53,7 +53,7 @@ final class Tables {
 
   private static void retype(Warehouse db, TableName table, Field field) {
     try {
-      db.update(db.spelling().retype(db.spelling().quote(table), field));
+      db.update(db.sqlDialect().retype(db.sqlDialect().quote(table), field));
     } catch (Fault fault) {
       throw fault.needsOperator()
           ? fault.at(

@@ -1,6 +1,6 @@
 package io.strait.node.warehouse.mapping;
 
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -16,7 +16,7 @@ final class Waits {
 
   Waits(Warehouse db, OwnNames names) {
     this.db = db;
-    SqlSpelling sql = db.spelling();
+    SqlDialect sql = db.sqlDialect();
     TableName name = db.own("mapping_wait");
     Tables.ensure(
         db,

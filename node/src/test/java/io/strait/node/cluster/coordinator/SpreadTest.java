@@ -2,9 +2,9 @@ package io.strait.node.cluster.coordinator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.strait.node.cluster.coordinator.Spread.Activity;
-import io.strait.node.cluster.coordinator.Spread.Fitness;
-import io.strait.node.cluster.coordinator.Spread.Host;
+import io.strait.node.cluster.coordinator.ProcessBalancer.Activity;
+import io.strait.node.cluster.coordinator.ProcessBalancer.Fitness;
+import io.strait.node.cluster.coordinator.ProcessBalancer.Host;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -37,12 +37,12 @@ class SpreadTest {
     Activity activity = new Activity(running, Set.of());
 
     int moves = 0;
-    for (Set<String> moving = Spread.toMove(hosts, activity);
+    for (Set<String> moving = ProcessBalancer.toMove(hosts, activity);
         !moving.isEmpty();
-        moving = Spread.toMove(hosts, activity)) {
+        moving = ProcessBalancer.toMove(hosts, activity)) {
       for (String process : moving) {
         hosts.forEach(host -> host.processes().remove(process));
-        Spread.emptiest(hosts, activity).processes().add(process);
+        ProcessBalancer.emptiest(hosts, activity).processes().add(process);
         assertThat(++moves).isLessThanOrEqualTo(processes);
       }
     }
@@ -64,10 +64,10 @@ class SpreadTest {
     Host<Integer> idle = new Host<>(2, Fitness.FIT, List.of());
     Set<String> both = Set.of("a", "b");
 
-    assertThat(Spread.toMove(List.of(busy, idle), new Activity(both, Set.of("a"))))
+    assertThat(ProcessBalancer.toMove(List.of(busy, idle), new Activity(both, Set.of("a"))))
         .containsExactly("b");
     assertThat(
-            Spread.toMove(
+            ProcessBalancer.toMove(
                 List.of(busy, idle, new Host<>(3, Fitness.UNSURE, List.of())),
                 new Activity(both, Set.of())))
         .isEmpty();
@@ -76,7 +76,7 @@ class SpreadTest {
   @Test
   void aDrainedNodeKeepsItsWorkIfNoOtherCanTakeIt() {
     assertThat(
-            Spread.toMove(
+            ProcessBalancer.toMove(
                 List.of(new Host<>(1, Fitness.DRAINED, List.of("a"))),
                 new Activity(Set.of("a"), Set.of())))
         .isEmpty();

@@ -101,7 +101,7 @@ public abstract class EndToEndContract {
     try (JdbcSession session = JdbcSession.open(access)) {
       while (!stop.get()) {
         int amount = 1 + random.nextInt(9);
-        int rows = transfers.get() % 200 == 100 ? 2 * Connector.BATCH : 1;
+        int rows = transfers.get() % 200 == 100 ? 2 * DebeziumTask.BATCH : 1;
         Sql.Work<Integer> transfer =
             open -> {
               Sql.update(open, pay, -amount, random.nextInt(ACCOUNTS));

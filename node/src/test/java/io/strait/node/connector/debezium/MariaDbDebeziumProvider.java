@@ -1,7 +1,7 @@
 package io.strait.node.connector.debezium;
 
 import io.strait.node.connector.mysql.apply.MySqlDialect;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.EngineProvider;
 import io.strait.node.spi.connection.Endpoint;
 
@@ -13,7 +13,7 @@ public final class MariaDbDebeziumProvider implements EngineProvider {
   }
 
   @Override
-  public Engine engine(Endpoint endpoint) {
+  public Connector engine(Endpoint endpoint) {
     return new DebeziumEngine(endpoint, MySqlDialect.KIND, MariaDbThroughDebezium::new);
   }
 }

@@ -188,7 +188,7 @@ public final class MariaDbThroughDebezium implements SourceDialect {
     @Override
     public Map<String, String> settings() {
       return Map.of(
-          Connector.TASK_CLASS,
+          DebeziumTask.TASK_CLASS,
           "io.debezium.connector.mariadb.MariaDbConnectorTask",
           "connector.class",
           "io.debezium.connector.mariadb.MariaDbConnector",

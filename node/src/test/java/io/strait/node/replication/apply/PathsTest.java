@@ -39,7 +39,7 @@ class PathsTest {
     keyed.insert(List.of(row("1"), row("2"), row("3")));
     target.statements.clear();
 
-    Paths.tuned(
+    ApplyPaths.tuned(
         target,
         List.of(
             step(keyed, Entry.Operation.INSERT, "4"),
@@ -60,7 +60,7 @@ class PathsTest {
     target.withTriggers.add(Layout.TWO_KEYS);
     TableWriter plain = open(Layout.KEYED);
 
-    Paths.tuned(
+    ApplyPaths.tuned(
         target,
         List.of(
             step(plain, Entry.Operation.INSERT, "1"),
@@ -73,7 +73,7 @@ class PathsTest {
 
   @Test
   void changesUnderAnEarlierDefinitionOfATableGoFirst() {
-    Paths.tuned(
+    ApplyPaths.tuned(
         target,
         List.of(
             step(open(Layout.KEYED), Entry.Operation.INSERT, "1"),

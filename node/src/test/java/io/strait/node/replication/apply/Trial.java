@@ -124,8 +124,8 @@ public final class Trial {
   private void inOrder() {
     for (Committer.Transaction transaction : transactions) {
       try {
-        Paths.ordered(target, transaction.steps());
-      } catch (Paths.Stopped stopped) {
+        ApplyPaths.ordered(target, transaction.steps());
+      } catch (ApplyPaths.Stopped stopped) {
         target.rollback();
         throw stopped.asFault().at(Committer.where(transaction.csn()));
       }

@@ -68,7 +68,7 @@ class TableMapTest {
             Destination::target,
             Destination::exists,
             Destination::standsFor,
-            Destination::soleFeeder)
+            Destination::soleSource)
         .containsExactly(tuple(name("copy.orders"), false, name("shop.orders"), false));
   }
 
@@ -146,14 +146,14 @@ class TableMapTest {
             Destination::target,
             Destination::exists,
             Destination::standsFor,
-            Destination::soleFeeder)
+            Destination::soleSource)
         .containsExactly(tuple(name("parts.t1"), true, name("s.t1"), true));
     assertThat(map.destinations(partition, Tables.of("d.u", "d.t1")))
         .extracting(
             Destination::target,
             Destination::exists,
             Destination::standsFor,
-            Destination::soleFeeder)
+            Destination::soleSource)
         .containsExactly(tuple(name("d.u"), true, name("s.t"), true));
   }
 
@@ -167,7 +167,7 @@ class TableMapTest {
   }
 
   @Test
-  void aTargetIsAMirrorIfNoOtherTableCanFeedIt() {
+  void aTargetIsAnExactCopyIfNoOtherTableCanFeedIt() {
     assertThat(
             List.of(
                 "MAP s.t, TARGET d.t;",
@@ -179,7 +179,7 @@ class TableMapTest {
   }
 
   @Test
-  void aTargetThatOtherTablesCanFeedIsNoMirror() {
+  void aTargetThatOtherTablesCanFeedIsNoExactCopy() {
     assertThat(
             List.of(
                 "MAP s.*, TARGET d.t;",
@@ -191,7 +191,7 @@ class TableMapTest {
   }
 
   private static boolean mirrors(String maps) {
-    return map(maps).destinations(names("s.t"), Tables.of("d.t")).get(0).soleFeeder();
+    return map(maps).destinations(names("s.t"), Tables.of("d.t")).get(0).soleSource();
   }
 
   private static List<TableName> targets(TableMap map, String source, String... existing) {

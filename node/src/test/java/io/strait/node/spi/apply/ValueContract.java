@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.strait.node.replication.apply.Layout;
 import io.strait.node.replication.apply.Trial;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.table.TableShape;
 import io.strait.node.testing.Rows;
@@ -108,7 +108,7 @@ public abstract class ValueContract {
 
   private final List<AutoCloseable> opened = new ArrayList<>();
 
-  protected abstract Engine.Targets connect(Owner owner);
+  protected abstract Connector.Targets connect(Owner owner);
 
   protected abstract TargetDatabase openDatabase();
 
@@ -121,7 +121,7 @@ public abstract class ValueContract {
 
   @Test
   void awkwardValuesAreInsertedAndUpdatedExactly() {
-    Engine.Targets targets = claimed(1);
+    Connector.Targets targets = claimed(1);
     TableWriter writer = writer(targets, awkwardTable("awkward", true));
     List<List<String>> rows = awkwardRows(0);
     writer.insert(rows.stream().map(Rows::text).toList());
@@ -140,7 +140,7 @@ public abstract class ValueContract {
 
   @Test
   void rowsWithNoKeyAreFoundByTheirAwkwardValues() {
-    Engine.Targets targets = claimed(1);
+    Connector.Targets targets = claimed(1);
     TableDefinition table = awkwardTable("awkward_keyless", false);
     TableWriter writer = writer(targets, table);
     List<Row> rows = awkwardRows(0).stream().map(Rows::text).toList();
@@ -161,7 +161,7 @@ public abstract class ValueContract {
 
   @Test
   void textsThatACollationWouldConflateStayApartWithAKeyAndWithout() {
-    Engine.Targets targets = claimed(1);
+    Connector.Targets targets = claimed(1);
     List<String> texts = List.of("a", "A", "a ", "á", "ss", "ß", "🎈", "🎉");
     for (boolean keyed : List.of(true, false)) {
       TableDefinition table =
@@ -179,7 +179,7 @@ public abstract class ValueContract {
 
   @Test
   void aValueThatWouldBeRoundedOrCutIsRefusedWithItsColumnAndKey() {
-    Engine.Targets targets = claimed(1);
+    Connector.Targets targets = claimed(1);
     Column id = column("id", Kind.INT32, UNSIZED, UNSIZED);
     TableDefinition narrow =
         table(
@@ -232,7 +232,7 @@ public abstract class ValueContract {
 
   @Test
   void aTableIsDescribedAndQueriedWithinTheTransaction() {
-    Engine.Targets targets = claimed(1);
+    Connector.Targets targets = claimed(1);
     TableDefinition table =
         table(
             "described",
@@ -256,8 +256,8 @@ public abstract class ValueContract {
     assertThat(target.lookup(query, List.of("other"))).isEmpty();
   }
 
-  protected Engine.Targets claimed(long epoch) {
-    Engine.Targets targets = keep(connect(owner(epoch)));
+  protected Connector.Targets claimed(long epoch) {
+    Connector.Targets targets = keep(connect(owner(epoch)));
     targets.applying().claim();
     return targets;
   }
@@ -305,7 +305,7 @@ public abstract class ValueContract {
   }
 
   /** As {@code strait replicate} and the end of a load do. Returns the notes. */
-  protected List<String> create(Engine.Targets targets, TableShape... shapes) {
+  protected List<String> create(Connector.Targets targets, TableShape... shapes) {
     try (TargetDatabase database = openDatabase()) {
       List<String> notes =
           database.create(
@@ -318,11 +318,11 @@ public abstract class ValueContract {
     }
   }
 
-  protected void create(Engine.Targets targets, TableDefinition table) {
+  protected void create(Connector.Targets targets, TableDefinition table) {
     create(targets, TableShape.of(table));
   }
 
-  protected TableWriter writer(Engine.Targets targets, TableDefinition table) {
+  protected TableWriter writer(Connector.Targets targets, TableDefinition table) {
     create(targets, table);
     return targets.applying().open(table, table.name(), null);
   }

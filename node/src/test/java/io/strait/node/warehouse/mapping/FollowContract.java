@@ -238,7 +238,7 @@ abstract class FollowContract extends MappingContract {
   }
 
   @Test
-  void aTextThatIsTooLongIsRejectedUntilItIsMended() {
+  void aTextThatIsTooLongIsRejectedUntilItIsFixed() {
     execute(
         "create table word (id int primary key, w varchar(20)); create table dim (id int primary key, w varchar(3)); insert into word values (1, 'one'), (2, 'three')");
     try (MappingSession session = session("m", "dim\nQUERY select id, w from word;")) {

@@ -159,7 +159,7 @@ abstract class MappingContract {
   }
 
   @Test
-  void aRejectedRowLeavesTheTargetAsItWasUntilItIsMended() {
+  void aRejectedRowLeavesTheTargetAsItWasUntilItIsFixed() {
     execute(
         PEOPLE
             + """

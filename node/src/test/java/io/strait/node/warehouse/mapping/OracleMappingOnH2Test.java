@@ -56,7 +56,7 @@ class OracleMappingOnH2Test extends MappingContract {
       following.catchUp();
       execute(
           "update b set v = 6; insert into "
-              + db.spelling().quote(new FollowPlan(session).watches().get(1).notes())
+              + db.sqlDialect().quote(new FollowPlan(session).watches().get(1).notes())
               + " (id) values (1)");
       assertThat(following.catchUp()).contains(new Counts(0, 1, 0, 0));
     }

@@ -3,7 +3,7 @@ package io.strait.node.warehouse.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
@@ -31,7 +31,7 @@ class ReceiptIT {
     Endpoint endpoint = new Endpoint(url, null, null);
     Owner owner = new Owner("test", "p", epoch);
     try (SqlDatabase database =
-        Engine.of(endpoint).openDatabase(new Access(endpoint, owner, new Scope()))) {
+        Connector.of(endpoint).openDatabase(new Access(endpoint, owner, new Scope()))) {
       return new Receipt(database, owner, turn)
           .once(
               open -> {

@@ -9,7 +9,7 @@ import io.debezium.relational.ddl.DdlParser;
 import io.debezium.relational.history.AbstractSchemaHistory;
 import io.debezium.relational.history.HistoryRecord;
 import io.strait.node.connector.debezium.CapturedTable;
-import io.strait.node.connector.debezium.Connector;
+import io.strait.node.connector.debezium.DebeziumTask;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
 import java.sql.Types;
@@ -25,7 +25,7 @@ public final class GivenTables extends AbstractSchemaHistory {
   @Override
   public void recover(
       Map<Map<String, ?>, Map<String, ?>> offsets, Tables schema, DdlParser parser) {
-    Connector.Work work = Settings.work(config.getString(Settings.HISTORY_ID));
+    DebeziumTask.Work work = Settings.work(config.getString(Settings.HISTORY_ID));
     work.tables().forEach(table -> schema.overwriteTable(model(work.reading().catalog(), table)));
   }
 

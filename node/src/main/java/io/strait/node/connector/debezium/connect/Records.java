@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.debezium.relational.RelationalChangeRecordEmitter;
 import io.debezium.relational.TableId;
-import io.strait.node.connector.debezium.Connector;
 import io.strait.node.connector.debezium.ConnectorRecord;
 import io.strait.node.connector.debezium.ConnectorRecord.Kind;
+import io.strait.node.connector.debezium.DebeziumTask;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
@@ -140,7 +140,7 @@ final class Records {
     if (row != null) {
       for (Field field : row.schema().fields()) {
         String value = (String) row.getWithoutDefault(field.name());
-        if (!Connector.ABSENT.equals(value)) {
+        if (!DebeziumTask.ABSENT.equals(value)) {
           values.put(field.name(), value);
         }
       }

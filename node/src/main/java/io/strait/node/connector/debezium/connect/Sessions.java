@@ -2,7 +2,7 @@ package io.strait.node.connector.debezium.connect;
 
 import io.debezium.jdbc.JdbcConfiguration;
 import io.debezium.jdbc.JdbcConnection;
-import io.strait.node.connector.debezium.Connector;
+import io.strait.node.connector.debezium.DebeziumTask;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -10,7 +10,7 @@ import java.sql.SQLException;
 public final class Sessions implements JdbcConnection.ConnectionFactory {
   @Override
   public Connection connect(JdbcConfiguration config) throws SQLException {
-    Connector.Work work = Settings.work(config.getString(Settings.ID));
+    DebeziumTask.Work work = Settings.work(config.getString(Settings.ID));
     return work.reading().adapt(work.sessions().get());
   }
 }

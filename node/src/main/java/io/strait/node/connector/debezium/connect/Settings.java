@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.connector.debezium.CapturedTable;
-import io.strait.node.connector.debezium.Connector;
+import io.strait.node.connector.debezium.DebeziumTask;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ final class Settings {
 
   static final String HISTORY_ID = "schema.history.internal." + ID;
 
-  static Map<String, String> of(String id, Connector.Work work) {
+  static Map<String, String> of(String id, DebeziumTask.Work work) {
     Map<String, String> settings = new HashMap<>();
     settings.put("name", id);
     settings.put("topic.prefix", id);
@@ -52,8 +52,8 @@ final class Settings {
     settings.put("heartbeat.interval.ms", "5");
     settings.put("poll.interval.ms", "200");
     settings.put("query.fetch.size", "500");
-    settings.put("max.batch.size", Integer.toString(Connector.BATCH));
-    settings.put("max.queue.size", Integer.toString(4 * Connector.BATCH));
+    settings.put("max.batch.size", Integer.toString(DebeziumTask.BATCH));
+    settings.put("max.queue.size", Integer.toString(4 * DebeziumTask.BATCH));
     settings.put("max.queue.size.in.bytes", Integer.toString(8 << 20));
     settings.put("executor.shutdown.timeout.ms", "2000");
 
@@ -61,8 +61,8 @@ final class Settings {
     return settings;
   }
 
-  static Connector.Work work(@Nullable String id) {
-    return requireNonNull(Connector.RUNNING.get(id), "the connector has been closed");
+  static DebeziumTask.Work work(@Nullable String id) {
+    return requireNonNull(DebeziumTask.RUNNING.get(id), "the connector has been closed");
   }
 
   /** The list is cut at commas, and each part is a regular expression. */

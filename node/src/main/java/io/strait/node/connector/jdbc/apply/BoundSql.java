@@ -43,7 +43,7 @@ public final class BoundSql {
   }
 
   /** {@code ?,?,?} for the first values of a row. */
-  public BoundSql addValues(List<Slot> slots, @Nullable Object[] row) {
+  public BoundSql addValues(List<BoundColumn> slots, @Nullable Object[] row) {
     for (int i = 0; i < slots.size(); i++) {
       add((i == 0 ? "" : ",") + parameter(row[i]), slots.get(i).storage(), row[i]);
     }
@@ -51,7 +51,7 @@ public final class BoundSql {
   }
 
   /** {@code a = ?, b = ?} for the first values of a row. */
-  public BoundSql addAssignments(List<Slot> slots, @Nullable Object[] row) {
+  public BoundSql addAssignments(List<BoundColumn> slots, @Nullable Object[] row) {
     for (int i = 0; i < slots.size(); i++) {
       add(
           (i == 0 ? "" : ", ") + slots.get(i).quoted() + " = " + parameter(row[i]),

@@ -62,11 +62,11 @@ public interface Dialect {
 
   Books books();
 
-  DdlSpelling spelling();
+  DdlDialect ddl();
 
   Storage storage(NativeColumn column, String sourceEngine);
 
-  RowStatements statements(Writing writing, TargetTable table);
+  RowStatements statements(TargetSession writing, TargetTable table);
 
   /** Sets up a session that writes rows. */
   void prepare(Connection open) throws SQLException;

@@ -13,10 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A table of a JDBC target as the {@link ColumnGuard} sees it. */
 record GuardedTable(
-    DdlSpelling spelling,
-    TableDefinition source,
-    @Nullable TableDefinition earlier,
-    TargetTable table)
+    DdlDialect ddl, TableDefinition source, @Nullable TableDefinition earlier, TargetTable table)
     implements ColumnGuard.Table {
   /** A column in another letter case will do, unless the source has that name too. */
   Optional<NativeColumn> column(String name) {
@@ -49,31 +46,29 @@ record GuardedTable(
 
   @Override
   public boolean hasTypeOf(Column column) {
-    return column(column.name())
-        .filter(there -> spelling.hasType(there, typeOf(column)))
-        .isPresent();
+    return column(column.name()).filter(there -> ddl.hasType(there, typeOf(column))).isPresent();
   }
 
   @Override
   public String add(Column column) {
     NewColumn added = new NewColumn(column.name(), typeOf(column), false, "");
-    return String.join("; ", spelling.addColumn(table, added, null, null));
+    return String.join("; ", ddl.addColumn(table, added, null, null));
   }
 
   @Override
   public String retype(Column column) {
     return String.join(
-        "; ", spelling.retype(table, column(column.name()).orElseThrow(), typeOf(column)));
+        "; ", ddl.retype(table, column(column.name()).orElseThrow(), typeOf(column)));
   }
 
   @Override
   public String rename(String column, String to) {
-    return String.join("; ", spelling.renameColumn(table, table.column(column).orElseThrow(), to));
+    return String.join("; ", ddl.renameColumn(table, table.column(column).orElseThrow(), to));
   }
 
   @Override
   public String drop(String column) {
-    return String.join("; ", spelling.dropColumn(table, table.column(column).orElseThrow(), false));
+    return String.join("; ", ddl.dropColumn(table, table.column(column).orElseThrow(), false));
   }
 
   private boolean arrives(String column) {
@@ -81,7 +76,7 @@ record GuardedTable(
   }
 
   private NewType typeOf(Column column) {
-    return spelling.typeOf(
+    return ddl.typeOf(
         column, earlier == null || source.columns().contains(column) ? source : earlier);
   }
 }

@@ -32,14 +32,15 @@ final class ImageSearch {
   /** Equals no value that is searched for. */
   private static final Object UNREADABLE = new Object();
 
-  private final Writing writing;
+  private final TargetSession writing;
   private final TargetTable table;
   private final RowAddresses addresses;
-  private final List<Slot> match;
+  private final List<BoundColumn> match;
   private final List<Storage.Reader> readers;
   private final List<Function<String, Object>> conversions;
 
-  ImageSearch(Writing writing, TargetTable table, RowAddresses addresses, List<Slot> match) {
+  ImageSearch(
+      TargetSession writing, TargetTable table, RowAddresses addresses, List<BoundColumn> match) {
     this.writing = writing;
     this.table = table;
     this.addresses = addresses;
@@ -111,10 +112,10 @@ final class ImageSearch {
 
   /** Lists the values of a few columns: those that an index begins with, then the most varied. */
   private BoundSql narrowing(Set<List<@Nullable Object>> images) {
-    record Candidate(Slot slot, Set<@Nullable Object> values, boolean indexed) {}
+    record Candidate(BoundColumn slot, Set<@Nullable Object> values, boolean indexed) {}
     List<Candidate> candidates = new ArrayList<>();
     for (int i = 0; i < match.size(); i++) {
-      Slot slot = match.get(i);
+      BoundColumn slot = match.get(i);
       Set<@Nullable Object> values = new HashSet<>();
       for (List<@Nullable Object> image : images) {
         values.add(image.get(i));
@@ -147,7 +148,7 @@ final class ImageSearch {
     return narrowing;
   }
 
-  private static BoundSql among(Slot slot, Set<@Nullable Object> values) {
+  private static BoundSql among(BoundColumn slot, Set<@Nullable Object> values) {
     BoundSql list = new BoundSql("");
     for (Object value : values) {
       if (value != null) {

@@ -25,44 +25,44 @@ import java.util.function.Consumer;
  * checkpoint has passed it.
  */
 final class JdbcSchemaEditor implements SchemaEditor {
-  private final Writing writing;
+  private final TargetSession writing;
   private final TargetCatalog catalog;
-  private final DdlSpelling spelling;
+  private final DdlDialect ddl;
   private final String log;
   private final Owner owner;
   private final String tag;
   private final Runnable besideDdl;
-  private final BiConsumer<Writing, TableName> columnsAltered;
+  private final BiConsumer<TargetSession, TableName> columnsAltered;
 
   /** The keys of the alterations since the last checkpoint. */
   private final Set<String> unsettled = new HashSet<>();
 
   JdbcSchemaEditor(
-      Writing writing,
+      TargetSession writing,
       TargetCatalog catalog,
-      Books books,
+      OwnTables books,
       Owner owner,
       String tag,
       Runnable besideDdl,
-      BiConsumer<Writing, TableName> columnsAltered) {
+      BiConsumer<TargetSession, TableName> columnsAltered) {
     this.columnsAltered = columnsAltered;
     this.writing = writing;
     this.catalog = catalog;
     this.owner = owner;
     this.tag = tag;
     this.besideDdl = besideDdl;
-    spelling = writing.dialect().spelling();
-    log = books.of(Books.Table.ALTERED);
+    ddl = writing.dialect().ddl();
+    log = books.of(OwnTables.Table.ALTERED);
   }
 
   @Override
   public boolean commitsByItself() {
-    return spelling.commitsByItself();
+    return ddl.commitsByItself();
   }
 
   @Override
   public List<String> statements(TableName table, Alteration alteration, Entry.Ddl change) {
-    return new Edits(writing, catalog, table, change, note -> {}).of(alteration).needed();
+    return new DdlPlanner(writing, catalog, table, change, note -> {}).of(alteration).needed();
   }
 
   @Override
@@ -99,7 +99,7 @@ final class JdbcSchemaEditor implements SchemaEditor {
 
   private Outcome alter(
       TableName table, Alteration alteration, Entry.Ddl change, Consumer<String> notes) {
-    Edit edit = new Edits(writing, catalog, table, change, notes).of(alteration);
+    DdlStatements edit = new DdlPlanner(writing, catalog, table, change, notes).of(alteration);
     if (edit.refusal() != null) {
       throw new Rejection(Code.SCHEMA_CHANGED, edit.refusal());
     } else if (edit.needed().isEmpty() && edit.optional().isEmpty()) {
@@ -108,9 +108,9 @@ final class JdbcSchemaEditor implements SchemaEditor {
     }
     besideDdl.run();
     if (alteration instanceof Alteration.CreateTable) {
-      spelling.createSchema(writing, spelling.stored(table.schema()));
+      ddl.createSchema(writing, ddl.stored(table.schema()));
     } else if (alteration instanceof Alteration.RenameTable rename) {
-      spelling.createSchema(writing, spelling.stored(rename.to().schema()));
+      ddl.createSchema(writing, ddl.stored(rename.to().schema()));
     }
     edit.needed().forEach(this::execute);
     boolean done = !edit.needed().isEmpty();
@@ -160,7 +160,8 @@ final class JdbcSchemaEditor implements SchemaEditor {
   private String newKey(TableName table, Alteration alteration, Entry.Ddl change) {
     for (int turn = 0; ; turn++) {
       String key =
-          Books.key(owner.labelPrefix(), table, alteration, change.before(), change.table(), turn);
+          OwnTables.key(
+              owner.labelPrefix(), table, alteration, change.before(), change.table(), turn);
       if (unsettled.add(key)) {
         return key;
       }

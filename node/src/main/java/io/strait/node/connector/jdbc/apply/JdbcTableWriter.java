@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks each value, and writes sets of rows by their key, or else by their whole image. */
 final class JdbcTableWriter implements TableWriter {
   private final OpenTables.Opened opened;
-  private final Writing writing;
+  private final TargetSession writing;
   private final TableName name;
   private final RowPlan plan;
   private final RowStatements statements;
@@ -161,7 +161,8 @@ final class JdbcTableWriter implements TableWriter {
     }
     List<Row> found = new ArrayList<>(1);
     writing.query(
-        statements.locking(Slot.list(slots(plan.columns()), Slot::selected), condition),
+        statements.locking(
+            BoundColumn.list(slots(plan.columns()), BoundColumn::selected), condition),
         row -> {
           if (found.isEmpty()) {
             found.add(values.read(row, identity));
@@ -251,7 +252,7 @@ final class JdbcTableWriter implements TableWriter {
     }
   }
 
-  private static List<Slot> slots(List<Binding> columns) {
+  private static List<BoundColumn> slots(List<Binding> columns) {
     return columns.stream().map(Binding::slot).toList();
   }
 }

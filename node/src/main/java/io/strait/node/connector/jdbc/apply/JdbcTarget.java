@@ -41,13 +41,13 @@ public final class JdbcTarget implements Target, LoadTarget {
   private final Access access;
   private final ApplySettings settings;
   private final Dialect.Kind kind;
-  private final BiConsumer<Writing, TableName> columnsAltered;
+  private final BiConsumer<TargetSession, TableName> columnsAltered;
   private final long claim;
-  private final Writing writing;
+  private final TargetSession writing;
   private final TargetCatalog catalog;
   private final OpenTables tables;
-  private final Books books;
-  private final Bookkeeping ledger;
+  private final OwnTables books;
+  private final CheckpointStore ledger;
   private final JdbcSchemaEditor editor;
 
   /** {@code columnsAltered} is called after such DDL, in its session, and perhaps twice. */
@@ -55,7 +55,7 @@ public final class JdbcTarget implements Target, LoadTarget {
       Access access,
       ApplySettings settings,
       Dialect.Kind kind,
-      BiConsumer<Writing, TableName> columnsAltered) {
+      BiConsumer<TargetSession, TableName> columnsAltered) {
     this(access, settings, kind, columnsAltered, new SecureRandom().nextLong());
   }
 
@@ -63,20 +63,20 @@ public final class JdbcTarget implements Target, LoadTarget {
       Access access,
       ApplySettings settings,
       Dialect.Kind kind,
-      BiConsumer<Writing, TableName> columnsAltered,
+      BiConsumer<TargetSession, TableName> columnsAltered,
       long claim) {
     this.columnsAltered = columnsAltered;
     this.access = access;
     this.settings = settings;
     this.kind = kind;
     this.claim = claim;
-    writing = new Writing(access, kind);
+    writing = new TargetSession(access, kind);
     try {
       String tag = settings.tagOrDefault();
       catalog = new TargetCatalog(writing);
-      books = new Books(writing, catalog);
+      books = new OwnTables(writing, catalog);
       tables = new OpenTables(writing, catalog, books, settings.firesTriggers());
-      ledger = new Bookkeeping(writing, books, access.owner(), tag, claim);
+      ledger = new CheckpointStore(writing, books, access.owner(), tag, claim);
       editor =
           new JdbcSchemaEditor(
               writing, catalog, books, access.owner(), tag, this::besideDdl, columnsAltered);
@@ -241,7 +241,7 @@ public final class JdbcTarget implements Target, LoadTarget {
         try {
           editor.execute(statement);
         } catch (Rejection rejection) {
-          if (!writing.dialect().spelling().saysIndexExists(rejection.number())) {
+          if (!writing.dialect().ddl().saysIndexExists(rejection.number())) {
             throw rejection;
           }
         }

@@ -23,15 +23,15 @@ import java.util.Set;
 /** A MySQL, MariaDB, Oracle or SQL Server target, before and beside its replicat. */
 public final class JdbcTargetDatabase implements TargetDatabase {
   private final Access access;
-  private final Writing writing;
+  private final TargetSession writing;
   private final TargetCatalog catalog;
-  private final Books books;
+  private final OwnTables books;
 
   public JdbcTargetDatabase(Access access, Dialect.Kind kind) {
     this.access = access;
-    writing = new Writing(access, kind);
+    writing = new TargetSession(access, kind);
     catalog = new TargetCatalog(writing);
-    books = new Books(writing, catalog);
+    books = new OwnTables(writing, catalog);
   }
 
   @Override
@@ -109,22 +109,22 @@ public final class JdbcTargetDatabase implements TargetDatabase {
 
   @Override
   public List<Owner> claimants() {
-    return recordsOf(access.owner()).map(Bookkeeping::claimants).orElse(List.of());
+    return recordsOf(access.owner()).map(CheckpointStore::claimants).orElse(List.of());
   }
 
   @Override
   public void release(Owner replicat) {
-    recordsOf(replicat).ifPresent(Bookkeeping::release);
+    recordsOf(replicat).ifPresent(CheckpointStore::release);
   }
 
   @Override
   public List<TableState> tableStates() {
-    return recordsOf(access.owner()).map(Bookkeeping::states).orElse(List.of());
+    return recordsOf(access.owner()).map(CheckpointStore::states).orElse(List.of());
   }
 
-  private Optional<Bookkeeping> recordsOf(Owner replicat) {
-    return books.has(Books.Table.TABLE_STATE)
-        ? Optional.of(new Bookkeeping(writing, books, replicat, "", 0))
+  private Optional<CheckpointStore> recordsOf(Owner replicat) {
+    return books.has(OwnTables.Table.TABLE_STATE)
+        ? Optional.of(new CheckpointStore(writing, books, replicat, "", 0))
         : Optional.empty();
   }
 

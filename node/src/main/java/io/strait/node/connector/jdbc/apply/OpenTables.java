@@ -66,16 +66,16 @@ final class OpenTables {
     }
   }
 
-  private final Writing writing;
+  private final TargetSession writing;
   private final TargetCatalog catalog;
-  private final Books books;
+  private final OwnTables books;
   private final boolean firesTriggers;
   private final String instance;
 
   private final Set<Opened> written = new HashSet<>();
   private boolean holdsRows;
 
-  OpenTables(Writing writing, TargetCatalog catalog, Books books, boolean firesTriggers) {
+  OpenTables(TargetSession writing, TargetCatalog catalog, OwnTables books, boolean firesTriggers) {
     this.books = books;
     this.writing = writing;
     this.catalog = catalog;

@@ -62,7 +62,7 @@ public final class Refusals {
     return new Fault(
         Code.TARGET_TABLE_REFUSED,
         Fault.sentence("Table " + table + " could not be created on the target: " + reason),
-        "Mend that, create the table yourself, or leave it out with --exclude.");
+        "Fix that, create the table yourself, or leave it out with --exclude.");
   }
 
   private Refusals() {}

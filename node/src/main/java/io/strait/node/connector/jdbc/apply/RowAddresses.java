@@ -33,7 +33,7 @@ public interface RowAddresses {
   }
 
   /** The expression for a row's address, as text. Rows share one only if these columns agree. */
-  String of(List<Slot> match);
+  String of(List<BoundColumn> match);
 
   /** How many values the condition of one scan may have. */
   int mostValues();
@@ -41,5 +41,5 @@ public interface RowAddresses {
   int delete(Scan scan);
 
   /** The values are in the order of the images that were searched for. */
-  int update(Scan scan, List<Slot> set, List<@Nullable Object[]> values);
+  int update(Scan scan, List<BoundColumn> set, List<@Nullable Object[]> values);
 }

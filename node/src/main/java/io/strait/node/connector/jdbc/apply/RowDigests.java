@@ -24,7 +24,7 @@ public abstract class RowDigests implements RowAddresses {
   protected abstract BoundSql limited(String verb, BoundSql rest, int rows);
 
   /** Sets the columns from rows of values, each of which ends with an address. */
-  protected abstract BoundSql joinedUpdate(Scan scan, List<Slot> set, List<BoundSql> rows);
+  protected abstract BoundSql joinedUpdate(Scan scan, List<BoundColumn> set, List<BoundSql> rows);
 
   protected abstract int execute(BoundSql command);
 
@@ -56,7 +56,7 @@ public abstract class RowDigests implements RowAddresses {
   }
 
   @Override
-  public int update(Scan scan, List<Slot> set, List<@Nullable Object[]> values) {
+  public int update(Scan scan, List<BoundColumn> set, List<@Nullable Object[]> values) {
     List<BoundSql> rows = new ArrayList<>();
     List<BoundSql> partial = new ArrayList<>();
     for (Hit hit : scan.hits()) {
@@ -79,7 +79,7 @@ public abstract class RowDigests implements RowAddresses {
   }
 
   /** A row that a later statement meets a second time shows in the count. */
-  private int updateTogether(Scan scan, List<Slot> set, List<BoundSql> rows) {
+  private int updateTogether(Scan scan, List<BoundColumn> set, List<BoundSql> rows) {
     int met = 0;
     int from = 0;
     long size = 0;

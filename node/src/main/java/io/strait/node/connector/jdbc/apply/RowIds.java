@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Where the server has an address for each row, and goes straight to it. */
 public record RowIds(RowStatements statements, String pseudoColumn) implements RowAddresses {
   @Override
-  public String of(List<Slot> match) {
+  public String of(List<BoundColumn> match) {
     return pseudoColumn;
   }
 
@@ -25,7 +25,7 @@ public record RowIds(RowStatements statements, String pseudoColumn) implements R
   }
 
   @Override
-  public int update(Scan scan, List<Slot> set, List<@Nullable Object[]> values) {
+  public int update(Scan scan, List<BoundColumn> set, List<@Nullable Object[]> values) {
     return statements.update(
         set,
         key(),
@@ -37,9 +37,9 @@ public record RowIds(RowStatements statements, String pseudoColumn) implements R
             .toList());
   }
 
-  private List<Slot> key() {
+  private List<BoundColumn> key() {
     return List.of(
-        new Slot(
+        new BoundColumn(
             new NativeColumn(pseudoColumn, "rowid", "", 0, 0, 0, "", "", true, true, false, false),
             pseudoColumn,
             TEXT));

@@ -26,7 +26,7 @@ record RowPlan(
     boolean keyed) {
 
   /** A source column, at its place in the rows, and the target column that it fills. */
-  record Binding(int index, Column source, Slot slot, Function<String, Object> conversion) {
+  record Binding(int index, Column source, BoundColumn slot, Function<String, Object> conversion) {
     String name() {
       return slot.column().name();
     }
@@ -37,9 +37,9 @@ record RowPlan(
       TableDefinition source,
       TargetTable table,
       @Nullable TableDefinition earlier,
-      Writing writing) {
+      TargetSession writing) {
     Dialect dialect = writing.dialect();
-    GuardedTable guarded = new GuardedTable(dialect.spelling(), source, earlier, table);
+    GuardedTable guarded = new GuardedTable(dialect.ddl(), source, earlier, table);
     ColumnGuard.check(source, earlier, guarded);
     List<Binding> columns = new ArrayList<>();
     for (int index = 0; index < source.columns().size(); index++) {
@@ -52,7 +52,7 @@ record RowPlan(
         throw ColumnGuard.generatedOnOneSide(source, column.name(), table.name());
       }
       Storage storage = dialect.storage(target, source.engine());
-      Slot slot = new Slot(target, writing.vendor().quote(target.name()), storage);
+      BoundColumn slot = new BoundColumn(target, writing.vendor().quote(target.name()), storage);
       columns.add(new Binding(index, column, slot, storage.from(column)));
     }
     for (String unlogged : source.unlogged()) {

@@ -17,12 +17,12 @@ public abstract class RowStatements {
 
   private static final int BATCH_ROWS = 5000;
 
-  protected final Writing writing;
+  protected final TargetSession writing;
 
   /** The table's quoted name. */
   protected final String table;
 
-  protected RowStatements(Writing writing, TargetTable table) {
+  protected RowStatements(TargetSession writing, TargetTable table) {
     this.writing = writing;
     this.table = writing.vendor().quote(table.name());
   }
@@ -30,7 +30,7 @@ public abstract class RowStatements {
   /** How rows are told apart where there is no key. */
   public abstract RowAddresses addresses();
 
-  public void insert(List<Slot> columns, List<@Nullable Object[]> rows) {
+  public void insert(List<BoundColumn> columns, List<@Nullable Object[]> rows) {
     String start = insertInto(columns) + "(";
     int inserted = inBatches(rows, row -> new BoundSql(start).addValues(columns, row).add(")"));
     if (inserted != rows.size()) {
@@ -38,7 +38,7 @@ public abstract class RowStatements {
     }
   }
 
-  public int update(List<Slot> set, List<Slot> key, List<Change> changes) {
+  public int update(List<BoundColumn> set, List<BoundColumn> key, List<Change> changes) {
     return inBatches(
         changes,
         change ->
@@ -48,7 +48,7 @@ public abstract class RowStatements {
                 .add(matching(key, change.key())));
   }
 
-  public int delete(List<Slot> key, List<@Nullable Object[]> keys) {
+  public int delete(List<BoundColumn> key, List<@Nullable Object[]> keys) {
     return inBatches(
         keys, row -> new BoundSql("delete from " + table + " where ").add(matching(key, row)));
   }
@@ -65,14 +65,18 @@ public abstract class RowStatements {
         .add(" for update");
   }
 
-  protected String insertInto(List<Slot> columns) {
-    return "insert into " + table + " (" + Slot.list(columns, Slot::quoted) + ") values ";
+  protected String insertInto(List<BoundColumn> columns) {
+    return "insert into "
+        + table
+        + " ("
+        + BoundColumn.list(columns, BoundColumn::quoted)
+        + ") values ";
   }
 
-  protected BoundSql matching(List<Slot> key, @Nullable Object[] values) {
+  protected BoundSql matching(List<BoundColumn> key, @Nullable Object[] values) {
     BoundSql condition = new BoundSql("");
     for (int i = 0; i < key.size(); i++) {
-      Slot slot = key.get(i);
+      BoundColumn slot = key.get(i);
       condition.add(
           (i == 0 ? "" : " and ") + slot.quoted() + " = " + slot.storage().comparand(),
           slot.storage(),

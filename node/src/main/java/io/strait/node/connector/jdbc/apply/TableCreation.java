@@ -27,18 +27,18 @@ final class TableCreation {
       Pattern.compile(
           "(?i)(?:[^(']++|'(?:[^'\\\\]++|\\\\.)*+'|(?<=current_timestamp)\\(\\d?\\))*+");
 
-  private final Writing writing;
+  private final TargetSession writing;
   private final TargetCatalog catalog;
-  private final Books books;
-  private final DdlSpelling spelling;
+  private final OwnTables books;
+  private final DdlDialect ddl;
   private final List<TableShape> shapes;
   private final Map<TableName, TableName> names;
   private final List<String> notes = new ArrayList<>();
 
   TableCreation(
-      Writing writing,
+      TargetSession writing,
       TargetCatalog catalog,
-      Books books,
+      OwnTables books,
       List<TableShape> shapes,
       Map<TableName, TableName> names) {
     this.writing = writing;
@@ -46,7 +46,7 @@ final class TableCreation {
     this.books = books;
     this.shapes = shapes;
     this.names = names;
-    spelling = writing.dialect().spelling();
+    ddl = writing.dialect().ddl();
   }
 
   List<String> run(boolean byOperator) {
@@ -60,7 +60,7 @@ final class TableCreation {
         wanted.put(shape.name(), targetOf(shape));
       }
     }
-    Refusals.ofSharedNames(wanted, spelling::compared);
+    Refusals.ofSharedNames(wanted, ddl::compared);
     books.create();
     Set<TableName> parents =
         shapes.stream()
@@ -68,8 +68,8 @@ final class TableCreation {
             .map(ForeignKey::parent)
             .collect(toSet());
     for (TableShape shape : missing) {
-      TableName name = spelling.stored(targetOf(shape));
-      NewTable table = NewTable.of(shape, name, writing.vendor().engine(), spelling.types());
+      TableName name = ddl.stored(targetOf(shape));
+      NewTable table = NewTable.of(shape, name, writing.vendor().engine(), ddl.types());
       notes.addAll(table.notes());
       create(
           table.keeping(attributes -> byOperator || HARMLESS.matcher(attributes).matches()),
@@ -88,8 +88,8 @@ final class TableCreation {
 
   private void create(NewTable table, List<ForeignKey> keys, boolean referenced) {
     try {
-      spelling.createSchema(writing, table.name().schema());
-      DdlSpelling.Creation creation = spelling.create(table, keys, referenced);
+      ddl.createSchema(writing, table.name().schema());
+      DdlDialect.Creation creation = ddl.create(table, keys, referenced);
       books.defer(table.name(), creation.afterLoad());
       writing.commit();
       writing.execute(creation.statement());

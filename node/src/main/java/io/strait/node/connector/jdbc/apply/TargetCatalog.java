@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Looks tables up in a target's catalog. A name stands for the table that has it exactly, or else
- * for the one that {@link DdlSpelling#stored} would have given it.
+ * for the one that {@link DdlDialect#stored} would have given it.
  */
 public final class TargetCatalog implements TargetNames {
   /** For how long triggers, keys and the like are taken to stay as they were read. */
@@ -39,7 +39,7 @@ public final class TargetCatalog implements TargetNames {
 
   private record Listed(TableName name, @Nullable String obstacle) {}
 
-  private final Writing writing;
+  private final TargetSession writing;
   private final Dialect.Queries queries;
 
   /** Read all at once: finding those that refer to one table takes MariaDB just as long. */
@@ -47,7 +47,7 @@ public final class TargetCatalog implements TargetNames {
 
   private long referencesReadAt;
 
-  public TargetCatalog(Writing writing) {
+  public TargetCatalog(TargetSession writing) {
     this.writing = writing;
     queries = writing.dialect().queries();
   }
@@ -111,12 +111,12 @@ public final class TargetCatalog implements TargetNames {
   }
 
   boolean isEmpty(TableName table) {
-    String query = writing.dialect().spelling().anyRow(writing.vendor().quote(storedName(table)));
+    String query = writing.dialect().ddl().anyRow(writing.vendor().quote(storedName(table)));
     return writing.read(open -> Sql.first(open, query, row -> true)).isEmpty();
   }
 
   public TableName storedName(TableName table) {
-    return listed(table).map(Listed::name).orElse(writing.dialect().spelling().stored(table));
+    return listed(table).map(Listed::name).orElse(writing.dialect().ddl().stored(table));
   }
 
   /** After a change to the schema. */
@@ -139,7 +139,7 @@ public final class TargetCatalog implements TargetNames {
   }
 
   private Optional<Listed> listed(TableName table) {
-    return Stream.of(table, writing.dialect().spelling().stored(table))
+    return Stream.of(table, writing.dialect().ddl().stored(table))
         .distinct()
         .flatMap(
             name ->

@@ -150,7 +150,7 @@ public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
         : new Fault(
             Code.DATABASE_ERROR,
             Fault.sentence(access.endpoint() + " answered: " + reason(failure)),
-            "Mend that in the database, then try again.");
+            "Fix that in the database, then try again.");
   }
 
   private Fault refused(SQLException failure) {

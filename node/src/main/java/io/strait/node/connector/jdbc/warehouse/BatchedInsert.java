@@ -33,7 +33,7 @@ final class BatchedInsert {
     this.fields = fields;
     this.storages = storages;
     String marks = String.join(", ", Collections.nCopies(fields.size(), "?"));
-    statement = target.spelling().insert(table, Relation.names(fields), "values (" + marks + ")");
+    statement = target.sqlDialect().insert(table, Relation.names(fields), "values (" + marks + ")");
     conversions =
         IntStream.range(0, fields.size())
             .mapToObj(i -> storages.get(i).from(rows.column(i)))

@@ -129,7 +129,7 @@ public final class JdbcDatabase extends SqlDatabase {
 
   @Override
   public String stored(String name) {
-    return dialect.spelling().stored(name);
+    return dialect.ddl().stored(name);
   }
 
   @Override

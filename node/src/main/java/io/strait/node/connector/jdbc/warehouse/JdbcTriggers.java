@@ -2,7 +2,7 @@ package io.strait.node.connector.jdbc.warehouse;
 
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -15,13 +15,13 @@ import java.util.Locale;
 public abstract class JdbcTriggers implements Triggers {
 
   protected final JdbcWarehouse db;
-  protected final SqlSpelling sql;
+  protected final SqlDialect sql;
   private final String prefix;
 
   protected JdbcTriggers(JdbcWarehouse db, String prefix) {
     this.db = db;
     this.prefix = prefix;
-    sql = db.spelling();
+    sql = db.sqlDialect();
   }
 
   /** The schema and the name of each trigger whose name is like the parameter. */

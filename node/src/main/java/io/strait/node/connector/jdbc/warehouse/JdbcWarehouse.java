@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.apply.TargetCatalog;
+import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.apply.TargetTable;
-import io.strait.node.connector.jdbc.apply.Writing;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.Storage;
@@ -41,21 +41,21 @@ import org.slf4j.LoggerFactory;
  */
 public abstract class JdbcWarehouse extends Warehouse {
 
-  protected final Writing writing;
+  protected final TargetSession writing;
   public final TargetCatalog catalog;
   private final List<TableName> work = new ArrayList<>();
 
   /** The catalog's words for each field that has been described. */
   private final Map<Field, NativeColumn> described = new HashMap<>();
 
-  protected JdbcWarehouse(Writing writing) {
+  protected JdbcWarehouse(TargetSession writing) {
     super(new JdbcDatabase(writing.session(), writing.dialect()));
     this.writing = writing;
     catalog = new TargetCatalog(writing);
   }
 
   public static Warehouse open(Access access, Dialect.Kind kind) {
-    Writing writing = new Writing(access, kind);
+    TargetSession writing = new TargetSession(access, kind);
     try {
       return switch (kind.vendor().engine()) {
         case MySqlVendor.ENGINE ->
@@ -155,7 +155,7 @@ public abstract class JdbcWarehouse extends Warehouse {
 
   @Override
   public final Field textField(String name, int characters) {
-    String declared = spelling().text(characters);
+    String declared = sqlDialect().text(characters);
     String type = declared.substring(0, declared.indexOf('('));
     return field(
         new NativeColumn(
@@ -191,7 +191,7 @@ public abstract class JdbcWarehouse extends Warehouse {
     }
     return viewText(source).isEmpty()
         && !source.name().equalsIgnoreCase("dual")
-        && (canRead(spelling().quote(source)) || canRead(spelling().quote(source.name())));
+        && (canRead(sqlDialect().quote(source)) || canRead(sqlDialect().quote(source.name())));
   }
 
   private boolean canRead(String source) {
@@ -227,14 +227,14 @@ public abstract class JdbcWarehouse extends Warehouse {
       createOwnSchema();
     }
     update(
-        "create table %s (%s)%s".formatted(spelling().quote(table), definition, books.options()));
+        "create table %s (%s)%s".formatted(sqlDialect().quote(table), definition, books.options()));
     commit();
   }
 
   private void createOwnSchema() {
     Dialect.Books books = writing.dialect().books();
     try {
-      writing.dialect().spelling().createSchema(writing, books.schema());
+      writing.dialect().ddl().createSchema(writing, books.schema());
     } catch (Rejection refused) {
       throw new Fault(
           Code.DATABASE_ERROR,
@@ -250,9 +250,12 @@ public abstract class JdbcWarehouse extends Warehouse {
     update(
         "create %s %s (%s)%s"
             .formatted(
-                workKind(), table, spelling().define(fields), writing.dialect().books().options()));
+                workKind(),
+                table,
+                sqlDialect().define(fields),
+                writing.dialect().books().options()));
     if (!joinedBy.isEmpty()) {
-      update(spelling().index("strait_" + name, table, joinedBy));
+      update(sqlDialect().index("strait_" + name, table, joinedBy));
     }
     commit();
     return table;
@@ -272,19 +275,19 @@ public abstract class JdbcWarehouse extends Warehouse {
     createOwnSchema();
     work.add(table);
     drop(table);
-    return spelling().quote(table);
+    return sqlDialect().quote(table);
   }
 
   protected final void drop(TableName table) {
     if (catalog.exists(table)) {
-      update("drop table " + spelling().quote(table));
+      update("drop table " + sqlDialect().quote(table));
       commit();
     }
   }
 
   @Override
   public final void emptyWork() {
-    work.forEach(table -> update("delete from " + spelling().quote(table)));
+    work.forEach(table -> update("delete from " + sqlDialect().quote(table)));
   }
 
   @Override

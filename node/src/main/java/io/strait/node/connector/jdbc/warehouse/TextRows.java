@@ -53,9 +53,9 @@ public final class TextRows {
   public void forEach(Consumer<List<@Nullable String>> taker) {
     String selected =
         outputs.stream()
-            .map(output -> source.selected("q." + source.spelling().quote(output.name()), output))
+            .map(output -> source.selected("q." + source.sqlDialect().quote(output.name()), output))
             .collect(joining(", "));
-    boolean readyMade = source.spelling().flavor() == Flavor.POSTGRESQL;
+    boolean readyMade = source.sqlDialect().flavor() == Flavor.POSTGRESQL;
     source.withStatement(
         statement -> {
           statement.setFetchSize(FIRST_FETCH);
@@ -107,7 +107,7 @@ public final class TextRows {
 
   private Kind kind(Warehouse.Output output) {
     String name = output.typeName().toLowerCase(Locale.ROOT);
-    Flavor flavor = source.spelling().flavor();
+    Flavor flavor = source.sqlDialect().flavor();
     if (ZONED.contains(output.type()) || name.equals("timestamptz")) {
       return Kind.INSTANT;
     } else if (name.equals("uuid") || name.equals("uniqueidentifier")) {

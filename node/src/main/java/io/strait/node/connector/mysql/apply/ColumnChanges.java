@@ -2,7 +2,7 @@ package io.strait.node.connector.mysql.apply;
 
 import static java.util.stream.Collectors.joining;
 
-import io.strait.node.connector.jdbc.apply.Edit;
+import io.strait.node.connector.jdbc.apply.DdlStatements;
 import io.strait.node.connector.jdbc.apply.NewTable.NewColumn;
 import io.strait.node.connector.jdbc.apply.TargetTable;
 import io.strait.node.connector.jdbc.session.JdbcSession;
@@ -26,16 +26,15 @@ final class ColumnChanges {
       Pattern.compile(
           "(?: CHARACTER SET \\w+)?(?: COLLATE \\w+)?(?: NOT NULL| NULL)?(?: DEFAULT NULL)?(?<rest>.*?),?");
 
-  private final MySqlSpelling spelling;
+  private final MySqlDdl ddl;
   private final JdbcSession session;
   private final Vendor vendor;
   private final TargetTable table;
   private final NativeColumn column;
   private final String alter;
 
-  ColumnChanges(
-      MySqlSpelling spelling, JdbcSession session, TargetTable table, NativeColumn column) {
-    this.spelling = spelling;
+  ColumnChanges(MySqlDdl ddl, JdbcSession session, TargetTable table, NativeColumn column) {
+    this.ddl = ddl;
     this.session = session;
     this.table = table;
     this.column = column;
@@ -57,34 +56,33 @@ final class ColumnChanges {
    *
    * @param refilled whether the rows are loaded afresh, if the table has any
    */
-  Edit generate(Alteration.Generate generate, boolean refilled) {
-    Optional<String> formula =
-        Formula.spelt(generate.formula(), vendor::quote, spelling::textLiteral);
+  DdlStatements generate(Alteration.Generate generate, boolean refilled) {
+    Optional<String> formula = Formula.spelt(generate.formula(), vendor::quote, ddl::textLiteral);
     if (!column.generated()) {
       if (formula.isEmpty() || generate.replaces()) {
-        return Edit.NONE;
+        return DdlStatements.NONE;
       }
       String definition = "as " + formula.get();
-      return Edit.optional(
+      return DdlStatements.optional(
           generate.virtual() && indexes().isEmpty()
               ? replace(definition + " virtual")
               : modify(ownType(), false, definition + " stored"));
     } else if (!generate.replaces()) {
-      return Edit.NONE;
+      return DdlStatements.NONE;
     }
     boolean virtual = isVirtual();
     if (formula.isPresent()) {
-      return Edit.needed(
+      return DdlStatements.needed(
           modify(ownType(), false, "as " + formula.get() + (virtual ? " virtual" : " stored")));
     } else if (!virtual) {
-      return Edit.needed(modify(ownType(), column.notNull(), ""));
+      return DdlStatements.needed(modify(ownType(), column.notNull(), ""));
     } else if (!refilled) {
-      return Edit.refused(
+      return DdlStatements.refused(
           "Column "
               + TableName.readable(column.name())
               + " is virtual on the target, so it cannot keep its values without its formula. Make it a stored column there");
     }
-    return new Edit(replace(""), indexes().stream().map(this::addAgain).toList());
+    return new DdlStatements(replace(""), indexes().stream().map(this::addAgain).toList());
   }
 
   private List<String> modify(String type, boolean notNull, String attributes) {
@@ -124,8 +122,7 @@ final class ColumnChanges {
   }
 
   private String define(String type, boolean notNull, String attributes) {
-    return spelling.define(
-        new NewColumn(column.name(), new NewType(type, 0, ""), notNull, attributes));
+    return ddl.define(new NewColumn(column.name(), new NewType(type, 0, ""), notNull, attributes));
   }
 
   private String ownType() {

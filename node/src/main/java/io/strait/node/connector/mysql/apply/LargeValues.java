@@ -3,7 +3,7 @@ package io.strait.node.connector.mysql.apply;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.strait.node.connector.jdbc.apply.BoundSql;
-import io.strait.node.connector.jdbc.apply.Writing;
+import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.types.Storage;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.support.fault.Code;
@@ -26,10 +26,10 @@ final class LargeValues {
 
   private static final Pattern QUOTED_OR_PARAMETER = Pattern.compile("`[^`]*+`|'[^']*+'|\\?");
 
-  private final Writing writing;
+  private final TargetSession writing;
   private final long largestPacket;
 
-  LargeValues(Writing writing, long largestPacket) {
+  LargeValues(TargetSession writing, long largestPacket) {
     this.writing = writing;
     this.largestPacket = largestPacket;
   }

@@ -1,10 +1,10 @@
 package io.strait.node.connector.mysql.apply;
 
-import io.strait.node.connector.jdbc.apply.DdlSpelling;
+import io.strait.node.connector.jdbc.apply.DdlDialect;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.apply.RowStatements;
+import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.apply.TargetTable;
-import io.strait.node.connector.jdbc.apply.Writing;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.Storage;
@@ -72,7 +72,7 @@ public final class MySqlDialect implements Dialect {
 
   private final String database;
   private final MySqlTypes types;
-  private final MySqlSpelling spelling;
+  private final MySqlDdl ddl;
   private final long largestPacket;
   private final JdbcSession session;
   private @Nullable Grants grants;
@@ -87,7 +87,7 @@ public final class MySqlDialect implements Dialect {
                 text ->
                     session.call(
                         open -> Sql.text(open, "select cast(cast(? as json) as char)", text)));
-    spelling = new MySqlSpelling(session, types);
+    ddl = new MySqlDdl(session, types);
     largestPacket = session.call(open -> Sql.number(open, "select @@max_allowed_packet"));
   }
 
@@ -108,8 +108,8 @@ public final class MySqlDialect implements Dialect {
   }
 
   @Override
-  public DdlSpelling spelling() {
-    return spelling;
+  public DdlDialect ddl() {
+    return ddl;
   }
 
   @Override
@@ -118,7 +118,7 @@ public final class MySqlDialect implements Dialect {
   }
 
   @Override
-  public RowStatements statements(Writing writing, TargetTable table) {
+  public RowStatements statements(TargetSession writing, TargetTable table) {
     return new MySqlStatements(writing, table, types.isMariaDb(), largestPacket, false);
   }
 

@@ -2,9 +2,9 @@ package io.strait.node.connector.mysql.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import io.strait.node.connector.jdbc.apply.BoundColumn;
 import io.strait.node.connector.jdbc.apply.BoundSql;
 import io.strait.node.connector.jdbc.apply.RowDigests;
-import io.strait.node.connector.jdbc.apply.Slot;
 import java.util.List;
 
 /** InnoDB shows no address for a row. */
@@ -18,7 +18,7 @@ final class MySqlDigests extends RowDigests {
 
   /** Texts are digested one by one: together they could be too long, and mix character sets. */
   @Override
-  public String of(List<Slot> match) {
+  public String of(List<BoundColumn> match) {
     return match.stream()
         .map(
             slot ->
@@ -41,7 +41,7 @@ final class MySqlDigests extends RowDigests {
   }
 
   @Override
-  protected BoundSql joinedUpdate(Scan scan, List<Slot> set, List<BoundSql> rows) {
+  protected BoundSql joinedUpdate(Scan scan, List<BoundColumn> set, List<BoundSql> rows) {
     BoundSql list = new BoundSql("");
     rows.forEach(
         row ->

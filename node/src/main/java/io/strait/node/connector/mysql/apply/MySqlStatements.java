@@ -2,12 +2,12 @@ package io.strait.node.connector.mysql.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import io.strait.node.connector.jdbc.apply.BoundColumn;
 import io.strait.node.connector.jdbc.apply.BoundSql;
 import io.strait.node.connector.jdbc.apply.RowAddresses;
 import io.strait.node.connector.jdbc.apply.RowStatements;
-import io.strait.node.connector.jdbc.apply.Slot;
+import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.apply.TargetTable;
-import io.strait.node.connector.jdbc.apply.Writing;
 import io.strait.node.connector.jdbc.types.Storage;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.support.fault.Code;
@@ -40,7 +40,11 @@ final class MySqlStatements extends RowStatements {
   private final boolean cascades;
 
   MySqlStatements(
-      Writing writing, TargetTable target, boolean mariaDb, long largestPacket, boolean cascades) {
+      TargetSession writing,
+      TargetTable target,
+      boolean mariaDb,
+      long largestPacket,
+      boolean cascades) {
     super(writing, target);
     this.target = target;
     this.mariaDb = mariaDb;
@@ -60,12 +64,12 @@ final class MySqlStatements extends RowStatements {
   }
 
   @Override
-  public void insert(List<Slot> columns, List<@Nullable Object[]> rows) {
+  public void insert(List<BoundColumn> columns, List<@Nullable Object[]> rows) {
     if (!mariaDb || cascades || !target.triggers().isEmpty()) {
       insertAsText(columns, rows);
       return;
     }
-    String insert = insertInto(columns) + "(" + Slot.list(columns, slot -> "?") + ")";
+    String insert = insertInto(columns) + "(" + BoundColumn.list(columns, slot -> "?") + ")";
     for (int from = 0, to; from < rows.size(); from = to) {
       to = endOfBulk(rows, from);
       if (to - from > 1) {
@@ -91,7 +95,7 @@ final class MySqlStatements extends RowStatements {
     return rows.size();
   }
 
-  private void insertAsText(List<Slot> columns, List<@Nullable Object[]> rows) {
+  private void insertAsText(List<BoundColumn> columns, List<@Nullable Object[]> rows) {
     inStatements(
         rows,
         (list, row) -> list.add("(").addValues(columns, row).add(")"),
@@ -99,7 +103,7 @@ final class MySqlStatements extends RowStatements {
   }
 
   @Override
-  public int update(List<Slot> set, List<Slot> key, List<Change> changes) {
+  public int update(List<BoundColumn> set, List<BoundColumn> key, List<Change> changes) {
     if (changes.size() == 1 || changes.stream().anyMatch(MySqlStatements::hasLargeValue)) {
       return super.update(set, key, changes);
     }
@@ -136,11 +140,12 @@ final class MySqlStatements extends RowStatements {
   }
 
   @Override
-  public int delete(List<Slot> key, List<@Nullable Object[]> keys) {
+  public int delete(List<BoundColumn> key, List<@Nullable Object[]> keys) {
     if (keys.size() == 1) {
       return super.delete(key, keys);
     }
-    String start = "delete from " + table + " where (" + Slot.list(key, Slot::quoted) + ") in (";
+    String start =
+        "delete from " + table + " where (" + BoundColumn.list(key, BoundColumn::quoted) + ") in (";
     return inStatements(
         keys,
         (list, row) -> {
@@ -198,7 +203,7 @@ final class MySqlStatements extends RowStatements {
     return "strait_" + column;
   }
 
-  static String fromSent(List<Slot> set) {
+  static String fromSent(List<BoundColumn> set) {
     return IntStream.range(0, set.size())
         .mapToObj(i -> set.get(i).quoted() + " = " + sent(i))
         .collect(joining(", "));

@@ -12,7 +12,7 @@ import io.strait.node.connector.mysql.capture.ddl.Cascades;
 import io.strait.node.connector.mysql.capture.ddl.LoggedStatement;
 import io.strait.node.connector.mysql.capture.ddl.SourceTable;
 import io.strait.node.connector.mysql.capture.rows.TableMapEvent;
-import io.strait.node.spi.capture.Joining;
+import io.strait.node.spi.capture.JoinReason;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -113,7 +113,7 @@ final class LogFollower implements CapturedTables.Present {
         .filter(table -> tables.wants(table.name()) && tables.find(table.name()).isEmpty())
         .toList()
         .stream()
-        .map(table -> tables.join(table, Joining.BY_OPERATOR))
+        .map(table -> tables.join(table, JoinReason.BY_OPERATOR))
         .toList();
   }
 

@@ -30,9 +30,9 @@ final class MySqlTriggers extends JdbcTriggers {
       end""";
 
   private final TableName gate = shared("gate");
-  private final Gate keeper;
+  private final WriterPause keeper;
 
-  MySqlTriggers(JdbcWarehouse db, String prefix, Gate keeper) {
+  MySqlTriggers(JdbcWarehouse db, String prefix, WriterPause keeper) {
     super(db, prefix);
     this.keeper = keeper;
   }

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.esotericsoftware.kryo.io.Output;
 import io.strait.config.syntax.SqlLexer.Flavor;
-import io.strait.node.connector.jdbc.apply.Writing;
+import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.warehouse.JdbcWarehouse;
 import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.spi.warehouse.Relation.Field;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -26,12 +26,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MySqlWarehouse extends JdbcWarehouse {
   private final boolean mariaDb;
-  private final Gate gate;
-  private final SqlSpelling spelling = new Spelling();
+  private final WriterPause gate;
+  private final SqlDialect sqlDialect = new Spelling();
 
-  public MySqlWarehouse(Writing writing, Supplier<JdbcSession> sessions) {
+  public MySqlWarehouse(TargetSession writing, Supplier<JdbcSession> sessions) {
     super(writing);
-    gate = new Gate(sessions);
+    gate = new WriterPause(sessions);
     mariaDb = call(MySqlVendor::isMariaDb);
     // A mapping is an ordinary writer, for which the target's keys and triggers count.
     update("set foreign_key_checks = 1, @strait_replicat = null");
@@ -40,8 +40,8 @@ public final class MySqlWarehouse extends JdbcWarehouse {
   }
 
   @Override
-  public SqlSpelling spelling() {
-    return spelling;
+  public SqlDialect sqlDialect() {
+    return sqlDialect;
   }
 
   @Override
@@ -108,7 +108,7 @@ public final class MySqlWarehouse extends JdbcWarehouse {
     super.close();
   }
 
-  private final class Spelling extends SqlSpelling {
+  private final class Spelling extends SqlDialect {
     @Override
     public Flavor flavor() {
       return Flavor.MYSQL;

@@ -1,12 +1,12 @@
 package io.strait.node.connector.oracle.apply;
 
-import io.strait.node.connector.jdbc.apply.DdlSpelling;
+import io.strait.node.connector.jdbc.apply.DdlDialect;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.apply.RowAddresses;
 import io.strait.node.connector.jdbc.apply.RowIds;
 import io.strait.node.connector.jdbc.apply.RowStatements;
+import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.apply.TargetTable;
-import io.strait.node.connector.jdbc.apply.Writing;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.session.Vendor;
 import io.strait.node.connector.jdbc.types.NativeColumn;
@@ -92,7 +92,7 @@ public class OracleDialect implements Dialect {
 
   private final String login;
   private final OracleTypes types;
-  private final DdlSpelling spelling;
+  private final DdlDialect ddl;
 
   private OracleDialect(JdbcSession session) {
     this(
@@ -108,7 +108,7 @@ public class OracleDialect implements Dialect {
   protected OracleDialect(Vendor vendor, String login, String charset) {
     this.login = login;
     types = new OracleTypes(charset);
-    spelling = new OracleSpelling(vendor, types);
+    ddl = new OracleDdl(vendor, types);
   }
 
   @Override
@@ -122,8 +122,8 @@ public class OracleDialect implements Dialect {
   }
 
   @Override
-  public DdlSpelling spelling() {
-    return spelling;
+  public DdlDialect ddl() {
+    return ddl;
   }
 
   @Override
@@ -132,7 +132,7 @@ public class OracleDialect implements Dialect {
   }
 
   @Override
-  public RowStatements statements(Writing writing, TargetTable table) {
+  public RowStatements statements(TargetSession writing, TargetTable table) {
     return new RowStatements(writing, table) {
       @Override
       public RowAddresses addresses() {

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import io.strait.config.rules.Origins;
 import io.strait.node.connector.debezium.CapturedTable;
-import io.strait.node.connector.debezium.Connector;
 import io.strait.node.connector.debezium.ConnectorRecord;
+import io.strait.node.connector.debezium.DebeziumTask;
 import io.strait.node.connector.debezium.LogReading;
 import io.strait.node.connector.debezium.SourceDialect;
 import io.strait.node.connector.jdbc.session.JdbcSession;
@@ -121,7 +121,7 @@ final class Mining implements LogReading {
   @Override
   public Map<String, String> settings() {
     Map<String, String> settings = new HashMap<>();
-    settings.put(Connector.TASK_CLASS, "io.debezium.connector.oracle.OracleConnectorTask");
+    settings.put(DebeziumTask.TASK_CLASS, "io.debezium.connector.oracle.OracleConnectorTask");
     settings.put("connector.class", "io.debezium.connector.oracle.OracleConnector");
     settings.put("database.user", user);
     settings.put("database.dbname", database);
@@ -169,7 +169,7 @@ final class Mining implements LogReading {
     if (value instanceof byte[] bytes) {
       return RedoValues.of(bytes);
     }
-    return value.getClass() == Object.class ? Connector.ABSENT : value.toString();
+    return value.getClass() == Object.class ? DebeziumTask.ABSENT : value.toString();
   }
 
   @Override

@@ -150,7 +150,7 @@ final class OracleChecks {
           "GRANT SELECT, FLASHBACK ON " + vendor.quote(name) + " TO " + vendor.quote(user));
       require(
           !table.via().isEmpty() || may.test("ALTER"),
-          "The log lacks the unchanged columns of " + name + ", and the login cannot mend that.",
+          "The log lacks the unchanged columns of " + name + ", and the login cannot fix that.",
           logAllColumns(vendor, name));
       require(
           database.forced() || !unlogged.contains(name),

@@ -1,11 +1,11 @@
 package io.strait.node.connector.oracle.warehouse;
 
 import io.strait.config.syntax.SqlLexer.Flavor;
-import io.strait.node.connector.jdbc.apply.Writing;
+import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.warehouse.JdbcTriggers;
 import io.strait.node.connector.jdbc.warehouse.JdbcWarehouse;
 import io.strait.node.spi.warehouse.Relation.Field;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import java.util.List;
 import java.util.Locale;
@@ -13,15 +13,15 @@ import java.util.Map;
 
 /** A mapping on Oracle. */
 public final class OracleWarehouse extends JdbcWarehouse {
-  private final SqlSpelling spelling = new Spelling();
+  private final SqlDialect sqlDialect = new Spelling();
 
-  public OracleWarehouse(Writing writing) {
+  public OracleWarehouse(TargetSession writing) {
     super(writing);
   }
 
   @Override
-  public SqlSpelling spelling() {
-    return spelling;
+  public SqlDialect sqlDialect() {
+    return sqlDialect;
   }
 
   @Override
@@ -79,7 +79,7 @@ public final class OracleWarehouse extends JdbcWarehouse {
     };
   }
 
-  private final class Spelling extends SqlSpelling {
+  private final class Spelling extends SqlDialect {
     @Override
     public Flavor flavor() {
       return Flavor.ORACLE;

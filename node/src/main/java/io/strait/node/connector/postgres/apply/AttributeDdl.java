@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Spells a change to a composite type, if the target has one of the source's name. */
 record AttributeDdl(Connection open, TableName table, Entry.Ddl change) {
-  Spelling spell(Alteration.OfAttribute alteration) throws SQLException {
+  DdlStatements spell(Alteration.OfAttribute alteration) throws SQLException {
     Alteration.OfColumn attribute = alteration.attribute();
     Optional<Boolean> has =
         Sql.first(
@@ -23,21 +23,21 @@ record AttributeDdl(Connection open, TableName table, Entry.Ddl change) {
             attribute.name(),
             Quote.table(alteration.type()));
     if (has.isEmpty() || has.get() == attribute instanceof Alteration.AddColumn) {
-      return Spelling.NOTHING;
+      return DdlStatements.NOTHING;
     }
-    String alter = "ALTER TYPE " + Spelling.name(open, alteration.type());
-    String name = Spelling.name(open, attribute.name());
+    String alter = "ALTER TYPE " + DdlStatements.name(open, alteration.type());
+    String name = DdlStatements.name(open, attribute.name());
     if (attribute instanceof Alteration.AddColumn add) {
-      return Spelling.of(
+      return DdlStatements.of(
           alter
               + " ADD ATTRIBUTE "
               + name
               + " "
               + new ColumnDdl(open, change).type(add.column(), table));
     } else if (attribute instanceof Alteration.RenameColumn rename) {
-      return Spelling.of(
-          alter + " RENAME ATTRIBUTE " + name + " TO " + Spelling.name(open, rename.to()));
+      return DdlStatements.of(
+          alter + " RENAME ATTRIBUTE " + name + " TO " + DdlStatements.name(open, rename.to()));
     }
-    return Spelling.of(alter + " DROP ATTRIBUTE " + name);
+    return DdlStatements.of(alter + " DROP ATTRIBUTE " + name);
   }
 }

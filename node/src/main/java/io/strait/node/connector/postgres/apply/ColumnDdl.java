@@ -32,7 +32,7 @@ final class ColumnDdl {
     this.change = change;
   }
 
-  Spelling spell(TableName name, Alteration.OfColumn alteration) throws SQLException {
+  DdlStatements spell(TableName name, Alteration.OfColumn alteration) throws SQLException {
     TargetTable table = TargetTable.read(open, name, new TypeCatalog());
     TargetTable.Attribute there = find(table, alteration.name());
     String root =
@@ -43,11 +43,11 @@ final class ColumnDdl {
                 Quote.table(name),
                 Quote.table(name));
     if (alteration instanceof Alteration.AddColumn add) {
-      return there == null ? add(root, name, add) : Spelling.NOTHING;
+      return there == null ? add(root, name, add) : DdlStatements.NOTHING;
     } else if (there == null) {
-      return Spelling.NOTHING;
+      return DdlStatements.NOTHING;
     }
-    String column = Spelling.name(open, there.name());
+    String column = DdlStatements.name(open, there.name());
     if (alteration instanceof Alteration.DropColumn) {
       // A table that inherits the column may keep it. If it does not, that is told of it in turn.
       boolean hasHeirs =
@@ -55,34 +55,34 @@ final class ColumnDdl {
               open,
               "select true from pg_inherits join pg_class c on c.oid = inhrelid where inhparent = ?::regclass and not relispartition",
               Quote.table(name));
-      return Spelling.of(
-          (hasHeirs ? "ALTER TABLE ONLY " + Spelling.name(open, name) : root)
+      return DdlStatements.of(
+          (hasHeirs ? "ALTER TABLE ONLY " + DdlStatements.name(open, name) : root)
               + " DROP COLUMN "
               + column);
     } else if (alteration instanceof Alteration.RenameColumn rename) {
       return there.name().equals(rename.to())
-          ? Spelling.NOTHING
-          : Spelling.of(
-              root + " RENAME COLUMN " + column + " TO " + Spelling.name(open, rename.to()));
+          ? DdlStatements.NOTHING
+          : DdlStatements.of(
+              root + " RENAME COLUMN " + column + " TO " + DdlStatements.name(open, rename.to()));
     } else if (alteration instanceof Alteration.RetypeColumn retype) {
       return retype(root + " ALTER COLUMN " + column, name, there, retype);
     }
     String alter =
         "ALTER TABLE "
             + (alteration instanceof Alteration.SetDefault ? "ONLY " : "")
-            + Spelling.name(open, name)
+            + DdlStatements.name(open, name)
             + " ALTER COLUMN "
             + column;
     if (alteration instanceof Alteration.Generate generate && !isLocal()) {
       // Another engine's formula is not run here. Its log has the values.
       return generate.replaces() && there.generated()
-          ? Spelling.of(alter + " DROP EXPRESSION")
-          : Spelling.NOTHING;
+          ? DdlStatements.of(alter + " DROP EXPRESSION")
+          : DdlStatements.NOTHING;
     } else if (alteration instanceof Alteration.Generate generate) {
       return !generate.replaces() || !there.generated()
-          ? Spelling.NOTHING
+          ? DdlStatements.NOTHING
           : formula(generate.name())
-              .map(formula -> Spelling.of(alter + " SET EXPRESSION AS " + formula))
+              .map(formula -> DdlStatements.of(alter + " SET EXPRESSION AS " + formula))
               .orElseGet(() -> generated(generate.name()));
     }
     // That a column is no identity any more is not told, but shows in what is done to it.
@@ -90,13 +90,13 @@ final class ColumnDdl {
     if (alteration instanceof Alteration.SetNotNull set) {
       String statement = alter + (set.notNull() ? " SET" : " DROP") + " NOT NULL";
       return set.notNull() == there.notNull()
-          ? Spelling.NOTHING
+          ? DdlStatements.NOTHING
           : set.notNull()
-              ? Spelling.of(statement)
-              : Spelling.of(statement).orElse(plain, statement);
+              ? DdlStatements.of(statement)
+              : DdlStatements.of(statement).orElse(plain, statement);
     }
     return there.generated()
-        ? Spelling.NOTHING
+        ? DdlStatements.NOTHING
         : setDefault(alter, name, there, (Alteration.SetDefault) alteration);
   }
 
@@ -112,28 +112,28 @@ final class ColumnDdl {
         .orElse(null);
   }
 
-  private Spelling add(String alter, TableName table, Alteration.AddColumn add)
+  private DdlStatements add(String alter, TableName table, Alteration.AddColumn add)
       throws SQLException {
     String definition = definition(add.column(), table).orElse(null);
     if (definition == null) {
       return generated(add.name());
     }
-    String column = Spelling.name(open, add.name());
+    String column = DdlStatements.name(open, add.name());
     String statement = alter + " ADD COLUMN " + column + " " + definition;
     return (add.oldRows() == null || (add.column().generated() && isLocal())
-            ? Spelling.of(statement)
-            : Spelling.of(
+            ? DdlStatements.of(statement)
+            : DdlStatements.of(
                 statement + " DEFAULT " + Quote.literal(add.oldRows()),
                 alter + " ALTER COLUMN " + column + " DROP DEFAULT"))
         .noting(notes);
   }
 
   /** A type that the operator has chosen for the target stays. */
-  private Spelling retype(
+  private DdlStatements retype(
       String alter, TableName table, TargetTable.Attribute there, Alteration.RetypeColumn retype)
       throws SQLException {
     if (there.generated() && retype.was().generated() && !retype.column().generated()) {
-      return Spelling.of(alter + " DROP EXPRESSION");
+      return DdlStatements.of(alter + " DROP EXPRESSION");
     }
     String type = type(retype.column(), table);
     boolean builtIn = !isLocal() || TypeCatalog.isBuiltIn(retype.was().typeId());
@@ -143,27 +143,28 @@ final class ColumnDdl {
                 || there.declaredType().equals(type(retype.was(), table))
             : !TypeCatalog.isBuiltIn(there.type().id()) || there.type().id() == TEXT;
     if (!hasOld || there.declaredType().equals(type)) {
-      return Spelling.NOTHING;
+      return DdlStatements.NOTHING;
     }
     // With no length in the cast, so that a value that is too long is refused and not cut.
     String unsized = Sql.text(open, "select format_type(?::regtype, -1)", type);
-    return Spelling.of(alter + " TYPE " + type)
+    return DdlStatements.of(alter + " TYPE " + type)
         .orElse(
             alter + " DROP DEFAULT",
             alter + " TYPE " + type + " USING " + Quote.name(there.name()) + "::text::" + unsized)
         .noting(notes);
   }
 
-  private Spelling setDefault(
+  private DdlStatements setDefault(
       String alter, TableName table, TargetTable.Attribute there, Alteration.SetDefault set) {
     String none = alter + " DROP DEFAULT";
     return switch (set.kind()) {
-      case NONE -> Spelling.of(none).orElse();
+      case NONE -> DdlStatements.of(none).orElse();
       case CONSTANT ->
-          Spelling.of(alter + " SET DEFAULT " + Quote.literal(constantFor(there, set))).orElse();
-      case NOW -> Spelling.of(alter + " SET DEFAULT now()").orElse();
+          DdlStatements.of(alter + " SET DEFAULT " + Quote.literal(constantFor(there, set)))
+              .orElse();
+      case NOW -> DdlStatements.of(alter + " SET DEFAULT now()").orElse();
       case EXPRESSION ->
-          Spelling.of(none)
+          DdlStatements.of(none)
               .orElse()
               .noting(
                   List.of(
@@ -206,8 +207,8 @@ final class ColumnDdl {
         .findFirst();
   }
 
-  static Spelling generated(String column) {
-    return Spelling.refused(
+  static DdlStatements generated(String column) {
+    return DdlStatements.refused(
         "Column "
             + TableName.readable(column)
             + " is generated with a function, type or collation that is not built in, and no code from the source is run on the target");

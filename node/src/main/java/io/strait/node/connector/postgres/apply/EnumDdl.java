@@ -16,7 +16,7 @@ import java.util.List;
 record EnumDdl(Connection open, TableName table, Entry.Ddl change) {
   private record Type(String name, List<String> labels) {}
 
-  Spelling spell(Alteration.SetLabels set) throws SQLException {
+  DdlStatements spell(Alteration.SetLabels set) throws SQLException {
     boolean needsType =
         change.alterations().stream()
             .anyMatch(
@@ -29,11 +29,11 @@ record EnumDdl(Connection open, TableName table, Entry.Ddl change) {
         && needsType
         && Sql.holds(open, "select to_regtype(?) is null", Quote.table(set.type()))) {
       String labels = set.labels().stream().map(Quote::literal).collect(joining(", "));
-      return Spelling.of(
-          Spelling.inSchema(
+      return DdlStatements.of(
+          DdlStatements.inSchema(
               open,
               set.type().schema(),
-              "CREATE TYPE " + Spelling.name(open, set.type()) + " AS ENUM (" + labels + ")"));
+              "CREATE TYPE " + DdlStatements.name(open, set.type()) + " AS ENUM (" + labels + ")"));
     }
     List<String> statements = new ArrayList<>();
     for (Type type : types) {
@@ -52,11 +52,11 @@ record EnumDdl(Connection open, TableName table, Entry.Ddl change) {
         }
       }
     }
-    return Spelling.of(statements);
+    return DdlStatements.of(statements);
   }
 
   /** Where the columns hold text, or the type has both labels, only the rows can be changed. */
-  Spelling spell(Alteration.RenameLabel rename) throws SQLException {
+  DdlStatements spell(Alteration.RenameLabel rename) throws SQLException {
     List<Type> types =
         types(rename.type(), rename.columns()).stream()
             .filter(type -> type.labels().contains(rename.label()))
@@ -68,7 +68,7 @@ record EnumDdl(Connection open, TableName table, Entry.Ddl change) {
             Quote.table(table),
             rename.columns().toArray(String[]::new));
     if (types.stream().anyMatch(type -> type.labels().contains(rename.to()))) {
-      return Spelling.RELOAD;
+      return DdlStatements.RELOAD;
     }
     List<String> statements =
         types.stream()
@@ -81,7 +81,7 @@ record EnumDdl(Connection open, TableName table, Entry.Ddl change) {
                         + " TO "
                         + Quote.literal(rename.to()))
             .toList();
-    return new Spelling(statements, null, List.of(), null, asText);
+    return new DdlStatements(statements, null, List.of(), null, asText);
   }
 
   private List<Type> types(TableName named, List<String> columns) throws SQLException {

@@ -35,14 +35,14 @@ record IndexDdl(Connection open, TableName table) {
     }
   }
 
-  Spelling spell(Alteration.SetKey key) throws SQLException {
+  DdlStatements spell(Alteration.SetKey key) throws SQLException {
     Index now = indexes().stream().filter(Index::primary).findFirst().orElse(null);
     if (now == null
         ? key.columns().isEmpty()
         : now.inherited()
             || (now.shape().columns().equals(key.columns())
                 && now.deferrable() == key.deferrable())) {
-      return Spelling.NOTHING;
+      return DdlStatements.NOTHING;
     }
     List<String> statements = new ArrayList<>();
     if (now != null) {
@@ -56,19 +56,19 @@ record IndexDdl(Connection open, TableName table) {
               + ")"
               + (key.deferrable() ? " DEFERRABLE INITIALLY DEFERRED" : ""));
     }
-    return Spelling.of(statements);
+    return DdlStatements.of(statements);
   }
 
-  Spelling spell(Alteration.AddIndex index) throws SQLException {
+  DdlStatements spell(Alteration.AddIndex index) throws SQLException {
     if (indexes().stream()
             .anyMatch(
                 there ->
                     there.name().equals(index.name()) || (there.inherited() && there.isLike(index)))
         || !hasColumns(index.columns())) {
-      return Spelling.NOTHING;
+      return DdlStatements.NOTHING;
     } else if (!index.plain()
         || !Sql.holds(open, "select true from pg_am where amname = ?::name", index.method())) {
-      return Spelling.NOTHING.noting(
+      return DdlStatements.NOTHING.noting(
           List.of(
               "Index "
                   + TableName.readable(index.name())
@@ -87,22 +87,22 @@ record IndexDdl(Connection open, TableName table) {
                                 + (part.nullsFirst() ? " NULLS FIRST" : " NULLS LAST")
                             : ""))
             .collect(joining(", "));
-    return Spelling.of(
+    return DdlStatements.of(
         "CREATE "
             + (index.unique() ? "UNIQUE " : "")
             + "INDEX "
-            + (isFree(index.name()) ? Spelling.name(open, index.name()) + " " : "")
+            + (isFree(index.name()) ? DdlStatements.name(open, index.name()) + " " : "")
             + "ON "
-            + Spelling.name(open, table)
+            + DdlStatements.name(open, table)
             + " USING "
-            + Spelling.name(open, index.method())
+            + DdlStatements.name(open, index.method())
             + " ("
             + parts
             + ")");
   }
 
   /** One that could not have its name, as that was taken, is known by its columns. */
-  Spelling spell(Alteration.DropIndex drop) throws SQLException {
+  DdlStatements spell(Alteration.DropIndex drop) throws SQLException {
     List<Index> own =
         indexes().stream().filter(index -> !index.inherited() && !index.primary()).toList();
     Index found =
@@ -111,21 +111,21 @@ record IndexDdl(Connection open, TableName table) {
             .findFirst()
             .or(() -> own.stream().filter(index -> index.isLike(drop.index())).findFirst())
             .orElse(null);
-    return found == null ? Spelling.NOTHING : Spelling.of(drop(found));
+    return found == null ? DdlStatements.NOTHING : DdlStatements.of(drop(found));
   }
 
-  Spelling spell(Alteration.RenameIndex rename) throws SQLException {
+  DdlStatements spell(Alteration.RenameIndex rename) throws SQLException {
     return indexes().stream().anyMatch(index -> index.name().equals(rename.name()))
             && isFree(rename.to())
-        ? Spelling.of(
+        ? DdlStatements.of(
             "ALTER INDEX "
-                + Spelling.name(open, new TableName(table.schema(), rename.name()))
+                + DdlStatements.name(open, new TableName(table.schema(), rename.name()))
                 + " RENAME TO "
-                + Spelling.name(open, rename.to()))
-        : Spelling.NOTHING;
+                + DdlStatements.name(open, rename.to()))
+        : DdlStatements.NOTHING;
   }
 
-  Spelling spell(Alteration.DropCheck check) throws SQLException {
+  DdlStatements spell(Alteration.DropCheck check) throws SQLException {
     return Sql.first(
             open,
             """
@@ -135,21 +135,21 @@ record IndexDdl(Connection open, TableName table) {
               and (conrelid = ?::regclass or contypid = any (array(
                 select atttypid from pg_attribute where attrelid = ?::regclass and not attisdropped)))
             order by contypid""",
-            row -> Spelling.of(row.getString(1)),
+            row -> DdlStatements.of(row.getString(1)),
             check.name(),
             Quote.table(table),
             Quote.table(table))
-        .orElse(Spelling.NOTHING);
+        .orElse(DdlStatements.NOTHING);
   }
 
   private String drop(Index index) throws SQLException {
     return index.constraint() == null
-        ? "DROP INDEX " + Spelling.name(open, new TableName(table.schema(), index.name()))
-        : alter() + " DROP CONSTRAINT " + Spelling.name(open, index.constraint());
+        ? "DROP INDEX " + DdlStatements.name(open, new TableName(table.schema(), index.name()))
+        : alter() + " DROP CONSTRAINT " + DdlStatements.name(open, index.constraint());
   }
 
   private String alter() throws SQLException {
-    return "ALTER TABLE " + Spelling.name(open, table);
+    return "ALTER TABLE " + DdlStatements.name(open, table);
   }
 
   private boolean isFree(String name) throws SQLException {

@@ -28,26 +28,26 @@ final class PostgresSchemaEditor implements SchemaEditor {
   @Override
   public Outcome follow(
       TableName table, Alteration alteration, Entry.Ddl change, Consumer<String> notes) {
-    Spelling spelling = spell(table, alteration, change);
-    if (spelling.refusal() != null) {
-      throw new Rejection(Code.SCHEMA_CHANGED, spelling.refusal());
+    DdlStatements planned = spell(table, alteration, change);
+    if (planned.refusal() != null) {
+      throw new Rejection(Code.SCHEMA_CHANGED, planned.refusal());
     } else if (alteration instanceof Alteration.SetLabels
         && change.alterations().size() > 1
-        && addedApart(spelling.statements())) {
+        && addedApart(planned.statements())) {
       return Outcome.DONE;
     }
     try {
-      run(spelling.statements());
+      run(planned.statements());
     } catch (Rejection rejection) {
-      if (spelling.otherwise() == null) {
+      if (planned.otherwise() == null) {
         throw rejection;
       }
-      run(spelling.otherwise());
+      run(planned.otherwise());
     }
-    spelling.notes().forEach(notes);
-    return spelling.needsReload()
+    planned.notes().forEach(notes);
+    return planned.needsReload()
         ? Outcome.NEEDS_RELOAD
-        : spelling.statements().isEmpty() ? Outcome.PASSED : Outcome.DONE;
+        : planned.statements().isEmpty() ? Outcome.PASSED : Outcome.DONE;
   }
 
   @Override
@@ -77,7 +77,7 @@ final class PostgresSchemaEditor implements SchemaEditor {
     }
   }
 
-  private Spelling spell(TableName table, Alteration alteration, Entry.Ddl change) {
+  private DdlStatements spell(TableName table, Alteration alteration, Entry.Ddl change) {
     return writing
         .session()
         .call(

@@ -27,16 +27,16 @@ public final class PostgresTarget implements Target, LoadTarget {
 
   private final Access access;
   private final ApplySettings settings;
-  private final Bookkeeping books;
+  private final CheckpointStore books;
   private final TargetSession writing;
   private final Session session;
   private boolean marked;
 
   public PostgresTarget(Access access, ApplySettings settings) {
-    this(access, settings, new Bookkeeping(access.owner()));
+    this(access, settings, new CheckpointStore(access.owner()));
   }
 
-  private PostgresTarget(Access access, ApplySettings settings, Bookkeeping books) {
+  private PostgresTarget(Access access, ApplySettings settings, CheckpointStore books) {
     this.settings = settings;
     this.access = access;
     this.books = books;
@@ -49,7 +49,7 @@ public final class PostgresTarget implements Target, LoadTarget {
     session.endSessionsThrough(access.owner().epoch());
     return session.transact(
         open -> {
-          Bookkeeping.create(open);
+          CheckpointStore.create(open);
           return books.claim(open);
         });
   }
@@ -181,7 +181,7 @@ public final class PostgresTarget implements Target, LoadTarget {
 
   @Override
   public void finishTable(TableName table, List<TableState> meanwhile) {
-    writing.write(open -> Bookkeeping.takeDeferred(open, table)).forEach(writing::execute);
+    writing.write(open -> CheckpointStore.takeDeferred(open, table)).forEach(writing::execute);
   }
 
   @Override

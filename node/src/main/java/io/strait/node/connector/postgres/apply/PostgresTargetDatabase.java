@@ -70,27 +70,30 @@ public final class PostgresTargetDatabase implements TargetDatabase {
   public List<Owner> otherWritersOf(TableName table) {
     return session.call(
         open ->
-            Bookkeeping.exists(open)
-                ? new Bookkeeping(access.owner()).otherWritersOf(open, table)
+            CheckpointStore.exists(open)
+                ? new CheckpointStore(access.owner()).otherWritersOf(open, table)
                 : List.of());
   }
 
   @Override
   public List<Owner> claimants() {
-    return session.call(open -> Bookkeeping.exists(open) ? Bookkeeping.claimants(open) : List.of());
+    return session.call(
+        open -> CheckpointStore.exists(open) ? CheckpointStore.claimants(open) : List.of());
   }
 
   @Override
   public void release(Owner replicat) {
     session.transact(
-        open -> Bookkeeping.exists(open) ? new Bookkeeping(replicat).release(open) : 0);
+        open -> CheckpointStore.exists(open) ? new CheckpointStore(replicat).release(open) : 0);
   }
 
   @Override
   public List<TableState> tableStates() {
     return session.call(
         open ->
-            Bookkeeping.exists(open) ? new Bookkeeping(access.owner()).states(open) : List.of());
+            CheckpointStore.exists(open)
+                ? new CheckpointStore(access.owner()).states(open)
+                : List.of());
   }
 
   @Override
@@ -109,7 +112,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
     return session.transact(
         open -> {
           OwnSchema.create(open);
-          Bookkeeping.create(open);
+          CheckpointStore.create(open);
           List<String> notes = new ArrayList<>();
           List<TableName> created = new ArrayList<>();
           for (TableShape shape : shapes) {
@@ -117,7 +120,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
             if (!names().exists(name)) {
               NewTable table = PostgresTables.plan(shape, name);
               PostgresTables.create(open, table);
-              Bookkeeping.defer(open, name, PostgresTables.indexes(table));
+              CheckpointStore.defer(open, name, PostgresTables.indexes(table));
               notes.addAll(table.notes());
               created.add(name);
             }
@@ -148,10 +151,10 @@ public final class PostgresTargetDatabase implements TargetDatabase {
           open -> {
             // Two pipelines could otherwise both find a shared type missing.
             OwnSchema.create(open);
-            Bookkeeping.create(open);
+            CheckpointStore.create(open);
             SchemaCopy.Result made = SchemaCopy.create(from, open, tables, byOperator);
             for (TableName table : made.created()) {
-              Bookkeeping.defer(open, table, made.afterLoad().getOrDefault(table, List.of()));
+              CheckpointStore.defer(open, table, made.afterLoad().getOrDefault(table, List.of()));
             }
             Map<TableName, Set<String>> unwanted = new HashMap<>();
             hidden.forEach((table, columns) -> unwanted.put(tables.get(table), columns));
@@ -176,7 +179,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
       Connection open, List<TableName> tables, Map<TableName, Set<String>> columns)
       throws SQLException {
     for (int i = tables.size() - 1; i >= 0; i--) {
-      for (String statement : Bookkeeping.takeDeferred(open, tables.get(i))) {
+      for (String statement : CheckpointStore.takeDeferred(open, tables.get(i))) {
         Sql.execute(open, statement);
       }
     }

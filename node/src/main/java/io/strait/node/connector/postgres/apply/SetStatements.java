@@ -140,8 +140,8 @@ final class SetStatements {
   }
 
   /**
-   * Pairs the nth change of an image with the nth row that has it, in one pass over the table.
-   * Images are compared as text, since some types have no equality, and under others' it would hold
+   * Pairs the nth change of an image with the nth row that has it, in one skip the table. Images
+   * are compared as text, since some types have no equality, and under others' it would hold
    * between values that differ.
    */
   private String byImage(String arrays, List<Binding> narrowing) {

@@ -20,33 +20,33 @@ import java.util.Optional;
 record TableDdl(Connection open, TableName table, Entry.Ddl change) {
   private static final int LONGEST_NAME_BYTES = 63;
 
-  Spelling spell(Alteration alteration) throws SQLException {
-    String name = Spelling.name(open, table);
+  DdlStatements spell(Alteration alteration) throws SQLException {
+    String name = DdlStatements.name(open, table);
     if (alteration instanceof Alteration.CreateTable) {
-      return exists(table) ? Spelling.NOTHING : create(name);
+      return exists(table) ? DdlStatements.NOTHING : create(name);
     } else if (alteration instanceof Alteration.DropTable) {
-      return exists(table) ? Spelling.of("DROP TABLE " + name) : Spelling.NOTHING;
+      return exists(table) ? DdlStatements.of("DROP TABLE " + name) : DdlStatements.NOTHING;
     } else if (alteration instanceof Alteration.RenameTable rename) {
-      return exists(table) ? rename(name, rename.to()) : Spelling.NOTHING;
+      return exists(table) ? rename(name, rename.to()) : DdlStatements.NOTHING;
     } else if (alteration instanceof Alteration.Attach attach) {
       return isPartitioned(attach.parent()) && parent().isEmpty()
           ? attach(name, attach)
-          : Spelling.NOTHING;
+          : DdlStatements.NOTHING;
     } else if (alteration instanceof Alteration.Inherit inherit) {
       return inherit(name, inherit);
     } else if (alteration instanceof Alteration.Detach) {
       return parent()
-          .map(parent -> Spelling.of("ALTER TABLE " + parent + " DETACH PARTITION " + name))
-          .orElse(Spelling.NOTHING);
+          .map(parent -> DdlStatements.of("ALTER TABLE " + parent + " DETACH PARTITION " + name))
+          .orElse(DdlStatements.NOTHING);
     }
-    return Spelling.NOTHING;
+    return DdlStatements.NOTHING;
   }
 
-  private Spelling create(String name) throws SQLException {
+  private DdlStatements create(String name) throws SQLException {
     if (table.name().getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
-      return Spelling.refused("The name has more than " + LONGEST_NAME_BYTES + " bytes");
+      return DdlStatements.refused("The name has more than " + LONGEST_NAME_BYTES + " bytes");
     }
-    Spelling alone = createAlone(name);
+    DdlStatements alone = createAlone(name);
     Alteration.Attach attach = first(Alteration.Attach.class).orElse(null);
     if (attach == null || !isPartitioned(attach.parent())) {
       return alone;
@@ -55,11 +55,12 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change) {
         "CREATE TABLE "
             + name
             + " PARTITION OF "
-            + Spelling.name(open, attach.parent())
+            + DdlStatements.name(open, attach.parent())
             + " "
             + bound(attach.bound())
             + partitioning();
-    Spelling partition = Spelling.of(Spelling.inSchema(open, table.schema(), statement));
+    DdlStatements partition =
+        DdlStatements.of(DdlStatements.inSchema(open, table.schema(), statement));
     // A default partition that waits for its reload can hold rows of these bounds. It is attached
     // then.
     return alone.refusal() == null
@@ -67,7 +68,7 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change) {
         : partition;
   }
 
-  private Spelling createAlone(String name) throws SQLException {
+  private DdlStatements createAlone(String name) throws SQLException {
 
     ColumnDdl columns = new ColumnDdl(open, change);
     List<String> parts = new ArrayList<>();
@@ -81,8 +82,8 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change) {
     if (!change.table().key().isEmpty() && !change.has(Alteration.SetKey.class)) {
       parts.add("PRIMARY KEY (" + list(change.table().key()) + ")");
     }
-    return Spelling.of(
-            Spelling.inSchema(
+    return DdlStatements.of(
+            DdlStatements.inSchema(
                 open,
                 table.schema(),
                 "CREATE TABLE " + name + " (" + String.join(", ", parts) + ")" + partitioning()))
@@ -97,24 +98,25 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change) {
         .orElse("");
   }
 
-  private Spelling rename(String name, TableName to) throws SQLException {
+  private DdlStatements rename(String name, TableName to) throws SQLException {
     List<String> statements = new ArrayList<>();
     String current = name;
     if (!to.schema().equals(table.schema())) {
       statements.addAll(
-          Spelling.inSchema(
+          DdlStatements.inSchema(
               open,
               to.schema(),
-              "ALTER TABLE " + name + " SET SCHEMA " + Spelling.name(open, to.schema())));
-      current = Spelling.name(open, new TableName(to.schema(), table.name()));
+              "ALTER TABLE " + name + " SET SCHEMA " + DdlStatements.name(open, to.schema())));
+      current = DdlStatements.name(open, new TableName(to.schema(), table.name()));
     }
     if (!to.name().equals(table.name())) {
-      statements.add("ALTER TABLE " + current + " RENAME TO " + Spelling.name(open, to.name()));
+      statements.add(
+          "ALTER TABLE " + current + " RENAME TO " + DdlStatements.name(open, to.name()));
     }
-    return Spelling.of(statements);
+    return DdlStatements.of(statements);
   }
 
-  private Spelling inherit(String name, Alteration.Inherit inherit) throws SQLException {
+  private DdlStatements inherit(String name, Alteration.Inherit inherit) throws SQLException {
     boolean does =
         Sql.holds(
             open,
@@ -122,7 +124,7 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change) {
             Quote.table(table),
             Quote.table(inherit.parent()));
     if (does == inherit.inherits() || !exists(inherit.parent())) {
-      return Spelling.NOTHING;
+      return DdlStatements.NOTHING;
     }
     List<String> statements = does ? new ArrayList<>() : checksOf(inherit.parent(), name);
     statements.add(
@@ -130,8 +132,8 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change) {
             + name
             + (does ? " NO" : "")
             + " INHERIT "
-            + Spelling.name(open, inherit.parent()));
-    return Spelling.of(statements);
+            + DdlStatements.name(open, inherit.parent()));
+    return DdlStatements.of(statements);
   }
 
   /** A table must have its parent's checks, whose text is the target's own. */
@@ -149,16 +151,16 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change) {
             name));
   }
 
-  private Spelling attach(String name, Alteration.Attach attach) throws SQLException {
+  private DdlStatements attach(String name, Alteration.Attach attach) throws SQLException {
     List<String> statements = checksOf(attach.parent(), name);
     statements.add(
         "ALTER TABLE "
-            + Spelling.name(open, attach.parent())
+            + DdlStatements.name(open, attach.parent())
             + " ATTACH PARTITION "
             + name
             + " "
             + bound(attach.bound()));
-    return Spelling.of(statements);
+    return DdlStatements.of(statements);
   }
 
   private static String bound(PartitionBound bound) {

@@ -208,11 +208,11 @@ final class Differences {
   private void settings() {
     for (TableFacts.Attribute column : now.columns()) {
       Optional<TableFacts.Attribute> old = was.column(column.number());
-      Alteration.SetDefault value = Printed.asDefault(column.name(), column.expression());
+      Alteration.SetDefault value = PrintedValues.asDefault(column.name(), column.expression());
       boolean retyped = old.filter(it -> it.declared() != column.declared()).isPresent();
       if ((retyped && value.kind() == Alteration.SetDefault.Kind.CONSTANT)
           || !value.equals(
-              Printed.asDefault(
+              PrintedValues.asDefault(
                   column.name(), old.map(TableFacts.Attribute::expression).orElse(null)))) {
         found.add(value);
       }
@@ -285,7 +285,7 @@ final class Differences {
     if (now.parent() != null && !now.parent().equals(was.parent())) {
       found.add(
           new Alteration.Attach(
-              now.lineage().get(1), Printed.asBound(requireNonNull(now.bound()))));
+              now.lineage().get(1), PrintedValues.asBound(requireNonNull(now.bound()))));
     }
   }
 }

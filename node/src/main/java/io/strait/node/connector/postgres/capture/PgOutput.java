@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.node.connector.postgres.capture.SourceCatalog.LoggedColumn;
-import io.strait.node.spi.capture.Joining;
+import io.strait.node.spi.capture.JoinReason;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Entry.Operation;
 import io.strait.persistence.change.Row;
@@ -288,7 +288,7 @@ final class PgOutput {
       return Optional.empty();
     }
 
-    Map<String, String> why = Map.of(Joining.REASON, joined.group(2));
+    Map<String, String> why = Map.of(JoinReason.REASON, joined.group(2));
     return catalog
         .current(Long.parseLong(joined.group(1)))
         .map(table -> new Entry.SchemaChange(table, Entry.SchemaChange.JOINED, why));

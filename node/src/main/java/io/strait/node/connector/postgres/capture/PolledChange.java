@@ -91,7 +91,7 @@ record PolledChange(
             case DROPPED -> new Alteration.DropTable();
             case RETURNED -> new Alteration.CreateTable();
             case ATTACHED ->
-                new Alteration.Attach(after.get(1), Printed.asBound(requireNonNull(bound)));
+                new Alteration.Attach(after.get(1), PrintedValues.asBound(requireNonNull(bound)));
             case REWRITTEN -> new Alteration.Rewritten();
           });
     }

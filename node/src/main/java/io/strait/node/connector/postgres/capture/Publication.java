@@ -8,7 +8,7 @@ import io.strait.node.connector.postgres.session.CatalogSql;
 import io.strait.node.connector.postgres.session.PostgresErrors;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.connector.postgres.session.Session;
-import io.strait.node.spi.capture.Joining;
+import io.strait.node.spi.capture.JoinReason;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -266,8 +266,8 @@ final class Publication {
           }
           String reason =
               byOperator
-                  ? Joining.BY_OPERATOR
-                  : isSurelyEmpty(open, table) ? Joining.EMPTY : Joining.WITH_ROWS;
+                  ? JoinReason.BY_OPERATOR
+                  : isSurelyEmpty(open, table) ? JoinReason.EMPTY : JoinReason.WITH_ROWS;
           Sql.execute(open, addStatement(List.of(table)));
           String announcement = JOINED + table.id() + " " + reason;
           if (watched) {

@@ -144,7 +144,7 @@ record TableFacts(
 
   /** A target's columns may lack their collations, so no formula is told that reads such a one. */
   Alteration.Generate generation(Attribute column, boolean replaces) {
-    List<Term> formula = Printed.asFormula(requireNonNull(column.formula()));
+    List<Term> formula = PrintedValues.asFormula(requireNonNull(column.formula()));
     List<Attribute> inputs =
         columns.stream()
             .filter(

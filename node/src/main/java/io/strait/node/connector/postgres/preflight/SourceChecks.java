@@ -26,13 +26,13 @@ public final class SourceChecks {
       "SELECT pg_has_role(oid, 'USAGE') FROM pg_catalog.pg_roles WHERE rolname = ?";
 
   private final Connection source;
-  private final Session session;
+  private final ConnectedRole session;
   private final @Nullable ManagedService service;
   private final List<Finding> findings = new ArrayList<>();
 
   private SourceChecks(Connection source) throws SQLException {
     this.source = source;
-    this.session = Session.of(source);
+    this.session = ConnectedRole.of(source);
     this.service = ManagedService.of(source).orElse(null);
   }
 

@@ -28,7 +28,7 @@ public final class TargetChecks {
    */
   public static List<Finding> run(Connection target, List<TableName> targetTables)
       throws SQLException {
-    Session session = Session.of(target);
+    ConnectedRole session = ConnectedRole.of(target);
     List<TableAccess> tables = TableAccess.read(target, targetTables);
     Map<String, SchemaAccess> schemas = SchemaAccess.read(target, tables, BOOKKEEPING_SCHEMA);
 
@@ -56,7 +56,7 @@ public final class TargetChecks {
   }
 
   private static Optional<Finding> checkSchema(
-      Session session, SchemaAccess schema, boolean bookkeeping) {
+      ConnectedRole session, SchemaAccess schema, boolean bookkeeping) {
     List<String> lacking = new ArrayList<>();
     if (!schema.mayUse()) {
       lacking.add("USAGE");
@@ -105,7 +105,8 @@ public final class TargetChecks {
     return allowed;
   }
 
-  private static Finding cannotSilenceTriggers(Session session, Optional<ManagedService> service) {
+  private static Finding cannotSilenceTriggers(
+      ConnectedRole session, Optional<ManagedService> service) {
     return new Finding(
         session.user()
             + " may not set session_replication_role, so changes to tables with foreign keys are"

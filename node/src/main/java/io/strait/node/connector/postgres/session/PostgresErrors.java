@@ -73,7 +73,7 @@ public final class PostgresErrors {
     return new Fault(
         Code.DATABASE_ERROR,
         Fault.sentence(endpoint + " answered: " + reason(failure)),
-        "Mend that in the database, then try again.");
+        "Fix that in the database, then try again.");
   }
 
   static Fault unavailable(Endpoint endpoint, String reason) {

@@ -163,7 +163,7 @@ final class CopyStream {
 
   private CopyIn begin(String format) {
     String statement =
-        "copy %s (%s) from stdin%s".formatted(table, target.spelling().list("", columns), format);
+        "copy %s (%s) from stdin%s".formatted(table, target.sqlDialect().list("", columns), format);
     return target.call(open -> copying(open).copyIn(statement));
   }
 

@@ -88,7 +88,7 @@ final class PostgresTriggers implements Triggers {
         watch.notes(),
         WHOLE
             + " smallint"
-            + (watch.fields().isEmpty() ? "" : ", " + db.spelling().define(watch.fields())));
+            + (watch.fields().isEmpty() ? "" : ", " + db.sqlDialect().define(watch.fields())));
     // Autovacuum would hold up the ANALYZE of a pass for a second.
     db.update("alter table " + notes + " set (autovacuum_enabled = off)");
     db.update(
@@ -129,7 +129,7 @@ final class PostgresTriggers implements Triggers {
         outdated,
         notes,
         WHOLE,
-        columns.isEmpty() ? "" : ROW_BY_ROW.formatted(notes, db.spelling().list("", columns)));
+        columns.isEmpty() ? "" : ROW_BY_ROW.formatted(notes, db.sqlDialect().list("", columns)));
   }
 
   /** Readers and writers queue behind a lock that is waited for. */

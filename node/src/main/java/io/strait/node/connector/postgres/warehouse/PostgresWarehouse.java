@@ -7,7 +7,7 @@ import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.warehouse.Relation;
 import io.strait.node.spi.warehouse.Relation.Field;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.change.TableName;
@@ -46,7 +46,7 @@ public final class PostgresWarehouse extends Warehouse {
           select from pg_depend where classid = 'pg_proc'::regclass and objid = p.oid and deptype = 'e')))
       order by p.oid""";
 
-  private final SqlSpelling spelling = new PostgresSpelling();
+  private final SqlDialect sqlDialect = new PostgresSqlDialect();
 
   public PostgresWarehouse(Access access) {
     super(new PostgresDatabase(access));
@@ -61,8 +61,8 @@ public final class PostgresWarehouse extends Warehouse {
   }
 
   @Override
-  public SqlSpelling spelling() {
-    return spelling;
+  public SqlDialect sqlDialect() {
+    return sqlDialect;
   }
 
   @Override
@@ -115,7 +115,7 @@ public final class PostgresWarehouse extends Warehouse {
 
   @Override
   public String createWork(String name, List<Field> fields, List<String> joinedBy) {
-    return temporary(name, "(" + spelling.define(fields) + ") on commit delete rows");
+    return temporary(name, "(" + sqlDialect.define(fields) + ") on commit delete rows");
   }
 
   @Override
@@ -153,7 +153,7 @@ public final class PostgresWarehouse extends Warehouse {
         .anyMatch(
             i ->
                 outputs.get(i).typeName().equals("bytea")
-                    && PostgresSpelling.holdsText(fields.get(i)));
+                    && PostgresSqlDialect.holdsText(fields.get(i)));
   }
 
   @Override

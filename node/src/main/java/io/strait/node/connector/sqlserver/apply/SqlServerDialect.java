@@ -1,10 +1,10 @@
 package io.strait.node.connector.sqlserver.apply;
 
-import io.strait.node.connector.jdbc.apply.DdlSpelling;
+import io.strait.node.connector.jdbc.apply.DdlDialect;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.apply.RowStatements;
+import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.apply.TargetTable;
-import io.strait.node.connector.jdbc.apply.Writing;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.session.Vendor;
 import io.strait.node.connector.jdbc.types.NativeColumn;
@@ -90,7 +90,7 @@ public class SqlServerDialect implements Dialect {
 
   private final String defaultSchema;
   private final SqlServerTypes types = new SqlServerTypes();
-  private final DdlSpelling spelling;
+  private final DdlDialect ddl;
 
   private SqlServerDialect(JdbcSession session) {
     this(
@@ -100,7 +100,7 @@ public class SqlServerDialect implements Dialect {
 
   protected SqlServerDialect(Vendor vendor, String defaultSchema) {
     this.defaultSchema = defaultSchema;
-    spelling = new SqlServerSpelling(vendor, types);
+    ddl = new SqlServerDdl(vendor, types);
   }
 
   @Override
@@ -114,8 +114,8 @@ public class SqlServerDialect implements Dialect {
   }
 
   @Override
-  public DdlSpelling spelling() {
-    return spelling;
+  public DdlDialect ddl() {
+    return ddl;
   }
 
   @Override
@@ -124,7 +124,7 @@ public class SqlServerDialect implements Dialect {
   }
 
   @Override
-  public RowStatements statements(Writing writing, TargetTable table) {
+  public RowStatements statements(TargetSession writing, TargetTable table) {
     return new SqlServerStatements(writing, table);
   }
 

@@ -2,26 +2,26 @@ package io.strait.node.connector.sqlserver.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import io.strait.node.connector.jdbc.apply.BoundColumn;
 import io.strait.node.connector.jdbc.apply.BoundSql;
 import io.strait.node.connector.jdbc.apply.RowAddresses;
 import io.strait.node.connector.jdbc.apply.RowDigests;
 import io.strait.node.connector.jdbc.apply.RowStatements;
-import io.strait.node.connector.jdbc.apply.Slot;
+import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.apply.TargetTable;
-import io.strait.node.connector.jdbc.apply.Writing;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Batches for SQL Server, which guards its identity columns and pads when it compares. */
 public class SqlServerStatements extends RowStatements {
-  public SqlServerStatements(Writing writing, TargetTable table) {
+  public SqlServerStatements(TargetSession writing, TargetTable table) {
     super(writing, table);
   }
 
   /** Only one table at a time can have IDENTITY_INSERT on, and no rollback switches it off. */
   @Override
-  public void insert(List<Slot> columns, List<@Nullable Object[]> rows) {
+  public void insert(List<BoundColumn> columns, List<@Nullable Object[]> rows) {
     if (columns.stream().noneMatch(slot -> slot.column().identity())) {
       super.insert(columns, rows);
       return;
@@ -35,10 +35,10 @@ public class SqlServerStatements extends RowStatements {
   }
 
   @Override
-  protected BoundSql matching(List<Slot> key, @Nullable Object[] values) {
+  protected BoundSql matching(List<BoundColumn> key, @Nullable Object[] values) {
     BoundSql condition = super.matching(key, values);
     for (int i = 0; i < key.size(); i++) {
-      Slot slot = key.get(i);
+      BoundColumn slot = key.get(i);
       if (SqlServerTypes.pads(slot.column().type())) {
         condition.add(
             " and datalength("
@@ -72,7 +72,7 @@ public class SqlServerStatements extends RowStatements {
 
     /** Only style 3 gives all the digits of a floating number. */
     @Override
-    public String of(List<Slot> match) {
+    public String of(List<BoundColumn> match) {
       return IntStream.range(0, match.size())
           .mapToObj(
               i ->
@@ -104,7 +104,7 @@ public class SqlServerStatements extends RowStatements {
     }
 
     @Override
-    protected BoundSql joinedUpdate(Scan scan, List<Slot> set, List<BoundSql> rows) {
+    protected BoundSql joinedUpdate(Scan scan, List<BoundColumn> set, List<BoundSql> rows) {
       String assignments =
           IntStream.range(0, set.size())
               .mapToObj(i -> set.get(i).quoted() + " = strait_" + i)

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import io.strait.config.names.Lsn;
 import io.strait.node.connector.debezium.CapturedTable;
-import io.strait.node.connector.debezium.Connector;
 import io.strait.node.connector.debezium.ConnectorRecord;
+import io.strait.node.connector.debezium.DebeziumTask;
 import io.strait.node.connector.debezium.LogReading;
 import io.strait.node.connector.debezium.Texts;
 import io.strait.node.support.fault.Code;
@@ -45,7 +45,7 @@ final class ChangeReading implements LogReading {
   @Override
   public Map<String, String> settings() {
     return Map.of(
-        Connector.TASK_CLASS,
+        DebeziumTask.TASK_CLASS,
         "io.debezium.connector.sqlserver.SqlServerConnectorTask",
         "connector.class",
         "io.debezium.connector.sqlserver.SqlServerConnector",

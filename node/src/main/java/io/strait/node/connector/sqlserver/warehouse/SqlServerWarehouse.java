@@ -1,12 +1,12 @@
 package io.strait.node.connector.sqlserver.warehouse;
 
 import io.strait.config.syntax.SqlLexer.Flavor;
-import io.strait.node.connector.jdbc.apply.Writing;
+import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.warehouse.JdbcTriggers;
 import io.strait.node.connector.jdbc.warehouse.JdbcWarehouse;
 import io.strait.node.spi.warehouse.Relation;
 import io.strait.node.spi.warehouse.Relation.Field;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -15,15 +15,15 @@ import java.util.function.Function;
 
 /** A mapping on SQL Server. FOLLOW needs a database that allows snapshot isolation. */
 public final class SqlServerWarehouse extends JdbcWarehouse {
-  private final SqlSpelling spelling = new Spelling();
+  private final SqlDialect sqlDialect = new Spelling();
 
-  public SqlServerWarehouse(Writing writing) {
+  public SqlServerWarehouse(TargetSession writing) {
     super(writing);
   }
 
   @Override
-  public SqlSpelling spelling() {
-    return spelling;
+  public SqlDialect sqlDialect() {
+    return sqlDialect;
   }
 
   @Override
@@ -103,7 +103,7 @@ public final class SqlServerWarehouse extends JdbcWarehouse {
     };
   }
 
-  private final class Spelling extends SqlSpelling {
+  private final class Spelling extends SqlDialect {
     @Override
     public Flavor flavor() {
       return Flavor.SQL_SERVER;

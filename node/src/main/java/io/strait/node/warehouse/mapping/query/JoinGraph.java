@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.strait.config.syntax.SqlLexer;
 import io.strait.node.spi.warehouse.Relation;
 import io.strait.node.spi.warehouse.Relation.Field;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -43,12 +43,12 @@ final class JoinGraph {
 
   private static final Set<String> COMPARING = Phrase.words("= < > ! + - . between and");
 
-  private final SqlSpelling sql;
+  private final SqlDialect sql;
   private final List<Node> nodes = new ArrayList<>();
   private final List<Node> lookups = new ArrayList<>();
   private final List<Edge> edges = new ArrayList<>();
 
-  JoinGraph(Select select, Sources sources, SqlSpelling sql) {
+  JoinGraph(Select select, Sources sources, SqlDialect sql) {
     this.sql = sql;
     select.items().forEach(item -> nodes.add(node(item, sources, item.outer())));
     for (Node node : nodes) {

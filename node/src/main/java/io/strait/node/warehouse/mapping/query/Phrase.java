@@ -2,7 +2,7 @@ package io.strait.node.warehouse.mapping.query;
 
 import io.strait.config.syntax.SqlLexer;
 import io.strait.config.syntax.SqlLexer.Token;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 
 /** A run of a query's tokens. Its top level is what no parenthesis, bracket or CASE encloses. */
 record Phrase(String sql, List<Token> tokens) {
-  static Phrase of(String sql, SqlSpelling spelling) {
-    return new Phrase(sql, UserSql.tokens(sql, spelling));
+  static Phrase of(String sql, SqlDialect sqlDialect) {
+    return new Phrase(sql, UserSql.tokens(sql, sqlDialect));
   }
 
   /** Words in lower case, with blanks between them. */
@@ -46,10 +46,10 @@ record Phrase(String sql, List<Token> tokens) {
   }
 
   /** Whether that keyword or symbol is there. After a dot, a keyword is a name. */
-  boolean is(int index, String spelling) {
+  boolean is(int index, String sqlDialect) {
     return index >= 0
         && index < size()
-        && get(index).is(spelling)
+        && get(index).is(sqlDialect)
         && !(index > 0 && get(index - 1).is("."));
   }
 

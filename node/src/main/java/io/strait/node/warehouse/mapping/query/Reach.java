@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.config.syntax.SqlLexer;
 import io.strait.node.spi.warehouse.Relation.Field;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.warehouse.mapping.query.JoinGraph.Edge;
 import io.strait.node.warehouse.mapping.query.JoinGraph.Node;
 import io.strait.persistence.change.TableName;
@@ -49,7 +49,7 @@ public final class Reach {
       Phrase.words("and or not is when then else like zone collate");
 
   private final String query;
-  private final SqlSpelling sql;
+  private final SqlDialect sql;
   private final Select select;
   private final JoinGraph graph;
   private final Map<String, String> keys = new LinkedHashMap<>();
@@ -62,7 +62,7 @@ public final class Reach {
   public record Outcome(@Nullable Reach reach, String obstacle) {}
 
   /** {@code key} is in the names of the query's columns. */
-  public static Outcome of(String query, List<String> key, Sources sources, SqlSpelling sql) {
+  public static Outcome of(String query, List<String> key, Sources sources, SqlDialect sql) {
     try {
       return new Outcome(new Reach(query, key, sources, sql), "");
     } catch (Select.Unfit unfit) {
@@ -70,7 +70,7 @@ public final class Reach {
     }
   }
 
-  private Reach(String query, List<String> key, Sources sources, SqlSpelling sql) {
+  private Reach(String query, List<String> key, Sources sources, SqlDialect sql) {
     this.query = query;
     this.sql = sql;
     Phrase whole = Phrase.of(query, sql);

@@ -66,7 +66,7 @@ public final class Sources {
   }
 
   public List<Relation> readBy(String sql) {
-    return readBy(Phrase.of(sql, names.spelling()), null, new HashSet<>());
+    return readBy(Phrase.of(sql, names.sqlDialect()), null, new HashSet<>());
   }
 
   /** {@code home} is the schema of the view or function whose text it is. */
@@ -94,7 +94,7 @@ public final class Sources {
 
   private List<Relation> readBy(Dictionary.Routine routine, Set<Object> within) {
     routines.add(routine.name());
-    Phrase body = routine.body() == null ? null : Phrase.of(routine.body(), names.spelling());
+    Phrase body = routine.body() == null ? null : Phrase.of(routine.body(), names.sqlDialect());
     if (body == null || body.tokens().stream().anyMatch(token -> token.is("execute"))) {
       unseen.add(routine.name() + "()");
       return List.of();
@@ -126,7 +126,7 @@ public final class Sources {
             .ifPresent(
                 view -> {
                   views.add(each);
-                  tables.addAll(readBy(Phrase.of(view, names.spelling()), each.schema(), within));
+                  tables.addAll(readBy(Phrase.of(view, names.sqlDialect()), each.schema(), within));
                 });
       }
     }
@@ -149,7 +149,7 @@ public final class Sources {
   }
 
   private String fold(Token name) {
-    return name.kind() == SqlLexer.Kind.WORD ? names.spelling().fold(name.text()) : name.bare();
+    return name.kind() == SqlLexer.Kind.WORD ? names.sqlDialect().fold(name.text()) : name.bare();
   }
 
   /** Where a name can be a table's. */

@@ -3,7 +3,7 @@ package io.strait.node.warehouse.mapping.query;
 import io.strait.config.InputException;
 import io.strait.config.syntax.SqlLexer;
 import io.strait.config.syntax.SqlLexer.Token;
-import io.strait.node.spi.warehouse.SqlSpelling;
+import io.strait.node.spi.warehouse.SqlDialect;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,8 +15,8 @@ public final class UserSql {
 
   /** With each {@code :name} of the variables as a text literal; one that has no value is NULL. */
   public static String bind(
-      String sql, SqlSpelling spelling, Map<String, ? extends @Nullable String> variables) {
-    List<Token> tokens = tokens(sql, spelling);
+      String sql, SqlDialect sqlDialect, Map<String, ? extends @Nullable String> variables) {
+    List<Token> tokens = tokens(sql, sqlDialect);
     var bound = new StringBuilder();
     int copied = 0;
     for (int i = 1; i < tokens.size(); i++) {
@@ -28,7 +28,7 @@ public final class UserSql {
         bound
             .append(sql, copied, colon.start())
             .append(' ')
-            .append(value == null ? "null" : spelling.literal(value))
+            .append(value == null ? "null" : sqlDialect.literal(value))
             .append(' ');
         copied = word.end();
       }
@@ -40,9 +40,9 @@ public final class UserSql {
    * As {@link #bind}, for a query or a condition, which must not reach past parentheses around it.
    */
   public static String enclosed(
-      String sql, SqlSpelling spelling, Map<String, ? extends @Nullable String> variables) {
+      String sql, SqlDialect sqlDialect, Map<String, ? extends @Nullable String> variables) {
     int depth = 0;
-    for (Token token : tokens(sql, spelling)) {
+    for (Token token : tokens(sql, sqlDialect)) {
       depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
       if (token.is(";")) {
         throw new InputException(
@@ -57,16 +57,16 @@ public final class UserSql {
     if (depth != 0) {
       throw new InputException("the parentheses of the SQL do not match; add or remove one");
     }
-    return bind(sql, spelling, variables);
+    return bind(sql, sqlDialect, variables);
   }
 
-  static List<Token> tokens(String sql, SqlSpelling spelling) {
-    return SqlLexer.all(sql, spelling.flavor());
+  static List<Token> tokens(String sql, SqlDialect sqlDialect) {
+    return SqlLexer.all(sql, sqlDialect.flavor());
   }
 
   /** Every word and quoted name. */
-  public static List<String> names(String sql, SqlSpelling spelling) {
-    return tokens(sql, spelling).stream().filter(Token::isName).map(Token::bare).toList();
+  public static List<String> names(String sql, SqlDialect sqlDialect) {
+    return tokens(sql, sqlDialect).stream().filter(Token::isName).map(Token::bare).toList();
   }
 
   private UserSql() {}

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.node.connector.mysql.session.MySqlVendor;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.table.TableShape;
 import io.strait.node.spi.table.TableShape.ForeignKey;
@@ -20,7 +20,7 @@ public abstract class EnforcedKeysContract extends JdbcTargetContract {
 
   @Test
   void tablesUnderAForeignKeyAreLoadedWrittenAndEmptiedInOrder() {
-    Engine.Targets targets = linked("");
+    Connector.Targets targets = linked("");
     TableWriter shelves = targets.applying().open(parent, parent.name(), null);
     TableWriter books = targets.applying().open(child, child.name(), null);
     assertThat(targets.loading().mustBeLoadedBefore(child.name())).contains(parent.name());
@@ -34,7 +34,7 @@ public abstract class EnforcedKeysContract extends JdbcTargetContract {
 
   @Test
   void aCascadeThatWouldRunTwiceIsRefused() {
-    Engine.Targets targets = linked(" on delete cascade");
+    Connector.Targets targets = linked(" on delete cascade");
 
     assertThatThrownBy(() -> targets.applying().open(parent, parent.name(), null))
         .hasMessageContaining("would do again what the source has done");
@@ -62,8 +62,8 @@ public abstract class EnforcedKeysContract extends JdbcTargetContract {
         .hasMessageContainingAll("contract.book", "shelved", "ON DELETE CASCADE");
   }
 
-  private Engine.Targets linked(String action) {
-    Engine.Targets targets = claimed(1);
+  private Connector.Targets linked(String action) {
+    Connector.Targets targets = claimed(1);
     create(targets, TableShape.of(parent), TableShape.of(child));
     execute(
         "alter table contract.book add foreign key (shelf) references contract.shelf (id)"

@@ -13,7 +13,7 @@ import io.strait.node.connector.jdbc.apply.JdbcTarget;
 import io.strait.node.connector.jdbc.apply.JdbcTargetContract;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.mysql.session.MySqlVendor;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TableWriter;
@@ -111,7 +111,7 @@ class MySqlTargetIT extends JdbcTargetContract {
                         Stream.of("" + turn / 2),
                         own.values().stream().map(values -> values.get(turn % 2)))
                     .toList());
-    Engine.Targets targets = claimed(1);
+    Connector.Targets targets = claimed(1);
     for (boolean keyed : List.of(true, false)) {
       TableDefinition table = ofMySql(table("own_" + keyed, keyed, columns.toArray(Column[]::new)));
       TableWriter writer = writer(targets, table);
@@ -138,7 +138,7 @@ class MySqlTargetIT extends JdbcTargetContract {
 
   @Test
   void eachTypeServesAsAKeyOfASet() {
-    Engine.Targets targets = claimed(1);
+    Connector.Targets targets = claimed(1);
     Map<Column, List<String>> keys =
         Map.of(
             own("bigint unsigned", Kind.DECIMAL),
@@ -283,7 +283,7 @@ class MySqlTargetIT extends JdbcTargetContract {
             ForeignKey.Action.CASCADE,
             ForeignKey.Action.NO_ACTION);
     TableShape books = TableShape.of(book);
-    Engine.Targets targets = claimed(1);
+    Connector.Targets targets = claimed(1);
     create(
         targets,
         new TableShape(book.name(), book.engine(), books.fields(), books.indexes(), List.of(key)),
@@ -355,7 +355,7 @@ class MySqlTargetIT extends JdbcTargetContract {
 
   @Test
   void aSetOfRowsWithNoKeyTakesTwoScans() {
-    Engine.Targets targets = claimed(1);
+    Connector.Targets targets = claimed(1);
     TableWriter writer = writer(targets, table("heap", false, ID, ID.named("other")));
     int count = 3000;
     writer.insert(IntStream.range(0, count).mapToObj(i -> Rows.text("" + i, "0")).toList());
@@ -389,7 +389,7 @@ class MySqlTargetIT extends JdbcTargetContract {
 
   @Test
   void aTableOfManyTextsIsCreatedWithinTheRowSizeAndKeepsItsAttributesWhenAltered() {
-    Engine.Targets targets = claimed(1);
+    Connector.Targets targets = claimed(1);
     for (int size : List.of(60, 4000)) {
       Column[] columns =
           IntStream.range(0, 100)
@@ -417,7 +417,7 @@ class MySqlTargetIT extends JdbcTargetContract {
 
   @Test
   void ddlNeverCommitsRowsWithoutTheirCheckpoint() {
-    Engine.Targets targets = claimed(1);
+    Connector.Targets targets = claimed(1);
     TableDefinition table = table("waiting", true, ID);
     writer(targets, table).insert(List.of(Rows.text("1")));
 

@@ -2,7 +2,7 @@ package io.strait.node.connector.postgres.apply;
 
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.replication.apply.Layout;
-import io.strait.node.spi.Engine;
+import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.TargetContract;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.connection.Access;
@@ -43,7 +43,7 @@ class PostgresTargetIT extends TargetContract {
   }
 
   @Override
-  protected Engine.Targets connect(Owner owner) {
+  protected Connector.Targets connect(Owner owner) {
     return connect(database.url(), owner);
   }
 
@@ -55,7 +55,7 @@ class PostgresTargetIT extends TargetContract {
 
   /** A claim ends only the sessions of its own login. */
   @Override
-  protected Engine.Targets connectUnrecognised(Owner owner) {
+  protected Connector.Targets connectUnrecognised(Owner owner) {
     String login = database.name() + "_other";
     database.execute("create role " + login + " login superuser password 'other'");
     return connect(database.url(login, "other"), owner);
@@ -73,9 +73,9 @@ class PostgresTargetIT extends TargetContract {
     }
   }
 
-  private static Engine.Targets connect(String url, Owner owner) {
+  private static Connector.Targets connect(String url, Owner owner) {
     Endpoint endpoint = new Endpoint(url, null, null);
-    return Engine.of(endpoint)
+    return Connector.of(endpoint)
         .openTarget(new Access(endpoint, owner, new Scope()), ApplySettings.DEFAULT);
   }
 }

@@ -46,7 +46,7 @@ final class Operator implements AutoCloseable {
   }
 
   /** Runs the fix of the one finding with these words, sees it go, and returns it. */
-  Finding mend(Sql.Work<List<Finding>> checks, String words) throws SQLException {
+  Finding fix(Sql.Work<List<Finding>> checks, String words) throws SQLException {
     List<Finding> matching = check(checks).stream().filter(f -> f.what().contains(words)).toList();
     assertThat(matching).as("findings about %s", words).hasSize(1);
     database.execute(matching.get(0).fix());

@@ -38,7 +38,7 @@ class SourceChecksIT {
 
       for (String words :
           List.of("read-only", "REPLICATION", "CREATE on", "USAGE", "SELECT", "does not own")) {
-        operator.mend(checks, words);
+        operator.fix(checks, words);
       }
       operator.executeAsUser(
           """
@@ -48,7 +48,7 @@ class SourceChecksIT {
       operator.executeAsUser(
           "SELECT pg_create_logical_replication_slot('enough', 'pgoutput', true)");
 
-      assertThat(operator.mend(checks, "event trigger").blocking()).isFalse();
+      assertThat(operator.fix(checks, "event trigger").blocking()).isFalse();
       assertThat(operator.check(checks)).isEmpty();
     }
   }
@@ -67,9 +67,9 @@ class SourceChecksIT {
       var checks =
           checksOf(List.of(new TableName("public", "plain"), new TableName("public", "forced")));
 
-      assertThat(operator.mend(checks, "does not own").fix()).startsWith("GRANT " + application);
+      assertThat(operator.fix(checks, "does not own").fix()).startsWith("GRANT " + application);
       operator.executeAsUser("SET row_security = off; TABLE plain");
-      assertThat(operator.mend(checks, "Row-level").what()).contains("on public.forced would");
+      assertThat(operator.fix(checks, "Row-level").what()).contains("on public.forced would");
       operator.executeAsUser("SET row_security = off; TABLE forced");
     }
   }
@@ -133,12 +133,11 @@ class SourceChecksIT {
         Operator operator = new Operator(server)) {
       operator.execute("CREATE ROLE rds_replication; CREATE ROLE rds_superuser");
       var checks = checksOf(List.of());
-      assertThat(operator.mend(checks, "REPLICATION").fix()).startsWith("GRANT rds_replication");
-      assertThat(operator.mend(checks, "event trigger").fix()).startsWith("GRANT rds_superuser");
+      assertThat(operator.fix(checks, "REPLICATION").fix()).startsWith("GRANT rds_replication");
+      assertThat(operator.fix(checks, "event trigger").fix()).startsWith("GRANT rds_superuser");
 
       operator.execute("DROP ROLE rds_replication, rds_superuser; CREATE ROLE cloudsqlsuperuser");
-      assertThat(operator.mend(checks, "event trigger").fix())
-          .startsWith("GRANT cloudsqlsuperuser");
+      assertThat(operator.fix(checks, "event trigger").fix()).startsWith("GRANT cloudsqlsuperuser");
       assertThat(operator.check(connection -> SourceChecks.run(connection, List.of(), 100)))
           .extracting(Finding::fix)
           .contains("Set max_wal_senders to 100 in the database flags, then restart the server.")

@@ -46,7 +46,7 @@ class TargetChecksIT {
             "lacks CREATE on schema public",
             "lacks INSERT, UPDATE, DELETE, TRUNCATE on",
             "Row-level")) {
-      operator.mend(checks, words);
+      operator.fix(checks, words);
     }
     operator.executeAsUser(
         """
@@ -55,7 +55,7 @@ class TargetChecksIT {
         DELETE FROM "Old"."t ?"; TRUNCATE "Old"."t ?"
         """);
 
-    assertThat(operator.mend(checks, "session_replication_role").blocking()).isFalse();
+    assertThat(operator.fix(checks, "session_replication_role").blocking()).isFalse();
     operator.executeAsUser("SET session_replication_role = replica");
     assertThat(operator.check(checks)).isEmpty();
   }
@@ -64,7 +64,7 @@ class TargetChecksIT {
   void withItsSchemasInPlaceAUserNeedsNothingOfTheDatabase() throws SQLException {
     operator.execute("CREATE SCHEMA strait; CREATE TABLE t (); GRANT ALL ON t TO :user");
     var checks = checksOf(new TableName("public", "t"));
-    operator.mend(checks, "lacks USAGE, CREATE on schema strait");
+    operator.fix(checks, "lacks USAGE, CREATE on schema strait");
     assertThat(operator.check(checks)).noneMatch(Finding::blocking);
   }
 
@@ -82,7 +82,7 @@ class TargetChecksIT {
       })
   void aNameThatIsTakenIsFreed(String squatter) throws SQLException {
     operator.execute(squatter);
-    Finding finding = operator.mend(checksOf(new TableName("public", "t")), "has the name");
+    Finding finding = operator.fix(checksOf(new TableName("public", "t")), "has the name");
     assertThat(finding.blocking()).isTrue();
     operator.execute("CREATE TABLE t ()");
   }
@@ -95,9 +95,8 @@ class TargetChecksIT {
           assertThat(Sql.text(connection, "SHOW session_replication_role")).isEqualTo("origin");
           return findings;
         };
-    operator.mend(thenRole, "to create schema strait");
-    operator.mend(
-        connection -> Sql.inTransaction(connection, thenRole), "session_replication_role");
+    operator.fix(thenRole, "to create schema strait");
+    operator.fix(connection -> Sql.inTransaction(connection, thenRole), "session_replication_role");
     assertThat(operator.check(thenRole)).isEmpty();
   }
 }

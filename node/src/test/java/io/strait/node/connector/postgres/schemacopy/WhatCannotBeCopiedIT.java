@@ -33,7 +33,7 @@ class WhatCannotBeCopiedIT {
   }
 
   @Test
-  void anEnumThatLacksLabelsIsMendedByTheStatementsGiven() throws Exception {
+  void anEnumThatLacksLabelsIsFixedByTheStatementsGiven() throws Exception {
     String wrapper = "CREATE DOMAIN tiers AS tier[];";
     ends.source.execute(
         "CREATE TYPE tier AS ENUM ('a', 'b', 'c', 'it''s');"

@@ -1,13 +1,13 @@
 package io.strait.node.connector.sqlserver.apply;
 
-import io.strait.node.connector.jdbc.apply.DdlSpelling;
+import io.strait.node.connector.jdbc.apply.DdlDialect;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.apply.H2Vendor;
 import io.strait.node.connector.jdbc.apply.RowAddresses;
 import io.strait.node.connector.jdbc.apply.RowIds;
 import io.strait.node.connector.jdbc.apply.RowStatements;
+import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.apply.TargetTable;
-import io.strait.node.connector.jdbc.apply.Writing;
 import io.strait.node.connector.sqlserver.session.SqlServerVendor;
 import io.strait.node.support.fault.Code;
 import java.sql.SQLException;
@@ -55,8 +55,8 @@ public final class SqlServerOnH2 {
   }
 
   public Dialect.Kind kind() {
-    DdlSpelling committing =
-        new SqlServerSpelling(h2, new SqlServerTypes()) {
+    DdlDialect committing =
+        new SqlServerDdl(h2, new SqlServerTypes()) {
           @Override
           public boolean commitsByItself() {
             return true;
@@ -72,7 +72,7 @@ public final class SqlServerOnH2 {
               }
 
               @Override
-              public DdlSpelling spelling() {
+              public DdlDialect ddl() {
                 return committing;
               }
 
@@ -82,7 +82,7 @@ public final class SqlServerOnH2 {
               }
 
               @Override
-              public RowStatements statements(Writing writing, TargetTable table) {
+              public RowStatements statements(TargetSession writing, TargetTable table) {
                 return new SqlServerStatements(writing, table) {
                   @Override
                   public RowAddresses addresses() {

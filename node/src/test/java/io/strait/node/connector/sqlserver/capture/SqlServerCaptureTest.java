@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.strait.config.command.Begin;
 import io.strait.config.names.Lsn;
 import io.strait.node.connector.debezium.Capture;
-import io.strait.node.connector.debezium.Connector;
+import io.strait.node.connector.debezium.DebeziumTask;
 import io.strait.node.connector.debezium.Script;
 import io.strait.node.connector.sqlserver.capture.ScriptedSqlServer.Change;
 import io.strait.node.connector.sqlserver.capture.ScriptedSqlServer.Field;
@@ -140,7 +140,7 @@ class SqlServerCaptureTest {
   @Test
   void aTransactionOfManyBatchesArrivesWholeAndOnceThoughTheConnectionBreaksInIt() {
     capture.begin(new Begin.Now());
-    int rows = 3 * Connector.BATCH;
+    int rows = 3 * DebeziumTask.BATCH;
     server.commit(
         IntStream.range(0, rows)
             .mapToObj(i -> Change.of(item, i + 1, INSERT, i, 0))

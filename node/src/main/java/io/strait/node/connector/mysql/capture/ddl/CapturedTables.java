@@ -1,6 +1,6 @@
 package io.strait.node.connector.mysql.capture.ddl;
 
-import io.strait.node.spi.capture.Joining;
+import io.strait.node.spi.capture.JoinReason;
 import io.strait.node.spi.table.TableShape;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
@@ -114,7 +114,7 @@ public final class CapturedTables {
   public Entry join(SourceTable table, String reason) {
     put(table);
     return new Entry.SchemaChange(
-        definition(table), Entry.SchemaChange.JOINED, Map.of(Joining.REASON, reason));
+        definition(table), Entry.SchemaChange.JOINED, Map.of(JoinReason.REASON, reason));
   }
 
   public void release(SourceTable table) {
@@ -137,7 +137,8 @@ public final class CapturedTables {
                         ? was.foreignKeys()
                         : today.map(SourceTable::foreignKeys).orElse(List.of())));
     return was == null
-        ? join(best.as(SourceTable.idOf(best.name(), csn), best.guessedUntil()), Joining.WITH_ROWS)
+        ? join(
+            best.as(SourceTable.idOf(best.name(), csn), best.guessedUntil()), JoinReason.WITH_ROWS)
         : rewrite(was, best);
   }
 

@@ -1,6 +1,6 @@
 package io.strait.node.connector.mysql.capture.ddl;
 
-import io.strait.node.spi.capture.Joining;
+import io.strait.node.spi.capture.JoinReason;
 import io.strait.node.spi.table.TableShape;
 import io.strait.node.spi.table.TableShape.Index;
 import io.strait.persistence.change.Alteration;
@@ -154,17 +154,17 @@ public final class LoggedStatement {
                       name,
                       tables.present().collationOf(name.schema()).orElse(serverCollation)));
     } catch (NotUnderstood e) {
-      entries.addAll(tables.adopt(name, csn, Joining.WITH_ROWS));
+      entries.addAll(tables.adopt(name, csn, JoinReason.WITH_ROWS));
       return;
     }
     if (made.isEmpty()) {
-      entries.addAll(tables.adopt(name, csn, Joining.EMPTY));
+      entries.addAll(tables.adopt(name, csn, JoinReason.EMPTY));
       return;
     }
     SourceTable table = made.get().as(SourceTable.idOf(name, csn), 0);
     // Alterations tell of no foreign keys. A target that must run cascades gets them with a load.
     boolean cascades = table.foreignKeys().stream().anyMatch(TableShape.ForeignKey::acts);
-    entries.add(cascades ? tables.join(table, Joining.EMPTY) : tables.create(table));
+    entries.add(cascades ? tables.join(table, JoinReason.EMPTY) : tables.create(table));
   }
 
   private void createIndex(Index.Role role) {
@@ -213,7 +213,7 @@ public final class LoggedStatement {
     } else if (tables.find(partner).isPresent()) {
       change(partner, table -> true);
     } else if (tables.wants(partner)) {
-      entries.addAll(tables.adopt(partner, csn, Joining.WITH_ROWS));
+      entries.addAll(tables.adopt(partner, csn, JoinReason.WITH_ROWS));
     }
   }
 

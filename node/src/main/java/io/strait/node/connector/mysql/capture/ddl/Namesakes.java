@@ -1,6 +1,6 @@
 package io.strait.node.connector.mysql.capture.ddl;
 
-import io.strait.node.spi.capture.Joining;
+import io.strait.node.spi.capture.JoinReason;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
@@ -98,7 +98,7 @@ final class Namesakes {
     if (real.isPresent()) {
       entries.add(tables.guess(real.get()));
     } else if (tables.wants(name)) {
-      entries.addAll(tables.adopt(name, csn, Joining.WITH_ROWS));
+      entries.addAll(tables.adopt(name, csn, JoinReason.WITH_ROWS));
     }
   }
 }

@@ -3,7 +3,7 @@ package io.strait.node.connector.mysql.capture.ddl;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.node.spi.capture.Joining;
+import io.strait.node.spi.capture.JoinReason;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableName;
@@ -59,7 +59,7 @@ final class Renames {
           } else if (vacated) {
             move(new Step(origin, name));
           } else if (tables.wants(name)) {
-            entries.addAll(tables.adopt(name, csn, Joining.WITH_ROWS));
+            entries.addAll(tables.adopt(name, csn, JoinReason.WITH_ROWS));
           }
         });
   }
@@ -84,7 +84,7 @@ final class Renames {
     tables.updateReferences(step.from(), step.to(), Map.of());
     Optional<SourceTable> moved = tables.find(step.to());
     if (moved.isEmpty() && tables.wants(step.to())) {
-      entries.addAll(tables.adopt(step.to(), csn, Joining.WITH_ROWS));
+      entries.addAll(tables.adopt(step.to(), csn, JoinReason.WITH_ROWS));
     } else if (moved.isPresent() && (found.isEmpty() || csn < moved.get().guessedUntil())) {
       entries.add(tables.guess(moved.get()));
     }

@@ -1,0 +1,255 @@
+package io.strait.node.replication.replicat;
+
+import static java.util.Objects.requireNonNull;
+
+import io.strait.node.replication.apply.Diversion;
+import io.strait.node.replication.apply.Diversions;
+import io.strait.node.replication.apply.Feeds;
+import io.strait.node.replication.tables.LoadNeeded;
+import io.strait.node.replication.tables.Loading;
+import io.strait.node.replication.trail.OneOffLoads;
+import io.strait.node.replication.transform.TableMap;
+import io.strait.node.spi.apply.Checkpoint;
+import io.strait.node.spi.apply.TableState;
+import io.strait.node.spi.apply.Target;
+import io.strait.node.support.fault.Fault;
+import io.strait.node.support.run.Phase;
+import io.strait.node.support.run.Run;
+import io.strait.node.support.threads.Waiting;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.Tally;
+import io.strait.persistence.format.EntryReader;
+import io.strait.persistence.trail.Batch;
+import io.strait.persistence.trail.TrailEvent;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a trail's events apart into transactions, and has those routed and committed. */
+final class EventApplier implements Committer.Listener {
+  private final TableMap map;
+  private final Target target;
+  private final Loading loading;
+  private final Run run;
+  private final TrailCursor cursor;
+  private final Consumer<Checkpoint> afterCommit;
+  private final PendingTransactions pending;
+  private final Diversions diversions;
+  private final EntryReader decoder = new EntryReader();
+
+  private SkippedTransactions skips;
+  private @Nullable Router router;
+  private @Nullable TrailEvent openedIn;
+  private int transactionsBeforeOpen;
+  private boolean metBarrier;
+
+  EventApplier(
+      TableMap map,
+      Target target,
+      Loading loading,
+      Run run,
+      TrailCursor cursor,
+      Consumer<Checkpoint> afterCommit) {
+    this.map = map;
+    this.target = target;
+    this.loading = loading;
+    this.run = run;
+    this.cursor = cursor;
+    this.afterCommit = afterCommit;
+    pending =
+        new PendingTransactions(
+            new Committer(target, this, run::discard),
+            map.settings().groupedChanges(),
+            this::beforeOpen);
+    diversions = new Diversions(run);
+    skips = new SkippedTransactions(map, cursor, run);
+  }
+
+  PendingTransactions pending() {
+    return pending;
+  }
+
+  /** The trail is about to be read from the checkpoint. */
+  void resume() {
+    skips = new SkippedTransactions(map, cursor, run);
+    between();
+    showPhase();
+  }
+
+  /** Whether the operator has asked for something other than a reload since it resumed. */
+  boolean isSteeredAnew() {
+    return !run.steering().with(List.of()).equals(skips.steering().with(List.of()));
+  }
+
+  boolean metBarrier() {
+    return metBarrier;
+  }
+
+  boolean isReloading() {
+    return router != null && router.isReloading();
+  }
+
+  void await(ReloadInTheWay reload) throws InterruptedException {
+    requireNonNull(router).await(reload, cursor.csn());
+  }
+
+  void divert(Diversion diversion) throws InterruptedException {
+    pending.dropOpen();
+    diversions.take(diversion);
+  }
+
+  /** What was learnt from the voided parts, and a skip that was spent on them, go with them. */
+  void voidOpen() {
+    pending.dropOpen();
+    cursor.resetSkip();
+    skips = new SkippedTransactions(map, cursor, run);
+    dropRouter();
+  }
+
+  /** Routes an event's entries. Returns false if the run stopped before their time had come. */
+  boolean take(TrailEvent event) throws InterruptedException {
+    Router routes = routerFor(event.batch().capture());
+    boolean whole = event.batch().kind() == Batch.Kind.WHOLE;
+    int applied = cursor.transactionsAppliedOf(event);
+    int transactions = 0;
+    int entries = 0;
+    for (Entry entry : decoder.read(event.batch())) {
+      entries++;
+      if (entry instanceof Entry.Begin begin) {
+        openedIn = event.asHead(); // its payload can be large
+        transactionsBeforeOpen = transactions;
+        if (++transactions > applied
+            && cursor.isPastOtherTrail(event, begin.csn())
+            && !open(begin)) {
+          return false;
+        }
+      } else if (pending.isOpen() && entry instanceof Entry.Commit) {
+        route(entry, routes);
+        pending.end(
+            whole ? cursor.after(event, transactions, pending.csn() + 1) : cursor.after(event));
+      } else if (pending.isOpen()) {
+        pending.moveTo(event.number(), entries);
+        route(entry, routes);
+      }
+    }
+    if (whole) {
+      pass(event);
+    }
+    return true;
+  }
+
+  void pass(TrailEvent event) {
+    if (cursor.isPastOtherTrail(event, event.batch().position().csn())) {
+      pending.pass(cursor.after(event), event.batch().commitMicros());
+    }
+  }
+
+  void commit() {
+    pending.commitEarlier();
+    cursor.publish(metBarrier);
+    metBarrier = false;
+  }
+
+  /**
+   * Reloads advance here, also while the trail is quiet or its next transaction cannot be applied.
+   */
+  void between() {
+    Router routes = router != null ? router : loading.reachable().map(this::newRouter).orElse(null);
+    if (routes != null && (routes.isReloading() || run.steering().lastReload() > 0)) {
+      routes.between(cursor.csn());
+      showPhase();
+    }
+  }
+
+  void dropRouter() {
+    if (router != null) {
+      router.close();
+      router = null;
+    }
+  }
+
+  private boolean open(Entry.Begin begin) throws InterruptedException {
+    Duration delay = map.settings().delay();
+    if (!delay.isZero()) {
+      Instant due = Instant.EPOCH.plus(begin.commitMicros(), ChronoUnit.MICROS).plus(delay);
+      if (Instant.now().isBefore(due)) {
+        commit();
+        if (Waiting.until(Duration.between(Instant.now(), due), run::stopping)) {
+          return false;
+        }
+      }
+    }
+    pending.begin(begin);
+    skips.begin(begin.csn());
+    return true;
+  }
+
+  private void route(Entry entry, Router routes) {
+    long csn = pending.csn();
+    try {
+      if (entry instanceof Entry.Barrier) {
+        metBarrier = true;
+      } else if (entry instanceof Entry.Commit) {
+        routes.end();
+      } else if (!skips.skips(entry, csn)) {
+        routes.route(entry);
+      }
+    } catch (Fault fault) {
+      stopBeforeOpen();
+      throw fault.needsOperator() ? fault.at(Committer.where(csn)) : fault;
+    } catch (LoadNeeded | ReloadInTheWay detour) {
+      stopBeforeOpen();
+      throw detour;
+    }
+  }
+
+  private void stopBeforeOpen() {
+    if (pending.holdsTransactions()) {
+      pending.dropOpen();
+      pending.commitEarlier();
+    }
+  }
+
+  private Checkpoint beforeOpen() {
+    return cursor.after(requireNonNull(openedIn), transactionsBeforeOpen, pending.csn());
+  }
+
+  private Router routerFor(String capture) {
+
+    return router != null && router.capture().equals(capture) ? router : newRouter(capture);
+  }
+
+  private Router newRouter(String capture) {
+    dropRouter();
+    Feeds feeds = new Feeds(target, map.process(), skips.steering(), diversions, run);
+    router = new Router(capture, map, target, loading, run, feeds, pending);
+    return router;
+  }
+
+  @Override
+  public List<TableState> learntBefore(Checkpoint reached) {
+    // A one-off load must not count as a feeder of its tables once it is done.
+    return router == null || OneOffLoads.isLoad(reached.capture())
+        ? List.of()
+        : router.tableStates().unsavedBefore(reached.csn());
+  }
+
+  @Override
+  public void committed(Committer.Transaction last, Tally applied) {
+    if (router != null) {
+      router.tableStates().savedBefore(last.after().csn());
+    }
+    cursor.committed(last, applied);
+    afterCommit.accept(last.after());
+    showPhase();
+  }
+
+  private void showPhase() {
+    long cut = router == null ? 0 : router.tableStates().highestCut();
+
+    run.gauge().enter(cursor.csn() < cut ? Phase.LOADING : Phase.RUNNING);
+  }
+}

@@ -1,0 +1,52 @@
+package io.strait.node.replication.tables;
+
+import io.strait.config.rules.MapRule;
+import io.strait.config.rules.Shaping;
+import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.Entry;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is safe to follow of an alteration, on a target table that is not simply the source's copy.
+ */
+public final class SafeAlterations {
+  /** {@code own} is whether no other table feeds the target. */
+  public static Optional<Alteration> of(
+      Alteration alteration, Entry.Ddl change, MapRule rule, boolean own) {
+    if (!alteration.columns().isEmpty() && !isMappedByName(alteration, rule.shaping().columns())) {
+      return Optional.empty();
+    } else if (own && rule.copiesAllRows() && !change.table().partial()) {
+      return Optional.of(alteration);
+    }
+    // Other rows than the source's lie there, which need keep none of its rules.
+    if ((alteration instanceof Alteration.SetNotNull set && set.notNull())
+        || (alteration instanceof Alteration.AddIndex index && index.unique())
+        || (alteration instanceof Alteration.SetKey && (!own || rule.keepsHistory()))
+        || alteration instanceof Alteration.Inherit
+        || alteration instanceof Alteration.Detach) {
+      return Optional.empty();
+    } else if (alteration instanceof Alteration.DropColumn drop && (!own || rule.keepsHistory())) {
+      return Optional.of(new Alteration.SetNotNull(drop.name(), false));
+    } else if (rule.keepsHistory() && alteration instanceof Alteration.AddColumn add) {
+      return Optional.of(new Alteration.AddColumn(add.column(), null));
+    } else if (rule.keepsHistory()
+        && alteration instanceof Alteration.RetypeColumn
+        && change.has(Alteration.Rewritten.class)) {
+      return Optional.empty();
+    }
+    return Optional.of(alteration);
+  }
+
+  private static boolean isMappedByName(
+      Alteration alteration, Shaping.@Nullable ColumnMap columns) {
+    return columns == null
+        || alteration instanceof Alteration.SetLabels
+        || alteration instanceof Alteration.RenameLabel
+        || (columns.useDefaults()
+            && columns.items().stream()
+                .noneMatch(item -> alteration.columns().stream().anyMatch(item.name()::matches)));
+  }
+
+  private SafeAlterations() {}
+}

@@ -1,0 +1,162 @@
+package io.strait.node.spi.cutover;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.strait.node.connector.jdbc.session.Vendor;
+import io.strait.node.connector.mysql.MySqlCutover;
+import io.strait.node.connector.mysql.session.MySqlVendor;
+import io.strait.node.connector.oracle.OracleCutover;
+import io.strait.node.connector.oracle.apply.OracleDialect;
+import io.strait.node.connector.oracle.session.OracleVendor;
+import io.strait.node.connector.postgres.PostgresCutover;
+import io.strait.node.connector.postgres.session.PostgresTypes;
+import io.strait.node.connector.sqlserver.SqlServerCutover;
+import io.strait.node.connector.sqlserver.apply.SqlServerDialect;
+import io.strait.node.connector.sqlserver.session.SqlServerVendor;
+import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.table.TableShape.ForeignKey;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * One of a cutover's two databases; standard SQL unless an engine says otherwise. Names are spelt
+ * as its catalog has them, each change commits, and what it refuses is a {@link Fault}.
+ */
+public abstract class CutoverDatabase implements AutoCloseable {
+  public static CutoverDatabase open(Access access) {
+    return switch (Vendor.of(access.endpoint()).map(Vendor::engine).orElse(PostgresTypes.ENGINE)) {
+      case MySqlVendor.ENGINE -> new MySqlCutover(access);
+      case OracleVendor.ENGINE -> new OracleCutover(access, OracleDialect.KIND);
+      case SqlServerVendor.ENGINE -> new SqlServerCutover(access, SqlServerDialect.KIND);
+      default -> new PostgresCutover(access);
+    };
+  }
+
+  public abstract String engine();
+
+  /** One transaction. */
+  public abstract <T> T call(Sql.Work<T> work);
+
+  public abstract String quote(String name);
+
+  /** Says, for the operator, which of the tables an open or prepared transaction has written. */
+  public abstract List<String> openWrites(Set<TableName> tables);
+
+  /** Those that the tables use, and the sequences of their schemas that no table does. */
+  public abstract List<Counter> counters(Set<TableName> tables);
+
+  public abstract List<TableForeignKey> links(Set<TableName> children);
+
+  public abstract List<String> columns(TableName table);
+
+  public abstract void restart(Counter counter, BigInteger next);
+
+  /** Makes the sequence's next number the column's default. */
+  public abstract void attach(TableName sequence, Counter.Use column);
+
+  /** What follows the referenced columns of a new foreign key. */
+  public abstract String optionsOf(TableForeignKey link);
+
+  @Override
+  public abstract void close();
+
+  /** The name that a table or a sequence has, or would get. */
+  public TableName stored(TableName name) {
+    return name;
+  }
+
+  public void create(TableName sequence, Counter like, List<Counter.Use> columns) {
+    execute("create sequence " + quote(sequence) + " " + like.range().startingWith(like.next()));
+    columns.forEach(column -> attach(sequence, column));
+  }
+
+  /** The column's highest value, or its lowest; empty if it has none. */
+  public Optional<BigInteger> furthest(Counter.Use column, boolean upwards) {
+    String query =
+        "select n from (select %s(%s) n from %s) furthest where n is not null"
+            .formatted(upwards ? "max" : "min", quote(column.column()), quote(column.table()));
+    return call(open -> Sql.first(open, query, row -> row.getString(1)))
+        .filter(text -> text.matches("-?\\d+(\\.\\d*)?"))
+        .map(text -> new BigDecimal(text).toBigInteger());
+  }
+
+  public void add(TableForeignKey link) {
+    ForeignKey key = link.key();
+    alter(
+        link.child(),
+        "add constraint %s foreign key (%s) references %s (%s)%s"
+            .formatted(
+                quote(key.name()),
+                quote(key.columns()),
+                quote(key.parent()),
+                quote(key.parentColumns()),
+                optionsOf(link)));
+  }
+
+  public void drop(TableForeignKey link) {
+    alter(link.child(), "drop constraint " + quote(link.key().name()));
+  }
+
+  public final void alter(TableName table, String action) {
+    execute("alter table " + quote(table) + " " + action);
+  }
+
+  public final void execute(String statement) {
+    call(
+        open -> {
+          Sql.execute(open, statement);
+          return true;
+        });
+  }
+
+  public final String quote(TableName table) {
+    return quote(table.schema()) + "." + quote(table.name());
+  }
+
+  private String quote(List<String> names) {
+    return names.stream().map(this::quote).collect(joining(", "));
+  }
+
+  public static TableName nameAt(ResultSet row, int column) throws SQLException {
+    return new TableName(row.getString(column), row.getString(column + 1));
+  }
+
+  public static Set<String> schemasOf(Set<TableName> tables) {
+    return tables.stream().map(TableName::schema).collect(toSet());
+  }
+
+  /** Whether {@link #counters} gives a sequence with these uses. */
+  public static boolean concerns(
+      Set<TableName> tables, TableName sequence, List<Counter.Use> uses) {
+    return uses.isEmpty()
+        ? tables.stream().anyMatch(table -> table.schema().equals(sequence.schema()))
+        : uses.stream().anyMatch(use -> tables.contains(use.table()));
+  }
+
+  /** Groups a result's rows: the sequence's schema and name, then the components of a use. */
+  public static Map<TableName, List<Counter.Use>> usesBySequence(Connection open, String query)
+      throws SQLException {
+    return Sql.list(
+            open,
+            query,
+            row ->
+                Map.entry(
+                    nameAt(row, 1),
+                    new Counter.Use(nameAt(row, 3), row.getString(5), row.getBoolean(6))))
+        .stream()
+        .collect(
+            Collectors.groupingBy(
+                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+  }
+}
