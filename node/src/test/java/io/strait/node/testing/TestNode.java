@@ -38,6 +38,7 @@ public final class TestNode {
   private final List<String> arguments = new ArrayList<>();
   private String host = LOOPBACK;
   private List<String> launchPrefix = List.of();
+  private Path launcher = LAUNCHER;
   private String classPath;
   private volatile Process process;
   private volatile boolean frozen;
@@ -92,6 +93,16 @@ public final class TestNode {
     host = ownAddress;
   }
 
+  /** Runs it by the launcher of another release, until {@link #upgrade}. */
+  public void runRelease(Path otherLauncher) {
+    launcher = otherLauncher;
+  }
+
+  /** From its next start it runs the release of this checkout. */
+  public void upgrade() {
+    launcher = LAUNCHER;
+  }
+
   /** Runs it without the launcher, on the tests' own class path and one more folder. */
   public void runWithTestClasses(Path folder) {
     classPath = System.getProperty("java.class.path") + File.pathSeparator + folder;
@@ -102,7 +113,7 @@ public final class TestNode {
     assertThat(isAlive()).as("%s is already running", this).isFalse();
     List<String> command = new ArrayList<>(launchPrefix);
     if (classPath == null) {
-      command.addAll(List.of(LAUNCHER.toString(), "node"));
+      command.addAll(List.of(launcher.toString(), "node"));
     } else {
       command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
       command.addAll(javaOptions);
