@@ -2,7 +2,7 @@ package io.strait.node.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.strait.node.deliver.iceberg.LakeTable;
+import io.strait.node.connector.iceberg.LakeTable;
 import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestMariaDb;
