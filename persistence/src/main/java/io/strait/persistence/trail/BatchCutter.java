@@ -14,17 +14,18 @@ import java.util.function.BiConsumer;
  * transaction with nothing in it is dropped.
  */
 public final class BatchCutter {
-  /** Whole transactions are gathered up to this size, before compression. */
+  /**
+   * Whole transactions are gathered up to this size, before compression. A larger one is sent in
+   * parts.
+   */
   public static final int FULL = 1 << 20;
-
-  /** A transaction that outgrows this is sent in parts. */
-  static final int LARGEST_WHOLE = 1 << 20;
 
   /** About what an entry takes besides its rows. */
   private static final int ENTRY_OVERHEAD = 16;
 
   private final EntryWriter writer = new EntryWriter();
   private final String capture;
+  private final int full;
   private final BiConsumer<Batch, Tally> output;
   private final List<Entry> open = new ArrayList<>();
   private Tally tally = new Tally();
@@ -32,9 +33,11 @@ public final class BatchCutter {
   private boolean inParts;
   private Position reached;
 
-  public BatchCutter(String capture, Position start, BiConsumer<Batch, Tally> output) {
+  /** {@code full} is {@link #FULL}, except in a simulation. */
+  public BatchCutter(String capture, Position start, int full, BiConsumer<Batch, Tally> output) {
     this.capture = capture;
     this.reached = start;
+    this.full = full;
     this.output = output;
   }
 
@@ -42,14 +45,14 @@ public final class BatchCutter {
   public void add(Entry entry) {
     if (inParts) {
       write(entry);
-      if (writer.size() >= FULL) {
+      if (writer.size() >= full) {
         emit(Batch.Kind.MIDDLE_PART);
       }
       return;
     }
     open.add(entry);
     openSize += ENTRY_OVERHEAD + (entry instanceof Entry.RowChange change ? change.size() : 0);
-    if (openSize > LARGEST_WHOLE) {
+    if (openSize > full) {
       flush();
       writeOpen();
       inParts = true;
@@ -66,7 +69,7 @@ public final class BatchCutter {
     } else if (open.size() > 1) {
       open.add(new Entry.Commit());
       writeOpen();
-      if (writer.size() >= FULL) {
+      if (writer.size() >= full) {
         flush();
       }
     } else {

@@ -1,13 +1,11 @@
 package io.strait.persistence.trail;
 
+import io.strait.persistence.time.Time;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -22,6 +20,7 @@ public final class TrailAppender implements AutoCloseable {
       TrailEvent head, int size, CompletableFuture<Void> stored, Runnable whenStored) {}
 
   private final TrailSink sink;
+  private final Time time;
   private final BooleanSupplier encrypts;
   private final Deque<InFlight> inFlight = new ArrayDeque<>();
   private long bytesInFlight;
@@ -32,13 +31,19 @@ public final class TrailAppender implements AutoCloseable {
     this(sink, () -> false);
   }
 
+  public TrailAppender(TrailSink sink, BooleanSupplier encrypts) throws InterruptedException {
+    this(sink, encrypts, Time.SYSTEM);
+  }
+
   /**
    * Takes over the sink, and closes it if the trail's head cannot be had.
    *
    * @param encrypts asked at each event
    */
-  public TrailAppender(TrailSink sink, BooleanSupplier encrypts) throws InterruptedException {
+  public TrailAppender(TrailSink sink, BooleanSupplier encrypts, Time time)
+      throws InterruptedException {
     this.sink = sink;
+    this.time = time;
     this.encrypts = encrypts;
     try {
       head = sink.head();
@@ -95,9 +100,9 @@ public final class TrailAppender implements AutoCloseable {
 
   /** Waits until all is stored or the time is up. Throws if an event could not be stored. */
   public void awaitIdle(Duration longest) throws InterruptedException {
-    long deadline = System.nanoTime() + longest.toNanos();
-    while (!isIdle() && deadline - System.nanoTime() > 0) {
-      awaitProgress(Duration.ofNanos(deadline - System.nanoTime()));
+    long deadline = time.nanos() + longest.toNanos();
+    while (!isIdle() && deadline - time.nanos() > 0) {
+      awaitProgress(Duration.ofNanos(deadline - time.nanos()));
     }
   }
 
@@ -114,11 +119,8 @@ public final class TrailAppender implements AutoCloseable {
   public void awaitProgress(Duration longest) throws InterruptedException {
     InFlight oldest = inFlight.peek();
     if (oldest != null) {
-      try {
-        oldest.stored().get(longest.toNanos(), TimeUnit.NANOSECONDS);
-      } catch (ExecutionException | TimeoutException e) {
-        // durable() reports a failure, and the caller decides how long is too long.
-      }
+      // durable() reports a failure, and the caller decides how long is too long.
+      time.await(oldest.stored(), longest);
     }
   }
 

@@ -1,19 +1,27 @@
 package io.strait.persistence.trail;
 
+import io.strait.persistence.time.Time;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** What one reader has been told of its trail: how far it reaches, and the latest few events. */
 final class TrailInbox {
   private static final int MOST_BYTES = 4 << 20;
 
+  private final Time time;
   private final Deque<TrailEvent> events = new ArrayDeque<>();
   private long bytes;
   private long last;
   private boolean woken;
+  private CompletableFuture<Void> news = new CompletableFuture<>();
+
+  TrailInbox(Time time) {
+    this.time = time;
+  }
 
   synchronized void offer(TrailEvent event) {
     if (bytes + event.size() <= MOST_BYTES) {
@@ -25,12 +33,12 @@ final class TrailInbox {
 
   synchronized void announce(long number) {
     last = Math.max(last, number);
-    notifyAll();
+    news.complete(null);
   }
 
   synchronized void wake() {
     woken = true;
-    notifyAll();
+    news.complete(null);
   }
 
   /** The event of this number if it is here. Earlier ones are dropped. */
@@ -46,14 +54,27 @@ final class TrailInbox {
   }
 
   /** Whether the trail is known to reach this number, now or before the time is up. */
-  synchronized boolean awaitEvent(long number, Duration longest) throws InterruptedException {
-    long deadline = System.nanoTime() + longest.toNanos();
-    for (long left = longest.toNanos();
-        last < number && left > 0 && !woken;
-        left = deadline - System.nanoTime()) {
-      TimeUnit.NANOSECONDS.timedWait(this, left);
+  boolean awaitEvent(long number, Duration longest) throws InterruptedException {
+    long deadline = time.nanos() + longest.toNanos();
+    for (long left = longest.toNanos(); left > 0; left = deadline - time.nanos()) {
+      Future<?> awaited = newsOf(number);
+      if (awaited == null) {
+        break;
+      }
+      time.await(awaited, Duration.ofNanos(left));
     }
-    woken = false;
-    return last >= number;
+    synchronized (this) {
+      woken = false;
+      return last >= number;
+    }
+  }
+
+  /** Null if there is nothing to wait for. */
+  private synchronized @Nullable Future<?> newsOf(long number) {
+    if (last >= number || woken) {
+      return null;
+    }
+    news = new CompletableFuture<>();
+    return news;
   }
 }

@@ -3,6 +3,7 @@ package io.strait.persistence.trail;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.format.EntryReader;
 import io.strait.persistence.format.EntryWriter;
+import io.strait.persistence.time.Time;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -22,10 +23,11 @@ public final class TrailReader implements AutoCloseable {
 
   private final long pollNanos;
   private final String trail;
-  private final TrailStore store;
+  private final StoredEvents store;
   private final TrailSignals signals;
   private final Room room;
-  private final TrailInbox inbox = new TrailInbox();
+  private final Time time;
+  private final TrailInbox inbox;
   private final Deque<TrailEvent> fetched = new ArrayDeque<>();
   private @Nullable EventId previous;
   private long next = 1;
@@ -40,17 +42,20 @@ public final class TrailReader implements AutoCloseable {
   /** The size of the next event, while that waits for room; otherwise 0. */
   private long awaitedBytes;
 
-  private long pollAt = System.nanoTime();
+  private long pollAt;
 
-  public TrailReader(String trail, TrailStore store, TrailSignals signals) {
+  public TrailReader(String trail, StoredEvents store, TrailSignals signals) {
     this(trail, store, signals, Room.UNBOUNDED);
   }
 
-  public TrailReader(String trail, TrailStore store, TrailSignals signals, Room room) {
+  public TrailReader(String trail, StoredEvents store, TrailSignals signals, Room room) {
     this.room = room;
     this.trail = trail;
     this.store = store;
     this.signals = signals;
+    time = signals.time();
+    inbox = new TrailInbox(time);
+    pollAt = time.nanos();
     // Only a signal from another node can be lost.
     pollNanos = Duration.ofSeconds(store.isShared() ? 1 : 15).toNanos();
     signals.subscribe(trail, inbox);
@@ -83,8 +88,8 @@ public final class TrailReader implements AutoCloseable {
   }
 
   /** Purges what it has read, for the only reader of a trail that is never read twice. */
-  public void purgeBehind() {
-    sweeper = new TrailSweeper(trail, store);
+  public void purgeBehind(TrailStore journal) {
+    sweeper = new TrailSweeper(trail, journal);
   }
 
   /** Whether it has been sent back to an event that it had given out. */
@@ -109,22 +114,20 @@ public final class TrailReader implements AutoCloseable {
     putBack = null;
     awaitedBytes = 0;
     leaveRoom();
-    pollAt = System.nanoTime();
+    pollAt = time.nanos();
   }
 
   /** Goes on after an event that was read earlier, once it is shown to be still the same one. */
   public void seekAfter(EventId checkpoint) {
-    Optional<TrailStore.Outline> same =
+    Optional<StoredEvents.Outline> same =
         store
             .outlineFrom(trail, checkpoint.number())
             .filter(first -> first.id().number() == checkpoint.number());
     if (same.isEmpty()) {
-      TrailStore.Extent extent = store.extent(trail);
-      if (extent.last() < checkpoint.number()) {
+      long last = store.last(trail);
+      if (last < checkpoint.number()) {
         throw TrailBreak.wentBack(
-            trail,
-            "ends at event " + extent.last() + ", before event " + checkpoint.number(),
-            extent.last() + 1);
+            trail, "ends at event " + last + ", before event " + checkpoint.number(), last + 1);
       }
       // It was purged. The next event still proves by its chain that nothing is missing.
     } else if (!same.get().id().equals(checkpoint)) {
@@ -212,24 +215,24 @@ public final class TrailReader implements AutoCloseable {
   }
 
   private void obtain(Duration longest) throws InterruptedException {
-    long untilPoll = pollAt - System.nanoTime();
+    long untilPoll = pollAt - time.nanos();
     Duration wait = Duration.ofNanos(Math.max(0, Math.min(longest.toNanos(), untilPoll)));
     boolean announced = inbox.awaitEvent(next, wait);
     TrailEvent handedOver = inbox.take(next);
     if (handedOver != null) {
-      pollAt = System.nanoTime() + pollNanos;
+      pollAt = time.nanos() + pollNanos;
       fetched.add(handedOver);
       return;
     }
-    if (announced || pollAt - System.nanoTime() <= 0) {
+    if (announced || pollAt - time.nanos() <= 0) {
       fetched.addAll(store.read(trail, next, Room.SMALL_BYTES));
       if (fetched.isEmpty()) {
-        awaitedBytes = store.outlineFrom(trail, next).map(TrailStore.Outline::bytes).orElse(0L);
+        awaitedBytes = store.outlineFrom(trail, next).map(StoredEvents.Outline::bytes).orElse(0L);
       }
       boolean none = fetched.isEmpty() && awaitedBytes == 0;
       // Until a read comes back short of what was announced, or empty, there may be more.
       boolean caughtUp = none || announced;
-      pollAt = System.nanoTime() + (caughtUp ? pollNanos : 0);
+      pollAt = time.nanos() + (caughtUp ? pollNanos : 0);
       if (none && announced) {
         throw TrailBreak.wentBack(trail, "has lost event " + next, next);
       }

@@ -2,6 +2,7 @@ package io.strait.persistence.trail;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.persistence.time.Time;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,7 +22,21 @@ public final class TrailSignals {
   }
 
   private final Map<String, List<TrailInbox>> inboxes = new ConcurrentHashMap<>();
+  private final Time time;
   private volatile @Nullable Relay relay;
+
+  public TrailSignals() {
+    this(Time.SYSTEM);
+  }
+
+  /** The readers wait for signals by this clock. */
+  public TrailSignals(Time time) {
+    this.time = time;
+  }
+
+  Time time() {
+    return time;
+  }
 
   public void relayThrough(Relay relay) {
     this.relay = relay;
@@ -36,7 +51,7 @@ public final class TrailSignals {
   }
 
   /** The event was stored through this node, so its readers need not fetch it. */
-  void stored(String trail, TrailEvent event) {
+  public void stored(String trail, TrailEvent event) {
     inboxes.getOrDefault(trail, List.of()).forEach(inbox -> inbox.offer(event));
     Relay others = relay;
     if (others != null) {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * Reads and purges trails straight in the journal's table. Pekko's read journal would skip purged
  * events in silence and poll for new ones, and its typed API cannot purge in small steps.
  */
-public final class TrailStore {
+public final class TrailStore implements StoredEvents {
   private static final int EVENTS_PER_READ = 256;
   private static final int BYTES_PER_READ = 1 << 20;
   private static final int EVENTS_PER_PURGE = 64;
@@ -31,13 +31,6 @@ public final class TrailStore {
   /** When an event was stored, and the trail's size through it. */
   public record Mark(long number, Instant storedAt, long bytesThrough) {}
 
-  /**
-   * An event that has not been fetched.
-   *
-   * @param bytes the larger of its sizes as it is stored and once it is decompressed
-   */
-  record Outline(EventId id, long bytes, boolean encrypted) {}
-
   private final Journal journal;
 
   private final TrailCipher cipher;
@@ -47,7 +40,8 @@ public final class TrailStore {
     this.journal = journal;
   }
 
-  boolean isShared() {
+  @Override
+  public boolean isShared() {
     return journal.dialect().shared();
   }
 
@@ -60,8 +54,8 @@ public final class TrailStore {
     return read(trail, from, Integer.MAX_VALUE);
   }
 
-  /** Ends before an event that is stored in more than {@code largest} bytes, a megabyte or more. */
-  List<TrailEvent> read(String trail, long from, long largest) {
+  @Override
+  public List<TrailEvent> read(String trail, long from, long largest) {
     String query =
         """
         select event_ser_manifest, event_payload from event_journal
@@ -91,8 +85,8 @@ public final class TrailStore {
                 largest));
   }
 
-  /** Of the first retained event with at least this number. */
-  Optional<Outline> outlineFrom(String trail, long number) {
+  @Override
+  public Optional<Outline> outlineFrom(String trail, long number) {
     return outline(trail, "", number);
   }
 
@@ -119,11 +113,17 @@ public final class TrailStore {
         .anyMatch(end -> outline(trail, end, 0).filter(Outline::encrypted).isPresent());
   }
 
+  @Override
   public Optional<TrailEvent> event(String trail, long number) {
     String query =
         "select event_ser_manifest, event_payload from event_journal"
             + " where persistence_id = ? and sequence_number = ?";
     return journal.call(open -> Sql.first(open, query, this::event, persistenceId(trail), number));
+  }
+
+  @Override
+  public long last(String trail) {
+    return extent(trail).last();
   }
 
   public Extent extent(String trail) {

@@ -25,6 +25,7 @@ class BatchCutterTest {
         new BatchCutter(
             "c",
             after(0),
+            BatchCutter.FULL,
             (batch, tally) -> {
               batches.add(batch);
               counted.add(tally);
@@ -86,8 +87,7 @@ class BatchCutterTest {
       if (batch.kind() != Batch.Kind.WHOLE) {
         assertThat(entries.subList(1, entries.size())).noneMatch(Entry.Begin.class::isInstance);
       }
-      assertThat(batch.rawLength())
-          .isLessThan(BatchCutter.FULL + BatchCutter.LARGEST_WHOLE + 2 * LARGEST_VALUE);
+      assertThat(batch.rawLength()).isLessThan(2 * BatchCutter.FULL + 2 * LARGEST_VALUE);
       all.addAll(entries);
     }
     return all;

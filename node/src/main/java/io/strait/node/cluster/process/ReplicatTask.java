@@ -24,9 +24,9 @@ record ReplicatTask(Placement placement, TrailStore trails) {
   }
 
   /** What it has read is purged at once, so it cannot go back; its extract then sends it again. */
-  private static void runDirect(ApplyLoop loop, TrailReader reader, String load, Progress known)
+  private void runDirect(ApplyLoop loop, TrailReader reader, String load, Progress known)
       throws InterruptedException {
-    reader.purgeBehind();
+    reader.purgeBehind(trails);
     try {
       loop.until(reached -> reached.capture().equals(load) && reached.csn() > 0).run(known);
     } catch (Fault fault) {

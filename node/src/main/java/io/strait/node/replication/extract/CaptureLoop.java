@@ -79,7 +79,7 @@ public final class CaptureLoop {
   private final Consumer<Entry> distribute = this::distribute;
   private final Source source;
   private boolean inTransaction;
-  private long flushedAt = System.nanoTime();
+  private long flushedAt;
   private Position released = Position.NONE;
 
   /** Returns when the run is stopping. There is a trail for each of the parameters' outputs. */
@@ -114,6 +114,7 @@ public final class CaptureLoop {
     this.task = task;
     this.source = source;
     this.run = run;
+    flushedAt = run.time().nanos();
     selection = Selection.of(task.params());
     HiddenColumns hidden = HiddenColumns.keptIn(task.memory());
     for (int i = 0; i < trails.size(); i++) {
@@ -126,7 +127,7 @@ public final class CaptureLoop {
                   TableFilter.discardsOf(run))
               .remembering(hidden);
       Position start = CaptureOutput.positionOf(trail.head(), task.capture()).orElse(resume);
-      outputs.add(new CaptureOutput(trail, filter, task, start, run.gauge()));
+      outputs.add(new CaptureOutput(trail, filter, task, start, run));
     }
   }
 
@@ -162,7 +163,7 @@ public final class CaptureLoop {
 
   /** All that has arrived is in the cutters: store it, and wait for more. */
   private void whenDrained() {
-    boolean gathering = source.isBehind() && System.nanoTime() - flushedAt < LONGEST_HELD_NANOS;
+    boolean gathering = source.isBehind() && run.time().nanos() - flushedAt < LONGEST_HELD_NANOS;
     if (gathering && source.poll(distribute, BACKLOG_PAUSE)) {
       return;
     }
@@ -171,7 +172,7 @@ public final class CaptureLoop {
       // While one write is under way the next batch grows, so batches match the journal's pace.
       if (output.trail().isIdle()) {
         output.cutter().flush();
-        flushedAt = System.nanoTime();
+        flushedAt = run.time().nanos();
         if (!inTransaction) {
           output.storeIdlePosition(source.position());
         }

@@ -2,9 +2,10 @@ package io.strait.node.replication.extract;
 
 import io.strait.node.replication.transform.TableFilter;
 import io.strait.node.spi.capture.Source;
-import io.strait.node.support.run.Gauge;
+import io.strait.node.support.run.Run;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
+import io.strait.persistence.time.Time;
 import io.strait.persistence.trail.Batch;
 import io.strait.persistence.trail.BatchCutter;
 import io.strait.persistence.trail.TrailAppender;
@@ -27,27 +28,31 @@ final class CaptureOutput {
   private final BatchCutter cutter;
   private final Position start;
   private final long fromMicros;
+  private final Time time;
   private boolean skipping;
-  private long storedAt = System.nanoTime();
+  private long storedAt;
   private Duration idleStoreAfter = FIRST_IDLE_STORE;
 
   CaptureOutput(
-      TrailAppender trail, TableFilter filter, CaptureLoop.Task task, Position start, Gauge gauge) {
+      TrailAppender trail, TableFilter filter, CaptureLoop.Task task, Position start, Run run) {
     String capture = task.capture();
     fromMicros = task.fromMicros();
     this.trail = trail;
     this.filter = filter;
     this.start = start;
+    time = run.time();
+    storedAt = time.nanos();
     cutter =
         new BatchCutter(
             capture,
             start,
+            run.batchBytes(),
             (batch, tally) -> {
-              storedAt = System.nanoTime();
+              storedAt = time.nanos();
               if (batch.rawLength() > 0) {
                 idleStoreAfter = FIRST_IDLE_STORE;
               }
-              trail.append(batch, TrailEvent.Upstream.NONE, () -> gauge.count(tally));
+              trail.append(batch, TrailEvent.Upstream.NONE, () -> run.gauge().count(tally));
             });
     trail.abortOpenTransaction();
     if (!trail.head().batch().capture().equals(capture)) {
@@ -96,7 +101,7 @@ final class CaptureOutput {
    */
   void storeIdlePosition(Position reached) {
     long step = stepTo(reached);
-    long quiet = System.nanoTime() - storedAt;
+    long quiet = time.nanos() - storedAt;
     if (step <= 0 || cutter.holdsTransactions()) {
       return;
     }

@@ -3,22 +3,19 @@ package io.strait.node.replication.extract;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.run.Run;
-import io.strait.node.support.threads.Threads;
 import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Lets new tables join a capture, on a thread of its own since that can mean waiting for locks. */
 final class SourceWatch implements AutoCloseable {
   private static final Duration EVERY = Duration.ofSeconds(5);
 
-  private final CountDownLatch closed = new CountDownLatch(1);
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private volatile @Nullable RuntimeException failure;
 
   SourceWatch(SourceDatabase database, CaptureLoop.Task task, Selection selection, Run run) {
-    Threads.start(
-        Thread.currentThread().getName() + "-watch", () -> watch(database, task, selection, run));
+    var unused = run.fork("watch", () -> watch(database, task, selection, run));
   }
 
   void throwIfFailed() {
@@ -30,7 +27,7 @@ final class SourceWatch implements AutoCloseable {
 
   private void watch(SourceDatabase database, CaptureLoop.Task task, Selection selection, Run run) {
     try {
-      while (!closed.await(EVERY.toMillis(), TimeUnit.MILLISECONDS)) {
+      while (!run.time().await(closed, EVERY)) {
         database.align(task.capture(), selection, run::note);
       }
     } catch (RuntimeException e) {
@@ -42,6 +39,6 @@ final class SourceWatch implements AutoCloseable {
 
   @Override
   public void close() {
-    closed.countDown();
+    closed.complete(null);
   }
 }

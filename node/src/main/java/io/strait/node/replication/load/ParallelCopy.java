@@ -7,9 +7,9 @@ import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.LoadProgress;
 import io.strait.node.support.run.Run;
-import io.strait.node.support.threads.Threads;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.change.Tally;
+import io.strait.persistence.time.Time;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -56,14 +57,13 @@ final class ParallelCopy {
     boolean ordered = parents.values().stream().anyMatch(before -> !before.isEmpty());
     inOrder(parents).forEach(load -> waiting.addAll(load.pieces()));
     advance(0, 0);
-    List<Thread> threads = new ArrayList<>();
+    List<Future<?>> others = new ArrayList<>();
     for (int i = ordered ? 1 : Math.min(sessions, sessionsWorthOpening()); i > 1; i--) {
-      threads.add(
-          Threads.start(Thread.currentThread().getName() + "-load-" + i, this::copyThroughAnother));
+      others.add(run.fork("load-" + i, this::copyThroughAnother));
     }
     copy(target);
-    for (Thread thread : threads) {
-      thread.join();
+    for (Future<?> other : others) {
+      run.time().await(other, Time.FOR_EVER);
     }
     Throwable failed = failure.get() != null ? failure.get() : postponed;
     if (failed != null) {

@@ -12,16 +12,14 @@ import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Run;
-import io.strait.node.support.threads.Threads;
 import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.time.Time;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +46,8 @@ final class Reload {
   private final TableMap map;
   private final Run run;
   private final CompletableFuture<Orders> planned = new CompletableFuture<>();
-  private final CountDownLatch rowsIn = new CountDownLatch(1);
-  private final CountDownLatch ended = new CountDownLatch(1);
+  private final CompletableFuture<Void> rowsIn = new CompletableFuture<>();
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private volatile @Nullable Snapshot snapshot;
   private volatile @Nullable ReloadWriter copied;
   private volatile @Nullable Fault failure;
@@ -60,7 +58,7 @@ final class Reload {
     this.supply = supply;
     this.map = map;
     this.run = run;
-    Threads.start(Thread.currentThread().getName() + "-reload", this::work);
+    var unused = run.fork("reload", this::work);
   }
 
   /** Of all captured tables, so that one which it lacks is known to be gone. */
@@ -89,29 +87,30 @@ final class Reload {
         Snapshot taken = snapshotOfAll(source, capture);
         LoadTarget session = supply.target().another()) {
       snapshot = taken;
+      run.time().await(planned, Time.FOR_EVER);
       Orders orders = planned.join();
       ReloadPlan plan = orders.plan();
       ReloadWriter writer = new ReloadWriter(plan, taken, session, supply, map, run);
       writer.copy(this::checkWanted);
       orders.early().drain(entries -> writer.replay(entries, Long.MAX_VALUE));
       copied = writer;
-      rowsIn.countDown();
+      rowsIn.complete(null);
       Duration patience = plan.repeatable() ? HANDOVER : HANDOVER_OR_NOTHING;
-      if (!ended.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+      if (!run.time().await(ended, patience)) {
         commitAlone(writer, plan);
-        ended.await();
+        run.time().await(ended, Time.FOR_EVER);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } catch (RuntimeException | OutOfMemoryError e) {
-      if (ended.getCount() > 0) {
+      if (!ended.isDone()) {
         failure = Fault.of(e);
       }
     }
   }
 
   private void checkWanted() {
-    if (ended.getCount() == 0) {
+    if (ended.isDone()) {
       throw new CancellationException();
     }
   }
@@ -146,7 +145,7 @@ final class Reload {
 
   /** Returns when the rows are in, or after a moment. */
   void awaitRows() throws InterruptedException {
-    rowsIn.await(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+    run.time().await(rowsIn, LONGEST_WAIT);
   }
 
   /** If the rows are in, adds the changes before this position, commits, and returns the states. */
@@ -165,7 +164,7 @@ final class Reload {
 
   /** From here on it commits nothing. Returns whether it has committed the rows alone. */
   synchronized boolean end() {
-    ended.countDown();
+    ended.complete(null);
     planned.cancel(false);
     return committed;
   }

@@ -56,13 +56,14 @@ public final class Reloads implements AutoCloseable {
 
   private long disturbedAt;
   private long lastRequest;
-  private long nextTryAt = System.nanoTime();
+  private long nextTryAt;
 
   public Reloads(Tables tables, PendingReloads pendingReloads) {
     this.tables = tables;
     this.pendingReloads = pendingReloads;
     tableStates = tables.tableStates();
     run = tables.run();
+    nextTryAt = run.time().nanos();
   }
 
   public boolean isBusy() {
@@ -100,7 +101,7 @@ public final class Reloads implements AutoCloseable {
   public boolean advance(long csn) {
     boolean requested = run.steering().lastReload() > lastRequest && takeRequests(csn);
     if (reload == null) {
-      return (isBusy() && System.nanoTime() - nextTryAt >= 0 && start(csn)) || requested;
+      return (isBusy() && run.time().nanos() - nextTryAt >= 0 && start(csn)) || requested;
     }
     if (plan != null || reload.failure().isPresent()) {
       return finishIfCopied(csn) || requested;
@@ -191,7 +192,7 @@ public final class Reloads implements AutoCloseable {
       throw failure;
     }
     run.note("A reload will begin again. " + failure.getMessage());
-    nextTryAt = System.nanoTime() + PAUSE_AFTER_FAILURE_NANOS;
+    nextTryAt = run.time().nanos() + PAUSE_AFTER_FAILURE_NANOS;
   }
 
   private boolean takeRequests(long csn) {

@@ -3,7 +3,7 @@ package io.strait.node.replication.pump;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.trail.Batch;
-import io.strait.persistence.trail.TrailStore;
+import io.strait.persistence.trail.StoredEvents;
 import java.util.OptionalLong;
 
 /** Finds where a large transaction begins, since only its first part has its tag and its number. */
@@ -13,7 +13,7 @@ final class OpenTransaction {
    *
    * @param copied the last event that a trail has had
    */
-  static OptionalLong firstPart(TrailStore store, String trail, long copied) {
+  static OptionalLong firstPart(StoredEvents store, String trail, long copied) {
     for (long number = copied; ; number--) {
       Batch.Kind kind = store.event(trail, number).orElseThrow(() -> purged(trail)).batch().kind();
       if (kind != Batch.Kind.MIDDLE_PART) {

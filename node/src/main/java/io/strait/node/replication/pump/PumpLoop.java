@@ -12,11 +12,11 @@ import io.strait.persistence.change.Entry;
 import io.strait.persistence.format.EntryReader;
 import io.strait.persistence.trail.Batch;
 import io.strait.persistence.trail.EventId;
+import io.strait.persistence.trail.StoredEvents;
 import io.strait.persistence.trail.TrailAppender;
 import io.strait.persistence.trail.TrailBreak;
 import io.strait.persistence.trail.TrailEvent;
 import io.strait.persistence.trail.TrailReader;
-import io.strait.persistence.trail.TrailStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,7 +37,7 @@ public final class PumpLoop {
   private static final Duration LAST_WRITES = Duration.ofSeconds(3);
 
   private final Placement placement;
-  private final TrailStore store;
+  private final StoredEvents store;
   private final TrailReader reader;
   private final List<PumpOutput> outputs = new ArrayList<>();
   private final Run run;
@@ -48,7 +48,7 @@ public final class PumpLoop {
   public PumpLoop(
       ExtractParams params,
       Placement placement,
-      TrailStore store,
+      StoredEvents store,
       TrailReader reader,
       List<TrailAppender> trails,
       HiddenColumns hidden,

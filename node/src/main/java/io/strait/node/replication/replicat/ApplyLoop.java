@@ -12,7 +12,6 @@ import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Progress;
 import io.strait.node.support.run.Run;
 import io.strait.persistence.trail.Batch;
-import io.strait.persistence.trail.BatchCutter;
 import io.strait.persistence.trail.TrailBreak;
 import io.strait.persistence.trail.TrailEvent;
 import io.strait.persistence.trail.TrailReader;
@@ -27,8 +26,11 @@ import org.jspecify.annotations.Nullable;
  * on as it is rolls back, and reads the trail again from the checkpoint.
  */
 public final class ApplyLoop {
-  /** Whole transactions are grouped, and the parts of a large one gathered, up to this size. */
-  static final int GROUP_BYTES = 4 << 20;
+  /**
+   * Whole transactions are grouped, and the parts of a large one gathered, up to so many full
+   * batches.
+   */
+  static final int GROUP_BATCHES = 4;
 
   static final Duration IDLE_WAIT = Duration.ofSeconds(5);
   private static final Duration RELOADING_WAIT = Duration.ofMillis(20);
@@ -133,7 +135,7 @@ public final class ApplyLoop {
       if (applier.isSteeredAnew()) {
         break;
       }
-      backlog = event != null && event.batch().rawLength() >= BatchCutter.FULL;
+      backlog = event != null && event.batch().rawLength() >= run.batchBytes();
       if (event != null && atStart && loading.supersedes(event.batch().capture())) {
         continue;
       }
@@ -143,7 +145,7 @@ public final class ApplyLoop {
           break;
         }
         groupBytes += event.batch().rawLength() + event.size();
-        if (groupBytes < GROUP_BYTES && !applier.metBarrier()) {
+        if (groupBytes < (long) GROUP_BATCHES * run.batchBytes() && !applier.metBarrier()) {
           continue;
         }
       }

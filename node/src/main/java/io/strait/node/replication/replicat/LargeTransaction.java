@@ -52,7 +52,7 @@ final class LargeTransaction {
       }
       gathered += part.batch().rawLength();
       part = null; // it can be large, and the next may have to wait for memory
-      if (gathered >= ApplyLoop.GROUP_BYTES && pending.isOpen()) {
+      if (gathered >= (long) ApplyLoop.GROUP_BATCHES * run.batchBytes() && pending.isOpen()) {
         pending.writeNow();
         gathered = 0;
       }
@@ -63,9 +63,9 @@ final class LargeTransaction {
   }
 
   private @Nullable TrailEvent nextPart() throws InterruptedException {
-    long deadline = System.nanoTime() + LONGEST_OPEN_NANOS;
+    long deadline = run.time().nanos() + LONGEST_OPEN_NANOS;
     while (!run.stopping()
-        && (waitsForEver || System.nanoTime() - deadline < 0 || reader.isWaitingForRoom())) {
+        && (waitsForEver || run.time().nanos() - deadline < 0 || reader.isWaitingForRoom())) {
       TrailEvent part = reader.next(ApplyLoop.IDLE_WAIT);
       if (part != null) {
         if (!part.batch().kind().continuesTransaction()) {
