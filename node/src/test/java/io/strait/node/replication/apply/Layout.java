@@ -1,5 +1,8 @@
 package io.strait.node.replication.apply;
 
+import io.strait.node.connector.memory.Link;
+import io.strait.node.connector.memory.MemoryDatabase;
+import io.strait.node.connector.memory.MemoryTable;
 import io.strait.node.spi.value.BinaryType;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
@@ -43,6 +46,25 @@ public enum Layout {
 
   public TableName table() {
     return new TableName("contract", name().toLowerCase(Locale.ROOT));
+  }
+
+  /** A target with an empty table of each layout. */
+  public static MemoryDatabase inMemory(Link link) {
+    MemoryDatabase database = new MemoryDatabase("target", link);
+    for (Layout layout : values()) {
+      TableDefinition source = layout.definition(TableDefinition.Encoding.TEXT);
+      MemoryTable table =
+          new MemoryTable(
+              source.with(source.columns(), layout.keyedOnTarget ? List.of("id") : List.of()),
+              layout == TWO_KEYS ? List.of("seat") : List.of(),
+              List.of());
+      database.transact(transaction -> transaction.create(table));
+    }
+    return database;
+  }
+
+  public List<String> rowsIn(MemoryDatabase database) {
+    return database.tables().get(table()).rows().stream().map(Trial::line).toList();
   }
 
   /** Text looks the same in either encoding. */

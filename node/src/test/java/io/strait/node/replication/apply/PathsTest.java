@@ -2,11 +2,19 @@ package io.strait.node.replication.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.node.connector.memory.MemoryDatabase;
+import io.strait.node.connector.memory.MemoryTarget;
 import io.strait.node.spi.apply.TableWriter;
+import io.strait.node.spi.apply.Target;
+import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.connection.Endpoint;
+import io.strait.node.spi.connection.Owner;
+import io.strait.node.support.run.Scope;
 import io.strait.node.testing.Rows;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
+import java.util.ArrayList;
 import java.util.List;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
@@ -16,16 +24,29 @@ import net.jqwik.api.statistics.Statistics;
 import org.junit.jupiter.api.Test;
 
 class PathsTest {
-  private final MemoryTarget target = new MemoryTarget();
+  private final List<String> statements = new ArrayList<>();
+  private final MemoryDatabase database = Layout.inMemory(statements::add);
+  private final Target target =
+      new MemoryTarget(
+          database,
+          new Access(
+              new Endpoint("memory:", null, null),
+              new Owner("cluster", "replicat", 1),
+              new Scope()));
+
+  PathsTest() {
+    target.claim();
+    statements.clear();
+  }
 
   @Property(tries = 3000, seed = "1", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
   void bothPathsReachTheSourcesRows(@ForAll long seed) {
-    new Trial(seed, target, target::rows).assertBothPathsReachTheSourcesRows();
+    trial(seed).assertBothPathsReachTheSourcesRows();
   }
 
   @Property(tries = 5000, seed = "2", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
   void onADriftedTargetBothPathsStopAtTheSameChange(@ForAll long seed) {
-    Statistics.collect(new Trial(seed, target, target::rows).assertBothPathsEndAlikeAfterDrift());
+    Statistics.collect(trial(seed).assertBothPathsEndAlikeAfterDrift());
     Statistics.coverage(
         stopped -> {
           stopped.check(true).percentage(share -> share > 20);
@@ -37,7 +58,7 @@ class PathsTest {
   void manyChangesComeToOneStatementOfEachKind() {
     TableWriter keyed = open(Layout.KEYED);
     keyed.insert(List.of(row("1"), row("2"), row("3")));
-    target.statements.clear();
+    statements.clear();
 
     ApplyPaths.tuned(
         target,
@@ -51,13 +72,12 @@ class PathsTest {
             step(keyed, Entry.Operation.UPDATE, "1"),
             step(keyed, Entry.Operation.INSERT, "5")));
 
-    assertThat(target.statements)
-        .containsExactly("delete 1 keyed", "update 2 keyed", "insert 2 keyed");
+    assertThat(statements).containsExactly("delete 1 keyed", "update 2 keyed", "insert 2 keyed");
   }
 
   @Test
   void aTriggerFindsTheEarlierChangesOfOtherTablesAndNoLaterOne() {
-    target.withTriggers.add(Layout.TWO_KEYS);
+    database.addTrigger(Layout.TWO_KEYS.table());
     TableWriter plain = open(Layout.KEYED);
 
     ApplyPaths.tuned(
@@ -67,8 +87,7 @@ class PathsTest {
             step(open(Layout.TWO_KEYS), Entry.Operation.INSERT, "1"),
             step(plain, Entry.Operation.INSERT, "2")));
 
-    assertThat(target.statements)
-        .containsExactly("insert 1 keyed", "insert 1 two_keys", "insert 1 keyed");
+    assertThat(statements).containsExactly("insert 1 keyed", "insert 1 two_keys", "insert 1 keyed");
   }
 
   @Test
@@ -79,7 +98,12 @@ class PathsTest {
             step(open(Layout.KEYED), Entry.Operation.INSERT, "1"),
             step(open(Layout.KEYED), Entry.Operation.DELETE, "1")));
 
-    assertThat(target.statements).containsExactly("insert 1 keyed", "delete 1 keyed");
+    assertThat(statements).containsExactly("insert 1 keyed", "delete 1 keyed");
+  }
+
+  private Trial trial(long seed) {
+    statements.clear();
+    return new Trial(seed, target, table -> table.rowsIn(database));
   }
 
   private TableWriter open(Layout table) {

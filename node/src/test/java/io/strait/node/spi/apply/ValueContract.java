@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.strait.node.replication.apply.Layout;
 import io.strait.node.replication.apply.Trial;
@@ -112,6 +113,11 @@ public abstract class ValueContract {
 
   protected abstract TargetDatabase openDatabase();
 
+  /** Whether it has typed columns and runs queries. */
+  protected boolean speaksSql() {
+    return true;
+  }
+
   @AfterEach
   void disconnect() throws Exception {
     for (AutoCloseable session : opened) {
@@ -179,6 +185,7 @@ public abstract class ValueContract {
 
   @Test
   void aValueThatWouldBeRoundedOrCutIsRefusedWithItsColumnAndKey() {
+    assumeTrue(speaksSql());
     Connector.Targets targets = claimed(1);
     Column id = column("id", Kind.INT32, UNSIZED, UNSIZED);
     TableDefinition narrow =
@@ -248,6 +255,7 @@ public abstract class ValueContract {
         .containsExactly("id", "note");
     assertThat(shape.key()).singleElement().asString().isEqualToIgnoringCase("id");
 
+    assumeTrue(speaksSql());
     String query = "select id, note from contract.described where note = ?";
     assertThatThrownBy(() -> target.lookup("select nothing from nowhere", List.of()))
         .isInstanceOf(Rejection.class);

@@ -1,0 +1,49 @@
+package io.strait.node.connector.memory;
+
+import io.strait.node.replication.apply.Layout;
+import io.strait.node.spi.Connector;
+import io.strait.node.spi.apply.TargetContract;
+import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.connection.Endpoint;
+import io.strait.node.spi.connection.Owner;
+import io.strait.node.support.run.Scope;
+import java.util.List;
+
+class MemoryTargetTest extends TargetContract {
+  private final MemoryDatabase database = Layout.inMemory(Link.DIRECT);
+
+  @Override
+  protected Connector.Targets connect(Owner owner) {
+    return connect("own", owner);
+  }
+
+  @Override
+  protected Connector.Targets connectUnrecognised(Owner owner) {
+    return connect("other", owner);
+  }
+
+  @Override
+  protected TargetDatabase openDatabase() {
+    return new MemoryTargetDatabase(database, access("own", owner(0)));
+  }
+
+  @Override
+  protected List<String> rows(Layout table) {
+    return table.rowsIn(database);
+  }
+
+  @Override
+  protected boolean speaksSql() {
+    return false;
+  }
+
+  private Connector.Targets connect(String login, Owner owner) {
+    MemoryTarget target = new MemoryTarget(database, access(login, owner));
+    return new Connector.Targets(target, target);
+  }
+
+  private static Access access(String login, Owner owner) {
+    return new Access(new Endpoint("memory:target", login, null), owner, new Scope());
+  }
+}
