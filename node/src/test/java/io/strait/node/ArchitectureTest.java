@@ -1,5 +1,12 @@
 package io.strait.node;
 
+import io.strait.config.syntax.SqlLexer.Flavor;
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -7,6 +14,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.strait.node.support.libraries.OnDemand;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -17,33 +25,12 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("io.strait");
 
-  private static final String[] DATA_PATH =
-      inNode(
-          "capture",
-          "transform",
-          "expression",
-          "verify",
-          "mapping",
-          "cutover",
-          "types",
-          "jdbc",
-          "deliver",
-          "libraries",
-          "apply",
-          "load",
-          "schema",
-          "preflight",
-          "postgres",
-          "engine",
-          "database",
-          "sql",
-          "retention",
-          "changes",
-          "plan",
-          "run",
-          "problem");
-  private static final String[] CONTROL =
-      inNode("process", "coordinator", "catalog", "cluster", "admin", "http");
+  /** Each may use only those before it. Connectors stand beside them, and are found at run time. */
+  private static final List<String> LAYERS =
+      List.of("support", "spi", "replication", "warehouse", "cluster", "api");
+
+  private static final String[] SHARED_BASES =
+      inNode("connector.jdbc", "connector.debezium", "connector.handler", "connector.hadoop");
 
   private static String[] inNode(String... packages) {
     return Stream.of(packages).map(name -> "io.strait.node." + name + "..").toArray(String[]::new);
@@ -85,36 +72,86 @@ class ArchitectureTest {
   }
 
   @Test
-  void sourcesAndTargetsKnowNothingOfActors() {
-    keepApart(DATA_PATH, "org.apache.pekko..");
-    keepApart(DATA_PATH, CONTROL);
+  void aLayerUsesOnlyTheLayersBelowIt() {
+    for (int i = 1; i < LAYERS.size(); i++) {
+      keepApart(inNode(LAYERS.subList(0, i).toArray(String[]::new)), inNode(LAYERS.get(i)));
+    }
   }
 
   @Test
-  void targetsKnowNothingOfWhatConsumesTheirTables() {
-    keepApart(inNode("apply"), inNode("sql", "changes", "mapping", "plan", "retention"));
+  void everyClassOfTheNodeIsInALayerOrAConnector() {
+    classes()
+        .that()
+        .resideInAPackage("io.strait.node.*..")
+        .should()
+        .resideInAnyPackage(inNode(LAYERS.toArray(String[]::new)))
+        .orShould()
+        .resideInAnyPackage(inNode("connector.*"))
+        .check(CODE);
   }
 
   @Test
-  void actorsKnowNothingOfAnyOneDatabase() {
-    keepApart(CONTROL, "..postgres..", "org.postgresql..", "org.sqlite..");
+  void nothingOutsideTheConnectorsKnowsOneOrADriver() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.strait.node..")
+        .and()
+        .resideOutsideOfPackages(inNode("connector"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "io.strait.node.connector..",
+            "org.postgresql..",
+            "org.mariadb..",
+            "oracle..",
+            "com.microsoft..",
+            "io.debezium..")
+        .check(CODE);
   }
 
   @Test
-  void theLoopsThatAllEnginesShareKnowNoneOfThem() {
-    keepApart(
-        new String[] {
-          "io.strait.node.capture",
-          "io.strait.node.transform",
-          "io.strait.node.apply",
-          "io.strait.node.apply.steps",
-          "io.strait.node.apply.tables",
-          "io.strait.node.load",
-          "io.strait.node.pump"
-        },
-        "..postgres..",
-        "org.postgresql..",
-        "java.sql..");
+  void onlyItsOwnConnectorNamesADatabase() {
+    String[] own =
+        inNode("connector.postgres", "connector.mysql", "connector.oracle", "connector.sqlserver");
+    noClasses()
+        .that()
+        .resideInAPackage("io.strait.node..")
+        .and()
+        .resideOutsideOfPackages(own)
+        .should()
+        .haveNameMatching("(?i).*(postgres|mysql|mariadb|oracle|sqlserver).*")
+        .orShould()
+        .accessFieldWhere(target(owner(type(Flavor.class))))
+        .check(CODE);
+  }
+
+  @Test
+  void aConnectorSeesOnlyTheSpiTheSupportAndTheSharedBases() {
+    keepApart(inNode("connector"), inNode("replication", "warehouse", "cluster", "api"));
+    slices()
+        .matching("io.strait.node.connector.(*)..")
+        .should()
+        .notDependOnEachOther()
+        .ignoreDependency(alwaysTrue(), resideInAnyPackage(SHARED_BASES))
+        .check(CODE);
+  }
+
+  @Test
+  void onlyTheClusterUsesPekko() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.strait.node..")
+        .and()
+        .resideOutsideOfPackages(inNode("cluster"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.pekko..")
+        .check(CODE);
+  }
+
+  @Test
+  void replicationRunsNoSqlOfItsOwn() {
+    keepApart(inNode("replication"), "java.sql..");
   }
 
   @Test
@@ -136,11 +173,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void thePackagesThatRunTheClusterFormNoCycle() {
-    slices()
-        .matching("io.strait.node.(process|coordinator|catalog|cluster|admin|http|pump|security)..")
-        .should()
-        .beFreeOfCycles()
-        .check(CODE);
+  void noPackagesFormACycleAtAnyDepth() {
+    for (String slice :
+        List.of("io.strait.(**)", "io.strait.(*).(*)..", "io.strait.node.(*).(*)..")) {
+      slices().matching(slice).should().beFreeOfCycles().check(CODE);
+    }
   }
 }

@@ -1,73 +1,89 @@
 package io.strait.node.spi;
 
+import io.strait.config.props.HandlerProps;
 import io.strait.config.rules.ApplySettings;
-import io.strait.node.connector.debezium.DebeziumEngine;
-import io.strait.node.connector.mysql.MySqlConnector;
-import io.strait.node.connector.mysql.apply.MySqlDialect;
-import io.strait.node.connector.oracle.apply.OracleDialect;
-import io.strait.node.connector.oracle.capture.OracleSource;
-import io.strait.node.connector.postgres.PostgresConnector;
-import io.strait.node.connector.postgres.session.PostgresUrl;
-import io.strait.node.connector.sqlserver.apply.SqlServerDialect;
-import io.strait.node.connector.sqlserver.capture.SqlServerSource;
-import io.strait.node.spi.apply.LoadTarget;
-import io.strait.node.spi.apply.Target;
+import io.strait.node.spi.apply.HandlerFactory;
 import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
+import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.journal.Journal;
+import java.util.List;
+import java.util.Optional;
 
-/** A kind of database. A new one is these few factories, and a line in {@link #of}. */
+/**
+ * One kind of source or target. The node finds connectors with {@link java.util.ServiceLoader}, and
+ * has no other way to reach a database, a file system or a broker.
+ *
+ * <p>A connector overrides what it can do, and the rest is refused with a message. Each method that
+ * opens something opens new sessions, which the caller closes. An instance keeps no state, and
+ * loads no driver until it is asked to connect.
+ */
 public interface Connector {
-  /** A target that can be loaded too. */
-  record Targets(Target applying, LoadTarget loading) implements AutoCloseable {
-    @Override
-    public void close() {
-      applying.close();
-    }
+  /** The product, as messages name it. */
+  String name();
+
+  /** How the URLs of its databases begin. None for a connector that is only a handler. */
+  default List<String> urlPrefixes() {
+    return List.of();
   }
 
-  /** The journal keeps what a capture must remember and its source does not. */
-  SourceDatabase openSource(Access access, Journal journal);
+  /** Fails, without quoting the URL, if it is malformed. Connects to nothing. */
+  default void checkUrl(Endpoint endpoint) {}
 
   /** Logs in, and returns the product and its version. */
-  String describe(Access access);
+  default String describe(Access access) {
+    return name();
+  }
 
-  SqlDatabase openDatabase(Access access);
+  /** The journal database keeps what a capture must remember and its source does not. */
+  default SourceDatabase openSource(Access access, Journal journal) {
+    throw cannot("be a source");
+  }
 
-  TargetDatabase openTargetDatabase(Access access);
+  /** For setting a replicat up. */
+  default TargetDatabase openTargetDatabase(Access access) {
+    throw cannot("be a target");
+  }
 
-  Targets openTarget(Access access, ApplySettings settings);
+  /** For a running replicat. */
+  default TargetSessions openTarget(Access access, ApplySettings settings) {
+    throw cannot("be a target");
+  }
 
-  Warehouse openWarehouse(Access access);
+  default CutoverDatabase openCutover(Access access) {
+    throw cannot("take part in a cutover");
+  }
 
-  /** Fails for a URL that no engine can use. Connects to nothing. */
-  static Connector of(Endpoint endpoint) {
-    for (EngineProvider provider : EngineProvider.ALL) {
-      if (provider.takes(endpoint)) {
-        return provider.engine(endpoint);
-      }
-    }
-    if (endpoint.url().startsWith(PostgresUrl.PREFIX)) {
-      return new PostgresConnector(endpoint);
-    }
-    if (MySqlDialect.KIND.vendor().takes(endpoint.url())) {
-      return new MySqlConnector(endpoint);
-    }
-    if (OracleDialect.KIND.vendor().takes(endpoint.url())) {
-      return new DebeziumEngine(endpoint, OracleDialect.KIND, OracleSource::new);
-    }
-    if (SqlServerDialect.KIND.vendor().takes(endpoint.url())) {
-      return new DebeziumEngine(endpoint, SqlServerDialect.KIND, SqlServerSource::new);
-    }
-    throw new Fault(
+  /** For load plans, change journals and RETAIN. */
+  default SqlDatabase openDatabase(Access access) {
+    throw cannot("run SQL");
+  }
+
+  default Warehouse openWarehouse(Access access) {
+    throw cannot("run a mapping");
+  }
+
+  /** Empty unless a cluster can use it as its journal database. */
+  default Optional<JournalDatabase> journalDatabase(Endpoint endpoint) {
+    return Optional.empty();
+  }
+
+  /** Empty unless these are the properties of its handler. */
+  default Optional<HandlerFactory> handler(HandlerProps props) {
+    return Optional.empty();
+  }
+
+  private Fault cannot(String role) {
+    return new Fault(
         Code.CONNECTION_REFUSED,
-        "The URL is not that of a database that Strait supports.",
-        "Write it as jdbc:postgresql://host:5432/database?user=name&password=secret, or begin it with jdbc:mariadb:, jdbc:mysql:, jdbc:oracle:thin: or jdbc:sqlserver:.");
+        name() + " cannot " + role + ".",
+        "Name a connection to another kind of database.");
   }
 }

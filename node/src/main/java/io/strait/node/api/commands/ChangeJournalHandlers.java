@@ -7,7 +7,7 @@ import io.strait.config.names.ChangeJournalName;
 import io.strait.config.names.ChangeJournalName.Subscriber;
 import io.strait.config.names.TablePattern;
 import io.strait.node.cluster.process.Services;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.support.fault.Words;
 import io.strait.node.warehouse.changejournal.ChangeJournal;
@@ -150,6 +150,6 @@ final class ChangeJournalHandlers {
   private ChangeJournals in(String connection) {
     Endpoint endpoint = services.catalog().read().connection(connection).open(services.vault());
     return new ChangeJournals(
-        connection, () -> Connector.of(endpoint).openDatabase(services.adminAccess(endpoint)));
+        connection, () -> Connectors.of(endpoint).openDatabase(services.adminAccess(endpoint)));
   }
 }

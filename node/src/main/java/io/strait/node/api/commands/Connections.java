@@ -11,7 +11,7 @@ import io.strait.node.cluster.catalog.CatalogEvent;
 import io.strait.node.cluster.catalog.StoredConnection;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.cluster.remote.RemoteCluster;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.connection.Endpoint;
 import java.util.Optional;
 
@@ -61,7 +61,7 @@ final class Connections {
       RemoteCluster.check(endpoint);
       refuseSecondTo(endpoint, name);
     } else {
-      Connector.of(endpoint);
+      Connectors.of(endpoint);
     }
     services
         .catalog()
@@ -118,6 +118,6 @@ final class Connections {
 
   /** Logs in, and returns the product and its version. */
   static String describe(Services services, Endpoint endpoint) {
-    return Connector.of(endpoint).describe(services.adminAccess(endpoint));
+    return Connectors.of(endpoint).describe(services.adminAccess(endpoint));
   }
 }

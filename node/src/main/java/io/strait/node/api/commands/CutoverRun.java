@@ -18,6 +18,8 @@ import io.strait.node.cluster.process.Services;
 import io.strait.node.replication.cutover.Cutover;
 import io.strait.node.replication.cutover.WriteWatch;
 import io.strait.node.replication.verify.Unreplicated;
+import io.strait.node.spi.Connectors;
+import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.support.run.Scope;
 import java.util.ArrayList;
@@ -83,8 +85,8 @@ final class CutoverRun {
                   : "with REVERSE " + earlier.substring(MARK.length()))
               + "; give that command again, or START the processes to go on as before");
     } else {
-      try (CutoverDatabase source = CutoverDatabase.open(replication.sourceAccess());
-          CutoverDatabase target = CutoverDatabase.open(replication.targetAccess())) {
+      try (CutoverDatabase source = open(replication.sourceAccess());
+          CutoverDatabase target = open(replication.targetAccess())) {
         found =
             new Cutover(replication, source, target, back, command.force(), progress)
                 .prepare(command.quiet());
@@ -181,5 +183,9 @@ final class CutoverRun {
       chain.add(writer);
     }
     return chain;
+  }
+
+  private static CutoverDatabase open(Access access) {
+    return Connectors.of(access.endpoint()).openCutover(access);
   }
 }

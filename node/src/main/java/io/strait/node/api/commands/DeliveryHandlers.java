@@ -6,14 +6,14 @@ import io.strait.config.command.DeliveryCommands;
 import io.strait.config.names.TablePattern;
 import io.strait.config.names.TablePatterns;
 import io.strait.config.params.ReplicatParams;
-import io.strait.config.props.FileProps;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.Services;
-import io.strait.node.connector.files.HiveTables;
-import io.strait.node.connector.handler.Delivery;
+import io.strait.node.spi.Connectors;
+import io.strait.node.spi.apply.HandlerSetup;
 import io.strait.node.spi.table.Selection;
 import java.util.List;
+import java.util.Optional;
 
 /** Carries out the {@link DeliveryCommands}. */
 final class DeliveryHandlers {
@@ -29,16 +29,21 @@ final class DeliveryHandlers {
         replicat.kind() == Group.Kind.REPLICAT && replicat.order().paramsVersion() > 0
             ? services.paramsInForce(replicat, ReplicatParams.class).handler()
             : null;
-    if (file == null
-        || !(Delivery.props(file, services.libraryInForce(replicat)) instanceof FileProps props)) {
-      throw new InputException(
-          replicat
-              + " has written no files; name a replicat that has been started with the hdfs or filewriter handler");
-    }
     List<TablePattern> wanted = TablePatterns.parseList(view.pattern());
     List<String> statements =
-        HiveTables.statements(
-            props, replicat.name(), table -> Selection.matchesAny(wanted, List.of(table)));
+        Optional.ofNullable(file)
+            .map(
+                path ->
+                    Connectors.of(HandlerSetup.readProps(path, services.libraryInForce(replicat))))
+            .flatMap(
+                handler ->
+                    handler.hiveStatements(
+                        replicat.name(), table -> Selection.matchesAny(wanted, List.of(table))))
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        replicat
+                            + " has written no files; name a replicat that has been started with the hdfs or filewriter handler"));
     if (statements.isEmpty()) {
       throw new InputException(
           replicat

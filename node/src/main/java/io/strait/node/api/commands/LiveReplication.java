@@ -16,8 +16,9 @@ import io.strait.node.replication.tables.Ownership;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.replication.verify.Replication;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.Target;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
@@ -142,13 +143,13 @@ final class LiveReplication implements Replication {
   }
 
   @Override
-  public Connector.Targets openTargetToAsk() {
+  public TargetSessions openTargetToAsk() {
     return write(new Owner(services.clusterId(), replicat.name(), 0));
   }
 
   @Override
-  public Connector.Targets openTargetToRepair() {
-    Connector.Targets target =
+  public TargetSessions openTargetToRepair() {
+    TargetSessions target =
         write(
             new Owner(
                 services.clusterId(),
@@ -216,11 +217,11 @@ final class LiveReplication implements Replication {
   }
 
   private SourceDatabase read(Access access) {
-    return Connector.of(access.endpoint()).openSource(access, services.journal());
+    return Connectors.of(access.endpoint()).openSource(access, services.journal());
   }
 
-  private Connector.Targets write(Owner owner) {
+  private TargetSessions write(Owner owner) {
     Access access = services.access(catalog, replicat, owner, scope);
-    return Connector.of(access.endpoint()).openTarget(access, map.settings());
+    return Connectors.of(access.endpoint()).openTarget(access, map.settings());
   }
 }

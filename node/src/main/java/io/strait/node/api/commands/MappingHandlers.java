@@ -10,7 +10,7 @@ import io.strait.config.names.TablePatterns;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.Services;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.warehouse.mapping.Drafts;
@@ -109,6 +109,6 @@ final class MappingHandlers {
 
   private Warehouse open(String connection) {
     Endpoint endpoint = services.catalog().read().connection(connection).open(services.vault());
-    return Connector.of(endpoint).openWarehouse(services.adminAccess(endpoint));
+    return Connectors.of(endpoint).openWarehouse(services.adminAccess(endpoint));
   }
 }

@@ -17,9 +17,9 @@ import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.HiddenColumns;
 import io.strait.node.replication.transform.LetterCase;
 import io.strait.node.replication.transform.TableMap;
-import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.table.Selection;
@@ -49,7 +49,7 @@ final class PipelineSetup {
   private final Pipeline pipeline;
   private final SourceDatabase source;
   private final TargetDatabase target;
-  private final Supplier<Connector.Targets> targetToAsk;
+  private final Supplier<TargetSessions> targetToAsk;
   private final Services services;
   private final Setup setup;
   private final Control control;
@@ -61,7 +61,7 @@ final class PipelineSetup {
       Pipeline pipeline,
       SourceDatabase source,
       TargetDatabase target,
-      Supplier<Connector.Targets> targetToAsk,
+      Supplier<TargetSessions> targetToAsk,
       Services services,
       Setup setup,
       Control control) {
@@ -124,7 +124,7 @@ final class PipelineSetup {
     Map<PipelineFiles.Table, List<Destination>> unloaded =
         only(found, (table, to) -> !ours.contains(to.target()));
     if (readable && !(narrowed.isEmpty() && unloaded.isEmpty())) {
-      try (Connector.Targets asked = targetToAsk.get()) {
+      try (TargetSessions asked = targetToAsk.get()) {
         columns.refuseStale(narrowed, asked.applying());
         columns.refuseLacking(unloaded, asked.applying());
       }

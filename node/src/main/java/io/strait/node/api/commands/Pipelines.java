@@ -9,7 +9,7 @@ import io.strait.node.cluster.coordinator.CoordinatorCommand;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.ProcessReport;
 import io.strait.node.cluster.process.Services;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
@@ -47,12 +47,12 @@ public final class Pipelines {
             pipeline.to(), new Owner(services.clusterId(), pipeline.replicat(), 0), new Scope());
     try (SourceDatabase from = opening("--from", () -> services.openSource(pipeline.from()));
         TargetDatabase to =
-            opening("--to", () -> Connector.of(pipeline.to()).openTargetDatabase(target))) {
+            opening("--to", () -> Connectors.of(pipeline.to()).openTargetDatabase(target))) {
       return new PipelineSetup(
               pipeline,
               from,
               to,
-              () -> Connector.of(pipeline.to()).openTarget(target, ApplySettings.DEFAULT),
+              () -> Connectors.of(pipeline.to()).openTarget(target, ApplySettings.DEFAULT),
               services,
               setup,
               control)

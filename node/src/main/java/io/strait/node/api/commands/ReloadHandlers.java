@@ -18,8 +18,9 @@ import io.strait.node.replication.tables.Ownership;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Selection;
@@ -129,9 +130,9 @@ final class ReloadHandlers {
   private List<TableDefinition> reloadable(
       List<TableDefinition> tables, String capture, Upstream upstream) {
     Access access = services.accessOnceStarted(catalog, replicat, map.params());
-    try (Connector.Targets opened =
-            Connector.of(access.endpoint()).openTarget(access, map.settings());
-        TargetDatabase database = Connector.of(access.endpoint()).openTargetDatabase(access)) {
+    try (TargetSessions opened =
+            Connectors.of(access.endpoint()).openTarget(access, map.settings());
+        TargetDatabase database = Connectors.of(access.endpoint()).openTargetDatabase(access)) {
       Ownership ownership =
           new Ownership(
               opened.applying(),

@@ -20,6 +20,7 @@ import io.strait.persistence.change.Position;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -125,8 +126,9 @@ final class Repositioning {
       Begin begin,
       long earliest,
       Consumer<String> notes) {
-    if (source instanceof Rewindable past) {
-      return past.register(capture, selection, begin, earliest, notes);
+    Optional<Rewindable> past = source.rewindable();
+    if (past.isPresent()) {
+      return past.get().register(capture, selection, begin, earliest, notes);
     } else if (begin instanceof Begin.Now) {
       return source.register(capture, selection, notes);
     }

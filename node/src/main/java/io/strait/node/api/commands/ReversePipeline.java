@@ -13,7 +13,7 @@ import io.strait.node.cluster.process.Services;
 import io.strait.node.replication.cutover.Reversal;
 import io.strait.node.replication.cutover.ReverseReplication;
 import io.strait.node.replication.trail.Placement;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
@@ -59,7 +59,7 @@ final class ReversePipeline implements ReverseReplication {
     Access access =
         new Access(to, new Owner(services.clusterId(), pipeline.replicat(), 0), new Scope());
     try (SourceDatabase source = services.openSource(from);
-        TargetDatabase target = Connector.of(to).openTargetDatabase(access)) {
+        TargetDatabase target = Connectors.of(to).openTargetDatabase(access)) {
       List<TableName> tables =
           source.tables(pipeline.selection()).stream().map(SourceDatabase.Candidate::name).toList();
       results.weigh("target, as the way back's source", source.check(tables, true));

@@ -6,7 +6,7 @@ import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.cluster.process.TargetWriters;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.connection.Access;
@@ -30,7 +30,7 @@ record TableHandover(Services services, Results results) {
     Owner owner = new Owner(services.clusterId(), replicat.name(), 0);
     try {
       Access access = services.access(catalog, replicat, owner, new Scope());
-      try (TargetDatabase target = Connector.of(access.endpoint()).openTargetDatabase(access)) {
+      try (TargetDatabase target = Connectors.of(access.endpoint()).openTargetDatabase(access)) {
         TargetWriters peers =
             new TargetWriters(
                 services,

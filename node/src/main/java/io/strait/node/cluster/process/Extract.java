@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.strait.config.params.ExtractParams;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.replication.extract.CaptureLoop;
-import io.strait.node.spi.Connector;
-import io.strait.node.spi.capture.Attributing;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.support.fault.Code;
@@ -43,10 +42,8 @@ final class Extract extends ProcessActor {
             group.fromMicros(),
             services.memoryOf(group));
     try (SourceDatabase source =
-        Connector.of(access.endpoint()).openSource(access, services.journal())) {
-      if (source instanceof Attributing log) {
-        log.takeOnly(params.origins(), params.excludedUsers());
-      } else {
+        Connectors.of(access.endpoint()).openSource(access, services.journal())) {
+      if (!source.takeOnly(params.origins(), params.excludedUsers())) {
         params.excludedUsers().forEach(user -> checkExcluded(user, access, attempt.run()));
       }
       if (!params.origins().tagged() || !params.origins().excludedTags().isEmpty()) {

@@ -6,7 +6,7 @@ import io.strait.node.cluster.catalog.Group;
 import io.strait.node.replication.extract.OneOffLoadWriter;
 import io.strait.node.replication.extract.Selections;
 import io.strait.node.replication.trail.OneOffLoads;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
@@ -104,7 +104,7 @@ final class ExtractTask {
     Access access = services.access(attempt.catalog(), attempt.group(), attempt.owner(), reading);
     Selection selection = Selection.of(params);
     try (SourceDatabase source =
-        Connector.of(access.endpoint()).openSource(access, services.journal())) {
+        Connectors.of(access.endpoint()).openSource(access, services.journal())) {
       Statements.inForce(services, attempt.group()).requireAllIn(source);
       Selections.requireTables(
           selection,

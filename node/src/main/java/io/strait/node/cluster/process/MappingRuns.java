@@ -7,7 +7,7 @@ import io.strait.config.names.Login;
 import io.strait.config.params.MappingParams;
 import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.Group;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
@@ -74,7 +74,7 @@ public record MappingRuns(Services services) {
     Login other = params.source();
     Endpoint source = other == null ? target : logins.endpoint(logins.required(other, null), other);
     Function<Endpoint, Supplier<Warehouse>> sessions =
-        endpoint -> () -> Connector.of(endpoint).openWarehouse(new Access(endpoint, owner, scope));
+        endpoint -> () -> Connectors.of(endpoint).openWarehouse(new Access(endpoint, owner, scope));
     return new Mapper(
         params,
         owner,

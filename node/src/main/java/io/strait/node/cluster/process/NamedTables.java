@@ -9,7 +9,7 @@ import io.strait.node.cluster.catalog.Group;
 import io.strait.node.replication.extract.KnownTables;
 import io.strait.node.replication.extract.TableIndex;
 import io.strait.node.replication.transform.Upstream;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
@@ -122,7 +122,7 @@ public final class NamedTables {
   private SourceDatabase open(Group extract, Worker.Attempt attempt) {
     Access access =
         services.access(catalog, extract, Owner.admin(services.clusterId()), attempt.scope());
-    return Connector.of(access.endpoint()).openSource(access, services.journal());
+    return Connectors.of(access.endpoint()).openSource(access, services.journal());
   }
 
   /** Once for each version of the parameters, so that a failover needs no source. */

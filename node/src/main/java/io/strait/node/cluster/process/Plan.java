@@ -6,7 +6,7 @@ import io.strait.config.params.MappingParams;
 import io.strait.config.params.PlanParams;
 import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.Group;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.sql.SqlDatabase;
@@ -125,7 +125,7 @@ public final class Plan extends ProcessActor {
           @Override
           public SqlDatabase open(@Nullable String connection) {
             Endpoint endpoint = endpoint(services.logins(catalog()), file, plan, connection);
-            return Connector.of(endpoint)
+            return Connectors.of(endpoint)
                 .openDatabase(new Access(endpoint, attempt.owner(), attempt.scope()));
           }
 

@@ -2,19 +2,21 @@ package io.strait.node.cluster.process;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.config.params.Library;
 import io.strait.config.params.ReplicatParams;
+import io.strait.config.props.HandlerProps;
 import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.Group;
-import io.strait.node.connector.handler.Delivery;
-import io.strait.node.connector.handler.DeliveryTarget;
 import io.strait.node.replication.load.Loader;
 import io.strait.node.replication.replicat.ApplyLoop;
 import io.strait.node.replication.tables.OtherWriters;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.replication.transform.LetterCase;
 import io.strait.node.replication.transform.TableMap;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
+import io.strait.node.spi.apply.HandlerSetup;
 import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
@@ -55,7 +57,7 @@ public final class Replicat extends ProcessActor {
             .orElse(null);
     ReplicatParams params = services.paramsInForce(group, ReplicatParams.class);
     TableMap map = new TableMap(params, letterCase(attempt, params, origin));
-    try (Connector.Targets target = openTarget(attempt, params);
+    try (TargetSessions target = openTarget(attempt, params);
         TrailReader reader = services.readTrail(placement.trail());
         Sweeper sweeper =
             new Sweeper(
@@ -100,7 +102,7 @@ public final class Replicat extends ProcessActor {
   }
 
   private SourceDatabase openToRead(Access access) {
-    return Connector.of(access.endpoint()).openSource(access, services.journal());
+    return Connectors.of(access.endpoint()).openSource(access, services.journal());
   }
 
   private LetterCase letterCase(
@@ -125,27 +127,25 @@ public final class Replicat extends ProcessActor {
 
   private SqlDatabase openDatabase(Worker.Attempt attempt) {
     Access access = access(attempt, attempt.group());
-    return Connector.of(access.endpoint()).openDatabase(access);
+    return Connectors.of(access.endpoint()).openDatabase(access);
   }
 
   private TargetDatabase openTargetDatabase(Worker.Attempt attempt) {
     Access access = access(attempt, attempt.group());
-    return Connector.of(access.endpoint()).openTargetDatabase(access);
+    return Connectors.of(access.endpoint()).openTargetDatabase(access);
   }
 
-  private Connector.Targets openTarget(Worker.Attempt attempt, ReplicatParams params) {
+  private TargetSessions openTarget(Worker.Attempt attempt, ReplicatParams params) {
     if (params.handler() == null) {
       Access access = access(attempt, attempt.group());
-      return Connector.of(access.endpoint()).openTarget(access, params.settings());
+      return Connectors.of(access.endpoint()).openTarget(access, params.settings());
     }
-    DeliveryTarget handler =
-        Delivery.open(
-            params.handler(),
-            services.libraryInForce(attempt.group()),
-            attempt.owner(),
-            attempt.scope(),
-            attempt.run()::note);
-    return new Connector.Targets(handler, handler);
+    Library library = services.libraryInForce(attempt.group());
+    HandlerProps props = HandlerSetup.readProps(params.handler(), library);
+    return Connectors.of(props)
+        .open(
+            new HandlerSetup(
+                props, library, attempt.owner(), attempt.scope(), attempt.run()::note));
   }
 
   private Loader.Origin origin(Worker.Attempt attempt, Group extract) {

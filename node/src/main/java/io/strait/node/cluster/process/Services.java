@@ -17,7 +17,7 @@ import io.strait.node.cluster.secrets.Secret;
 import io.strait.node.cluster.secrets.Vault;
 import io.strait.node.replication.transform.HiddenColumns;
 import io.strait.node.replication.transform.Upstream;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
@@ -220,7 +220,7 @@ public record Services(
   }
 
   public SourceDatabase openSource(Endpoint endpoint) {
-    return Connector.of(endpoint).openSource(adminAccess(endpoint), journal);
+    return Connectors.of(endpoint).openSource(adminAccess(endpoint), journal);
   }
 
   /** Returns once they are durable. Fails, and so stops the process, if its store is full. */

@@ -14,7 +14,7 @@ import io.strait.node.cluster.catalog.Group;
 import io.strait.node.replication.tables.OtherWriters;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
@@ -189,7 +189,7 @@ public final class TargetWriters implements OtherWriters {
     if (claimantsOfSource == null) {
       Access access =
           services.access(catalog, extract, Owner.admin(services.clusterId()), new Scope());
-      try (TargetDatabase source = Connector.of(access.endpoint()).openTargetDatabase(access)) {
+      try (TargetDatabase source = Connectors.of(access.endpoint()).openTargetDatabase(access)) {
         claimantsOfSource =
             source.claimants().stream()
                 .filter(each -> !isOfThisCluster(each) && !each.process().endsWith(REPAIRING))

@@ -3,7 +3,6 @@ package io.strait.node.connector.debezium;
 import io.strait.config.InputException;
 import io.strait.config.command.Begin;
 import io.strait.config.rules.Origins;
-import io.strait.node.spi.capture.Attributing;
 import io.strait.node.spi.capture.Rewindable;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.Source;
@@ -21,13 +20,14 @@ import io.strait.persistence.journal.Journal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A source whose log a Debezium connector reads. All that a capture knows is in the journal. */
-public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable, Attributing {
+public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable {
   /** An idle capture must move now and then, or the source's clean-up would overtake it. */
   private static final Duration MARK_EVERY = Duration.ofHours(1);
 
@@ -190,8 +190,14 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable,
   }
 
   @Override
-  public void takeOnly(Origins origins, List<String> excludedUsers) {
+  public boolean takeOnly(Origins origins, List<String> excludedUsers) {
     authors = new SourceDialect.Authors(origins, excludedUsers);
+    return true;
+  }
+
+  @Override
+  public Optional<Rewindable> rewindable() {
+    return Optional.of(this);
   }
 
   @Override

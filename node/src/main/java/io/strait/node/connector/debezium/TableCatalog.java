@@ -118,7 +118,8 @@ public final class TableCatalog {
             .map(field -> new TableShape.Field(field.column(), field.notNull(), ""))
             .toList(),
         indexes.stream().filter(index -> logged.containsAll(index.columns())).toList(),
-        List.of());
+        List.of(),
+        true);
   }
 
   /** The primary key, or else a unique index whose columns cannot be NULL. */

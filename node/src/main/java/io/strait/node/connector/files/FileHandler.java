@@ -7,6 +7,7 @@ import io.strait.node.connector.handler.Bytes;
 import io.strait.node.connector.handler.Change;
 import io.strait.node.connector.handler.DeliveryState;
 import io.strait.node.connector.handler.Handler;
+import io.strait.node.spi.apply.HandlerSetup;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.libraries.OnDemand;
@@ -29,7 +30,7 @@ public final class FileHandler implements Handler {
   private static final Logger LOG = LoggerFactory.getLogger(FileHandler.class);
 
   private final FileProps props;
-  private final Handler.Setup setup;
+  private final HandlerSetup setup;
   private final FileFormat format;
   private final Bytes record = new Bytes();
   private @Nullable Store store;
@@ -41,7 +42,7 @@ public final class FileHandler implements Handler {
   private long firstCommitAt;
   private long quietSince;
 
-  public FileHandler(FileProps props, Handler.Setup setup) {
+  public FileHandler(FileProps props, HandlerSetup setup) {
     this.props = props;
     this.setup = setup;
     format = FileFormat.of(props);

@@ -1,10 +1,9 @@
 package io.strait.node.connector.handler;
 
-import io.strait.config.props.IcebergProps;
 import io.strait.node.spi.apply.ChangeLog;
 import io.strait.node.spi.apply.Checkpoint;
+import io.strait.node.spi.apply.HandlerSetup;
 import io.strait.node.spi.apply.LoadTarget;
-import io.strait.node.spi.apply.TableKeeper;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.Target;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * they cover, some time after their commit. A table's load commits only when it is whole, so one
  * that breaks off leaves nothing to take back.
  */
-public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, TableKeeper {
+public final class DeliveryTarget implements Target, LoadTarget, ChangeLog {
   /** How often a checkpoint is published that has passed no record. */
   private static final long IDLE_NANOS = Duration.ofSeconds(30).toNanos();
 
@@ -62,12 +61,9 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, Tabl
   private boolean broken;
   private long publishedAt = System.nanoTime();
 
-  DeliveryTarget(Handler handler, Handler.Setup setup) {
+  public DeliveryTarget(Handler handler, Keeps keeps, HandlerSetup setup) {
     this.handler = handler;
-    keeps =
-        setup.props() instanceof IcebergProps iceberg
-            ? (iceberg.appendOnly() ? Keeps.HISTORY : Keeps.CURRENT_ROWS)
-            : Keeps.RECORDS;
+    this.keeps = keeps;
     changes = new Changes(handler, setup.props(), setup.notes());
   }
 
@@ -101,11 +97,6 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog, Tabl
   @Override
   public void truncate(TableName target, TableDefinition table, Place place) {
     uncommitted.put(target, changes.truncate(target, table, place, positions.ofChange(place)));
-  }
-
-  @Override
-  public boolean onlyAppends() {
-    return keeps != Keeps.CURRENT_ROWS;
   }
 
   @Override

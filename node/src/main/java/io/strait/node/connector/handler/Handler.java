@@ -1,12 +1,8 @@
 package io.strait.node.connector.handler;
 
-import io.strait.config.params.Library;
-import io.strait.config.props.HandlerProps;
-import io.strait.node.spi.connection.Owner;
-import io.strait.node.support.run.Scope;
+import io.strait.node.spi.apply.HandlerSetup;
 import io.strait.persistence.change.Alteration;
 import java.util.List;
-import java.util.function.Consumer;
 
 /**
  * Where a replicat's changes go when they do not go to a database. Used by one thread. What a retry
@@ -15,13 +11,10 @@ import java.util.function.Consumer;
  * <p>Invariant: readers see a record if and only if a state that covers it has been published.
  */
 public interface Handler extends AutoCloseable {
-  /** What a handler is opened with. The library has the other files that its properties name. */
-  record Setup(
-      HandlerProps props, Library library, Owner owner, Scope scope, Consumer<String> notes) {}
 
   /** Reached through {@link OnDemand}. */
   interface Factory {
-    Handler open(Setup setup);
+    Handler open(HandlerSetup setup);
   }
 
   /**

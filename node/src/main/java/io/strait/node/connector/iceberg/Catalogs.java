@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.props.IcebergFiles;
 import io.strait.config.props.IcebergProps;
-import io.strait.node.connector.handler.Delivery;
-import io.strait.node.connector.handler.Handler;
 import io.strait.node.connector.handler.PlainNames;
+import io.strait.node.spi.apply.HandlerSetup;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Scope;
@@ -78,7 +77,7 @@ final class Catalogs implements Closeable {
   private final List<Closeable> opened = new ArrayList<>();
   private @Nullable Catalog catalog;
 
-  Catalogs(IcebergProps props, Handler.Setup setup, Warehouse warehouse) {
+  Catalogs(IcebergProps props, HandlerSetup setup, Warehouse warehouse) {
     this.props = props;
     this.warehouse = warehouse;
     scope = setup.scope();
@@ -95,11 +94,11 @@ final class Catalogs implements Closeable {
     }
     props
         .catalogFile()
-        .map(path -> Delivery.find(path, setup.library()))
+        .map(path -> setup.file(path))
         .ifPresent(file -> settings.putAll(IcebergFiles.catalog(file.name(), file.text())));
     props
         .tableFile()
-        .map(path -> Delivery.find(path, setup.library()))
+        .map(path -> setup.file(path))
         .ifPresent(file -> ofNewTables.putAll(IcebergFiles.table(file.name(), file.text())));
     ofNewTables.put(KEEPS, keeps(props.appendOnly()));
   }

@@ -5,6 +5,7 @@ import io.strait.node.connector.handler.Change;
 import io.strait.node.connector.handler.DeliveryState;
 import io.strait.node.connector.handler.Handler;
 import io.strait.node.connector.handler.Shape;
+import io.strait.node.spi.apply.HandlerSetup;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.TableName;
 import java.io.IOException;
@@ -24,7 +25,7 @@ import org.slf4j.LoggerFactory;
  */
 final class IcebergHandler implements Handler {
   private final IcebergProps props;
-  private final Handler.Setup setup;
+  private final HandlerSetup setup;
   private final Warehouse warehouse;
   private final Catalogs catalog;
   private final Checkpoints checkpoints;
@@ -35,7 +36,7 @@ final class IcebergHandler implements Handler {
   private boolean hasUncommitted;
   private OptionalLong waitingSince = OptionalLong.empty();
 
-  IcebergHandler(IcebergProps props, Handler.Setup setup) {
+  IcebergHandler(IcebergProps props, HandlerSetup setup) {
     this.props = props;
     this.setup = setup;
     warehouse = new Warehouse(props.hadoop(), setup.scope());

@@ -4,32 +4,46 @@ import io.strait.config.rules.ApplySettings;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.apply.JdbcTarget;
 import io.strait.node.connector.jdbc.apply.JdbcTargetDatabase;
+import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.session.JdbcSession;
+import io.strait.node.connector.jdbc.session.Vendor;
 import io.strait.node.connector.jdbc.warehouse.JdbcDatabase;
-import io.strait.node.connector.jdbc.warehouse.JdbcWarehouse;
 import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.spi.warehouse.Warehouse;
-import io.strait.node.warehouse.changejournal.ChangeJournals;
+import java.sql.DatabaseMetaData;
 
-/** MySQL, MariaDB, Oracle and SQL Server, which share one target. */
+/** The base of a connector whose target is written through plain JDBC, in its {@link Dialect}. */
 public abstract class JdbcConnector implements Connector {
-  private final Dialect.Kind kind;
+  protected final Dialect.Kind kind;
 
-  public JdbcConnector(Endpoint endpoint, Dialect.Kind kind) {
+  protected JdbcConnector(Dialect.Kind kind) {
     this.kind = kind;
-    kind.vendor().parse(endpoint);
+  }
+
+  protected abstract JdbcDatabase database(JdbcSession session, Dialect dialect);
+
+  protected abstract Warehouse warehouse(TargetSession session, Access access);
+
+  public final Vendor vendor() {
+    return kind.vendor();
   }
 
   @Override
-  public String describe(Access access) {
-    try (JdbcSession session = new JdbcSession(access, kind.vendor())) {
+  public final void checkUrl(Endpoint endpoint) {
+    vendor().parse(endpoint);
+  }
+
+  @Override
+  public final String describe(Access access) {
+    try (JdbcSession session = new JdbcSession(access, vendor())) {
       return session.call(
           open -> {
-            java.sql.DatabaseMetaData server = open.getMetaData();
+            DatabaseMetaData server = open.getMetaData();
             return server.getDatabaseProductName()
                 + " "
                 + server.getDatabaseMajorVersion()
@@ -40,30 +54,40 @@ public abstract class JdbcConnector implements Connector {
   }
 
   @Override
-  public SqlDatabase openDatabase(Access access) {
-    return JdbcDatabase.open(access, kind);
-  }
-
-  @Override
-  public TargetDatabase openTargetDatabase(Access access) {
+  public final TargetDatabase openTargetDatabase(Access access) {
     return new JdbcTargetDatabase(access, kind);
   }
 
   @Override
-  public Targets openTarget(Access access, ApplySettings settings) {
-    JdbcTarget target =
+  public final TargetSessions openTarget(Access access, ApplySettings settings) {
+    return TargetSessions.of(
         new JdbcTarget(
             access,
             settings,
             kind,
-            (writing, table) ->
-                ChangeJournals.refit(
-                    new JdbcDatabase(writing.session(), writing.dialect()), table));
-    return new Targets(target, target);
+            (altered, table) ->
+                database(altered.session(), altered.dialect()).refitChangeJournals(table)));
   }
 
   @Override
-  public Warehouse openWarehouse(Access access) {
-    return JdbcWarehouse.open(access, kind);
+  public final SqlDatabase openDatabase(Access access) {
+    JdbcSession session = new JdbcSession(access, vendor());
+    try {
+      return database(session, kind.dialect().apply(session));
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public final Warehouse openWarehouse(Access access) {
+    TargetSession session = new TargetSession(access, kind);
+    try {
+      return warehouse(session, access);
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
   }
 }

@@ -15,6 +15,7 @@ import io.strait.node.connector.handler.RecordFormat;
 import io.strait.node.connector.handler.Spool;
 import io.strait.node.connector.handler.Templates;
 import io.strait.node.connector.handler.text.TextFormats;
+import io.strait.node.spi.apply.HandlerSetup;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.support.fault.Code;
@@ -40,7 +41,7 @@ final class KafkaHandler implements Handler {
 
   private final KafkaProps props;
   private final Brokers brokers;
-  private final Handler.Setup setup;
+  private final HandlerSetup setup;
   private final Topics topics;
   private final RecordFormat format;
   private final Templates templates;
@@ -51,7 +52,7 @@ final class KafkaHandler implements Handler {
   private @Nullable Checkpoints checkpoints;
   private @Nullable KafkaProducer<byte[], byte[]> producer;
 
-  KafkaHandler(KafkaProps props, Brokers brokers, Handler.Setup setup) {
+  KafkaHandler(KafkaProps props, Brokers brokers, HandlerSetup setup) {
     this.props = props;
     this.brokers = brokers;
     this.setup = setup;

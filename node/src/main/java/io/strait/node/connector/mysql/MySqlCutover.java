@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** MySQL, and MariaDB, which has sequences too. Its session adds foreign keys with no scan. */
-public final class MySqlCutover extends JdbcCutover {
+final class MySqlCutover extends JdbcCutover {
   private static final int LOCK_WAIT_TIMEOUT = 1205;
 
   /** MySQL shows no number for a table that has never had a row. */
@@ -41,7 +41,7 @@ public final class MySqlCutover extends JdbcCutover {
   private static final Pattern NEXT_VALUE =
       Pattern.compile("nextval\\(`((?:[^`]|``)++)`\\.`((?:[^`]|``)++)`\\)");
 
-  public MySqlCutover(Access access) {
+  MySqlCutover(Access access) {
     super(access, MySqlDialect.KIND);
   }
 
@@ -203,5 +203,10 @@ public final class MySqlCutover extends JdbcCutover {
   @Override
   public void drop(TableForeignKey link) {
     alter(link.child(), "drop foreign key " + quote(link.key().name()));
+  }
+
+  @Override
+  public boolean logsCascades() {
+    return false;
   }
 }

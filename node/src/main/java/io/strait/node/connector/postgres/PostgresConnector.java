@@ -4,21 +4,39 @@ import io.strait.config.rules.ApplySettings;
 import io.strait.node.connector.postgres.apply.PostgresTarget;
 import io.strait.node.connector.postgres.apply.PostgresTargetDatabase;
 import io.strait.node.connector.postgres.capture.PostgresSourceDatabase;
+import io.strait.node.connector.postgres.session.PostgresErrors;
 import io.strait.node.connector.postgres.session.PostgresUrl;
 import io.strait.node.connector.postgres.warehouse.PostgresDatabase;
 import io.strait.node.connector.postgres.warehouse.PostgresWarehouse;
 import io.strait.node.spi.Connector;
+import io.strait.node.spi.JournalDatabase;
 import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
+import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.journal.Journal;
+import io.strait.persistence.journal.PostgresJournal;
+import java.util.List;
+import java.util.Optional;
 
 /** PostgreSQL 14 and later. */
 public final class PostgresConnector implements Connector {
-  public PostgresConnector(Endpoint endpoint) {
+  @Override
+  public String name() {
+    return "PostgreSQL";
+  }
+
+  @Override
+  public List<String> urlPrefixes() {
+    return List.of(PostgresUrl.PREFIX);
+  }
+
+  @Override
+  public void checkUrl(Endpoint endpoint) {
     PostgresUrl.parse(endpoint);
   }
 
@@ -50,8 +68,21 @@ public final class PostgresConnector implements Connector {
   }
 
   @Override
-  public Targets openTarget(Access access, ApplySettings settings) {
-    PostgresTarget target = new PostgresTarget(access, settings);
-    return new Targets(target, target);
+  public TargetSessions openTarget(Access access, ApplySettings settings) {
+    return TargetSessions.of(new PostgresTarget(access, settings));
+  }
+
+  @Override
+  public CutoverDatabase openCutover(Access access) {
+    return new PostgresCutover(access);
+  }
+
+  @Override
+  public Optional<JournalDatabase> journalDatabase(Endpoint endpoint) {
+    return Optional.of(
+        new JournalDatabase(
+            () -> new PostgresJournal(endpoint.url()),
+            PostgresErrors::isTransient,
+            PostgresErrors::reason));
   }
 }

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** PostgreSQL, where an identity column has a sequence like any other. */
-public final class PostgresCutover extends CutoverDatabase {
+final class PostgresCutover extends CutoverDatabase {
   /** A prepared transaction's locks have no pid. */
   private static final String WRITERS =
       """
@@ -72,7 +72,7 @@ public final class PostgresCutover extends CutoverDatabase {
 
   private final Session session;
 
-  public PostgresCutover(Access access) {
+  PostgresCutover(Access access) {
     session = Session.open(access);
   }
 
@@ -223,5 +223,10 @@ public final class PostgresCutover extends CutoverDatabase {
   @Override
   public void close() {
     session.close();
+  }
+
+  @Override
+  public boolean namesKeysPerTable() {
+    return true;
   }
 }

@@ -1,9 +1,9 @@
 package io.strait.node.replication.apply;
 
 import io.strait.config.rules.ErrorRules;
-import io.strait.node.replication.replicat.Committer;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.support.fault.Fault;
+import io.strait.persistence.change.Position;
 import java.util.function.Supplier;
 
 /** REPERROR wants a whole source transaction read again: to retry, discard or divert all of it. */
@@ -24,7 +24,7 @@ public final class Diversion extends RuntimeException {
 
   /** Works out its fault now, which the target can help with only just after a rollback. */
   public Diversion placed() {
-    Fault known = fault.get().at(Committer.where(csn));
+    Fault known = fault.get().at(where(csn));
     fault = () -> known;
     return this;
   }
@@ -43,5 +43,10 @@ public final class Diversion extends RuntimeException {
 
   public Fault fault() {
     return fault.get();
+  }
+
+  /** Where the data stands when a transaction has failed. */
+  public static String where(long csn) {
+    return "Source position " + Position.format(csn) + "; nothing of that transaction was applied.";
   }
 }

@@ -5,6 +5,7 @@ import io.strait.config.rules.MapRule;
 import io.strait.node.replication.transform.Discards;
 import io.strait.node.replication.transform.RowError;
 import io.strait.node.replication.transform.RowTransform;
+import io.strait.node.replication.transform.expression.LastError;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.persistence.change.Entry;
@@ -71,7 +72,9 @@ public final class Feed {
           mapping.map(
               cause.change(),
               cause.place(),
-              error == null ? null : error.asLastError(),
+              error == null
+                  ? null
+                  : new LastError(error.numberOrState(), String.valueOf(error.getMessage())),
               (lookup, values) -> lookups.run(lookup, values, steps),
               mapped);
       if (outcome == RowTransform.Outcome.FILTERED) {
@@ -81,7 +84,14 @@ public final class Feed {
         steps.add(discarded(cause, Discards.UNTESTABLE));
       }
     } catch (RowError failure) {
-      steps.add(new UnmappedChange(cause, Rejection.of(failure)));
+      steps.add(
+          new UnmappedChange(
+              cause,
+              new Rejection(
+                  failure.code(),
+                  failure.number(),
+                  failure.sqlState(),
+                  String.valueOf(failure.getMessage()))));
       return;
     }
     boolean handled = error == null && handling.handlesAnything();

@@ -2,9 +2,9 @@ package io.strait.node.replication.apply;
 
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
+import io.strait.node.spi.apply.ChangeLog;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.RowTarget;
-import io.strait.node.spi.apply.TableKeeper;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.support.fault.Code;
@@ -65,9 +65,11 @@ public final class RowLoader implements Steps {
       throw new Fault(Code.PLAN_OUTDATED, "The target's table " + into + " has changed.", "");
     }
     start = Place.ofLoad(cut);
-    if (target instanceof TableKeeper keeper && keeper.keeps() != TableKeeper.Keeps.RECORDS) {
-      keeper.shape(into, feeds.get(0).output(), List.of()); // it may get no row
-    }
+    // The table is made now, since it may get no row.
+    target
+        .records()
+        .filter(log -> log.keeps() != ChangeLog.Keeps.RECORDS)
+        .ifPresent(log -> log.shape(into, feeds.get(0).output(), List.of()));
   }
 
   /**

@@ -8,9 +8,9 @@ import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.replication.verify.Replication;
-import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.apply.TargetNames;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.cutover.CutoverDatabase;
@@ -38,7 +38,7 @@ final class Copies {
     this.target = target;
     Upstream.Passage passage = replication.upstream().open();
     try (SourceDatabase source = replication.openSource();
-        Connector.Targets asked = replication.openTargetToAsk()) {
+        TargetSessions asked = replication.openTargetToAsk()) {
       Ownership ownership = replication.ownership(asked.applying());
       TargetNames names = asked.applying().names();
       for (TableDefinition table : source.captured(replication.capture())) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.InputException;
 import io.strait.config.api.Verification;
-import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.replication.verify.Replication;
 import io.strait.node.replication.verify.Verifier;
 import io.strait.node.spi.capture.SourceDatabase;
@@ -148,9 +147,7 @@ public final class Cutover {
   }
 
   private Reversal reversal(ReverseReplication back, Copies copies, ForeignKeys keys) {
-    if (target.engine().equals(MySqlVendor.ENGINE)
-        && !source.engine().equals(MySqlVendor.ENGINE)
-        && !keys.acting().isEmpty()) {
+    if (!target.logsCascades() && source.logsCascades() && !keys.acting().isEmpty()) {
       throw new InputException(
           "the target's log would lack the rows that "
               + keys.acting().get(0)

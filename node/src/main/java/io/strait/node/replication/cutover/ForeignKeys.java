@@ -1,6 +1,5 @@
 package io.strait.node.replication.cutover;
 
-import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.spi.cutover.TableForeignKey;
 import io.strait.node.spi.table.TableShape.ForeignKey;
@@ -84,10 +83,7 @@ final class ForeignKeys {
   }
 
   private String nameOf(TableForeignKey link) {
-    String within =
-        target.engine().equals(PostgresTypes.ENGINE)
-            ? link.child().toString()
-            : link.child().schema();
+    String within = target.namesKeysPerTable() ? link.child().toString() : link.child().schema();
     return within + " " + link.key().name().toLowerCase(Locale.ROOT);
   }
 

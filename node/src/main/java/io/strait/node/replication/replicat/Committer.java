@@ -11,7 +11,6 @@ import io.strait.node.spi.apply.Target;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Discard;
-import io.strait.persistence.change.Position;
 import io.strait.persistence.change.Tally;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,10 +110,6 @@ public final class Committer {
     ofParts = new StepResults();
   }
 
-  public static String where(long csn) {
-    return "Source position " + Position.format(csn) + "; nothing of that transaction was applied.";
-  }
-
   private void commit(Transaction last, StepResults ledger, long transactions) {
     ledger.handOver(discards);
     target.commit(last.after(), listener.learntBefore(last.after()));
@@ -133,14 +128,14 @@ public final class Committer {
       return diversion.placed();
     }
     if (failure instanceof ApplyPaths.Stopped stopped) {
-      return stopped.asFault().at(where(csn));
+      return stopped.asFault().at(Diversion.where(csn));
     }
     Fault fault =
         new Fault(
                 Code.TARGET_REJECTED_ROW,
                 Fault.sentence("The target refused to commit: " + failure.getMessage()),
                 "Fix the target, then START the replicat.")
-            .at(where(csn));
+            .at(Diversion.where(csn));
     return written
         .lastCause()
         .flatMap(cause -> cause.feed().handling().atCommit((Rejection) failure, cause, () -> fault))

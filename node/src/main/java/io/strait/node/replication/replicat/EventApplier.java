@@ -199,7 +199,7 @@ final class EventApplier implements Committer.Listener {
       }
     } catch (Fault fault) {
       stopBeforeOpen();
-      throw fault.needsOperator() ? fault.at(Committer.where(csn)) : fault;
+      throw fault.needsOperator() ? fault.at(Diversion.where(csn)) : fault;
     } catch (LoadNeeded | ReloadInTheWay detour) {
       stopBeforeOpen();
       throw detour;

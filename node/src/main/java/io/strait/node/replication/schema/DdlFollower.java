@@ -236,7 +236,7 @@ public final class DdlFollower {
               ? told
               : targets.withTargetNames(
                   SafeAlterations.of(told, change, to.rule(), own).orElse(null), table, to);
-      if (alteration == null || (inherits && UnfollowedDdl.changesColumns(told))) {
+      if (alteration == null || (inherits && SafeAlterations.changesColumns(told))) {
         continue;
       }
       if (alteration instanceof Alteration.Detach) {

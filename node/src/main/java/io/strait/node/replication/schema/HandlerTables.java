@@ -6,8 +6,7 @@ import io.strait.node.replication.tables.PendingReloads;
 import io.strait.node.replication.tables.SafeAlterations;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.replication.transform.Destination;
-import io.strait.node.spi.apply.TableKeeper;
-import io.strait.node.spi.apply.TableKeeper.Keeps;
+import io.strait.node.spi.apply.ChangeLog;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
@@ -18,8 +17,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Tells a {@link TableKeeper} what becomes of its tables. Where one has current rows that would no
- * longer be the source's, it is loaded again.
+ * Tells a handler what becomes of its tables. Where one has current rows that would no longer be
+ * the source's, it is loaded again.
  */
 public record HandlerTables(
     Tables tables, PendingReloads pendingReloads, Reloads reloads, Steps steps) {
@@ -80,9 +79,10 @@ public record HandlerTables(
     List<Alteration> ofColumns =
         change.alterations().stream()
             .flatMap(told -> SafeAlterations.of(told, change, to.rule(), tables.isOwn(to)).stream())
-            .filter(UnfollowedDdl::changesColumns)
+            .filter(SafeAlterations::changesColumns)
             .toList();
-    if (!(tables.target() instanceof TableKeeper keeper) || keeper.keeps() == Keeps.RECORDS) {
+    ChangeLog keeper = tables.target().records().orElseThrow();
+    if (keeper.keeps() == ChangeLog.Keeps.RECORDS) {
       return;
     }
     steps.writeNow();
@@ -111,7 +111,7 @@ public record HandlerTables(
   }
 
   private boolean keepsRows() {
-    return tables.target() instanceof TableKeeper keeper && keeper.keeps() == Keeps.CURRENT_ROWS;
+    return tables.keepsRecords() && !tables.target().onlyAppends();
   }
 
   private boolean isReloaded(Entry.Ddl change, Destination to) {

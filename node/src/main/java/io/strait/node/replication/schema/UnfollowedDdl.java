@@ -88,7 +88,7 @@ public final class UnfollowedDdl {
         }
         addedAgain |=
             alteration instanceof Alteration.AddColumn add && dropped.contains(add.name());
-        if (changesColumns(alteration)) {
+        if (SafeAlterations.changesColumns(alteration)) {
           forColumns.addAll(statements(to, alteration, change));
         } else if (alteration instanceof Alteration.SetLabels
             || alteration instanceof Alteration.OfAttribute
@@ -159,7 +159,7 @@ public final class UnfollowedDdl {
             && !newFormula
             && changes.stream()
                 .flatMap(change -> change.alterations().stream())
-                .anyMatch(UnfollowedDdl::changesColumns);
+                .anyMatch(SafeAlterations::changesColumns);
     if (changes.stream().anyMatch(change -> change.has(Alteration.Attach.class))) {
       judgeAttached(last, to, csn);
     } else if (!fixedByHand) {
@@ -265,12 +265,5 @@ public final class UnfollowedDdl {
         .filter(now::contains)
         .toList()
         .equals(now.stream().filter(was::contains).toList());
-  }
-
-  public static boolean changesColumns(@Nullable Alteration alteration) {
-    return alteration instanceof Alteration.AddColumn
-        || alteration instanceof Alteration.DropColumn
-        || alteration instanceof Alteration.RenameColumn
-        || alteration instanceof Alteration.RetypeColumn;
   }
 }

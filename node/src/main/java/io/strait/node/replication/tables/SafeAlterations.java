@@ -38,6 +38,13 @@ public final class SafeAlterations {
     return Optional.of(alteration);
   }
 
+  public static boolean changesColumns(@Nullable Alteration alteration) {
+    return alteration instanceof Alteration.AddColumn
+        || alteration instanceof Alteration.DropColumn
+        || alteration instanceof Alteration.RenameColumn
+        || alteration instanceof Alteration.RetypeColumn;
+  }
+
   private static boolean isMappedByName(
       Alteration alteration, Shaping.@Nullable ColumnMap columns) {
     return columns == null

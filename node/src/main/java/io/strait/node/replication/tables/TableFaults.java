@@ -2,7 +2,6 @@ package io.strait.node.replication.tables;
 
 import static java.util.stream.Collectors.joining;
 
-import io.strait.node.replication.schema.UnfollowedDdl;
 import io.strait.node.replication.transform.DdlWords;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.spi.apply.Rejection;
@@ -190,13 +189,6 @@ public final class TableFaults {
         + " and its rows; DDLOPTIONS APPLYDROPS would drop an exact copy.";
   }
 
-  public static Fault notEmptied(Rejection rejection) {
-    return new Fault(
-        Code.TARGET_TABLE_REFUSED,
-        Fault.sentence("The target's tables could not be emptied: " + rejection.getMessage()),
-        "Fix that, then try again.");
-  }
-
   static Fault refused(TableName target, String change, Rejection rejection, String statements) {
     return new Fault(
         Code.SCHEMA_CHANGED,
@@ -213,7 +205,7 @@ public final class TableFaults {
       TableDefinition source, TableName target, Entry.Ddl change, List<String> statements) {
     String what =
         change.alterations().stream()
-            .filter(UnfollowedDdl::changesColumns)
+            .filter(SafeAlterations::changesColumns)
             .flatMap(each -> each.columns().stream())
             .distinct()
             .map(column -> "Column " + TableName.readable(column) + " of ")
@@ -237,7 +229,7 @@ public final class TableFaults {
     String told =
         changes.stream()
             .flatMap(change -> change.alterations().stream())
-            .filter(UnfollowedDdl::changesColumns)
+            .filter(SafeAlterations::changesColumns)
             .map(each -> DdlWords.text(each, target))
             .collect(joining("; "));
     return new Fault(

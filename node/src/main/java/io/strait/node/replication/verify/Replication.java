@@ -3,8 +3,8 @@ package io.strait.node.replication.verify;
 import io.strait.node.replication.tables.Ownership;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
-import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.Target;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.table.Selection;
 import io.strait.persistence.change.TableName;
@@ -39,10 +39,10 @@ public interface Replication {
   SourceDatabase openTargetToRead();
 
   /** The target in the replicat's name, only to be asked. */
-  Connector.Targets openTargetToAsk();
+  TargetSessions openTargetToAsk();
 
   /** The target under a claim of its own, beside the replicat's. */
-  Connector.Targets openTargetToRepair();
+  TargetSessions openTargetToRepair();
 
   TrailReader openTrail();
 

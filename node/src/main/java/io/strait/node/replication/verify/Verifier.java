@@ -7,9 +7,9 @@ import io.strait.config.api.Verification;
 import io.strait.config.names.TablePattern;
 import io.strait.node.replication.extract.TableIndex;
 import io.strait.node.replication.transform.Destination;
-import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.apply.Target;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Words;
@@ -89,7 +89,7 @@ public final class Verifier {
     } else {
       replication.requireNamedTables();
     }
-    try (Connector.Targets target = replication.openTargetToAsk()) {
+    try (TargetSessions target = replication.openTargetToAsk()) {
       for (int round = 1; round == 1 || (!again.isEmpty() && round <= MOST_ROUNDS); round++) {
         compare(
             target.applying(), running, round == 1 ? null : Set.copyOf(again), round < MOST_ROUNDS);
@@ -124,8 +124,7 @@ public final class Verifier {
     progress.accept(
         "Taking a snapshot of each end. This may wait for the source's open transactions.");
     // Claimed before the snapshots, so that no other REPAIR can commit what they have not seen.
-    try (Connector.Targets repairing =
-            repairs && mayRepair ? replication.openTargetToRepair() : null;
+    try (TargetSessions repairing = repairs && mayRepair ? replication.openTargetToRepair() : null;
         Round round = new Round(replication, target, running, named)) {
       position = round.cut();
       int done = 0;

@@ -1,7 +1,5 @@
 package io.strait.node.spi.apply;
 
-import io.strait.node.replication.transform.RowError;
-import io.strait.node.replication.transform.expression.LastError;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Entry;
@@ -43,9 +41,11 @@ public final class Rejection extends RuntimeException {
     this.sqlState = sqlState;
   }
 
-  public static Rejection of(RowError failure) {
-    return new Rejection(
-        failure.code(), failure.number(), failure.sqlState(), String.valueOf(failure.getMessage()));
+  public Fault asFaultOfEmptying() {
+    return new Fault(
+        Code.TARGET_TABLE_REFUSED,
+        Fault.sentence("The target's tables could not be emptied: " + getMessage()),
+        "Fix that, then try again.");
   }
 
   public static Rejection ofMissingRow() {
@@ -92,10 +92,9 @@ public final class Rejection extends RuntimeException {
         : "Error " + String.join(", ", ownNames()) + ": " + getMessage();
   }
 
-  public LastError asLastError() {
-    int number =
-        number() == 0 && sqlState.matches("[0-9]{5}") ? Integer.parseInt(sqlState) : number();
-    return new LastError(number, String.valueOf(getMessage()));
+  /** What {@code @GETENV} gives as its number: the SQLSTATE, where it has no other. */
+  public int numberOrState() {
+    return number() == 0 && sqlState.matches("[0-9]{5}") ? Integer.parseInt(sqlState) : number();
   }
 
   /** A set went otherwise than its changes would have, one by one. */

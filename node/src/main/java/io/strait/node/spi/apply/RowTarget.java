@@ -30,7 +30,7 @@ public interface RowTarget {
 
   /** Whether a truncate only adds a record, and so destroys nothing. */
   default boolean onlyAppends() {
-    return false;
+    return records().filter(log -> log.keeps() != ChangeLog.Keeps.CURRENT_ROWS).isPresent();
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.strait.node.spi.capture;
 
+import io.strait.config.rules.Origins;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.spi.table.TableShape;
 import io.strait.node.support.fault.Finding;
@@ -74,6 +75,21 @@ public interface SourceDatabase extends AutoCloseable {
    * is replaced.
    */
   Position register(String capture, @Nullable Selection selection, Consumer<String> notes);
+
+  /** Empty unless a capture can also begin in the source's past. */
+  default Optional<Rewindable> rewindable() {
+    return Optional.empty();
+  }
+
+  /**
+   * To be called before reading. Returns false if the log never says who made a transaction, and
+   * fails if it cannot tell these apart.
+   *
+   * @param excludedUsers by name or number, as written
+   */
+  default boolean takeOnly(Origins origins, List<String> excludedUsers) {
+    return false;
+  }
 
   /** Removes all that {@link #register} made. */
   void unregister(String capture);

@@ -3,18 +3,6 @@ package io.strait.node.spi.cutover;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.node.connector.jdbc.session.Vendor;
-import io.strait.node.connector.mysql.MySqlCutover;
-import io.strait.node.connector.mysql.session.MySqlVendor;
-import io.strait.node.connector.oracle.OracleCutover;
-import io.strait.node.connector.oracle.apply.OracleDialect;
-import io.strait.node.connector.oracle.session.OracleVendor;
-import io.strait.node.connector.postgres.PostgresCutover;
-import io.strait.node.connector.postgres.session.PostgresTypes;
-import io.strait.node.connector.sqlserver.SqlServerCutover;
-import io.strait.node.connector.sqlserver.apply.SqlServerDialect;
-import io.strait.node.connector.sqlserver.session.SqlServerVendor;
-import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.TableShape.ForeignKey;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -34,14 +22,6 @@ import java.util.stream.Collectors;
  * as its catalog has them, each change commits, and what it refuses is a {@link Fault}.
  */
 public abstract class CutoverDatabase implements AutoCloseable {
-  public static CutoverDatabase open(Access access) {
-    return switch (Vendor.of(access.endpoint()).map(Vendor::engine).orElse(PostgresTypes.ENGINE)) {
-      case MySqlVendor.ENGINE -> new MySqlCutover(access);
-      case OracleVendor.ENGINE -> new OracleCutover(access, OracleDialect.KIND);
-      case SqlServerVendor.ENGINE -> new SqlServerCutover(access, SqlServerDialect.KIND);
-      default -> new PostgresCutover(access);
-    };
-  }
 
   public abstract String engine();
 
@@ -70,6 +50,16 @@ public abstract class CutoverDatabase implements AutoCloseable {
 
   @Override
   public abstract void close();
+
+  /** Whether its log has the rows that its foreign keys change. */
+  public boolean logsCascades() {
+    return true;
+  }
+
+  /** Whether a foreign key's name need be unique only in its table, and not in its schema. */
+  public boolean namesKeysPerTable() {
+    return false;
+  }
 
   /** The name that a table or a sequence has, or would get. */
   public TableName stored(TableName name) {

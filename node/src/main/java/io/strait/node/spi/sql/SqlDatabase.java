@@ -2,21 +2,37 @@ package io.strait.node.spi.sql;
 
 import io.strait.config.names.TablePattern;
 import io.strait.config.syntax.SqlLexer.Flavor;
-import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /**
  * A session on a database of any engine, for work that is plain SQL. It starts in auto-commit, and
  * what the database refuses is a {@link Fault}.
  */
 public abstract class SqlDatabase implements AutoCloseable {
+  private static final Pattern TIME_TYPE = Pattern.compile("date|(small)?datetime.*|timestamp.*");
+
+  /** As in {@link TableDefinition#engine}. */
+  public abstract String engine();
+
+  /** How its SQL is read: quotes, comments and escapes. */
   public abstract Flavor flavor();
+
+  public abstract ChangeRecorder changeRecorder();
+
+  /**
+   * A statement that deletes rows older than so many seconds by the database's clock, in UTC. It
+   * has a {@code %s} for the table and one for the column. Where locks or undo would pile up, it
+   * takes one batch.
+   */
+  public abstract String expiredRowsDeletion(long seconds);
 
   public abstract Connection connection();
 
@@ -38,15 +54,37 @@ public abstract class SqlDatabase implements AutoCloseable {
   @Override
   public abstract void close();
 
-  public abstract Dialect.Books books();
+  protected abstract OwnTableDialect ownTables();
 
   /** The name that the engine makes of one without quotes. */
-  public abstract String stored(String name);
+  protected abstract String stored(String name);
 
-  public abstract void createOwnSchema();
+  protected abstract void createOwnSchema();
 
   /** With {@code partitions}, also the tables that are parts of others. */
-  public abstract List<TableName> tables(boolean partitions);
+  protected abstract List<TableName> tables(boolean partitions);
+
+  public boolean holdsTimes(SqlColumn column) {
+    return TIME_TYPE.matcher(column.type()).matches() && !column.type().endsWith("[]");
+  }
+
+  /** Undoes the settings of Strait's own that a user's statement would not expect. */
+  public void prepareForUserSql() {}
+
+  /** A question mark in a prepared statement that is no parameter. */
+  public String literalQuestionMark() {
+    return "?";
+  }
+
+  /** The {@link Types} constant with which a text is read as its context needs. */
+  public int untypedParameter() {
+    return Types.VARCHAR;
+  }
+
+  /** Whether a statement was refused only because it ran inside a transaction. */
+  public boolean needsAutoCommit(SQLException failure) {
+    return false;
+  }
 
   public final String quote(TableName table) {
     return quote(table.schema()) + "." + quote(table.name());
@@ -74,7 +112,7 @@ public abstract class SqlDatabase implements AutoCloseable {
 
   /** The users' tables that match. A wildcard takes a partitioned table for its partitions. */
   public final List<TableName> matching(TablePattern pattern) {
-    Dialect.Books own = books();
+    OwnTableDialect own = ownTables();
     return tables(!pattern.table().isWildcard()).stream()
         .filter(table -> pattern.matches(table.schema(), table.name()))
         .filter(
@@ -87,7 +125,7 @@ public abstract class SqlDatabase implements AutoCloseable {
 
   /** Where one of Strait's own tables or views goes. */
   public final TableName own(String name) {
-    return new TableName(books().schema(), stored(books().prefix() + name));
+    return new TableName(ownTables().schema(), stored(ownTables().prefix() + name));
   }
 
   /**
@@ -99,10 +137,10 @@ public abstract class SqlDatabase implements AutoCloseable {
     if (exists(table)) {
       return;
     }
-    Dialect.Books own = books();
+    OwnTableDialect own = ownTables();
     try {
       createOwnSchema();
-      execute("create table " + quote(table) + " (" + own.spelled(columns) + ")" + own.options());
+      execute("create table " + quote(table) + " (" + own.withTypes(columns) + ")" + own.options());
     } catch (Fault refused) {
       if (!exists(table)) {
         throw refused;

@@ -1,6 +1,5 @@
 package io.strait.node.spi.table;
 
-import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -25,16 +24,6 @@ public record TableShape(
     List<Index> indexes,
     List<ForeignKey> foreignKeys,
     boolean logsCascades) {
-
-  /** MySQL and MariaDB log no cascades, unless {@link #withLoggedCascades} says so. */
-  public TableShape(
-      TableName name,
-      String engine,
-      List<Field> fields,
-      List<Index> indexes,
-      List<ForeignKey> foreignKeys) {
-    this(name, engine, fields, indexes, foreignKeys, !engine.equals(MySqlVendor.ENGINE));
-  }
 
   /**
    * A column.
@@ -126,7 +115,8 @@ public record TableShape(
         table.key().isEmpty()
             ? List.of()
             : List.of(Index.on("primary", Index.Role.PRIMARY, table.key())),
-        List.of());
+        List.of(),
+        true);
   }
 
   /**

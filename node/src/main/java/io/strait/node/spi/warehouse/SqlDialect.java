@@ -37,6 +37,11 @@ public abstract class SqlDialect {
 
   public abstract String retype(String table, Field field);
 
+  /** Whether one statement may insert a row before the row that its foreign key refers to. */
+  public boolean checksForeignKeysAtStatementEnd() {
+    return false;
+  }
+
   /** The name that a word without quotes stands for. */
   public String fold(String word) {
     return word;

@@ -3,6 +3,7 @@ package io.strait.node.spi.warehouse;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.spi.warehouse.Relation.Field;
 import io.strait.node.support.fault.Fault;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.ResultSet;
@@ -29,6 +30,21 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
   /** Ends this process's other sessions here, up to an epoch. */
   public final void endSessionsThrough(long epoch) {
     outsideTransaction(() -> session.endSessionsThrough(epoch));
+  }
+
+  /** As in {@link TableDefinition#engine}. */
+  public final String engine() {
+    return session.engine();
+  }
+
+  /** Whether the driver's own text for every value is the one that all engines share. */
+  public boolean givesSharedText() {
+    return false;
+  }
+
+  /** The kind of a result's column, where its JDBC type would mislead. */
+  public Optional<DataType.Kind> kindOf(Output output) {
+    return Optional.empty();
   }
 
   /** The users' tables. */

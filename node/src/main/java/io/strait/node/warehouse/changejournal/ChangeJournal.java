@@ -2,10 +2,10 @@ package io.strait.node.warehouse.changejournal;
 
 import io.strait.config.InputException;
 import io.strait.config.names.ChangeJournalName;
-import io.strait.node.spi.changejournal.Recorder;
-import io.strait.node.spi.changejournal.Registry;
-import io.strait.node.spi.changejournal.Registry.Position;
-import io.strait.node.spi.changejournal.Watched;
+import io.strait.node.spi.sql.ChangeJournalRegistry;
+import io.strait.node.spi.sql.ChangeJournalRegistry.Position;
+import io.strait.node.spi.sql.ChangeRecorder;
+import io.strait.node.spi.sql.JournaledTable;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -34,21 +34,21 @@ public final class ChangeJournal {
   private final ChangeJournalName name;
   private final String journal;
   private final SqlDatabase database;
-  private final Registry registry;
-  private final Recorder recorder;
+  private final ChangeJournalRegistry registry;
+  private final ChangeRecorder recorder;
 
   ChangeJournal(ChangeJournalName name, SqlDatabase database) {
     this.name = name;
     this.database = database;
     journal = name.name();
-    registry = new Registry(database);
-    recorder = Recorder.of(database);
+    registry = new ChangeJournalRegistry(database);
+    recorder = database.changeRecorder();
   }
 
   /** Returns a line for each of the journal's tables. */
   List<String> addTables(List<TableName> tables) {
     Set<TableName> known =
-        registry.tables(journal).stream().map(Watched::table).collect(Collectors.toSet());
+        registry.tables(journal).stream().map(JournaledTable::table).collect(Collectors.toSet());
     List<TableName> added = tables.stream().filter(table -> !known.contains(table)).toList();
     if (known.size() + added.size() > MOST_TABLES) {
       throw new InputException(
@@ -64,13 +64,13 @@ public final class ChangeJournal {
 
   /** Returns those that matched. Nothing is asked of the tables themselves, which may be gone. */
   public List<TableName> removeTables(Predicate<TableName> which) {
-    List<Watched> leaving =
+    List<JournaledTable> leaving =
         registry.tables(journal).stream().filter(table -> which.test(table.table())).toList();
-    for (Watched table : leaving) {
+    for (JournaledTable table : leaving) {
       recorder.drop(table);
       registry.remove(table);
     }
-    return leaving.stream().map(Watched::table).toList();
+    return leaving.stream().map(JournaledTable::table).toList();
   }
 
   /** It gets what commits from now on. Returns false if it was a subscriber already. */
@@ -127,7 +127,7 @@ public final class ChangeJournal {
   public Map<TableName, Long> shown(String subscriber) {
     String stored = nameInViews(subscriber);
     Map<TableName, Long> rows = new TreeMap<>();
-    for (Watched table : registry.tables(journal)) {
+    for (JournaledTable table : registry.tables(journal)) {
       TableName view = database.own(table.view());
       String query = "select count(*) from " + database.quote(view) + " where jrn_subscriber = ?";
       rows.put(view, inSnapshot(open -> Sql.number(open, query, stored)));
@@ -147,7 +147,7 @@ public final class ChangeJournal {
   /** Whether an entry, in a window or not yet, lies past what the subscriber has consumed. */
   boolean hasChangesFor(String subscriber) {
     long done = position(subscriber).done();
-    for (Watched table : recording()) {
+    for (JournaledTable table : recording()) {
       String from = " from " + recorder.entries(table);
       if (inSnapshot(
           open ->
@@ -162,7 +162,7 @@ public final class ChangeJournal {
   List<String> describe() {
     List<String> lines = new ArrayList<>();
     lines.add("CHANGEJOURNAL " + name + ", extended to window " + registry.lastWindow(journal));
-    for (Watched table : registry.tables(journal)) {
+    for (JournaledTable table : registry.tables(journal)) {
       String state =
           table.isIdle()
               ? "idle until there is a subscriber"
@@ -187,7 +187,7 @@ public final class ChangeJournal {
     return lines;
   }
 
-  private long count(Watched table, String condition) {
+  private long count(JournaledTable table, String condition) {
     return inSnapshot(
         open ->
             Sql.number(
@@ -209,13 +209,13 @@ public final class ChangeJournal {
 
   /** A journal with no subscriber has no triggers, and so costs nothing. */
   private void settle(boolean records) {
-    for (Watched table : registry.tables(journal)) {
+    for (JournaledTable table : registry.tables(journal)) {
       if (!records) {
         recorder.drop(table);
-        registry.save(table.with(Watched.IDLE));
+        registry.save(table.with(JournaledTable.IDLE));
       } else if (table.isIdle() ? database.exists(table.table()) : recorder.records(table)) {
         recorder.requireFit(table.table());
-        if (!recorder.fit(table, registry, Recorder.Writes.POSSIBLE)) {
+        if (!recorder.fit(table, registry, ChangeRecorder.Writes.POSSIBLE)) {
           throw missed(table, "its columns changed, and no key leads to the rows written since");
         }
       } else {
@@ -224,14 +224,14 @@ public final class ChangeJournal {
     }
   }
 
-  private InputException missed(Watched table, String cause) {
+  private InputException missed(JournaledTable table, String cause) {
     return new InputException(
         "change journal %1$s may have missed changes of %2$s, since %3$s; give DELETE CHANGEJOURNAL %1$s, TABLE %2$s, add the table again, and let the consumers replace their copies with the whole table"
             .formatted(name, table.table(), cause));
   }
 
   private long stamp() {
-    List<Watched> tables = recording();
+    List<JournaledTable> tables = recording();
     return inSnapshot(
         open -> {
           long window = registry.nextWindow(journal);
@@ -251,7 +251,7 @@ public final class ChangeJournal {
         .ifPresent(through -> recording().forEach(table -> recorder.purge(table, through)));
   }
 
-  private List<Watched> recording() {
+  private List<JournaledTable> recording() {
     return registry.tables(journal).stream().filter(table -> !table.isIdle()).toList();
   }
 

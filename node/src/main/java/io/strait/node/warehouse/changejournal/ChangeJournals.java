@@ -3,10 +3,7 @@ package io.strait.node.warehouse.changejournal;
 import io.strait.config.InputException;
 import io.strait.config.names.ChangeJournalName;
 import io.strait.config.names.TablePattern;
-import io.strait.node.connector.jdbc.warehouse.JdbcDatabase;
-import io.strait.node.spi.changejournal.Recorder;
-import io.strait.node.spi.changejournal.Registry;
-import io.strait.node.spi.changejournal.Watched;
+import io.strait.node.spi.sql.ChangeJournalRegistry;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.threads.Waiting;
@@ -36,23 +33,6 @@ public final class ChangeJournals {
     this.sessions = sessions;
   }
 
-  /**
-   * For a replicat that has altered a table, whose triggers may name a column that is gone. If
-   * changes were missed, the journal's next command says so.
-   */
-  public static void refit(JdbcDatabase database, TableName table) {
-    if (database.triggers(table).stream()
-        .anyMatch(trigger -> trigger.startsWith(Watched.TRIGGERS))) {
-      Registry registry = new Registry(database);
-      Recorder recorder = Recorder.of(database);
-      for (Watched watched : registry.exists() ? registry.tables() : List.<Watched>of()) {
-        if (watched.table().equals(table) && recorder.records(watched)) {
-          recorder.fit(watched, registry, Recorder.Writes.NONE);
-        }
-      }
-    }
-  }
-
   /** As a part of the session's own transaction. It purges nothing. */
   public static void unlockWithin(SqlDatabase database, ChangeJournalName.Subscriber subscriber) {
     ChangeJournal journal = new ChangeJournal(subscriber.journal(), database);
@@ -71,8 +51,8 @@ public final class ChangeJournals {
         }
         tables.addAll(found);
       }
-      tables.forEach(Recorder.of(database)::requireFit);
-      Registry registry = new Registry(database);
+      tables.forEach(database.changeRecorder()::requireFit);
+      ChangeJournalRegistry registry = new ChangeJournalRegistry(database);
       if (!registry.journals().contains(journal)) {
         registry.create(journal);
       }
@@ -98,7 +78,7 @@ public final class ChangeJournals {
   public boolean await(String journal, String subscriber, Duration longest)
       throws InterruptedException {
     try (SqlDatabase database = sessions.get()) {
-      if (!new Registry(database).journals().contains(journal)) {
+      if (!new ChangeJournalRegistry(database).journals().contains(journal)) {
         throw missing(journal);
       }
       ChangeJournal watched = journal(journal, database);
@@ -108,7 +88,7 @@ public final class ChangeJournals {
 
   public List<String> describe() {
     try (SqlDatabase database = sessions.get()) {
-      return new Registry(database)
+      return new ChangeJournalRegistry(database)
           .journals().stream()
               .flatMap(name -> journal(name, database).describe().stream())
               .toList();
@@ -116,15 +96,16 @@ public final class ChangeJournals {
   }
 
   /** Gives way to whoever holds a lock, and tries again. */
-  private <T> T inTurn(String journal, BiFunction<ChangeJournal, Registry, T> work)
+  private <T> T inTurn(String journal, BiFunction<ChangeJournal, ChangeJournalRegistry, T> work)
       throws InterruptedException {
     long began = System.nanoTime();
     while (true) {
       try (SqlDatabase holding = sessions.get();
           SqlDatabase working = sessions.get()) {
         try {
-          Stream.of(holding, working).forEach(each -> each.execute(Recorder.of(each).impatience()));
-          Registry holder = new Registry(holding);
+          Stream.of(holding, working)
+              .forEach(each -> each.execute(each.changeRecorder().impatience()));
+          ChangeJournalRegistry holder = new ChangeJournalRegistry(holding);
           boolean any = holder.exists();
           return holding.transact(
               open -> {

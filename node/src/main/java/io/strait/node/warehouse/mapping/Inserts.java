@@ -2,7 +2,6 @@ package io.strait.node.warehouse.mapping;
 
 import static java.util.stream.Collectors.joining;
 
-import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.spi.warehouse.Relation;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
@@ -27,10 +26,10 @@ final class Inserts {
             .filter(
                 link -> link.isToItself() && binding.columns().containsAll(link.parentColumns()))
             .findFirst();
-    if (tree.isEmpty() || sql.flavor() == Flavor.POSTGRESQL) {
+    if (tree.isEmpty() || sql.checksForeignKeysAtStatementEnd()) {
       return db.update(insert);
     }
-    // MySQL checks a foreign key after each row, so a tree goes in level by level.
+    // The foreign key is checked after each row, so a tree goes in level by level.
     List<String> parent = sql.each("p.", tree.get().parentColumns());
     String notYet = " and not exists (select 1 from %s p where %s)";
     String remaining =

@@ -4,7 +4,6 @@ import io.strait.config.names.ChangeJournalName.Subscriber;
 import io.strait.config.params.PlanParams;
 import io.strait.config.params.PlanParams.Action;
 import io.strait.config.params.PlanParams.RunSql;
-import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.support.fault.Fault;
@@ -48,7 +47,7 @@ final class Actions {
     } else if (action instanceof RunSql sql) {
       try (SqlDatabase database = open(sql)) {
         return new Receipt(database, owner, turn)
-            .once(new BoundStatement(sql.sql(), database.flavor(), names, variables)::run);
+            .once(new BoundStatement(sql.sql(), database, names, variables)::run);
       }
     } else if (action instanceof PlanParams.Lock lock) {
       onJournal(
@@ -66,8 +65,7 @@ final class Actions {
   /** The query may run again after a crash, so whatever it writes is undone. */
   String value(RunSql query, Map<String, String> variables) {
     try (SqlDatabase database = open(query)) {
-      BoundStatement statement =
-          new BoundStatement(query.sql(), database.flavor(), names, variables);
+      BoundStatement statement = new BoundStatement(query.sql(), database, names, variables);
       return database.call(
           open -> {
             open.setAutoCommit(false);
@@ -110,9 +108,7 @@ final class Actions {
   private SqlDatabase open(RunSql sql) {
     SqlDatabase database = surroundings.open(sql.connection());
     try {
-      if (database.flavor() == Flavor.POSTGRESQL) {
-        database.execute("reset search_path; reset row_security");
-      }
+      database.prepareForUserSql();
       return database;
     } catch (Fault fault) {
       database.close();

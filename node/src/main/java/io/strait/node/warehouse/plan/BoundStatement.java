@@ -2,15 +2,14 @@ package io.strait.node.warehouse.plan;
 
 import io.strait.config.InputException;
 import io.strait.config.syntax.SqlLexer;
-import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.config.syntax.SqlLexer.Token;
+import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.persistence.store.RunStore.Counts;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -26,15 +25,16 @@ final class BoundStatement {
     T read(Statement statement, boolean hasRows) throws SQLException;
   }
 
-  private final Flavor flavor;
+  private final int parameterType;
   private final String text;
   private final String verb;
   private final List<String> values = new ArrayList<>();
 
   /** {@code names} are those of all the plan's variables, whether or not they have a value yet. */
-  BoundStatement(String sql, Flavor flavor, Set<String> names, Map<String, String> variables) {
-    this.flavor = flavor;
-    List<Token> tokens = SqlLexer.all(sql, flavor);
+  BoundStatement(
+      String sql, SqlDatabase database, Set<String> names, Map<String, String> variables) {
+    parameterType = database.untypedParameter();
+    List<Token> tokens = SqlLexer.all(sql, database.flavor());
     verb = tokens.isEmpty() ? "" : tokens.get(0).text().toLowerCase(Locale.ROOT);
     StringBuilder marked = new StringBuilder();
     int copied = 0;
@@ -44,8 +44,8 @@ final class BoundStatement {
       if (token.is(";")) {
         throw new InputException(
             "to this database the SQL has a semicolon within it; give each statement its own step");
-      } else if (token.is("?") && flavor == Flavor.POSTGRESQL) {
-        marked.append(sql, copied, token.end()).append('?'); // the driver's escape for the operator
+      } else if (token.is("?")) {
+        marked.append(sql, copied, token.start()).append(database.literalQuestionMark());
         copied = token.end();
       } else if (i > 0
           && tokens.get(i - 1).is(":")
@@ -137,9 +137,7 @@ final class BoundStatement {
     }
     try (PreparedStatement prepared = open.prepareStatement(text)) {
       for (int i = 0; i < values.size(); i++) {
-        // With no type, PostgreSQL reads it as the context needs, as the others do with text.
-        prepared.setObject(
-            i + 1, values.get(i), flavor == Flavor.POSTGRESQL ? Types.OTHER : Types.VARCHAR);
+        prepared.setObject(i + 1, values.get(i), parameterType);
       }
       prepared.setFetchSize(FETCHED_ROWS);
       return reader.read(prepared, prepared.execute());

@@ -1,6 +1,5 @@
 package io.strait.node.warehouse.plan;
 
-import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.support.fault.Code;
@@ -10,7 +9,6 @@ import io.strait.persistence.store.RunStore.Counts;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -34,11 +32,6 @@ final class Receipt {
   private record Held(String work, String run, boolean done, Counts counts) {}
 
   private static final String MINE = " where cluster_id = ? and plan_name = ? and step_name = ?";
-
-  /**
-   * PostgreSQL's refusals of VACUUM and the like, and of a procedure's COMMIT, in a transaction.
-   */
-  private static final Set<String> NEEDS_AUTO_COMMIT = Set.of("25001", "2D000");
 
   private final SqlDatabase database;
   private final Owner owner;
@@ -66,8 +59,7 @@ final class Receipt {
                       : write(within, "DONE", work.run(within));
                 });
           } catch (SQLException e) {
-            if (database.flavor() != Flavor.POSTGRESQL
-                || !NEEDS_AUTO_COMMIT.contains(String.valueOf(e.getSQLState()))) {
+            if (!database.needsAutoCommit(e)) {
               throw e;
             }
             Optional<Counts> earlier = Sql.inTransaction(open, this::begin);

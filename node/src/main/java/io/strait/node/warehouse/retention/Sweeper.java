@@ -2,7 +2,6 @@ package io.strait.node.warehouse.retention;
 
 import io.strait.config.params.ReplicatParams;
 import io.strait.config.rules.Retention;
-import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.spi.sql.SqlColumn;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.support.fault.Code;
@@ -20,7 +19,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,9 +29,6 @@ public final class Sweeper implements AutoCloseable {
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
   private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(10);
-
-  /** SQL Server's timestamp is a counter, and no time. */
-  private static final Pattern TIME_TYPE = Pattern.compile("date|(small)?datetime.*|timestamp.*");
 
   private record Table(TableName name, String column, Duration age) {}
 
@@ -131,28 +126,10 @@ public final class Sweeper implements AutoCloseable {
     return false;
   }
 
-  /**
-   * By the database's clock, in UTC. Where locks or undo would pile up, it takes a batch at a time.
-   */
   private static String deletion(SqlDatabase database, Table table) {
-    long seconds = table.age().toSeconds();
-    String form =
-        switch (database.flavor()) {
-          case POSTGRESQL -> "delete from %s where %s < now() - interval '" + seconds + " seconds'";
-          case MYSQL ->
-              "delete from %s where %s < now(6) - interval " + seconds + " second limit 20000";
-          case ORACLE ->
-              "delete from %s where %s < localtimestamp - numtodsinterval("
-                  + seconds
-                  + ", 'SECOND') and rownum <= 100000";
-          case SQL_SERVER ->
-              "delete top (4000) from %s where %s < dateadd(second, -"
-                  + seconds % 60
-                  + ", dateadd(minute, -"
-                  + seconds / 60
-                  + ", sysutcdatetime()))";
-        };
-    return form.formatted(database.quote(table.name()), database.quote(table.column()));
+    return database
+        .expiredRowsDeletion(table.age().toSeconds())
+        .formatted(database.quote(table.name()), database.quote(table.column()));
   }
 
   /** Of several RETAINs that match a table, the first holds. */
@@ -167,7 +144,7 @@ public final class Sweeper implements AutoCloseable {
               database.columns(name).stream()
                   .filter(field -> retention.column().matches(field.name()))
                   .toList();
-          if (named.size() == 1 && isTime(database, named.get(0))) {
+          if (named.size() == 1 && database.holdsTimes(named.get(0))) {
             tables.add(new Table(name, named.get(0).name(), retention.age()));
           } else {
             unfit.accept(
@@ -181,12 +158,6 @@ public final class Sweeper implements AutoCloseable {
       }
     }
     return tables;
-  }
-
-  private static boolean isTime(SqlDatabase database, SqlColumn field) {
-    return TIME_TYPE.matcher(field.type()).matches()
-        && !field.type().endsWith("[]")
-        && !(database.flavor() == Flavor.SQL_SERVER && field.type().equals("timestamp"));
   }
 
   @Override

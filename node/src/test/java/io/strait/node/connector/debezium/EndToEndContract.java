@@ -12,6 +12,7 @@ import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestNode;
 import io.strait.node.testing.TestPostgres;
+import io.strait.node.testing.TestSessions;
 import io.strait.persistence.sql.Sql;
 import java.io.IOException;
 import java.time.Duration;
@@ -42,7 +43,7 @@ public abstract class EndToEndContract {
   @Test
   protected void transactionsArriveWholeAndOnceThroughALoadKillsAndANewTable() throws IOException {
     Access access = new Access(new Endpoint(url(), null, null), Owner.admin("test"), new Scope());
-    try (JdbcSession source = JdbcSession.open(access);
+    try (JdbcSession source = TestSessions.open(access);
         TestDatabase target = TestPostgres.shared().newDatabase();
         TestCluster cluster = TestCluster.builder().build()) {
       String schema = emptySchema(source);
@@ -98,7 +99,7 @@ public abstract class EndToEndContract {
   private void transfer(Access access, String schema, AtomicBoolean stop) {
     Random random = new Random(1);
     String pay = "update " + schema + ".account set balance = balance + ? where id = ?";
-    try (JdbcSession session = JdbcSession.open(access)) {
+    try (JdbcSession session = TestSessions.open(access)) {
       while (!stop.get()) {
         int amount = 1 + random.nextInt(9);
         int rows = transfers.get() % 200 == 100 ? 2 * DebeziumTask.BATCH : 1;

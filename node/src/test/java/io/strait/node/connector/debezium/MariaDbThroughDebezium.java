@@ -4,6 +4,7 @@ import io.strait.config.command.Begin;
 import io.strait.node.connector.debezium.TableCatalog.Queries;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.session.JdbcUrl;
+import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
@@ -64,7 +65,7 @@ public final class MariaDbThroughDebezium implements SourceDialect {
 
   @Override
   public JdbcSession openSession() {
-    return JdbcSession.open(access);
+    return MySqlVendor.open(access);
   }
 
   @Override

@@ -3,7 +3,7 @@ package io.strait.node.connector.debezium;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.strait.node.connector.jdbc.session.JdbcSession;
-import io.strait.node.spi.EngineProvider;
+import io.strait.node.spi.Connector;
 import io.strait.node.testing.TestMariaDb;
 import io.strait.node.testing.TestNode;
 import java.io.IOException;
@@ -43,8 +43,8 @@ class MariaDbThroughDebeziumIT extends EndToEndContract {
   protected void prepare(TestNode node) throws IOException {
     Files.writeString(
         Files.createDirectories(services.resolve("META-INF/services"))
-            .resolve(EngineProvider.class.getName()),
-        MariaDbDebeziumProvider.class.getName());
+            .resolve(Connector.class.getName()),
+        MariaDbDebeziumConnector.class.getName());
     node.runWithTestClasses(services);
   }
 }

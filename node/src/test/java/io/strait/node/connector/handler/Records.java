@@ -2,8 +2,12 @@ package io.strait.node.connector.handler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.config.params.Library;
+import io.strait.config.props.HandlerProps;
 import io.strait.config.syntax.Source;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.Checkpoint;
+import io.strait.node.spi.apply.HandlerSetup;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -113,11 +117,11 @@ public final class Records {
   /** {@code other} is the text of any further file that the properties name. */
   public static DeliveryTarget open(
       String lines, String other, Owner owner, Consumer<String> notes) {
-    return Delivery.open(
-        "out.props",
-        path -> new Source(path, 1, path.equals("out.props") ? props(lines) : other),
-        owner,
-        new Scope(),
-        notes);
+    Library library = path -> new Source(path, 1, path.equals("out.props") ? props(lines) : other);
+    HandlerProps props = HandlerSetup.readProps("out.props", library);
+    return (DeliveryTarget)
+        Connectors.of(props)
+            .open(new HandlerSetup(props, library, owner, new Scope(), notes))
+            .applying();
   }
 }

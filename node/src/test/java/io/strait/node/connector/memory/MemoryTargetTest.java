@@ -1,5 +1,6 @@
 package io.strait.node.connector.memory;
 
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.replication.apply.Layout;
 import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.TargetContract;
@@ -14,12 +15,12 @@ class MemoryTargetTest extends TargetContract {
   private final MemoryDatabase database = Layout.inMemory(Link.DIRECT);
 
   @Override
-  protected Connector.Targets connect(Owner owner) {
+  protected TargetSessions connect(Owner owner) {
     return connect("own", owner);
   }
 
   @Override
-  protected Connector.Targets connectUnrecognised(Owner owner) {
+  protected TargetSessions connectUnrecognised(Owner owner) {
     return connect("other", owner);
   }
 
@@ -38,9 +39,9 @@ class MemoryTargetTest extends TargetContract {
     return false;
   }
 
-  private Connector.Targets connect(String login, Owner owner) {
+  private TargetSessions connect(String login, Owner owner) {
     MemoryTarget target = new MemoryTarget(database, access(login, owner));
-    return new Connector.Targets(target, target);
+    return new TargetSessions(target, target);
   }
 
   private static Access access(String login, Owner owner) {

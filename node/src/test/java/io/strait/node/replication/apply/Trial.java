@@ -127,7 +127,7 @@ public final class Trial {
         ApplyPaths.ordered(target, transaction.steps());
       } catch (ApplyPaths.Stopped stopped) {
         target.rollback();
-        throw stopped.asFault().at(Committer.where(transaction.csn()));
+        throw stopped.asFault().at(Diversion.where(transaction.csn()));
       }
       target.commit(transaction.after(), List.of());
       committed = transaction.csn();

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.node.replication.apply.Layout;
 import io.strait.node.replication.apply.Trial;
-import io.strait.node.spi.Connector;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -30,7 +29,7 @@ public abstract class TargetContract extends ValueContract {
   protected abstract List<String> rows(Layout table);
 
   /** Sessions that a later claim cannot end, so that only the fence stops them. */
-  protected abstract Connector.Targets connectUnrecognised(Owner owner);
+  protected abstract TargetSessions connectUnrecognised(Owner owner);
 
   @Test
   void rowsCheckpointAndTableStatesShowTogetherAtTheCommit() {
@@ -51,7 +50,7 @@ public abstract class TargetContract extends ValueContract {
 
   @Test
   void allOfACheckpointAndWhatIsKnownOfTablesOutlivesTheOwner() {
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     Checkpoint reached =
         new Checkpoint("trail", 1, new EventId(2, -3), 4, "capture", Long.MAX_VALUE, 6);
     TableState gone = new TableState("capture", LOG, TableState.NOWHERE, 1, TableState.STALE, true);
@@ -115,7 +114,7 @@ public abstract class TargetContract extends ValueContract {
 
   @Test
   void aReplacedOwnerWhoseSessionSurvivesCannotCommitALoad() {
-    Connector.Targets stale = keep(connectUnrecognised(owner(1)));
+    TargetSessions stale = keep(connectUnrecognised(owner(1)));
     claimed(stale);
     LoadTarget load = keep(stale.loading().another());
     load.open(LOG, LOG.name(), null).insert(List.of(Rows.text("stale", null, null, null)));
@@ -175,11 +174,11 @@ public abstract class TargetContract extends ValueContract {
     assertThat(stopped).isBetween(seeds() / 5, seeds() * 4 / 5);
   }
 
-  private Connector.Targets open(long epoch) {
+  private TargetSessions open(long epoch) {
     return keep(connect(owner(epoch)));
   }
 
-  private static Target claimed(Connector.Targets targets) {
+  private static Target claimed(TargetSessions targets) {
     targets.applying().claim();
     return targets.applying();
   }

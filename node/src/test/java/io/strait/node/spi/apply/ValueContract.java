@@ -9,7 +9,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.strait.node.replication.apply.Layout;
 import io.strait.node.replication.apply.Trial;
-import io.strait.node.spi.Connector;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.table.TableShape;
 import io.strait.node.testing.Rows;
@@ -109,7 +108,7 @@ public abstract class ValueContract {
 
   private final List<AutoCloseable> opened = new ArrayList<>();
 
-  protected abstract Connector.Targets connect(Owner owner);
+  protected abstract TargetSessions connect(Owner owner);
 
   protected abstract TargetDatabase openDatabase();
 
@@ -127,7 +126,7 @@ public abstract class ValueContract {
 
   @Test
   void awkwardValuesAreInsertedAndUpdatedExactly() {
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     TableWriter writer = writer(targets, awkwardTable("awkward", true));
     List<List<String>> rows = awkwardRows(0);
     writer.insert(rows.stream().map(Rows::text).toList());
@@ -146,7 +145,7 @@ public abstract class ValueContract {
 
   @Test
   void rowsWithNoKeyAreFoundByTheirAwkwardValues() {
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     TableDefinition table = awkwardTable("awkward_keyless", false);
     TableWriter writer = writer(targets, table);
     List<Row> rows = awkwardRows(0).stream().map(Rows::text).toList();
@@ -167,7 +166,7 @@ public abstract class ValueContract {
 
   @Test
   void textsThatACollationWouldConflateStayApartWithAKeyAndWithout() {
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     List<String> texts = List.of("a", "A", "a ", "á", "ss", "ß", "🎈", "🎉");
     for (boolean keyed : List.of(true, false)) {
       TableDefinition table =
@@ -186,7 +185,7 @@ public abstract class ValueContract {
   @Test
   void aValueThatWouldBeRoundedOrCutIsRefusedWithItsColumnAndKey() {
     assumeTrue(speaksSql());
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     Column id = column("id", Kind.INT32, UNSIZED, UNSIZED);
     TableDefinition narrow =
         table(
@@ -239,7 +238,7 @@ public abstract class ValueContract {
 
   @Test
   void aTableIsDescribedAndQueriedWithinTheTransaction() {
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     TableDefinition table =
         table(
             "described",
@@ -264,8 +263,8 @@ public abstract class ValueContract {
     assertThat(target.lookup(query, List.of("other"))).isEmpty();
   }
 
-  protected Connector.Targets claimed(long epoch) {
-    Connector.Targets targets = keep(connect(owner(epoch)));
+  protected TargetSessions claimed(long epoch) {
+    TargetSessions targets = keep(connect(owner(epoch)));
     targets.applying().claim();
     return targets;
   }
@@ -313,7 +312,7 @@ public abstract class ValueContract {
   }
 
   /** As {@code strait replicate} and the end of a load do. Returns the notes. */
-  protected List<String> create(Connector.Targets targets, TableShape... shapes) {
+  protected List<String> create(TargetSessions targets, TableShape... shapes) {
     try (TargetDatabase database = openDatabase()) {
       List<String> notes =
           database.create(
@@ -326,11 +325,11 @@ public abstract class ValueContract {
     }
   }
 
-  protected void create(Connector.Targets targets, TableDefinition table) {
+  protected void create(TargetSessions targets, TableDefinition table) {
     create(targets, TableShape.of(table));
   }
 
-  protected TableWriter writer(Connector.Targets targets, TableDefinition table) {
+  protected TableWriter writer(TargetSessions targets, TableDefinition table) {
     create(targets, table);
     return targets.applying().open(table, table.name(), null);
   }

@@ -3,9 +3,10 @@ package io.strait.node.spi.sql;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.apply.Proxies;
 import io.strait.node.connector.jdbc.session.Vendor;
-import io.strait.node.connector.jdbc.warehouse.JdbcDatabase;
+import io.strait.node.connector.oracle.OracleConnector;
 import io.strait.node.connector.oracle.apply.OracleGrammar;
 import io.strait.node.connector.oracle.apply.OracleOnH2;
+import io.strait.node.connector.sqlserver.SqlServerConnector;
 import io.strait.node.connector.sqlserver.apply.SqlServerOnH2;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
@@ -51,7 +52,9 @@ public enum OnH2 {
               });
       Access access =
           new Access(new Endpoint("h2", null, null), new Owner("test", "p", epoch), new Scope());
-      return JdbcDatabase.open(access, new Dialect.Kind(vendor, kind.dialect()));
+      Dialect.Kind onH2 = new Dialect.Kind(vendor, kind.dialect());
+      return (OnH2.this == ORACLE ? new OracleConnector(onH2) : new SqlServerConnector(onH2))
+          .openDatabase(access);
     }
 
     private String forH2(String sql) {

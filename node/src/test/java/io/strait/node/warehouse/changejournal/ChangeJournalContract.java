@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.config.names.TablePatterns;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
@@ -49,7 +49,7 @@ abstract class ChangeJournalContract {
 
   final SqlDatabase open() {
     Endpoint endpoint = new Endpoint(url(), null, null);
-    return Connector.of(endpoint)
+    return Connectors.of(endpoint)
         .openDatabase(new Access(endpoint, Owner.admin("test"), new Scope()));
   }
 

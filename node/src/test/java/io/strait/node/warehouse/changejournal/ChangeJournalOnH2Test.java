@@ -3,8 +3,7 @@ package io.strait.node.warehouse.changejournal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.config.names.TablePatterns;
-import io.strait.node.spi.changejournal.Recorder;
-import io.strait.node.spi.changejournal.Registry;
+import io.strait.node.spi.sql.ChangeJournalRegistry;
 import io.strait.node.spi.sql.OnH2;
 import io.strait.node.spi.sql.SqlDatabase;
 import java.util.List;
@@ -29,7 +28,8 @@ class ChangeJournalOnH2Test {
     String entries;
     String view;
     try (SqlDatabase session = database.open(0)) {
-      entries = Recorder.of(session).entries(new Registry(session).tables().get(0));
+      entries =
+          session.changeRecorder().entries(new ChangeJournalRegistry(session).tables().get(0));
       view = session.quote(session.own("jv_j_item"));
     }
     for (String entry : List.of("'I', 1, 'a'", "'D', 1, 'a'", "'I', 1, 'b'", "'D', 2, 'c'")) {

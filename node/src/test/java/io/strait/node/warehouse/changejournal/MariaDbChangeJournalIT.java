@@ -3,9 +3,8 @@ package io.strait.node.warehouse.changejournal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.strait.node.spi.changejournal.Recorder;
-import io.strait.node.spi.changejournal.Registry;
-import io.strait.node.spi.changejournal.Watched;
+import io.strait.node.spi.sql.ChangeJournalRegistry;
+import io.strait.node.spi.sql.JournaledTable;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.testing.TestMariaDb;
 import java.util.List;
@@ -90,13 +89,13 @@ class MariaDbChangeJournalIT extends ChangeJournalContract {
     execute("create table item (id int primary key, spare int)");
     watch("item", "s");
     try (SqlDatabase session = open()) {
-      Registry registry = new Registry(session);
-      Watched item = registry.tables().get(0);
-      registry.save(item.with(Watched.digest(session.columns(item.table()) + " [id] ")));
+      ChangeJournalRegistry registry = new ChangeJournalRegistry(session);
+      JournaledTable item = registry.tables().get(0);
+      registry.save(item.with(JournaledTable.digest(session.columns(item.table()) + " [id] ")));
       session.execute("drop trigger " + item.trigger() + "_insert");
       session.execute(
           "create trigger %s_insert after insert on item for each row insert into %s (jrn_window, jrn_flag, jrn_date, id, spare) values (0, 'I', utc_timestamp(6), new.id, new.spare)"
-              .formatted(item.trigger(), Recorder.of(session).entries(item)));
+              .formatted(item.trigger(), session.changeRecorder().entries(item)));
     }
     execute("insert into item values (1, 0)");
     on(ChangeJournal::extend);

@@ -3,7 +3,7 @@ package io.strait.node.warehouse.mapping;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.config.params.MappingParams;
-import io.strait.node.connector.jdbc.warehouse.JdbcWarehouse;
+import io.strait.node.connector.oracle.OracleConnector;
 import io.strait.node.connector.oracle.apply.OracleOnH2;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
@@ -21,8 +21,8 @@ class OracleMappingOnH2Test extends MappingContract {
 
   @Override
   Warehouse open(Owner owner) {
-    return JdbcWarehouse.open(
-        new Access(new Endpoint("jdbc:h2:", null, null), owner, new Scope()), h2.kind());
+    return new OracleConnector(h2.kind())
+        .openWarehouse(new Access(new Endpoint("jdbc:h2:", null, null), owner, new Scope()));
   }
 
   @Override

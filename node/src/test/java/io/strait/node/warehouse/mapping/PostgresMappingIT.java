@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.config.params.MappingParams;
 import io.strait.config.params.ParamsParser;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
@@ -27,7 +27,7 @@ class PostgresMappingIT extends FollowContract {
 
   static Warehouse open(String url, Owner owner) {
     Endpoint endpoint = new Endpoint(url, null, null);
-    return Connector.of(endpoint).openWarehouse(new Access(endpoint, owner, new Scope()));
+    return Connectors.of(endpoint).openWarehouse(new Access(endpoint, owner, new Scope()));
   }
 
   @Override

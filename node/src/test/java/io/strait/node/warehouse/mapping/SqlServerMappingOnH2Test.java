@@ -1,6 +1,6 @@
 package io.strait.node.warehouse.mapping;
 
-import io.strait.node.connector.jdbc.warehouse.JdbcWarehouse;
+import io.strait.node.connector.sqlserver.SqlServerConnector;
 import io.strait.node.connector.sqlserver.apply.SqlServerOnH2;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
@@ -15,8 +15,8 @@ class SqlServerMappingOnH2Test extends MappingContract {
 
   @Override
   Warehouse open(Owner owner) {
-    return JdbcWarehouse.open(
-        new Access(new Endpoint("jdbc:h2:", null, null), owner, new Scope()), h2.kind());
+    return new SqlServerConnector(h2.kind())
+        .openWarehouse(new Access(new Endpoint("jdbc:h2:", null, null), owner, new Scope()));
   }
 
   @Override

@@ -3,7 +3,7 @@ package io.strait.node.warehouse.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
@@ -31,13 +31,12 @@ class ReceiptIT {
     Endpoint endpoint = new Endpoint(url, null, null);
     Owner owner = new Owner("test", "p", epoch);
     try (SqlDatabase database =
-        Connector.of(endpoint).openDatabase(new Access(endpoint, owner, new Scope()))) {
+        Connectors.of(endpoint).openDatabase(new Access(endpoint, owner, new Scope()))) {
       return new Receipt(database, owner, turn)
           .once(
               open -> {
                 Counts counts =
-                    new BoundStatement(
-                            sql, database.flavor(), Set.of("v"), Map.of("v", "it's \\ ?"))
+                    new BoundStatement(sql, database, Set.of("v"), Map.of("v", "it's \\ ?"))
                         .run(open);
                 if (dies) {
                   open.abort(Runnable::run);
@@ -84,10 +83,7 @@ class ReceiptIT {
         try (SqlDatabase database = h2.open(epoch)) {
           BoundStatement insert =
               new BoundStatement(
-                  "insert into shop.t values (:v)",
-                  database.flavor(),
-                  Set.of("v"),
-                  Map.of("v", "it's"));
+                  "insert into shop.t values (:v)", database, Set.of("v"), Map.of("v", "it's"));
           assertThat(
                   new Receipt(database, new Owner("test", "p", epoch), FIRST)
                       .once(insert::run)

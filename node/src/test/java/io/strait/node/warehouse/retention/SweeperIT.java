@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.config.params.ParamsParser;
 import io.strait.config.params.ReplicatParams;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
@@ -53,7 +53,7 @@ class SweeperIT {
           new Access(endpoint, Owner.admin("test"), new io.strait.node.support.run.Scope());
       sweep(
           database.name(),
-          () -> Connector.of(endpoint).openDatabase(access),
+          () -> Connectors.of(endpoint).openDatabase(access),
           database::execute,
           database::rows);
     }

@@ -4,7 +4,7 @@ import io.strait.node.connector.jdbc.apply.NewTable.NewColumn;
 import io.strait.node.connector.jdbc.apply.NewTable.NewIndex;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.NewType;
-import io.strait.node.connector.postgres.session.PostgresTypes;
+import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.table.TableShape;
 import io.strait.node.spi.table.TableShape.Index;
@@ -88,7 +88,7 @@ final class DdlPlanner {
   }
 
   private DdlStatements addColumn(TargetTable table, Alteration.AddColumn add) {
-    if (add.column().generated() && change.table().engine().equals(PostgresTypes.ENGINE)) {
+    if (add.column().generated() && !SourceTraits.logsGeneratedColumns(change.table().engine())) {
       notes.accept(
           "Column "
               + TableName.readable(add.name())

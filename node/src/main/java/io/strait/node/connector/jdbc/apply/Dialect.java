@@ -4,6 +4,7 @@ import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.session.Vendor;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.Storage;
+import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.TableName;
@@ -40,27 +41,9 @@ public interface Dialect {
       String foreignKeys,
       String triggers) {}
 
-  /**
-   * Where and how a replicat keeps its own tables.
-   *
-   * @param prefix what their names begin with
-   * @param text has a {@code %s} for its length
-   * @param options what follows the columns
-   */
-  record Books(
-      String schema, String prefix, String number, String text, String bytes, String options) {
-    /** A list of columns, with the engine's types in place of NUMBER, BYTES and TEXT(n). */
-    public String spelled(String columns) {
-      return columns
-          .replace("NUMBER", number)
-          .replace("BYTES", bytes)
-          .replaceAll("TEXT\\((\\d+)\\)", text.formatted("$1"));
-    }
-  }
-
   Queries queries();
 
-  Books books();
+  OwnTableDialect ownTables();
 
   DdlDialect ddl();
 

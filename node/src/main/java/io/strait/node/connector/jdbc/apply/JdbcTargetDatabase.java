@@ -2,7 +2,6 @@ package io.strait.node.connector.jdbc.apply;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.node.replication.tables.TableFaults;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
@@ -147,7 +146,7 @@ public final class JdbcTargetDatabase implements TargetDatabase {
       writing.commit();
     } catch (Rejection rejection) {
       writing.rollback();
-      throw TableFaults.notEmptied(rejection);
+      throw rejection.asFaultOfEmptying();
     }
   }
 

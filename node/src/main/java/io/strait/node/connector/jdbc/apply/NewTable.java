@@ -3,9 +3,9 @@ package io.strait.node.connector.jdbc.apply;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.node.connector.jdbc.types.NewType;
+import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.connector.jdbc.types.TypeTable;
 import io.strait.node.connector.jdbc.types.TypeTable.Room;
-import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.spi.table.TableShape;
 import io.strait.node.spi.table.TableShape.Field;
 import io.strait.node.spi.table.TableShape.Index;
@@ -51,7 +51,7 @@ public record NewTable(
     List<String> notes = new ArrayList<>();
     Map<String, Field> fields = new LinkedHashMap<>();
     for (Field field : shape.fields()) {
-      if (field.column().generated() && shape.engine().equals(PostgresTypes.ENGINE)) {
+      if (field.column().generated() && !SourceTraits.logsGeneratedColumns(shape.engine())) {
         notes.add(about(field.name(), name, "is left out: it is generated, and not in the log"));
       } else {
         fields.put(field.name(), field);

@@ -3,6 +3,7 @@ package io.strait.node.connector.jdbc.apply;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.strait.node.spi.apply.Rejection;
+import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
@@ -43,12 +44,12 @@ final class OwnTables {
 
   private final TargetSession writing;
   private final TargetCatalog catalog;
-  private final Dialect.Books layout;
+  private final OwnTableDialect layout;
 
   OwnTables(TargetSession writing, TargetCatalog catalog) {
     this.writing = writing;
     this.catalog = catalog;
-    layout = writing.dialect().books();
+    layout = writing.dialect().ownTables();
   }
 
   /** Its quoted name. */
@@ -67,7 +68,7 @@ final class OwnTables {
       if (has(table)) {
         continue;
       }
-      String columns = layout.spelled(table.columns);
+      String columns = layout.withTypes(table.columns);
       try {
         ddl.createSchema(writing, layout.schema());
         writing.execute("create table " + of(table) + " (" + columns + ")" + layout.options());

@@ -1,8 +1,8 @@
 package io.strait.node.connector.jdbc.apply;
 
 import io.strait.node.connector.jdbc.types.NativeColumn;
+import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.connector.jdbc.types.Storage;
-import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.spi.apply.ColumnGuard;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
@@ -48,7 +48,7 @@ record RowPlan(
       if (target == null || (target.generated() && column.generated())) {
         continue;
       } else if (target.generated()
-          || (column.generated() && source.engine().equals(PostgresTypes.ENGINE))) {
+          || (column.generated() && !SourceTraits.logsGeneratedColumns(source.engine()))) {
         throw ColumnGuard.generatedOnOneSide(source, column.name(), table.name());
       }
       Storage storage = dialect.storage(target, source.engine());

@@ -37,10 +37,6 @@ public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
   private volatile boolean connected;
   private volatile boolean silent;
 
-  public static JdbcSession open(Access access) {
-    return new JdbcSession(access, Vendor.of(access.endpoint()).orElseThrow());
-  }
-
   public JdbcSession(Access access, Vendor vendor) {
     this.access = access;
     this.vendor = vendor;

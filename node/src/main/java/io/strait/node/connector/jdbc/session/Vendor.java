@@ -1,8 +1,5 @@
 package io.strait.node.connector.jdbc.session;
 
-import io.strait.node.connector.mysql.session.MySqlVendor;
-import io.strait.node.connector.oracle.session.OracleVendor;
-import io.strait.node.connector.sqlserver.session.SqlServerVendor;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
 import io.strait.persistence.change.TableName;
@@ -12,7 +9,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * What it takes to hold a session on one engine. A driver is first touched in {@link #connect}, so
@@ -22,17 +18,8 @@ public interface Vendor {
   /** A session of the same process on the server. */
   record Labelled(String id, long epoch) {}
 
-  /** The vendor whose URL this is, if any. */
-  static Optional<Vendor> of(Endpoint endpoint) {
-    return Stream.of(new MySqlVendor(), new OracleVendor(), new SqlServerVendor())
-        .filter(vendor -> vendor.takes(endpoint.url()))
-        .findFirst();
-  }
-
   /** As in {@link TableDefinition#engine}. */
   String engine();
-
-  boolean takes(String url);
 
   /** Fails, without quoting the URL, if it is malformed or has an option that is not allowed. */
   JdbcUrl parse(Endpoint endpoint);

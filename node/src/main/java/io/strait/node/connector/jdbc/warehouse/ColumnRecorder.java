@@ -2,8 +2,8 @@ package io.strait.node.connector.jdbc.warehouse;
 
 import static java.util.stream.Collectors.joining;
 
-import io.strait.node.spi.changejournal.Recorder;
-import io.strait.node.spi.changejournal.Watched;
+import io.strait.node.spi.sql.ChangeRecorder;
+import io.strait.node.spi.sql.JournaledTable;
 import io.strait.node.spi.sql.SqlColumn;
 import io.strait.persistence.change.TableName;
 import java.sql.Statement;
@@ -19,7 +19,7 @@ import java.util.function.Function;
  * those rows again by their key. A row that has changed since has a later entry, which the same
  * window takes, so no view shows a value before its time.
  */
-public abstract class ColumnRecorder extends Recorder {
+public abstract class ColumnRecorder extends ChangeRecorder {
   private final JdbcDatabase catalog;
 
   protected ColumnRecorder(JdbcDatabase database) {
@@ -33,7 +33,8 @@ public abstract class ColumnRecorder extends Recorder {
   /** What the names of a table's triggers end with. */
   protected abstract List<String> triggerEndings();
 
-  protected abstract void replaceTriggers(Watched table, List<SqlColumn> columns, List<String> key);
+  protected abstract void replaceTriggers(
+      JournaledTable table, List<SqlColumn> columns, List<String> key);
 
   /** Whether an incomplete entry has all values but those of the columns that DDL has changed. */
   protected boolean recordsColumnByColumn() {
@@ -41,13 +42,13 @@ public abstract class ColumnRecorder extends Recorder {
   }
 
   /** Does the work while no transaction writes the table, where the engine offers that. */
-  protected boolean withoutWriters(Watched table, BooleanSupplier work) {
+  protected boolean withoutWriters(JournaledTable table, BooleanSupplier work) {
     return work.getAsBoolean();
   }
 
   /** Sets these columns of the entries that meet the condition to what their rows have now. */
   protected String copyFromTable(
-      Watched table, List<SqlColumn> columns, List<String> key, String condition) {
+      JournaledTable table, List<SqlColumn> columns, List<String> key, String condition) {
     String row =
         " from " + database.quote(table.table()) + " t where " + same(key, "t", entries(table));
     return "update %s set %s where %s and exists (select 1%s)"
@@ -87,12 +88,12 @@ public abstract class ColumnRecorder extends Recorder {
     return column.declared();
   }
 
-  protected final String triggerName(Watched table, String ending) {
+  protected final String triggerName(JournaledTable table, String ending) {
     return table.trigger() + ending;
   }
 
   @Override
-  public final boolean records(Watched table) {
+  public final boolean records(JournaledTable table) {
     return catalog
         .triggers(table.table())
         .containsAll(triggerEndings().stream().map(ending -> triggerName(table, ending)).toList());
@@ -105,13 +106,13 @@ public abstract class ColumnRecorder extends Recorder {
   }
 
   @Override
-  public final boolean hasIncompleteEntries(Watched table) {
+  public final boolean hasIncompleteEntries(JournaledTable table) {
     return any(entries(table), "jrn_window = " + INCOMPLETE);
   }
 
   @Override
   public final boolean record(
-      Watched table, List<SqlColumn> columns, List<String> key, Writes writes) {
+      JournaledTable table, List<SqlColumn> columns, List<String> key, Writes writes) {
     database.createOwn(entriesName(table), ownColumns());
     return withoutWriters(
         table,
@@ -131,7 +132,8 @@ public abstract class ColumnRecorder extends Recorder {
         });
   }
 
-  private boolean hasMissed(Watched table, ColumnChanges changes, List<String> key, Writes writes) {
+  private boolean hasMissed(
+      JournaledTable table, ColumnChanges changes, List<String> key, Writes writes) {
     if (changes.spares(key)) {
       return any(entries(table), "jrn_window = %d and not (%s)".formatted(INCOMPLETE, hasKey(key)));
     } else if (hasIncompleteEntries(table) && !(changes.onlyDrops() && recordsColumnByColumn())) {
@@ -145,7 +147,7 @@ public abstract class ColumnRecorder extends Recorder {
                 && changes.added().stream().anyMatch(column -> hasValues(table, column))));
   }
 
-  private boolean hasValues(Watched table, SqlColumn column) {
+  private boolean hasValues(JournaledTable table, SqlColumn column) {
     return any(database.quote(table.table()), database.quote(column.name()) + " is not null");
   }
 
@@ -178,7 +180,7 @@ public abstract class ColumnRecorder extends Recorder {
   }
 
   private void complete(
-      Watched table, List<SqlColumn> columns, ColumnChanges changes, List<String> key) {
+      JournaledTable table, List<SqlColumn> columns, ColumnChanges changes, List<String> key) {
     String completed = "jrn_window = " + INCOMPLETE;
     if (changes.spares(key)) {
       readAgain(table, columns, key, "jrn_window <= 0");
@@ -193,7 +195,8 @@ public abstract class ColumnRecorder extends Recorder {
     database.execute("update " + entries(table) + " set jrn_window = 0 where " + completed);
   }
 
-  private void readAgain(Watched table, List<SqlColumn> columns, List<String> key, String which) {
+  private void readAgain(
+      JournaledTable table, List<SqlColumn> columns, List<String> key, String which) {
     List<SqlColumn> others = columns.stream().filter(each -> !key.contains(each.name())).toList();
     if (!others.isEmpty()) {
       database.execute(copyFromTable(table, others, key, which + " and jrn_flag = 'I'"));
@@ -205,7 +208,7 @@ public abstract class ColumnRecorder extends Recorder {
   }
 
   /** The start of a statement that adds entries. */
-  protected final String insert(Watched table, List<SqlColumn> columns) {
+  protected final String insert(JournaledTable table, List<SqlColumn> columns) {
     return "insert into "
         + entries(table)
         + " (jrn_window, jrn_flag, jrn_date, "

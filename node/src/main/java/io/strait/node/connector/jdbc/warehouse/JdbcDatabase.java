@@ -2,12 +2,12 @@ package io.strait.node.connector.jdbc.warehouse;
 
 import static java.util.Objects.requireNonNull;
 
-import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.session.JdbcSession;
-import io.strait.node.connector.mysql.session.MySqlVendor;
-import io.strait.node.connector.oracle.session.OracleVendor;
-import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.sql.ChangeJournalRegistry;
+import io.strait.node.spi.sql.ChangeRecorder;
+import io.strait.node.spi.sql.JournaledTable;
+import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.spi.sql.SqlColumn;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.support.fault.Fault;
@@ -24,35 +24,43 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** MySQL, MariaDB, Oracle and SQL Server, whose catalogs a replicat's dialect knows. */
-public final class JdbcDatabase extends SqlDatabase {
+/** A database whose catalog a replicat's dialect knows. */
+public abstract class JdbcDatabase extends SqlDatabase {
   private record KeyPart(String index, boolean primary, boolean unique, @Nullable String column) {}
 
-  private final JdbcSession session;
+  protected final JdbcSession session;
   private final Dialect dialect;
 
-  public JdbcDatabase(JdbcSession session, Dialect dialect) {
+  protected JdbcDatabase(JdbcSession session, Dialect dialect) {
     this.session = session;
     this.dialect = dialect;
   }
 
-  public static JdbcDatabase open(Access access, Dialect.Kind kind) {
-    JdbcSession session = new JdbcSession(access, kind.vendor());
-    try {
-      return new JdbcDatabase(session, kind.dialect().apply(session));
-    } catch (RuntimeException e) {
-      session.close();
-      throw e;
-    }
+  /** Whether the driver calls a schema a catalog. */
+  protected boolean schemasAreCatalogs() {
+    return false;
   }
 
   @Override
-  public Flavor flavor() {
-    return switch (session.vendor().engine()) {
-      case MySqlVendor.ENGINE -> Flavor.MYSQL;
-      case OracleVendor.ENGINE -> Flavor.ORACLE;
-      default -> Flavor.SQL_SERVER;
-    };
+  public String engine() {
+    return session.vendor().engine();
+  }
+
+  /**
+   * For a replicat that has altered a table, whose triggers may name a column that is gone. If
+   * changes were missed, the change journal's next command says so.
+   */
+  public void refitChangeJournals(TableName table) {
+    if (triggers(table).stream().anyMatch(trigger -> trigger.startsWith(JournaledTable.TRIGGERS))) {
+      ChangeJournalRegistry registry = new ChangeJournalRegistry(this);
+      ChangeRecorder recorder = changeRecorder();
+      for (JournaledTable watched :
+          registry.exists() ? registry.tables() : List.<JournaledTable>of()) {
+        if (watched.table().equals(table) && recorder.records(watched)) {
+          recorder.fit(watched, registry, ChangeRecorder.Writes.NONE);
+        }
+      }
+    }
   }
 
   @Override
@@ -123,27 +131,21 @@ public final class JdbcDatabase extends SqlDatabase {
   }
 
   @Override
-  public Dialect.Books books() {
-    return dialect.books();
+  protected OwnTableDialect ownTables() {
+    return dialect.ownTables();
   }
 
   @Override
-  public String stored(String name) {
+  protected String stored(String name) {
     return dialect.ddl().stored(name);
   }
 
   @Override
-  public void createOwnSchema() {
-    if (flavor() == Flavor.SQL_SERVER) {
-      execute("if schema_id('strait') is null exec('create schema [strait]')");
-    } else if (flavor() == Flavor.MYSQL && session.url().database().isEmpty()) {
-      execute("create database if not exists strait");
-    }
-  }
+  protected void createOwnSchema() {}
 
   @Override
-  public List<TableName> tables(boolean partitions) {
-    boolean byCatalog = flavor() == Flavor.MYSQL;
+  protected List<TableName> tables(boolean partitions) {
+    boolean byCatalog = schemasAreCatalogs();
     return call(
         open -> {
           List<TableName> tables = new ArrayList<>();

@@ -2,21 +2,13 @@ package io.strait.node.connector.jdbc.warehouse;
 
 import static java.util.Objects.requireNonNull;
 
-import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.apply.TargetCatalog;
 import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.apply.TargetTable;
-import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.Storage;
-import io.strait.node.connector.mysql.session.MySqlVendor;
-import io.strait.node.connector.mysql.warehouse.MySqlWarehouse;
-import io.strait.node.connector.oracle.session.OracleVendor;
-import io.strait.node.connector.oracle.warehouse.OracleWarehouse;
-import io.strait.node.connector.postgres.session.PostgresTypes;
-import io.strait.node.connector.sqlserver.warehouse.SqlServerWarehouse;
 import io.strait.node.spi.apply.Rejection;
-import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.spi.warehouse.Relation;
 import io.strait.node.spi.warehouse.Relation.Field;
 import io.strait.node.spi.warehouse.Warehouse;
@@ -48,25 +40,10 @@ public abstract class JdbcWarehouse extends Warehouse {
   /** The catalog's words for each field that has been described. */
   private final Map<Field, NativeColumn> described = new HashMap<>();
 
-  protected JdbcWarehouse(TargetSession writing) {
-    super(new JdbcDatabase(writing.session(), writing.dialect()));
+  protected JdbcWarehouse(TargetSession writing, JdbcDatabase database) {
+    super(database);
     this.writing = writing;
     catalog = new TargetCatalog(writing);
-  }
-
-  public static Warehouse open(Access access, Dialect.Kind kind) {
-    TargetSession writing = new TargetSession(access, kind);
-    try {
-      return switch (kind.vendor().engine()) {
-        case MySqlVendor.ENGINE ->
-            new MySqlWarehouse(writing, () -> new JdbcSession(access, kind.vendor()));
-        case OracleVendor.ENGINE -> new OracleWarehouse(writing);
-        default -> new SqlServerWarehouse(writing);
-      };
-    } catch (RuntimeException e) {
-      writing.close();
-      throw e;
-    }
   }
 
   /** By schema and name: a view's text. */
@@ -99,15 +76,15 @@ public abstract class JdbcWarehouse extends Warehouse {
 
   @Override
   public final List<TableName> tables() {
-    Dialect.Books books = writing.dialect().books();
+    OwnTableDialect own = writing.dialect().ownTables();
     return writing
         .session()
         .lookUp(tablesQuery(), row -> new TableName(row.getString(1), row.getString(2)))
         .stream()
         .filter(
             table ->
-                !(table.schema().equalsIgnoreCase(books.schema())
-                    && table.name().toLowerCase(Locale.ROOT).startsWith(books.prefix())))
+                !(table.schema().equalsIgnoreCase(own.schema())
+                    && table.name().toLowerCase(Locale.ROOT).startsWith(own.prefix())))
         .toList();
   }
 
@@ -222,24 +199,24 @@ public abstract class JdbcWarehouse extends Warehouse {
 
   @Override
   public final void create(TableName table, String definition) {
-    Dialect.Books books = writing.dialect().books();
-    if (table.schema().equals(books.schema())) {
+    OwnTableDialect own = writing.dialect().ownTables();
+    if (table.schema().equals(own.schema())) {
       createOwnSchema();
     }
     update(
-        "create table %s (%s)%s".formatted(sqlDialect().quote(table), definition, books.options()));
+        "create table %s (%s)%s".formatted(sqlDialect().quote(table), definition, own.options()));
     commit();
   }
 
   private void createOwnSchema() {
-    Dialect.Books books = writing.dialect().books();
+    OwnTableDialect own = writing.dialect().ownTables();
     try {
-      writing.dialect().ddl().createSchema(writing, books.schema());
+      writing.dialect().ddl().createSchema(writing, own.schema());
     } catch (Rejection refused) {
       throw new Fault(
           Code.DATABASE_ERROR,
           Fault.sentence(
-              "Schema " + books.schema() + " could not be created: " + refused.getMessage()),
+              "Schema " + own.schema() + " could not be created: " + refused.getMessage()),
           "Create it for the login, then try again.");
     }
   }
@@ -253,7 +230,7 @@ public abstract class JdbcWarehouse extends Warehouse {
                 workKind(),
                 table,
                 sqlDialect().define(fields),
-                writing.dialect().books().options()));
+                writing.dialect().ownTables().options()));
     if (!joinedBy.isEmpty()) {
       update(sqlDialect().index("strait_" + name, table, joinedBy));
     }
@@ -293,10 +270,7 @@ public abstract class JdbcWarehouse extends Warehouse {
   @Override
   public final long receive(String table, List<Field> fields, Warehouse source, String query) {
     TextRows rows = new TextRows(source, query);
-    String engine =
-        source instanceof JdbcWarehouse other
-            ? other.writing.vendor().engine()
-            : PostgresTypes.ENGINE;
+    String engine = source.engine();
     List<Storage> storages =
         fields.stream()
             .map(field -> writing.dialect().storage(requireNonNull(described.get(field)), engine))

@@ -2,7 +2,6 @@ package io.strait.node.connector.jdbc.warehouse;
 
 import static java.util.stream.Collectors.joining;
 
-import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.connector.jdbc.types.Storage;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.change.Column;
@@ -41,7 +40,10 @@ public final class TextRows {
     this.source = source;
     this.query = query;
     outputs = source.outputs(query);
-    kinds = outputs.stream().map(this::kind).toList();
+    kinds =
+        outputs.stream()
+            .map(output -> source.kindOf(output).orElseGet(() -> kind(output)))
+            .toList();
   }
 
   public Column column(int index) {
@@ -55,7 +57,7 @@ public final class TextRows {
         outputs.stream()
             .map(output -> source.selected("q." + source.sqlDialect().quote(output.name()), output))
             .collect(joining(", "));
-    boolean readyMade = source.sqlDialect().flavor() == Flavor.POSTGRESQL;
+    boolean readyMade = source.givesSharedText();
     source.withStatement(
         statement -> {
           statement.setFetchSize(FIRST_FETCH);
@@ -105,15 +107,13 @@ public final class TextRows {
     return row.wasNull() ? null : text;
   }
 
-  private Kind kind(Warehouse.Output output) {
+  private static Kind kind(Warehouse.Output output) {
     String name = output.typeName().toLowerCase(Locale.ROOT);
-    Flavor flavor = source.sqlDialect().flavor();
+
     if (ZONED.contains(output.type()) || name.equals("timestamptz")) {
       return Kind.INSTANT;
     } else if (name.equals("uuid") || name.equals("uniqueidentifier")) {
       return Kind.UUID;
-    } else if (name.equals("bit") && flavor != Flavor.SQL_SERVER) {
-      return flavor == Flavor.POSTGRESQL ? Kind.TEXT : Kind.INT64;
     }
     return switch (output.type()) {
       case Types.BIT, Types.BOOLEAN -> Kind.BOOLEAN;

@@ -9,6 +9,7 @@ import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.Storage;
 import io.strait.node.connector.mysql.session.MySqlVendor;
+import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.TableName;
@@ -97,8 +98,8 @@ public final class MySqlDialect implements Dialect {
   }
 
   @Override
-  public Books books() {
-    return new Books(
+  public OwnTableDialect ownTables() {
+    return new OwnTableDialect(
         database.isEmpty() ? "strait" : database,
         "strait_",
         "bigint",

@@ -51,7 +51,7 @@ public final class MySqlSourceDatabase implements SourceDatabase {
   public MySqlSourceDatabase(Access access, Journal journal) {
     this.access = access;
     this.journal = journal;
-    session = JdbcSession.open(access);
+    session = MySqlVendor.open(access);
   }
 
   @Override

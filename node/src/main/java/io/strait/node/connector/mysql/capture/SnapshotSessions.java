@@ -1,6 +1,7 @@
 package io.strait.node.connector.mysql.capture;
 
 import io.strait.node.connector.jdbc.session.JdbcSession;
+import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -42,7 +43,7 @@ final class SnapshotSessions implements AutoCloseable {
     this.server = server;
     try {
       while (sessions.size() < (placing == Placing.NONE ? 1 : wanted)) {
-        sessions.add(JdbcSession.open(server.access()));
+        sessions.add(MySqlVendor.open(server.access()));
       }
       if (server.dialect().mariaDb()) {
         sessions.forEach(SnapshotSessions::allowEarlyUnlock);

@@ -6,6 +6,7 @@ import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.session.JdbcUrl;
 import io.strait.node.connector.jdbc.session.Labels;
 import io.strait.node.connector.jdbc.session.Vendor;
+import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.support.socket.LinkSocketFactory;
@@ -88,14 +89,13 @@ public final class MySqlVendor implements Vendor {
   private static final int TABLE_SKIPPED = 1684;
   private static final int NOT_OWNER = 1095;
 
-  @Override
-  public String engine() {
-    return ENGINE;
+  public static JdbcSession open(Access access) {
+    return new JdbcSession(access, new MySqlVendor());
   }
 
   @Override
-  public boolean takes(String url) {
-    return url.startsWith("jdbc:mariadb:") || url.startsWith("jdbc:mysql:");
+  public String engine() {
+    return ENGINE;
   }
 
   @Override

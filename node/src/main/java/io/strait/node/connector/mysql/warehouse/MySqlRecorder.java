@@ -2,7 +2,7 @@ package io.strait.node.connector.mysql.warehouse;
 
 import io.strait.node.connector.jdbc.warehouse.ColumnRecorder;
 import io.strait.node.connector.jdbc.warehouse.JdbcDatabase;
-import io.strait.node.spi.changejournal.Watched;
+import io.strait.node.spi.sql.JournaledTable;
 import io.strait.node.spi.sql.SqlColumn;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -12,7 +12,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** MySQL and MariaDB. */
-public final class MySqlRecorder extends ColumnRecorder {
+final class MySqlRecorder extends ColumnRecorder {
   /** From 1000 on, MariaDB turns a list into a join. */
   private static final int BATCH = 999;
 
@@ -37,7 +37,7 @@ public final class MySqlRecorder extends ColumnRecorder {
         %5$s values (0, '%3$s', utc_timestamp(6), %6$s);
       end;""";
 
-  public MySqlRecorder(JdbcDatabase database) {
+  MySqlRecorder(JdbcDatabase database) {
     super(database);
   }
 
@@ -91,7 +91,7 @@ public final class MySqlRecorder extends ColumnRecorder {
 
   /** So no write falls between a trigger and the one that replaces it. */
   @Override
-  protected boolean withoutWriters(Watched table, BooleanSupplier work) {
+  protected boolean withoutWriters(JournaledTable table, BooleanSupplier work) {
     database.execute(
         "lock tables %s write, %s write".formatted(database.quote(table.table()), entries(table)));
     try {
@@ -102,7 +102,7 @@ public final class MySqlRecorder extends ColumnRecorder {
   }
 
   @Override
-  protected void replaceTriggers(Watched table, List<SqlColumn> columns, List<String> key) {
+  protected void replaceTriggers(JournaledTable table, List<SqlColumn> columns, List<String> key) {
     dropTriggers(table);
     for (String event : EVENTS) {
       database.execute(
@@ -116,7 +116,7 @@ public final class MySqlRecorder extends ColumnRecorder {
     }
   }
 
-  private String image(Watched table, List<SqlColumn> columns, String flag, String row) {
+  private String image(JournaledTable table, List<SqlColumn> columns, String flag, String row) {
     String oneByOne =
         columns.stream()
             .map(
@@ -131,7 +131,7 @@ public final class MySqlRecorder extends ColumnRecorder {
   /** Under LOCK TABLES a statement can name each table once, and by no alias. */
   @Override
   protected String copyFromTable(
-      Watched table, List<SqlColumn> columns, List<String> key, String condition) {
+      JournaledTable table, List<SqlColumn> columns, List<String> key, String condition) {
     String from = database.quote(table.table());
     return "update %s straight_join %s on %s set %s where %s"
         .formatted(
@@ -145,12 +145,12 @@ public final class MySqlRecorder extends ColumnRecorder {
   }
 
   @Override
-  public void dropTriggers(Watched table) {
+  public void dropTriggers(JournaledTable table) {
     triggerEndings()
         .forEach(ending -> database.execute("drop trigger if exists " + trigger(table, ending)));
   }
 
-  private String trigger(Watched table, String ending) {
+  private String trigger(JournaledTable table, String ending) {
     return database.quote(new TableName(table.table().schema(), triggerName(table, ending)));
   }
 
@@ -165,7 +165,7 @@ public final class MySqlRecorder extends ColumnRecorder {
   }
 
   @Override
-  public void stamp(Watched table, long window) {
+  public void stamp(JournaledTable table, long window) {
     byId(
         table,
         "= 0",
@@ -173,7 +173,7 @@ public final class MySqlRecorder extends ColumnRecorder {
   }
 
   @Override
-  public void purge(Watched table, long through) {
+  public void purge(JournaledTable table, long through) {
     String windows = "between 1 and " + through;
     String next =
         "select coalesce(min(jrn_window), 0) from "
@@ -191,7 +191,7 @@ public final class MySqlRecorder extends ColumnRecorder {
    * InnoDB's updates and deletes read past the snapshot, and wait for uncommitted rows in their
    * way. So a plain read chooses the entries, and the statement meets just those.
    */
-  private void byId(Watched table, String window, String statement) {
+  private void byId(JournaledTable table, String window, String statement) {
     String query =
         "select jrn_id from "
             + entries(table)

@@ -2,7 +2,6 @@ package io.strait.node.connector.mysql.warehouse;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.esotericsoftware.kryo.io.Output;
 import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.session.JdbcSession;
@@ -12,6 +11,7 @@ import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.spi.warehouse.Relation.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;
@@ -27,16 +27,23 @@ import org.jspecify.annotations.Nullable;
 public final class MySqlWarehouse extends JdbcWarehouse {
   private final boolean mariaDb;
   private final WriterPause gate;
-  private final SqlDialect sqlDialect = new Spelling();
+  private final SqlDialect sqlDialect = new Statements();
 
   public MySqlWarehouse(TargetSession writing, Supplier<JdbcSession> sessions) {
-    super(writing);
+    super(writing, new MySqlDatabase(writing.session(), writing.dialect()));
     gate = new WriterPause(sessions);
     mariaDb = call(MySqlVendor::isMariaDb);
     // A mapping is an ordinary writer, for which the target's keys and triggers count.
     update("set foreign_key_checks = 1, @strait_replicat = null");
     // Readers and writers queue behind DDL that waits for a table.
     update("set lock_wait_timeout = 2");
+  }
+
+  @Override
+  public Optional<DataType.Kind> kindOf(Output output) {
+    return output.typeName().equalsIgnoreCase("bit")
+        ? Optional.of(DataType.Kind.INT64)
+        : Optional.empty();
   }
 
   @Override
@@ -108,7 +115,7 @@ public final class MySqlWarehouse extends JdbcWarehouse {
     super.close();
   }
 
-  private final class Spelling extends SqlDialect {
+  private final class Statements extends SqlDialect {
     @Override
     public Flavor flavor() {
       return Flavor.MYSQL;

@@ -12,6 +12,7 @@ import io.strait.node.connector.jdbc.session.Vendor;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.Storage;
 import io.strait.node.connector.oracle.session.OracleVendor;
+import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.sql.Sql;
@@ -117,8 +118,8 @@ public class OracleDialect implements Dialect {
   }
 
   @Override
-  public Books books() {
-    return new Books(login, "strait_", "number(19)", "varchar2(%s char)", "blob", "");
+  public OwnTableDialect ownTables() {
+    return new OwnTableDialect(login, "strait_", "number(19)", "varchar2(%s char)", "blob", "");
   }
 
   @Override

@@ -4,9 +4,9 @@ import io.strait.node.connector.jdbc.types.Moments;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.NewType;
 import io.strait.node.connector.jdbc.types.Sizes;
+import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.connector.jdbc.types.Storage;
 import io.strait.node.connector.jdbc.types.TypeTable;
-import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.connector.oracle.session.OracleVendor;
 import io.strait.node.spi.value.Span;
 import io.strait.persistence.change.Column;
@@ -70,7 +70,7 @@ public final class OracleTypes implements TypeTable {
               ? NewType.of("timestamp(" + fraction + ")", 11)
               : NewType.of("timestamp(" + fraction + ") with time zone", NewType.UNBOUNDED);
       case INTERVAL ->
-          sourceEngine.equals(MySqlVendor.ENGINE)
+          SourceTraits.hasShortIntervals(sourceEngine)
               ? NewType.of("interval day(2) to second(" + fraction + ")", 11)
               : ascii(100);
       case UUID -> ascii(36);

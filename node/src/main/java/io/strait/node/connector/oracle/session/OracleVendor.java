@@ -84,11 +84,6 @@ public class OracleVendor implements Vendor {
   }
 
   @Override
-  public boolean takes(String url) {
-    return url.startsWith("jdbc:oracle:");
-  }
-
-  @Override
   public JdbcUrl parse(Endpoint endpoint) {
     Matcher url = URL.matcher(endpoint.url());
     if (!url.matches()) {

@@ -2,7 +2,7 @@ package io.strait.node.connector.oracle.warehouse;
 
 import io.strait.node.connector.jdbc.warehouse.ColumnRecorder;
 import io.strait.node.connector.jdbc.warehouse.JdbcDatabase;
-import io.strait.node.spi.changejournal.Watched;
+import io.strait.node.spi.sql.JournaledTable;
 import io.strait.node.spi.sql.SqlColumn;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** Oracle. The triggers are in the login's schema. */
-public final class OracleRecorder extends ColumnRecorder {
+final class OracleRecorder extends ColumnRecorder {
   private static final String NOW = "sys_extract_utc(systimestamp)";
 
-  public OracleRecorder(JdbcDatabase database) {
+  OracleRecorder(JdbcDatabase database) {
     super(database);
   }
 
@@ -46,7 +46,7 @@ public final class OracleRecorder extends ColumnRecorder {
    * it up. The new rows of an update therefore wait, in window -1, until all old ones are noted.
    */
   @Override
-  protected void replaceTriggers(Watched table, List<SqlColumn> columns, List<String> key) {
+  protected void replaceTriggers(JournaledTable table, List<SqlColumn> columns, List<String> key) {
     String on = database.quote(table.table());
     String insert = insert(table, columns);
     replace(
@@ -89,7 +89,7 @@ public final class OracleRecorder extends ColumnRecorder {
   }
 
   @Override
-  public void dropTriggers(Watched table) {
+  public void dropTriggers(JournaledTable table) {
     triggerEndings().forEach(ending -> dropIfThere("trigger", triggerName(table, ending)));
   }
 

@@ -13,10 +13,10 @@ import java.util.Map;
 
 /** A mapping on Oracle. */
 public final class OracleWarehouse extends JdbcWarehouse {
-  private final SqlDialect sqlDialect = new Spelling();
+  private final SqlDialect sqlDialect = new Statements();
 
   public OracleWarehouse(TargetSession writing) {
-    super(writing);
+    super(writing, new OracleDatabase(writing.session(), writing.dialect()));
   }
 
   @Override
@@ -79,7 +79,7 @@ public final class OracleWarehouse extends JdbcWarehouse {
     };
   }
 
-  private final class Spelling extends SqlDialect {
+  private final class Statements extends SqlDialect {
     @Override
     public Flavor flavor() {
       return Flavor.ORACLE;

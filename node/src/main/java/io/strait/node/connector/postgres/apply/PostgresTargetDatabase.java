@@ -12,7 +12,6 @@ import io.strait.node.connector.postgres.schemacopy.SchemaException;
 import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.connector.postgres.session.Session;
-import io.strait.node.replication.tables.TableFaults;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
@@ -206,7 +205,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
       new Emptying(writing).empty(tables);
       writing.commit();
     } catch (Rejection rejection) {
-      throw TableFaults.notEmptied(rejection);
+      throw rejection.asFaultOfEmptying();
     }
   }
 

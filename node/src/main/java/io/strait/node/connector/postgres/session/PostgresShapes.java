@@ -76,7 +76,8 @@ public final class PostgresShapes {
               PostgresTypes.ENGINE,
               Sql.list(open, COLUMNS, row -> field(row, open, types), id),
               Sql.list(open, INDEXES, PostgresShapes::index, id),
-              Sql.list(open, FOREIGN_KEYS, PostgresShapes::foreignKey, id)));
+              Sql.list(open, FOREIGN_KEYS, PostgresShapes::foreignKey, id),
+              true));
     }
     return shapes;
   }

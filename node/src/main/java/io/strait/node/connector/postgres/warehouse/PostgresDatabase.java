@@ -1,10 +1,12 @@
 package io.strait.node.connector.postgres.warehouse;
 
 import io.strait.config.syntax.SqlLexer.Flavor;
-import io.strait.node.connector.jdbc.apply.Dialect;
+import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.connector.postgres.session.Session;
 import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.sql.ChangeRecorder;
+import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.spi.sql.SqlColumn;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.support.fault.Fault;
@@ -13,12 +15,13 @@ import io.strait.persistence.sql.OwnSchema;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.List;
 
 /** PostgreSQL. */
 public final class PostgresDatabase extends SqlDatabase {
-  private static final Dialect.Books BOOKS =
-      new Dialect.Books("strait", "", "bigint", "varchar(%s)", "bytea", "");
+  private static final OwnTableDialect OWN_TABLES =
+      new OwnTableDialect("strait", "", "bigint", "varchar(%s)", "bytea", "");
 
   private final Session session;
 
@@ -29,6 +32,43 @@ public final class PostgresDatabase extends SqlDatabase {
   @Override
   public Flavor flavor() {
     return Flavor.POSTGRESQL;
+  }
+
+  @Override
+  public String engine() {
+    return PostgresTypes.ENGINE;
+  }
+
+  @Override
+  public ChangeRecorder changeRecorder() {
+    return new PostgresRecorder(this);
+  }
+
+  @Override
+  public String expiredRowsDeletion(long seconds) {
+    return "delete from %s where %s < now() - interval '" + seconds + " seconds'";
+  }
+
+  @Override
+  public void prepareForUserSql() {
+    execute("reset search_path; reset row_security");
+  }
+
+  /** The driver's escape for the operator. */
+  @Override
+  public String literalQuestionMark() {
+    return "??";
+  }
+
+  @Override
+  public int untypedParameter() {
+    return Types.OTHER;
+  }
+
+  /** Its refusals of VACUUM and the like, and of a procedure's COMMIT. */
+  @Override
+  public boolean needsAutoCommit(SQLException failure) {
+    return "25001".equals(failure.getSQLState()) || "2D000".equals(failure.getSQLState());
   }
 
   @Override
@@ -91,17 +131,17 @@ public final class PostgresDatabase extends SqlDatabase {
   }
 
   @Override
-  public Dialect.Books books() {
-    return BOOKS;
+  protected OwnTableDialect ownTables() {
+    return OWN_TABLES;
   }
 
   @Override
-  public String stored(String name) {
+  protected String stored(String name) {
     return name;
   }
 
   @Override
-  public void createOwnSchema() {
+  protected void createOwnSchema() {
     transact(
         open -> {
           OwnSchema.create(open);
@@ -110,7 +150,7 @@ public final class PostgresDatabase extends SqlDatabase {
   }
 
   @Override
-  public List<TableName> tables(boolean partitions) {
+  protected List<TableName> tables(boolean partitions) {
     return call(
         open ->
             Sql.list(

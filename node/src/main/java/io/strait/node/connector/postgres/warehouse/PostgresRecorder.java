@@ -1,8 +1,8 @@
 package io.strait.node.connector.postgres.warehouse;
 
 import io.strait.node.connector.postgres.session.Quote;
-import io.strait.node.spi.changejournal.Recorder;
-import io.strait.node.spi.changejournal.Watched;
+import io.strait.node.spi.sql.ChangeRecorder;
+import io.strait.node.spi.sql.JournaledTable;
 import io.strait.node.spi.sql.SqlColumn;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.persistence.change.TableName;
@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
  * An entry holds its row as the text of each column, by name. So neither trigger nor view depends
  * on the table's columns, and no ALTER TABLE fails or makes a later write fail.
  */
-public final class PostgresRecorder extends Recorder {
+final class PostgresRecorder extends ChangeRecorder {
   /** A detached partition loses the row trigger, but would keep the one for truncates. */
   private static final String BODY =
       """
@@ -46,7 +46,7 @@ public final class PostgresRecorder extends Recorder {
         join pg_attribute a on attrelid = ?::regclass and attnum = was.key::int and not attisdropped
       where not exists (select from pg_attribute where attrelid = a.attrelid and attname = was.value)""";
 
-  public PostgresRecorder(SqlDatabase database) {
+  PostgresRecorder(SqlDatabase database) {
     super(database);
   }
 
@@ -62,12 +62,12 @@ public final class PostgresRecorder extends Recorder {
   }
 
   /** Triggers fire in the order of their names, and another might change the row again. */
-  private static String rowTrigger(Watched table) {
+  private static String rowTrigger(JournaledTable table) {
     return "!" + table.trigger();
   }
 
   @Override
-  public boolean records(Watched table) {
+  public boolean records(JournaledTable table) {
     return database.call(
         open ->
             Sql.holds(
@@ -126,7 +126,8 @@ public final class PostgresRecorder extends Recorder {
   }
 
   @Override
-  public boolean record(Watched table, List<SqlColumn> columns, List<String> key, Writes writes) {
+  public boolean record(
+      JournaledTable table, List<SqlColumn> columns, List<String> key, Writes writes) {
     String name = Quote.table(table.table());
     return database.transact(
         open -> {
@@ -179,7 +180,7 @@ public final class PostgresRecorder extends Recorder {
    * The rows that a new partition brought with it fired no trigger. Its writers wait meanwhile, for
    * the lock that its new trigger took.
    */
-  private void recordAttached(Watched table, String leaf) {
+  private void recordAttached(JournaledTable table, String leaf) {
     database.execute(
         """
         insert into %1$s (jrn_flag, jrn_row) select 'I', image from (
@@ -197,7 +198,7 @@ public final class PostgresRecorder extends Recorder {
   }
 
   /** The function runs as its owner, so that a writer needs no right on the entries. */
-  private void createEntries(Watched table) {
+  private void createEntries(JournaledTable table) {
     database.execute("create extension if not exists hstore schema strait");
     database.execute(
         """
@@ -218,7 +219,7 @@ public final class PostgresRecorder extends Recorder {
   }
 
   /** Enabled always, since a replicat's session fires no others. */
-  private void trigger(Watched table, String on, String name, String event) {
+  private void trigger(JournaledTable table, String on, String name, String event) {
     database.execute(
         """
         set local lock_timeout = '2s'; lock table %1$s in share update exclusive mode;
@@ -229,7 +230,7 @@ public final class PostgresRecorder extends Recorder {
   }
 
   @Override
-  public void dropTriggers(Watched table) {
+  public void dropTriggers(JournaledTable table) {
     database.execute(
         "set local lock_timeout = '200ms'; drop function if exists "
             + entries(table)

@@ -16,6 +16,11 @@ public final class PostgresSqlDialect extends SqlDialect {
   }
 
   @Override
+  public boolean checksForeignKeysAtStatementEnd() {
+    return true;
+  }
+
+  @Override
   public String quote(String name) {
     return Quote.name(name);
   }

@@ -10,6 +10,7 @@ import io.strait.node.spi.warehouse.Relation.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.node.spi.warehouse.Warehouse;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.OwnSchema;
 import io.strait.persistence.sql.Sql;
@@ -143,9 +144,21 @@ public final class PostgresWarehouse extends Warehouse {
   @Override
   public long receive(String table, List<Field> fields, Warehouse source, String query) {
     CopyStream stream = new CopyStream(this, table, fields);
-    return source instanceof PostgresWarehouse && !putsBytesIntoText(source.outputs(query), fields)
+    return source.engine().equals(engine()) && !putsBytesIntoText(source.outputs(query), fields)
         ? stream.pipe(source, query)
         : stream.write(new TextRows(source, query));
+  }
+
+  @Override
+  public boolean givesSharedText() {
+    return true;
+  }
+
+  @Override
+  public Optional<DataType.Kind> kindOf(Output output) {
+    return output.typeName().equalsIgnoreCase("bit")
+        ? Optional.of(DataType.Kind.TEXT)
+        : Optional.empty();
   }
 
   private static boolean putsBytesIntoText(List<Output> outputs, List<Field> fields) {

@@ -10,6 +10,7 @@ import io.strait.node.connector.jdbc.session.Vendor;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.Storage;
 import io.strait.node.connector.sqlserver.session.SqlServerVendor;
+import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.sql.Sql;
@@ -109,8 +110,8 @@ public class SqlServerDialect implements Dialect {
   }
 
   @Override
-  public Books books() {
-    return new Books("strait", "", "bigint", "nvarchar(%s)", "varbinary(max)", "");
+  public OwnTableDialect ownTables() {
+    return new OwnTableDialect("strait", "", "bigint", "nvarchar(%s)", "varbinary(max)", "");
   }
 
   @Override

@@ -80,11 +80,6 @@ public class SqlServerVendor implements Vendor {
   }
 
   @Override
-  public boolean takes(String url) {
-    return url.startsWith("jdbc:sqlserver:");
-  }
-
-  @Override
   public JdbcUrl parse(Endpoint endpoint) {
     Matcher url = URL.matcher(endpoint.url());
     if (!url.matches()) {

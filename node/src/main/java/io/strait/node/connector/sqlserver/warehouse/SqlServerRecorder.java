@@ -2,14 +2,14 @@ package io.strait.node.connector.sqlserver.warehouse;
 
 import io.strait.node.connector.jdbc.warehouse.ColumnRecorder;
 import io.strait.node.connector.jdbc.warehouse.JdbcDatabase;
-import io.strait.node.spi.changejournal.Watched;
+import io.strait.node.spi.sql.JournaledTable;
 import io.strait.node.spi.sql.SqlColumn;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 
 /** SQL Server. The database must allow snapshot isolation. */
-public final class SqlServerRecorder extends ColumnRecorder {
-  public SqlServerRecorder(JdbcDatabase database) {
+final class SqlServerRecorder extends ColumnRecorder {
+  SqlServerRecorder(JdbcDatabase database) {
     super(database);
   }
 
@@ -45,7 +45,7 @@ public final class SqlServerRecorder extends ColumnRecorder {
    * After DDL it records the key alone or, if that has changed too, only that there was a write.
    */
   @Override
-  protected void replaceTriggers(Watched table, List<SqlColumn> columns, List<String> key) {
+  protected void replaceTriggers(JournaledTable table, List<SqlColumn> columns, List<String> key) {
     List<SqlColumn> ofKey = columns.stream().filter(each -> key.contains(each.name())).toList();
     database.execute(
         """
@@ -66,7 +66,7 @@ public final class SqlServerRecorder extends ColumnRecorder {
                 INCOMPLETE));
   }
 
-  private String branch(Watched table, List<SqlColumn> columns, int window) {
+  private String branch(JournaledTable table, List<SqlColumn> columns, int window) {
     return """
         if %1$s begin
           %2$s select %3$d, 'D', sysutcdatetime(), %4$s from deleted where %5$s;
@@ -82,11 +82,11 @@ public final class SqlServerRecorder extends ColumnRecorder {
   }
 
   @Override
-  public void dropTriggers(Watched table) {
+  public void dropTriggers(JournaledTable table) {
     database.execute("drop trigger if exists " + trigger(table));
   }
 
-  private String trigger(Watched table) {
+  private String trigger(JournaledTable table) {
     return database.quote(new TableName(table.table().schema(), table.trigger()));
   }
 

@@ -15,10 +15,10 @@ import java.util.function.Function;
 
 /** A mapping on SQL Server. FOLLOW needs a database that allows snapshot isolation. */
 public final class SqlServerWarehouse extends JdbcWarehouse {
-  private final SqlDialect sqlDialect = new Spelling();
+  private final SqlDialect sqlDialect = new Statements();
 
   public SqlServerWarehouse(TargetSession writing) {
-    super(writing);
+    super(writing, new SqlServerDatabase(writing.session(), writing.dialect()));
   }
 
   @Override
@@ -103,7 +103,7 @@ public final class SqlServerWarehouse extends JdbcWarehouse {
     };
   }
 
-  private final class Spelling extends SqlDialect {
+  private final class Statements extends SqlDialect {
     @Override
     public Flavor flavor() {
       return Flavor.SQL_SERVER;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.node.connector.mysql.session.MySqlVendor;
-import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.TableWriter;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.table.TableShape;
 import io.strait.node.spi.table.TableShape.ForeignKey;
 import io.strait.node.testing.Rows;
@@ -20,7 +20,7 @@ public abstract class EnforcedKeysContract extends JdbcTargetContract {
 
   @Test
   void tablesUnderAForeignKeyAreLoadedWrittenAndEmptiedInOrder() {
-    Connector.Targets targets = linked("");
+    TargetSessions targets = linked("");
     TableWriter shelves = targets.applying().open(parent, parent.name(), null);
     TableWriter books = targets.applying().open(child, child.name(), null);
     assertThat(targets.loading().mustBeLoadedBefore(child.name())).contains(parent.name());
@@ -34,7 +34,7 @@ public abstract class EnforcedKeysContract extends JdbcTargetContract {
 
   @Test
   void aCascadeThatWouldRunTwiceIsRefused() {
-    Connector.Targets targets = linked(" on delete cascade");
+    TargetSessions targets = linked(" on delete cascade");
 
     assertThatThrownBy(() -> targets.applying().open(parent, parent.name(), null))
         .hasMessageContaining("would do again what the source has done");
@@ -56,14 +56,15 @@ public abstract class EnforcedKeysContract extends JdbcTargetContract {
             MySqlVendor.ENGINE,
             TableShape.of(child).fields(),
             List.of(),
-            List.of(key));
+            List.of(key),
+            false);
 
     assertThatThrownBy(() -> create(claimed(1), shape))
         .hasMessageContainingAll("contract.book", "shelved", "ON DELETE CASCADE");
   }
 
-  private Connector.Targets linked(String action) {
-    Connector.Targets targets = claimed(1);
+  private TargetSessions linked(String action) {
+    TargetSessions targets = claimed(1);
     create(targets, TableShape.of(parent), TableShape.of(child));
     execute(
         "alter table contract.book add foreign key (shelf) references contract.shelf (id)"

@@ -107,10 +107,7 @@ public final class H2Vendor implements Vendor {
     return real.engine();
   }
 
-  @Override
-  public boolean takes(String any) {
-    return true;
-  }
+  
 
   @Override
   public JdbcUrl parse(Endpoint endpoint) {

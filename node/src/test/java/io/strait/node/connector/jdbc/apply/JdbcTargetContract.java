@@ -11,11 +11,11 @@ import io.strait.config.rules.ApplySettings;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.session.Vendor;
 import io.strait.node.replication.apply.Layout;
-import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.SchemaEditor.Outcome;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.TargetContract;
 import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
@@ -59,7 +59,7 @@ public abstract class JdbcTargetContract extends TargetContract {
   void createTables() {
     startAfresh();
     reader = keep(new JdbcSession(access(Owner.admin("cluster")), kind().vendor()));
-    try (Connector.Targets setUp = connect(new Owner("cluster", "setup", 1))) {
+    try (TargetSessions setUp = connect(new Owner("cluster", "setup", 1))) {
       setUp.applying().claim();
       create(
           setUp,
@@ -80,18 +80,18 @@ public abstract class JdbcTargetContract extends TargetContract {
   }
 
   @Override
-  protected Connector.Targets connect(Owner owner) {
+  protected TargetSessions connect(Owner owner) {
     return connect(owner, ApplySettings.DEFAULT, kind());
   }
 
-  protected Connector.Targets connect(Owner owner, ApplySettings settings, Dialect.Kind kind) {
+  protected TargetSessions connect(Owner owner, ApplySettings settings, Dialect.Kind kind) {
     JdbcTarget target = new JdbcTarget(access(owner), settings, kind, (writing, table) -> {});
-    return new Connector.Targets(target, target);
+    return TargetSessions.of(target);
   }
 
   /** Its sessions bear another process's label. */
   @Override
-  protected Connector.Targets connectUnrecognised(Owner owner) {
+  protected TargetSessions connectUnrecognised(Owner owner) {
     Vendor real = kind().vendor();
     Vendor disguised =
         Proxies.of(
@@ -220,7 +220,7 @@ public abstract class JdbcTargetContract extends TargetContract {
 
   @Test
   void columnsThatExchangeTheirNamesDoSoOnceWhereverTheReplicatDies() {
-    Connector.Targets first = claimed(1);
+    TargetSessions first = claimed(1);
     TableDefinition before = table("swapped", true, ID, LEFT, RIGHT);
     writer(first, before).insert(List.of(Rows.text("1", "l", "r")));
     first.applying().commit(checkpoint(1), List.of());
@@ -233,7 +233,7 @@ public abstract class JdbcTargetContract extends TargetContract {
                 new Alteration.RenameColumn("rights", "lefts"),
                 new Alteration.RenameColumn("spare", "rights")));
     for (int reached = 1; reached <= 3; reached++) {
-      try (Connector.Targets dying = claimed(1 + reached)) {
+      try (TargetSessions dying = claimed(1 + reached)) {
         swap.alterations()
             .subList(0, reached)
             .forEach(
@@ -253,7 +253,7 @@ public abstract class JdbcTargetContract extends TargetContract {
 
   @Test
   void aWriterIsCompiledAnewOnceItsTableHasBeenAltered() {
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     TableDefinition table = table("altered", true, ID, LEFT, RIGHT);
     TableWriter writer = writer(targets, table.with(List.of(ID, LEFT), List.of("id")));
     execute("alter table contract.altered add rights int");
@@ -266,7 +266,7 @@ public abstract class JdbcTargetContract extends TargetContract {
 
   @Test
   void aColumnThatOnlyTheSourceHasStopsTheReplicatWithTheStatementThatFixesIt() {
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     create(targets, table("short", true, ID));
     TableDefinition longer = table("short", true, ID, LEFT);
 

@@ -12,6 +12,7 @@ import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Scope;
 import io.strait.node.testing.Ports;
+import io.strait.node.testing.TestSessions;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -98,7 +99,7 @@ class VendorTest {
     Endpoint endpoint = new Endpoint(url.replace("%d", String.valueOf(Ports.free())), null, null);
 
     assertThatThrownBy(
-            () -> JdbcSession.open(new Access(endpoint, Owner.admin("cluster"), new Scope())))
+            () -> TestSessions.open(new Access(endpoint, Owner.admin("cluster"), new Scope())))
         .isInstanceOfSatisfying(
             Fault.class, fault -> assertThat(fault.code()).isEqualTo(Code.DATABASE_UNAVAILABLE))
         .hasMessageContaining("127.0.0.1")
@@ -107,6 +108,6 @@ class VendorTest {
 
   private static JdbcUrl parse(String url) {
     Endpoint endpoint = new Endpoint(url, null, null);
-    return Vendor.of(endpoint).orElseThrow().parse(endpoint);
+    return TestSessions.vendorOf(endpoint).parse(endpoint);
   }
 }

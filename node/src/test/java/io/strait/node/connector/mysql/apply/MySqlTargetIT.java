@@ -13,12 +13,12 @@ import io.strait.node.connector.jdbc.apply.JdbcTarget;
 import io.strait.node.connector.jdbc.apply.JdbcTargetContract;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.mysql.session.MySqlVendor;
-import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.table.Cascade;
@@ -111,7 +111,7 @@ class MySqlTargetIT extends JdbcTargetContract {
                         Stream.of("" + turn / 2),
                         own.values().stream().map(values -> values.get(turn % 2)))
                     .toList());
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     for (boolean keyed : List.of(true, false)) {
       TableDefinition table = ofMySql(table("own_" + keyed, keyed, columns.toArray(Column[]::new)));
       TableWriter writer = writer(targets, table);
@@ -138,7 +138,7 @@ class MySqlTargetIT extends JdbcTargetContract {
 
   @Test
   void eachTypeServesAsAKeyOfASet() {
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     Map<Column, List<String>> keys =
         Map.of(
             own("bigint unsigned", Kind.DECIMAL),
@@ -283,10 +283,11 @@ class MySqlTargetIT extends JdbcTargetContract {
             ForeignKey.Action.CASCADE,
             ForeignKey.Action.NO_ACTION);
     TableShape books = TableShape.of(book);
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     create(
         targets,
-        new TableShape(book.name(), book.engine(), books.fields(), books.indexes(), List.of(key)),
+        new TableShape(
+            book.name(), book.engine(), books.fields(), books.indexes(), List.of(key), false),
         TableShape.of(shelf));
     Target target = targets.applying();
     target
@@ -355,7 +356,7 @@ class MySqlTargetIT extends JdbcTargetContract {
 
   @Test
   void aSetOfRowsWithNoKeyTakesTwoScans() {
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     TableWriter writer = writer(targets, table("heap", false, ID, ID.named("other")));
     int count = 3000;
     writer.insert(IntStream.range(0, count).mapToObj(i -> Rows.text("" + i, "0")).toList());
@@ -389,7 +390,7 @@ class MySqlTargetIT extends JdbcTargetContract {
 
   @Test
   void aTableOfManyTextsIsCreatedWithinTheRowSizeAndKeepsItsAttributesWhenAltered() {
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     for (int size : List.of(60, 4000)) {
       Column[] columns =
           IntStream.range(0, 100)
@@ -417,7 +418,7 @@ class MySqlTargetIT extends JdbcTargetContract {
 
   @Test
   void ddlNeverCommitsRowsWithoutTheirCheckpoint() {
-    Connector.Targets targets = claimed(1);
+    TargetSessions targets = claimed(1);
     TableDefinition table = table("waiting", true, ID);
     writer(targets, table).insert(List.of(Rows.text("1")));
 
@@ -435,7 +436,7 @@ class MySqlTargetIT extends JdbcTargetContract {
   @Test
   void aScopeEndsABlockedSessionAndAWrongPasswordIsNotShown() throws Exception {
     Access access = access(owner(1));
-    try (JdbcSession session = JdbcSession.open(access)) {
+    try (JdbcSession session = MySqlVendor.open(access)) {
       CompletableFuture<Throwable> ended =
           CompletableFuture.supplyAsync(() -> catchThrowable(() -> session.execute("do sleep(3)")));
       await()
@@ -449,7 +450,7 @@ class MySqlTargetIT extends JdbcTargetContract {
               Fault.class, fault -> assertThat(fault.needsOperator()).isFalse());
     }
     Access wrong = new Access(new Endpoint(url(), "strait", "hunter2"), owner(1), new Scope());
-    assertThat(catchThrowableOfType(Fault.class, () -> JdbcSession.open(wrong)).describe())
+    assertThat(catchThrowableOfType(Fault.class, () -> MySqlVendor.open(wrong)).describe())
         .startsWith("CONNECTION_REFUSED")
         .doesNotContain("hunter2");
   }

@@ -8,6 +8,7 @@ import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.mysql.capture.binlog.EventGroup;
 import io.strait.node.connector.mysql.capture.binlog.GroupReader;
 import io.strait.node.connector.mysql.capture.binlog.LogPlace;
+import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.testing.TestMariaDb;
@@ -168,7 +169,7 @@ class SnapshotPlaceIT {
   private static List<Integer> placesFound(Capture capture, List<String> commits, boolean mayScan) {
     Access access = capture.access(capture.database.sourceUrl());
     List<JdbcSession> snapshots = new ArrayList<>();
-    try (JdbcSession session = JdbcSession.open(access)) {
+    try (JdbcSession session = MySqlVendor.open(access)) {
       MySqlServer server = MySqlServer.on(access, session);
       LogPlace start = server.log().status().end();
       String executed = capture.database.rows("select @@gtid_executed").get(0);
@@ -176,7 +177,7 @@ class SnapshotPlaceIT {
       for (String commit : Stream.concat(Stream.of("do 0"), commits.stream()).toList()) {
         capture.database.execute(commit);
         places.add(server.log().present(0));
-        snapshots.add(JdbcSession.open(access));
+        snapshots.add(MySqlVendor.open(access));
         snapshots.get(snapshots.size() - 1).execute(SnapshotStart.BEGIN);
       }
       CommitsInDoubt doubts;

@@ -70,7 +70,7 @@ class MySqlTlsIT {
 
   private static boolean usesTls(String url) {
     try (JdbcSession session =
-        JdbcSession.open(
+        MySqlVendor.open(
             new Access(new Endpoint(url, null, null), Owner.admin("test"), new Scope()))) {
       return session
           .call(open -> Sql.first(open, "show status like 'Ssl_cipher'", row -> row.getString(2)))

@@ -3,6 +3,7 @@ package io.strait.node.connector.oracle.apply;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.apply.EnforcedKeysContract;
 import io.strait.node.connector.jdbc.session.JdbcSession;
+import io.strait.node.connector.oracle.session.OracleVendor;
 import io.strait.node.spi.connection.Owner;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
@@ -27,7 +28,8 @@ class OracleTargetIT extends EnforcedKeysContract {
 
   @Override
   protected void startAfresh() {
-    try (JdbcSession session = JdbcSession.open(access(Owner.admin("cluster")))) {
+    try (JdbcSession session =
+        new JdbcSession(access(Owner.admin("cluster")), new OracleVendor())) {
       session.execute(
           """
           begin

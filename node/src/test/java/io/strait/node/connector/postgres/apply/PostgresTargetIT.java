@@ -2,9 +2,10 @@ package io.strait.node.connector.postgres.apply;
 
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.replication.apply.Layout;
-import io.strait.node.spi.Connector;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.TargetContract;
 import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
@@ -43,7 +44,7 @@ class PostgresTargetIT extends TargetContract {
   }
 
   @Override
-  protected Connector.Targets connect(Owner owner) {
+  protected TargetSessions connect(Owner owner) {
     return connect(database.url(), owner);
   }
 
@@ -55,7 +56,7 @@ class PostgresTargetIT extends TargetContract {
 
   /** A claim ends only the sessions of its own login. */
   @Override
-  protected Connector.Targets connectUnrecognised(Owner owner) {
+  protected TargetSessions connectUnrecognised(Owner owner) {
     String login = database.name() + "_other";
     database.execute("create role " + login + " login superuser password 'other'");
     return connect(database.url(login, "other"), owner);
@@ -73,9 +74,9 @@ class PostgresTargetIT extends TargetContract {
     }
   }
 
-  private static Connector.Targets connect(String url, Owner owner) {
+  private static TargetSessions connect(String url, Owner owner) {
     Endpoint endpoint = new Endpoint(url, null, null);
-    return Connector.of(endpoint)
+    return Connectors.of(endpoint)
         .openTarget(new Access(endpoint, owner, new Scope()), ApplySettings.DEFAULT);
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.apply.EnforcedKeysContract;
 import io.strait.node.connector.jdbc.session.JdbcSession;
+import io.strait.node.connector.sqlserver.session.SqlServerVendor;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.connection.Owner;
@@ -37,7 +38,8 @@ class SqlServerTargetIT extends EnforcedKeysContract {
   /** The contract reads beside an open transaction, which takes row versions. */
   @Override
   protected void startAfresh() {
-    try (JdbcSession session = JdbcSession.open(access(Owner.admin("cluster")))) {
+    try (JdbcSession session =
+        new JdbcSession(access(Owner.admin("cluster")), new SqlServerVendor())) {
       session.execute(
           "alter database current set read_committed_snapshot on with rollback immediate");
       String tables =

@@ -287,7 +287,7 @@ public final class LogServer {
   }
 
   private EventStream stream(Sql.Work<byte[]> request, Function<String, Fault> refusal) {
-    return new EventStream(JdbcSession.open(access), request, refusal);
+    return new EventStream(MySqlVendor.open(access), request, refusal);
   }
 
   private static Fault unsent(String reason) {

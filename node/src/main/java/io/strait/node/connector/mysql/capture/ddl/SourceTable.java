@@ -115,7 +115,8 @@ public record SourceTable(
                 each -> new TableShape.Field(each.column(), each.notNull(), copiedAttributes(each)))
             .toList(),
         indexes.stream().sorted(Comparator.comparing(Index::role)).toList(),
-        foreignKeys);
+        foreignKeys,
+        false);
   }
 
   /** A target that could not compute the same values gets a plain column, which the log fills. */

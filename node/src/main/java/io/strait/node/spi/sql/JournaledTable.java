@@ -1,4 +1,4 @@
-package io.strait.node.spi.changejournal;
+package io.strait.node.spi.sql;
 
 import io.strait.persistence.change.TableName;
 import java.nio.charset.StandardCharsets;
@@ -10,7 +10,7 @@ import java.util.UUID;
  * @param view the name of its view, among Strait's own tables
  * @param shape stands for what its triggers and view were made for; {@link #IDLE} if it has none
  */
-public record Watched(String journal, TableName table, String view, String shape) {
+public record JournaledTable(String journal, TableName table, String view, String shape) {
   public static final String IDLE = "-";
 
   /** The name of each of its triggers has this in it. */
@@ -28,8 +28,8 @@ public record Watched(String journal, TableName table, String view, String shape
     return shape.equals(IDLE);
   }
 
-  public Watched with(String otherShape) {
-    return new Watched(journal, table, view, otherShape);
+  public JournaledTable with(String otherShape) {
+    return new JournaledTable(journal, table, view, otherShape);
   }
 
   public static String digest(String text) {

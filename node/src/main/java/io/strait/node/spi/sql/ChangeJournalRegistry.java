@@ -1,6 +1,5 @@
-package io.strait.node.spi.changejournal;
+package io.strait.node.spi.sql;
 
-import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -13,7 +12,7 @@ import java.util.stream.Stream;
  * What a database knows of its change journals. It is all kept there, beside the changes, so a
  * backup of the database holds a journal whole, and a consumer can unlock in its own transaction.
  */
-public final class Registry {
+public final class ChangeJournalRegistry {
   /**
    * It has consumed the windows through {@code done}, and sees those after it through {@code
    * locked}.
@@ -28,7 +27,7 @@ public final class Registry {
   private final String tables;
   private final String subscribers;
 
-  public Registry(SqlDatabase database) {
+  public ChangeJournalRegistry(SqlDatabase database) {
     this.database = database;
     journals = database.quote(database.own("change_journal"));
     windows = database.quote(database.own("change_window"));
@@ -100,27 +99,27 @@ public final class Registry {
   }
 
   /** Of all journals. */
-  public List<Watched> tables() {
+  public List<JournaledTable> tables() {
     return list(
         "select journal_name, table_schema, table_name, view_name, table_shape from "
             + tables
             + " order by view_name",
         row ->
-            new Watched(
+            new JournaledTable(
                 row.getString(1),
                 new TableName(row.getString(2), row.getString(3)),
                 row.getString(4),
                 row.getString(5)));
   }
 
-  public List<Watched> tables(String journal) {
+  public List<JournaledTable> tables(String journal) {
     return tables().stream().filter(table -> table.journal().equals(journal)).toList();
   }
 
   /** Its view is named after it, unless that name is taken, too long, or would need quotes. */
   public void add(String journal, TableName table) {
     String plain = "jv_" + journal + "_" + table.name().toLowerCase(Locale.ROOT);
-    String id = new Watched(journal, table, plain, Watched.IDLE).id();
+    String id = new JournaledTable(journal, table, plain, JournaledTable.IDLE).id();
     boolean fits =
         plain.matches("[a-z0-9_]{1,56}")
             && tables().stream().noneMatch(other -> other.view().equals(plain));
@@ -131,15 +130,15 @@ public final class Registry {
         table.schema(),
         table.name(),
         fits ? plain : "jv_" + journal + "_" + id,
-        Watched.IDLE);
+        JournaledTable.IDLE);
   }
 
-  public void save(Watched table) {
+  public void save(JournaledTable table) {
     update(
         "update " + tables + " set table_shape = ? where table_id = ?", table.shape(), table.id());
   }
 
-  public void remove(Watched table) {
+  public void remove(JournaledTable table) {
     update("delete from " + tables + " where table_id = ?", table.id());
   }
 

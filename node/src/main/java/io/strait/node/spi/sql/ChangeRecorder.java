@@ -1,15 +1,8 @@
-package io.strait.node.spi.changejournal;
+package io.strait.node.spi.sql;
 
 import static java.util.stream.Collectors.joining;
 
 import io.strait.config.InputException;
-import io.strait.node.connector.jdbc.warehouse.JdbcDatabase;
-import io.strait.node.connector.mysql.warehouse.MySqlRecorder;
-import io.strait.node.connector.oracle.warehouse.OracleRecorder;
-import io.strait.node.connector.postgres.warehouse.PostgresRecorder;
-import io.strait.node.connector.sqlserver.warehouse.SqlServerRecorder;
-import io.strait.node.spi.sql.SqlColumn;
-import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +19,7 @@ import java.util.function.Function;
  * <p>DDL must not make a trigger fail the writer. One that cannot record a row whole writes an
  * {@link #INCOMPLETE} entry, which no window takes until {@link #fit} has completed it.
  */
-public abstract class Recorder {
+public abstract class ChangeRecorder {
   public static final String OWN_COLUMNS = "jrn_";
 
   /** The {@code jrn_window} of an entry that lacks values. */
@@ -40,17 +33,8 @@ public abstract class Recorder {
 
   public final SqlDatabase database;
 
-  public Recorder(SqlDatabase database) {
+  public ChangeRecorder(SqlDatabase database) {
     this.database = database;
-  }
-
-  public static Recorder of(SqlDatabase database) {
-    return switch (database.flavor()) {
-      case POSTGRESQL -> new PostgresRecorder(database);
-      case MYSQL -> new MySqlRecorder((JdbcDatabase) database);
-      case ORACLE -> new OracleRecorder((JdbcDatabase) database);
-      case SQL_SERVER -> new SqlServerRecorder((JdbcDatabase) database);
-    };
   }
 
   /** Makes the session give up a lock soon, so that no application queues behind it. */
@@ -60,23 +44,23 @@ public abstract class Recorder {
   public abstract String snapshotLevel();
 
   /** Whether its triggers are all there, and enabled. */
-  public abstract boolean records(Watched table);
+  public abstract boolean records(JournaledTable table);
 
   /**
    * Makes entries and triggers, or fits those that there are to the columns. False, with nothing
    * done, if entries lack values that cannot be found again.
    */
   public abstract boolean record(
-      Watched table, List<SqlColumn> columns, List<String> key, Writes writes);
+      JournaledTable table, List<SqlColumn> columns, List<String> key, Writes writes);
 
-  public abstract void dropTriggers(Watched table);
+  public abstract void dropTriggers(JournaledTable table);
 
   public abstract void replaceView(String view, String query);
 
   /** Gives each column's value in the entry {@code j}. */
   public abstract Function<SqlColumn, String> values(TableName table, List<SqlColumn> columns);
 
-  public boolean hasIncompleteEntries(Watched table) {
+  public boolean hasIncompleteEntries(JournaledTable table) {
     return false;
   }
 
@@ -91,21 +75,21 @@ public abstract class Recorder {
   }
 
   /** Puts the entries that the transaction sees, and that have no window yet, into this one. */
-  public void stamp(Watched table, long window) {
+  public void stamp(JournaledTable table, long window) {
     database.execute(
         "update " + entries(table) + " set jrn_window = " + window + " where jrn_window = 0");
   }
 
-  public void purge(Watched table, long through) {
+  public void purge(JournaledTable table, long through) {
     database.execute(
         "delete from " + entries(table) + " where jrn_window between 1 and " + through);
   }
 
-  public final TableName entriesName(Watched table) {
+  public final TableName entriesName(JournaledTable table) {
     return database.own("j_" + table.id());
   }
 
-  public final String entries(Watched table) {
+  public final String entries(JournaledTable table) {
     return database.quote(entriesName(table));
   }
 
@@ -126,18 +110,18 @@ public abstract class Recorder {
     }
   }
 
-  public final boolean isFitted(Watched table) {
+  public final boolean isFitted(JournaledTable table) {
     return shape(table, database.columns(table.table()), database.key(table.table()))
             .equals(table.shape())
         && !hasIncompleteEntries(table);
   }
 
-  private String shape(Watched table, List<SqlColumn> columns, List<String> key) {
-    return Watched.digest(columns + " " + key + " " + parts(table.table()));
+  private String shape(JournaledTable table, List<SqlColumn> columns, List<String> key) {
+    return JournaledTable.digest(columns + " " + key + " " + parts(table.table()));
   }
 
   /** Brings triggers and view in line with the table as it is now. False if changes were missed. */
-  public final boolean fit(Watched table, Registry registry, Writes writes) {
+  public final boolean fit(JournaledTable table, ChangeJournalRegistry registry, Writes writes) {
     if (isFitted(table)) {
       return true;
     }
@@ -152,7 +136,7 @@ public abstract class Recorder {
     return true;
   }
 
-  public final void drop(Watched table) {
+  public final void drop(JournaledTable table) {
     dropTriggers(table);
     dropView(database.own(table.view()));
     if (database.exists(entriesName(table))) {
@@ -166,7 +150,10 @@ public abstract class Recorder {
 
   /** The last entry of each key in each subscriber's locked windows; without a key, every entry. */
   private String query(
-      Watched table, List<SqlColumn> columns, List<String> key, Registry registry) {
+      JournaledTable table,
+      List<SqlColumn> columns,
+      List<String> key,
+      ChangeJournalRegistry registry) {
     Function<SqlColumn, String> value = values(table.table(), columns);
     List<String> values =
         columns.stream().filter(column -> key.contains(column.name())).map(value).toList();

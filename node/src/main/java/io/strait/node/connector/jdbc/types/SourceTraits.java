@@ -1,0 +1,19 @@
+package io.strait.node.connector.jdbc.types;
+
+/**
+ * What a target must know of the engine that its rows come from, by the name that the trail has for
+ * it.
+ */
+public final class SourceTraits {
+  /** Otherwise a generated column's values are not in the log. */
+  public static boolean logsGeneratedColumns(String engine) {
+    return !engine.equals("postgresql");
+  }
+
+  /** Whether its intervals are times of less than 100 days, with no months. */
+  public static boolean hasShortIntervals(String engine) {
+    return engine.equals("mysql");
+  }
+
+  private SourceTraits() {}
+}
