@@ -1,6 +1,5 @@
 package io.strait.node;
 
-import io.strait.config.syntax.SqlLexer.Flavor;
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -13,6 +12,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.support.libraries.OnDemand;
 import java.util.List;
 import java.util.stream.Stream;
@@ -97,6 +97,8 @@ class ArchitectureTest {
         .resideInAPackage("io.strait.node..")
         .and()
         .resideOutsideOfPackages(inNode("connector"))
+        .and()
+        .doNotBelongToAnyOf(ClassArchiveRun.class) // it lists the jars that are worth archiving
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

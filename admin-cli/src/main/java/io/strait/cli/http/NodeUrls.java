@@ -1,7 +1,7 @@
 package io.strait.cli.http;
 
 import io.strait.cli.io.CliException;
-import io.strait.config.access.NodeUrl;
+import io.strait.config.api.NodeUrl;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.strait.config.command;
 
-import io.strait.config.access.NodeUrl;
+import io.strait.config.api.NodeUrl;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.NameReader;
 import io.strait.config.syntax.Cursor;

@@ -9,7 +9,6 @@ import io.strait.config.syntax.Values;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that add, run and draft mappings. */
@@ -35,7 +34,6 @@ public final class MappingCommands {
 
   private static final int RUNS_SHOWN = 20;
   private static final int MOST_RUNS_SHOWN = 1000;
-  private static final int MOST_VARIABLES_CHARACTERS = 64 << 10;
   private static final Options LAST = Options.of("LAST");
   private static final Options DRAFT = Options.of("USERIDALIAS", "SOURCEALIAS", "TARGET", "FROM");
 
@@ -76,28 +74,7 @@ public final class MappingCommands {
 
   private static Command run(Cursor in) {
     NameReader.type(in, Options.of());
-    return new Run(NameReader.process(in), variables(in));
-  }
-
-  /** {@code name = value, ...} up to the end of the statement. */
-  public static Map<String, String> variables(Cursor in) {
-    Map<String, String> variables = new TreeMap<>();
-    int first = in.offset();
-    while (in.hasMore()) {
-      int start = in.offset();
-      String name = NameReader.variable(in);
-      in.skipBlanks();
-      if (!in.accept('=')) {
-        throw in.expected("=", "write name = 'value'");
-      }
-      if (variables.put(name, Values.raw(in, "a value")) != null) {
-        throw in.error(start, "this variable is given twice; remove one");
-      } else if (in.offset() - first > MOST_VARIABLES_CHARACTERS) {
-        throw in.error(
-            start, "the variables are longer than 64 KiB together; put such values in a table");
-      }
-    }
-    return variables;
+    return new Run(NameReader.process(in), NameReader.variables(in));
   }
 
   private static Command viewRuns(Cursor in) {

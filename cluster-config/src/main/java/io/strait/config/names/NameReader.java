@@ -7,10 +7,13 @@ import io.strait.config.syntax.Options;
 import io.strait.config.syntax.Values;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /** Reads names from a statement, and gives a bad one's error its place. */
 public final class NameReader {
+  private static final int MOST_VARIABLES_CHARACTERS = 64 << 10;
+
   private static final Map<String, Groups.Type> TYPE_WORDS =
       Map.of(
           "EXTRACT",
@@ -27,6 +30,27 @@ public final class NameReader {
           Groups.Type.PLAN,
           "ER",
           Groups.Type.ANY);
+
+  /** {@code name = value, ...} up to the end of the statement. */
+  public static Map<String, String> variables(Cursor in) {
+    Map<String, String> variables = new TreeMap<>();
+    int first = in.offset();
+    while (in.hasMore()) {
+      int start = in.offset();
+      String name = variable(in);
+      in.skipBlanks();
+      if (!in.accept('=')) {
+        throw in.expected("=", "write name = 'value'");
+      }
+      if (variables.put(name, Values.raw(in, "a value")) != null) {
+        throw in.error(start, "this variable is given twice; remove one");
+      } else if (in.offset() - first > MOST_VARIABLES_CHARACTERS) {
+        throw in.error(
+            start, "the variables are longer than 64 KiB together; put such values in a table");
+      }
+    }
+    return variables;
+  }
 
   private NameReader() {}
 

@@ -1,6 +1,5 @@
 package io.strait.config.params;
 
-import io.strait.config.command.MappingCommands;
 import io.strait.config.names.ChangeJournalName.Subscriber;
 import io.strait.config.names.Login;
 import io.strait.config.names.NameReader;
@@ -124,7 +123,7 @@ final class PlanDraft {
         throw in.error(
             start, "USERIDALIAS and SET come once each, and only before SQL; remove this, or them");
       } else if (word.equals("MAPPING")) {
-        return new PlanParams.RunMapping(NameReader.process(in), MappingCommands.variables(in));
+        return new PlanParams.RunMapping(NameReader.process(in), NameReader.variables(in));
       } else {
         return word.equals("LOCK")
             ? new PlanParams.Lock(Subscriber.read(in))

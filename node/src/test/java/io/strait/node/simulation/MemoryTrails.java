@@ -1,10 +1,10 @@
 package io.strait.node.simulation;
 
+import io.strait.persistence.event.EventId;
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.journal.JournalException;
-import io.strait.persistence.trail.EventId;
 import io.strait.persistence.trail.StoredEvents;
 import io.strait.persistence.trail.TrailAppender;
-import io.strait.persistence.trail.TrailEvent;
 import io.strait.persistence.trail.TrailReader;
 import io.strait.persistence.trail.TrailSignals;
 import io.strait.persistence.trail.TrailSink;

@@ -6,7 +6,7 @@ import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Entry.Operation;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
-import io.strait.persistence.trail.Batch;
+import io.strait.persistence.event.Batch;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -10,7 +10,7 @@ import io.strait.persistence.change.Entry.Truncate;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
-import io.strait.persistence.trail.Batch;
+import io.strait.persistence.event.Batch;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.strait.persistence.format;
 
-import io.strait.persistence.trail.TrailEvent;
+import io.strait.persistence.event.TrailEvent;
 import org.apache.pekko.actor.ExtendedActorSystem;
 import org.apache.pekko.serialization.SerializerWithStringManifest;
 

@@ -3,6 +3,7 @@ package io.strait.persistence.trail;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.Tally;
+import io.strait.persistence.event.Batch;
 import io.strait.persistence.format.EntryWriter;
 import java.util.ArrayList;
 import java.util.List;

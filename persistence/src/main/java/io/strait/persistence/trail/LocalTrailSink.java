@@ -1,5 +1,6 @@
 package io.strait.persistence.trail;
 
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.journal.JournalException;
 import java.time.Duration;
 import java.util.Queue;

@@ -1,5 +1,7 @@
 package io.strait.persistence.trail;
 
+import io.strait.persistence.event.EventId;
+import io.strait.persistence.event.TrailEvent;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,5 +1,7 @@
 package io.strait.persistence.trail;
 
+import io.strait.persistence.event.Batch;
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.time.Time;
 import java.time.Duration;
 import java.util.ArrayDeque;

@@ -1,5 +1,6 @@
 package io.strait.persistence.trail;
 
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.time.Time;
 import java.time.Duration;
 import java.util.ArrayDeque;

@@ -1,6 +1,9 @@
 package io.strait.persistence.trail;
 
 import io.strait.persistence.change.Entry;
+import io.strait.persistence.event.Batch;
+import io.strait.persistence.event.EventId;
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.format.EntryReader;
 import io.strait.persistence.format.EntryWriter;
 import io.strait.persistence.time.Time;

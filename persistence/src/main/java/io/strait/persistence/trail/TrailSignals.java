@@ -2,6 +2,7 @@ package io.strait.persistence.trail;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.time.Time;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package io.strait.persistence.trail;
 
+import io.strait.persistence.event.TrailEvent;
 import java.util.concurrent.CompletableFuture;
 
 /** Where a writer's events go: this cluster's journal, or another cluster's. */

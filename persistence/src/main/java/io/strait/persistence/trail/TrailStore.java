@@ -1,5 +1,6 @@
 package io.strait.persistence.trail;
 
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.format.TrailCipher;
 import io.strait.persistence.format.TrailEventFormat;
 import io.strait.persistence.journal.Journal;

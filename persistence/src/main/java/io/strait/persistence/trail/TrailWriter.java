@@ -1,5 +1,7 @@
 package io.strait.persistence.trail;
 
+import io.strait.persistence.event.EventId;
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.journal.JournalException;
 import java.util.ArrayList;
 import java.util.List;

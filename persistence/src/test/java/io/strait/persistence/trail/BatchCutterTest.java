@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.Tally;
+import io.strait.persistence.event.Batch;
 import io.strait.persistence.format.EntryReader;
 import io.strait.persistence.format.Samples;
 import java.util.ArrayList;

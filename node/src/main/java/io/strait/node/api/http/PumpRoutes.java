@@ -6,7 +6,7 @@ import io.strait.node.api.security.Caller;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.remote.PumpProtocol;
 import io.strait.node.support.memory.RowTurn;
-import io.strait.persistence.trail.TrailEvent;
+import io.strait.persistence.event.TrailEvent;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;

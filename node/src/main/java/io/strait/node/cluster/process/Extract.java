@@ -11,9 +11,9 @@ import io.strait.node.spi.connection.Access;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Run;
-import io.strait.persistence.trail.Batch;
+import io.strait.persistence.event.Batch;
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.trail.TrailAppender;
-import io.strait.persistence.trail.TrailEvent;
 
 /** Captures a source's log into one or more trails, whose writers are its children. */
 final class Extract extends ProcessActor {

@@ -7,7 +7,7 @@ import io.strait.node.spi.apply.Checkpoint;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Progress;
-import io.strait.persistence.trail.TrailEvent;
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.trail.TrailReader;
 import io.strait.persistence.trail.TrailStore;
 

@@ -1,8 +1,8 @@
 package io.strait.node.cluster.remote;
 
 import io.strait.node.support.memory.RowLimit;
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.format.TrailEventFormat;
-import io.strait.persistence.trail.TrailEvent;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -14,7 +14,7 @@ import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Scope;
 import io.strait.node.support.threads.Threads;
-import io.strait.persistence.trail.TrailEvent;
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.trail.TrailSink;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -2,7 +2,7 @@ package io.strait.node.replication.pump;
 
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
-import io.strait.persistence.trail.Batch;
+import io.strait.persistence.event.Batch;
 import io.strait.persistence.trail.StoredEvents;
 import java.util.OptionalLong;
 

@@ -1,9 +1,9 @@
 package io.strait.node.replication.replicat;
 
 import io.strait.node.support.run.Run;
+import io.strait.persistence.event.Batch;
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.format.FormatException;
-import io.strait.persistence.trail.Batch;
-import io.strait.persistence.trail.TrailEvent;
 import io.strait.persistence.trail.TrailReader;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

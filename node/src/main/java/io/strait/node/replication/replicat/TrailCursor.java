@@ -9,7 +9,7 @@ import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Progress;
 import io.strait.node.support.run.Run;
 import io.strait.persistence.change.Tally;
-import io.strait.persistence.trail.TrailEvent;
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.trail.TrailReader;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

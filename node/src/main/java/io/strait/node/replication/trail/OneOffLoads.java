@@ -4,7 +4,7 @@ import io.strait.node.spi.connection.Owner;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
-import io.strait.persistence.trail.Batch;
+import io.strait.persistence.event.Batch;
 import java.util.Map;
 
 /**

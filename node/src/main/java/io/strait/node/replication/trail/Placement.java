@@ -2,9 +2,9 @@ package io.strait.node.replication.trail;
 
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.format.Wire;
 import io.strait.persistence.trail.TrailBreak;
-import io.strait.persistence.trail.TrailEvent;
 
 /**
  * Where a replicat or a pump begins in its trail when it has no checkpoint to follow.

@@ -1,6 +1,6 @@
 package io.strait.node.spi.apply;
 
-import io.strait.persistence.trail.EventId;
+import io.strait.persistence.event.EventId;
 
 /**
  * Where a replicat stands. It is stored in the target with the rows, and is always at a commit.

@@ -20,7 +20,7 @@ import io.strait.persistence.change.Place;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
-import io.strait.persistence.trail.EventId;
+import io.strait.persistence.event.EventId;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

@@ -1,10 +1,9 @@
 package io.strait.node.connector.memory;
 
-import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.replication.apply.Layout;
-import io.strait.node.spi.Connector;
 import io.strait.node.spi.apply.TargetContract;
 import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;

@@ -14,7 +14,7 @@ import io.strait.node.testing.Rows;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.Tally;
-import io.strait.persistence.trail.EventId;
+import io.strait.persistence.event.EventId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;

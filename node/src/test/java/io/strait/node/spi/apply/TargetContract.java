@@ -10,7 +10,7 @@ import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.testing.Rows;
 import io.strait.persistence.change.TableDefinition;
-import io.strait.persistence.trail.EventId;
+import io.strait.persistence.event.EventId;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

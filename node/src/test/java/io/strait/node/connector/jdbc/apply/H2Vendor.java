@@ -107,8 +107,6 @@ public final class H2Vendor implements Vendor {
     return real.engine();
   }
 
-  
-
   @Override
   public JdbcUrl parse(Endpoint endpoint) {
     return new JdbcUrl("", 0, "", Map.of());

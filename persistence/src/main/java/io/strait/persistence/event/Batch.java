@@ -1,4 +1,4 @@
-package io.strait.persistence.trail;
+package io.strait.persistence.event;
 
 import io.strait.persistence.change.Position;
 

@@ -1,6 +1,5 @@
-package io.strait.config.access;
+package io.strait.config.api;
 
-import io.strait.config.api.Api;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;

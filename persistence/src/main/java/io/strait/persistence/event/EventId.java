@@ -1,4 +1,4 @@
-package io.strait.persistence.trail;
+package io.strait.persistence.event;
 
 /**
  * One event of one history of a trail. The stamp is random, so an event that was written again
