@@ -9,7 +9,7 @@ import io.strait.node.spi.capture.Source;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Selection;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
@@ -84,7 +84,7 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable 
   }
 
   @Override
-  public List<TableShape> shapes(List<TableName> tables) {
+  public List<Table> shapes(List<TableName> tables) {
     return dialect.catalog().shapes(named(tables));
   }
 

@@ -3,7 +3,7 @@ package io.strait.node.connector.debezium;
 import static java.util.stream.Collectors.toSet;
 
 import io.strait.node.connector.jdbc.session.JdbcSession;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -24,7 +24,7 @@ public final class TableCatalog {
    *
    * @param tables id, schema, name and estimated rows
    * @param columns of one schema, in their order
-   * @param indexes of one schema: index, its {@link TableShape.Index.Role} and a column, in order
+   * @param indexes of one schema: index, its {@link Table.Index.Role} and a column, in order
    * @param parents the ids of a table and of one that its foreign keys refer to
    */
   public record Queries(
@@ -34,7 +34,7 @@ public final class TableCatalog {
       String indexes,
       String parents) {}
 
-  private record IndexPart(String index, TableShape.Index.Role role, String column) {}
+  private record IndexPart(String index, Table.Index.Role role, String column) {}
 
   private final JdbcSession session;
   private final Queries queries;
@@ -61,7 +61,7 @@ public final class TableCatalog {
   public List<CapturedTable> describe(List<Listed> tables) {
     Map<TableName, List<CapturedTable.Field>> fields =
         byTable(tables, queries.columns(), queries.field());
-    Map<TableName, List<TableShape.Index>> indexes = indexes(tables);
+    Map<TableName, List<Table.Index>> indexes = indexes(tables);
     List<CapturedTable> described = new ArrayList<>();
     for (Listed table : tables) {
       List<CapturedTable.Field> own = fields.get(table.name());
@@ -73,8 +73,8 @@ public final class TableCatalog {
     return described;
   }
 
-  List<TableShape> shapes(List<Listed> tables) {
-    Map<TableName, List<TableShape.Index>> indexes = indexes(tables);
+  List<Table> shapes(List<Listed> tables) {
+    Map<TableName, List<Table.Index>> indexes = indexes(tables);
     return describe(tables).stream()
         .map(table -> shape(table, indexes.getOrDefault(table.name(), List.of())))
         .toList();
@@ -109,13 +109,13 @@ public final class TableCatalog {
     }
   }
 
-  private TableShape shape(CapturedTable table, List<TableShape.Index> indexes) {
+  private Table shape(CapturedTable table, List<Table.Index> indexes) {
     Set<String> logged = table.columns().stream().map(Column::name).collect(toSet());
-    return new TableShape(
+    return new Table(
         table.name(),
         session.vendor().engine(),
         table.logged().stream()
-            .map(field -> new TableShape.Field(field.column(), field.notNull(), ""))
+            .map(field -> new Table.Field(field.column(), field.notNull(), ""))
             .toList(),
         indexes.stream().filter(index -> logged.containsAll(index.columns())).toList(),
         List.of(),
@@ -123,45 +123,44 @@ public final class TableCatalog {
   }
 
   /** The primary key, or else a unique index whose columns cannot be NULL. */
-  private static List<String> keyOf(
-      List<CapturedTable.Field> fields, List<TableShape.Index> indexes) {
+  private static List<String> keyOf(List<CapturedTable.Field> fields, List<Table.Index> indexes) {
     Set<String> usable =
         fields.stream()
             .filter(field -> field.isLogged() && field.notNull())
             .map(CapturedTable.Field::name)
             .collect(toSet());
     return indexes.stream()
-        .filter(index -> index.role() != TableShape.Index.Role.PLAIN)
-        .map(TableShape.Index::columns)
+        .filter(index -> index.role() != Table.Index.Role.PLAIN)
+        .map(Table.Index::columns)
         .filter(usable::containsAll)
         .findFirst()
         .orElse(List.of());
   }
 
-  private Map<TableName, List<TableShape.Index>> indexes(List<Listed> tables) {
-    Map<TableName, List<TableShape.Index>> indexes = new HashMap<>();
+  private Map<TableName, List<Table.Index>> indexes(List<Listed> tables) {
+    Map<TableName, List<Table.Index>> indexes = new HashMap<>();
     Sql.RowMapper<IndexPart> part =
         row ->
             new IndexPart(
                 row.getString(2),
-                TableShape.Index.Role.valueOf(row.getString(3).strip()),
+                Table.Index.Role.valueOf(row.getString(3).strip()),
                 row.getString(4));
     byTable(tables, queries.indexes(), part)
         .forEach((table, parts) -> indexes.put(table, assembled(parts)));
     return indexes;
   }
 
-  private static List<TableShape.Index> assembled(List<IndexPart> parts) {
+  private static List<Table.Index> assembled(List<IndexPart> parts) {
     return grouped(parts.stream().map(part -> Map.entry(part.index(), part)).toList())
         .values()
         .stream()
         .map(
             own ->
-                TableShape.Index.on(
+                Table.Index.on(
                     own.get(0).index(),
                     own.get(0).role(),
                     own.stream().map(IndexPart::column).toList()))
-        .sorted(Comparator.comparing(TableShape.Index::role))
+        .sorted(Comparator.comparing(Table.Index::role))
         .toList();
   }
 

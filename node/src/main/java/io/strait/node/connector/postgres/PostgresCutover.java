@@ -10,7 +10,7 @@ import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.cutover.Counter;
 import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.spi.cutover.TableForeignKey;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
@@ -167,10 +167,10 @@ final class PostgresCutover extends CutoverDatabase {
 
   @Override
   public List<String> columns(TableName table) {
-    return shapeOf(table).fields().stream().map(TableShape.Field::name).toList();
+    return shapeOf(table).fields().stream().map(Table.Field::name).toList();
   }
 
-  private TableShape shapeOf(TableName table) {
+  private Table shapeOf(TableName table) {
     return call(open -> PostgresShapes.read(open, List.of(table))).get(0);
   }
 

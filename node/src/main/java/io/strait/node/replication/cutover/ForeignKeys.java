@@ -2,7 +2,7 @@ package io.strait.node.replication.cutover;
 
 import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.spi.cutover.TableForeignKey;
-import io.strait.node.spi.table.TableShape.ForeignKey;
+import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.strait.node.spi.apply;
 
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Owner;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -51,8 +51,7 @@ public interface TargetDatabase extends AutoCloseable {
   List<String> create(SourceDatabase source, Map<TableName, TableName> tables, boolean byOperator);
 
   /** The same, for tables that have been described in the terms that all engines share. */
-  List<String> create(
-      List<TableShape> shapes, Map<TableName, TableName> tables, boolean byOperator);
+  List<String> create(List<Table> shapes, Map<TableName, TableName> tables, boolean byOperator);
 
   /**
    * As an operator's {@link #create}, but without some columns and whatever needs them.
@@ -62,7 +61,7 @@ public interface TargetDatabase extends AutoCloseable {
   default List<String> createWithout(
       SourceDatabase source, Map<TableName, TableName> tables, Map<TableName, Set<String>> hidden) {
     return create(
-        TableShape.allWithout(source.shapes(List.copyOf(tables.keySet())), hidden), tables, true);
+        Table.allWithout(source.shapes(List.copyOf(tables.keySet())), hidden), tables, true);
   }
 
   void empty(List<TableName> tables);

@@ -2,7 +2,7 @@ package io.strait.node.spi.capture;
 
 import io.strait.config.rules.Origins;
 import io.strait.node.spi.table.Selection;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
@@ -56,7 +56,7 @@ public interface SourceDatabase extends AutoCloseable {
   }
 
   /** The tables as any engine can create them. */
-  List<TableShape> shapes(List<TableName> tables);
+  List<Table> shapes(List<TableName> tables);
 
   /** All that stands in the way of capturing and loading these tables. Changes nothing. */
   List<Finding> check(List<TableName> tables, boolean needsNewCapture);

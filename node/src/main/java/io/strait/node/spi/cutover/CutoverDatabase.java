@@ -3,7 +3,7 @@ package io.strait.node.spi.cutover;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.node.spi.table.TableShape.ForeignKey;
+import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.math.BigDecimal;

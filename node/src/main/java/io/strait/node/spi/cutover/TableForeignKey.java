@@ -1,6 +1,6 @@
 package io.strait.node.spi.cutover;
 
-import io.strait.node.spi.table.TableShape.ForeignKey;
+import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.persistence.change.TableName;
 import java.util.Optional;
 

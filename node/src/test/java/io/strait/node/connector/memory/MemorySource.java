@@ -8,7 +8,7 @@ import io.strait.node.spi.capture.Source;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Selection;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
@@ -60,10 +60,10 @@ public final class MemorySource extends MemorySession implements SourceDatabase 
   }
 
   @Override
-  public List<TableShape> shapes(List<TableName> tables) {
+  public List<Table> shapes(List<TableName> tables) {
     return define(new Selection(tables.stream().map(Selection::exactly).toList(), List.of()))
         .stream()
-        .map(TableShape::of)
+        .map(Table::of)
         .toList();
   }
 

@@ -6,7 +6,7 @@ import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -72,7 +72,7 @@ public record MemoryTargetDatabase(MemoryTarget session) implements TargetDataba
 
   @Override
   public List<String> create(
-      List<TableShape> shapes, Map<TableName, TableName> tables, boolean byOperator) {
+      List<Table> shapes, Map<TableName, TableName> tables, boolean byOperator) {
     session.pass("create tables");
     Map<TableName, MemoryTable> all = new HashMap<>(session.database.tables());
     shapes.forEach(
@@ -91,7 +91,7 @@ public record MemoryTargetDatabase(MemoryTarget session) implements TargetDataba
     session.close();
   }
 
-  private static MemoryTable table(TableName name, TableShape shape) {
+  private static MemoryTable table(TableName name, Table shape) {
     return new MemoryTable(
         new TableDefinition(
             name,
@@ -99,11 +99,11 @@ public record MemoryTargetDatabase(MemoryTarget session) implements TargetDataba
             "",
             0,
             TableDefinition.Encoding.TEXT,
-            shape.fields().stream().map(TableShape.Field::column).toList(),
+            shape.fields().stream().map(Table.Field::column).toList(),
             List.of(),
             List.of(),
             shape.indexes().stream()
-                .filter(index -> index.role() == TableShape.Index.Role.PRIMARY)
+                .filter(index -> index.role() == Table.Index.Role.PRIMARY)
                 .flatMap(index -> index.columns().stream())
                 .toList()));
   }

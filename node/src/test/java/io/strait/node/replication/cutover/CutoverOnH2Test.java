@@ -14,7 +14,7 @@ import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.cutover.Counter;
 import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.spi.cutover.TableForeignKey;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.run.Scope;
 import io.strait.persistence.change.TableName;
 import java.math.BigInteger;
@@ -80,14 +80,14 @@ class CutoverOnH2Test {
     sql.accept("insert into shop.line (head) values (1)");
     assertThat(end.furthest(use, false)).contains(BigInteger.valueOf(-101));
 
-    TableShape.ForeignKey key =
-        new TableShape.ForeignKey(
+    Table.ForeignKey key =
+        new Table.ForeignKey(
             "up",
             List.of(reference),
             head,
             List.of(id),
-            TableShape.ForeignKey.Action.CASCADE,
-            TableShape.ForeignKey.Action.NO_ACTION);
+            Table.ForeignKey.Action.CASCADE,
+            Table.ForeignKey.Action.NO_ACTION);
     assertThatThrownBy(() -> end.add(new TableForeignKey(line, key, Optional.of(" DEFERRABLE"))))
         .hasMessageContaining("DEFERRABLE");
     TableForeignKey link = new TableForeignKey(line, key, Optional.empty());

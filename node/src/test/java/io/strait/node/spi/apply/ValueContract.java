@@ -10,7 +10,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.strait.node.replication.apply.Layout;
 import io.strait.node.replication.apply.Trial;
 import io.strait.node.spi.connection.Owner;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.testing.Rows;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
@@ -312,13 +312,11 @@ public abstract class ValueContract {
   }
 
   /** As {@code strait replicate} and the end of a load do. Returns the notes. */
-  protected List<String> create(TargetSessions targets, TableShape... shapes) {
+  protected List<String> create(TargetSessions targets, Table... shapes) {
     try (TargetDatabase database = openDatabase()) {
       List<String> notes =
           database.create(
-              List.of(shapes),
-              Stream.of(shapes).collect(toMap(TableShape::name, TableShape::name)),
-              true);
+              List.of(shapes), Stream.of(shapes).collect(toMap(Table::name, Table::name)), true);
       Stream.of(shapes).forEach(shape -> targets.loading().finishTable(shape.name(), List.of()));
       targets.loading().commitLoad(List.of());
       return notes;
@@ -326,7 +324,7 @@ public abstract class ValueContract {
   }
 
   protected void create(TargetSessions targets, TableDefinition table) {
-    create(targets, TableShape.of(table));
+    create(targets, Table.of(table));
   }
 
   protected TableWriter writer(TargetSessions targets, TableDefinition table) {

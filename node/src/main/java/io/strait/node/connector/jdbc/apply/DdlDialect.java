@@ -8,8 +8,8 @@ import io.strait.node.connector.jdbc.session.Vendor;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.NewType;
 import io.strait.node.connector.jdbc.types.TypeTable;
-import io.strait.node.spi.table.TableShape;
-import io.strait.node.spi.table.TableShape.ForeignKey;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
@@ -54,7 +54,7 @@ public abstract class DdlDialect {
                             c.name().equals(column.name())
                                 && c.type().equals(column.type())
                                 && c.typeName().equals(column.typeName())))
-        .map(any -> NewTable.of(TableShape.of(table), table.name(), vendor.engine(), types))
+        .map(any -> NewTable.of(Table.of(table), table.name(), vendor.engine(), types))
         .flatMap(planned -> planned.column(column.name()))
         .map(NewColumn::type)
         .orElseGet(() -> types.create(column, table.engine(), TypeTable.Room.AMPLE));
@@ -94,7 +94,7 @@ public abstract class DdlDialect {
     for (NewIndex index : table.indexes()) {
       if (index.tooLong()) {
         notes.add(table.leftOut(index));
-      } else if (index.role() == TableShape.Index.Role.PRIMARY) {
+      } else if (index.role() == Table.Index.Role.PRIMARY) {
         parts.addAll(define(index));
       } else {
         later.addAll(addIndex(table.name(), index));

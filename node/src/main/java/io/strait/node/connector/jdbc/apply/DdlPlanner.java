@@ -6,8 +6,8 @@ import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.NewType;
 import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.spi.apply.Rejection;
-import io.strait.node.spi.table.TableShape;
-import io.strait.node.spi.table.TableShape.Index;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Index;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
@@ -81,7 +81,7 @@ final class DdlPlanner {
   }
 
   private DdlStatements create() {
-    NewTable table = planned(TableShape.of(change.table()));
+    NewTable table = planned(Table.of(change.table()));
     DdlDialect.Creation creation = ddl.create(table, List.of(), true);
     Stream.concat(table.notes().stream(), creation.notes().stream()).forEach(notes);
     return new DdlStatements(List.of(creation.statement()), creation.afterLoad());
@@ -231,12 +231,12 @@ final class DdlPlanner {
   }
 
   private Optional<NewIndex> planned(Index index) {
-    return planned(TableShape.of(change.table()).with(index)).indexes().stream()
+    return planned(Table.of(change.table()).with(index)).indexes().stream()
         .filter(each -> each.index().equals(index))
         .findFirst();
   }
 
-  private NewTable planned(TableShape shape) {
+  private NewTable planned(Table shape) {
     return NewTable.of(shape, ddl.stored(name), engine, ddl.types());
   }
 }

@@ -14,7 +14,7 @@ import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -222,7 +222,7 @@ public final class JdbcTarget implements Target, LoadTarget {
     // case.
     TargetTable stored = catalog.read(table);
     return stored.outgoing().stream()
-        .map(TableShape.ForeignKey::parent)
+        .map(Table.ForeignKey::parent)
         .filter(parent -> !parent.equals(stored.name()))
         .flatMap(
             parent ->

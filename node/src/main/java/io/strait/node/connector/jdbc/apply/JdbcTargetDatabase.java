@@ -9,7 +9,7 @@ import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.TableName;
@@ -135,7 +135,7 @@ public final class JdbcTargetDatabase implements TargetDatabase {
 
   @Override
   public List<String> create(
-      List<TableShape> shapes, Map<TableName, TableName> names, boolean byOperator) {
+      List<Table> shapes, Map<TableName, TableName> names, boolean byOperator) {
     return new TableCreation(writing, catalog, books, shapes, names).run(byOperator);
   }
 

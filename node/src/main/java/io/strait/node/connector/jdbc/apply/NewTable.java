@@ -6,9 +6,9 @@ import io.strait.node.connector.jdbc.types.NewType;
 import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.connector.jdbc.types.TypeTable;
 import io.strait.node.connector.jdbc.types.TypeTable.Room;
-import io.strait.node.spi.table.TableShape;
-import io.strait.node.spi.table.TableShape.Field;
-import io.strait.node.spi.table.TableShape.Index;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Field;
+import io.strait.node.spi.table.Table.Index;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,7 +47,7 @@ public record NewTable(
     }
   }
 
-  public static NewTable of(TableShape shape, TableName name, String engine, TypeTable types) {
+  public static NewTable of(Table shape, TableName name, String engine, TypeTable types) {
     List<String> notes = new ArrayList<>();
     Map<String, Field> fields = new LinkedHashMap<>();
     for (Field field : shape.fields()) {

@@ -1,6 +1,6 @@
 package io.strait.node.connector.jdbc.apply;
 
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
@@ -28,15 +28,15 @@ public final class Refusals {
   }
 
   /** The keys by which the source changes this table's rows without logging that. */
-  public static List<TableShape.ForeignKey> unloggedCascades(TableShape shape) {
+  public static List<Table.ForeignKey> unloggedCascades(Table shape) {
     return shape.logsCascades()
         ? List.of()
-        : shape.foreignKeys().stream().filter(TableShape.ForeignKey::acts).toList();
+        : shape.foreignKeys().stream().filter(Table.ForeignKey::acts).toList();
   }
 
   /** For a target that cannot run a MySQL source's cascades. */
-  public static void ofCascades(TableShape shape) {
-    for (TableShape.ForeignKey key : unloggedCascades(shape)) {
+  public static void ofCascades(Table shape) {
+    for (Table.ForeignKey key : unloggedCascades(shape)) {
       throw cascade(
           shape,
           key,
@@ -45,7 +45,7 @@ public final class Refusals {
     }
   }
 
-  public static Fault cascade(TableShape shape, TableShape.ForeignKey key, String remedy) {
+  public static Fault cascade(Table shape, Table.ForeignKey key, String remedy) {
     return new Fault(
         Code.TARGET_TABLE_REFUSED,
         "The source's log lacks the rows of %s that its foreign key %s to %s changes (ON DELETE %s, ON UPDATE %s)."

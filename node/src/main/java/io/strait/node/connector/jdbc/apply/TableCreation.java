@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.strait.node.spi.apply.Rejection;
-import io.strait.node.spi.table.TableShape;
-import io.strait.node.spi.table.TableShape.ForeignKey;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
@@ -31,7 +31,7 @@ final class TableCreation {
   private final TargetCatalog catalog;
   private final OwnTables books;
   private final DdlDialect ddl;
-  private final List<TableShape> shapes;
+  private final List<Table> shapes;
   private final Map<TableName, TableName> names;
   private final List<String> notes = new ArrayList<>();
 
@@ -39,7 +39,7 @@ final class TableCreation {
       TargetSession writing,
       TargetCatalog catalog,
       OwnTables books,
-      List<TableShape> shapes,
+      List<Table> shapes,
       Map<TableName, TableName> names) {
     this.writing = writing;
     this.catalog = catalog;
@@ -50,9 +50,9 @@ final class TableCreation {
   }
 
   List<String> run(boolean byOperator) {
-    List<TableShape> missing = new ArrayList<>();
+    List<Table> missing = new ArrayList<>();
     Map<TableName, TableName> wanted = new LinkedHashMap<>();
-    for (TableShape shape : shapes) {
+    for (Table shape : shapes) {
       Optional<TargetTable> existing = catalog.find(targetOf(shape));
       checkCascades(shape, existing);
       if (existing.isEmpty()) {
@@ -67,7 +67,7 @@ final class TableCreation {
             .flatMap(shape -> keysOf(shape).stream())
             .map(ForeignKey::parent)
             .collect(toSet());
-    for (TableShape shape : missing) {
+    for (Table shape : missing) {
       TableName name = ddl.stored(targetOf(shape));
       NewTable table = NewTable.of(shape, name, writing.vendor().engine(), ddl.types());
       notes.addAll(table.notes());
@@ -111,7 +111,7 @@ final class TableCreation {
     }
   }
 
-  private void checkCascades(TableShape shape, Optional<TargetTable> existing) {
+  private void checkCascades(Table shape, Optional<TargetTable> existing) {
     if (!writing.dialect().switchesForeignKeys()) {
       Refusals.ofCascades(shape);
       return;
@@ -129,7 +129,7 @@ final class TableCreation {
   }
 
   /** Only MySQL's foreign keys come along, and only to MySQL, where they must run the cascades. */
-  private List<ForeignKey> keysOf(TableShape shape) {
+  private List<ForeignKey> keysOf(Table shape) {
     if (!writing.dialect().switchesForeignKeys()
         || !shape.engine().equals(writing.vendor().engine())) {
       return List.of();
@@ -155,7 +155,7 @@ final class TableCreation {
    * A key's name must be unique in its database. A renamed copy may have the original beside it,
    * and from MariaDB 12.1 on a source's names are unique only in their table.
    */
-  private boolean isFree(String name, TableShape shape) {
+  private boolean isFree(String name, Table shape) {
     TableName target = targetOf(shape);
     return target.name().equals(shape.name().name())
         && catalog.references().stream()
@@ -168,7 +168,7 @@ final class TableCreation {
             .noneMatch(other -> other.name().equalsIgnoreCase(name));
   }
 
-  private TableName targetOf(TableShape shape) {
+  private TableName targetOf(Table shape) {
     return requireNonNull(names.get(shape.name()));
   }
 }

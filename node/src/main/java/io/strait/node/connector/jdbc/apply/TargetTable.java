@@ -1,7 +1,7 @@
 package io.strait.node.connector.jdbc.apply;
 
 import io.strait.node.connector.jdbc.types.NativeColumn;
-import io.strait.node.spi.table.TableShape.ForeignKey;
+import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;

@@ -10,7 +10,7 @@ import io.strait.node.connector.mysql.capture.ddl.SourceTable;
 import io.strait.node.connector.mysql.capture.rows.RowEvents;
 import io.strait.node.connector.mysql.capture.rows.TableMapEvent;
 import io.strait.node.spi.table.Selection;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableName;
@@ -99,7 +99,7 @@ final class CommitsInDoubt {
   }
 
   private boolean isLoggedInFull(SourceTable table) {
-    return !mayLackCascades || table.foreignKeys().stream().noneMatch(TableShape.ForeignKey::acts);
+    return !mayLackCascades || table.foreignKeys().stream().noneMatch(Table.ForeignKey::acts);
   }
 
   /** Returns whether all of the commit is understood. */

@@ -14,7 +14,7 @@ import io.strait.node.spi.capture.Source;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Selection;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
@@ -83,7 +83,7 @@ public final class MySqlSourceDatabase implements SourceDatabase {
   }
 
   @Override
-  public List<TableShape> shapes(List<TableName> tables) {
+  public List<Table> shapes(List<TableName> tables) {
     return tables.stream()
         .flatMap(name -> server().catalog().table(name).stream())
         .map(SourceTable::shape)

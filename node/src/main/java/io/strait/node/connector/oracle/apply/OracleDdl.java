@@ -13,7 +13,7 @@ import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.NewType;
 import io.strait.node.connector.jdbc.types.TypeTable;
 import io.strait.node.spi.apply.Rejection;
-import io.strait.node.spi.table.TableShape.Index;
+import io.strait.node.spi.table.Table.Index;
 import io.strait.node.support.fault.Code;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;

@@ -8,8 +8,8 @@ import io.strait.node.connector.jdbc.apply.NewTable.NewIndex;
 import io.strait.node.connector.jdbc.apply.Refusals;
 import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Quote;
-import io.strait.node.spi.table.TableShape;
-import io.strait.node.spi.table.TableShape.Index;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Index;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.SQLException;
@@ -32,10 +32,9 @@ public final class PostgresTables {
   private static final Set<String> SYSTEM_COLUMNS =
       Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
-  public static NewTable plan(TableShape shape, TableName name) {
+  public static NewTable plan(Table shape, TableName name) {
     Stream.concat(
-            Stream.of(name.schema(), name.name()),
-            shape.fields().stream().map(TableShape.Field::name))
+            Stream.of(name.schema(), name.name()), shape.fields().stream().map(Table.Field::name))
         .filter(each -> each.getBytes(UTF_8).length > LONGEST_NAME)
         .findFirst()
         .ifPresent(
@@ -43,7 +42,7 @@ public final class PostgresTables {
               throw Refusals.creation(
                   name, "the name " + each + " is longer than " + LONGEST_NAME + " bytes");
             });
-    for (TableShape.Field field : shape.fields()) {
+    for (Table.Field field : shape.fields()) {
       if (SYSTEM_COLUMNS.contains(field.name())) {
         throw Refusals.creation(
             name, "the column " + field.name() + " has the name of one of the server's own");

@@ -19,7 +19,7 @@ import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
@@ -106,7 +106,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
 
   @Override
   public List<String> create(
-      List<TableShape> shapes, Map<TableName, TableName> names, boolean byOperator) {
+      List<Table> shapes, Map<TableName, TableName> names, boolean byOperator) {
     shapes.forEach(Refusals::ofCascades);
     return session.transact(
         open -> {
@@ -114,7 +114,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
           CheckpointStore.create(open);
           List<String> notes = new ArrayList<>();
           List<TableName> created = new ArrayList<>();
-          for (TableShape shape : shapes) {
+          for (Table shape : shapes) {
             TableName name = requireNonNull(names.get(shape.name()));
             if (!names().exists(name)) {
               NewTable table = PostgresTables.plan(shape, name);

@@ -1,6 +1,5 @@
 package io.strait.node.connector.postgres.capture;
 
-import io.strait.node.connector.postgres.capture.SourceCatalog.Table;
 import io.strait.node.connector.postgres.preflight.SourceChecks;
 import io.strait.node.connector.postgres.session.PostgresShapes;
 import io.strait.node.connector.postgres.session.PostgresTypes;
@@ -10,7 +9,7 @@ import io.strait.node.spi.capture.Source;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Selection;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
@@ -51,7 +50,7 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   }
 
   @Override
-  public List<TableShape> shapes(List<TableName> tables) {
+  public List<Table> shapes(List<TableName> tables) {
     return session.call(open -> PostgresShapes.read(open, tables));
   }
 
@@ -81,7 +80,7 @@ public final class PostgresSourceDatabase implements SourceDatabase {
                     childless,
                     row -> List.of(new TableName(row.getString(1), row.getString(2)))));
     return Stream.concat(
-            selected(selection).stream().map(Table::lineage),
+            selected(selection).stream().map(SourceCatalog.Table::lineage),
             empty.stream().filter(selection::selects))
         .toList();
   }
@@ -102,20 +101,24 @@ public final class PostgresSourceDatabase implements SourceDatabase {
 
   @Override
   public List<TableName> withWholeRows(Selection selection) {
-    return selected(selection).stream().filter(Table::logsWholeRows).map(Table::name).toList();
+    return selected(selection).stream()
+        .filter(SourceCatalog.Table::logsWholeRows)
+        .map(SourceCatalog.Table::name)
+        .toList();
   }
 
   @Override
   public List<TableName> logWholeRows(Selection selection) {
-    List<Table> tables = selected(selection);
-    List<Table> lacking = tables.stream().filter(table -> !table.logsWholeRows()).toList();
-    for (Table table : lacking) {
+    List<SourceCatalog.Table> tables = selected(selection);
+    List<SourceCatalog.Table> lacking =
+        tables.stream().filter(table -> !table.logsWholeRows()).toList();
+    for (SourceCatalog.Table table : lacking) {
       if (table.hasVirtualColumn()) {
         throw Uncapturable.withWholeRows(table);
       }
     }
     lacking.forEach(new PoliteDdl(session, PoliteDdl.PATIENCE)::logWholeRows);
-    return tables.stream().map(Table::name).toList();
+    return tables.stream().map(SourceCatalog.Table::name).toList();
   }
 
   // A slot older than its publication can fail for ever, so it is made last.
@@ -252,7 +255,7 @@ public final class PostgresSourceDatabase implements SourceDatabase {
     return session.call(open -> Sql.first(open, query, row -> warning.formatted(row.getString(1))));
   }
 
-  private List<Table> selected(Selection selection) {
+  private List<SourceCatalog.Table> selected(Selection selection) {
     return catalog.tables("").stream().filter(table -> table.isIn(selection)).toList();
   }
 

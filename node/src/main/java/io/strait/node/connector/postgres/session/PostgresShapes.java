@@ -1,9 +1,9 @@
 package io.strait.node.connector.postgres.session;
 
-import io.strait.node.spi.table.TableShape;
-import io.strait.node.spi.table.TableShape.Field;
-import io.strait.node.spi.table.TableShape.ForeignKey;
-import io.strait.node.spi.table.TableShape.Index;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Field;
+import io.strait.node.spi.table.Table.ForeignKey;
+import io.strait.node.spi.table.Table.Index;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -59,10 +59,10 @@ public final class PostgresShapes {
   /**
    * A partition is left out if its parent is asked for, since that one table takes all the rows.
    */
-  public static List<TableShape> read(Connection open, List<TableName> tables) throws SQLException {
+  public static List<Table> read(Connection open, List<TableName> tables) throws SQLException {
     Set<TableName> asked = Set.copyOf(tables);
     TypeCatalog types = new TypeCatalog();
-    List<TableShape> shapes = new ArrayList<>();
+    List<Table> shapes = new ArrayList<>();
     for (TableName table : tables) {
       String id = Quote.table(table);
       if (Sql.list(open, PARENTS, row -> new TableName(row.getString(1), row.getString(2)), id)
@@ -71,7 +71,7 @@ public final class PostgresShapes {
         continue;
       }
       shapes.add(
-          new TableShape(
+          new Table(
               table,
               PostgresTypes.ENGINE,
               Sql.list(open, COLUMNS, row -> field(row, open, types), id),

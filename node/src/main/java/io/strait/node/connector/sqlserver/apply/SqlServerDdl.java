@@ -11,7 +11,7 @@ import io.strait.node.connector.jdbc.session.Vendor;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.NewType;
 import io.strait.node.connector.jdbc.types.TypeTable;
-import io.strait.node.spi.table.TableShape.Index;
+import io.strait.node.spi.table.Table.Index;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.List;

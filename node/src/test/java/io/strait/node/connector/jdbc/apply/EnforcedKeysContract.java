@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.TargetSessions;
-import io.strait.node.spi.table.TableShape;
-import io.strait.node.spi.table.TableShape.ForeignKey;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.node.testing.Rows;
 import io.strait.persistence.change.TableDefinition;
 import java.util.List;
@@ -50,11 +50,11 @@ public abstract class EnforcedKeysContract extends JdbcTargetContract {
             List.of("id"),
             ForeignKey.Action.CASCADE,
             ForeignKey.Action.NO_ACTION);
-    TableShape shape =
-        new TableShape(
+    Table shape =
+        new Table(
             child.name(),
             MySqlVendor.ENGINE,
-            TableShape.of(child).fields(),
+            Table.of(child).fields(),
             List.of(),
             List.of(key),
             false);
@@ -65,7 +65,7 @@ public abstract class EnforcedKeysContract extends JdbcTargetContract {
 
   private TargetSessions linked(String action) {
     TargetSessions targets = claimed(1);
-    create(targets, TableShape.of(parent), TableShape.of(child));
+    create(targets, Table.of(parent), Table.of(child));
     execute(
         "alter table contract.book add foreign key (shelf) references contract.shelf (id)"
             + action);

@@ -19,8 +19,8 @@ import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
-import io.strait.node.spi.table.TableShape;
-import io.strait.node.spi.table.TableShape.Index;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Index;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Scope;
@@ -62,18 +62,17 @@ public abstract class JdbcTargetContract extends TargetContract {
     try (TargetSessions setUp = connect(new Owner("cluster", "setup", 1))) {
       setUp.applying().claim();
       create(
-          setUp,
-          Stream.of(Layout.values()).map(JdbcTargetContract::shape).toArray(TableShape[]::new));
+          setUp, Stream.of(Layout.values()).map(JdbcTargetContract::shape).toArray(Table[]::new));
     }
   }
 
-  private static TableShape shape(Layout layout) {
+  private static Table shape(Layout layout) {
     Column[] columns =
         Stream.of("id", "seat", "note", "large")
             // A note can be empty, which on Oracle only a LOB holds.
             .map(name -> column(name, Kind.TEXT, name.equals("note") ? UNSIZED : 100, UNSIZED))
             .toArray(Column[]::new);
-    TableShape shape = TableShape.of(table(layout.table().name(), layout.keyedOnTarget(), columns));
+    Table shape = Table.of(table(layout.table().name(), layout.keyedOnTarget(), columns));
     return layout == Layout.TWO_KEYS
         ? shape.with(Index.on("seats", Index.Role.UNIQUE, List.of("seat")))
         : shape;
@@ -281,8 +280,8 @@ public abstract class JdbcTargetContract extends TargetContract {
 
   @Test
   void twoSourceTablesAreNeverCreatedAsOne() {
-    TableShape one = TableShape.of(table("one", true, ID));
-    TableShape other = TableShape.of(table("other", true, ID));
+    Table one = Table.of(table("one", true, ID));
+    Table other = Table.of(table("other", true, ID));
     try (TargetDatabase database = openDatabase()) {
       assertThatThrownBy(
               () ->

@@ -22,8 +22,8 @@ import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.table.Cascade;
-import io.strait.node.spi.table.TableShape;
-import io.strait.node.spi.table.TableShape.ForeignKey;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
 import io.strait.node.support.run.Scope;
@@ -282,13 +282,12 @@ class MySqlTargetIT extends JdbcTargetContract {
             List.of("id"),
             ForeignKey.Action.CASCADE,
             ForeignKey.Action.NO_ACTION);
-    TableShape books = TableShape.of(book);
+    Table books = Table.of(book);
     TargetSessions targets = claimed(1);
     create(
         targets,
-        new TableShape(
-            book.name(), book.engine(), books.fields(), books.indexes(), List.of(key), false),
-        TableShape.of(shelf));
+        new Table(book.name(), book.engine(), books.fields(), books.indexes(), List.of(key), false),
+        Table.of(shelf));
     Target target = targets.applying();
     target
         .open(book, book.name(), null)

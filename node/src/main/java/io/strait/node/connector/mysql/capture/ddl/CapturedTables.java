@@ -1,7 +1,7 @@
 package io.strait.node.connector.mysql.capture.ddl;
 
 import io.strait.node.spi.capture.JoinReason;
-import io.strait.node.spi.table.TableShape;
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
@@ -79,7 +79,7 @@ public final class CapturedTables {
       actingKeysAt = version;
       withActingKeys =
           tables.values().stream()
-              .filter(table -> table.foreignKeys().stream().anyMatch(TableShape.ForeignKey::acts))
+              .filter(table -> table.foreignKeys().stream().anyMatch(Table.ForeignKey::acts))
               .sorted(Comparator.comparing(SourceTable::name))
               .toList();
     }
@@ -185,7 +185,7 @@ public final class CapturedTables {
   /** Foreign keys follow their parent's new name, and those of its columns. */
   void updateReferences(TableName from, TableName to, Map<String, String> columns) {
     for (SourceTable table : all()) {
-      List<TableShape.ForeignKey> keys =
+      List<Table.ForeignKey> keys =
           table.foreignKeys().stream()
               .map(key -> ForeignKeys.afterChangeOfParent(key, from, to, columns))
               .toList();

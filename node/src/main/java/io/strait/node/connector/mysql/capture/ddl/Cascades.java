@@ -1,7 +1,7 @@
 package io.strait.node.connector.mysql.capture.ddl;
 
 import io.strait.node.spi.table.Cascade;
-import io.strait.node.spi.table.TableShape.ForeignKey;
+import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableName;

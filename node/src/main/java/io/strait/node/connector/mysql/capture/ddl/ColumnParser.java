@@ -1,6 +1,6 @@
 package io.strait.node.connector.mysql.capture.ddl;
 
-import io.strait.node.spi.table.TableShape.Index;
+import io.strait.node.spi.table.Table.Index;
 import io.strait.persistence.change.Alteration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.strait.node.connector.mysql.capture.ddl;
 
-import io.strait.node.spi.table.TableShape.ForeignKey;
-import io.strait.node.spi.table.TableShape.Index;
+import io.strait.node.spi.table.Table.ForeignKey;
+import io.strait.node.spi.table.Table.Index;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 

@@ -3,7 +3,7 @@ package io.strait.node.connector.mysql.capture.ddl;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.node.spi.table.TableShape.Index;
+import io.strait.node.spi.table.Table.Index;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Alteration.SetDefault.Kind;
 import io.strait.persistence.change.DataType;

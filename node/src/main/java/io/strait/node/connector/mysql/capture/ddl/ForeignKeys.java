@@ -1,6 +1,6 @@
 package io.strait.node.connector.mysql.capture.ddl;
 
-import io.strait.node.spi.table.TableShape.ForeignKey;
+import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;

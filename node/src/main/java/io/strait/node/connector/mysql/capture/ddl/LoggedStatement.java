@@ -1,8 +1,8 @@
 package io.strait.node.connector.mysql.capture.ddl;
 
 import io.strait.node.spi.capture.JoinReason;
-import io.strait.node.spi.table.TableShape;
-import io.strait.node.spi.table.TableShape.Index;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Index;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableName;
@@ -163,7 +163,7 @@ public final class LoggedStatement {
     }
     SourceTable table = made.get().as(SourceTable.idOf(name, csn), 0);
     // Alterations tell of no foreign keys. A target that must run cascades gets them with a load.
-    boolean cascades = table.foreignKeys().stream().anyMatch(TableShape.ForeignKey::acts);
+    boolean cascades = table.foreignKeys().stream().anyMatch(Table.ForeignKey::acts);
     entries.add(cascades ? tables.join(table, JoinReason.EMPTY) : tables.create(table));
   }
 

@@ -3,9 +3,9 @@ package io.strait.node.connector.mysql.capture.ddl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.strait.node.connector.mysql.session.MySqlVendor;
-import io.strait.node.spi.table.TableShape;
-import io.strait.node.spi.table.TableShape.ForeignKey;
-import io.strait.node.spi.table.TableShape.Index;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.ForeignKey;
+import io.strait.node.spi.table.Table.Index;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.Comparator;
@@ -106,13 +106,12 @@ public record SourceTable(
         key());
   }
 
-  public TableShape shape() {
-    return new TableShape(
+  public Table shape() {
+    return new Table(
         name,
         MySqlVendor.ENGINE,
         columns.stream()
-            .map(
-                each -> new TableShape.Field(each.column(), each.notNull(), copiedAttributes(each)))
+            .map(each -> new Table.Field(each.column(), each.notNull(), copiedAttributes(each)))
             .toList(),
         indexes.stream().sorted(Comparator.comparing(Index::role)).toList(),
         foreignKeys,

@@ -2,8 +2,8 @@ package io.strait.node.connector.mysql.capture.ddl;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.node.spi.table.TableShape.ForeignKey;
-import io.strait.node.spi.table.TableShape.Index;
+import io.strait.node.spi.table.Table.ForeignKey;
+import io.strait.node.spi.table.Table.Index;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.HashSet;

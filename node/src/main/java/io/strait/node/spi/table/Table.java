@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param indexes those on plain columns and over all rows, with the primary key first
  * @param logsCascades whether the source logs the rows that its foreign keys change
  */
-public record TableShape(
+public record Table(
     TableName name,
     String engine,
     List<Field> fields,
@@ -105,8 +105,8 @@ public record TableShape(
   }
 
   /** What the trail knows of a table: its columns and its key. */
-  public static TableShape of(TableDefinition table) {
-    return new TableShape(
+  public static Table of(TableDefinition table) {
+    return new Table(
         table.name(),
         table.engine(),
         table.columns().stream()
@@ -123,14 +123,13 @@ public record TableShape(
    * The tables without some of their columns, and without the indexes and keys that have those. A
    * key whose cascades are not logged stays, since no target can do without it.
    */
-  public static List<TableShape> allWithout(
-      List<TableShape> shapes, Map<TableName, Set<String>> hidden) {
+  public static List<Table> allWithout(List<Table> shapes, Map<TableName, Set<String>> hidden) {
     BiPredicate<TableName, List<String>> shown =
         (table, columns) -> Collections.disjoint(hidden.getOrDefault(table, Set.of()), columns);
     return shapes.stream()
         .map(
             shape ->
-                new TableShape(
+                new Table(
                     shape.name,
                     shape.engine,
                     shape.fields.stream()
@@ -151,8 +150,8 @@ public record TableShape(
   }
 
   /** With one more index, at the end. */
-  public TableShape with(Index index) {
-    return new TableShape(
+  public Table with(Index index) {
+    return new Table(
         name,
         engine,
         fields,
@@ -161,7 +160,7 @@ public record TableShape(
         logsCascades);
   }
 
-  public TableShape withLoggedCascades() {
-    return new TableShape(name, engine, fields, indexes, foreignKeys, true);
+  public Table withLoggedCascades() {
+    return new Table(name, engine, fields, indexes, foreignKeys, true);
   }
 }
