@@ -26,7 +26,7 @@ class UpgradeDrillIT {
 
   private final Drill drill = new Drill("A rolling upgrade");
   private final TestDatabase journal = drill.journalServer.newDatabase();
-  private final TestCluster cluster = drill.add(TestCluster.builder().nodes(3).journal(journal));
+  private final TestCluster cluster = drill.add(TestCluster.builder().nodes(3).journal(journal).javaOptions("-Dstrait.log.libraries=WARN"));
   private int addedColumns;
 
   @AfterEach
@@ -100,6 +100,10 @@ class UpgradeDrillIT {
             coordinator.terminate();
           });
     }
+    // Pekko drops a message that it cannot read, and a timer may make up for the loss.
+    assertThat(cluster.nodes().stream().flatMap(node -> node.log().lines()))
+        .filteredOn(line -> line.contains("serializ"))
+        .isEmpty();
   }
 
   /** Drains all other nodes, and sends DDL and a wide transfer through these. */
