@@ -26,7 +26,12 @@ class UpgradeDrillIT {
 
   private final Drill drill = new Drill("A rolling upgrade");
   private final TestDatabase journal = drill.journalServer.newDatabase();
-  private final TestCluster cluster = drill.add(TestCluster.builder().nodes(3).journal(journal).javaOptions("-Dstrait.log.libraries=WARN"));
+  private final TestCluster cluster =
+      drill.add(
+          TestCluster.builder()
+              .nodes(3)
+              .journal(journal)
+              .javaOptions("-Dstrait.log.libraries=WARN"));
   private int addedColumns;
 
   @AfterEach
