@@ -22,12 +22,14 @@ final class Faults implements Link {
   private final List<SimulatedProcess> processes = new ArrayList<>();
   private final Map<String, Long> counts = new TreeMap<>();
   private final double rate;
+  private final int slowestSnapshotMillis;
   private boolean ceased;
 
   Faults(Scheduler scheduler, Random random) {
     this.scheduler = scheduler;
     this.random = random;
     rate = 0.04 * random.nextDouble();
+    slowestSnapshotMillis = 1 << random.nextInt(8);
   }
 
   void aimAt(SimulatedProcess process) {
@@ -48,23 +50,37 @@ final class Faults implements Link {
     return scheduler.awaitInCall(ready, longest);
   }
 
-  /** Other threads may run here, and this one may die, freeze, or lose its connection. */
+  /** Other threads may run here, and this one may die, freeze, stall or lose its connection. */
   void step(String what, Supplier<RuntimeException> disconnection) {
     Scheduler.Node node = scheduler.currentNode();
-    // Polls are many and all alike.
-    boolean strikes = !node.dead && strikes(what.equals("poll") ? rate / 4 : rate);
-    boolean disconnects = strikes && random.nextInt(4) == 0;
-    if (strikes && !disconnects) {
+    double chance = what.equals("poll") ? rate / 4 : rate; // polls are many and all alike
+    Duration duration = duration(what);
+    if (strikes(chance * 0.7)) {
       processes.stream()
           .filter(process -> process.runsOn(node))
           .forEach(process -> strike(process, scheduler.currentName()));
+    } else if (strikes(chance * 0.1)) {
+      count("stalled calls");
+      duration = stall();
     }
-    scheduler.awaitInCall(() -> true, Duration.ZERO);
+    scheduler.awaitInCall(() -> false, duration);
     steps.add(new Step(scheduler.nanos(), scheduler.currentName(), what));
-    if (disconnects) {
+    if (strikes(chance * 0.2)) {
       count(what.equals("committed") ? "lost answers to a commit" : "lost connections");
       throw disconnection.get();
     }
+  }
+
+  /**
+   * It outlasts a reload's wait for its replicat, or a replicat's for the rest of a transaction.
+   */
+  private Duration stall() {
+    return Duration.ofSeconds(random.nextInt(3) == 0 ? 40 : 4);
+  }
+
+  /** A slow snapshot lets changes and faults meet a load that is under way. */
+  private Duration duration(String call) {
+    return Duration.ofMillis(call.contains("snapshot") ? random.nextInt(slowestSnapshotMillis) : 0);
   }
 
   boolean loses(String what) {
@@ -86,8 +102,7 @@ final class Faults implements Link {
 
   private void strike(SimulatedProcess process, String thread) {
     Duration takeover = Duration.ofMillis(random.nextInt(300));
-    // Some outlast the longest that a process waits for another.
-    Duration freeze = Duration.ofMillis(random.nextInt(random.nextInt(20) == 0 ? 70_000 : 1_000));
+    Duration freeze = random.nextInt(10) == 0 ? stall() : Duration.ofMillis(random.nextInt(1_000));
     record("a fault strikes " + process.name);
     switch (random.nextInt(8)) {
       case 0, 1, 2, 3 -> {

@@ -6,16 +6,20 @@ import io.strait.node.spi.connection.Owner;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
-/** A database in memory, to capture from or to apply to. One thread may run at a time. */
+/**
+ * A database in memory, to capture from or to apply to. As a target, it is for one thread at a
+ * time.
+ */
 public final class MemoryDatabase {
 
   /** What a replicat keeps beside the rows. */
@@ -40,14 +44,14 @@ public final class MemoryDatabase {
 
   final String name;
   final Link link;
-  final List<MemorySession> sessions = new ArrayList<>();
-  final Map<TableName, MemoryTarget> locks = new HashMap<>();
+  final List<MemorySession> sessions = new CopyOnWriteArrayList<>();
+  final Map<TableName, MemoryTarget> locks = new ConcurrentHashMap<>();
   final Map<String, Bookkeeping> replicats = new TreeMap<>();
   final Set<TableName> withTriggers = new HashSet<>();
   boolean checksClaims = true;
 
   private final MemoryLog log = new MemoryLog(this);
-  private Map<TableName, MemoryTable> tables = Map.of();
+  private volatile Map<TableName, MemoryTable> tables = Map.of();
   private String lastWriter = "";
   private long commits;
 
@@ -79,7 +83,7 @@ public final class MemoryDatabase {
   }
 
   /** Commits an application's transaction, and logs it. */
-  public void transact(Consumer<Transaction> work) {
+  public synchronized void transact(Consumer<Transaction> work) {
     Transaction transaction = new Transaction(this);
     work.accept(transaction);
     commit(transaction.tables, "");

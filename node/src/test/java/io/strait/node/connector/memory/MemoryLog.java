@@ -2,9 +2,10 @@ package io.strait.node.connector.memory;
 
 import io.strait.persistence.change.Entry;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * A database's log, for one capture. Commit numbers count from 1 with no gaps, so a position that
@@ -15,9 +16,9 @@ public final class MemoryLog {
   /** {@code tables} are the captured ones after it. */
   record Commit(List<Entry> entries, List<MemoryTable> tables) {}
 
-  final List<Commit> commits = new ArrayList<>();
-  final Set<Long> captured = new HashSet<>();
-  long released;
+  final List<Commit> commits = new CopyOnWriteArrayList<>();
+  final Set<Long> captured = ConcurrentHashMap.newKeySet();
+  volatile long released;
   long purged;
 
   private final MemoryDatabase database;
@@ -45,21 +46,23 @@ public final class MemoryLog {
     purged = released;
   }
 
-  /** Returns the position after it. */
   public long barrier() {
-    append(List.of(new Entry.Barrier("")));
-    return end();
+    return append(List.of(new Entry.Barrier("")));
   }
 
-  void append(List<Entry> changes) {
-    List<Entry> entries = new ArrayList<>(List.of(new Entry.Begin(end(), end(), end(), "")));
-    entries.addAll(changes);
-    entries.add(new Entry.Commit());
-    commits.add(
-        new Commit(
-            entries,
-            database.tables().values().stream()
-                .filter(table -> captured.contains(table.definition().sourceId()))
-                .toList()));
+  /** Returns the position after the transaction. */
+  long append(List<Entry> changes) {
+    synchronized (database) {
+      List<Entry> entries = new ArrayList<>(List.of(new Entry.Begin(end(), end(), end(), "")));
+      entries.addAll(changes);
+      entries.add(new Entry.Commit());
+      commits.add(
+          new Commit(
+              entries,
+              database.tables().values().stream()
+                  .filter(table -> captured.contains(table.definition().sourceId()))
+                  .toList()));
+      return end();
+    }
   }
 }

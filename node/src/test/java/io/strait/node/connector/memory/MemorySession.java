@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 abstract class MemorySession implements Closeable {
   final MemoryDatabase database;
   final Access access;
-  private boolean ended;
+  private volatile boolean ended;
 
   MemorySession(MemoryDatabase database, Access access) {
     this.database = database;

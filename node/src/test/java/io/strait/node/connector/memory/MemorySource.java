@@ -25,6 +25,7 @@ import java.util.function.Consumer;
 /** A {@link MemoryDatabase} as a source. It has one capture, whatever that is called. */
 public final class MemorySource extends MemorySession implements SourceDatabase {
   static final String ENGINE = "memory";
+  static final String BARRIER = "send a barrier";
 
   private final MemoryLog log;
 
@@ -82,8 +83,7 @@ public final class MemorySource extends MemorySession implements SourceDatabase 
     unregister(capture);
     selected(requireNonNullElse(selection, Selection.ALL))
         .forEach(table -> log.captured.add(table.definition().sourceId()));
-    log.append(List.of());
-    return new Position(log.end(), "");
+    return new Position(log.append(List.of()), "");
   }
 
   @Override
@@ -134,17 +134,18 @@ public final class MemorySource extends MemorySession implements SourceDatabase 
   @Override
   public Snapshot snapshot(String capture, Set<Long> sourceIds) {
     pass("take a snapshot");
+    long position = log.end();
     return new MemorySnapshot(
         this,
-        log.end(),
-        log.tablesAt(log.end()).stream()
+        position,
+        log.tablesAt(position).stream()
             .filter(table -> sourceIds.contains(table.definition().sourceId()))
             .toList());
   }
 
   @Override
   public long barrier(String capture) {
-    pass("send a barrier");
+    pass(BARRIER);
     return log.barrier();
   }
 
@@ -163,7 +164,7 @@ public final class MemorySource extends MemorySession implements SourceDatabase 
   private final class LogReader implements Source {
     private long position;
     private int entry;
-    private boolean stopped;
+    private volatile boolean stopped;
 
     LogReader(long position) {
       this.position = position;

@@ -1,10 +1,6 @@
 package io.strait.node.connector.memory;
 
 import io.strait.node.spi.capture.SourceContract;
-import io.strait.node.spi.capture.SourceDatabase;
-import io.strait.node.spi.connection.Access;
-import io.strait.node.spi.connection.Endpoint;
-import io.strait.node.support.run.Scope;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,9 +9,8 @@ class MemorySourceTest extends SourceContract {
   private final MemoryDatabase database = new MemoryDatabase("source", Link.DIRECT);
 
   @Override
-  protected SourceDatabase connect() {
-    return new MemorySource(
-        database, new Access(new Endpoint("memory:source", null, null), OWNER, new Scope()));
+  protected String url() {
+    return MemoryConnector.serve(database);
   }
 
   @Override

@@ -1,6 +1,8 @@
 package io.strait.node.connector.memory;
 
+import io.strait.config.rules.ApplySettings;
 import io.strait.node.replication.apply.Layout;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.TargetContract;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.apply.TargetSessions;
@@ -25,7 +27,8 @@ class MemoryTargetTest extends TargetContract {
 
   @Override
   protected TargetDatabase openDatabase() {
-    return new MemoryTargetDatabase(database, access("own", owner(0)));
+    Access access = access("own", owner(0));
+    return Connectors.of(access.endpoint()).openTargetDatabase(access);
   }
 
   @Override
@@ -39,11 +42,12 @@ class MemoryTargetTest extends TargetContract {
   }
 
   private TargetSessions connect(String login, Owner owner) {
-    MemoryTarget target = new MemoryTarget(database, access(login, owner));
-    return new TargetSessions(target, target);
+    Access access = access(login, owner);
+    return Connectors.of(access.endpoint()).openTarget(access, ApplySettings.DEFAULT);
   }
 
-  private static Access access(String login, Owner owner) {
-    return new Access(new Endpoint("memory:target", login, null), owner, new Scope());
+  private Access access(String login, Owner owner) {
+    return new Access(
+        new Endpoint(MemoryConnector.serve(database), login, null), owner, new Scope());
   }
 }

@@ -4,13 +4,20 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.strait.node.spi.Connectors;
+import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.support.run.Scope;
 import io.strait.node.testing.Rows;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableName;
+import io.strait.persistence.journal.Journal;
+import io.strait.persistence.journal.SqliteJournal;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,13 +26,13 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What every source promises. Each test begins with one empty table, which is captured. */
 public abstract class SourceContract {
-  protected static final Owner OWNER = new Owner("cluster", "extract", 1);
-
   /** A committed transaction, with the position that the source gave after it. */
   private record Read(long csn, List<Entry> changes, Position after) {
     List<String> ids() {
@@ -34,11 +41,12 @@ public abstract class SourceContract {
   }
 
   private final String capture = "contract_" + UUID.randomUUID().toString().replace("-", "");
+  private Journal journal;
   private SourceDatabase source;
   private TableName table;
   private Position registered;
 
-  protected abstract SourceDatabase connect() throws SQLException;
+  protected abstract String url();
 
   /** Its only column is the text {@code id}, its primary key. */
   protected abstract TableName createTable(String name);
@@ -46,21 +54,28 @@ public abstract class SourceContract {
   /** In one transaction. */
   protected abstract void insert(TableName table, String... ids);
 
+  protected void dropDatabase() {}
+
   protected static String insertStatement(TableName table, String... ids) {
     return Stream.of(ids).collect(joining("'), ('", "insert into " + table + " values ('", "')"));
   }
 
   @BeforeEach
-  void register() throws SQLException {
+  void register(@TempDir Path folder) throws SQLException {
     table = createTable("captured");
-    source = connect();
+    journal = Journal.open(new SqliteJournal(folder.resolve("journal.db")));
+    Endpoint endpoint = new Endpoint(url(), null, null);
+    Access access = new Access(endpoint, new Owner("cluster", "extract", 1), new Scope());
+    source = Connectors.of(endpoint).openSource(access, journal);
     registered = source.register(capture, selection(table), note -> {});
   }
 
-  /** Before a subclass drops its database. */
-  protected void unregister() {
+  @AfterEach
+  void unregister() {
     source.unregister(capture);
     source.close();
+    journal.close();
+    dropDatabase();
   }
 
   @Test
