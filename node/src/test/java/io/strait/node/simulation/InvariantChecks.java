@@ -119,8 +119,8 @@ final class InvariantChecks {
   /** The only use of the table states. */
   private List<Loaded> loaded() {
     return bookkeeping().map(Bookkeeping::states).orElse(List.of()).stream()
-        .filter(state -> !state.loading() && !state.isStale())
-        .map(state -> new Loaded(state.sourceId(), state.target(), state.cut()))
+        .filter(state -> !state.isInInitialLoad() && !state.awaitsReload())
+        .map(state -> new Loaded(state.sourceId(), state.target(), state.loadedThrough()))
         .toList();
   }
 

@@ -9,8 +9,9 @@ package io.strait.persistence.change;
  */
 public record Place(Entry.Begin transaction, long event, int record, long sequence) {
   /** Of a row that is loaded as of this position. */
-  public static Place ofLoad(long cut) {
-    return new Place(new Entry.Begin(cut, System.currentTimeMillis() * 1000, 0, ""), 0, 0, 0);
+  public static Place ofLoad(long snapshotPosition) {
+    return new Place(
+        new Entry.Begin(snapshotPosition, System.currentTimeMillis() * 1000, 0, ""), 0, 0, 0);
   }
 
   public long csn() {

@@ -114,11 +114,12 @@ final class ExtractTask {
         for (OneOffLoadWriter writer : writers) {
           run.note("Read " + Words.count(writer.write(snapshot, pace), "row") + ".");
         }
-        if (snapshot.cut() > 0) {
+        if (snapshot.position() > 0) {
           run.note(
               ("The load has all that was committed before %s. To follow it with the changes since, give these tables' MAP statements FILTER (@GETENV ('TRANSACTION', 'CSN') >= %s) until the replicat is past that position."
                       + " Only if the load had every table of that replicat does START with ATCSN %1$s do the same: it skips the changes of all tables.")
-                  .formatted(Position.format(snapshot.cut()), Long.toString(snapshot.cut())));
+                  .formatted(
+                      Position.format(snapshot.position()), Long.toString(snapshot.position())));
         }
       }
     }

@@ -63,8 +63,8 @@ final class QuerySnapshot implements Snapshot {
   }
 
   @Override
-  public long cut() {
-    return view.cut();
+  public long position() {
+    return view.position();
   }
 
   @Override

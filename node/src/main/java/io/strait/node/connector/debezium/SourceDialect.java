@@ -33,7 +33,7 @@ public interface SourceDialect extends AutoCloseable {
    * @param asOf what follows a table's name in a query
    * @param only the one session that sees them so; null if any does
    */
-  record View(long cut, String asOf, @Nullable JdbcSession only) {}
+  record View(long position, String asOf, @Nullable JdbcSession only) {}
 
   JdbcSession session();
 
@@ -88,7 +88,7 @@ public interface SourceDialect extends AutoCloseable {
   /** The oldest log that reading from this position takes. */
   String needed(Position position);
 
-  /** Its cut is 0 unless it is {@code tied} to the log. */
+  /** Its snapshot position is 0 unless it is {@code tied} to the log. */
   View view(List<CapturedTable> tables, boolean tied);
 
   /** What a query selects to get a column's value. */

@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import io.strait.node.spi.apply.Checkpoint;
 import io.strait.node.spi.apply.TableState;
+import io.strait.node.spi.apply.TableStateFormat;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.event.EventId;
@@ -42,10 +43,11 @@ public record DeliveryState(
     out.writeInt(tables.size());
     for (TableState state : tables) {
       out.writeString(state.capture());
-      write(out, state.target(), state.described());
-      out.writeLong(state.since());
-      out.writeLong(state.cut());
-      out.writeBoolean(state.loading());
+      write(out, state.target(), TableStateFormat.bytes(state));
+      TableStateFormat.Numbers numbers = TableStateFormat.numbers(state);
+      out.writeLong(numbers.since());
+      out.writeLong(numbers.cut());
+      out.writeBoolean(numbers.loading());
     }
     out.writeInt(written.size());
     written.forEach((table, definition) -> write(out, table, TableFormat.encode(definition)));
@@ -65,7 +67,7 @@ public record DeliveryState(
       String capture = in.readString();
       TableName target = readName(in);
       tables.add(
-          TableState.stored(
+          TableStateFormat.read(
               capture, readBytes(in), target, in.readLong(), in.readLong(), in.readBoolean()));
     }
     Map<TableName, TableDefinition> written = new TreeMap<>();

@@ -138,7 +138,7 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog {
 
   @Override
   public void commitLoad(List<TableState> loaded) {
-    if (uncommitted.isEmpty() || loaded.stream().anyMatch(state -> !state.loading())) {
+    if (uncommitted.isEmpty() || loaded.stream().anyMatch(state -> !state.isInInitialLoad())) {
       commit(loaded);
       holdsLoad = true;
       if (handler.isDue()) {

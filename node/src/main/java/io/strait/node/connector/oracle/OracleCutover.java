@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.strait.node.connector.jdbc.JdbcCutover;
 import io.strait.node.connector.jdbc.apply.Dialect;
-import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.cutover.Counter;
 import io.strait.persistence.change.TableName;
@@ -85,7 +84,9 @@ public final class OracleCutover extends JdbcCutover {
         .filter(
             each ->
                 concerns(
-                    tables, requireNonNullElse(each.sequence(), TableState.NOWHERE), each.uses()))
+                    tables,
+                    requireNonNullElse(each.sequence(), new TableName("", "")),
+                    each.uses()))
         .toList();
   }
 

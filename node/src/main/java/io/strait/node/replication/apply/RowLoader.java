@@ -47,7 +47,7 @@ public final class RowLoader implements Steps {
       TableMap map,
       TargetNames names,
       TableName into,
-      long cut,
+      long snapshotPosition,
       Steering steering,
       Run run) {
     this.target = target;
@@ -64,7 +64,7 @@ public final class RowLoader implements Steps {
     if (feeds.isEmpty()) {
       throw new Fault(Code.PLAN_OUTDATED, "The target's table " + into + " has changed.", "");
     }
-    start = Place.ofLoad(cut);
+    start = Place.ofLoad(snapshotPosition);
     // The table is made now, since it may get no row.
     target
         .records()

@@ -80,7 +80,7 @@ public final class OneOffLoadWriter {
     long estimate = tables.stream().mapToLong(Snapshot.Table::estimatedRows).sum();
     TableFilter filter =
         new TableFilter(params, output, table -> false, TableFilter.discardsOf(run));
-    long end = Math.max(1, snapshot.cut());
+    long end = Math.max(1, snapshot.position());
     Entry.Begin begin = Place.ofLoad(end - 1).transaction();
     filter.apply(begin);
     writer.add(begin);

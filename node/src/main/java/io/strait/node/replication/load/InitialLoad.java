@@ -51,7 +51,7 @@ record InitialLoad(TableMap map, LoadTarget target, int sessions, Run run) {
                       passage,
                       shared.contains(table),
                       capture,
-                      snapshot.cut(),
+                      snapshot.position(),
                       (session, sourceTable, into) ->
                           new RowLoader(
                               session,
@@ -60,14 +60,14 @@ record InitialLoad(TableMap map, LoadTarget target, int sessions, Run run) {
                               map,
                               session.names(),
                               into,
-                              snapshot.cut(),
+                              snapshot.position(),
                               run.steering(),
                               run))));
       run.note(
           "Loading "
               + Words.some(wanted.keySet(), "table")
               + " as of "
-              + Position.format(snapshot.cut())
+              + Position.format(snapshot.position())
               + ".");
 
       new ParallelCopy(snapshot, target, loads, supply.throttle(), run).run(sessions);
@@ -75,7 +75,7 @@ record InitialLoad(TableMap map, LoadTarget target, int sessions, Run run) {
           "Loaded "
               + Words.count(loads.stream().mapToLong(TableLoad::rows).sum(), "row")
               + " as of "
-              + Position.format(snapshot.cut())
+              + Position.format(snapshot.position())
               + ".");
     }
   }

@@ -33,8 +33,8 @@ final class InlineReload implements AutoCloseable {
     }
   }
 
-  long cut() {
-    return snapshot.cut();
+  long position() {
+    return snapshot.position();
   }
 
   /** Copies the rows, adds the held changes before this position, and returns the new states. */
@@ -50,7 +50,7 @@ final class InlineReload implements AutoCloseable {
           }
         });
     held.drain(entries -> writer.replay(entries, csn));
-    List<TableState> states = writer.finish(tables.capture(), Math.max(csn, cut()));
+    List<TableState> states = writer.finish(tables.capture(), Math.max(csn, position()));
     supply.target().publishCommitted();
     return states;
   }

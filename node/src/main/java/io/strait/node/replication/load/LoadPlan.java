@@ -52,9 +52,7 @@ final class LoadPlan {
     this.met = met;
     this.metAt = metAt;
     statesByTarget =
-        target.tableStates().stream()
-            .filter(state -> !state.isRetired())
-            .collect(Collectors.groupingBy(TableState::target));
+        target.tableStates().stream().collect(Collectors.groupingBy(TableState::target));
     ownership = loading.ownership(capture, table -> statesByTarget.getOrDefault(table, List.of()));
   }
 
@@ -88,7 +86,7 @@ final class LoadPlan {
         // A renamed table is the replicat's to deal with, when it comes to the rename.
         boolean loaded =
             states.stream()
-                .filter(state -> !isMet(table) || state.cut() > metAt)
+                .filter(state -> !isMet(table) || !state.takesChangesAt(metAt))
                 .anyMatch(
                     state ->
                         state.target().equals(to.target())
@@ -143,10 +141,15 @@ final class LoadPlan {
                   .filter(s -> s.capture().equals(capture))
                   .toList();
           Optional<String> rivals = ownership.otherProcessesAt(table);
-          boolean claimed = !states.isEmpty() && states.stream().allMatch(TableState::loading);
-          boolean partlyLoaded = claimed && states.stream().anyMatch(TableState::isPartlyLoaded);
+          boolean claimed =
+              !states.isEmpty() && states.stream().allMatch(TableState::isInInitialLoad);
+          boolean partlyLoaded =
+              claimed
+                  && states.stream()
+                      .anyMatch(state -> state.status() instanceof TableState.PartlyLoaded);
           boolean ofOtherSources =
-              states.stream().anyMatch(state -> !state.loading() && !isAmong(state, sourceTables))
+              states.stream()
+                      .anyMatch(state -> !state.isInInitialLoad() && !isAmong(state, sourceTables))
                   || hasLoadedSiblings(table, sourceTables);
           if (!target.isEmpty(table)) {
             Optional<String> others = rivals.or(() -> ownership.otherSiteAt(table));
@@ -208,7 +211,7 @@ final class LoadPlan {
         .anyMatch(
             each ->
                 statesByTarget.getOrDefault(each.getKey(), List.of()).stream()
-                    .filter(state -> state.loading() && state.capture().equals(capture))
+                    .filter(state -> state.isInInitialLoad() && state.capture().equals(capture))
                     .anyMatch(
                         state ->
                             each.getValue().stream()
@@ -250,8 +253,8 @@ final class LoadPlan {
   void recordIfGone(long now, Consumer<String> notes) {
     if (met != null
         && target.tableStates().stream()
-            .noneMatch(s -> isLoaded(s) && isMet(s.definition()) && s.cut() > metAt)) {
-      target.commitLoad(List.of(new TableState(capture, met, TableState.NOWHERE, now, now, false)));
+            .noneMatch(s -> isLoaded(s) && isMet(s.definition()) && !s.takesChangesAt(metAt))) {
+      target.commitLoad(List.of(TableState.gone(capture, met, now)));
       notes.accept(
           "Table "
               + met.name()
@@ -274,10 +277,7 @@ final class LoadPlan {
   }
 
   private boolean isLoaded(TableState state) {
-    return state.capture().equals(capture)
-        && !state.loading()
-        && !state.isRetired()
-        && !state.target().equals(TableState.NOWHERE);
+    return state.capture().equals(capture) && !state.isInInitialLoad() && state.hasTarget();
   }
 
   private Set<Long> knownSources() {

@@ -38,7 +38,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Brings a replicat the rows that its trail lacks. Capture is already running, so each table is
- * copied from a snapshot and its cut recorded; the replicat then drops its changes before the cut.
+ * copied from a snapshot and its snapshot position recorded; the replicat then drops its changes
+ * before the snapshot position.
  */
 public final class Loader implements Loading {
   /**
@@ -195,7 +196,8 @@ public final class Loader implements Loading {
       // A partitioned table's indexes take over those of its partitions, so they come last.
       plan.partitionedTargets(mapped)
           .forEach(parent -> TableLoad.finish(target, parent, List.of(), List.of()));
-      // The barrier also lets the checkpoint pass the cut at once, should the source be quiet.
+      // The barrier also lets the checkpoint pass the snapshot position at once, should the source
+      // be quiet.
       plan.recordIfGone(source.barrier(from.capture()), run::note);
     }
   }
@@ -240,8 +242,7 @@ public final class Loader implements Loading {
                 sourceTables.stream()
                     .map(
                         sourceTable ->
-                            new TableState(
-                                capture, sourceTable, table, since, TableState.STALE, false))
+                            TableState.awaitingReload(capture, sourceTable, table, since))
                     .toList()));
   }
 

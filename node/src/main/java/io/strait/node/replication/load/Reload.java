@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One try at a reload, on a thread and a target session of its own. It takes a snapshot, is given
- * its plan when the replicat has passed the cut, and replaces the rows in one transaction, which
- * the replicat completes with the changes since.
+ * its plan when the replicat has passed the snapshot position, and replaces the rows in one
+ * transaction, which the replicat completes with the changes since.
  *
  * <p>Neither thread ever waits for the other while it holds locks: if the replicat does not come in
  * time, the rows are committed as of the plan, with their tables still stale. Rows that the next
@@ -69,7 +69,7 @@ final class Reload {
       Set<Long> ids = captured.get();
       Snapshot taken = source.snapshot(capture, ids);
       try {
-        // The barrier lets the replicat pass the cut, should the source be quiet.
+        // The barrier lets the replicat pass the snapshot position, should the source be quiet.
         source.barrier(capture);
         if (ids.containsAll(captured.get())) {
           return taken;

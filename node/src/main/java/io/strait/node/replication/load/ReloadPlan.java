@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What one reload does, as the replicat knows its tables just past the snapshot's cut.
+ * What one reload does, as the replicat knows its tables just past the snapshot's position.
  *
  * @param settled the stale states that it ends
  * @param emptied the target's tables that lose all their rows first
@@ -52,7 +52,7 @@ record ReloadPlan(
     List<Copy> copies = new ArrayList<>();
     Set<TableName> emptied = new LinkedHashSet<>();
     settled.stream()
-        .filter(state -> state.sourceId() < 0)
+        .filter(state -> state.isOfWholeParent())
         .forEach(state -> emptied.add(state.target()));
     for (Snapshot.Table source : snapshot.tables()) {
       TableDefinition table = passage.outputOf(source.definition()).orElse(null);
@@ -77,7 +77,7 @@ record ReloadPlan(
           settled.stream()
               .filter(
                   parent ->
-                      !parent.owed().isEmpty()
+                      !parent.deferredDdl().isEmpty()
                           && table.ancestors().contains(parent.definition().name()))
               .forEach(parent -> emptied.add(parent.target()));
         }
@@ -106,7 +106,7 @@ record ReloadPlan(
 
   /** The states once the rows are in, and still lack their latest changes. */
   List<TableState> withoutDeferredDdl() {
-    return settled.stream().map(state -> state.owing(Map.of())).toList();
+    return settled.stream().map(state -> state.deferring(Map.of())).toList();
   }
 
   /** The states once every change before this position is in. */
@@ -115,14 +115,13 @@ record ReloadPlan(
     for (TableState state : settled) {
       if (!copies(state.sourceId(), state.target())) {
         states.add(
-            state.sourceId() < 0
+            state.isOfWholeParent()
                 ? state.retired()
-                : new TableState(capture, state.definition(), state.target(), csn, csn, false));
+                : TableState.loaded(capture, state.definition(), state.target(), csn));
       }
     }
     copies.forEach(
-        copy ->
-            states.add(new TableState(capture, copy.table(), copy.to().target(), csn, csn, false)));
+        copy -> states.add(TableState.loaded(capture, copy.table(), copy.to().target(), csn)));
     return states;
   }
 }

@@ -67,7 +67,7 @@ final class ReloadWriter implements Steps {
     this.supply = supply;
     this.map = map;
     this.run = run;
-    place = Place.ofLoad(snapshot.cut());
+    place = Place.ofLoad(snapshot.position());
   }
 
   /** {@code checkWanted} is run between chunks, and throws if the work is to be given up. */
@@ -82,7 +82,7 @@ final class ReloadWriter implements Steps {
         "Loading "
             + Words.some(targets, "table")
             + " as of "
-            + Position.format(snapshot.cut())
+            + Position.format(snapshot.position())
             + ".");
     try {
       session.deleteAll(List.copyOf(plan.emptied()));
@@ -123,7 +123,7 @@ final class ReloadWriter implements Steps {
         .forEach(
             state ->
                 state
-                    .owed()
+                    .deferredDdl()
                     .forEach((turn, change) -> deferred.add(new Deferred(turn, state, change))));
     deferred.sort(Comparator.comparingLong(Deferred::turn));
     DdlRunner ddl = new DdlRunner(session.schema(), map.params().ddl(), run);
@@ -148,7 +148,7 @@ final class ReloadWriter implements Steps {
                 map,
                 session.names(),
                 copy.to().target(),
-                snapshot.cut(),
+                snapshot.position(),
                 steering(copy),
                 run);
     try {
@@ -203,7 +203,7 @@ final class ReloadWriter implements Steps {
       if (entry instanceof Entry.Begin begin) {
         place = new Place(begin, 0, 0, 0);
       } else if (entry instanceof Entry.RowChange change
-          && place.csn() >= snapshot.cut()
+          && place.csn() >= snapshot.position()
           && place.csn() < before) {
         place = new Place(place.transaction(), 0, 0, place.sequence() + 1);
         Feed.deletesFirst(
@@ -236,7 +236,11 @@ final class ReloadWriter implements Steps {
     loaded.add(replayed.tally());
     run.gauge().count(loaded);
     run.note(
-        "Loaded " + Words.count(rows, "row") + " as of " + Position.format(snapshot.cut()) + ".");
+        "Loaded "
+            + Words.count(rows, "row")
+            + " as of "
+            + Position.format(snapshot.position())
+            + ".");
     return states;
   }
 

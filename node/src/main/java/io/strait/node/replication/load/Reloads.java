@@ -106,10 +106,10 @@ public final class Reloads implements AutoCloseable {
     if (plan != null || reload.failure().isPresent()) {
       return finishIfCopied(csn) || requested;
     }
-    Snapshot snapshot = reload.snapshot().filter(taken -> csn >= taken.cut()).orElse(null);
+    Snapshot snapshot = reload.snapshot().filter(taken -> csn >= taken.position()).orElse(null);
     if (snapshot == null) {
       return requested;
-    } else if (disturbedAt >= snapshot.cut()
+    } else if (disturbedAt >= snapshot.position()
         || tableStates.stale().stream().anyMatch(state -> state.since() > csn)) {
       end();
     } else {
@@ -156,17 +156,18 @@ public final class Reloads implements AutoCloseable {
 
   /**
    * A handler has no shapes that could be out of step, so it can be loaded at once. But a table
-   * that keeps its earlier rows must first have had every delete before the cut.
+   * that keeps its earlier rows must first have had every delete before the snapshot position.
    */
   private boolean advanceInline(long csn) {
     if (inline == null) {
       inline = new InlineReload(tables, supply());
     }
-    long cut = inline.cut();
-    if (disturbedAt >= cut) {
+    long snapshotPosition = inline.position();
+    if (disturbedAt >= snapshotPosition) {
       end();
       return false;
-    } else if (csn < cut && tableStates.stale().stream().anyMatch(this::keepsEarlierRows)) {
+    } else if (csn < snapshotPosition
+        && tableStates.stale().stream().anyMatch(this::keepsEarlierRows)) {
       return false;
     }
     try {
@@ -238,7 +239,7 @@ public final class Reloads implements AutoCloseable {
   private List<TableState> requested(TableDefinition now, long csn, List<String> refused) {
     TableDefinition table =
         tableStates.of(now).stream()
-            .filter(state -> !state.target().equals(TableState.NOWHERE))
+            .filter(state -> state.hasTarget())
             .max(Comparator.comparingLong(TableState::since))
             .map(TableState::definition)
             .orElse(now);

@@ -17,9 +17,10 @@ import java.util.function.LongConsumer;
 /**
  * The load of one target table, from all the source tables that feed it.
  *
- * <p>Invariant: a table gets its cut in the transaction that completes it, and rows that commit
- * before that commit with a record that says so. A load that breaks off empties only a table with
- * that record. One that others write cannot be emptied, and takes its new rows in one transaction.
+ * <p>Invariant: a table gets its snapshot position in the transaction that completes it, and rows
+ * that commit before that commit with a record that says so. A load that breaks off empties only a
+ * table with that record. One that others write cannot be emptied, and takes its new rows in one
+ * transaction.
  */
 final class TableLoad {
   /** What one session copies and commits at a time. */
@@ -46,7 +47,7 @@ final class TableLoad {
       Upstream.Passage passage,
       boolean shared,
       String capture,
-      long cut,
+      long snapshotPosition,
       Loaders loaders) {
     this.loaders = loaders;
     this.target = target;
@@ -55,13 +56,11 @@ final class TableLoad {
         sources.stream()
             .map(
                 t ->
-                    new TableState(
+                    TableState.loaded(
                         capture,
                         passage.outputOf(t.definition()).orElseThrow(),
                         target,
-                        cut,
-                        cut,
-                        false))
+                        snapshotPosition))
             .toList();
     List<Slice> slices =
         sources.stream()

@@ -248,8 +248,7 @@ final class EventApplier implements Committer.Listener {
   }
 
   private void showPhase() {
-    long cut = router == null ? 0 : router.tableStates().highestCut();
-
-    run.gauge().enter(cursor.csn() < cut ? Phase.LOADING : Phase.RUNNING);
+    boolean settled = router == null || router.tableStates().isSettledAt(cursor.csn());
+    run.gauge().enter(settled ? Phase.RUNNING : Phase.LOADING);
   }
 }

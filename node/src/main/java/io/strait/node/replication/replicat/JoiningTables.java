@@ -40,7 +40,7 @@ record JoiningTables(Tables tables, Routes routes, Reloads reloads) {
     if (!tables.map().maps(table.lineage()) || routes.isLoadedPast(table, csn)) {
       return;
     }
-    if (tables.tableStates().of(table).stream().anyMatch(TableState::isStale)) {
+    if (tables.tableStates().of(table).stream().anyMatch(TableState::awaitsReload)) {
       reloads.disturb(table, csn);
       return;
     }
@@ -79,7 +79,7 @@ record JoiningTables(Tables tables, Routes routes, Reloads reloads) {
   /** Under an unchanged name, it is the operator who has taken the table out of the trail. */
   private void refuseIfNeeded(Entry.SchemaChange withheld, long csn) {
     tables.tableStates().of(withheld.table()).stream()
-        .filter(state -> csn >= state.cut() && !state.target().equals(TableState.NOWHERE))
+        .filter(state -> state.takesChangesAt(csn))
         .max(Comparator.comparingLong(TableState::since))
         .filter(state -> !Withheld.hasLineageOf(withheld, state.definition()))
         .filter(

@@ -99,10 +99,10 @@ public final class Router implements AutoCloseable {
 
       for (Routes.Route route :
           Feed.deletesFirst(routes.of(change.table(), csn), Routes.Route::feed, change, pending)) {
-        if (csn >= route.cut()) {
-          requireNonNull(route.feed()).add(change, pending, csn);
-        } else if (route.cut() == TableState.STALE) {
+        if (route.awaitsReload()) {
           hold(change, route, csn);
+        } else if (csn >= route.from()) {
+          requireNonNull(route.feed()).add(change, pending, csn);
         }
       }
     } else if (entry instanceof Entry.Truncate truncate && feeds.diversionOf(csn) == null) {
@@ -161,7 +161,7 @@ public final class Router implements AutoCloseable {
    */
   private boolean isPast(Entry.Ddl change, long csn) {
     Collection<TableState> states = tableStates.of(change.table());
-    if (states.isEmpty() && csn < tableStates.highestCut()) {
+    if (states.isEmpty() && !tableStates.isSettledAt(csn)) {
       states =
           tableStates.all().stream()
               .filter(

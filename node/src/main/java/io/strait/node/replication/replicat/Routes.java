@@ -37,9 +37,15 @@ final class Routes {
    * A stale table's route has no feed, unless its target keeps its rows in a reload and so must not
    * miss a delete.
    *
+   * @param from earlier changes are in a load
    * @param beingMerged whether it lacks that feed only because a reload holds the target's rows
    */
-  record Route(Destination destination, @Nullable Feed feed, long cut, boolean beingMerged) {}
+  record Route(
+      Destination destination,
+      @Nullable Feed feed,
+      long from,
+      boolean awaitsReload,
+      boolean beingMerged) {}
 
   private final Tables tables;
   private final String capture;
@@ -83,7 +89,8 @@ final class Routes {
       return routes;
     }
     unfollowed.judge(table.sourceId(), csn);
-    // Before its cut the table may have had another shape or name than the target was given.
+    // Before its snapshot position the table may have had another shape or name than the target was
+    // given.
     if (isLoadedPast(table, csn)) {
       return List.of();
     }
@@ -97,15 +104,11 @@ final class Routes {
 
   boolean isLoadedPast(TableDefinition table, long csn) {
     Collection<TableState> states = tableStates.of(table);
-    for (TableState state : states) {
-      if (csn < state.cut() && state.target().equals(TableState.NOWHERE)) {
-        return true;
-      }
-    }
-    List<TableState> loaded =
-        states.stream().filter(state -> !state.target().equals(TableState.NOWHERE)).toList();
-    return !loaded.isEmpty()
-        && loaded.stream().allMatch(state -> csn < (state.isStale() ? state.since() : state.cut()));
+    return states.stream().anyMatch(state -> !state.hasTarget() && state.isAheadOf(csn))
+        || (states.stream().anyMatch(TableState::hasTarget)
+            && states.stream()
+                .filter(TableState::hasTarget)
+                .allMatch(state -> state.isAheadOf(csn)));
   }
 
   private List<Route> compile(TableDefinition table, long csn) {
@@ -151,7 +154,7 @@ final class Routes {
     boolean locked = merges && reloads.isWriting(table, to.target());
     Feeds lenient = tables.keepsRecords() ? feeds : feeds.lenient(); // a handler is so by itself
     Feed feed = merges && !locked ? lenient.open(table, to, null) : null;
-    return new Route(to, feed, TableState.STALE, locked);
+    return new Route(to, feed, 0, true, locked);
   }
 
   private Route route(
@@ -173,11 +176,14 @@ final class Routes {
                 .map(state -> withoutHidden(state.definition(), table, name))
                 .orElse(null));
 
-    long cut = known.map(TableState::cut).orElse(0L);
+    TableState now =
+        known
+            .map(state -> state.movedTo(name).redefined(table, csn))
+            .orElseGet(() -> TableState.met(capture, table, name, csn));
     if (isNews && lineageOf(table).equals(table.lineage())) {
-      tableStates.learn(new TableState(capture, table, name, csn, cut, false), csn);
+      tableStates.learn(now, csn);
     }
-    return new Route(destination, feed, cut, false);
+    return new Route(destination, feed, now.loadedThrough(), now.awaitsReload(), false);
   }
 
   /** A column that the operator has hidden since is not one that the source has lost. */
@@ -238,7 +244,7 @@ final class Routes {
       TableDefinition table, List<Destination> destinations, long csn) {
     Optional<TableState> latest =
         tableStates.of(table).stream()
-            .filter(state -> state.since() <= csn && !state.target().equals(TableState.NOWHERE))
+            .filter(state -> state.since() <= csn && state.hasTarget())
             .max(Comparator.comparingLong(TableState::since))
             .filter(state -> !state.definition().name().equals(table.name()))
             .filter(state -> map.maps(state.definition().lineage()))

@@ -12,7 +12,6 @@ import io.strait.node.replication.tables.PendingReloads;
 import io.strait.node.replication.tables.TableFaults;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.replication.transform.Destination;
-import io.strait.node.spi.apply.TableState;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -33,9 +32,7 @@ record Truncations(
       for (Routes.Route route : routes.of(table, csn)) {
         Destination to = route.destination();
         Feed feed = route.feed();
-        if (feed == null
-            || (csn < route.cut() && route.cut() != TableState.STALE)
-            || to.truncates() == Truncates.IGNORE) {
+        if (feed == null || csn < route.from() || to.truncates() == Truncates.IGNORE) {
           continue;
         }
         boolean whole =

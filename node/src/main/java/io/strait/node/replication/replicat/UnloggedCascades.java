@@ -2,7 +2,6 @@ package io.strait.node.replication.replicat;
 
 import io.strait.node.replication.load.Reloads;
 import io.strait.node.replication.tables.PendingReloads;
-import io.strait.node.replication.tables.TableStates;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.spi.apply.TableState;
@@ -55,8 +54,7 @@ final class UnloggedCascades {
     List<Party> parents = parties(change.table(), csn);
     List<Party> children = new ArrayList<>();
     for (Cascade cascade : cascades) {
-      List<Party> mapped =
-          parties(TableStates.placeholder(change.table(), cascade.child(), -1), csn);
+      List<Party> mapped = parties(TableState.nameOnly(change.table(), cascade.child()), csn);
       if (mapped.stream().anyMatch(child -> child.standing() != Standing.AHEAD)) {
         refuseUnlessRun(cascade, parents, mapped);
       }
@@ -108,7 +106,7 @@ final class UnloggedCascades {
 
   /** Empty, and quick, once the replicat has passed every load. */
   private Optional<TableState> unsettledState(TableDefinition table, Destination to, long csn) {
-    if (csn >= tables.tableStates().highestCut()) {
+    if (tables.tableStates().isSettledAt(csn)) {
       return Optional.empty();
     }
     return table.sourceId() >= 0
@@ -119,9 +117,9 @@ final class UnloggedCascades {
   }
 
   private Standing standing(TableState state, long csn) {
-    if (csn < (state.isStale() ? state.since() : state.cut())) {
+    if (state.isAheadOf(csn)) {
       return Standing.AHEAD;
-    } else if (!state.isStale()) {
+    } else if (!state.awaitsReload()) {
       return Standing.CURRENT;
     }
     return reloads.isWriting(state.definition(), state.target())

@@ -26,7 +26,7 @@ import java.util.Optional;
 
 /**
  * Follows one change to a source table, at its place in the open transaction. While a table is
- * stale its old rows may not take an alteration, so those are owed to its reload.
+ * stale its old rows may not take an alteration, so those are deferred to its reload.
  */
 public final class DdlFollower {
   private final Tables tables;
@@ -164,7 +164,8 @@ public final class DdlFollower {
   /** The target has one table for the whole partitioned one, which has had its own description. */
   private void followThroughParent(Destination to) {
     if (change.has(Alteration.Detach.class) || change.has(Alteration.DropTable.class)) {
-      boolean stale = tableStates.of(before, to.target()).filter(TableState::isStale).isPresent();
+      boolean stale =
+          tableStates.of(before, to.target()).filter(TableState::awaitsReload).isPresent();
       tableStates
           .of(before, to.target())
           .ifPresent(state -> tableStates.learn(state.retired(), csn));
@@ -200,11 +201,10 @@ public final class DdlFollower {
       }
     }
     tableStates.feeding(to.target()).stream()
-        .filter(state -> state.sourceId() < 0)
+        .filter(state -> state.isOfWholeParent())
         .forEach(state -> tableStates.learn(state.retired(), csn));
     tableStates.learn(
-        new TableState(
-            tables.capture(), table.named(table.name(), List.of()), to.target(), csn, 0, false),
+        TableState.met(tables.capture(), table.named(table.name(), List.of()), to.target(), csn),
         csn);
     tables.run().note(TableFaults.dropped(table.name(), to.target(), csn));
   }
@@ -229,7 +229,7 @@ public final class DdlFollower {
     }
     stale |= taken.contains(new Alteration.Rewritten()) && reload(to, false);
     boolean inherits = targets.inheritsColumns(before, to);
-    List<Alteration> owed = new ArrayList<>();
+    List<Alteration> deferred = new ArrayList<>();
     for (Alteration told : taken) {
       Alteration alteration =
           told instanceof Alteration.Detach && !exact && leavesWhole(to)
@@ -250,7 +250,7 @@ public final class DdlFollower {
           && (stale
               || pendingReloads.isBelow(before.name())
               || (alteration instanceof Alteration.Attach && pendingReloads.isInFamilyOf(table)))) {
-        owed.add(
+        deferred.add(
             alteration instanceof Alteration.AddColumn add
                 ? new Alteration.AddColumn(add.column(), null)
                 : alteration);
@@ -259,8 +259,8 @@ public final class DdlFollower {
         reload(to, false);
       }
     }
-    if (!owed.isEmpty()) {
-      pendingReloads.defer(new Entry.Ddl(before, table, owed), to.target(), csn);
+    if (!deferred.isEmpty()) {
+      pendingReloads.defer(new Entry.Ddl(before, table, deferred), to.target(), csn);
     }
     remember(to.target());
   }

@@ -59,7 +59,7 @@ public record HandlerTables(
             && tables
                 .tableStates()
                 .of(table, to.target())
-                .filter(known -> csn >= known.since() && csn >= known.cut())
+                .filter(known -> csn >= known.since() && known.takesChangesAt(csn))
                 .filter(known -> !outline(known.definition()).equals(outline(table)))
                 .isPresent();
     if (changed

@@ -36,7 +36,7 @@ public record RecordDdlFollower(
       return;
     }
     List<TableState> earlier = List.copyOf(tableStates.of(table));
-    boolean stale = earlier.stream().anyMatch(TableState::isStale);
+    boolean stale = earlier.stream().anyMatch(TableState::awaitsReload);
     boolean lacksRows =
         change.has(Alteration.Rewritten.class) || change.has(Alteration.RenameLabel.class);
     earlier.stream()

@@ -133,7 +133,7 @@ final class TargetTables {
     Entry.Ddl mapped = new Entry.Ddl(table, table, alterations);
     boolean underStale = !table.ancestors().isEmpty() && pendingReloads.isInFamilyOf(table);
 
-    List<Alteration> owed = new ArrayList<>();
+    List<Alteration> deferred = new ArrayList<>();
     for (Alteration alteration : alterations) {
       boolean first =
           alteration instanceof Alteration.CreateTable
@@ -144,13 +144,13 @@ final class TargetTables {
         continue; // the operator's own table stays as it was made
       }
       if (underStale && !first) {
-        owed.add(alteration);
+        deferred.add(alteration);
       } else {
         follow(name, alteration, mapped);
       }
     }
-    if (!owed.isEmpty()) {
-      pendingReloads.defer(new Entry.Ddl(table, table, owed), name, csn);
+    if (!deferred.isEmpty()) {
+      pendingReloads.defer(new Entry.Ddl(table, table, deferred), name, csn);
     }
   }
 

@@ -54,9 +54,7 @@ public record Ownership(
 
   public static Function<TableName, List<TableState>> byTarget(List<TableState> states) {
     Map<TableName, List<TableState>> grouped =
-        states.stream()
-            .filter(state -> !state.isRetired())
-            .collect(Collectors.groupingBy(TableState::target));
+        states.stream().collect(Collectors.groupingBy(TableState::target));
     return table -> grouped.getOrDefault(table, List.of());
   }
 

@@ -34,7 +34,7 @@ public final class PendingReloads {
   public boolean mayCover(TableDefinition table) {
     return !table.ancestors().isEmpty()
         ? !tableStates.stale().isEmpty()
-        : tableStates.of(table).stream().anyMatch(TableState::isStale);
+        : tableStates.of(table).stream().anyMatch(TableState::awaitsReload);
   }
 
   /**
@@ -42,7 +42,7 @@ public final class PendingReloads {
    * does.
    */
   public Optional<TableState> covering(TableDefinition table, Destination to) {
-    Optional<TableState> own = tableStates.of(table, to.target()).filter(TableState::isStale);
+    Optional<TableState> own = tableStates.of(table, to.target()).filter(TableState::awaitsReload);
     if (own.isPresent() || !mayCover(table) || keepsHistory(to)) {
       return own;
     }
@@ -57,7 +57,7 @@ public final class PendingReloads {
     return tableStates.stale().stream()
         .filter(
             state ->
-                (state.sourceId() >= 0 && table.ancestors().contains(state.definition().name()))
+                (!state.isOfWholeParent() && table.ancestors().contains(state.definition().name()))
                     || (holders.contains(state.target())
                         && tables.ownership().mayReplace(table, to)))
         .findFirst();
@@ -83,15 +83,10 @@ public final class PendingReloads {
 
   /** The state of the table once it is stale. */
   public TableState marked(TableDefinition table, TableName target, long csn) {
-    Optional<TableState> known = tableStates.of(table, target);
-    return new TableState(
-        tables.capture(),
-        known.map(TableState::definition).orElse(table),
-        target,
-        Math.max(csn, known.map(TableState::since).orElse(0L)),
-        TableState.STALE,
-        false,
-        known.map(TableState::owed).orElse(Map.of()));
+    return tableStates
+        .of(table, target)
+        .map(known -> known.awaitingReload(csn))
+        .orElseGet(() -> TableState.awaitingReload(tables.capture(), table, target, csn));
   }
 
   /** For a change of the source that only a reload can follow. */
@@ -117,7 +112,7 @@ public final class PendingReloads {
    * one.
    */
   public void markWhole(TableDefinition partition, Destination to, long csn) {
-    mark(TableStates.placeholder(partition, to.standsFor(), -1), to.target(), csn);
+    mark(TableState.nameOnly(partition, to.standsFor()), to.target(), csn);
   }
 
   /** Keeps alterations until the table's old rows have gone. */
@@ -126,13 +121,13 @@ public final class PendingReloads {
     long turn =
         1
             + tableStates.stale().stream()
-                .flatMap(state -> state.owed().keySet().stream())
+                .flatMap(state -> state.deferredDdl().keySet().stream())
                 .max(Long::compare)
                 .orElse(0L);
     TableState state = tableStates.of(change.table(), target).orElseThrow();
-    Map<Long, Entry.Ddl> owed = new HashMap<>(state.owed());
-    owed.put(turn, change);
-    tableStates.learn(state.owing(owed), csn);
+    Map<Long, Entry.Ddl> deferred = new HashMap<>(state.deferredDdl());
+    deferred.put(turn, change);
+    tableStates.learn(state.deferring(deferred), csn);
   }
 
   /**
@@ -143,29 +138,30 @@ public final class PendingReloads {
       TableDefinition partition, TableName target, boolean wasAttached, long csn) {
     mark(partition, target, csn);
     TableState state = tableStates.of(partition, target).orElseThrow();
-    Map<Long, Entry.Ddl> owed = new HashMap<>(state.owed());
+    Map<Long, Entry.Ddl> deferred = new HashMap<>(state.deferredDdl());
     long attachedAt =
         wasAttached
             ? 0
-            : owed.entrySet().stream()
+            : deferred.entrySet().stream()
                 .filter(each -> each.getValue().has(Alteration.Attach.class))
                 .mapToLong(Map.Entry::getKey)
                 .max()
                 .orElse(0);
-    owed.replaceAll((turn, change) -> only(change, each -> !(each instanceof Alteration.Attach)));
+    deferred.replaceAll(
+        (turn, change) -> only(change, each -> !(each instanceof Alteration.Attach)));
     for (TableState parent : tableStates.stale()) {
       if (partition.ancestors().contains(parent.definition().name())) {
         parent
-            .owed()
+            .deferredDdl()
             .forEach(
                 (turn, change) -> {
                   if (turn > attachedAt) {
-                    owed.put(turn, only(change, PendingReloads::reachesPartitions));
+                    deferred.put(turn, only(change, PendingReloads::reachesPartitions));
                   }
                 });
       }
     }
-    tableStates.learn(state.owing(owed), csn);
+    tableStates.learn(state.deferring(deferred), csn);
   }
 
   private static boolean reachesPartitions(Alteration alteration) {
@@ -189,15 +185,15 @@ public final class PendingReloads {
                 ? new Alteration.Attach(to, attach.bound())
                 : each;
     for (TableState state : List.copyOf(tableStates.stale())) {
-      Map<Long, Entry.Ddl> owed = new HashMap<>(state.owed());
-      owed.replaceAll(
+      Map<Long, Entry.Ddl> deferred = new HashMap<>(state.deferredDdl());
+      deferred.replaceAll(
           (turn, change) ->
               new Entry.Ddl(
                   change.before(),
                   change.table(),
                   change.alterations().stream().map(renamed).toList()));
-      if (!owed.equals(state.owed())) {
-        tableStates.learn(state.owing(owed), csn);
+      if (!deferred.equals(state.deferredDdl())) {
+        tableStates.learn(state.deferring(deferred), csn);
       }
     }
   }
@@ -207,7 +203,7 @@ public final class PendingReloads {
    * it.
    */
   public void join(TableDefinition table, TableName target, TableState covering, long csn) {
-    if (tableStates.of(table, target).filter(TableState::isStale).isEmpty()) {
+    if (tableStates.of(table, target).filter(TableState::awaitsReload).isEmpty()) {
       tableStates.learn(marked(table, target, covering.since()), csn);
     }
   }

@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The target's table states for one capture, and what has been learnt but not yet committed. */
 public final class TableStates {
-  /** The source id of the state that says how far a transaction is committed. */
-  private static final long PROGRESS = Long.MIN_VALUE;
 
   private record Key(long sourceId, TableName target) {
     static Key of(TableState state) {
@@ -31,13 +29,13 @@ public final class TableStates {
   private final Map<Long, Map<TableName, TableState>> bySource = new HashMap<>();
   private final Map<Key, TableState> stale = new LinkedHashMap<>();
   private final List<Unsaved> unsaved = new ArrayList<>();
-  private @Nullable TableState progress;
-  private long highestCut;
+  private TableState.@Nullable PartlyApplied progress;
+  private long loadedThrough;
 
   public TableStates(List<TableState> stored, String capture) {
     this.capture = capture;
     stored.stream()
-        .filter(state -> state.capture().equals(capture) && !state.loading())
+        .filter(state -> state.capture().equals(capture) && !state.isInInitialLoad())
         .forEach(this::put);
   }
 
@@ -70,14 +68,17 @@ public final class TableStates {
         .anyMatch(
             state ->
                 state.sourceId() != table.sourceId()
-                    && state.sourceId() >= 0
+                    && !state.isOfWholeParent()
                     && state.definition().name().schema().equals(table.name().schema())
                     && state.definition().name().name().equalsIgnoreCase(table.name().name()));
   }
 
-  /** The target shows a state that the source had only once its checkpoint has passed this. */
-  public long highestCut() {
-    return stale.isEmpty() ? highestCut : TableState.STALE;
+  /**
+   * Whether no table waits for a reload, and no load is ahead of this position. Only then does the
+   * target show a state that the source had.
+   */
+  public boolean isSettledAt(long csn) {
+    return stale.isEmpty() && csn >= loadedThrough;
   }
 
   /** It is stored with the transaction that has this commit number. */
@@ -88,16 +89,10 @@ public final class TableStates {
 
   /** Notes what the table has become. All else that is known of it stays. */
   public void learn(TableDefinition table, TableName target, long csn) {
-    Optional<TableState> known = of(table, target);
     learn(
-        new TableState(
-            capture,
-            table,
-            target,
-            csn,
-            known.map(TableState::cut).orElse(0L),
-            false,
-            known.map(TableState::owed).orElse(Map.of())),
+        of(table, target)
+            .map(known -> known.redefined(table, csn))
+            .orElseGet(() -> TableState.met(capture, table, target, csn)),
         csn);
   }
 
@@ -105,36 +100,19 @@ public final class TableStates {
   public void move(TableName from, TableName to, long csn) {
     for (TableState state : feeding(from)) {
       learn(state.retired(), csn);
-      learn(
-          new TableState(
-              capture, state.definition(), to, state.since(), state.cut(), false, state.owed()),
-          csn);
+      learn(state.movedTo(to), csn);
     }
   }
 
   /** Where DDL commits by itself: the next commit holds this transaction up to such an entry. */
   public void reach(TableDefinition table, long csn, long sequence) {
     unsaved.replaceAll(each -> new Unsaved(csn - 1, each.state()));
-    learn(
-        new TableState(
-            capture,
-            placeholder(table, TableState.NOWHERE, PROGRESS),
-            TableState.NOWHERE,
-            csn,
-            sequence,
-            false),
-        csn - 1);
+    learn(TableState.partlyApplied(capture, table, csn, sequence), csn - 1);
   }
 
   /** How many entries of this transaction an earlier run has committed. */
   public long entriesCommittedOf(long csn) {
-    return progress != null && progress.since() == csn ? progress.cut() : 0;
-  }
-
-  /** Stands where a state needs a definition and has no table. Its id is below 0. */
-  public static TableDefinition placeholder(TableDefinition like, TableName name, long id) {
-    return new TableDefinition(
-        name, like.engine(), "", id, like.encoding(), List.of(), List.of(), List.of(), List.of());
+    return progress != null && progress.csn() == csn ? progress.entries() : 0;
   }
 
   /**
@@ -143,17 +121,13 @@ public final class TableStates {
    */
   public boolean voidLaterLoads(Set<TableName> emptied, long csn) {
     List<TableState> later =
-        csn >= highestCut
+        csn >= loadedThrough
             ? List.of()
             : all().stream()
-                .filter(
-                    state ->
-                        state.cut() > csn && !state.isStale() && emptied.contains(state.target()))
+                .filter(state -> state.loadedThrough() > csn && emptied.contains(state.target()))
                 .toList();
     later.forEach(
-        state ->
-            learn(
-                new TableState(capture, state.definition(), state.target(), csn, csn, false), csn));
+        state -> learn(TableState.loaded(capture, state.definition(), state.target(), csn), csn));
     return !later.isEmpty();
   }
 
@@ -167,8 +141,8 @@ public final class TableStates {
 
   /** For a state that the target has already. */
   public void put(TableState state) {
-    if (state.sourceId() == PROGRESS) {
-      progress = state;
+    if (state.status() instanceof TableState.PartlyApplied part) {
+      progress = part;
       return;
     }
     stale.remove(Key.of(state));
@@ -179,10 +153,10 @@ public final class TableStates {
       return;
     }
     targets.put(state.target(), state);
-    if (state.isStale()) {
+    if (state.awaitsReload()) {
       stale.put(Key.of(state), state);
     } else {
-      highestCut = Math.max(highestCut, state.cut());
+      loadedThrough = Math.max(loadedThrough, state.loadedThrough());
     }
   }
 }

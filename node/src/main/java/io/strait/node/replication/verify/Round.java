@@ -88,7 +88,7 @@ final class Round implements AutoCloseable {
   private final Snapshot.Reader sourceReader;
   private final Snapshot.Reader targetReader;
   private final Window window;
-  private final long cut;
+  private final long position;
   private final Ownership ownership;
   private final LoadPositions loads;
 
@@ -114,7 +114,7 @@ final class Round implements AutoCloseable {
               .collect(toSet());
       LoadPositions earlier = new LoadPositions(target, replication.capture());
       Snapshot ofSource = kept(source.snapshot(replication.capture(), captured));
-      cut = ofSource.cut();
+      position = ofSource.position();
       if (running) {
         replication.catchUp();
       }
@@ -133,8 +133,8 @@ final class Round implements AutoCloseable {
     }
   }
 
-  long cut() {
-    return cut;
+  long position() {
+    return position;
   }
 
   /** Whether the table has been loaded again since the snapshots, or is being. */
@@ -311,7 +311,7 @@ final class Round implements AutoCloseable {
             .map(MappedSource::sourceId)
             .collect(toSet());
     try (TrailReader reader = replication.openTrail()) {
-      return new Window(reader, firstEvent, lastEvent, cut, tables);
+      return new Window(reader, firstEvent, lastEvent, position, tables);
     } catch (TrailBreak purged) {
       throw new Fault(
           Code.PLAN_OUTDATED, "The trail was purged while the snapshots were taken.", "Try again.");

@@ -126,7 +126,7 @@ public final class Verifier {
     // Claimed before the snapshots, so that no other REPAIR can commit what they have not seen.
     try (TargetSessions repairing = repairs && mayRepair ? replication.openTargetToRepair() : null;
         Round round = new Round(replication, target, running, named)) {
-      position = round.cut();
+      position = round.position();
       int done = 0;
       for (Pairing pairing : round.pairings()) {
         if (uncaptured.containsKey(pairing.name())) {

@@ -29,7 +29,8 @@ final class Window {
 
   Window() {}
 
-  Window(TrailReader reader, long firstEvent, long lastEvent, long cut, Set<Long> tables)
+  Window(
+      TrailReader reader, long firstEvent, long lastEvent, long snapshotPosition, Set<Long> tables)
       throws InterruptedException {
     EntryReader decoder = new EntryReader();
     List<Entry.RowChange> open = null;
@@ -42,7 +43,7 @@ final class Window {
       } while (event == null && reader.isWaitingForRoom());
       for (Entry entry : decoder.read(requireNonNull(event).batch())) {
         if (entry instanceof Entry.Begin begin) {
-          open = begin.csn() < cut ? null : new ArrayList<>();
+          open = begin.csn() < snapshotPosition ? null : new ArrayList<>();
         } else if (open != null && entry instanceof Entry.Commit) {
           transactions.add(open);
           open = null;

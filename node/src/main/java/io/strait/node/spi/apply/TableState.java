@@ -3,97 +3,192 @@ package io.strait.node.spi.apply;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
-import io.strait.persistence.format.TableFormat;
+import java.util.List;
 import java.util.Map;
 
 /**
- * What a target remembers of one source table that feeds one of its tables.
+ * What a target remembers of one source table that fills one of its tables. It is committed with
+ * the rows that make it true.
  *
- * @param definition the source table as it was last seen, at the position {@code since}
- * @param cut the load has brought every change before this position; 0 if it was never loaded
- * @param loading whether an initial load has claimed the target table, and not yet completed it
- * @param owed alterations that wait for the reload, as its old rows might not take them, by their
- *     turn
+ * <pre>
+ * (none)         -> Claimed          an initial load takes the empty table
+ * Claimed        -> PartlyLoaded     rows commit that do not complete it
+ * PartlyLoaded   -> Claimed          the load broke off, and the next one has emptied it
+ * (none), Claimed, PartlyLoaded
+ *                -> Streaming        the load is complete, or the table needs none
+ * any but Gone   -> AwaitingReload   RELOAD, or a change that only a reload can follow
+ * AwaitingReload -> Streaming        the reload has every change before the checkpoint
+ * (none)         -> Gone             the source no longer had it when it was to be loaded
+ * any            -> Retired          the target's table was dropped, renamed or set aside
+ * </pre>
+ *
+ * @param definition the source table as it was at the position {@link #since}
  */
 public record TableState(
-    String capture,
-    TableDefinition definition,
-    TableName target,
-    long since,
-    long cut,
-    boolean loading,
-    Map<Long, Entry.Ddl> owed) {
-  /** The cut of a table that waits for its reload, and takes no changes until then. */
-  public static final long STALE = Long.MAX_VALUE;
+    String capture, TableDefinition definition, TableName target, Status status) {
+  /** Where a table stands. Positions are commit numbers of the capture. */
+  public sealed interface Status {}
 
-  /** The cut of a state that no longer holds. A target may delete it in place of storing it. */
-  public static final long RETIRED = -1;
-
-  private static final long NOTHING_COMMITTED = -1;
-
-  /** The target of a table that had gone from the source by the time it was to be loaded. */
-  public static final TableName NOWHERE = new TableName("", "");
-
-  public TableState(
-      String capture,
-      TableDefinition definition,
-      TableName target,
-      long since,
-      long cut,
-      boolean loading) {
-    this(capture, definition, target, since, cut, loading, Map.of());
-  }
-
-  /** An initial load's claim on a table into which it has committed nothing. */
-  public static TableState claimed(String capture, TableDefinition definition, TableName target) {
-    return new TableState(capture, definition, target, NOTHING_COMMITTED, 0, true);
-  }
-
-  /** What an initial load stores with rows that do not complete the table. */
-  public TableState partlyLoaded() {
-    return new TableState(capture, definition, target, 0, 0, true);
-  }
+  public record Claimed() implements Status {}
 
   /** Only such a table is emptied when its load begins again. */
-  public boolean isPartlyLoaded() {
-    return loading && since != NOTHING_COMMITTED;
+  public record PartlyLoaded() implements Status {}
+
+  /** It takes the changes from the position {@code from} on. A load has brought all before that. */
+  public record Streaming(long since, long from) implements Status {}
+
+  /**
+   * The table is stale, and takes no changes.
+   *
+   * @param deferred alterations that its old rows might not take, by their turn
+   */
+  public record AwaitingReload(long since, Map<Long, Entry.Ddl> deferred) implements Status {}
+
+  /** Its changes before this position are skipped. */
+  public record Gone(long at) implements Status {}
+
+  /** A target deletes the state in place of storing this. */
+  public record Retired() implements Status {}
+
+  /** Of no table. Where DDL commits by itself: so many entries of a transaction are committed. */
+  public record PartlyApplied(long csn, long entries) implements Status {}
+
+  static final TableName NO_TABLE = new TableName("", "");
+  static final long ID_OF_NO_TABLE = Long.MIN_VALUE;
+  private static final long ID_OF_A_NAME = -1;
+
+  public static TableState claimed(String capture, TableDefinition table, TableName target) {
+    return new TableState(capture, table, target, new Claimed());
   }
 
-  /** {@code described} is what {@link #described} gave. */
-  public static TableState stored(
-      String capture, byte[] described, TableName target, long since, long cut, boolean loading) {
+  /** A load has brought every change before this position. */
+  public static TableState loaded(
+      String capture, TableDefinition table, TableName target, long position) {
+    return new TableState(capture, table, target, new Streaming(position, position));
+  }
+
+  /** For a table that was met in the trail at this position, and takes all of its changes. */
+  public static TableState met(String capture, TableDefinition table, TableName target, long csn) {
+    return new TableState(capture, table, target, new Streaming(csn, 0));
+  }
+
+  public static TableState awaitingReload(
+      String capture, TableDefinition table, TableName target, long since) {
+    return new TableState(capture, table, target, new AwaitingReload(since, Map.of()));
+  }
+
+  public static TableState gone(String capture, TableDefinition table, long at) {
+    return new TableState(capture, table, NO_TABLE, new Gone(at));
+  }
+
+  /** {@code like} is any table of the same source. */
+  public static TableState partlyApplied(
+      String capture, TableDefinition like, long csn, long entries) {
     return new TableState(
         capture,
-        TableFormat.decode(described),
-        target,
-        since,
-        cut,
-        loading,
-        TableFormat.decodeChanges(described));
+        placeholder(like, NO_TABLE, ID_OF_NO_TABLE),
+        NO_TABLE,
+        new PartlyApplied(csn, entries));
   }
 
-  /** The stored form of the definition and of what is owed. */
-  public byte[] described() {
-    return TableFormat.encode(definition, owed);
+  /** Stands for a table of which only the name is known, such as a partition's parent. */
+  public static TableDefinition nameOnly(TableDefinition like, TableName name) {
+    return placeholder(like, name, ID_OF_A_NAME);
   }
 
-  public boolean isStale() {
-    return cut == STALE;
-  }
-
-  public boolean isRetired() {
-    return cut == RETIRED;
+  private static TableDefinition placeholder(TableDefinition like, TableName name, long id) {
+    return new TableDefinition(
+        name, like.engine(), "", id, like.encoding(), List.of(), List.of(), List.of(), List.of());
   }
 
   public long sourceId() {
     return definition.sourceId();
   }
 
-  public TableState retired() {
-    return new TableState(capture, definition, target, since, RETIRED, false);
+  /** Whether it stands for a whole partitioned table, by {@link #nameOnly}. */
+  public boolean isOfWholeParent() {
+    return sourceId() == ID_OF_A_NAME;
   }
 
-  public TableState owing(Map<Long, Entry.Ddl> others) {
-    return new TableState(capture, definition, target, since, cut, loading, others);
+  public boolean hasTarget() {
+    return !target.equals(NO_TABLE);
+  }
+
+  public boolean isInInitialLoad() {
+    return status instanceof Claimed || status instanceof PartlyLoaded;
+  }
+
+  public boolean awaitsReload() {
+    return status instanceof AwaitingReload;
+  }
+
+  public boolean isRetired() {
+    return status instanceof Retired;
+  }
+
+  /** The position at which the source table had this definition; 0 if it is not tied to one. */
+  public long since() {
+    if (status instanceof Streaming streaming) {
+      return streaming.since();
+    }
+    return status instanceof AwaitingReload awaiting ? awaiting.since() : loadedThrough();
+  }
+
+  /** Changes before this position are in a load, or are of a table that has gone; 0 if none are. */
+  public long loadedThrough() {
+    if (status instanceof Streaming streaming) {
+      return streaming.from();
+    }
+    return status instanceof Gone gone ? gone.at() : 0;
+  }
+
+  /** Whether a load has brought, or will bring, the table as it was after this position. */
+  public boolean isAheadOf(long csn) {
+    return csn < (awaitsReload() ? since() : loadedThrough());
+  }
+
+  public boolean takesChangesAt(long csn) {
+    return status instanceof Streaming && !isAheadOf(csn);
+  }
+
+  public Map<Long, Entry.Ddl> deferredDdl() {
+    return status instanceof AwaitingReload awaiting ? awaiting.deferred() : Map.of();
+  }
+
+  public TableState partlyLoaded() {
+    return with(new PartlyLoaded());
+  }
+
+  public TableState retired() {
+    return with(new Retired());
+  }
+
+  /** It waits for a reload as of this position at the earliest. */
+  public TableState awaitingReload(long csn) {
+    return with(new AwaitingReload(Math.max(csn, since()), deferredDdl()));
+  }
+
+  /** For one that waits for a reload. */
+  public TableState deferring(Map<Long, Entry.Ddl> deferred) {
+    return with(new AwaitingReload(since(), deferred));
+  }
+
+  /** The source table has become this at the position. Whether it waits for a reload stays. */
+  public TableState redefined(TableDefinition table, long csn) {
+    return new TableState(
+        capture,
+        table,
+        target,
+        awaitsReload()
+            ? new AwaitingReload(csn, deferredDdl())
+            : new Streaming(csn, loadedThrough()));
+  }
+
+  public TableState movedTo(TableName renamed) {
+    return new TableState(capture, definition, renamed, status);
+  }
+
+  private TableState with(Status next) {
+    return new TableState(capture, definition, target, next);
   }
 }

@@ -39,7 +39,7 @@ public interface Snapshot extends AutoCloseable {
   }
 
   /** The snapshot holds exactly the transactions whose commit numbers are below this. */
-  long cut();
+  long position();
 
   Optional<Table> table(long sourceId);
 

@@ -45,12 +45,15 @@ public interface SourceDatabase extends AutoCloseable {
   List<TableDefinition> define(Selection selection);
 
   /**
-   * The selected tables as they stand at one commit, with no capture. Its cut is 0 if the login or
-   * the server cannot tie it to the log.
+   * The selected tables as they stand at one commit, with no capture. Its snapshot position is 0 if
+   * the login or the server cannot tie it to the log.
    */
   Snapshot snapshot(Selection selection);
 
-  /** The same where no cut is wanted, which on some servers would wait for open transactions. */
+  /**
+   * The same where no snapshot position is wanted, which on some servers would wait for open
+   * transactions.
+   */
   default Snapshot view(Selection selection) {
     return snapshot(selection);
   }

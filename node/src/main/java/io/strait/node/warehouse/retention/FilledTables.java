@@ -44,7 +44,7 @@ public record FilledTables(
     Set<TableName> fed = new HashSet<>();
     for (TableState state : database.tableStates()) {
       List<TableName> lineage = state.definition().lineage();
-      for (int level = 0; level < lineage.size() && !state.isRetired(); level++) {
+      for (int level = 0; level < lineage.size(); level++) {
         map.destinations(lineage.subList(level, lineage.size()), database.names()).stream()
             .flatMap(to -> Stream.concat(Stream.of(to), Stream.ofNullable(to.exceptions())))
             .forEach(to -> fed.add(to.target()));

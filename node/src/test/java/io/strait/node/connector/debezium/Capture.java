@@ -148,7 +148,7 @@ public final class Capture implements AutoCloseable {
 
   public long cut() {
     try (Snapshot snapshot = source.snapshot(selection)) {
-      return snapshot.cut();
+      return snapshot.position();
     }
   }
 

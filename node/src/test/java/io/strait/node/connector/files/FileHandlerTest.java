@@ -201,7 +201,7 @@ class FileHandlerTest {
 
   @Test
   void aTableIsLoadedWholeOrNotAtAllAndIsTruncatedBeforeItIsLoadedAgain() throws IOException {
-    var loaded = new TableState("cap", NOTES, NOTES.name(), 9, 9, false);
+    var loaded = TableState.loaded("cap", NOTES, NOTES.name(), 9);
     try (DeliveryTarget target = claimed("")) {
       insert(target, NOTES, "1", "of a load that breaks off");
       target.commitLoad(List.of());

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 /**
  * It treats a few rows as a large table, so that a load copies in slices and with many sessions.
  */
-record MemorySnapshot(MemorySession session, long cut, List<MemoryTable> versions)
+record MemorySnapshot(MemorySession session, long position, List<MemoryTable> versions)
     implements Snapshot {
   private static final int ROWS_PER_SLICE = 3;
   private static final long BYTES_PER_ROW = 1 << 20;

@@ -10,6 +10,7 @@ import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.testing.Rows;
 import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
 import io.strait.persistence.event.EventId;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -38,7 +39,7 @@ public abstract class TargetContract extends ValueContract {
     write(target, "a");
     assertThat(rows(Layout.KEYLESS)).isEmpty();
 
-    TableState learnt = new TableState("capture", LOG, LOG.name(), 5, 3, false);
+    TableState learnt = new TableState("capture", LOG, LOG.name(), new TableState.Streaming(5, 3));
     target.commit(Trial.checkpoint(7), List.of(learnt));
     write(target, "never committed");
 
@@ -53,14 +54,15 @@ public abstract class TargetContract extends ValueContract {
     TargetSessions targets = claimed(1);
     Checkpoint reached =
         new Checkpoint("trail", 1, new EventId(2, -3), 4, "capture", Long.MAX_VALUE, 6);
-    TableState gone = new TableState("capture", LOG, TableState.NOWHERE, 1, TableState.STALE, true);
-    TableState forgotten = new TableState("earlier", LOG, LOG.name(), 1, 2, false);
+    TableState gone = TableState.gone("capture", LOG, 1);
+    TableState forgotten = TableState.loaded("earlier", LOG, LOG.name(), 2);
+    TableState retired = TableState.met("capture", LOG, new TableName("old", "name"), 1);
     targets
         .applying()
         .commit(
             reached,
             List.of(
-                forgotten, new TableState("capture", LOG, TableState.NOWHERE, 0, 0, false), gone));
+                forgotten, TableState.gone("capture", LOG, 0), gone, retired, retired.retired()));
     targets.loading().forget(List.of(forgotten));
     targets.loading().markLoaded("all");
     targets.loading().commitLoad(List.of());
@@ -120,8 +122,7 @@ public abstract class TargetContract extends ValueContract {
     load.open(LOG, LOG.name(), null).insert(List.of(Rows.text("stale", null, null, null)));
     Target fresh = claimed(open(2));
 
-    assertFenced(
-        () -> load.commitLoad(List.of(new TableState("capture", LOG, LOG.name(), 5, 5, false))));
+    assertFenced(() -> load.commitLoad(List.of(TableState.loaded("capture", LOG, LOG.name(), 5))));
     assertThat(rows(Layout.KEYLESS)).isEmpty();
     assertThat(fresh.tableStates()).isEmpty();
   }
@@ -148,8 +149,7 @@ public abstract class TargetContract extends ValueContract {
     Target one = claimed(open(1));
     Target other = claimed(keep(connect(new Owner("cluster", "other", 9))));
     write(one, "a");
-    one.commit(
-        Trial.checkpoint(1), List.of(new TableState("capture", LOG, LOG.name(), 0, 0, false)));
+    one.commit(Trial.checkpoint(1), List.of(TableState.loaded("capture", LOG, LOG.name(), 0)));
 
     assertThat(other.otherWritersOf(LOG.name())).containsExactly(owner(1));
     assertThat(one.otherWritersOf(LOG.name())).isEmpty();

@@ -113,7 +113,7 @@ public abstract class SourceContract {
     long position;
     try (Snapshot snapshot = source.snapshot(capture, Set.of(sourceId))) {
       insert(table, "after");
-      position = snapshot.cut();
+      position = snapshot.position();
       try (Snapshot.Reader reader = snapshot.openReader()) {
         reader.read(
             snapshot.table(sourceId).orElseThrow(),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.strait.node.spi.apply.Checkpoint;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TableState;
+import io.strait.node.spi.apply.TableStateFormat;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.support.fault.Code;
@@ -155,7 +156,7 @@ final class CheckpointStore {
                     + states
                     + MINE,
                 row ->
-                    TableState.stored(
+                    TableStateFormat.read(
                         text(row, 1),
                         row.getBytes(2),
                         new TableName(text(row, 3), text(row, 4)),
@@ -173,6 +174,7 @@ final class CheckpointStore {
         source,
         target);
     if (!state.isRetired()) {
+      TableStateFormat.Numbers numbers = TableStateFormat.numbers(state);
       writing.keep(
           open ->
               Sql.update(
@@ -185,10 +187,10 @@ final class CheckpointStore {
                   state.capture(),
                   state.target().schema(),
                   state.target().name(),
-                  state.since(),
-                  state.cut(),
-                  state.loading() ? 1 : 0,
-                  state.described()));
+                  numbers.since(),
+                  numbers.cut(),
+                  numbers.loading() ? 1 : 0,
+                  TableStateFormat.bytes(state)));
     }
   }
 

@@ -231,7 +231,9 @@ public final class JdbcTarget implements Target, LoadTarget {
         .collect(toSet());
   }
 
-  /** The table is still the load's own, so its rows can be committed ahead of its cut. */
+  /**
+   * The table is still the load's own, so its rows can be committed ahead of its snapshot position.
+   */
   @Override
   public void finishTable(TableName table, List<TableState> meanwhile) {
     List<String> indexes = books.deferred(table);

@@ -53,10 +53,10 @@ final class Lookahead implements AutoCloseable {
     return follower.tables().all();
   }
 
-  /** Whether a snapshot at the cut may no longer show the table as it was then. */
-  synchronized boolean hasChangedSince(long id, long cut) {
-    tablesAt(server.log().present(LogCursor.eraOf(cut)));
-    return unsettledAt.getOrDefault(id, -1L) >= cut;
+  /** Whether a snapshot at the snapshot position may no longer show the table as it was then. */
+  synchronized boolean hasChangedSince(long id, long snapshotPosition) {
+    tablesAt(server.log().present(LogCursor.eraOf(snapshotPosition)));
+    return unsettledAt.getOrDefault(id, -1L) >= snapshotPosition;
   }
 
   private GroupReader groups() {

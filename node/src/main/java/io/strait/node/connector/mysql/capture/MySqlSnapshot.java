@@ -42,7 +42,7 @@ final class MySqlSnapshot implements Snapshot {
   private final MySqlServer server;
   private final @Nullable Lookahead lookahead;
   private final SnapshotSessions sessions;
-  private final long cut;
+  private final long position;
   private final Map<Long, SourceTable> sources = new HashMap<>();
   private final Map<Long, Table> tables = new LinkedHashMap<>();
 
@@ -55,14 +55,14 @@ final class MySqlSnapshot implements Snapshot {
    * Takes the lookahead over.
    *
    * @param selection all tables that can be among the wanted ones
-   * @param cutAt the cut for a commit number of the first era
+   * @param positionOf the snapshot position for a commit number of the first era
    */
   MySqlSnapshot(
       MySqlServer server,
       Selection selection,
       SnapshotSessions.Placing placing,
       @Nullable Lookahead lookahead,
-      LongUnaryOperator cutAt,
+      LongUnaryOperator positionOf,
       Predicate<SourceTable> wanted) {
     this.server = server;
     this.lookahead = lookahead;
@@ -75,13 +75,13 @@ final class MySqlSnapshot implements Snapshot {
             (int) Math.min(MOST_SESSIONS, 1 + bytes / BYTES_PER_SESSION),
             placing);
     try {
-      cut = sessions.csn().map(cutAt::applyAsLong).orElse(0L);
+      position = sessions.csn().map(positionOf::applyAsLong).orElse(0L);
       List<SourceTable> found =
           lookahead == null
               ? listed.stream()
                   .flatMap(table -> server.catalog().table(table.name()).stream())
                   .toList()
-              : lookahead.tablesAt(cut).stream()
+              : lookahead.tablesAt(position).stream()
                   .filter(wanted)
                   .flatMap(
                       known ->
@@ -165,8 +165,8 @@ final class MySqlSnapshot implements Snapshot {
   }
 
   @Override
-  public long cut() {
-    return cut;
+  public long position() {
+    return position;
   }
 
   @Override
@@ -221,7 +221,7 @@ final class MySqlSnapshot implements Snapshot {
                 .table(table.name())
                 .filter(now -> now.columns().equals(table.columns()))
                 .isEmpty()
-            : lookahead.hasChangedSince(table.id(), cut);
+            : lookahead.hasChangedSince(table.id(), position);
     if (changed) {
       throw busy(table);
     }

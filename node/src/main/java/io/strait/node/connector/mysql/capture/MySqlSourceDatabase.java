@@ -197,7 +197,7 @@ public final class MySqlSourceDatabase implements SourceDatabase {
     session.endSessionsThrough(access.owner().epoch() - 1);
     CaptureHistory history = history(capture);
     CaptureHistory.Alignment last = history.latestAlignment();
-    // Before the snapshot, so that it begins no later than the cut.
+    // Before the snapshot, so that it begins no later than the snapshot position.
     Lookahead lookahead = new Lookahead(server(), history);
     try {
       return new MySqlSnapshot(

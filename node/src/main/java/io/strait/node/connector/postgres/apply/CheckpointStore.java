@@ -2,6 +2,7 @@ package io.strait.node.connector.postgres.apply;
 
 import io.strait.node.spi.apply.Checkpoint;
 import io.strait.node.spi.apply.TableState;
+import io.strait.node.spi.apply.TableStateFormat;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.connection.Owner;
 import io.strait.persistence.change.TableName;
@@ -159,7 +160,7 @@ final class CheckpointStore {
         "select capture, definition, target_schema, target_table, since, cut, loading from strait.table_state"
             + MINE,
         row ->
-            TableState.stored(
+            TableStateFormat.read(
                 row.getString(1),
                 row.getBytes(2),
                 new TableName(row.getString(3), row.getString(4)),
@@ -186,6 +187,7 @@ final class CheckpointStore {
             state.target().name());
         continue;
       }
+      TableStateFormat.Numbers numbers = TableStateFormat.numbers(state);
       Sql.update(
           open,
           """
@@ -199,10 +201,10 @@ final class CheckpointStore {
           state.sourceId(),
           state.target().schema(),
           state.target().name(),
-          state.described(),
-          state.since(),
-          state.cut(),
-          state.loading());
+          TableStateFormat.bytes(state),
+          numbers.since(),
+          numbers.cut(),
+          numbers.loading());
     }
   }
 

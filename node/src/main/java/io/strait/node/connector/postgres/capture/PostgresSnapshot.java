@@ -46,11 +46,11 @@ final class PostgresSnapshot implements Snapshot {
 
   private final Access access;
   private final Session holder;
-  private final long cut;
+  private final long position;
   private final String exported;
   private final Map<Long, Table> tables = new LinkedHashMap<>();
 
-  /** One that is not tied to the log needs no slot, and has the cut 0. */
+  /** One that is not tied to the log needs no slot, and has the snapshot position 0. */
   PostgresSnapshot(
       Access access, boolean tied, Function<SourceCatalog, List<SourceCatalog.Table>> wanted) {
     this.access = access;
@@ -59,7 +59,7 @@ final class PostgresSnapshot implements Snapshot {
       if (!tied) {
         holder.execute(BEGIN);
       }
-      cut = tied ? enterAtCut() : 0;
+      position = tied ? enterTiedToLog() : 0;
       exported = holder.call(open -> Sql.text(open, "select pg_export_snapshot()"));
       describe(wanted);
     } catch (RuntimeException e) {
@@ -69,7 +69,7 @@ final class PostgresSnapshot implements Snapshot {
   }
 
   // The slot goes with its session, and with it the log that it would hold all through the load.
-  private long enterAtCut() {
+  private long enterTiedToLog() {
     try (Session replication = Session.openForReplication(access)) {
       String slot = "strait_load_" + HexFormat.of().toHexDigits(new SecureRandom().nextLong());
       List<String> created =
@@ -124,8 +124,8 @@ final class PostgresSnapshot implements Snapshot {
   }
 
   @Override
-  public long cut() {
-    return cut;
+  public long position() {
+    return position;
   }
 
   @Override

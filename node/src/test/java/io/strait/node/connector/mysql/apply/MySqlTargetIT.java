@@ -311,7 +311,7 @@ class MySqlTargetIT extends JdbcTargetContract {
     Target next = claimed(2).applying();
     next.commit(
         checkpoint(2),
-        List.of(new TableState("capture", book, new TableName(SCHEMA, "label"), 0, 0, false)));
+        List.of(TableState.loaded("capture", book, new TableName(SCHEMA, "label"), 0)));
     assertThatThrownBy(() -> next.open(shelf, shelf.name(), null).cascading(cascade.apply(false)))
         .hasMessageContaining("foreign key dropped would change rows of contract.label");
     assertThatThrownBy(() -> next.open(shelf, shelf.name(), null).cascading(cascade.apply(true)))

@@ -134,7 +134,7 @@ final class Mirror {
       for (Snapshot.Table found : snapshot.tables()) {
         Table table = new Table();
         table.definition = found.definition();
-        table.cut = snapshot.cut();
+        table.cut = snapshot.position();
         found
             .slices()
             .forEach(

@@ -225,7 +225,7 @@ class SnapshotPlaceIT {
     try (Snapshot snapshot = capture.source.snapshot(capture.name, table)) {
       AtomicLong rows = new AtomicLong();
       snapshot.openReader().read(snapshot.tables().get(0), "", some -> rows.addAndGet(some.size()));
-      return new Seen(snapshot.cut(), rows.get());
+      return new Seen(snapshot.position(), rows.get());
     }
   }
 
