@@ -51,6 +51,11 @@ public record TableDefinition(
     return Stream.concat(Stream.of(name), ancestors.stream()).toList();
   }
 
+  /** The topmost table that it is a partition of, or else its own name. */
+  public TableName root() {
+    return ancestors.isEmpty() ? name : ancestors.get(ancestors.size() - 1);
+  }
+
   public TableDefinition with(Encoding other) {
     return other == encoding
         ? this

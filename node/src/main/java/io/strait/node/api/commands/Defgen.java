@@ -8,7 +8,7 @@ import io.strait.config.params.DefgenParams;
 import io.strait.config.rules.TableRule;
 import io.strait.node.cluster.process.Logins;
 import io.strait.node.cluster.process.Services;
-import io.strait.node.replication.extract.Selections;
+import io.strait.node.replication.load.RequiredTables;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.table.Selection;
 import io.strait.persistence.change.Column;
@@ -37,7 +37,8 @@ final class Defgen {
         new Selection(params.tables().stream().map(TableRule::source).toList(), params.excluded());
     try (SourceDatabase source = services.openSource(logins.endpoint(connection, params.login()))) {
       List<TableDefinition> tables = source.define(selection);
-      Selections.requireTables(selection, tables.stream().map(TableDefinition::lineage).toList());
+      RequiredTables.requireTables(
+          selection, tables.stream().map(TableDefinition::lineage).toList());
       List<String> lines = new ArrayList<>();
       lines.add("*+- Defgen of Strait " + Version.current() + ", Encoding UTF-8");
       lines.add("* Definitions created " + Instant.now().truncatedTo(ChronoUnit.SECONDS));

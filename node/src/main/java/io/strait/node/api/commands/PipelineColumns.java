@@ -74,7 +74,7 @@ final class PipelineColumns {
       Set<TableName> done = new HashSet<>();
       for (TableDefinition table :
           define(tables.stream().map(PipelineFiles.Table::name).toList())) {
-        TableName root = table.lineage().get(table.ancestors().size());
+        TableName root = table.root();
         if (done.add(root)) {
           hide(column, table, root);
         }
@@ -164,7 +164,7 @@ final class PipelineColumns {
     Set<String> lacking = new LinkedHashSet<>();
     for (TableDefinition table : define(byName.keySet())) {
       TableDefinition arriving = passage.outputOf(table).orElseThrow();
-      TableName root = table.lineage().get(table.ancestors().size());
+      TableName root = table.root();
       for (Destination to : byName.getOrDefault(table.name(), List.of())) {
         if (to.rule().shaping().columns() == null) {
           ColumnNames.lackingIn(columnsOf(to, target), arriving)

@@ -378,8 +378,7 @@ final class PipelineFiles {
 
     private boolean isPlain(MapRule rule) {
       return rule.shaping().equals(Shaping.NONE)
-          && !rule.keepsHistory()
-          && !rule.has(ApplyMode.UPDATEINSERTS)
+          && !rule.changesOperations()
           && !rule.has(ApplyMode.ALLOWDUPTARGETMAP)
           && rule.target().equals(Pipeline.targetOf(rule.source(), target));
     }

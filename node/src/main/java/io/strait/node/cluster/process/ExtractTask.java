@@ -3,8 +3,8 @@ package io.strait.node.cluster.process;
 import io.strait.config.InputException;
 import io.strait.config.params.ExtractParams;
 import io.strait.node.cluster.catalog.Group;
-import io.strait.node.replication.extract.OneOffLoadWriter;
-import io.strait.node.replication.extract.Selections;
+import io.strait.node.replication.load.OneOffLoadWriter;
+import io.strait.node.replication.load.RequiredTables;
 import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.spi.Connectors;
 import io.strait.node.spi.capture.Snapshot;
@@ -106,7 +106,7 @@ final class ExtractTask {
     try (SourceDatabase source =
         Connectors.of(access.endpoint()).openSource(access, services.journal())) {
       Statements.inForce(services, attempt.group()).requireAllIn(source);
-      Selections.requireTables(
+      RequiredTables.requireTables(
           selection,
           source.tables(selection).stream().map(SourceDatabase.Candidate::lineage).toList());
       run.gauge().enter(Phase.LOADING);

@@ -11,10 +11,8 @@ import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
-import io.strait.node.support.fault.Words;
 import io.strait.node.support.run.Run;
 import io.strait.persistence.change.Column;
-import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
@@ -63,20 +61,7 @@ record InitialLoad(TableMap map, LoadTarget target, int sessions, Run run) {
                               snapshot.position(),
                               run.steering(),
                               run))));
-      run.note(
-          "Loading "
-              + Words.some(wanted.keySet(), "table")
-              + " as of "
-              + Position.format(snapshot.position())
-              + ".");
-
-      new ParallelCopy(snapshot, target, loads, supply.throttle(), run).run(sessions);
-      run.note(
-          "Loaded "
-              + Words.count(loads.stream().mapToLong(TableLoad::rows).sum(), "row")
-              + " as of "
-              + Position.format(snapshot.position())
-              + ".");
+      new ParallelCopy(snapshot, target, loads, supply.maxRowsPerSecond(), run).run(sessions);
     }
   }
 

@@ -6,8 +6,6 @@ import io.strait.node.replication.tables.Tables;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.SourceDatabase;
-import io.strait.node.support.fault.Code;
-import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Run;
 import java.util.List;
 
@@ -42,13 +40,8 @@ final class InlineReload implements AutoCloseable {
     Run run = tables.run();
     ReloadPlan plan = ReloadPlan.of(snapshot, supply.upstream(), tables, pendingReloads);
     ReloadWriter writer =
-        new ReloadWriter(plan, snapshot, supply.target(), supply, tables.map(), run);
-    writer.copy(
-        () -> {
-          if (run.stopping()) {
-            throw new Fault(Code.PLAN_OUTDATED, "The load was broken off.", "");
-          }
-        });
+        new ReloadWriter(plan, snapshot, supply.target(), supply, tables.map(), run, run::stopping);
+    writer.copy();
     held.drain(entries -> writer.replay(entries, csn));
     List<TableState> states = writer.finish(tables.capture(), Math.max(csn, position()));
     supply.target().publishCommitted();

@@ -138,36 +138,27 @@ final class LoadPlan {
         (table, sourceTables) -> {
           List<TableState> states =
               statesByTarget.getOrDefault(table, List.of()).stream()
-                  .filter(s -> s.capture().equals(capture))
+                  .filter(state -> state.capture().equals(capture))
                   .toList();
           Optional<String> rivals = ownership.otherProcessesAt(table);
-          boolean claimed =
-              !states.isEmpty() && states.stream().allMatch(TableState::isInInitialLoad);
-          boolean partlyLoaded =
-              claimed
-                  && states.stream()
-                      .anyMatch(state -> state.status() instanceof TableState.PartlyLoaded);
           boolean ofOtherSources =
               states.stream()
                       .anyMatch(state -> !state.isInInitialLoad() && !isAmong(state, sourceTables))
                   || hasLoadedSiblings(table, sourceTables);
+          boolean isShared = rivals.isPresent() || ofOtherSources;
           if (!target.isEmpty(table)) {
             Optional<String> others = rivals.or(() -> ownership.otherSiteAt(table));
-            if (partlyLoaded && others.isEmpty() && !ofOtherSources) {
+            if (isPartlyLoaded(states) && others.isEmpty() && !ofOtherSources) {
               brokenOff.add(table);
-            } else if (claimed
-                ? partlyLoaded || (rivals.isEmpty() && !ofOtherSources)
-                : !ofOtherSources
-                    || states.stream().anyMatch(state -> isAmong(state, sourceTables))) {
+            } else if (!holdsOnlyOthersRows(states, sourceTables, isShared, ofOtherSources)) {
               throw TableFaults.notEmpty(sourceTables.get(0).name(), table, others);
             }
           }
-          if (rivals.isPresent() || ofOtherSources) {
+          if (isShared) {
             shared.add(table);
           }
           if (!ofOtherSources) {
-            sourceTables.forEach(
-                sourceTable -> claims.add(TableState.claimed(capture, sourceTable, table)));
+            sourceTables.forEach(source -> claims.add(TableState.claimed(capture, source, table)));
           }
         });
     try {
@@ -177,6 +168,26 @@ final class LoadPlan {
       throw RowLoader.refused(brokenOff.get(0), rejection);
     }
     return shared;
+  }
+
+  private static boolean isClaimed(List<TableState> states) {
+    return !states.isEmpty() && states.stream().allMatch(TableState::isInInitialLoad);
+  }
+
+  private static boolean isPartlyLoaded(List<TableState> states) {
+    return isClaimed(states)
+        && states.stream().anyMatch(state -> state.status() instanceof TableState.PartlyLoaded);
+  }
+
+  /** Whether a table's rows are known to be other writers', so that the load may add its own. */
+  private static boolean holdsOnlyOthersRows(
+      List<TableState> states,
+      List<TableDefinition> sourceTables,
+      boolean isShared,
+      boolean ofOtherSources) {
+    return isClaimed(states)
+        ? isShared && !isPartlyLoaded(states)
+        : ofOtherSources && states.stream().noneMatch(state -> isAmong(state, sourceTables));
   }
 
   /**

@@ -7,7 +7,6 @@ import io.strait.node.replication.apply.RowLoader;
 import io.strait.node.replication.tables.Loading;
 import io.strait.node.replication.tables.OtherWriters;
 import io.strait.node.replication.tables.Ownership;
-import io.strait.node.replication.tables.Throttle;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.LoadTarget;
@@ -103,7 +102,7 @@ public final class Loader implements Loading {
         target,
         from.targetReader(),
         upstream,
-        new Throttle(rates.filter(rate -> rate > 0).min().orElse(0)));
+        rates.filter(rate -> rate > 0).min().orElse(0));
   }
 
   @Override
@@ -255,7 +254,7 @@ public final class Loader implements Loading {
       if (!reshaped.contains(table.sourceId())) {
         names.putAll(own);
       } else if (!own.isEmpty()) {
-        TableName top = own.get(table.lineage().get(table.ancestors().size()));
+        TableName top = own.get(table.root());
         Alteration create = new Alteration.CreateTable();
         try {
           target

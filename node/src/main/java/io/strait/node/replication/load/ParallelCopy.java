@@ -1,11 +1,9 @@
 package io.strait.node.replication.load;
 
-import io.strait.node.replication.tables.Throttle;
 import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
-import io.strait.node.support.run.LoadProgress;
 import io.strait.node.support.run.Run;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.change.Tally;
@@ -30,24 +28,23 @@ final class ParallelCopy {
 
   private final Snapshot snapshot;
   private final LoadTarget target;
-  private final Throttle throttle;
+  private final SnapshotCopier copier;
   private final Run run;
   private final List<TableLoad> loads;
-  private final long estimatedRows;
+
   private final Queue<TableLoad.Piece> waiting = new ConcurrentLinkedQueue<>();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private volatile @Nullable Fault postponed;
-  private int tablesDone;
-  private long rows;
 
   ParallelCopy(
-      Snapshot snapshot, LoadTarget target, List<TableLoad> loads, Throttle throttle, Run run) {
-    this.throttle = throttle;
+      Snapshot snapshot, LoadTarget target, List<TableLoad> loads, long rowsPerSecond, Run run) {
     this.snapshot = snapshot;
     this.target = target;
     this.loads = loads;
     this.run = run;
-    estimatedRows = loads.stream().mapToLong(TableLoad::estimatedRows).sum();
+    copier =
+        new SnapshotCopier(
+            snapshot, rowsPerSecond, run, () -> failure.get() != null || run.stopping());
   }
 
   /** A table that has to wait for a new snapshot does not hold up the others; it is thrown last. */
@@ -56,7 +53,8 @@ final class ParallelCopy {
     loads.forEach(load -> parents.put(load.target(), target.mustBeLoadedBefore(load.target())));
     boolean ordered = parents.values().stream().anyMatch(before -> !before.isEmpty());
     inOrder(parents).forEach(load -> waiting.addAll(load.pieces()));
-    advance(0, 0);
+    copier.reportStart(loads.stream().map(TableLoad::target).toList());
+    copier.expect(loads.size(), loads.stream().flatMap(load -> load.sources().stream()));
     List<Future<?>> others = new ArrayList<>();
     for (int i = ordered ? 1 : Math.min(sessions, sessionsWorthOpening()); i > 1; i--) {
       others.add(run.fork("load-" + i, this::copyThroughAnother));
@@ -69,6 +67,7 @@ final class ParallelCopy {
     if (failed != null) {
       throw Fault.of(failed);
     }
+    copier.reportEnd();
   }
 
   /** A session takes longer to open than a few small tables do to copy. */
@@ -135,11 +134,12 @@ final class ParallelCopy {
   private void copy(TableLoad.Piece piece, Snapshot.Reader from, LoadTarget to) {
     TableLoad load = piece.load();
     try {
-      if (load.copy(piece, from, to, throttle, count -> advance(0, count))) {
+      copier.checkWanted();
+      if (load.copy(piece, from, to, copier)) {
         Tally loaded = new Tally();
         loaded.add(load.target(), Tally.Kind.LOADED, load.rows());
         run.gauge().count(loaded);
-        advance(1, 0);
+        copier.tableDone();
       }
     } catch (Fault fault) {
       if (fault.code() != Code.SOURCE_TABLE_BUSY) {
@@ -148,14 +148,5 @@ final class ParallelCopy {
       to.rollback();
       postponed = fault;
     }
-  }
-
-  private synchronized void advance(int moreTables, long moreRows) {
-    if (failure.get() != null || run.stopping()) {
-      throw new Fault(Code.PLAN_OUTDATED, "The load was broken off.", "");
-    }
-    tablesDone += moreTables;
-    rows += moreRows;
-    run.gauge().loading(new LoadProgress(tablesDone, loads.size(), rows, estimatedRows));
   }
 }

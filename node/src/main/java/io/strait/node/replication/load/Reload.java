@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -90,8 +89,8 @@ final class Reload {
       run.time().await(planned, Time.FOR_EVER);
       Orders orders = planned.join();
       ReloadPlan plan = orders.plan();
-      ReloadWriter writer = new ReloadWriter(plan, taken, session, supply, map, run);
-      writer.copy(this::checkWanted);
+      ReloadWriter writer = new ReloadWriter(plan, taken, session, supply, map, run, ended::isDone);
+      writer.copy();
       orders.early().drain(entries -> writer.replay(entries, Long.MAX_VALUE));
       copied = writer;
       rowsIn.complete(null);
@@ -109,14 +108,10 @@ final class Reload {
     }
   }
 
-  private void checkWanted() {
-    if (ended.isDone()) {
-      throw new CancellationException();
-    }
-  }
-
   private synchronized void commitAlone(ReloadWriter writer, ReloadPlan plan) {
-    checkWanted();
+    if (ended.isDone()) {
+      return;
+    }
     copied = null;
     if (!plan.repeatable()) {
       throw new Fault(

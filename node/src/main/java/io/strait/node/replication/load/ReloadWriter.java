@@ -21,15 +21,12 @@ import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
-import io.strait.node.support.fault.Words;
-import io.strait.node.support.run.LoadProgress;
 import io.strait.node.support.run.Run;
 import io.strait.node.support.run.Steering;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
-import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.change.Tally;
@@ -37,6 +34,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Carries out a {@link ReloadPlan} in one open transaction of a session. */
@@ -50,9 +48,9 @@ final class ReloadWriter implements Steps {
   private final Tally loaded = new Tally();
   private final StepResults replayed = new StepResults();
   private final IdentityHashMap<TableDefinition, List<Feed>> feeds = new IdentityHashMap<>();
+  private final SnapshotCopier copier;
   private List<Step> steps = new ArrayList<>();
   private Place place;
-  private long rows;
 
   ReloadWriter(
       ReloadPlan plan,
@@ -60,7 +58,8 @@ final class ReloadWriter implements Steps {
       LoadTarget session,
       Loading.Supply supply,
       TableMap map,
-      Run run) {
+      Run run,
+      BooleanSupplier givenUp) {
     this.plan = plan;
     this.snapshot = snapshot;
     this.session = session;
@@ -68,49 +67,36 @@ final class ReloadWriter implements Steps {
     this.map = map;
     this.run = run;
     place = Place.ofLoad(snapshot.position());
+    copier = new SnapshotCopier(snapshot, supply.maxRowsPerSecond(), run, givenUp);
   }
 
-  /** {@code checkWanted} is run between chunks, and throws if the work is to be given up. */
-  void copy(Runnable checkWanted) {
+  void copy() {
     if (plan.copies().isEmpty() && plan.emptied().isEmpty()) {
       applyDeferredDdl();
       return;
     }
-    List<TableName> targets =
-        plan.copies().stream().map(copy -> copy.to().target()).distinct().toList();
-    run.note(
-        "Loading "
-            + Words.some(targets, "table")
-            + " as of "
-            + Position.format(snapshot.position())
-            + ".");
+    copier.reportStart(plan.copies().stream().map(copy -> copy.to().target()).distinct().toList());
+    copier.expect(plan.copies().size(), plan.copies().stream().map(ReloadPlan.Copy::source));
     try {
       session.deleteAll(List.copyOf(plan.emptied()));
     } catch (Rejection rejection) {
       throw RowLoader.refused(plan.emptied().iterator().next(), rejection);
     }
-    new FilteredRows(session, supply.targetReader(), checkWanted).delete(plan.copies());
+    new FilteredRows(session, supply.targetReader(), copier::checkWanted).delete(plan.copies());
     applyDeferredDdl();
-    long estimate = plan.copies().stream().mapToLong(copy -> copy.source().estimatedRows()).sum();
     try (Snapshot.Reader reader = snapshot.openReader()) {
-      for (int i = 0; i < plan.copies().size(); i++) {
-        int done = i;
-        ReloadPlan.Copy copy = plan.copies().get(i);
+      for (ReloadPlan.Copy copy : plan.copies()) {
         RowLoader loader = loader(copy);
-        reader.read(
+        copier.copy(
+            reader,
             copy.source(),
             "",
-            supply
-                .throttle()
-                .before(
-                    chunk -> {
-                      checkWanted.run();
-                      loader.insert(chunk);
-                      rows += chunk.size();
-                      loaded.add(copy.to().target(), Tally.Kind.LOADED, chunk.size());
-                      run.gauge()
-                          .loading(new LoadProgress(done, plan.copies().size(), rows, estimate));
-                    }));
+            null,
+            chunk -> {
+              loader.insert(chunk);
+              loaded.add(copy.to().target(), Tally.Kind.LOADED, chunk.size());
+            });
+        copier.tableDone();
       }
     }
   }
@@ -235,12 +221,7 @@ final class ReloadWriter implements Steps {
     commit(states);
     loaded.add(replayed.tally());
     run.gauge().count(loaded);
-    run.note(
-        "Loaded "
-            + Words.count(rows, "row")
-            + " as of "
-            + Position.format(snapshot.position())
-            + ".");
+    copier.reportEnd();
     return states;
   }
 

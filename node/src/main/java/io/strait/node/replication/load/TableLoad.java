@@ -1,7 +1,6 @@
 package io.strait.node.replication.load;
 
 import io.strait.node.replication.apply.RowLoader;
-import io.strait.node.replication.tables.Throttle;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.apply.Rejection;
@@ -12,7 +11,6 @@ import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongConsumer;
 
 /**
  * The load of one target table, from all the source tables that feed it.
@@ -85,8 +83,8 @@ final class TableLoad {
     return sources.stream().mapToLong(Snapshot.Table::bytes).sum();
   }
 
-  long estimatedRows() {
-    return sources.stream().mapToLong(Snapshot.Table::estimatedRows).sum();
+  List<Snapshot.Table> sources() {
+    return sources;
   }
 
   long rows() {
@@ -94,19 +92,18 @@ final class TableLoad {
   }
 
   /** Returns true if this piece completed the table. */
-  boolean copy(
-      Piece piece, Snapshot.Reader from, LoadTarget to, Throttle throttle, LongConsumer copied) {
+  boolean copy(Piece piece, Snapshot.Reader from, LoadTarget to, SnapshotCopier copier) {
     for (Slice slice : piece.slices()) {
       RowLoader loader = loaders.open(to, slice.table().definition(), target);
-      from.read(
+      copier.copy(
+          from,
           slice.table(),
           slice.range(),
-          throttle.before(
-              chunk -> {
-                loader.insert(chunk);
-                rows.addAndGet(chunk.size());
-                copied.accept(chunk.size());
-              }));
+          null,
+          chunk -> {
+            loader.insert(chunk);
+            rows.addAndGet(chunk.size());
+          });
     }
     List<TableState> partly = finished.stream().map(TableState::partlyLoaded).toList();
     if (pieces.size() > 1) {

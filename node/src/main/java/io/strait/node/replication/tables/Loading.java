@@ -43,13 +43,14 @@ public interface Loading {
    * What a reload needs.
    *
    * @param targetReader the target, to be read as a source is
+   * @param maxRowsPerSecond 0 sets no limit
    */
   record Supply(
       Supplier<SourceDatabase> source,
       LoadTarget target,
       Supplier<SourceDatabase> targetReader,
       Upstream upstream,
-      Throttle throttle) {}
+      long maxRowsPerSecond) {}
 
   /** Empty if the source of this capture is out of reach. */
   Optional<Supply> supply(String capture);

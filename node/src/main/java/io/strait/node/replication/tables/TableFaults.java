@@ -49,7 +49,7 @@ public final class TableFaults {
   }
 
   public static Fault lacksColumn(TableDefinition source, Column column, TableName target) {
-    TableName root = source.lineage().get(source.ancestors().size());
+    TableName root = source.root();
     String name = TableName.readable(column.name());
     return new Fault(
         Code.SCHEMA_CHANGED,

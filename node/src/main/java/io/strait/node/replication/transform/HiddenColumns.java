@@ -149,15 +149,11 @@ public final class HiddenColumns {
                 .filter(
                     hiding ->
                         hiding.statement().equals(rule.source().toString())
-                            && hiding.root().equals(rootOf(table)));
+                            && hiding.root().equals(table.root()));
     return Stream.concat(find(table, rule).stream(), ofSiblings)
         .flatMap(hiding -> hiding.columns().stream())
         .filter(fate -> fate.listed().equals(listed.toString()))
         .findFirst();
-  }
-
-  private static TableName rootOf(TableDefinition table) {
-    return table.lineage().get(table.ancestors().size());
   }
 
   private Optional<Hiding> find(TableDefinition table, TableRule rule) {
@@ -172,8 +168,8 @@ public final class HiddenColumns {
 
   private void update(TableDefinition table, TableRule rule, UnaryOperator<List<Fate>> change) {
     Optional<Hiding> stored = find(table, rule);
-    Hiding was = stored.orElse(new Hiding(rule.source().toString(), rootOf(table), List.of()));
-    Hiding now = new Hiding(was.statement(), rootOf(table), change.apply(was.columns()));
+    Hiding was = stored.orElse(new Hiding(rule.source().toString(), table.root(), List.of()));
+    Hiding now = new Hiding(was.statement(), table.root(), change.apply(was.columns()));
     if (!stored.equals(Optional.of(now))) {
       History history = new History(replacing(hidingsOf(table), was, now));
       save.accept(new CaptureStore.Version(SUBJECT + table.sourceId(), 0, Json.write(history)));

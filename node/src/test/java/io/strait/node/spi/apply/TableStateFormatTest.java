@@ -16,7 +16,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The numbers are those that release 0.1.0 writes and reads. */
 class TableStateFormatTest {
-  private static final TableDefinition TABLE = Layout.KEYLESS.definition(TableDefinition.Encoding.TEXT);
+  private static final TableDefinition TABLE =
+      Layout.KEYLESS.definition(TableDefinition.Encoding.TEXT);
 
   static Stream<Arguments> states() {
     TableState claimed = TableState.claimed("c", TABLE, TABLE.name());

@@ -1,4 +1,4 @@
-package io.strait.node.replication.extract;
+package io.strait.node.replication.load;
 
 import io.strait.config.names.TablePattern;
 import io.strait.node.spi.table.Selection;
@@ -8,7 +8,7 @@ import io.strait.persistence.change.TableName;
 import java.util.List;
 
 /** A one-off task meets no table later, so one that it names and does not find is a mistake. */
-public final class Selections {
+public final class RequiredTables {
   public static void requireTables(Selection selection, List<List<TableName>> lineages) {
     for (TablePattern pattern : selection.included()) {
       if ((lineages.isEmpty() || !pattern.isWildcard())
@@ -21,5 +21,5 @@ public final class Selections {
     }
   }
 
-  private Selections() {}
+  private RequiredTables() {}
 }

@@ -1,4 +1,4 @@
-package io.strait.node.replication.tables;
+package io.strait.node.replication.load;
 
 import io.strait.persistence.change.Row;
 import java.util.List;
@@ -7,19 +7,19 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** Holds all the readers of a load together to MAXLOADRATE. */
-public final class Throttle {
+final class Throttle {
   private static final int STEPS_A_SECOND = 10;
 
   private final long rowsPerSecond;
   private long nextAt = System.nanoTime();
 
   /** 0 sets no limit. */
-  public Throttle(long rowsPerSecond) {
+  Throttle(long rowsPerSecond) {
     this.rowsPerSecond = rowsPerSecond;
   }
 
   /** Hands the rows on in small steps, each when it is due. */
-  public Consumer<List<Row>> before(Consumer<List<Row>> chunks) {
+  Consumer<List<Row>> before(Consumer<List<Row>> chunks) {
     if (rowsPerSecond == 0) {
       return chunks;
     }

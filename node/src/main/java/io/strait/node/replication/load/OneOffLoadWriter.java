@@ -1,4 +1,4 @@
-package io.strait.node.replication.extract;
+package io.strait.node.replication.load;
 
 import io.strait.config.params.ExtractParams;
 import io.strait.config.rules.TableRule;
@@ -7,10 +7,8 @@ import io.strait.node.replication.transform.TableFilter;
 import io.strait.node.replication.transform.TableStatements;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.table.Selection;
-import io.strait.node.support.run.LoadProgress;
 import io.strait.node.support.run.Progress;
 import io.strait.node.support.run.Run;
-import io.strait.node.support.threads.Waiting;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.Position;
@@ -77,7 +75,9 @@ public final class OneOffLoadWriter {
   public long write(Snapshot snapshot, Pace pace) throws InterruptedException {
     List<Snapshot.Table> tables =
         snapshot.tables().stream().filter(table -> !rulesFor(table).isEmpty()).toList();
-    long estimate = tables.stream().mapToLong(Snapshot.Table::estimatedRows).sum();
+
+    SnapshotCopier copier = new SnapshotCopier(snapshot, params.maxLoadRate(), run, run::stopping);
+    copier.expect(tables.size(), tables.stream());
     TableFilter filter =
         new TableFilter(params, output, table -> false, TableFilter.discardsOf(run));
     long end = Math.max(1, snapshot.position());
@@ -88,19 +88,15 @@ public final class OneOffLoadWriter {
     tables.forEach(
         table ->
             filter.outputOf(table.definition()).map(OneOffLoads::listing).ifPresent(writer::add));
-    long began = System.nanoTime();
     try (Snapshot.Reader reader = snapshot.openReader()) {
-      for (int done = 0; done < tables.size(); done++) {
-        Snapshot.Table table = tables.get(done);
-        int before = done;
-        reader.read(
+      for (Snapshot.Table table : tables) {
+        copier.copy(
+            reader,
             table,
             "",
             TableStatements.predicateOf(rulesFor(table)),
-            chunk -> {
-              add(table.definition(), chunk, filter, pace, began);
-              run.gauge().loading(new LoadProgress(before, tables.size(), rows, estimate));
-            });
+            chunk -> add(table.definition(), chunk, filter, pace));
+        copier.tableDone();
       }
     }
     writer.add(new Entry.Commit());
@@ -109,7 +105,7 @@ public final class OneOffLoadWriter {
         writer.take(
             hasParts() ? Batch.Kind.LAST_PART : Batch.Kind.WHOLE, load, new Position(end, "")));
     awaitTrail(trail::isIdle);
-    run.gauge().loading(new LoadProgress(tables.size(), tables.size(), rows, estimate));
+
     run.gauge().reached(new Progress(load, end, 0, 0, 0));
     return rows;
   }
@@ -133,8 +129,7 @@ public final class OneOffLoadWriter {
         .toList();
   }
 
-  private void add(
-      TableDefinition table, List<Row> chunk, TableFilter filter, Pace pace, long began) {
+  private void add(TableDefinition table, List<Row> chunk, TableFilter filter, Pace pace) {
     try {
       for (Row row : chunk) {
         Entry taken = filter.apply(new Entry.RowChange(table, Entry.Operation.INSERT, null, row));
@@ -151,17 +146,10 @@ public final class OneOffLoadWriter {
           awaitTrail(trail::hasRoom);
         }
       }
-      holdToRate(began);
+
     } catch (InterruptedException killed) {
       Thread.currentThread().interrupt();
       throw new CancellationException();
-    }
-  }
-
-  private void holdToRate(long began) throws InterruptedException {
-    if (params.maxLoadRate() > 0) {
-      long due = began + (long) (1e9 * rows / params.maxLoadRate());
-      Waiting.until(Duration.ofNanos(due - System.nanoTime()), run::stopping);
     }
   }
 
