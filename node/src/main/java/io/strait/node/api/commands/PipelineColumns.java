@@ -10,9 +10,9 @@ import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.HiddenColumns;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.RowTarget;
-import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
@@ -214,7 +214,7 @@ final class PipelineColumns {
   }
 
   private static List<Column> columnsOf(Destination to, RowTarget target) {
-    return target.describe(to.target()).map(TargetShape::columns).orElse(List.of());
+    return target.describe(to.target()).map(Table::columns).orElse(List.of());
   }
 
   private List<TableDefinition> define(Collection<TableName> tables) {

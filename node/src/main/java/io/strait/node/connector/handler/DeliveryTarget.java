@@ -8,8 +8,8 @@ import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.apply.TargetNames;
-import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.connection.Owner;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Alteration;
@@ -230,7 +230,7 @@ public final class DeliveryTarget implements Target, LoadTarget, ChangeLog {
   }
 
   @Override
-  public Optional<TargetShape> describe(TableName table) {
+  public Optional<Table> describe(TableName table) {
     return Optional.empty();
   }
 

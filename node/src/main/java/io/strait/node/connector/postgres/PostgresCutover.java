@@ -2,7 +2,7 @@ package io.strait.node.connector.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import io.strait.node.connector.postgres.session.PostgresShapes;
+import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.connector.postgres.session.Session;
@@ -171,7 +171,7 @@ final class PostgresCutover extends CutoverDatabase {
   }
 
   private Table shapeOf(TableName table) {
-    return call(open -> PostgresShapes.read(open, List.of(table))).get(0);
+    return call(open -> PostgresCatalog.source(open, table));
   }
 
   /** By the number before it where that can be, so that a spent sequence is spent here too. */

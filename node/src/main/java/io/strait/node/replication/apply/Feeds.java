@@ -8,7 +8,7 @@ import io.strait.node.replication.tables.TableFaults;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.RowTransform;
 import io.strait.node.spi.apply.RowTarget;
-import io.strait.node.spi.apply.TargetShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.run.Run;
 import io.strait.node.support.run.Steering;
 import io.strait.persistence.change.TableDefinition;
@@ -41,8 +41,7 @@ public final class Feeds {
       throw TableFaults.missing(table.name(), ofExceptions.target());
     }
     MapRule rule = to.rule();
-    TargetShape shape =
-        RowTransform.reshapes(rule) ? target.describe(to.target()).orElse(null) : null;
+    Table shape = RowTransform.reshapes(rule) ? target.describe(to.target()).orElse(null) : null;
     RowTransform mapping = new RowTransform(table, rule, to.target(), shape, process);
     mapping.remarks().forEach(run::note);
     Writers writers =

@@ -11,9 +11,9 @@ import io.strait.node.replication.verify.Replication;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.apply.TargetSessions;
-import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -86,7 +86,7 @@ final class Copies {
             : map.destinations(arriving.lineage(), asked.names())) {
       List<Column> there =
           to.exists()
-              ? asked.describe(to.target()).map(TargetShape::columns).orElse(List.of())
+              ? asked.describe(to.target()).map(Table::columns).orElse(List.of())
               : List.of();
       generated.stream()
           .flatMap(

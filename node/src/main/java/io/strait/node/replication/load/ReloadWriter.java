@@ -17,8 +17,8 @@ import io.strait.node.replication.transform.TableMap;
 import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TableState;
-import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.capture.Snapshot;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Run;
@@ -156,7 +156,7 @@ final class ReloadWriter implements Steps {
 
   /** A column that the target lacks though the replicat knew of it was left out by the user. */
   private List<Column> newColumns(ReloadPlan.Copy copy) {
-    TargetShape shape = session.describe(copy.to().target()).orElse(null);
+    Table shape = session.describe(copy.to().target()).orElse(null);
     if (shape == null || copy.to().rule().shaping().columns() != null) {
       return List.of();
     }

@@ -9,7 +9,7 @@ import io.strait.node.replication.transform.FilterScope;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.RowTarget;
 import io.strait.node.spi.apply.TableState;
-import io.strait.node.spi.apply.TargetShape;
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -164,7 +164,7 @@ public record Ownership(
   }
 
   private TableDefinition heldOf(TableDefinition table, Destination to) {
-    List<Column> there = target.describe(to.target()).map(TargetShape::columns).orElse(List.of());
+    List<Column> there = target.describe(to.target()).map(Table::columns).orElse(List.of());
     return table
         .with(TableDefinition.Encoding.TEXT)
         .with(

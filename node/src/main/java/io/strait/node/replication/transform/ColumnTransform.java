@@ -5,7 +5,7 @@ import io.strait.config.rules.Shaping;
 import io.strait.node.replication.transform.expression.Compiler;
 import io.strait.node.replication.transform.expression.Context;
 import io.strait.node.replication.transform.expression.Value;
-import io.strait.node.spi.apply.TargetShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.spi.value.Images;
 import io.strait.node.support.fault.Code;
 import io.strait.persistence.change.Column;
@@ -35,7 +35,7 @@ final class ColumnTransform {
       TableDefinition source,
       Shaping shaping,
       TableName target,
-      @Nullable TargetShape shape,
+      @Nullable Table shape,
       Compiler compiler) {
     this.source = source;
     Shaping.ColumnMap map = shaping.columns();

@@ -7,7 +7,7 @@ import io.strait.config.names.NamePattern;
 import io.strait.config.rules.Shaping;
 import io.strait.node.replication.transform.expression.Compiler;
 import io.strait.node.replication.transform.expression.Evaluator;
-import io.strait.node.spi.apply.TargetShape;
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableDefinition;
@@ -39,7 +39,7 @@ final class MappedColumns {
       TableDefinition source,
       Shaping.@Nullable ColumnMap map,
       TableName target,
-      @Nullable TargetShape shape,
+      @Nullable Table shape,
       Compiler compiler) {
     this.source = source;
     this.target = target;
@@ -88,7 +88,7 @@ final class MappedColumns {
    * KEYCOLS; or the target's key, if before images give it; or else all that they give, provided
    * that this leaves out nothing that tells the source's rows apart.
    */
-  Set<Integer> identifying(List<NamePattern> keyColumns, @Nullable TargetShape shape) {
+  Set<Integer> identifying(List<NamePattern> keyColumns, @Nullable Table shape) {
     if (!keyColumns.isEmpty()) {
       return keyColumns.stream()
           .map(name -> ColumnNames.indexOf(name, columns(), target))
@@ -133,7 +133,7 @@ final class MappedColumns {
     return key.size() == source.key().size() ? key : List.of();
   }
 
-  private void addDefaults(@Nullable TargetShape shape) {
+  private void addDefaults(@Nullable Table shape) {
     for (int index = 0; index < source.columns().size(); index++) {
       Column column = source.columns().get(index);
       if (shape == null) {
@@ -150,7 +150,7 @@ final class MappedColumns {
   }
 
   /** One in another letter case counts unless it is another source column's own. */
-  private OptionalInt counterpart(Column column, TargetShape shape) {
+  private OptionalInt counterpart(Column column, Table shape) {
     return ColumnNames.counterpart(column.name(), shape.columns()).stream()
         .filter(
             i -> {
@@ -161,8 +161,7 @@ final class MappedColumns {
         .findFirst();
   }
 
-  private void assign(
-      Shaping.Assignment assignment, @Nullable TargetShape shape, Compiler compiler) {
+  private void assign(Shaping.Assignment assignment, @Nullable Table shape, Compiler compiler) {
     Column into =
         shape == null
             ? null

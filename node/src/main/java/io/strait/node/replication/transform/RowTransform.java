@@ -12,7 +12,7 @@ import io.strait.node.replication.transform.expression.Environment;
 import io.strait.node.replication.transform.expression.Evaluator;
 import io.strait.node.replication.transform.expression.LastError;
 import io.strait.node.replication.transform.expression.Value;
-import io.strait.node.spi.apply.TargetShape;
+import io.strait.node.spi.table.Table;
 import io.strait.node.spi.value.TextForm;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Words;
@@ -49,7 +49,7 @@ public final class RowTransform {
   private final TableDefinition table;
   private final MapRule rule;
   private final TableName target;
-  private final @Nullable TargetShape shape;
+  private final @Nullable Table shape;
   private final String process;
   private final TextForm text;
   private final RowFilter filter;
@@ -66,7 +66,7 @@ public final class RowTransform {
       TableDefinition table,
       MapRule rule,
       TableName target,
-      @Nullable TargetShape shape,
+      @Nullable Table shape,
       String process) {
     this.table = table;
     this.rule = rule;

@@ -5,8 +5,8 @@ import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.RowError;
 import io.strait.node.replication.transform.RowTransform;
 import io.strait.node.replication.transform.Upstream;
-import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.capture.Snapshot;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
@@ -39,7 +39,7 @@ final class MappedSource {
       Upstream.Passage passage,
       TableDefinition arriving,
       Destination to,
-      Supplier<TargetShape> shape,
+      Supplier<Table> shape,
       String process) {
     this.table = table;
     this.passage = passage;

@@ -1,5 +1,6 @@
 package io.strait.node.spi.apply;
 
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
@@ -14,7 +15,7 @@ public interface RowTarget {
   record Found(List<Column> columns, Row row) {}
 
   /** Empty for a target that has no tables of its own, and takes whatever columns it is given. */
-  Optional<TargetShape> describe(TableName table);
+  Optional<Table> describe(TableName table);
 
   /**
    * Compiles the statements for one source table, or refuses a table that cannot take it exactly.

@@ -1,20 +1,25 @@
 package io.strait.node.spi.table;
 
 import io.strait.persistence.change.Column;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A source's table, in terms from which a target of any engine can create one.
+ * A table of a source or a target, in terms that every connector understands.
  *
  * @param engine as in {@link TableDefinition#engine}: whose types and attributes these are
  * @param indexes those on plain columns and over all rows, with the primary key first
+ * @param references its foreign keys and, of a table that is written, those that refer to it
+ * @param checks read only for a mapping, which tests rows against them
  * @param logsCascades whether the source logs the rows that its foreign keys change
  */
 public record Table(
@@ -22,20 +27,59 @@ public record Table(
     String engine,
     List<Field> fields,
     List<Index> indexes,
-    List<ForeignKey> foreignKeys,
+    List<Reference> references,
+    List<Check> checks,
     boolean logsCascades) {
+
+  public Table(
+      TableName name,
+      String engine,
+      List<Field> fields,
+      List<Index> indexes,
+      List<ForeignKey> foreignKeys,
+      boolean logsCascades) {
+    this(
+        name,
+        engine,
+        fields,
+        indexes,
+        foreignKeys.stream().map(key -> new Reference(name, key)).toList(),
+        List.of(),
+        logsCascades);
+  }
 
   /**
    * A column.
    *
-   * @param column as the trail describes it; its type name is whole, with character set and
-   *     collation, so that the same engine can create the column from it
+   * @param column as the trail describes it
+   * @param declared its type as a new column would declare it, with its collation
+   * @param defaulted whether it is not NULL when an insert leaves it out
    * @param attributes what follows the type and NOT NULL in the source's own SQL: a default, an
    *     auto-increment, a generating expression. Only the same engine takes them over.
    */
-  public record Field(Column column, boolean notNull, String attributes) {
+  public record Field(
+      Column column, String declared, boolean notNull, boolean defaulted, String attributes) {
+    /** Of a source, whose name for the type is all that the same engine needs to create it. */
+    public Field(Column column, boolean notNull, String attributes) {
+      this(column, column.typeName(), notNull, false, attributes);
+    }
+
+    /** Of a work table, for which only the declaration matters. */
+    public static Field of(String name, String declared) {
+      DataType unknown = DataType.of(DataType.Kind.OTHER);
+      return new Field(new Column(name, unknown, 0, -1, declared, false, false), false, "");
+    }
+
+    public static List<String> names(List<Field> fields) {
+      return fields.stream().map(Field::name).toList();
+    }
+
     public String name() {
       return column.name();
+    }
+
+    public boolean generated() {
+      return column.generated();
     }
   }
 
@@ -43,7 +87,11 @@ public record Table(
     public enum Role {
       PRIMARY,
       UNIQUE,
-      PLAIN
+      PLAIN;
+
+      public static Role of(boolean primary, boolean unique) {
+        return primary ? PRIMARY : unique ? UNIQUE : PLAIN;
+      }
     }
 
     /**
@@ -104,6 +152,21 @@ public record Table(
     }
   }
 
+  /** A foreign key, with the table that has it. */
+  public record Reference(TableName child, ForeignKey key) {
+    public boolean isToItself() {
+      return child.equals(key.parent());
+    }
+
+    /** Whether a delete of the parent's row changes the child's. */
+    public boolean actsOnDelete() {
+      return key.onDelete() != ForeignKey.Action.NO_ACTION;
+    }
+  }
+
+  /** A CHECK constraint, with its condition in the engine's SQL. */
+  public record Check(String name, String condition) {}
+
   /** What the trail knows of a table: its columns and its key. */
   public static Table of(TableDefinition table) {
     return new Table(
@@ -138,7 +201,7 @@ public record Table(
                     shape.indexes.stream()
                         .filter(index -> shown.test(shape.name, index.columns()))
                         .toList(),
-                    shape.foreignKeys.stream()
+                    shape.foreignKeys().stream()
                         .filter(
                             key ->
                                 (key.acts() && !shape.logsCascades)
@@ -149,6 +212,49 @@ public record Table(
         .toList();
   }
 
+  public List<Column> columns() {
+    return fields.stream().map(Field::column).toList();
+  }
+
+  /** By its exact name, or else the only one that differs in letter case. */
+  public Optional<Field> field(String wanted) {
+    List<Field> alike =
+        fields.stream().filter(each -> each.name().equalsIgnoreCase(wanted)).toList();
+    return alike.stream()
+        .filter(each -> alike.size() == 1 || each.name().equals(wanted))
+        .findFirst();
+  }
+
+  /** The columns that are not NULL when an insert leaves them out. */
+  public Set<String> defaulted() {
+    return fields.stream().filter(Field::defaulted).map(Field::name).collect(Collectors.toSet());
+  }
+
+  public List<Index> uniqueIndexes() {
+    return indexes.stream().filter(index -> index.role() != Index.Role.PLAIN).toList();
+  }
+
+  /** The columns of its primary key, or else of a unique key with no NULLs; empty for none. */
+  public List<String> key() {
+    return uniqueIndexes().stream()
+        .map(Index::columns)
+        .filter(key -> key.stream().allMatch(c -> field(c).filter(Field::notNull).isPresent()))
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  public List<ForeignKey> foreignKeys() {
+    return outgoing().stream().map(Reference::key).toList();
+  }
+
+  public List<Reference> outgoing() {
+    return references.stream().filter(each -> each.child().equals(name)).toList();
+  }
+
+  public List<Reference> incoming() {
+    return references.stream().filter(each -> each.key().parent().equals(name)).toList();
+  }
+
   /** With one more index, at the end. */
   public Table with(Index index) {
     return new Table(
@@ -156,11 +262,12 @@ public record Table(
         engine,
         fields,
         Stream.concat(indexes.stream(), Stream.of(index)).toList(),
-        foreignKeys,
+        references,
+        checks,
         logsCascades);
   }
 
   public Table withLoggedCascades() {
-    return new Table(name, engine, fields, indexes, foreignKeys, true);
+    return new Table(name, engine, fields, indexes, references, checks, true);
   }
 }

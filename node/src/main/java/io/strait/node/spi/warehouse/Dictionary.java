@@ -1,5 +1,6 @@
 package io.strait.node.spi.warehouse;
 
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +11,7 @@ public interface Dictionary {
   SqlDialect sqlDialect();
 
   /** Empty unless it is a table. */
-  Optional<Relation> describe(TableName table);
+  Optional<Table> describe(TableName table);
 
   /** The query of a view. */
   Optional<String> viewText(TableName view);

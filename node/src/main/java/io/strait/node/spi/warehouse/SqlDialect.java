@@ -3,7 +3,7 @@ package io.strait.node.spi.warehouse;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.config.syntax.SqlLexer.Flavor;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +67,7 @@ public abstract class SqlDialect {
   /** Blanks at the end do not count, since the server cuts them off. */
   protected final Optional<Unlimited> unlimited(Field field, String limitedType, String otherType) {
     Matcher limited =
-        Pattern.compile(limitedType + "\\((\\d+)\\)( collate .*|)").matcher(field.type());
+        Pattern.compile(limitedType + "\\((\\d+)\\)( collate .*|)").matcher(field.declared());
     return limited.matches()
         ? Optional.of(
             new Unlimited(
@@ -123,7 +123,7 @@ public abstract class SqlDialect {
 
   public final String define(List<Field> fields) {
     return fields.stream()
-        .map(field -> quote(field.name()) + " " + field.type())
+        .map(field -> quote(field.name()) + " " + field.declared())
         .collect(joining(", "));
   }
 

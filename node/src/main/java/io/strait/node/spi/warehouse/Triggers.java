@@ -1,6 +1,6 @@
 package io.strait.node.spi.warehouse;
 
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.persistence.change.TableName;
 import java.util.Collection;
 import java.util.List;

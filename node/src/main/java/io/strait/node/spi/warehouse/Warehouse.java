@@ -1,7 +1,9 @@
 package io.strait.node.spi.warehouse;
 
 import io.strait.node.spi.sql.SqlDatabase;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table.Field;
+import io.strait.node.spi.value.Misfit;
+import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
@@ -64,6 +66,16 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
   /** A column for one of Strait's own tables, which {@link #receive} can fill with ASCII. */
   public Field textField(String name, int characters) {
     return Field.of(name, sqlDialect().text(characters));
+  }
+
+  /** For a value from another database. */
+  public static Fault refusal(Field field, Misfit misfit) {
+    return new Fault(
+        Code.VALUE_DOES_NOT_FIT,
+        Fault.sentence(
+            "A value does not fit column %s, which is %s: %s"
+                .formatted(field.name(), field.declared(), misfit.getMessage())),
+        "Cast or round it in the query, or change the column.");
   }
 
   /** Commits a new table, and the schema of Strait's own tables if it is one of them. */
@@ -185,7 +197,7 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
   /** Inserts the rows of a query in this session or another, as {@link #receive} takes it. */
   public final long fill(String table, List<Field> fields, Warehouse source, String query) {
     return source == this
-        ? update(sqlDialect().insert(table, Relation.names(fields), query))
+        ? update(sqlDialect().insert(table, Field.names(fields), query))
         : receive(table, fields, source, query);
   }
 

@@ -2,8 +2,7 @@ package io.strait.node.warehouse.mapping;
 
 import static java.util.stream.Collectors.joining;
 
-import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.warehouse.mapping.query.Reach;
@@ -39,7 +38,7 @@ final class AffectedKeys {
     scope = source.createWorkLike(session.workName("scope"), named, reach.root());
     fields = session.binding().fields(List.copyOf(reach.keys().keySet()));
     String keys = session.target().createWork(session.workName("keys"), fields, List.of());
-    part = new Part(reach.restrictedTo(scope, columns), keys, Relation.names(fields));
+    part = new Part(reach.restrictedTo(scope, columns), keys, Field.names(fields));
   }
 
   void addReachedFrom(FollowPlan.Followed table) {

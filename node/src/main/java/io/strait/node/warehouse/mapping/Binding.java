@@ -5,8 +5,8 @@ import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.params.MappingParams;
 import io.strait.config.params.MappingParams.Strategy;
-import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Code;
@@ -34,11 +34,11 @@ import org.jspecify.annotations.Nullable;
  */
 record Binding(
     MappingParams params,
-    Relation target,
+    Table target,
     String query,
     List<MappingParams.Check> checks,
     Map<Field, Warehouse.Output> outputs,
-    Relation.Key key,
+    Table.Index key,
     List<Field> updated,
     Missing missing,
     @Nullable String deletesWhere) {
@@ -65,7 +65,7 @@ record Binding(
       Map<String, ? extends @Nullable String> values,
       Warehouse target,
       Warehouse source) {
-    Relation table = one(target, params.target());
+    Table table = one(target, params.target());
     refuseUnsafe(params, table, target);
     String query = UserSql.enclosed(params.query(), source.sqlDialect(), values);
     String deletesWhere =
@@ -75,7 +75,7 @@ record Binding(
     List<String> ofCondition =
         deletesWhere == null ? List.of() : UserSql.names(deletesWhere, source.sqlDialect());
     Map<Field, Warehouse.Output> outputs = match(table, outputsOf(query, source), ofCondition);
-    Relation.Key key = key(params, table, outputs.keySet());
+    Table.Index key = key(params, table, outputs.keySet());
     List<String> insertOnly = among("INSERTONLY", params.insertOnly(), outputs.keySet());
     return new Binding(
         params,
@@ -103,7 +103,7 @@ record Binding(
    * The one table of a name. Of several that differ in letter case, it is the one that SQL would
    * mean.
    */
-  static Relation one(Warehouse db, TablePattern name) {
+  static Table one(Warehouse db, TablePattern name) {
     List<TableName> alike =
         db.tables().stream().filter(table -> name.matches(table.schema(), table.name())).toList();
     return alike.stream()
@@ -122,7 +122,7 @@ record Binding(
                     "Create it, or write its exact name; VIEW TABLES lists them."));
   }
 
-  private static void refuseUnsafe(MappingParams params, Relation table, Warehouse target) {
+  private static void refuseUnsafe(MappingParams params, Table table, Warehouse target) {
     target
         .obstacle(table.name())
         .ifPresent(
@@ -131,11 +131,11 @@ record Binding(
                   "table %s has %s, which cannot undo a run that breaks off; change that"
                       .formatted(table.name(), obstacle));
             });
-    for (Relation.Link link : table.incoming()) {
-      if (params.strategy() == Strategy.REPLACE && link.acts() && !link.isToItself()) {
+    for (Table.Reference link : table.incoming()) {
+      if (params.strategy() == Strategy.REPLACE && link.actsOnDelete() && !link.isToItself()) {
         throw new InputException(
             "REPLACE would change or delete the rows of %s, through its foreign key %s; choose STRATEGY INCREMENTAL"
-                .formatted(link.child(), link.name()));
+                .formatted(link.child(), link.key().name()));
       }
     }
   }
@@ -150,7 +150,7 @@ record Binding(
 
   /** The query may have more columns than the target only if DELETES WHERE names them. */
   private static Map<Field, Warehouse.Output> match(
-      Relation table, List<Warehouse.Output> given, List<String> ofCondition) {
+      Table table, List<Warehouse.Output> given, List<String> ofCondition) {
     Map<Field, Warehouse.Output> outputs = new LinkedHashMap<>();
     List<String> wrong = new ArrayList<>();
     for (Warehouse.Output output : given) {
@@ -183,16 +183,16 @@ record Binding(
       throw new InputException(
           String.join("; ", wrong)
               + ". Name the query's columns with AS, after the target's: "
-              + String.join(", ", Relation.names(table.fields())));
+              + String.join(", ", Field.names(table.fields())));
     }
     return outputs;
   }
 
-  private static Relation.Key key(MappingParams params, Relation table, Set<Field> given) {
+  private static Table.Index key(MappingParams params, Table table, Set<Field> given) {
     List<String> named = among("KEYCOLS", params.key(), given);
-    List<String> columns = Relation.names(List.copyOf(given));
-    Optional<Relation.Key> own =
-        table.keys().stream()
+    List<String> columns = Field.names(List.copyOf(given));
+    Optional<Table.Index> own =
+        table.uniqueIndexes().stream()
             .filter(
                 key ->
                     named.isEmpty()
@@ -200,14 +200,14 @@ record Binding(
                         : Set.copyOf(named).equals(Set.copyOf(key.columns())))
             .findFirst();
     if (named.isEmpty() && params.strategy() != Strategy.INCREMENTAL) {
-      return new Relation.Key("", List.of());
+      return Table.Index.on("", Table.Index.Role.UNIQUE, List.of());
     } else if (named.isEmpty() && own.isEmpty()) {
       throw new InputException(
           "the query gives no whole primary or unique key of "
               + table.name()
               + "; add its columns, name others with KEYCOLS, or choose STRATEGY APPEND");
     }
-    return own.orElse(new Relation.Key("KEYCOLS", named));
+    return own.orElse(Table.Index.on("KEYCOLS", Table.Index.Role.UNIQUE, named));
   }
 
   private static List<String> among(String parameter, List<NamePattern> wanted, Set<Field> given) {
@@ -247,7 +247,7 @@ record Binding(
    */
   Optional<SqlDialect.Unlimited> unlimited(Field field, SqlDialect sql) {
     boolean keyed =
-        Stream.concat(Stream.of(key), target.keys().stream())
+        Stream.concat(Stream.of(key), target.uniqueIndexes().stream())
             .anyMatch(each -> each.columns().contains(field.name()));
     return keyed ? Optional.empty() : sql.unlimited(field);
   }
@@ -260,7 +260,7 @@ record Binding(
   }
 
   List<String> columns() {
-    return Relation.names(fields());
+    return Field.names(fields());
   }
 
   List<Field> fields(List<String> names) {
@@ -270,22 +270,22 @@ record Binding(
   /**
    * The target's unique keys that the query fills, but for those that the mapping's key implies.
    */
-  List<Relation.Key> otherKeys() {
-    return target.keys().stream()
+  List<Table.Index> otherKeys() {
+    return target.uniqueIndexes().stream()
         .filter(other -> columns().containsAll(other.columns()))
         .filter(other -> key.columns().isEmpty() || !other.columns().containsAll(key.columns()))
         .toList();
   }
 
   /** The target's foreign keys that the query fills. */
-  List<Relation.Link> parents() {
+  List<Table.Reference> parents() {
     return target.outgoing().stream()
-        .filter(link -> columns().containsAll(link.columns()))
+        .filter(link -> columns().containsAll(link.key().columns()))
         .toList();
   }
 
   /** The foreign keys that forbid the delete of a row which others refer to. */
-  List<Relation.Link> children() {
-    return target.incoming().stream().filter(link -> !link.acts()).toList();
+  List<Table.Reference> children() {
+    return target.incoming().stream().filter(link -> !link.actsOnDelete()).toList();
   }
 }

@@ -2,8 +2,8 @@ package io.strait.node.warehouse.mapping;
 
 import io.strait.config.params.MappingParams;
 import io.strait.config.params.MappingParams.Strategy;
-import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.warehouse.mapping.query.UserSql;
@@ -43,7 +43,7 @@ final class Checks {
           .unlimited(field, sql)
           .ifPresent(text -> flow.mark("TOO LONG " + field.name(), text.tooLong()));
     }
-    binding.target().rules().stream()
+    binding.target().checks().stream()
         .filter(this::readsOnlyGiven)
         .forEach(rule -> failing(rule.name(), rule.condition()));
     binding.parents().stream().filter(link -> !link.isToItself()).forEach(this::orphans);
@@ -58,7 +58,7 @@ final class Checks {
       marked = binding.otherKeys().stream().mapToLong(this::taken).sum();
       marked +=
           binding.parents().stream()
-              .filter(Relation.Link::isToItself)
+              .filter(Table.Reference::isToItself)
               .mapToLong(this::orphans)
               .sum();
       if (marked == 0) {
@@ -84,37 +84,39 @@ final class Checks {
     flow.mark(name, sql.quote(binding.target().name().name()), "not (\n" + condition + "\n)");
   }
 
-  private boolean readsOnlyGiven(Relation.Rule rule) {
+  private boolean readsOnlyGiven(Table.Check rule) {
     return UserSql.names(rule.condition(), sql).stream()
         .flatMap(name -> binding.target().field(name).stream())
         .allMatch(binding.outputs()::containsKey);
   }
 
-  private long orphans(Relation.Link link) {
+  private long orphans(Table.Reference link) {
     String matches =
-        SqlDialect.equal(sql.each("p.", link.parentColumns()), sql.each("w.", link.columns()));
+        SqlDialect.equal(
+            sql.each("p.", link.key().parentColumns()), sql.each("w.", link.key().columns()));
     List<String> conditions = new ArrayList<>();
-    sql.each("w.", link.columns()).forEach(column -> conditions.add(column + " is not null"));
+    sql.each("w.", link.key().columns()).forEach(column -> conditions.add(column + " is not null"));
     if (!link.isToItself()) {
       conditions.add(
-          "not exists (select 1 from %s p where %s)".formatted(sql.quote(link.parent()), matches));
+          "not exists (select 1 from %s p where %s)"
+              .formatted(sql.quote(link.key().parent()), matches));
     } else {
       if (!binding.is(Strategy.REPLACE)) {
         conditions.add(
             "not exists (select 1 from %s p where %s%s)"
                 .formatted(target, matches, andStays("p.")));
       }
-      if (binding.columns().containsAll(link.parentColumns())) {
+      if (binding.columns().containsAll(link.key().parentColumns())) {
         conditions.add(
             "not exists (select 1 from %s p where %s)"
-                .formatted(flow.good(link.parentColumns()), matches));
+                .formatted(flow.good(link.key().parentColumns()), matches));
       }
     }
-    return flow.mark(link.name(), String.join(" and ", conditions));
+    return flow.mark(link.key().name(), String.join(" and ", conditions));
   }
 
   /** Nothing says which of them is right, so all go. */
-  private long duplicates(Relation.Key unique) {
+  private long duplicates(Table.Index unique) {
     String twice =
         "select %s from %s where %s group by %1$s having count(*) > 1"
             .formatted(sql.list("", unique.columns()), flow.table(), WorkTable.unmarked(""));
@@ -125,7 +127,7 @@ final class Checks {
   }
 
   /** Rows whose values another row of the target has, and will still have after this run. */
-  private long taken(Relation.Key unique) {
+  private long taken(Table.Index unique) {
     if (binding.is(Strategy.REPLACE)) {
       return 0;
     }

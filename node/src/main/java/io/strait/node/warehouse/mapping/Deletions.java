@@ -1,6 +1,6 @@
 package io.strait.node.warehouse.mapping;
 
-import io.strait.node.spi.warehouse.Relation;
+import io.strait.node.spi.table.Table;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.node.spi.warehouse.Warehouse;
@@ -158,20 +158,21 @@ final class Deletions {
     return new Counts(0, 0, deleted, rejected);
   }
 
-  private long holdReferred(Relation.Link link) {
+  private long holdReferred(Table.Reference link) {
     String referred =
         "select 1 from %s t join %s c on %s where %s"
             .formatted(
                 target,
                 sql.quote(link.child()),
                 SqlDialect.equal(
-                    sql.each("c.", link.columns()), sql.each("t.", link.parentColumns())),
+                    sql.each("c.", link.key().columns()),
+                    sql.each("t.", link.key().parentColumns())),
                 sql.same("t.", "w.", key));
     String stays =
         link.isToItself()
             ? " and not exists (select 1 from %s g where %s)"
                 .formatted(gone.good(key), sql.same("g.", "c.", key))
             : "";
-    return gone.mark(link.name(), "exists (" + referred + stays + ")");
+    return gone.mark(link.key().name(), "exists (" + referred + stays + ")");
   }
 }

@@ -2,8 +2,8 @@ package io.strait.node.warehouse.mapping;
 
 import io.strait.config.InputException;
 import io.strait.config.names.TablePattern;
-import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Words;
@@ -43,17 +43,19 @@ public final class Drafts {
     return lines;
   }
 
-  private static void describe(Relation table, List<String> lines) {
+  private static void describe(Table table, List<String> lines) {
     lines.add(table.name().toString());
     for (Field field : table.fields()) {
       lines.add(
           "  %-30s %s%s"
               .formatted(
                   TableName.readable(field.name()),
-                  field.type(),
+                  field.declared(),
                   field.notNull() ? " not null" : ""));
     }
-    table.keys().forEach(key -> lines.add("  key (" + String.join(", ", key.columns()) + ")"));
+    table
+        .uniqueIndexes()
+        .forEach(key -> lines.add("  key (" + String.join(", ", key.columns()) + ")"));
     table
         .outgoing()
         .forEach(
@@ -61,15 +63,15 @@ public final class Drafts {
                 lines.add(
                     "  (%s) refers to %s (%s)"
                         .formatted(
-                            String.join(", ", link.columns()),
-                            link.parent(),
-                            String.join(", ", link.parentColumns()))));
+                            String.join(", ", link.key().columns()),
+                            link.key().parent(),
+                            String.join(", ", link.key().parentColumns()))));
   }
 
   /** The lines of a file from TARGET on. Columns match by name, and tables join by their keys. */
   public static List<String> draft(
       Warehouse targetDb, TablePattern target, Warehouse source, List<TablePattern> from) {
-    Relation table = Binding.one(targetDb, target);
+    Table table = Binding.one(targetDb, target);
     List<TableName> all = source.tables();
     List<TableName> names = new ArrayList<>();
     for (TablePattern pattern : from) {
@@ -86,11 +88,11 @@ public final class Drafts {
     if (names.size() > MOST_JOINED) {
       throw new InputException("a draft joins at most " + MOST_JOINED + " tables; name fewer");
     }
-    List<Relation> tables = names.stream().flatMap(name -> source.describe(name).stream()).toList();
+    List<Table> tables = names.stream().flatMap(name -> source.describe(name).stream()).toList();
     SqlDialect sql = source.sqlDialect();
     List<String> lines = new ArrayList<>(List.of("TARGET " + table.name()));
     lines.addAll(
-        table.keys().isEmpty()
+        table.uniqueIndexes().isEmpty()
             ? List.of(
                 "-- The table has no key, so each run adds its rows again. REPLACE would empty it first.",
                 "STRATEGY APPEND")
@@ -108,7 +110,7 @@ public final class Drafts {
     return lines;
   }
 
-  private static List<String> columns(Relation target, List<Relation> tables, SqlDialect sql) {
+  private static List<String> columns(Table target, List<Table> tables, SqlDialect sql) {
     List<String> lines = new ArrayList<>();
     for (Field field : target.fields()) {
       Optional<String> value =
@@ -133,36 +135,36 @@ public final class Drafts {
   }
 
   /** CUSTID is cust_id. */
-  private static Optional<String> alike(Relation table, String name) {
+  private static Optional<String> alike(Table table, String name) {
     return table
         .field(name)
         .map(Field::name)
         .or(
             () ->
-                Relation.names(table.fields()).stream()
+                Field.names(table.fields()).stream()
                     .filter(each -> each.replace("_", "").equalsIgnoreCase(name.replace("_", "")))
                     .findFirst());
   }
 
   /** By a foreign key or, as a staging table often has none, by the names of its key's columns. */
-  private static String join(List<Relation> tables, int place, SqlDialect sql) {
-    Relation table = tables.get(place);
+  private static String join(List<Table> tables, int place, SqlDialect sql) {
+    Table table = tables.get(place);
     String own = alias(place) + ".";
     for (int i = 0; i < place; i++) {
       String other = alias(i) + ".";
-      for (Relation.Link link : table.references()) {
+      for (Table.Reference link : table.references()) {
         if (link.child().equals(tables.get(i).name())) {
           return SqlDialect.equal(
-              sql.each(own, link.parentColumns()), sql.each(other, link.columns()));
-        } else if (link.parent().equals(tables.get(i).name())) {
+              sql.each(own, link.key().parentColumns()), sql.each(other, link.key().columns()));
+        } else if (link.key().parent().equals(tables.get(i).name())) {
           return SqlDialect.equal(
-              sql.each(own, link.columns()), sql.each(other, link.parentColumns()));
+              sql.each(own, link.key().columns()), sql.each(other, link.key().parentColumns()));
         }
       }
     }
     for (int i = 0; i < place; i++) {
-      Relation earlier = tables.get(i);
-      for (Relation.Key key : table.keys()) {
+      Table earlier = tables.get(i);
+      for (Table.Index key : table.uniqueIndexes()) {
         String stem = table.name().name();
         List<String> theirs =
             key.columns().stream()

@@ -1,7 +1,7 @@
 package io.strait.node.warehouse.mapping;
 
-import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import java.util.List;
@@ -46,7 +46,7 @@ final class Exchanges {
       return update.applyAsLong(target);
     }
     long left = 0;
-    for (Relation.Key unique : binding.otherKeys()) {
+    for (Table.Index unique : binding.otherKeys()) {
       String wanted =
           "exists (select 1 from %s n where %s and not (%s))"
               .formatted(
@@ -65,8 +65,8 @@ final class Exchanges {
       } else if (binding.target().incoming().isEmpty()) {
         String rows =
             "select %s from %s s join %s t on %s where %s"
-                .formatted(sql.list("t.", Relation.names(kept)), flow.table(), target, on, wanted);
-        if (db.update(sql.insert(aside, Relation.names(kept), rows)) > 0) {
+                .formatted(sql.list("t.", Field.names(kept)), flow.table(), target, on, wanted);
+        if (db.update(sql.insert(aside, Field.names(kept), rows)) > 0) {
           left += db.update(sql.deleteFrom(target, aside, t -> sql.same(t, "s.", key)));
         }
       }
@@ -77,8 +77,8 @@ final class Exchanges {
       db.update(
           sql.insert(
               target,
-              Relation.names(kept),
-              "select " + sql.list("", Relation.names(kept)) + " from " + aside));
+              Field.names(kept),
+              "select " + sql.list("", Field.names(kept)) + " from " + aside));
     }
     return updated;
   }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.InputException;
 import io.strait.config.params.MappingParams.Strategy;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.Dictionary;
-import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.Relation.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.node.spi.warehouse.Warehouse;
@@ -106,8 +106,7 @@ final class FollowPlan {
     String none =
         "(select %s from %s where 1 = 0)"
             .formatted(
-                sql.list("", Relation.names(List.copyOf(probe.fields()))),
-                sql.quote(probe.table()));
+                sql.list("", Field.names(List.copyOf(probe.fields()))), sql.quote(probe.table()));
     return source.runs(probe.query().apply(none));
   }
 
@@ -117,15 +116,20 @@ final class FollowPlan {
         .parents()
         .forEach(
             link ->
-                reasons.computeIfAbsent(link.parent(), any -> new TreeSet<>()).add(link.name()));
+                reasons
+                    .computeIfAbsent(link.key().parent(), any -> new TreeSet<>())
+                    .add(link.key().name()));
     binding
         .children()
         .forEach(
-            link -> reasons.computeIfAbsent(link.child(), any -> new TreeSet<>()).add(link.name()));
+            link ->
+                reasons
+                    .computeIfAbsent(link.child(), any -> new TreeSet<>())
+                    .add(link.key().name()));
     // A parent's delete that cascades changes the target behind the mapping's back.
     binding.parents().stream()
-        .filter(Relation.Link::acts)
-        .forEach(link -> untraced.add(link.parent()));
+        .filter(Table.Reference::actsOnDelete)
+        .forEach(link -> untraced.add(link.key().parent()));
     read.addAll(untraced);
     Stream.of(read, untraced, reasons.keySet())
         .forEach(tables -> tables.remove(binding.target().name()));
@@ -163,8 +167,10 @@ final class FollowPlan {
   /** The reasons for which a pass of the mapping itself can fix a rejected row. */
   Set<String> ownReasons() {
     Stream<String> links =
-        binding.parents().stream().filter(Relation.Link::isToItself).map(Relation.Link::name);
-    return Stream.concat(binding.otherKeys().stream().map(Relation.Key::name), links)
+        binding.parents().stream()
+            .filter(Table.Reference::isToItself)
+            .map(link -> link.key().name());
+    return Stream.concat(binding.otherKeys().stream().map(Table.Index::name), links)
         .collect(Collectors.toSet());
   }
 

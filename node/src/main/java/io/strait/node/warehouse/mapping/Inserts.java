@@ -2,7 +2,7 @@ package io.strait.node.warehouse.mapping;
 
 import static java.util.stream.Collectors.joining;
 
-import io.strait.node.spi.warehouse.Relation;
+import io.strait.node.spi.table.Table;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import java.util.List;
@@ -21,31 +21,32 @@ final class Inserts {
             binding.columns(),
             "select %s from %s f where %s"
                 .formatted(sql.list("f.", binding.columns()), flow.table(), condition));
-    Optional<Relation.Link> tree =
+    Optional<Table.Reference> tree =
         binding.parents().stream()
             .filter(
-                link -> link.isToItself() && binding.columns().containsAll(link.parentColumns()))
+                link ->
+                    link.isToItself() && binding.columns().containsAll(link.key().parentColumns()))
             .findFirst();
     if (tree.isEmpty() || sql.checksForeignKeysAtStatementEnd()) {
       return db.update(insert);
     }
     // The foreign key is checked after each row, so a tree goes in level by level.
-    List<String> parent = sql.each("p.", tree.get().parentColumns());
+    List<String> parent = sql.each("p.", tree.get().key().parentColumns());
     String notYet = " and not exists (select 1 from %s p where %s)";
     String remaining =
         insert
             + notYet.formatted(
-                target, SqlDialect.equal(parent, sql.each("f.", tree.get().parentColumns())));
-    String refers = SqlDialect.equal(parent, sql.each("f.", tree.get().columns()));
+                target, SqlDialect.equal(parent, sql.each("f.", tree.get().key().parentColumns())));
+    String refers = SqlDialect.equal(parent, sql.each("f.", tree.get().key().columns()));
     String level =
         " and (%s or (%s) or exists (select 1 from %s p where %s))"
             .formatted(
-                sql.each("f.", tree.get().columns()).stream()
+                sql.each("f.", tree.get().key().columns()).stream()
                     .map(column -> column + " is null")
                     .collect(joining(" or ")),
                 SqlDialect.equal(
-                    sql.each("f.", tree.get().parentColumns()),
-                    sql.each("f.", tree.get().columns())),
+                    sql.each("f.", tree.get().key().parentColumns()),
+                    sql.each("f.", tree.get().key().columns())),
                 target,
                 refers);
     long inserted = 0;

@@ -3,7 +3,7 @@ package io.strait.node.warehouse.mapping;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.node.spi.connection.Owner;
-import io.strait.node.spi.warehouse.Relation;
+import io.strait.node.spi.table.Table;
 import io.strait.node.spi.warehouse.Warehouse;
 import java.util.stream.Collectors;
 
@@ -45,7 +45,7 @@ record MappingSession(Owner owner, Warehouse target, Warehouse source, Binding b
   }
 
   /** A value of the query's, as a column of the target takes it. A stream converts for itself. */
-  String assigned(String value, Relation.Field field) {
+  String assigned(String value, Table.Field field) {
     String type = requireNonNull(binding.outputs().get(field)).typeName();
     return isLocal() ? target.sqlDialect().assigned(value, type, field) : value;
   }

@@ -2,7 +2,7 @@ package io.strait.node.warehouse.mapping;
 
 import static java.util.stream.Collectors.joining;
 
-import io.strait.node.spi.warehouse.Relation;
+import io.strait.node.spi.table.Table;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.store.RunStore.Counts;
@@ -39,7 +39,7 @@ final class Merge {
   Counts write(ErrorTable errors) {
     // Deletes come first to free unique values, unless rows of the table may have to let go of
     // them.
-    boolean tree = binding.target().incoming().stream().anyMatch(Relation.Link::isToItself);
+    boolean tree = binding.target().incoming().stream().anyMatch(Table.Reference::isToItself);
     Counts counts =
         tree
             ? insert().plus(update()).plus(deletions.delete(errors))

@@ -1,7 +1,7 @@
 package io.strait.node.warehouse.mapping;
 
 import io.strait.config.params.MappingParams.Strategy;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;

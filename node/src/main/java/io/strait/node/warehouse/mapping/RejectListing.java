@@ -2,7 +2,8 @@ package io.strait.node.warehouse.mapping;
 
 import io.strait.config.api.Rejects;
 import io.strait.config.params.MappingParams;
-import io.strait.node.spi.warehouse.Relation;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.change.TableName;
@@ -22,12 +23,12 @@ final class RejectListing {
   static Rejects of(Warehouse db, MappingParams params) {
     SqlDialect sql = db.sqlDialect();
     TableName name = ErrorTable.nameFor(Binding.one(db, params.target()).name(), sql);
-    Optional<Relation> table = db.describe(name);
+    Optional<Table> table = db.describe(name);
     if (table.isEmpty()) {
       return new Rejects(name.toString(), 0, List.of(), List.of());
     }
     List<String> columns = new ArrayList<>(List.of(sql.fold("err_check"), sql.fold("err_time")));
-    Relation.names(table.get().fields()).stream()
+    Field.names(table.get().fields()).stream()
         .filter(column -> !ErrorTable.isOwn(column))
         .forEach(columns::add);
     String from = sql.quote(name) + " where err_mapping = " + sql.literal(params.name());

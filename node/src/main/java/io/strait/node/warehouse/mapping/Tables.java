@@ -1,7 +1,7 @@
 package io.strait.node.warehouse.mapping;
 
-import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Fault;
@@ -38,12 +38,12 @@ final class Tables {
         db.update(sql.index("strait_" + OwnNames.digest(table), quoted, indexed));
       }
     } else {
-      Relation now = db.describe(table).orElseThrow();
+      Table now = db.describe(table).orElseThrow();
       for (Field field : copied) {
         Optional<Field> there = now.field(field.name());
         if (there.isEmpty()) {
           db.update("alter table " + quoted + " add " + sql.define(List.of(field)));
-        } else if (!there.get().type().equals(field.type())) {
+        } else if (!there.get().declared().equals(field.declared())) {
           retype(db, table, field);
         }
       }
@@ -58,7 +58,7 @@ final class Tables {
       throw fault.needsOperator()
           ? fault.at(
               "Column %s of %s must become %s, as the target's has."
-                  .formatted(field.name(), table, field.type()))
+                  .formatted(field.name(), table, field.declared()))
           : fault;
     }
   }

@@ -1,6 +1,6 @@
 package io.strait.node.warehouse.mapping;
 
-import io.strait.node.spi.warehouse.Relation;
+import io.strait.node.spi.table.Table;
 import io.strait.node.spi.warehouse.SqlDialect;
 import java.time.Duration;
 
@@ -51,26 +51,27 @@ final class UntrackedChanges {
         && plan.ownReasons().stream().anyMatch(reason -> errors.has(reason, "1 = 1"));
   }
 
-  private boolean hasArrived(Relation.Link link) {
+  private boolean hasArrived(Table.Reference link) {
     return errors.has(
-        link.name(),
+        link.key().name(),
         "exists (select 1 from %s p where %s)"
-            .formatted(sql.quote(link.parent()), refers(link, "e.")));
+            .formatted(sql.quote(link.key().parent()), refers(link, "e.")));
   }
 
-  private boolean hasLetGo(Relation.Link link) {
+  private boolean hasLetGo(Table.Reference link) {
     return !link.isToItself()
         && errors.has(
-            link.name(),
+            link.key().name(),
             "not exists (select 1 from %s p join %s c on %s where %s)"
                 .formatted(
-                    sql.quote(link.parent()),
+                    sql.quote(link.key().parent()),
                     sql.quote(link.child()),
                     refers(link, "c."),
                     sql.same("p.", "e.", session.binding().key().columns())));
   }
 
-  private String refers(Relation.Link link, String child) {
-    return SqlDialect.equal(sql.each("p.", link.parentColumns()), sql.each(child, link.columns()));
+  private String refers(Table.Reference link, String child) {
+    return SqlDialect.equal(
+        sql.each("p.", link.key().parentColumns()), sql.each(child, link.key().columns()));
   }
 }

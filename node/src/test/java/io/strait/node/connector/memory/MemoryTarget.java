@@ -9,9 +9,9 @@ import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.apply.TargetNames;
-import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Alteration;
@@ -103,9 +103,9 @@ public final class MemoryTarget extends MemorySession implements Target, LoadTar
   }
 
   @Override
-  public Optional<TargetShape> describe(TableName table) {
+  public Optional<Table> describe(TableName table) {
     TableDefinition definition = existing(table).definition();
-    return Optional.of(new TargetShape(definition.columns(), definition.key(), Set.of()));
+    return Optional.of(Table.of(definition));
   }
 
   @Override

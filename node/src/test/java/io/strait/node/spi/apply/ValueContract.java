@@ -248,7 +248,7 @@ public abstract class ValueContract {
     writer(targets, table).insert(List.of(Rows.text("1", "it's")));
     Target target = targets.applying();
 
-    TargetShape shape = target.describe(table.name()).orElseThrow();
+    Table shape = target.describe(table.name()).orElseThrow();
     assertThat(shape.columns())
         .extracting(c -> c.name().toLowerCase(Locale.ROOT))
         .containsExactly("id", "note");

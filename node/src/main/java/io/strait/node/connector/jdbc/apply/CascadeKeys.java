@@ -1,8 +1,8 @@
 package io.strait.node.connector.jdbc.apply;
 
-import io.strait.node.connector.jdbc.apply.TargetTable.Reference;
 import io.strait.node.spi.table.Cascade;
 import io.strait.node.spi.table.Table.ForeignKey;
+import io.strait.node.spi.table.Table.Reference;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;

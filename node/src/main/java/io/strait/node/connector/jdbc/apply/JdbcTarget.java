@@ -11,7 +11,6 @@ import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.apply.TargetNames;
-import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.table.Table;
@@ -109,7 +108,7 @@ public final class JdbcTarget implements Target, LoadTarget {
   }
 
   @Override
-  public Optional<TargetShape> describe(TableName table) {
+  public Optional<Table> describe(TableName table) {
     return Optional.of(tables.describe(table));
   }
 

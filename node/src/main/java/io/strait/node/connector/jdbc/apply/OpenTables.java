@@ -2,16 +2,14 @@ package io.strait.node.connector.jdbc.apply;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.node.connector.jdbc.apply.TargetTable.Reference;
-import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TableWriter;
-import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.table.Cascade;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Reference;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
-import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.sql.ResultSet;
@@ -107,29 +105,14 @@ final class OpenTables {
             || (!dialect.switchesForeignKeys() && !table.references().isEmpty()));
   }
 
-  TargetShape describe(TableName name) {
+  Table describe(TableName name) {
     TargetTable table = catalog.read(name);
-    return new TargetShape(
+    List<Table.Field> fields =
         table.columns().stream()
-            .filter(
-                column ->
-                    !(column.generated() && column.name().startsWith(TargetTable.OWN_COLUMNS)))
-            .map(
-                column ->
-                    new Column(
-                        column.name(),
-                        writing.dialect().storage(column, "").type(),
-                        0,
-                        -1,
-                        column.declared(),
-                        false,
-                        column.generated()))
-            .toList(),
-        table.keys().stream().findFirst().orElse(List.of()),
-        table.columns().stream()
-            .filter(NativeColumn::defaulted)
-            .map(NativeColumn::name)
-            .collect(toSet()));
+            .filter(c -> !(c.generated() && c.name().startsWith(TargetTable.OWN_COLUMNS)))
+            .map(c -> c.field(writing.dialect().storage(c, ""), c.declared(), c.generated()))
+            .toList();
+    return table.describe(writing.vendor().engine(), fields, List.of());
   }
 
   /** TRUNCATE would commit, or fail under a foreign key. Tables that refer to others go first. */

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.strait.node.connector.jdbc.apply.TargetTable.Index;
-import io.strait.node.connector.jdbc.apply.TargetTable.Reference;
 import io.strait.node.connector.jdbc.apply.TargetTable.Trigger;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.table.Table.ForeignKey;
+import io.strait.node.spi.table.Table.Reference;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.DataType;

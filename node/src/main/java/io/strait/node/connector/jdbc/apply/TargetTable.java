@@ -1,7 +1,9 @@
 package io.strait.node.connector.jdbc.apply;
 
 import io.strait.node.connector.jdbc.types.NativeColumn;
+import io.strait.node.spi.table.Table;
 import io.strait.node.spi.table.Table.ForeignKey;
+import io.strait.node.spi.table.Table.Reference;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
@@ -37,8 +39,6 @@ public record TargetTable(
     }
   }
 
-  public record Reference(TableName child, ForeignKey key) {}
-
   /** One whose text names Strait has been written with a replicat in mind. */
   public record Trigger(String name, boolean guarded) {}
 
@@ -47,6 +47,21 @@ public record TargetTable(
     List<NativeColumn> alike =
         columns.stream().filter(c -> c.name().equalsIgnoreCase(name)).toList();
     return alike.stream().filter(c -> alike.size() == 1 || c.name().equals(name)).findFirst();
+  }
+
+  /** With these in place of its columns. */
+  public Table describe(String engine, List<Table.Field> fields, List<Table.Check> checks) {
+    List<Table.Index> plain =
+        indexes.stream()
+            .filter(index -> !index.columns().isEmpty())
+            .map(
+                index ->
+                    Table.Index.on(
+                        index.name(),
+                        Table.Index.Role.of(index.primary(), index.unique()),
+                        index.columns()))
+            .toList();
+    return new Table(name, engine, fields, plain, references, checks, true);
   }
 
   /** The columns of each index that finds at most one row, whatever it is given. */

@@ -1,5 +1,7 @@
 package io.strait.node.connector.jdbc.types;
 
+import io.strait.node.spi.table.Table;
+import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 
 /**
@@ -29,5 +31,10 @@ public record NativeColumn(
 
   public DataType as(DataType.Kind kind) {
     return new DataType(kind, size, scale);
+  }
+
+  public Table.Field field(Storage storage, String declaredAs, boolean takesNoValue) {
+    Column column = new Column(name, storage.type(), 0, -1, declared, false, takesNoValue);
+    return new Table.Field(column, declaredAs, notNull, defaulted, "");
   }
 }

@@ -2,9 +2,8 @@ package io.strait.node.connector.jdbc.warehouse;
 
 import io.strait.node.connector.jdbc.types.Binder;
 import io.strait.node.connector.jdbc.types.Storage;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.value.Misfit;
-import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.Relation.Field;
 import io.strait.node.spi.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,7 +32,7 @@ final class BatchedInsert {
     this.fields = fields;
     this.storages = storages;
     String marks = String.join(", ", Collections.nCopies(fields.size(), "?"));
-    statement = target.sqlDialect().insert(table, Relation.names(fields), "values (" + marks + ")");
+    statement = target.sqlDialect().insert(table, Field.names(fields), "values (" + marks + ")");
     conversions =
         IntStream.range(0, fields.size())
             .mapToObj(i -> storages.get(i).from(rows.column(i)))
@@ -76,7 +75,7 @@ final class BatchedInsert {
     try {
       return text == null ? null : conversions.get(column).apply(text);
     } catch (Misfit misfit) {
-      throw fields.get(column).refusal(misfit);
+      throw Warehouse.refusal(fields.get(column), misfit);
     }
   }
 }

@@ -1,7 +1,7 @@
 package io.strait.node.connector.jdbc.warehouse;
 
 import io.strait.node.connector.jdbc.apply.Dialect;
-import io.strait.node.spi.warehouse.Relation;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.persistence.change.TableName;
@@ -67,7 +67,7 @@ public abstract class JdbcTriggers implements Triggers {
 
   /** Notes the old or the new row, whose columns have this prefix. */
   protected final String note(Watch watch, String row) {
-    List<String> columns = Relation.names(watch.fields());
+    List<String> columns = Field.names(watch.fields());
     return columns.isEmpty()
         ? noteWhole(watch)
         : sql.insert(sql.quote(watch.notes()), columns, "values (" + sql.list(row, columns) + ")");

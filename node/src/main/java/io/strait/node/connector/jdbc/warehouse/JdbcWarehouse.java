@@ -9,8 +9,8 @@ import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.Storage;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.sql.OwnTableDialect;
-import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -89,43 +89,26 @@ public abstract class JdbcWarehouse extends Warehouse {
   }
 
   @Override
-  public final Optional<Relation> describe(TableName name) {
-    return catalog.find(name).map(this::relation);
-  }
-
-  private Relation relation(TargetTable table) {
-    return new Relation(
-        table.name(),
-        table.columns().stream().map(this::field).toList(),
-        table.indexes().stream()
-            .filter(index -> index.unique() && !index.columns().isEmpty())
-            .map(index -> new Relation.Key(index.name(), index.columns()))
-            .toList(),
-        table.references().stream()
-            .map(
-                each ->
-                    new Relation.Link(
-                        each.key().name(),
-                        each.child(),
-                        each.key().columns(),
-                        each.key().parent(),
-                        each.key().parentColumns(),
-                        !each.key().onDelete().sql().equals("NO ACTION")))
-            .toList(),
-        about(
-            table.name(),
-            rulesQuery(),
-            row -> new Relation.Rule(row.getString(1), row.getString(2))));
+  public final Optional<Table> describe(TableName name) {
+    return catalog
+        .find(name)
+        .map(
+            table ->
+                table.describe(
+                    engine(),
+                    table.columns().stream().map(this::field).toList(),
+                    about(
+                        table.name(),
+                        rulesQuery(),
+                        row -> new Table.Check(row.getString(1), row.getString(2)))));
   }
 
   private Field field(NativeColumn column) {
     Field field =
-        new Field(
-            column.name(),
+        column.field(
+            writing.dialect().storage(column, ""),
             declared(column),
-            column.notNull(),
-            column.generated() || column.identity(),
-            column.defaulted());
+            column.generated() || column.identity());
     described.put(field, column);
     return field;
   }

@@ -1,8 +1,8 @@
 package io.strait.node.connector.mysql.warehouse;
 
-import io.strait.node.connector.jdbc.apply.TargetTable;
 import io.strait.node.connector.jdbc.warehouse.JdbcTriggers;
 import io.strait.node.connector.jdbc.warehouse.JdbcWarehouse;
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.TableName;
 import java.util.HashSet;
 import java.util.List;
@@ -62,8 +62,8 @@ final class MySqlTriggers extends JdbcTriggers {
 
   /** What a foreign key does to its rows fires no trigger, so the parent's trigger notes it. */
   private void watchCascadesInto(
-      TableName child, Watch watch, String name, Set<TargetTable.Reference> seen) {
-    for (TargetTable.Reference reference : db.catalog.find(child).orElseThrow().references()) {
+      TableName child, Watch watch, String name, Set<Table.Reference> seen) {
+    for (Table.Reference reference : db.catalog.find(child).orElseThrow().references()) {
       if (reference.child().equals(child) && reference.key().acts() && seen.add(reference)) {
         TableName parent = reference.key().parent();
         String kept = sql.same("old.", "new.", reference.key().parentColumns());

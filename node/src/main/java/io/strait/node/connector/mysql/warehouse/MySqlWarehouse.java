@@ -8,7 +8,7 @@ import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.warehouse.JdbcWarehouse;
 import io.strait.node.connector.mysql.session.MySqlVendor;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.persistence.change.DataType;
@@ -163,7 +163,7 @@ public final class MySqlWarehouse extends JdbcWarehouse {
 
     @Override
     public String differ(Field field, String one, String other) {
-      return (field.type().contains(" collate ")
+      return (field.declared().contains(" collate ")
               ? "not (cast(%s as binary) <=> cast(%s as binary))"
               : "not (%s <=> %s)")
           .formatted(one, other);

@@ -4,7 +4,7 @@ import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.warehouse.JdbcTriggers;
 import io.strait.node.connector.jdbc.warehouse.JdbcWarehouse;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import java.util.List;
@@ -119,7 +119,7 @@ public final class OracleWarehouse extends JdbcWarehouse {
 
     @Override
     public String differ(Field field, String one, String other) {
-      boolean large = field.type().toUpperCase(Locale.ROOT).endsWith("LOB");
+      boolean large = field.declared().toUpperCase(Locale.ROOT).endsWith("LOB");
       return orOneIsNull(
           (large ? "dbms_lob.compare(%s, %s) <> 0" : "%s <> %s").formatted(one, other), one, other);
     }

@@ -1,6 +1,6 @@
 package io.strait.node.connector.postgres.apply;
 
-import io.strait.node.connector.postgres.apply.TargetTable.Attribute;
+import io.strait.node.connector.postgres.session.PostgresCatalog.Attribute;
 import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.connector.postgres.session.TypeCatalog;

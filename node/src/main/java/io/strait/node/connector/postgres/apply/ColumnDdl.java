@@ -1,5 +1,6 @@
 package io.strait.node.connector.postgres.apply;
 
+import io.strait.node.connector.postgres.session.PostgresCatalog.Attribute;
 import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.connector.postgres.session.TypeCatalog;
@@ -33,8 +34,8 @@ final class ColumnDdl {
   }
 
   DdlStatements spell(TableName name, Alteration.OfColumn alteration) throws SQLException {
-    TargetTable table = TargetTable.read(open, name, new TypeCatalog());
-    TargetTable.Attribute there = find(table, alteration.name());
+    TargetTable table = TargetTable.read(open, name);
+    Attribute there = find(table, alteration.name());
     String root =
         "ALTER TABLE "
             + Sql.text(
@@ -100,7 +101,7 @@ final class ColumnDdl {
         : setDefault(alter, name, there, (Alteration.SetDefault) alteration);
   }
 
-  private TargetTable.@Nullable Attribute find(TargetTable table, String column) {
+  private @Nullable Attribute find(TargetTable table, String column) {
     return table
         .attribute(
             column,
@@ -130,7 +131,7 @@ final class ColumnDdl {
 
   /** A type that the operator has chosen for the target stays. */
   private DdlStatements retype(
-      String alter, TableName table, TargetTable.Attribute there, Alteration.RetypeColumn retype)
+      String alter, TableName table, Attribute there, Alteration.RetypeColumn retype)
       throws SQLException {
     if (there.generated() && retype.was().generated() && !retype.column().generated()) {
       return DdlStatements.of(alter + " DROP EXPRESSION");
@@ -155,7 +156,7 @@ final class ColumnDdl {
   }
 
   private DdlStatements setDefault(
-      String alter, TableName table, TargetTable.Attribute there, Alteration.SetDefault set) {
+      String alter, TableName table, Attribute there, Alteration.SetDefault set) {
     String none = alter + " DROP DEFAULT";
     return switch (set.kind()) {
       case NONE -> DdlStatements.of(none).orElse();
@@ -176,7 +177,7 @@ final class ColumnDdl {
     };
   }
 
-  private String constantFor(TargetTable.Attribute there, Alteration.SetDefault set) {
+  private String constantFor(Attribute there, Alteration.SetDefault set) {
     DataType.Kind kind = PostgresTypes.shared(there.type()).kind();
     return change.table().columns().stream()
         .filter(column -> column.name().equals(set.name()))

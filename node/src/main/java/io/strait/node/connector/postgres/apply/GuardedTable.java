@@ -1,6 +1,6 @@
 package io.strait.node.connector.postgres.apply;
 
-import io.strait.node.connector.postgres.apply.TargetTable.Attribute;
+import io.strait.node.connector.postgres.session.PostgresCatalog.Attribute;
 import io.strait.node.connector.postgres.session.TypeCatalog;
 import io.strait.node.spi.apply.ColumnGuard;
 import io.strait.persistence.change.Column;

@@ -2,6 +2,7 @@ package io.strait.node.connector.postgres.apply;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.strait.node.connector.postgres.session.PostgresCatalog.Attribute;
 import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.TypeCatalog;
 import io.strait.persistence.change.Column;
@@ -35,7 +36,7 @@ final class LocalTypes {
   /**
    * The target's own type where it is of the same kind, so that only a length has to be checked.
    */
-  private static Column local(Column column, TargetTable.@Nullable Attribute target) {
+  private static Column local(Column column, @Nullable Attribute target) {
     TypeCatalog.BaseType type = PostgresTypes.holding(column.type().kind());
     if (target != null) {
       DataType there = PostgresTypes.shared(target.type());

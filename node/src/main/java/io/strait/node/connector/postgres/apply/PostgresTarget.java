@@ -10,9 +10,9 @@ import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.apply.TargetNames;
-import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -71,7 +71,7 @@ public final class PostgresTarget implements Target, LoadTarget {
   }
 
   @Override
-  public Optional<TargetShape> describe(TableName table) {
+  public Optional<Table> describe(TableName table) {
     return Optional.of(writing.describe(table));
   }
 

@@ -2,6 +2,7 @@ package io.strait.node.connector.postgres.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.spi.value.BinaryType;
 import java.util.ArrayList;
@@ -176,7 +177,7 @@ final class SetStatements {
   }
 
   private String join() {
-    TargetTable.Key key = plan.key();
+    PostgresCatalog.Index key = plan.key();
     if (key == null) {
       return "t.ctid = u.place and t.tableoid = u.part";
     }

@@ -1,6 +1,7 @@
 package io.strait.node.connector.postgres.apply;
 
-import io.strait.node.connector.postgres.apply.TargetTable.Attribute;
+import io.strait.node.connector.postgres.session.PostgresCatalog;
+import io.strait.node.connector.postgres.session.PostgresCatalog.Attribute;
 import io.strait.node.spi.apply.ColumnGuard;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
@@ -25,7 +26,7 @@ record TablePlan(
     boolean binary,
     List<Binding> columns,
     List<Binding> match,
-    TargetTable.@Nullable Key key) {
+    PostgresCatalog.@Nullable Index key) {
 
   /** Refuses a table that cannot take the source's rows exactly. */
   static TablePlan of(
@@ -61,7 +62,7 @@ record TablePlan(
             columns.add(new Binding(index, source.columns().get(index), target, binary)));
     List<Binding> identifying =
         columns.stream().filter(each -> each.source().identifying()).toList();
-    for (TargetTable.Key key : table.keys()) {
+    for (PostgresCatalog.Index key : table.keys()) {
       List<Binding> match =
           identifying.stream()
               .filter(

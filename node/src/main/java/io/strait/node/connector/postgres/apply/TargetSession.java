@@ -4,11 +4,10 @@ import io.strait.config.rules.ApplySettings;
 import io.strait.node.connector.postgres.session.PostgresErrors;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.connector.postgres.session.Session;
-import io.strait.node.connector.postgres.session.TypeCatalog;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TableWriter;
-import io.strait.node.spi.apply.TargetShape;
 import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableDefinition;
@@ -44,7 +43,7 @@ final class TargetSession implements AutoCloseable {
   private final String tagging;
 
   private final CopyIn copy;
-  private final TypeCatalog types = new TypeCatalog();
+
   private final Map<TableName, TargetTable> written = new HashMap<>();
   private @Nullable Boolean plansByKey = true;
   private boolean constraintsDeferred;
@@ -135,10 +134,10 @@ final class TargetSession implements AutoCloseable {
   }
 
   TargetTable read(TableName name) {
-    return session.call(open -> TargetTable.read(open, name, types));
+    return session.call(open -> TargetTable.read(open, name));
   }
 
-  TargetShape describe(TableName name) {
+  Table describe(TableName name) {
     return read(name).shape();
   }
 

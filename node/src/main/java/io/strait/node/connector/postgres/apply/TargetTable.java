@@ -1,23 +1,16 @@
 package io.strait.node.connector.postgres.apply;
 
-import static java.util.stream.Collectors.toSet;
-
-import io.strait.node.connector.postgres.session.PostgresTypes;
+import io.strait.node.connector.postgres.session.PostgresCatalog;
+import io.strait.node.connector.postgres.session.PostgresCatalog.Attribute;
+import io.strait.node.connector.postgres.session.PostgresCatalog.Index;
 import io.strait.node.connector.postgres.session.Quote;
-import io.strait.node.connector.postgres.session.TypeCatalog;
-import io.strait.node.connector.postgres.session.TypeCatalog.BaseType;
-import io.strait.node.spi.apply.TargetShape;
-import io.strait.node.spi.value.BinaryType;
-import io.strait.persistence.change.Column;
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -32,32 +25,13 @@ record TargetTable(
     boolean partitioned,
     long version,
     List<Attribute> attributes,
-    List<Key> keys,
+    List<Index> keys,
     Reactions reactions) {
 
   /** Sums to the versions of the tables named in a text array. */
   static final String VERSION_OF =
       "(select coalesce(sum(xmin::text::int8), 0)::int8 from pg_attribute"
           + " where attrelid = any (array(select to_regclass(name)::oid from unnest(?::text[]) name)))";
-
-  /**
-   * A column.
-   *
-   * @param declaredType as it was declared, a domain or with its modifier
-   * @param sizedType the base type with its modifier
-   */
-  record Attribute(
-      String name,
-      BaseType type,
-      String declaredType,
-      String sizedType,
-      boolean notNull,
-      boolean generated,
-      boolean alwaysIdentity,
-      boolean defaulted) {}
-
-  /** The equality operator of each column, by which its index can be used. */
-  record Key(Map<String, String> operatorByColumn) {}
 
   /**
    * What runs on the target when rows change.
@@ -76,7 +50,7 @@ record TargetTable(
   private static final String TREE =
       "with tree as (select ?::regclass::oid as oid union select relid from pg_partition_tree(?::regclass))";
 
-  static TargetTable read(Connection open, TableName name, TypeCatalog types) throws SQLException {
+  static TargetTable read(Connection open, TableName name) throws SQLException {
     String id = Quote.table(name);
     // Read first: if the table changes after this, the next commit will see that.
     long version = Sql.number(open, "select " + VERSION_OF, (Object) new String[] {id});
@@ -86,8 +60,8 @@ record TargetTable(
         name,
         partitioned,
         version,
-        attributes(open, id, types),
-        keys(open, id),
+        PostgresCatalog.attributes(open, name),
+        PostgresCatalog.indexes(open, name).stream().filter(Index::isKey).toList(),
         reactions(open, id));
   }
 
@@ -96,28 +70,8 @@ record TargetTable(
         open, "select relkind = 'p' from pg_class where oid = ?::regclass", Quote.table(name));
   }
 
-  TargetShape shape() {
-    Set<String> notNull =
-        attributes.stream().filter(Attribute::notNull).map(Attribute::name).collect(toSet());
-    return new TargetShape(
-        attributes.stream()
-            .map(
-                a ->
-                    new Column(
-                        a.name(),
-                        PostgresTypes.shared(a.type()),
-                        a.type().id(),
-                        a.type().modifier(),
-                        a.type().name(),
-                        false,
-                        a.generated()))
-            .toList(),
-        keys.stream()
-            .map(key -> List.copyOf(key.operatorByColumn().keySet()))
-            .filter(notNull::containsAll)
-            .findFirst()
-            .orElse(List.of()),
-        attributes.stream().filter(Attribute::defaulted).map(Attribute::name).collect(toSet()));
+  Table shape() {
+    return PostgresCatalog.withKeys(name, attributes, keys);
   }
 
   /** The table in UPDATE, DELETE and the like: without heirs, but with partitions. */
@@ -132,68 +86,6 @@ record TargetTable(
     return alike.stream()
         .filter(a -> a.name().equals(column) || (alike.size() == 1 && !takenExactly.test(a.name())))
         .findFirst();
-  }
-
-  private static List<Attribute> attributes(Connection open, String id, TypeCatalog types)
-      throws SQLException {
-    return Sql.list(
-        open,
-        """
-        select attname, atttypid::int4, atttypmod, format_type(atttypid, atttypmod), attnotnull,
-               attgenerated <> '', attidentity = 'a', atthasdef or attidentity <> '' or (select typdefault is not null from pg_type where oid = atttypid)
-        from pg_attribute where attrelid = ?::regclass and attnum > 0 and not attisdropped
-        order by attnum""",
-        row -> {
-          BaseType type = types.resolve(open, row.getInt(2), row.getInt(3));
-          boolean isDomain = type.id() != row.getInt(2) && type.id() != BinaryType.ANYENUM.id();
-          String sized =
-              type.modifier() == -1
-                  ? type.name()
-                  : isDomain
-                      ? TypeCatalog.sizedName(open, type.id(), type.modifier())
-                      : row.getString(4);
-          return new Attribute(
-              row.getString(1),
-              type,
-              row.getString(4),
-              sized,
-              row.getBoolean(5),
-              row.getBoolean(6),
-              row.getBoolean(7),
-              row.getBoolean(8));
-        },
-        id);
-  }
-
-  private static List<Key> keys(Connection open, String id) throws SQLException {
-    return Sql.list(
-        open,
-        """
-        select array_agg(a.attname::text),
-               array_agg(format('operator(%s.%s)', o.oprnamespace::regnamespace, o.oprname))
-        from pg_index i
-          cross join generate_series(0, i.indnkeyatts - 1) place
-          join pg_attribute a on a.attrelid = i.indrelid and a.attnum = i.indkey[place]
-          join pg_opclass c on c.oid = i.indclass[place]
-          join pg_amop m on m.amopfamily = c.opcfamily
-                        and m.amoplefttype = c.opcintype and m.amoprighttype = c.opcintype
-          join pg_operator o on o.oid = m.amopopr
-        where i.indrelid = ?::regclass and i.indisunique and i.indimmediate and i.indisvalid
-          and i.indpred is null and i.indexprs is null
-          -- A key WITHOUT OVERLAPS is a GiST index, whose strategy 3 is the overlap of ranges.
-          and case when i.indisexclusion then o.oprname = '=' else m.amopstrategy = 3 end
-        group by i.indexrelid, i.indisprimary
-        order by i.indisprimary desc, i.indexrelid""",
-        row -> {
-          String[] columns = (String[]) row.getArray(1).getArray();
-          String[] operators = (String[]) row.getArray(2).getArray();
-          Map<String, String> key = new HashMap<>();
-          for (int i = 0; i < columns.length; i++) {
-            key.put(columns[i], operators[i]);
-          }
-          return new Key(key);
-        },
-        id);
   }
 
   private static Reactions reactions(Connection open, String id) throws SQLException {

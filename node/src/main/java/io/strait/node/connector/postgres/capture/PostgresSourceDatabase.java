@@ -1,7 +1,7 @@
 package io.strait.node.connector.postgres.capture;
 
 import io.strait.node.connector.postgres.preflight.SourceChecks;
-import io.strait.node.connector.postgres.session.PostgresShapes;
+import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Session;
 import io.strait.node.spi.capture.Snapshot;
@@ -51,7 +51,7 @@ public final class PostgresSourceDatabase implements SourceDatabase {
 
   @Override
   public List<Table> shapes(List<TableName> tables) {
-    return session.call(open -> PostgresShapes.read(open, tables));
+    return session.call(open -> PostgresCatalog.sources(open, tables));
   }
 
   @Override

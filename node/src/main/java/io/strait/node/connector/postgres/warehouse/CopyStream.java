@@ -5,11 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.strait.node.connector.jdbc.warehouse.TextRows;
 import io.strait.node.connector.postgres.session.CopyData;
 import io.strait.node.connector.postgres.session.CopyText;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.value.ByteText;
 import io.strait.node.spi.value.Images;
 import io.strait.node.spi.value.Misfit;
-import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.Relation.Field;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Row;
@@ -53,7 +52,7 @@ final class CopyStream {
     this.target = target;
     this.table = table;
     this.fields = fields;
-    columns = Relation.names(fields);
+    columns = Field.names(fields);
   }
 
   /**
@@ -145,7 +144,7 @@ final class CopyStream {
 
   /** As far as it matters to bytes. */
   private static DataType.Kind kindOf(Field field) {
-    return switch (field.type()) {
+    return switch (field.declared()) {
       case "bytea" -> DataType.Kind.BYTES;
       case "uuid" -> DataType.Kind.UUID;
       default -> DataType.Kind.TEXT;
@@ -157,7 +156,7 @@ final class CopyStream {
     try {
       return text == null ? null : conversion.apply(text);
     } catch (Misfit misfit) {
-      throw fields.get(column).refusal(misfit);
+      throw Warehouse.refusal(fields.get(column), misfit);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.strait.node.connector.postgres.warehouse;
 
 import io.strait.config.syntax.SqlLexer.Flavor;
+import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.connector.postgres.session.Session;
@@ -115,19 +116,11 @@ public final class PostgresDatabase extends SqlDatabase {
   public List<String> key(TableName table) {
     return call(
         open ->
-            Sql.first(
-                    open,
-                    """
-                    select array_agg(attname::text order by place)
-                    from pg_index cross join generate_series(0, indnkeyatts - 1) place
-                      join pg_attribute on attrelid = indrelid and attnum = indkey[place]
-                    where indrelid = to_regclass(?) and indisunique and indimmediate and indisvalid
-                      and indpred is null and indexprs is null
-                    group by indexrelid, indisprimary having bool_and(attnotnull)
-                    order by indisprimary desc, indexrelid""",
-                    row -> List.of((String[]) row.getArray(1).getArray()),
-                    quote(table))
-                .orElse(List.of()));
+            PostgresCatalog.withKeys(
+                    table,
+                    PostgresCatalog.attributes(open, table),
+                    PostgresCatalog.indexes(open, table))
+                .key());
   }
 
   @Override

@@ -2,7 +2,7 @@ package io.strait.node.connector.postgres.warehouse;
 
 import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.connector.postgres.session.Quote;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import java.util.List;
 import java.util.Map;
@@ -57,13 +57,13 @@ public final class PostgresSqlDialect extends SqlDialect {
     if (type.equals("bytea") && holdsText(column)) {
       return "convert_from(" + value + ", 'UTF8')";
     }
-    return type.equals("text") && !column.type().matches("(text|character|bit)\\b.*")
-        ? value + "::" + column.type()
+    return type.equals("text") && !column.declared().matches("(text|character|bit)\\b.*")
+        ? value + "::" + column.declared()
         : value;
   }
 
   static boolean holdsText(Field column) {
-    return column.type().matches("(text|character|(\\w+\\.)?citext)\\b.*");
+    return column.declared().matches("(text|character|(\\w+\\.)?citext)\\b.*");
   }
 
   @Override
@@ -82,7 +82,7 @@ public final class PostgresSqlDialect extends SqlDialect {
   @Override
   public String differ(Field field, String one, String other) {
     return "row(%1$s::%2$s)::record *<> row(%3$s::%2$s)::record"
-        .formatted(one, field.type(), other);
+        .formatted(one, field.declared(), other);
   }
 
   @Override
@@ -93,6 +93,6 @@ public final class PostgresSqlDialect extends SqlDialect {
   @Override
   public String retype(String table, Field field) {
     return "alter table %s alter column %s type %s using %2$s::text::%3$s"
-        .formatted(table, quote(field.name()), field.type());
+        .formatted(table, quote(field.name()), field.declared());
   }
 }

@@ -3,7 +3,7 @@ package io.strait.node.connector.postgres.warehouse;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.connector.postgres.session.Quote;
-import io.strait.node.spi.warehouse.Relation;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.change.TableName;
@@ -112,7 +112,7 @@ final class PostgresTriggers implements Triggers {
 
   private String body(Watch watch) {
     String notes = Quote.table(watch.notes());
-    List<String> columns = Relation.names(watch.fields());
+    List<String> columns = Field.names(watch.fields());
     String outdated = "true";
     if (!columns.isEmpty()) {
       String names = columns.stream().map(Quote::literal).collect(joining(", "));

@@ -3,10 +3,11 @@ package io.strait.node.connector.postgres.warehouse;
 import static java.util.Objects.requireNonNullElse;
 
 import io.strait.node.connector.jdbc.warehouse.TextRows;
+import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.spi.connection.Access;
-import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.node.spi.warehouse.Warehouse;
@@ -76,8 +77,8 @@ public final class PostgresWarehouse extends Warehouse {
   }
 
   @Override
-  public Optional<Relation> describe(TableName table) {
-    return call(open -> PostgresRelations.describe(open, table));
+  public Optional<Table> describe(TableName table) {
+    return call(open -> PostgresCatalog.written(open, table));
   }
 
   @Override

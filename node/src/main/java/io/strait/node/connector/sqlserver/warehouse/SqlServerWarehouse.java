@@ -4,8 +4,7 @@ import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.warehouse.JdbcTriggers;
 import io.strait.node.connector.jdbc.warehouse.JdbcWarehouse;
-import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.persistence.change.TableName;
@@ -65,7 +64,7 @@ public final class SqlServerWarehouse extends JdbcWarehouse {
       /** With NOCOUNT, the writer still sees its own count of rows. */
       @Override
       protected void addTriggers(Watch watch, String name) {
-        List<String> columns = Relation.names(watch.fields());
+        List<String> columns = Field.names(watch.fields());
         String notes = sql.quote(watch.notes());
         String images =
             "select %s from deleted where %s union all select %1$s from inserted"
@@ -166,7 +165,7 @@ public final class SqlServerWarehouse extends JdbcWarehouse {
 
     @Override
     public String differ(Field field, String one, String other) {
-      boolean lax = field.type().matches("(?i)(n?(var)?char|xml|geo|image).*");
+      boolean lax = field.declared().matches("(?i)(n?(var)?char|xml|geo|image).*");
       return orOneIsNull(
           (lax ? "cast(%s as varbinary(max)) <> cast(%s as varbinary(max))" : "%s <> %s")
               .formatted(one, other),

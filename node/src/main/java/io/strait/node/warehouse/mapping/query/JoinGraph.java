@@ -3,8 +3,8 @@ package io.strait.node.warehouse.mapping.query;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.config.syntax.SqlLexer;
-import io.strait.node.spi.warehouse.Relation;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JoinGraph {
   /** One use of a table; {@code table} is null for a view or a subquery. */
-  record Node(Select.Item item, @Nullable Relation table, boolean outer) {
+  record Node(Select.Item item, @Nullable Table table, boolean outer) {
     String alias() {
       return item.alias().text();
     }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.config.syntax.SqlLexer;
-import io.strait.node.spi.warehouse.Relation.Field;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.warehouse.mapping.query.JoinGraph.Edge;
 import io.strait.node.warehouse.mapping.query.JoinGraph.Node;

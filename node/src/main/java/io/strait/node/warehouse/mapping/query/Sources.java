@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.strait.config.syntax.SqlLexer;
 import io.strait.config.syntax.SqlLexer.Token;
+import io.strait.node.spi.table.Table;
 import io.strait.node.spi.warehouse.Dictionary;
-import io.strait.node.spi.warehouse.Relation;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ public final class Sources {
       Phrase.words("where group having order union intersect except minus select values");
 
   private final Dictionary names;
-  private final Map<TableName, Optional<Relation>> described = new HashMap<>();
+  private final Map<TableName, Optional<Table>> described = new HashMap<>();
   private final Set<TableName> views = new TreeSet<>();
   private final Map<List<String>, List<Dictionary.Routine>> called = new HashMap<>();
   private final Set<TableName> routines = new TreeSet<>();
@@ -65,13 +65,13 @@ public final class Sources {
     return unseen;
   }
 
-  public List<Relation> readBy(String sql) {
+  public List<Table> readBy(String sql) {
     return readBy(Phrase.of(sql, names.sqlDialect()), null, new HashSet<>());
   }
 
   /** {@code home} is the schema of the view or function whose text it is. */
-  private List<Relation> readBy(Phrase sql, @Nullable String home, Set<Object> within) {
-    List<Relation> tables = new ArrayList<>();
+  private List<Table> readBy(Phrase sql, @Nullable String home, Set<Object> within) {
+    List<Table> tables = new ArrayList<>();
     mentions(sql).forEach(name -> tables.addAll(behind(name, home, within)));
     for (int i = 0; i < sql.size(); i++) {
       if (sql.get(i).isName() && sql.is(i + 1, "(")) {
@@ -92,29 +92,29 @@ public final class Sources {
         .stream();
   }
 
-  private List<Relation> readBy(Dictionary.Routine routine, Set<Object> within) {
+  private List<Table> readBy(Dictionary.Routine routine, Set<Object> within) {
     routines.add(routine.name());
     Phrase body = routine.body() == null ? null : Phrase.of(routine.body(), names.sqlDialect());
     if (body == null || body.tokens().stream().anyMatch(token -> token.is("execute"))) {
       unseen.add(routine.name() + "()");
       return List.of();
     }
-    List<Relation> tables = readBy(body, routine.name().schema(), within);
+    List<Table> tables = readBy(body, routine.name().schema(), within);
     tables.forEach(table -> behindRoutines.add(table.name()));
     return tables;
   }
 
   /** The tables for which a name stands: itself, or those of its view. */
-  List<Relation> behind(Phrase name) {
+  List<Table> behind(Phrase name) {
     return behind(name, null, new HashSet<>());
   }
 
-  private List<Relation> behind(Phrase name, @Nullable String home, Set<Object> within) {
+  private List<Table> behind(Phrase name, @Nullable String home, Set<Object> within) {
     Set<TableName> meant = new LinkedHashSet<>(resolve(name).stream().toList());
     if (home != null && name.size() == 1) {
       meant.add(new TableName(home, fold(name.get(0))));
     }
-    List<Relation> tables = new ArrayList<>();
+    List<Table> tables = new ArrayList<>();
     for (TableName each : meant) {
       if (names.hidesChanges(each)) {
         unseen.add(each.toString());
@@ -133,11 +133,11 @@ public final class Sources {
     return tables;
   }
 
-  Optional<Relation> table(Phrase name) {
+  Optional<Table> table(Phrase name) {
     return resolve(name).flatMap(this::describe);
   }
 
-  private Optional<Relation> describe(TableName name) {
+  private Optional<Table> describe(TableName name) {
     return described.computeIfAbsent(name, names::describe);
   }
 
