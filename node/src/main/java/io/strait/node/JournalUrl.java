@@ -31,7 +31,7 @@ record JournalUrl(JournalDatabase database) {
         throw new JournalException(e);
       }
       throw new InputException(
-          "the journal cannot be used: "
+          "the journal database cannot be used: "
               + database.reason().apply(e)
               + "; check --journal and its login's rights");
     }

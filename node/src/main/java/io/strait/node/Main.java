@@ -31,7 +31,7 @@ public final class Main implements Callable<Integer> {
       names = "--home",
       paramLabel = "DIR",
       description =
-          "For strait.conf, and a single node's journal and secret (default: STRAIT_HOME, or ~/.strait).")
+          "For strait.conf, and a single node's journal database and secret (default: STRAIT_HOME, or ~/.strait).")
   private Path home = Home.directory(System.getenv());
 
   @Option(
@@ -132,7 +132,7 @@ public final class Main implements Callable<Integer> {
       JournalUrl.parse(url);
     } else if (!join.isEmpty()) {
       throw new InputException(
-          "nodes that join each other share a journal; give each the same --journal");
+          "nodes that join each other share a journal database; give each the same --journal");
     }
     if (port == clusterPort) {
       throw new InputException("--port and --cluster-port are the same; give each its own");

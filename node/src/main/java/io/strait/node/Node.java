@@ -165,7 +165,7 @@ final class Node {
       return Journal.open(new SqliteJournal(options.home().resolve("journal.db")));
     } catch (SQLException e) {
       throw new InputException(
-          "the journal cannot be used: " + e.getMessage() + "; check the home folder");
+          "the journal database cannot be used: " + e.getMessage() + "; check the home folder");
     }
   }
 

@@ -73,7 +73,7 @@ public final class NodeTrust extends X509ExtendedTrustManager {
     if (ownCluster.knows(chain[0])) {
       return;
     } else if (chain[0].getSubjectX500Principal().getName().equals(STARTING)) {
-      throw new Unverified("it has not reached its journal yet", true);
+      throw new Unverified("it has not reached its journal database yet", true);
     } else if (!SecretProof.in(chain[0]).isEmpty()) {
       throw new Unverified(ifOtherCluster, false);
     } else if (authorities == null) {

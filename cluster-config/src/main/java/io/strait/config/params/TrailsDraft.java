@@ -24,7 +24,7 @@ final class TrailsDraft {
   private static final OptionTable OPTIONS =
       OptionTable.of("APPEND FORMAT")
           .unused(
-              "a trail is kept in the journal, not in files",
+              "a trail is kept in the journal database, not in files",
               "MEGABYTES+ MAXFILES+ RELEASE+ LEVEL+ TRAILBYTEORDER+ OBJECTDEFS NO_OBJECTDEFS")
           .unused("a record that is still unread is never dropped", "PURGE")
           .refusing("TEXT SQL XML PARAMS");

@@ -53,7 +53,7 @@ class JoiningIT {
       second.node(0).start();
 
       TestCluster.await("the reason")
-          .until(() -> second.node(0).log().contains("this journal is in use by"));
+          .until(() -> second.node(0).log().contains("this journal database is in use by"));
       assertThat(journal.rows("select incarnation from strait.member where state = 'MEMBER'"))
           .containsExactly("first");
     }

@@ -178,7 +178,7 @@ class RestoreIT {
         own.startAll();
 
         assertThat(own.awaitStatus("lost_ext", Status.ABENDED).error())
-            .contains("journal was restored");
+            .contains("journal database was restored");
         assertThat(own.awaitStatus("lost_rep", Status.ABENDED).error())
             .contains("gone back to an earlier state");
         own.run("delete lost_ext");

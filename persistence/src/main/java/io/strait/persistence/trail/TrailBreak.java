@@ -15,7 +15,7 @@ public final class TrailBreak extends RuntimeException {
 
   static TrailBreak wentBack(String trail, String how, long nextAvailable) {
     return new TrailBreak(
-        "trail " + trail + " " + how + ": the journal has gone back to an earlier state",
+        "trail " + trail + " " + how + ": the journal database has gone back to an earlier state",
         nextAvailable);
   }
 

@@ -117,17 +117,17 @@ final class Admission {
         members.evict(predecessor.get(), Member.State.JOINING);
       } else {
         sayIfLong(
-            "another node of this journal has the address "
+            "another node of this journal database has the address "
                 + options.address()
-                + "; give each node a --host of its own, or each cluster a journal of its own");
+                + "; give each node a --host of its own, or each cluster a journal database of its own");
       }
     } else if (System.nanoTime() - nextJoinAt >= 0) {
       nextJoinAt = System.nanoTime() + NEXT_SEED_AFTER.toNanos();
       peers.join(heard.get(joins++ % heard.size()).address());
       sayIfLong(
-          "this journal is in use by "
+          "this journal database is in use by "
               + heard.stream().map(Member::address).toList()
-              + ", which cannot be reached; fix the network, or give each cluster a journal of its own");
+              + ", which cannot be reached; fix the network, or give each cluster a journal database of its own");
     }
   }
 
@@ -145,7 +145,7 @@ final class Admission {
                 + named.getHostString()
                 + ":"
                 + named.getPort()
-                + " does not use this journal; give every node of a cluster the same --journal");
+                + " does not use this journal database; give every node of a cluster the same --journal");
       }
     }
   }

@@ -125,6 +125,6 @@ public final class ClusterKeys {
 
   private static InputException wrongSecret() {
     return new InputException(
-        "the secret is not this journal's; set STRAIT_SECRET to the one that its cluster has");
+        "the secret is not that of this journal database; set STRAIT_SECRET to the one that its cluster has");
   }
 }

@@ -37,8 +37,8 @@ public final class Fault extends RuntimeException {
     if (failure instanceof FormatException) {
       return new Fault(
           Code.TRAIL_UNREADABLE,
-          sentence("The journal cannot be read: " + failure.getMessage()),
-          "Upgrade this node, or restore the journal.");
+          sentence("The journal database cannot be read: " + failure.getMessage()),
+          "Upgrade this node, or restore the journal database.");
     }
     LoggerFactory.getLogger(Fault.class).error("Unexpected failure", withoutMessages(failure, 10));
     if (failure instanceof OutOfMemoryError) {

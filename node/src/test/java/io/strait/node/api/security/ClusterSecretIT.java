@@ -66,7 +66,7 @@ class ClusterSecretIT {
     assertThat(stranger.log().lines())
         .singleElement()
         .asString()
-        .contains("secret is not this journal's");
+        .contains("secret is not that of this journal database");
     assertThat(cluster.members()).hasSize(2);
   }
 

@@ -104,7 +104,7 @@ public final class Meters implements Exposition {
 
   private static void trail(MeterRegistry registry, Reply.TrailInfo trail) {
     var series = new Series(registry, Tags.of("trail", trail.name()));
-    series.gauge("trail.size.bytes", "What the journal holds of the trail", trail.bytes());
+    series.gauge("trail.size.bytes", "What the journal database holds of the trail", trail.bytes());
     series.counter("trail.events", "Events written", trail.lastEvent());
   }
 

@@ -170,7 +170,7 @@ final class CaptureHistory {
   private static Fault lost() {
     return new Fault(
         Code.SLOT_LOST,
-        "The journal has nothing on the tables of this capture.",
+        "The journal database has nothing on the tables of this capture.",
         "DELETE the extract and add it again.");
   }
 }

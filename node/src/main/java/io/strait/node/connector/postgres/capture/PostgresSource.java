@@ -105,7 +105,7 @@ final class PostgresSource implements Source, PgOutput.Listener {
           slot
               + " has moved on to "
               + Position.format(state.confirmed())
-              + ": it was made anew or read by someone else, or the journal was restored."
+              + ": it was made anew or read by someone else, or the journal database was restored."
               + trail);
     }
     return state;
