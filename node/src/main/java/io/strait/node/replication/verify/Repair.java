@@ -187,7 +187,8 @@ final class Repair {
                   .collect(toSet());
           if (key.contains(-1)) {
             throw new Rejection(
-                Code.TARGET_REJECTED_ROW, "the MAP statement gives no value for a column of the key");
+                Code.TARGET_REJECTED_ROW,
+                "the MAP statement gives no value for a column of the key");
           }
           return target.open(
               rows.foundBy(column -> key.contains(rows.columns().indexOf(column))), table, null);

@@ -39,7 +39,8 @@ class ClusterKeysTest {
   void aNewSecretOpensTheSameKeysAndTheOldOneNone() {
     ClusterKeys before = keys(first, null);
     String password = before.vault().seal("hunter2");
-    assertThatThrownBy(() -> keys(second, null)).hasMessageContaining("not that of this journal database");
+    assertThatThrownBy(() -> keys(second, null))
+        .hasMessageContaining("not that of this journal database");
 
     ClusterKeys during = keys(second, first);
     assertThat(during.validSecrets()).containsExactly(second, first);
@@ -47,8 +48,10 @@ class ClusterKeysTest {
     assertThat(during.retireOlderSecrets()).isTrue();
 
     assertThat(during.validSecrets()).containsExactly(second);
-    assertThatThrownBy(() -> keys(first, null)).hasMessageContaining("not that of this journal database");
-    assertThatThrownBy(before::retireOlderSecrets).hasMessageContaining("not that of this journal database");
+    assertThatThrownBy(() -> keys(first, null))
+        .hasMessageContaining("not that of this journal database");
+    assertThatThrownBy(before::retireOlderSecrets)
+        .hasMessageContaining("not that of this journal database");
     ClusterKeys after = keys(second, first);
     assertThat(after.validSecrets()).containsExactly(second);
     assertThat(after.vault().open(password)).isEqualTo("hunter2");
