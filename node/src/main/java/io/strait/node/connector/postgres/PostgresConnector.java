@@ -5,7 +5,7 @@ import io.strait.node.connector.postgres.apply.PostgresTarget;
 import io.strait.node.connector.postgres.apply.PostgresTargetDatabase;
 import io.strait.node.connector.postgres.capture.PostgresSourceDatabase;
 import io.strait.node.connector.postgres.session.PostgresErrors;
-import io.strait.node.connector.postgres.session.PostgresUrl;
+import io.strait.node.connector.postgres.session.PostgresVendor;
 import io.strait.node.connector.postgres.warehouse.PostgresDatabase;
 import io.strait.node.connector.postgres.warehouse.PostgresWarehouse;
 import io.strait.node.spi.Connector;
@@ -32,12 +32,12 @@ public final class PostgresConnector implements Connector {
 
   @Override
   public List<String> urlPrefixes() {
-    return List.of(PostgresUrl.PREFIX);
+    return List.of(PostgresVendor.PREFIX);
   }
 
   @Override
   public void checkUrl(Endpoint endpoint) {
-    PostgresUrl.parse(endpoint);
+    PostgresVendor.PLAIN.parse(endpoint);
   }
 
   @Override

@@ -19,10 +19,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.LoggerFactory;
 
 /**
- * A session on MySQL, MariaDB, Oracle or SQL Server. It carries its owner's label, its settings are
+ * A session on a SQL database. It carries its owner's label, its settings are
  * pinned, and its scope can end it from another thread. It starts in auto-commit.
  */
-public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
+public class JdbcSession implements AutoCloseable, LinkWatch.Link {
   private static final int LONGEST_REASON = 400;
   private static final Duration BUSY_CATALOG = Duration.ofSeconds(10);
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(10);
@@ -60,12 +60,18 @@ public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
     }
     connection = opened;
     connected = true;
+    sockets.removeIf(LinkSocket::isClosed); // of servers that the driver tried and left
     access.scope().add(ending);
     LinkWatch.add(this);
   }
 
   public Connection connection() {
     return connection;
+  }
+
+  /** Only of a driver that takes its sockets from {@link LinkSocketFactory}. */
+  public LinkSocket socket() {
+    return sockets.get(sockets.size() - 1);
   }
 
   public Vendor vendor() {
@@ -83,6 +89,10 @@ public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
     } catch (SQLException e) {
       throw fault(e);
     }
+  }
+
+  public <T> T transact(Sql.Work<T> work) {
+    return call(open -> Sql.inTransaction(open, work));
   }
 
   public void execute(String statement) {
@@ -135,7 +145,7 @@ public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
   }
 
   public Fault fault(SQLException failure) {
-    return vendor.isTransient(failure)
+    return silent || vendor.isTransient(failure)
         ? new Fault(
             Code.DATABASE_UNAVAILABLE,
             Fault.sentence(
@@ -182,7 +192,7 @@ public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
 
   @Override
   public boolean serverIsWorking() {
-    try (Connection probe = vendor.connect(url, Owner.admin(access.owner().cluster()))) {
+    try (Connection probe = vendor.probe(url, Owner.admin(access.owner().cluster()))) {
       return vendor.isWorking(probe, id);
     } catch (SQLException e) {
       // A server that refuses the probe, as when it is full, says nothing about the session.
@@ -210,14 +220,10 @@ public final class JdbcSession implements AutoCloseable, LinkWatch.Link {
     }
   }
 
-  /** What is not committed is undone, though Oracle's driver would commit it on closing. */
   @Override
   public void close() {
     try {
-      if (!connection.isClosed() && !connection.getAutoCommit()) {
-        connection.rollback();
-      }
-      connection.close();
+      vendor.close(connection);
     } catch (SQLException e) {
       abort();
     }

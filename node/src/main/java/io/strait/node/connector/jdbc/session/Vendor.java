@@ -26,6 +26,19 @@ public interface Vendor {
 
   Connection connect(JdbcUrl url, Owner owner) throws SQLException;
 
+  /** A connection over which to ask {@link #isWorking}. */
+  default Connection probe(JdbcUrl url, Owner admin) throws SQLException {
+    return connect(url, admin);
+  }
+
+  /** Undoes what is not committed, which Oracle's driver would commit on closing. */
+  default void close(Connection connection) throws SQLException {
+    if (!connection.isClosed() && !connection.getAutoCommit()) {
+      connection.rollback();
+    }
+    connection.close();
+  }
+
   /** What to do about a failed login that trying again will not fix, if the cause is known. */
   default Optional<String> loginRemedy(SQLException failure) {
     return Optional.empty();

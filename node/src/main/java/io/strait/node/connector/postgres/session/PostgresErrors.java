@@ -29,10 +29,6 @@ public final class PostgresErrors {
         && (TRANSIENT_CLASSES.contains(state.substring(0, 2)) || TRANSIENT_STATES.contains(state));
   }
 
-  static boolean isLinkFailure(SQLException failure) {
-    return state(failure).startsWith("08");
-  }
-
   public static String state(SQLException failure) {
     return requireNonNullElse(failure.getSQLState(), "XX000");
   }
@@ -54,31 +50,6 @@ public final class PostgresErrors {
     }
     String line = String.valueOf(reason).replaceAll("\\s+", " ");
     return line.length() > 400 ? line.substring(0, 400) + "..." : line;
-  }
-
-  static Fault onConnect(Endpoint endpoint, SQLException failure) {
-    if (isTransient(failure)) {
-      return unavailable(endpoint, reason(failure));
-    }
-    return new Fault(
-        Code.CONNECTION_REFUSED,
-        Fault.sentence(endpoint + " refused the login: " + reason(failure)),
-        "Check the URL, the user and the password.");
-  }
-
-  static Fault onStatement(Endpoint endpoint, SQLException failure) {
-    if (isTransient(failure)) {
-      return unavailable(endpoint, reason(failure));
-    }
-    return new Fault(
-        Code.DATABASE_ERROR,
-        Fault.sentence(endpoint + " answered: " + reason(failure)),
-        "Fix that in the database, then try again.");
-  }
-
-  static Fault unavailable(Endpoint endpoint, String reason) {
-    return new Fault(
-        Code.DATABASE_UNAVAILABLE, Fault.sentence(endpoint + " is unavailable: " + reason), "");
   }
 
   private PostgresErrors() {}
