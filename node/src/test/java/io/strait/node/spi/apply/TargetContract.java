@@ -2,6 +2,7 @@ package io.strait.node.spi.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.strait.node.replication.apply.Layout;
 import io.strait.node.replication.apply.Trial;
@@ -125,6 +126,17 @@ public abstract class TargetContract extends ValueContract {
     assertFenced(() -> load.commitLoad(List.of(TableState.loaded("capture", LOG, LOG.name(), 5))));
     assertThat(rows(Layout.KEYLESS)).isEmpty();
     assertThat(fresh.tableStates()).isEmpty();
+  }
+
+  @Test
+  void aReplacedOwnerGivesUpItsRowsAndTheirLocksWhenItIsFenced() {
+    assumeTrue(speaksSql());
+    Target stale = claimed(keep(connectUnrecognised(owner(1))));
+    write(stale, "stale");
+    claimed(open(2));
+
+    assertFenced(() -> stale.commit(Trial.checkpoint(7), List.of()));
+    assertThat(stale.isEmpty(LOG.name())).isTrue();
   }
 
   @Test

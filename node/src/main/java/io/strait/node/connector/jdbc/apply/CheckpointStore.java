@@ -1,5 +1,6 @@
 package io.strait.node.connector.jdbc.apply;
 
+import static io.strait.node.connector.jdbc.apply.ColumnValues.parameters;
 import static java.util.Objects.requireNonNullElse;
 
 import io.strait.node.spi.apply.Checkpoint;
@@ -16,82 +17,71 @@ import io.strait.persistence.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
- * A replicat's rows in {@link OwnTables}: its claim, its checkpoint, and what it knows of tables.
+ * A replicat's rows on a SQL target: its claim, its checkpoint, and what it knows of tables. They
+ * outlive the replicat, so one that is added again goes on where it was.
  */
 final class CheckpointStore {
-  private static final String MINE = " where cluster_id = ? and process_name = ?";
-  private static final String AND_MINE = " and cluster_id = ? and process_name = ?";
+  private static final long RELEASED = 0;
 
-  private final TargetSession writing;
-  private final OwnTables books;
+  private final WriteSession writing;
+  private final CheckpointTables tables;
+  private final CheckpointTables.Names names;
   private final Owner owner;
-  private final String tag;
 
-  /** Tells this claim from an earlier attempt of the same epoch, whose commit may be under way. */
-  private final long claim;
-
-  private final String checkpoints;
-  private final String states;
-
-  CheckpointStore(TargetSession writing, OwnTables books, Owner owner, String tag, long claim) {
+  CheckpointStore(WriteSession writing, CheckpointTables tables, Owner owner) {
     this.writing = writing;
-    this.books = books;
+    this.tables = tables;
     this.owner = owner;
-    this.tag = tag;
-    this.claim = claim;
-    checkpoints = books.of(OwnTables.Table.CHECKPOINT);
-    states = books.of(OwnTables.Table.TABLE_STATE);
+    names = tables.names();
   }
 
-  Target.Claim claim() {
-    if (!takeOver()) {
-      try {
-        writing.write(
-            open ->
-                Sql.update(
-                    open,
-                    "insert into "
-                        + checkpoints
-                        + " (epoch, claim, commits, cluster_id, process_name) values (?, ?, 0, ?, ?)",
-                    mine(owner.epoch(), claim)));
-      } catch (Rejection rejection) {
-        writing.rollback();
-        if (rejection.code() != Code.TARGET_ROW_EXISTS) {
-          throw new Fault(
-              Code.DATABASE_ERROR,
-              Fault.sentence("The checkpoint cannot be written: " + rejection.getMessage()),
-              "Fix that in the database, then try again.");
-        } else if (!takeOver()) {
-          writing.rollback();
-          throw owner.fenced();
-        }
-      }
+  /** Commits the claim, unless an owner of a later epoch has made one. */
+  Target.Claim claim(long claim) {
+    tables.create();
+    ColumnValues taken = ColumnValues.of("epoch", owner.epoch()).and("claim", claim);
+    if (!takeOver(taken) && !addFirst(taken) && !takeOver(taken)) {
+      writing.rollback();
+      throw owner.fenced();
     }
     String query =
-        "select trail, placement, event_number, stamp, transactions, capture, csn, skipped, loaded_for from "
-            + checkpoints
-            + MINE;
+        "select trail, placement, %s, stamp, transactions, capture, csn, skipped, loaded_for from %s%s"
+            .formatted(names.event(), names.checkpoints(), mine().asWhere());
     Target.Claim claimed =
         writing
-            .keep(open -> Sql.first(open, query, CheckpointStore::claimed, mine()))
+            .keep(open -> Sql.first(open, query, CheckpointStore::readClaim, parameters(mine())))
             .orElseThrow();
     writing.commit();
     return claimed;
   }
 
-  private boolean takeOver() {
-    return 1
-        == update(
-            "update " + checkpoints + " set epoch = ?, claim = ? where epoch <= ?" + AND_MINE,
-            owner.epoch(),
-            claim,
-            owner.epoch());
+  private boolean takeOver(ColumnValues taken) {
+    String statement =
+        "update " + names.checkpoints() + taken.asSet() + mine().asWhere() + " and epoch <= ?";
+    return run(statement, taken, mine(), ColumnValues.of("epoch", owner.epoch())) == 1;
   }
 
-  private static Target.Claim claimed(ResultSet row) throws SQLException {
+  /** Returns false if the process has a row already. */
+  private boolean addFirst(ColumnValues taken) {
+    ColumnValues row = mine().and(taken).and(tables.newCheckpoint());
+    String statement = "insert into " + names.checkpoints() + row.asInsert();
+    try {
+      writing.write(open -> Sql.update(open, statement, parameters(row)));
+      return true;
+    } catch (Rejection rejection) {
+      writing.rollback();
+      if (rejection.code() == Code.TARGET_ROW_EXISTS) {
+        return false;
+      }
+      throw new Fault(
+          Code.DATABASE_ERROR,
+          Fault.sentence("The checkpoint cannot be written: " + rejection.getMessage()),
+          "Fix that in the database, then try again.");
+    }
+  }
+
+  private static Target.Claim readClaim(ResultSet row) throws SQLException {
     String trail = row.getString(1);
     return new Target.Claim(
         trail == null
@@ -107,140 +97,114 @@ final class CheckpointStore {
         text(row, 9));
   }
 
-  void advance(Checkpoint to) {
-    fence(
-        ", trail = ?, placement = ?, event_number = ?, stamp = ?, transactions = ?, capture = ?, csn = ?, skipped = ?",
-        to.trail(),
-        to.placement(),
-        to.event().number(),
-        to.event().stamp(),
-        to.transactions(),
-        to.capture(),
-        to.csn(),
-        to.skipped());
+  ColumnValues columnsOf(Checkpoint checkpoint) {
+    return ColumnValues.of("trail", checkpoint.trail())
+        .and("placement", checkpoint.placement())
+        .and(names.event(), checkpoint.event().number())
+        .and("stamp", checkpoint.event().stamp())
+        .and("transactions", checkpoint.transactions())
+        .and("capture", checkpoint.capture())
+        .and("csn", checkpoint.csn())
+        .and("skipped", checkpoint.skipped());
   }
 
-  /** As {@link #advance}, for a transaction that moves no checkpoint. */
-  void hold() {
-    fence("");
+  /** Finds the checkpoint's row for as long as the claim holds. */
+  ColumnValues heldBy(long claim) {
+    return mine().and("claim", claim);
   }
 
-  void markLoaded(String loadedFor) {
-    fence(", loaded_for = ?", loadedFor);
+  void markLoaded(String loadedFor, long claim) {
+    updateCheckpoint(ColumnValues.of("loaded_for", loadedFor), heldBy(claim));
   }
 
-  /**
-   * Fails if this claim has been replaced; a new one waits for the row's lock. The count changes
-   * the row every time, so that the log always has its tag.
-   */
-  private void fence(String assignments, Object... values) {
-    String statement =
-        "update "
-            + checkpoints
-            + " set commits = commits + 1"
-            + assignments
-            + ", strait_origin = ? where claim = ?";
-    Object[] all = Stream.concat(Stream.of(values), Stream.of(tag, claim)).toArray();
-    if (update(statement + AND_MINE, all) != 1) {
-      writing.rollback();
-      throw owner.fenced();
-    }
+  void release() {
+    updateCheckpoint(ColumnValues.of("claim", RELEASED), mine());
+    writing.commit();
   }
 
   List<TableState> states() {
+    String query =
+        "select capture, %s, target_schema, target_table, since, cut, loading from %s%s"
+            .formatted(names.definition(), names.states(), mine().asWhere());
     return writing.read(
-        open ->
-            Sql.list(
-                open,
-                "select capture, described, target_schema, target_table, since, cut, loading from "
-                    + states
-                    + MINE,
-                row ->
-                    TableStateFormat.read(
-                        text(row, 1),
-                        row.getBytes(2),
-                        new TableName(text(row, 3), text(row, 4)),
-                        row.getLong(5),
-                        row.getLong(6),
-                        row.getInt(7) == 1),
-                mine()));
+        open -> Sql.list(open, query, CheckpointStore::readState, parameters(mine())));
+  }
+
+  private static TableState readState(ResultSet row) throws SQLException {
+    return TableStateFormat.read(
+        text(row, 1),
+        row.getBytes(2),
+        new TableName(text(row, 3), text(row, 4)),
+        row.getLong(5),
+        row.getLong(6),
+        row.getBoolean(7));
   }
 
   void save(TableState state) {
-    String source = OwnTables.key(state.capture(), state.sourceId());
-    String target = books.keyOf(state.target());
-    update(
-        "delete from " + states + " where source_key = ? and target_key = ?" + AND_MINE,
-        source,
-        target);
+    ColumnValues key = mine().and(tables.sourceKey(state)).and(tables.targetKey(state.target()));
+    if (state.isRetired() || tables.upsertClause().isEmpty()) {
+      deleteStates(key);
+    }
     if (!state.isRetired()) {
       TableStateFormat.Numbers numbers = TableStateFormat.numbers(state);
-      writing.keep(
-          open ->
-              Sql.update(
-                  open,
-                  "insert into " + states + " values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                  owner.cluster(),
-                  owner.process(),
-                  source,
-                  target,
-                  state.capture(),
-                  state.target().schema(),
-                  state.target().name(),
-                  numbers.since(),
-                  numbers.cut(),
-                  numbers.loading() ? 1 : 0,
-                  TableStateFormat.bytes(state)));
+      // Oracle wants a large value last.
+      ColumnValues row =
+          key.and("capture", state.capture())
+              .and("target_schema", state.target().schema())
+              .and("target_table", state.target().name())
+              .and("since", numbers.since())
+              .and("cut", numbers.cut())
+              .and("loading", tables.flag(numbers.loading()))
+              .and(names.definition(), TableStateFormat.bytes(state));
+      run("insert into " + names.states() + row.asInsert() + tables.upsertClause(), row);
     }
   }
 
   void forget(TableState state) {
-    update(
-        "delete from " + states + " where source_key = ?" + AND_MINE,
-        OwnTables.key(state.capture(), state.sourceId()));
+    deleteStates(mine().and(tables.sourceKey(state)));
   }
 
   List<Owner> otherWritersOf(TableName table) {
+    ColumnValues target = tables.targetKey(table);
     return claimants(
-        " and exists (select 1 from "
-            + states
-            + " s where s.cluster_id = c.cluster_id and s.process_name = c.process_name and s.target_key = ?)"
-            + " and not (c.cluster_id = ? and c.process_name = ?)",
-        mine(books.keyOf(table)));
+        (" and exists (select 1 from %1$s s%2$s and s.%3$s = c.%3$s and s.%4$s = c.%4$s)"
+                + " and not (c.%3$s = ? and c.%4$s = ?)")
+            .formatted(names.states(), target.asWhere(), names.cluster(), names.process()),
+        target,
+        mine());
   }
 
   List<Owner> claimants() {
     return claimants("");
   }
 
-  /** A claim of 0 has been released. */
-  private List<Owner> claimants(String condition, Object... values) {
+  private List<Owner> claimants(String condition, ColumnValues... values) {
     String query =
-        "select c.cluster_id, c.process_name, c.epoch from "
-            + checkpoints
-            + " c where c.claim <> 0"
-            + condition;
+        "select c.%s, c.%s, c.epoch from %s c where c.claim <> %s%s"
+            .formatted(names.cluster(), names.process(), names.checkpoints(), RELEASED, condition);
     return writing.read(
         open ->
             Sql.list(
                 open,
                 query,
                 row -> new Owner(row.getString(1), row.getString(2), row.getLong(3)),
-                values));
+                parameters(values)));
   }
 
-  void release() {
-    update("update " + checkpoints + " set claim = 0" + MINE);
-    writing.commit();
+  private void updateCheckpoint(ColumnValues changed, ColumnValues row) {
+    run("update " + names.checkpoints() + changed.asSet() + row.asWhere(), changed, row);
   }
 
-  /** The statement's last two parameters are the owner's. */
-  private int update(String statement, Object... first) {
-    return writing.keep(open -> Sql.update(open, statement, mine(first)));
+  private void deleteStates(ColumnValues rows) {
+    run("delete from " + names.states() + rows.asWhere(), rows);
   }
 
-  private Object[] mine(Object... first) {
-    return Stream.concat(Stream.of(first), Stream.of(owner.cluster(), owner.process())).toArray();
+  private int run(String statement, ColumnValues... values) {
+    return writing.keep(open -> Sql.update(open, statement, parameters(values)));
+  }
+
+  private ColumnValues mine() {
+    return ColumnValues.of(names.cluster(), owner.cluster()).and(names.process(), owner.process());
   }
 
   /** Oracle gives NULL for the empty string. */

@@ -9,15 +9,13 @@ import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.SchemaEditor;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TableWriter;
-import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.connection.Access;
-import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
-import java.security.SecureRandom;
+import io.strait.persistence.sql.Sql;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -27,13 +25,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One session of a replicat on MySQL, MariaDB, Oracle or SQL Server: the one that applies, or one
- * that loads.
- *
- * <p>Invariant: rows commit only together with an update of the checkpoint's row under this claim.
- * So nothing that commits by itself, as DDL and TRUNCATE do, runs while rows are waiting.
+ * A replicat's session on a target that is written through plain JDBC. Nothing that commits by
+ * itself, as DDL and TRUNCATE do, runs while rows are waiting for their checkpoint.
  */
-public final class JdbcTarget implements Target, LoadTarget {
+public final class JdbcTarget extends SqlTarget {
 
   private static final String MARK = "PART";
 
@@ -41,12 +36,10 @@ public final class JdbcTarget implements Target, LoadTarget {
   private final ApplySettings settings;
   private final Dialect.Kind kind;
   private final BiConsumer<TargetSession, TableName> columnsAltered;
-  private final long claim;
   private final TargetSession writing;
   private final TargetCatalog catalog;
   private final OpenTables tables;
   private final OwnTables books;
-  private final CheckpointStore ledger;
   private final JdbcSchemaEditor editor;
 
   /** {@code columnsAltered} is called after such DDL, in its session, and perhaps twice. */
@@ -55,46 +48,39 @@ public final class JdbcTarget implements Target, LoadTarget {
       ApplySettings settings,
       Dialect.Kind kind,
       BiConsumer<TargetSession, TableName> columnsAltered) {
-    this(access, settings, kind, columnsAltered, new SecureRandom().nextLong());
+    this(new TargetSession(access, kind), access, settings, kind, columnsAltered, newClaim());
   }
 
   private JdbcTarget(
+      TargetSession writing,
       Access access,
       ApplySettings settings,
       Dialect.Kind kind,
       BiConsumer<TargetSession, TableName> columnsAltered,
       long claim) {
+    super(writing, new OwnTables(writing), access.owner(), claim);
+    this.writing = writing;
     this.columnsAltered = columnsAltered;
     this.access = access;
     this.settings = settings;
     this.kind = kind;
-    this.claim = claim;
-    writing = new TargetSession(access, kind);
     try {
-      String tag = settings.tagOrDefault();
       catalog = new TargetCatalog(writing);
-      books = new OwnTables(writing, catalog);
+      books = new OwnTables(writing);
       tables = new OpenTables(writing, catalog, books, settings.firesTriggers());
-      ledger = new CheckpointStore(writing, books, access.owner(), tag, claim);
       editor =
           new JdbcSchemaEditor(
-              writing, catalog, books, access.owner(), tag, this::besideDdl, columnsAltered);
+              writing,
+              catalog,
+              books,
+              access.owner(),
+              settings.tagOrDefault(),
+              this::besideDdl,
+              columnsAltered);
     } catch (RuntimeException e) {
       writing.close();
       throw e;
     }
-  }
-
-  @Override
-  public Claim claim() {
-    writing.endEarlierSessions(access.owner().epoch());
-    books.create();
-    return ledger.claim();
-  }
-
-  @Override
-  public List<TableState> tableStates() {
-    return ledger.states();
   }
 
   @Override
@@ -130,11 +116,6 @@ public final class JdbcTarget implements Target, LoadTarget {
   }
 
   @Override
-  public List<Owner> otherWritersOf(TableName table) {
-    return ledger.otherWritersOf(table);
-  }
-
-  @Override
   public boolean runsCascades() {
     return writing.dialect().switchesForeignKeys();
   }
@@ -163,7 +144,7 @@ public final class JdbcTarget implements Target, LoadTarget {
   @Override
   public void commit(Checkpoint reached, List<TableState> learnt) {
     editor.settle();
-    commit(learnt, () -> ledger.advance(reached));
+    super.commit(reached, learnt);
   }
 
   @Override
@@ -171,15 +152,27 @@ public final class JdbcTarget implements Target, LoadTarget {
     if (!states.isEmpty()) {
       editor.settle();
     }
-    commit(states, ledger::hold);
+    super.commitLoad(states);
   }
 
-  /** The rows written hold their tables' locks, so what is checked stays true to the end. */
-  private void commit(List<TableState> states, Runnable fence) {
+  /** The count changes the row every time, so that the log always has its tag. */
+  @Override
+  protected boolean fence(ColumnValues changed, ColumnValues row) {
     tables.checkStillFit();
-    fence.run();
-    states.forEach(ledger::save);
-    writing.commit();
+    ColumnValues tagged = ColumnValues.of("strait_origin", settings.tagOrDefault()).and(changed);
+    String statement =
+        "update "
+            + books.of(OwnTables.Table.CHECKPOINT)
+            + tagged.asSet()
+            + ", commits = commits + 1"
+            + row.asWhere();
+    return writing.keep(open -> Sql.update(open, statement, ColumnValues.parameters(tagged, row)))
+        == 1;
+  }
+
+  @Override
+  void commitFenced(ColumnValues changed, List<TableState> states) {
+    super.commitFenced(changed, states);
     tables.committed();
   }
 
@@ -191,13 +184,13 @@ public final class JdbcTarget implements Target, LoadTarget {
       throw new Rejection(
           Code.TARGET_TABLE_REFUSED, "here it would commit rows that must still wait");
     } else {
-      commit(List.of(), ledger::hold);
+      super.commitLoad(List.of());
     }
   }
 
   @Override
   public void rollback() {
-    writing.rollback();
+    super.rollback();
     tables.rolledBack();
     editor.startOver();
   }
@@ -209,7 +202,8 @@ public final class JdbcTarget implements Target, LoadTarget {
 
   @Override
   public LoadTarget another() {
-    return new JdbcTarget(access, settings, kind, columnsAltered, claim);
+    return new JdbcTarget(
+        new TargetSession(access, kind), access, settings, kind, columnsAltered, claim);
   }
 
   @Override
@@ -237,7 +231,7 @@ public final class JdbcTarget implements Target, LoadTarget {
   public void finishTable(TableName table, List<TableState> meanwhile) {
     List<String> indexes = books.deferred(table);
     if (!indexes.isEmpty()) {
-      commit(meanwhile, ledger::hold);
+      super.commitLoad(meanwhile);
       for (String statement : indexes) {
         try {
           editor.execute(statement);
@@ -249,20 +243,5 @@ public final class JdbcTarget implements Target, LoadTarget {
       }
       books.defer(table, List.of());
     }
-  }
-
-  @Override
-  public void forget(List<TableState> states) {
-    states.forEach(ledger::forget);
-  }
-
-  @Override
-  public void markLoaded(String loadedFor) {
-    ledger.markLoaded(loadedFor);
-  }
-
-  @Override
-  public void close() {
-    writing.close();
   }
 }

@@ -3,8 +3,6 @@ package io.strait.node.connector.jdbc.apply;
 import static java.util.stream.Collectors.toSet;
 
 import io.strait.node.spi.apply.Rejection;
-import io.strait.node.spi.apply.TableState;
-import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
@@ -20,22 +18,20 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A MySQL, MariaDB, Oracle or SQL Server target, before and beside its replicat. */
-public final class JdbcTargetDatabase implements TargetDatabase {
-  private final Access access;
+public final class JdbcTargetDatabase extends SqlTargetDatabase {
   private final TargetSession writing;
   private final TargetCatalog catalog;
   private final OwnTables books;
 
   public JdbcTargetDatabase(Access access, Dialect.Kind kind) {
-    this.access = access;
-    writing = new TargetSession(access, kind);
-    catalog = new TargetCatalog(writing);
-    books = new OwnTables(writing, catalog);
+    this(new TargetSession(access, kind), access.owner());
   }
 
-  @Override
-  public String instance() {
-    return writing.read(writing.vendor()::instance);
+  private JdbcTargetDatabase(TargetSession writing, Owner owner) {
+    super(writing, new OwnTables(writing), owner);
+    this.writing = writing;
+    catalog = new TargetCatalog(writing);
+    books = new OwnTables(writing);
   }
 
   @Override
@@ -100,34 +96,6 @@ public final class JdbcTargetDatabase implements TargetDatabase {
   }
 
   @Override
-  public List<Owner> otherWritersOf(TableName table) {
-    return recordsOf(access.owner())
-        .map(records -> records.otherWritersOf(table))
-        .orElse(List.of());
-  }
-
-  @Override
-  public List<Owner> claimants() {
-    return recordsOf(access.owner()).map(CheckpointStore::claimants).orElse(List.of());
-  }
-
-  @Override
-  public void release(Owner replicat) {
-    recordsOf(replicat).ifPresent(CheckpointStore::release);
-  }
-
-  @Override
-  public List<TableState> tableStates() {
-    return recordsOf(access.owner()).map(CheckpointStore::states).orElse(List.of());
-  }
-
-  private Optional<CheckpointStore> recordsOf(Owner replicat) {
-    return books.has(OwnTables.Table.TABLE_STATE)
-        ? Optional.of(new CheckpointStore(writing, books, replicat, "", 0))
-        : Optional.empty();
-  }
-
-  @Override
   public List<String> create(
       SourceDatabase source, Map<TableName, TableName> tables, boolean byOperator) {
     return create(source.shapes(List.copyOf(tables.keySet())), tables, byOperator);
@@ -148,10 +116,5 @@ public final class JdbcTargetDatabase implements TargetDatabase {
       writing.rollback();
       throw rejection.asFaultOfEmptying();
     }
-  }
-
-  @Override
-  public void close() {
-    writing.close();
   }
 }

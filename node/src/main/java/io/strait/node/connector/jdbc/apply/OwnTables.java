@@ -3,6 +3,7 @@ package io.strait.node.connector.jdbc.apply;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.strait.node.spi.apply.Rejection;
+import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -13,7 +14,7 @@ import java.util.Locale;
 import java.util.UUID;
 
 /** Strait's own tables on a target. They outlive the replicats whose rows they hold. */
-final class OwnTables {
+final class OwnTables implements CheckpointTables {
   enum Table {
     /** An extract of this database takes {@code strait_origin} for the tag of the transaction. */
     CHECKPOINT(
@@ -46,9 +47,9 @@ final class OwnTables {
   private final TargetCatalog catalog;
   private final OwnTableDialect layout;
 
-  OwnTables(TargetSession writing, TargetCatalog catalog) {
+  OwnTables(TargetSession writing) {
     this.writing = writing;
-    this.catalog = catalog;
+    catalog = new TargetCatalog(writing);
     layout = writing.dialect().ownTables();
   }
 
@@ -57,12 +58,53 @@ final class OwnTables {
     return writing.vendor().quote(name(table));
   }
 
-  boolean has(Table table) {
+  private boolean has(Table table) {
     return catalog.exists(name(table));
   }
 
-  /** Outside any transaction. Another replicat may be doing the same. */
-  void create() {
+  @Override
+  public Names names() {
+    return new Names(
+        of(Table.CHECKPOINT),
+        of(Table.TABLE_STATE),
+        "cluster_id",
+        "process_name",
+        "event_number",
+        "described");
+  }
+
+  @Override
+  public ColumnValues newCheckpoint() {
+    return ColumnValues.of("commits", 0);
+  }
+
+  @Override
+  public ColumnValues sourceKey(TableState state) {
+    return ColumnValues.of("source_key", key(state.capture(), state.sourceId()));
+  }
+
+  @Override
+  public ColumnValues targetKey(TableName table) {
+    return ColumnValues.of("target_key", keyOf(table));
+  }
+
+  @Override
+  public Object flag(boolean value) {
+    return value ? 1 : 0;
+  }
+
+  @Override
+  public String upsertClause() {
+    return "";
+  }
+
+  @Override
+  public boolean exist() {
+    return has(Table.TABLE_STATE);
+  }
+
+  @Override
+  public void create() {
     DdlDialect ddl = writing.dialect().ddl();
     for (Table table : Table.values()) {
       if (has(table)) {
@@ -98,7 +140,7 @@ final class OwnTables {
     return UUID.nameUUIDFromBytes(whole.toString().getBytes(UTF_8)).toString();
   }
 
-  String keyOf(TableName target) {
+  private String keyOf(TableName target) {
     return key(writing.dialect().ddl().stored(target));
   }
 

@@ -1,15 +1,12 @@
 package io.strait.node.connector.jdbc.apply;
 
-import static java.util.Objects.requireNonNullElse;
 
 import io.strait.node.connector.jdbc.session.JdbcSession;
-import io.strait.node.connector.jdbc.session.Vendor;
 import io.strait.node.connector.jdbc.types.Binder;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
-import io.strait.persistence.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,11 +14,8 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A session that writes rows. A transaction begins with the first write: a read before it leaves
- * none open, and so holds no lock against an operator's DDL.
- */
-public final class TargetSession implements AutoCloseable {
+/** A session that writes rows through plain JDBC, in a {@link Dialect}. */
+public final class TargetSession extends WriteSession {
   /** Takes the rows of a result, one by one. */
   interface RowHandler {
     void take(ResultSet row) throws SQLException;
@@ -29,107 +23,53 @@ public final class TargetSession implements AutoCloseable {
 
   private static final int FETCHED_ROWS = 200;
 
-  private final JdbcSession session;
   private final Dialect dialect;
-  private boolean begun;
 
   /** How many are under way, one within the other. */
   private int attempts;
 
-  private String lastRefusal = "";
-
   public TargetSession(Access access, Dialect.Kind kind) {
-    session = new JdbcSession(access, kind.vendor());
+    super(new JdbcSession(access, kind.vendor()), false);
     try {
-      dialect = kind.dialect().apply(session);
-      session.call(
-          open -> {
-            dialect.prepare(open);
-            open.setAutoCommit(false);
-            return true;
-          });
+      dialect = kind.dialect().apply(session());
+      session()
+          .call(
+              open -> {
+                dialect.prepare(open);
+                open.setAutoCommit(false);
+                return true;
+              });
     } catch (RuntimeException e) {
-      session.close();
+      close();
       throw e;
     }
-  }
-
-  public JdbcSession session() {
-    return session;
   }
 
   public Dialect dialect() {
     return dialect;
   }
 
-  /** The server's words when it last refused a statement. */
-  String lastRefusal() {
-    return lastRefusal;
-  }
-
-  public Vendor vendor() {
-    return session.vendor();
+  @Override
+  protected Code classify(SQLException failure) {
+    return dialect.classify(failure);
   }
 
   /** SQL Server takes no KILL within a transaction. */
+  @Override
   void endEarlierSessions(long epoch) {
-    session.call(
-        open -> {
-          open.setAutoCommit(true);
-          return true;
-        });
-    session.endSessionsThrough(epoch);
-    session.call(
-        open -> {
-          open.setAutoCommit(false);
-          return true;
-        });
-  }
-
-  /** What the database refuses is a fault. */
-  public <T> T read(Sql.Work<T> work) {
-    return session.call(
-        open -> {
-          try {
-            return work.run(open);
-          } finally {
-            if (!begun && !open.isClosed()) {
-              open.rollback();
-            }
-          }
-        });
-  }
-
-  /** Within the transaction; what the database refuses is a fault. */
-  <T> T keep(Sql.Work<T> work) {
-    begun = true;
-    return session.call(work);
-  }
-
-  /** Within the transaction; what the database refuses is a {@link Rejection}. */
-  public <T> T write(Sql.Work<T> work) {
-    begun = true;
-    try {
-      return work.run(session.connection());
-    } catch (SQLException e) {
-      if (vendor().isTransient(e)) {
-        throw session.fault(e);
-      }
-      lastRefusal = session.reason(e);
-      throw new Rejection(
-          dialect.classify(e),
-          e.getErrorCode(),
-          requireNonNullElse(e.getSQLState(), "HY000"),
-          lastRefusal);
-    }
-  }
-
-  public void execute(String statement) {
-    write(
-        open -> {
-          Sql.execute(open, statement);
-          return true;
-        });
+    session()
+        .call(
+            open -> {
+              open.setAutoCommit(true);
+              return true;
+            });
+    super.endEarlierSessions(epoch);
+    session()
+        .call(
+            open -> {
+              open.setAutoCommit(false);
+              return true;
+            });
   }
 
   /** Returns how many rows it met. */
@@ -203,17 +143,18 @@ public final class TargetSession implements AutoCloseable {
   /** Fails if the server has undone more than that already, as SQL Server does for some errors. */
   void undo(String mark) {
     try {
-      session.execute(dialect.undoTo(vendor().quote(mark)));
+      session().execute(dialect.undoTo(vendor().quote(mark)));
     } catch (Fault lost) {
       throw lost.needsOperator()
-          ? lost.at("The whole transaction was undone, after this: " + Fault.sentence(lastRefusal))
+          ? lost.at(
+              "The whole transaction was undone, after this: " + Fault.sentence(lastRefusal()))
           : lost;
     }
   }
 
   /** Runs work whose rejection leaves the transaction as it was. */
   <T> T attempt(Supplier<T> work) {
-    String before = begun ? "ATTEMPT" + attempts : null;
+    String before = inTransaction() ? "ATTEMPT" + attempts : null;
     if (before != null) {
       mark(before);
     }
@@ -231,24 +172,5 @@ public final class TargetSession implements AutoCloseable {
     } finally {
       attempts--;
     }
-  }
-
-  void commit() {
-    write(
-        open -> {
-          open.commit();
-          return true;
-        });
-    begun = false;
-  }
-
-  void rollback() {
-    begun = false;
-    read(open -> true);
-  }
-
-  @Override
-  public void close() {
-    session.close();
   }
 }

@@ -19,8 +19,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.LoggerFactory;
 
 /**
- * A session on a SQL database. It carries its owner's label, its settings are
- * pinned, and its scope can end it from another thread. It starts in auto-commit.
+ * A session on a SQL database. It carries its owner's label, its settings are pinned, and its scope
+ * can end it from another thread. It starts in auto-commit.
  */
 public class JdbcSession implements AutoCloseable, LinkWatch.Link {
   private static final int LONGEST_REASON = 400;

@@ -17,8 +17,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A URL that has been checked. The driver never sees the user's own text, only its parts. {@link Rules} lets
- * through the options that are known to be harmless: others can read files, load classes or deserialize.
+ * A URL that has been checked. The driver never sees the user's own text, only its parts. {@link
+ * Rules} lets through the options that are known to be harmless: others can read files, load
+ * classes or deserialize.
  *
  * @param database the database or service; empty if the URL names none
  * @param options under the driver's own names, with {@code user} and {@code password}

@@ -13,9 +13,9 @@ import java.util.stream.IntStream;
 
 /** Empties tables in a session's open transaction. */
 final class Emptying {
-  private final TargetSession writing;
+  private final PostgresWriteSession writing;
 
-  Emptying(TargetSession writing) {
+  Emptying(PostgresWriteSession writing) {
     this.writing = writing;
   }
 
@@ -28,7 +28,7 @@ final class Emptying {
   void deleteAll(List<TableName> tables) {
     List<String> deleted = new ArrayList<>();
     for (TableName name : tables) {
-      TargetTable table = writing.read(name);
+      TargetTable table = writing.table(name);
       deleted.add(table.only());
       writing.deferChecksOf(table);
     }
@@ -40,7 +40,7 @@ final class Emptying {
     List<String> truncated = new ArrayList<>();
     List<String> deleted = new ArrayList<>();
     for (TableName name : tables) {
-      TargetTable table = writing.read(name);
+      TargetTable table = writing.table(name);
       (table.reactions().referenced() || writing.defersChecks(table) ? deleted : truncated)
           .add(table.only());
     }

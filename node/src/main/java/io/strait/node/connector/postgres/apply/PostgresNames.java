@@ -1,7 +1,7 @@
 package io.strait.node.connector.postgres.apply;
 
+import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.postgres.session.Quote;
-import io.strait.node.connector.postgres.session.Session;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -14,9 +14,9 @@ final class PostgresNames implements TargetNames {
       "select nspname, relname from pg_class c join pg_namespace n on n.oid = relnamespace"
           + " where relkind in ('r', 'p') and ";
 
-  private final Session session;
+  private final JdbcSession session;
 
-  PostgresNames(Session session) {
+  PostgresNames(JdbcSession session) {
     this.session = session;
   }
 

@@ -18,9 +18,9 @@ import java.util.function.Consumer;
  */
 final class PostgresSchemaEditor implements SchemaEditor {
   private final Access access;
-  private final TargetSession writing;
+  private final PostgresWriteSession writing;
 
-  PostgresSchemaEditor(Access access, TargetSession writing) {
+  PostgresSchemaEditor(Access access, PostgresWriteSession writing) {
     this.access = access;
     this.writing = writing;
   }

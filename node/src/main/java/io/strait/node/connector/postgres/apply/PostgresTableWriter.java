@@ -32,7 +32,7 @@ final class PostgresTableWriter implements TableWriter {
   /** Planning slows with each, and no index has more. */
   private static final int MOST_NARROWING_COLUMNS = 32;
 
-  private final TargetSession session;
+  private final PostgresWriteSession session;
   private final TablePlan plan;
   private final boolean needsOrder;
   private final SetStatements statements;
@@ -46,7 +46,7 @@ final class PostgresTableWriter implements TableWriter {
 
   private final Map<Variant, String> updates = new HashMap<>();
 
-  PostgresTableWriter(TargetSession session, TablePlan plan, boolean needsOrder) {
+  PostgresTableWriter(PostgresWriteSession session, TablePlan plan, boolean needsOrder) {
     this.session = session;
     this.plan = plan;
     this.needsOrder = needsOrder;

@@ -1,17 +1,18 @@
 package io.strait.node.connector.postgres.apply;
 
+import static io.strait.node.connector.jdbc.apply.ColumnValues.parameters;
+
 import io.strait.config.rules.ApplySettings;
+import io.strait.node.connector.jdbc.apply.ColumnValues;
+import io.strait.node.connector.jdbc.apply.SqlTarget;
+import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.postgres.session.Quote;
-import io.strait.node.connector.postgres.session.Session;
-import io.strait.node.spi.apply.Checkpoint;
 import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.apply.SchemaEditor;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TableWriter;
-import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.connection.Access;
-import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -21,42 +22,24 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One session of a replicat on a PostgreSQL target: the one that applies, or one that loads. */
-public final class PostgresTarget implements Target, LoadTarget {
-  private static final String MARK = "part";
-
+/** A replicat's session on PostgreSQL, which writes sets of rows with COPY and arrays. */
+public final class PostgresTarget extends SqlTarget {
   private final Access access;
   private final ApplySettings settings;
-  private final CheckpointStore books;
-  private final TargetSession writing;
-  private final Session session;
-  private boolean marked;
+  private final PostgresWriteSession writing;
+  private final JdbcSession session;
 
   public PostgresTarget(Access access, ApplySettings settings) {
-    this(access, settings, new CheckpointStore(access.owner()));
+    this(new PostgresWriteSession(access, settings), access, settings, newClaim());
   }
 
-  private PostgresTarget(Access access, ApplySettings settings, CheckpointStore books) {
+  private PostgresTarget(
+      PostgresWriteSession writing, Access access, ApplySettings settings, long claim) {
+    super(writing, new PostgresOwnTables(writing), access.owner(), claim);
+    this.writing = writing;
     this.settings = settings;
     this.access = access;
-    this.books = books;
-    writing = new TargetSession(access, settings);
     session = writing.session();
-  }
-
-  @Override
-  public Claim claim() {
-    session.endSessionsThrough(access.owner().epoch());
-    return session.transact(
-        open -> {
-          CheckpointStore.create(open);
-          return books.claim(open);
-        });
-  }
-
-  @Override
-  public List<TableState> tableStates() {
-    return session.call(books::states);
   }
 
   @Override
@@ -86,11 +69,6 @@ public final class PostgresTarget implements Target, LoadTarget {
   }
 
   @Override
-  public List<Owner> otherWritersOf(TableName table) {
-    return session.call(open -> books.otherWritersOf(open, table));
-  }
-
-  @Override
   public void truncate(List<TableName> tables) {
     new Emptying(writing).empty(tables);
   }
@@ -107,57 +85,47 @@ public final class PostgresTarget implements Target, LoadTarget {
 
   @Override
   public void mark() {
-    writing.execute((marked ? "release " + MARK + "; " : "") + "savepoint " + MARK);
-    marked = true;
+    writing.mark();
   }
 
   @Override
   public void undo() {
-    writing.undoTo(MARK);
+    writing.undo();
   }
 
+  /** One round trip, which reads the tables' versions too. Loads share the lock. */
   @Override
-  public void commit(Checkpoint reached, List<TableState> learnt) {
-    commit(learnt, open -> books.advance(open, reached, writing.writtenNames()));
-  }
-
-  @Override
-  public void commitLoad(List<TableState> states) {
-    commit(states, open -> books.hold(open, writing.writtenNames()));
-  }
-
-  /** The rows written hold their tables' locks, so what the fence reads stays true to the end. */
-  private void commit(List<TableState> states, Sql.Work<Long> fence) {
-    long versions =
-        session.call(
-            open -> {
-              open.setAutoCommit(false);
-              books.save(open, states);
-              return fence.run(open);
-            });
-    writing.checkWritersStillFit(versions);
-    marked = false;
-    writing.commit();
-  }
-
-  @Override
-  public void rollback() {
-    marked = false;
-    writing.rollback();
+  protected boolean fence(ColumnValues changed, ColumnValues row) {
+    ColumnValues written = ColumnValues.of("names", writing.writtenNames());
+    String statement =
+        changed.isEmpty()
+            ? "select "
+                + TargetTable.VERSION_OF
+                + " from strait.checkpoint"
+                + row.asWhere()
+                + " for share"
+            : "update strait.checkpoint"
+                + changed.asSet()
+                + ", applied_at = now()"
+                + row.asWhere()
+                + " returning "
+                + TargetTable.VERSION_OF;
+    Object[] values =
+        changed.isEmpty() ? parameters(written, row) : parameters(changed, row, written);
+    Optional<Long> versions =
+        writing.keep(open -> Sql.first(open, statement, found -> found.getLong(1), values));
+    versions.ifPresent(writing::checkWritersStillFit);
+    return versions.isPresent();
   }
 
   @Override
   public void checkWritersStillFit() {
-    writing.checkWritersStillFit(
-        session.call(
-            open ->
-                Sql.number(
-                    open, "select " + TargetTable.VERSION_OF, (Object) writing.writtenNames())));
+    writing.checkWritersStillFit();
   }
 
   @Override
   public LoadTarget another() {
-    return new PostgresTarget(access, settings, books);
+    return new PostgresTarget(new PostgresWriteSession(access, settings), access, settings, claim);
   }
 
   @Override
@@ -181,21 +149,6 @@ public final class PostgresTarget implements Target, LoadTarget {
 
   @Override
   public void finishTable(TableName table, List<TableState> meanwhile) {
-    writing.write(open -> CheckpointStore.takeDeferred(open, table)).forEach(writing::execute);
-  }
-
-  @Override
-  public void forget(List<TableState> states) {
-    states.forEach(state -> writing.write(open -> books.forget(open, state)));
-  }
-
-  @Override
-  public void markLoaded(String loadedFor) {
-    writing.write(open -> books.markLoaded(open, loadedFor));
-  }
-
-  @Override
-  public void close() {
-    session.close();
+    writing.write(open -> PostgresOwnTables.takeDeferred(open, table)).forEach(writing::execute);
   }
 }

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.connector.jdbc.apply.NewTable;
 import io.strait.node.connector.jdbc.apply.Refusals;
+import io.strait.node.connector.jdbc.apply.SqlTargetDatabase;
+import io.strait.node.connector.jdbc.apply.WriteSession;
+import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.postgres.capture.PostgresSourceDatabase;
 import io.strait.node.connector.postgres.preflight.TargetChecks;
 import io.strait.node.connector.postgres.schemacopy.SchemaCopy;
@@ -13,19 +16,15 @@ import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.connector.postgres.session.Session;
 import io.strait.node.spi.apply.Rejection;
-import io.strait.node.spi.apply.TableState;
-import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
-import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
-import io.strait.persistence.sql.OwnSchema;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -36,18 +35,18 @@ import java.util.Map;
 import java.util.Set;
 
 /** A PostgreSQL target, before and beside its replicat. */
-public final class PostgresTargetDatabase implements TargetDatabase {
+public final class PostgresTargetDatabase extends SqlTargetDatabase {
   private final Access access;
-  private final Session session;
+  private final JdbcSession session;
 
   public PostgresTargetDatabase(Access access) {
-    this.access = access;
-    session = Session.open(access);
+    this(new WriteSession(Session.open(access), true), access);
   }
 
-  @Override
-  public String instance() {
-    return session.instance();
+  private PostgresTargetDatabase(WriteSession writing, Access access) {
+    super(writing, new PostgresOwnTables(writing), access.owner());
+    this.access = access;
+    session = writing.session();
   }
 
   @Override
@@ -66,36 +65,6 @@ public final class PostgresTargetDatabase implements TargetDatabase {
   }
 
   @Override
-  public List<Owner> otherWritersOf(TableName table) {
-    return session.call(
-        open ->
-            CheckpointStore.exists(open)
-                ? new CheckpointStore(access.owner()).otherWritersOf(open, table)
-                : List.of());
-  }
-
-  @Override
-  public List<Owner> claimants() {
-    return session.call(
-        open -> CheckpointStore.exists(open) ? CheckpointStore.claimants(open) : List.of());
-  }
-
-  @Override
-  public void release(Owner replicat) {
-    session.transact(
-        open -> CheckpointStore.exists(open) ? new CheckpointStore(replicat).release(open) : 0);
-  }
-
-  @Override
-  public List<TableState> tableStates() {
-    return session.call(
-        open ->
-            CheckpointStore.exists(open)
-                ? new CheckpointStore(access.owner()).states(open)
-                : List.of());
-  }
-
-  @Override
   public List<String> create(
       SourceDatabase source, Map<TableName, TableName> tables, boolean byOperator) {
     if (!source.engine().equals(PostgresTypes.ENGINE)) {
@@ -110,8 +79,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
     shapes.forEach(Refusals::ofCascades);
     return session.transact(
         open -> {
-          OwnSchema.create(open);
-          CheckpointStore.create(open);
+          PostgresOwnTables.lockAndCreate(open);
           List<String> notes = new ArrayList<>();
           List<TableName> created = new ArrayList<>();
           for (Table shape : shapes) {
@@ -119,7 +87,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
             if (!names().exists(name)) {
               NewTable table = PostgresTables.plan(shape, name);
               PostgresTables.create(open, table);
-              CheckpointStore.defer(open, name, PostgresTables.indexes(table));
+              PostgresOwnTables.defer(open, name, PostgresTables.indexes(table));
               notes.addAll(table.notes());
               created.add(name);
             }
@@ -136,7 +104,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
       SourceDatabase source, Map<TableName, TableName> tables, Map<TableName, Set<String>> hidden) {
     return source.engine().equals(PostgresTypes.ENGINE)
         ? copy(source, tables, true, hidden)
-        : TargetDatabase.super.createWithout(source, tables, hidden);
+        : super.createWithout(source, tables, hidden);
   }
 
   private List<String> copy(
@@ -149,11 +117,10 @@ public final class PostgresTargetDatabase implements TargetDatabase {
       return session.transact(
           open -> {
             // Two pipelines could otherwise both find a shared type missing.
-            OwnSchema.create(open);
-            CheckpointStore.create(open);
+            PostgresOwnTables.lockAndCreate(open);
             SchemaCopy.Result made = SchemaCopy.create(from, open, tables, byOperator);
             for (TableName table : made.created()) {
-              CheckpointStore.defer(open, table, made.afterLoad().getOrDefault(table, List.of()));
+              PostgresOwnTables.defer(open, table, made.afterLoad().getOrDefault(table, List.of()));
             }
             Map<TableName, Set<String>> unwanted = new HashMap<>();
             hidden.forEach((table, columns) -> unwanted.put(tables.get(table), columns));
@@ -178,7 +145,7 @@ public final class PostgresTargetDatabase implements TargetDatabase {
       Connection open, List<TableName> tables, Map<TableName, Set<String>> columns)
       throws SQLException {
     for (int i = tables.size() - 1; i >= 0; i--) {
-      for (String statement : CheckpointStore.takeDeferred(open, tables.get(i))) {
+      for (String statement : PostgresOwnTables.takeDeferred(open, tables.get(i))) {
         Sql.execute(open, statement);
       }
     }
@@ -201,16 +168,11 @@ public final class PostgresTargetDatabase implements TargetDatabase {
 
   @Override
   public void empty(List<TableName> tables) {
-    try (TargetSession writing = new TargetSession(access, ApplySettings.DEFAULT)) {
+    try (PostgresWriteSession writing = new PostgresWriteSession(access, ApplySettings.DEFAULT)) {
       new Emptying(writing).empty(tables);
       writing.commit();
     } catch (Rejection rejection) {
       throw rejection.asFaultOfEmptying();
     }
-  }
-
-  @Override
-  public void close() {
-    session.close();
   }
 }

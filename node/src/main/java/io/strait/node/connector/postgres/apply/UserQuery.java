@@ -26,7 +26,7 @@ final class UserQuery {
   private static final String LEAVE = "set local search_path = pg_catalog, pg_temp; release lookup";
 
   static Optional<RowTarget.Found> run(
-      TargetSession session, String query, List<@Nullable String> values) {
+      PostgresWriteSession session, String query, List<@Nullable String> values) {
     session.execute(ENTER);
     try {
       Optional<RowTarget.Found> found = session.write(open -> firstRow(open, query, values));

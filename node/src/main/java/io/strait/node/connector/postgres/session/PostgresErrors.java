@@ -2,9 +2,6 @@ package io.strait.node.connector.postgres.session;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.strait.node.spi.connection.Endpoint;
-import io.strait.node.support.fault.Code;
-import io.strait.node.support.fault.Fault;
 import java.io.EOFException;
 import java.io.IOException;
 import java.sql.SQLException;

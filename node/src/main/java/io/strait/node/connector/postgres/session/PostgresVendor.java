@@ -108,7 +108,8 @@ public final class PostgresVendor implements Vendor {
       throws SQLException {
     Properties properties =
         url.properties(
-            Map.of("connectTimeout", "5", "tcpKeepAlive", "true", "targetServerType", "preferPrimary"),
+            Map.of(
+                "connectTimeout", "5", "tcpKeepAlive", "true", "targetServerType", "preferPrimary"),
             Map.of());
     properties.put("ApplicationName", label);
     properties.put("assumeMinServerVersion", "10");

@@ -1,6 +1,7 @@
 package io.strait.node.connector.postgres.apply;
 
 import io.strait.config.rules.ApplySettings;
+import io.strait.node.connector.jdbc.apply.WriteSession;
 import io.strait.node.connector.postgres.session.PostgresErrors;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.connector.postgres.session.Session;
@@ -20,11 +21,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A session that writes rows. A transaction begins with the first write, so reading the catalog
- * leaves none open.
- */
-final class TargetSession implements AutoCloseable {
+/** A session that writes rows to PostgreSQL, and what it has set for the open transaction. */
+final class PostgresWriteSession extends WriteSession {
   /** Whatever the statistics say, and they are often missing, a key is looked up in its index. */
   private static final String BY_KEY =
       "set enable_seqscan = off; set enable_hashjoin = off; set enable_mergejoin = off;"
@@ -34,7 +32,6 @@ final class TargetSession implements AutoCloseable {
       "set local enable_seqscan = on; set local enable_hashjoin = on; set local enable_mergejoin = on;"
           + " set local plan_cache_mode = force_custom_plan";
 
-  private final Session session;
   private final String instance;
   private final boolean firesTriggers;
   private final boolean asReplica;
@@ -47,26 +44,28 @@ final class TargetSession implements AutoCloseable {
   private final Map<TableName, TargetTable> written = new HashMap<>();
   private @Nullable Boolean plansByKey = true;
   private boolean constraintsDeferred;
+  private boolean tagged;
+  private boolean marked;
   private boolean altered;
 
-  TargetSession(Access access, ApplySettings settings) {
+  PostgresWriteSession(Access access, ApplySettings settings) {
+    super(Session.open(access), true);
     firesTriggers = settings.firesTriggers();
-    session = Session.open(access);
     try {
-      instance = session.instance();
-      asReplica = !firesTriggers && session.call(TargetSession::becomeReplica);
+      instance = session().instance();
+      asReplica = !firesTriggers && read(PostgresWriteSession::becomeReplica);
       tagging =
-          settings.tag() != null || session.call(TargetSession::mayTag)
+          settings.tag() != null || read(PostgresWriteSession::mayTag)
               ? "select pg_logical_emit_message(true, 'strait.tag'::text, "
                   + Quote.literal(settings.tagOrDefault())
                   + "::text)"
               : "";
-      session.execute(BY_KEY + "; set work_mem = '32MB'; set maintenance_work_mem = '256MB'");
+      session().execute(BY_KEY + "; set work_mem = '32MB'; set maintenance_work_mem = '256MB'");
     } catch (Fault fault) {
-      session.close();
+      close();
       throw fault;
     }
-    copy = new CopyIn(session.connection());
+    copy = new CopyIn(session().connection());
   }
 
   /** The source's triggers and cascades have run already, so the target's must not. */
@@ -88,10 +87,6 @@ final class TargetSession implements AutoCloseable {
         "select bool_and(has_function_privilege(oid, 'execute')) from pg_proc where proname = 'pg_logical_emit_message'");
   }
 
-  Session session() {
-    return session;
-  }
-
   CopyIn copy() {
     return copy;
   }
@@ -107,7 +102,7 @@ final class TargetSession implements AutoCloseable {
           "Table " + name + " would be fed from itself, for ever.",
           "Give the replicat another connection or another TARGET, then START it.");
     }
-    TargetTable table = read(name);
+    TargetTable table = table(name);
     TargetTable.Reactions reactions = table.reactions();
     if (!asReplica && !firesTriggers && reactions.changesRows() != null) {
       throw new Fault(
@@ -129,16 +124,16 @@ final class TargetSession implements AutoCloseable {
     TableDefinition before = earlier == null ? null : LocalTypes.of(earlier, table);
     return new PostgresTableWriter(
         this,
-        session.call(open -> TablePlan.of(open, LocalTypes.of(source, table), table, before)),
+        read(open -> TablePlan.of(open, LocalTypes.of(source, table), table, before)),
         needsOrder);
   }
 
-  TargetTable read(TableName name) {
-    return session.call(open -> TargetTable.read(open, name));
+  TargetTable table(TableName name) {
+    return read(open -> TargetTable.read(open, name));
   }
 
   Table describe(TableName name) {
-    return read(name).shape();
+    return table(name).shape();
   }
 
   /** Runs a statement that was compiled for this table. */
@@ -171,45 +166,19 @@ final class TargetSession implements AutoCloseable {
     }
   }
 
-  <T> T write(Sql.Work<T> work) {
-    try {
-      if (session.connection().getAutoCommit()) {
-        session.connection().setAutoCommit(false);
-        if (!tagging.isEmpty()) {
-          Sql.execute(session.connection(), tagging);
-        }
-      }
-      return work.run(session.connection());
-    } catch (SQLException e) {
-      String state = PostgresErrors.state(e);
-      if (PostgresErrors.isTransient(e)) {
-        throw session.fault(e);
-      }
-      throw new Rejection(
-          state.equals("23505")
-              ? Code.TARGET_ROW_EXISTS
-              : state.startsWith("22") ? Code.VALUE_DOES_NOT_FIT : Code.TARGET_REJECTED_ROW,
-          0,
-          state,
-          PostgresErrors.reason(e));
+  @Override
+  public <T> T write(Sql.Work<T> work) {
+    if (!tagged && !tagging.isEmpty()) {
+      tagged = true;
+      execute(tagging);
     }
-  }
-
-  void execute(String statements) {
-    write(
-        open -> {
-          Sql.execute(open, statements);
-          return true;
-        });
+    return super.write(work);
   }
 
   /** Runs DDL, all of it or none. What was compiled for any table is void afterwards. */
   void alter(List<String> statements) {
     if (!written.isEmpty()) {
-      checkWritersStillFit(
-          session.call(
-              open ->
-                  Sql.number(open, "select " + TargetTable.VERSION_OF, (Object) writtenNames())));
+      checkWritersStillFit();
       written.clear();
     }
     altered = true;
@@ -231,61 +200,58 @@ final class TargetSession implements AutoCloseable {
     }
   }
 
+  /** An earlier mark is released, as each would stay a subtransaction. */
+  void mark() {
+    execute(marked ? "release part; savepoint part" : "savepoint part");
+    marked = true;
+  }
+
   /** Settings made since the mark are undone with it. */
-  void undoTo(String savepoint) {
-    execute("rollback to " + savepoint);
+  void undo() {
+    execute("rollback to part");
     plansByKey = null;
     constraintsDeferred = false;
   }
 
-  /** The names, and the sum of the versions, of the tables written since the last commit. */
+  /** The tables written since the last commit. */
   String[] writtenNames() {
     return written.keySet().stream().map(Quote::table).toArray(String[]::new);
   }
 
-  long writtenVersions() {
-    return written.values().stream().mapToLong(TargetTable::version).sum();
+  void checkWritersStillFit() {
+    checkWritersStillFit(
+        read(
+            open -> Sql.number(open, "select " + TargetTable.VERSION_OF, (Object) writtenNames())));
   }
 
+  /** Takes what {@link TargetTable#VERSION_OF} gives for {@link #writtenNames}. */
   void checkWritersStillFit(long versions) {
-    if (versions != writtenVersions()) {
+    if (versions != written.values().stream().mapToLong(TargetTable::version).sum()) {
       throw new Fault(Code.PLAN_OUTDATED, "A target table has been altered.", "");
     }
   }
 
-  void commit() {
-    write(
-        open -> {
-          open.commit();
-          open.setAutoCommit(true);
-          return true;
-        });
+  @Override
+  public void commit() {
+    super.commit();
     written.clear();
-    altered = false;
-    plansByKey = true;
-    constraintsDeferred = false;
-  }
-
-  void rollback() {
-    if (altered) {
-      // Their versions were read from what is now undone.
-      written.clear();
-      altered = false;
-    }
-    session.call(
-        open -> {
-          if (!open.getAutoCommit()) {
-            open.rollback();
-            open.setAutoCommit(true);
-          }
-          return true;
-        });
-    plansByKey = true;
-    constraintsDeferred = false;
+    ended();
   }
 
   @Override
-  public void close() {
-    session.close();
+  public void rollback() {
+    if (altered) {
+      written.clear(); // their versions were read from what is now undone
+    }
+    super.rollback();
+    ended();
+  }
+
+  private void ended() {
+    tagged = false;
+    marked = false;
+    altered = false;
+    plansByKey = true;
+    constraintsDeferred = false;
   }
 }
