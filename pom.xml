@@ -6,7 +6,7 @@
 
   <groupId>io.strait</groupId>
   <artifactId>strait</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0-SNAPSHOT</version>
   <packaging>pom</packaging>
 
   <name>Strait</name>

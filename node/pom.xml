@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.strait</groupId>
     <artifactId>strait</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>strait-node</artifactId>

@@ -29,7 +29,10 @@ public interface Connector {
   /** The product, as messages name it. */
   String name();
 
-  /** How the URLs of its databases begin. None for a connector that is only a handler. */
+  /**
+   * How the URLs of its databases begin, each with {@code jdbc:}. None for a connector that is only
+   * a handler.
+   */
   default List<String> urlPrefixes() {
     return List.of();
   }
