@@ -1,13 +1,17 @@
 package io.strait.node.connector.debezium;
 
+import io.strait.node.spi.table.SchemaDiff;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
+import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * One version of a source table. One without fields has been dropped.
@@ -52,6 +56,46 @@ public record CapturedTable(
 
   public List<Column> columns() {
     return logged().stream().map(Field::column).toList();
+  }
+
+  /** With only its logged columns. */
+  Table table(String engine, List<Table.Index> indexes) {
+    List<Table.Field> logged =
+        logged().stream()
+            .map(field -> new Table.Field(field.column(), field.notNull(), ""))
+            .toList();
+    return new Table(name, engine, logged, indexes, List.of(), true);
+  }
+
+  /**
+   * Columns are matched by name. Old rows have NULL in a new one, unless {@code oldRows} has it.
+   */
+  public List<Alteration> alterationsTo(CapturedTable now, Map<String, String> oldRows) {
+    if (now.isDropped()) {
+      return List.of(new Alteration.DropTable());
+    }
+    List<Alteration> found = new ArrayList<>();
+    if (!name.equals(now.name)) {
+      found.add(new Alteration.RenameTable(name, now.name));
+    }
+    SchemaDiff diff = SchemaDiff.byName(withKey(), now.withKey(), SchemaDiff.SAME_COLUMN);
+    found.addAll(diff.alterations(oldRows::get));
+    return found;
+  }
+
+  /** Of a change that was only noticed afterwards, so that the log lacks any new values. */
+  List<Alteration> unloggedAlterationsTo(CapturedTable now) {
+    List<Alteration> found = new ArrayList<>(alterationsTo(now, Map.of()));
+    if (!now.isDropped() && !(via.equals(now.via) && columns().containsAll(now.columns()))) {
+      // A target cannot require a value in a new column before the rows are read afresh.
+      found.removeIf(each -> each instanceof Alteration.SetNotNull set && set.notNull());
+      found.add(new Alteration.Rewritten());
+    }
+    return found;
+  }
+
+  private Table withKey() {
+    return table("", List.of(Table.Index.on("", Table.Index.Role.PRIMARY, key)));
   }
 
   public boolean hasLargeColumns() {

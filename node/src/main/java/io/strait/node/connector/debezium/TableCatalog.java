@@ -66,7 +66,8 @@ public final class TableCatalog {
     for (Listed table : tables) {
       List<CapturedTable.Field> own = fields.get(table.name());
       if (own != null) {
-        List<String> key = keyOf(own, indexes.getOrDefault(table.name(), List.of()));
+        CapturedTable keyless = new CapturedTable(table.id(), table.name(), own, List.of(), "", 0);
+        List<String> key = shape(keyless, indexes.getOrDefault(table.name(), List.of())).key();
         described.add(new CapturedTable(table.id(), table.name(), own, key, "", 0));
       }
     }
@@ -111,30 +112,9 @@ public final class TableCatalog {
 
   private Table shape(CapturedTable table, List<Table.Index> indexes) {
     Set<String> logged = table.columns().stream().map(Column::name).collect(toSet());
-    return new Table(
-        table.name(),
+    return table.table(
         session.vendor().engine(),
-        table.logged().stream()
-            .map(field -> new Table.Field(field.column(), field.notNull(), ""))
-            .toList(),
-        indexes.stream().filter(index -> logged.containsAll(index.columns())).toList(),
-        List.of(),
-        true);
-  }
-
-  /** The primary key, or else a unique index whose columns cannot be NULL. */
-  private static List<String> keyOf(List<CapturedTable.Field> fields, List<Table.Index> indexes) {
-    Set<String> usable =
-        fields.stream()
-            .filter(field -> field.isLogged() && field.notNull())
-            .map(CapturedTable.Field::name)
-            .collect(toSet());
-    return indexes.stream()
-        .filter(index -> index.role() != Table.Index.Role.PLAIN)
-        .map(Table.Index::columns)
-        .filter(usable::containsAll)
-        .findFirst()
-        .orElse(List.of());
+        indexes.stream().filter(index -> logged.containsAll(index.columns())).toList());
   }
 
   private Map<TableName, List<Table.Index>> indexes(List<Listed> tables) {

@@ -95,7 +95,7 @@ final class TablesInForce {
       Version was = byName.get(table.name());
       if (was != null && was.table().id() == table.id()) {
         alter(
-            was, new LogReading.Altered(table, Alterations.unlogged(was.table(), table)), csn, out);
+            was, new LogReading.Altered(table, was.table().unloggedAlterationsTo(table)), csn, out);
       }
     }
     if (!unstored.isEmpty()) {
@@ -111,7 +111,7 @@ final class TablesInForce {
 
   /** It keeps its date, so that a version which is wanted from an earlier commit still follows. */
   Version shrink(Version was, CapturedTable smaller, Consumer<Entry> out) {
-    replace(was, smaller, Alterations.between(was.table(), smaller, Map.of()), out);
+    replace(was, smaller, was.table().alterationsTo(smaller, Map.of()), out);
     return requireNonNull(byName.get(smaller.name()));
   }
 

@@ -2,7 +2,6 @@ package io.strait.node.connector.oracle.capture;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.strait.node.connector.debezium.Alterations;
 import io.strait.node.connector.debezium.CapturedTable;
 import io.strait.node.connector.debezium.ConnectorRecord;
 import io.strait.node.connector.debezium.LogReading;
@@ -79,7 +78,7 @@ final class Statements {
             : names.containsAll(renamed.key()) ? renamed.key() : List.of();
     TableName name = new TableName(was.name().schema(), statement.tableName());
     CapturedTable now = new CapturedTable(was.id(), name, fields, key, was.via(), was.since());
-    alterations.addAll(Alterations.between(renamed, now, oldRows));
+    alterations.addAll(renamed.alterationsTo(now, oldRows));
     if (rewritten) {
       // A target cannot require a value in a new column before the rows are read afresh.
       alterations.removeIf(each -> each instanceof Alteration.SetNotNull set && set.notNull());

@@ -2,12 +2,14 @@ package io.strait.node.connector.postgres.capture;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.node.spi.table.SchemaDiff;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.DataType;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -159,26 +161,19 @@ final class Differences {
   }
 
   private void columns() {
-    // A generated column has to go before those that it reads.
-    was.columns().stream()
-        .filter(old -> now.column(old.number()).isEmpty())
-        .sorted(Comparator.comparing(old -> !old.generated()))
-        .forEach(old -> found.add(new Alteration.DropColumn(old.name())));
-    for (TableFacts.Attribute column : now.columns()) {
-      TableFacts.Attribute old = was.column(column.number()).orElse(null);
-      if (old == null) {
-        found.add(new Alteration.AddColumn(column.column(), column.missing()));
-        continue;
-      }
-      if (!old.name().equals(column.name())) {
-        found.add(new Alteration.RenameColumn(old.name(), column.name()));
-      }
-      if (old.declared() != column.declared()
-          || old.modifier() != column.modifier()
-          || old.generated() != column.generated()) {
-        found.add(new Alteration.RetypeColumn(old.column().named(column.name()), column.column()));
-      }
+    Map<String, String> survivors = new LinkedHashMap<>();
+    for (TableFacts.Attribute old : was.columns()) {
+      now.column(old.number()).ifPresent(column -> survivors.put(old.name(), column.name()));
     }
+    SchemaDiff diff =
+        new SchemaDiff(
+            was.table(),
+            now.table(),
+            survivors,
+            (old, field) -> was.column(old.name()).hasTypeOf(now.column(field.name())));
+    found.addAll(diff.drops());
+    found.addAll(diff.renames());
+    found.addAll(diff.types(name -> now.column(name).missing()));
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.TypeCatalog.BaseType;
+import io.strait.node.spi.table.Table;
 import io.strait.node.spi.value.BinaryType;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
@@ -84,6 +85,12 @@ record TableFacts(
       @Nullable Labelled labelled,
       @Nullable Composed composed,
       List<Label> checks) {
+    boolean hasTypeOf(Attribute other) {
+      return declared == other.declared
+          && modifier == other.modifier
+          && generated == other.generated;
+    }
+
     Column column() {
       BaseType type = new BaseType(isEnum ? BinaryType.ANYENUM.id() : typeId, modifier, typeName);
       return SourceCatalog.column(name, type, identifying, generated);
@@ -133,6 +140,14 @@ record TableFacts(
 
   Optional<Attribute> column(int number) {
     return columns.stream().filter(column -> column.number() == number).findFirst();
+  }
+
+  Attribute column(String name) {
+    return columns.stream().filter(column -> column.name().equals(name)).findFirst().orElseThrow();
+  }
+
+  Table table() {
+    return Table.of(definition("", Encoding.TEXT));
   }
 
   List<String> names(List<Integer> numbers) {

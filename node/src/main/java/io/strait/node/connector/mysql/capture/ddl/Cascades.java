@@ -2,6 +2,7 @@ package io.strait.node.connector.mysql.capture.ddl;
 
 import io.strait.node.spi.table.Cascade;
 import io.strait.node.spi.table.Table.ForeignKey;
+import io.strait.node.spi.table.Table.Reference;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableName;
@@ -18,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the changes of one table that make InnoDB change other rows, which it does not log. */
 public final class Cascades {
-  private record Reference(TableName child, ForeignKey key) {}
 
   private final SourceTable table;
   private final Map<TableName, List<Reference>> byParent;

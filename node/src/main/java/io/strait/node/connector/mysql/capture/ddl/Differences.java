@@ -1,8 +1,9 @@
 package io.strait.node.connector.mysql.capture.ddl;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import io.strait.node.spi.table.SchemaDiff;
+import io.strait.node.spi.table.Table;
 import io.strait.node.spi.table.Table.Index;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Alteration.SetDefault.Kind;
@@ -18,7 +19,7 @@ import java.util.Set;
 
 /** Tells how one version of a table became the next, in an order that a target can follow. */
 final class Differences {
-  private static final String SPARE_NAME = "strait_renamed";
+
   private static final int LONGEST_INDEXED = 3072;
 
   private final SourceTable before;
@@ -71,12 +72,22 @@ final class Differences {
     secondary(before).stream()
         .filter(index -> !secondary(after).contains(renamed(index)))
         .forEach(index -> alterations.add(new Alteration.DropIndex(described(index, before))));
-    Set<String> freed = dropColumns();
-    renameColumns();
+    SchemaDiff diff =
+        SchemaDiff.between(
+            Table.of(before.definition("")), Table.of(after.definition("")), survivors);
+    Set<String> freed = dropFormulas();
+    diff.drops().stream().filter(drop -> !alterations.contains(drop)).forEach(alterations::add);
+    alterations.addAll(diff.renames());
+    alterations.addAll(
+        diff.types(
+            name -> {
+              DefaultValue value = oldRows(after.columns().get(after.indexOf(name)));
+              return value.kind() == Kind.CONSTANT ? value.constant() : null;
+            }));
     List<Alteration> constraints = new ArrayList<>();
     for (SourceColumn column : after.columns()) {
       SourceColumn was = earlier(column).orElseGet(() -> added(column));
-      retype(was, column);
+      rewritten |= changesValues(was, column);
       boolean computed = was.generated() && !freed.contains(column.name());
       if (column.generated()
           && (!computed || !was.reading(survivors).attributes().equals(column.attributes()))) {
@@ -84,12 +95,7 @@ final class Differences {
       }
       constraints.addAll(constraints(was, column));
     }
-    if (!before.key().stream()
-        .map(name -> survivors.getOrDefault(name, ""))
-        .toList()
-        .equals(after.key())) {
-      alterations.add(new Alteration.SetKey(after.key(), false));
-    }
+    diff.key().ifPresent(alterations::add);
     alterations.addAll(constraints);
     secondary(after).stream()
         .filter(index -> !kept.contains(index))
@@ -106,7 +112,7 @@ final class Differences {
    * and is not told a formula that reads a column which it lacks. Returns the new names of the
    * columns that are plain after this.
    */
-  private Set<String> dropColumns() {
+  private Set<String> dropFormulas() {
     Set<String> freed = new HashSet<>();
     List<SourceColumn> lastFirst = new ArrayList<>(before.columns());
     Collections.reverse(lastFirst);
@@ -119,9 +125,6 @@ final class Differences {
         freed.add(name);
       }
     }
-    before.columns().stream()
-        .filter(column -> !column.generated() && !survivors.containsKey(column.name()))
-        .forEach(column -> alterations.add(new Alteration.DropColumn(column.name())));
     return freed;
   }
 
@@ -146,29 +149,6 @@ final class Differences {
         formula.isVirtual());
   }
 
-  /** One statement can swap names, which takes a spare one. */
-  private void renameColumns() {
-    Map<String, String> pending = new LinkedHashMap<>(survivors);
-    pending.entrySet().removeIf(names -> names.getKey().equals(names.getValue()));
-    while (!pending.isEmpty()) {
-      Optional<String> free =
-          pending.keySet().stream()
-              .filter(
-                  name ->
-                      pending.keySet().stream()
-                          .noneMatch(
-                              other ->
-                                  !other.equals(name) && other.equalsIgnoreCase(pending.get(name))))
-              .findFirst();
-      String name = free.orElse(pending.keySet().iterator().next());
-      String to = requireNonNull(pending.remove(name));
-      alterations.add(new Alteration.RenameColumn(name, free.isPresent() ? to : SPARE_NAME));
-      if (free.isEmpty()) {
-        pending.put(SPARE_NAME, to);
-      }
-    }
-  }
-
   private Optional<SourceColumn> earlier(SourceColumn column) {
     return before.columns().stream()
         .filter(was -> column.name().equals(survivors.get(was.name())))
@@ -180,35 +160,31 @@ final class Differences {
    * Returns the column as the alteration leaves it: with no default or formula, and open to NULL.
    */
   private SourceColumn added(SourceColumn column) {
-    DefaultValue oldRows =
-        column.byDefault().kind() == Kind.NONE && column.notNull()
-            ? DefaultValue.implied(column.type())
-            : column.byDefault();
-    boolean known =
-        !column.generated()
-            && !column.numbered()
-            && (oldRows.kind() == Kind.NONE || oldRows.kind() == Kind.CONSTANT);
-    rewritten |= !known;
-    alterations.add(
-        new Alteration.AddColumn(
-            column.column(), known && oldRows.kind() == Kind.CONSTANT ? oldRows.constant() : null));
+    Kind oldRows = oldRows(column).kind();
+    rewritten |= oldRows != Kind.NONE && oldRows != Kind.CONSTANT;
     return new SourceColumn(
         column.name(), column.type(), false, DefaultValue.NONE, false, column.numbered(), "");
   }
 
-  private void retype(SourceColumn was, SourceColumn column) {
-    if (earlier(column).isPresent() && !was.column().equals(column.column())) {
-      alterations.add(new Alteration.RetypeColumn(was.column(), column.column()));
+  /** What a new column has in the rows that are there. */
+  private static DefaultValue oldRows(SourceColumn column) {
+    if (column.generated() || column.numbered()) {
+      return DefaultValue.EXPRESSION;
     }
+    return column.byDefault().kind() == Kind.NONE && column.notNull()
+        ? DefaultValue.implied(column.type())
+        : column.byDefault();
+  }
+
+  private boolean changesValues(SourceColumn was, SourceColumn column) {
     boolean replacesNulls =
         column.notNull()
             && !was.notNull()
             && earlier(column).isPresent()
             && (!strict || column.numbered() || column.type().base() == BaseType.TIMESTAMP);
-    rewritten |=
-        replacesNulls
-            || (column.numbered() && !was.numbered())
-            || !column.type().keepsValuesOf(was.type());
+    return replacesNulls
+        || (column.numbered() && !was.numbered())
+        || !column.type().keepsValuesOf(was.type());
   }
 
   private static List<Alteration> constraints(SourceColumn was, SourceColumn column) {
