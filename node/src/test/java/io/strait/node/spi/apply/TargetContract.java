@@ -1,5 +1,6 @@
 package io.strait.node.spi.apply;
 
+import io.strait.persistence.change.Column;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -166,6 +167,23 @@ public abstract class TargetContract extends ValueContract {
     assertThat(other.otherWritersOf(LOG.name())).containsExactly(owner(1));
     assertThat(one.otherWritersOf(LOG.name())).isEmpty();
     assertThat(other.tableStates()).isEmpty();
+  }
+
+  @Test
+  void aPlainColumnThatAGeneratedOneFilledIsNotLeftWithItsOldValues() {
+    assumeTrue(speaksSql());
+    Target target = claimed(open(1));
+    Column id = LOG.columns().get(0);
+    Column note = new Column("note", id.type(), id.typeId(), -1, id.typeName(), false, true);
+    TableDefinition earlier =
+        new TableDefinition(
+            LOG.name(), "mysql", "elsewhere", 1, LOG.encoding(), List.of(id, note), List.of(), List.of(), List.of());
+    target.open(earlier, LOG.name(), null).insert(List.of(Rows.text("a", "computed")));
+    target.commit(Trial.checkpoint(1), List.of());
+    assertThat(rows(Layout.KEYLESS)).containsExactly("a|NULL|computed|NULL");
+
+    assertThatThrownBy(() -> target.open(earlier.with(List.of(id), List.of()), LOG.name(), earlier))
+        .hasMessageContaining("no longer arrives");
   }
 
   @Test

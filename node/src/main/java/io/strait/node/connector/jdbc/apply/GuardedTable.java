@@ -3,7 +3,6 @@ package io.strait.node.connector.jdbc.apply;
 import io.strait.node.connector.jdbc.apply.NewTable.NewColumn;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.NewType;
-import io.strait.node.spi.apply.ColumnGuard;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -38,10 +37,12 @@ record GuardedTable(
 
   @Override
   public Optional<String> counterpart(String column) {
-    return table
-        .column(column)
-        .filter(any -> !arrives(column) || column(column).isPresent())
-        .map(NativeColumn::name);
+    return column(column).map(NativeColumn::name);
+  }
+
+  @Override
+  public boolean isGenerated(String column) {
+    return column(column).orElseThrow().generated();
   }
 
   @Override
@@ -69,10 +70,6 @@ record GuardedTable(
   @Override
   public String drop(String column) {
     return String.join("; ", ddl.dropColumn(table, table.column(column).orElseThrow(), false));
-  }
-
-  private boolean arrives(String column) {
-    return source.columns().stream().anyMatch(each -> each.name().equals(column));
   }
 
   private NewType typeOf(Column column) {

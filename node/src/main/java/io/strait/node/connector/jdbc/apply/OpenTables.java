@@ -84,12 +84,7 @@ final class OpenTables {
   TableWriter open(TableDefinition source, TableName name, @Nullable TableDefinition earlier) {
     Opened opened = new Opened(name);
     TargetTable table = opened.table;
-    if (source.instance().equals(instance) && source.lineage().contains(table.name())) {
-      throw new Fault(
-          Code.TARGET_TABLE_REFUSED,
-          "Table " + name + " would be fed from itself, for ever.",
-          "Give the replicat another connection or another TARGET, then START it.");
-    }
+    Refusals.ofOwnSource(source, instance, table.name());
     Dialect dialect = writing.dialect();
     for (Finding hazard : table.hazards(dialect, firesTriggers)) {
       throw new Fault(

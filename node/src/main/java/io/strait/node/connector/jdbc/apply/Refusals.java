@@ -1,5 +1,6 @@
 package io.strait.node.connector.jdbc.apply;
 
+import io.strait.persistence.change.TableDefinition;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -25,6 +26,16 @@ public final class Refusals {
                 "Leave one out with --exclude, and give it a pipeline to another database.");
           }
         });
+  }
+
+  /** {@code instance} is the target's. */
+  public static void ofOwnSource(TableDefinition source, String instance, TableName target) {
+    if (source.instance().equals(instance) && source.lineage().contains(target)) {
+      throw new Fault(
+          Code.TARGET_TABLE_REFUSED,
+          "Table " + target + " would be fed from itself, for ever.",
+          "Give the replicat another connection or another TARGET, then START it.");
+    }
   }
 
   /** The keys by which the source changes this table's rows without logging that. */

@@ -3,7 +3,6 @@ package io.strait.node.connector.jdbc.apply;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.connector.jdbc.types.Storage;
-import io.strait.node.spi.apply.ColumnGuard;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import java.util.ArrayList;
@@ -40,25 +39,13 @@ record RowPlan(
       TargetSession writing) {
     Dialect dialect = writing.dialect();
     GuardedTable guarded = new GuardedTable(dialect.ddl(), source, earlier, table);
-    ColumnGuard.check(source, earlier, guarded);
     List<Binding> columns = new ArrayList<>();
-    for (int index = 0; index < source.columns().size(); index++) {
+    for (int index : ColumnGuard.filledColumns(source, earlier, guarded)) {
       Column column = source.columns().get(index);
-      NativeColumn target = guarded.column(column.name()).orElse(null);
-      if (target == null || (target.generated() && column.generated())) {
-        continue;
-      } else if (target.generated()
-          || (column.generated() && !SourceTraits.logsGeneratedColumns(source.engine()))) {
-        throw ColumnGuard.generatedOnOneSide(source, column.name(), table.name());
-      }
+      NativeColumn target = guarded.column(column.name()).orElseThrow();
       Storage storage = dialect.storage(target, source.engine());
       BoundColumn slot = new BoundColumn(target, writing.vendor().quote(target.name()), storage);
       columns.add(new Binding(index, column, slot, storage.from(column)));
-    }
-    for (String unlogged : source.unlogged()) {
-      if (guarded.column(unlogged).filter(plain -> !plain.generated()).isPresent()) {
-        throw ColumnGuard.generatedOnOneSide(source, unlogged, table.name());
-      }
     }
     List<Binding> identifying =
         columns.stream().filter(each -> each.source().identifying()).toList();

@@ -2,7 +2,7 @@ package io.strait.node.connector.postgres.apply;
 
 import io.strait.node.connector.postgres.session.PostgresCatalog.Attribute;
 import io.strait.node.connector.postgres.session.TypeCatalog;
-import io.strait.node.spi.apply.ColumnGuard;
+import io.strait.node.connector.jdbc.apply.ColumnGuard;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -32,6 +32,11 @@ record GuardedTable(Connection open, TableDefinition source, TargetTable table)
   @Override
   public Optional<String> counterpart(String column) {
     return attribute(column).map(Attribute::name);
+  }
+
+  @Override
+  public boolean isGenerated(String column) {
+    return attribute(column).orElseThrow().generated();
   }
 
   @Override

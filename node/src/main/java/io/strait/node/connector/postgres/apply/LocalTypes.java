@@ -49,8 +49,6 @@ final class LocalTypes {
                 target.type().id(), fits ? target.type().modifier() : -1, target.type().name());
       }
     }
-    // Other engines log the values of generated columns, so a plain column can take them.
-    boolean generated = column.generated() && (target == null || target.generated());
     return new Column(
         column.name(),
         column.type(),
@@ -58,7 +56,7 @@ final class LocalTypes {
         type.modifier(),
         type.name(),
         column.identifying(),
-        generated);
+        column.generated());
   }
 
   private LocalTypes() {}

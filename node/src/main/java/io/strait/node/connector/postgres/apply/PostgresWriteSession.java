@@ -1,5 +1,6 @@
 package io.strait.node.connector.postgres.apply;
 
+import io.strait.node.connector.jdbc.apply.Refusals;
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.connector.jdbc.apply.WriteSession;
 import io.strait.node.connector.postgres.session.PostgresErrors;
@@ -96,12 +97,7 @@ final class PostgresWriteSession extends WriteSession {
   }
 
   TableWriter open(TableDefinition source, TableName name, @Nullable TableDefinition earlier) {
-    if (source.instance().equals(instance) && source.lineage().contains(name)) {
-      throw new Fault(
-          Code.TARGET_TABLE_REFUSED,
-          "Table " + name + " would be fed from itself, for ever.",
-          "Give the replicat another connection or another TARGET, then START it.");
-    }
+    Refusals.ofOwnSource(source, instance, name);
     TargetTable table = table(name);
     TargetTable.Reactions reactions = table.reactions();
     if (!asReplica && !firesTriggers && reactions.changesRows() != null) {

@@ -2,7 +2,7 @@ package io.strait.node.connector.postgres.apply;
 
 import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.PostgresCatalog.Attribute;
-import io.strait.node.spi.apply.ColumnGuard;
+import io.strait.node.connector.jdbc.apply.ColumnGuard;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import java.sql.Connection;
@@ -35,21 +35,9 @@ record TablePlan(
       TargetTable table,
       @Nullable TableDefinition earlier) {
     GuardedTable guarded = new GuardedTable(open, source, table);
-    ColumnGuard.check(source, earlier, guarded);
     Map<Integer, Attribute> filled = new TreeMap<>();
-    for (int index = 0; index < source.columns().size(); index++) {
-      Column column = source.columns().get(index);
-      Optional<Attribute> found = guarded.attribute(column.name());
-      if (found.isPresent() && found.get().generated() != column.generated()) {
-        throw ColumnGuard.generatedOnOneSide(source, column.name(), table.name());
-      } else if (!column.generated()) {
-        filled.put(index, found.orElseThrow());
-      }
-    }
-    for (String unlogged : source.unlogged()) {
-      if (guarded.attribute(unlogged).filter(plain -> !plain.generated()).isPresent()) {
-        throw ColumnGuard.generatedOnOneSide(source, unlogged, table.name());
-      }
+    for (int index : ColumnGuard.filledColumns(source, earlier, guarded)) {
+      filled.put(index, guarded.attribute(source.columns().get(index).name()).orElseThrow());
     }
     boolean binary =
         source.encoding() == TableDefinition.Encoding.BINARY

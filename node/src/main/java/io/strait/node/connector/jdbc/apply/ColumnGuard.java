@@ -1,5 +1,8 @@
-package io.strait.node.spi.apply;
+package io.strait.node.connector.jdbc.apply;
 
+import io.strait.node.connector.jdbc.types.SourceTraits;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.support.fault.Code;
@@ -12,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses an SQL target's table that has not followed a change to its source's columns. Such a
+ * Decides which columns of a SQL target's table a source's rows fill, and refuses a table that has not followed a change to its source's columns. Such a
  * change rewrites old rows with nothing in the log, so going on would leave them stale.
  *
  * <p>It shows only in how the rows' definition differs from the earlier one. That does not tell the
@@ -28,6 +31,8 @@ public final class ColumnGuard {
 
     /** The name of the column that a source column of this name goes to. */
     Optional<String> counterpart(String column);
+
+    boolean isGenerated(String column);
 
     /** Whether its counterpart has the type that the target would give this source column. */
     boolean hasTypeOf(Column column);
@@ -47,8 +52,12 @@ public final class ColumnGuard {
   private final List<Column> before;
   private final Table target;
 
-  /** {@code earlier} is the definition with which the table was last written. */
-  public static void check(
+  /**
+   * Returns the places, in the source's rows, of the columns that fill their counterparts.
+   *
+   * @param earlier the definition with which the table was last written
+   */
+  public static int[] filledColumns(
       TableDefinition source, @Nullable TableDefinition earlier, Table target) {
     ColumnGuard guard =
         new ColumnGuard(source, earlier == null ? List.of() : earlier.columns(), target);
@@ -56,20 +65,16 @@ public final class ColumnGuard {
     guard.refuseLost();
     guard.refuseRetyped();
     guard.refuseReordered();
-  }
-
-  public static Fault generatedOnOneSide(TableDefinition source, String column, TableName target) {
-    return new Fault(
-        Code.TARGET_TABLE_REFUSED,
-        "Column %s is generated in only one of the source's %s and the target's %s, so its values could differ."
-            .formatted(TableName.readable(column), source.name(), target),
-        "Declare it on the target as it is on the source" + RESTART);
+    guard.refuseGeneratedOnOneSide();
+    return IntStream.range(0, source.columns().size())
+        .filter(place -> guard.isWritten(source.columns().get(place)))
+        .toArray();
   }
 
   private ColumnGuard(TableDefinition source, List<Column> before, Table target) {
     this.source = source;
-    this.before = before.stream().filter(column -> !column.generated()).toList();
     this.target = target;
+    this.before = before.stream().filter(this::isWritten).toList();
   }
 
   private void refuseMissing() {
@@ -161,6 +166,31 @@ public final class ColumnGuard {
     }
   }
 
+  private void refuseGeneratedOnOneSide() {
+    Stream<String> logged =
+        source.columns().stream()
+            .filter(column -> isWritten(column) != hasPlainCounterpart(column.name()))
+            .map(Column::name);
+    Stream<String> unlogged = source.unlogged().stream().filter(this::hasPlainCounterpart);
+    for (String column : Stream.concat(logged, unlogged).toList()) {
+      throw new Fault(
+          Code.TARGET_TABLE_REFUSED,
+          "Column %s is generated in only one of the source's %s and the target's %s, so its values could differ."
+              .formatted(TableName.readable(column), source.name(), target.name()),
+          "Declare it on the target as it is on the source" + RESTART);
+    }
+  }
+
+  /** A plain column can take a generated one's values, if the source logs them. */
+  private boolean isWritten(Column column) {
+    return !column.generated()
+        || (SourceTraits.logsGeneratedColumns(source.engine()) && hasPlainCounterpart(column.name()));
+  }
+
+  private boolean hasPlainCounterpart(String column) {
+    return target.counterpart(column).filter(there -> !target.isGenerated(there)).isPresent();
+  }
+
   /** The target's columns that the source's rows no longer fill. */
   private List<String> lost() {
     List<String> filled = onTarget(source.columns());
@@ -172,7 +202,7 @@ public final class ColumnGuard {
   }
 
   private List<Column> written() {
-    return source.columns().stream().filter(column -> !column.generated()).toList();
+    return source.columns().stream().filter(this::isWritten).toList();
   }
 
   private Optional<Column> earlier(String name) {
