@@ -1,6 +1,5 @@
 package io.strait.node.spi.apply;
 
-import io.strait.persistence.change.Column;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -11,6 +10,7 @@ import io.strait.node.spi.connection.Owner;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.testing.Rows;
+import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.event.EventId;
@@ -177,7 +177,15 @@ public abstract class TargetContract extends ValueContract {
     Column note = new Column("note", id.type(), id.typeId(), -1, id.typeName(), false, true);
     TableDefinition earlier =
         new TableDefinition(
-            LOG.name(), "mysql", "elsewhere", 1, LOG.encoding(), List.of(id, note), List.of(), List.of(), List.of());
+            LOG.name(),
+            "mysql",
+            "elsewhere",
+            1,
+            LOG.encoding(),
+            List.of(id, note),
+            List.of(),
+            List.of(),
+            List.of());
     target.open(earlier, LOG.name(), null).insert(List.of(Rows.text("a", "computed")));
     target.commit(Trial.checkpoint(1), List.of());
     assertThat(rows(Layout.KEYLESS)).containsExactly("a|NULL|computed|NULL");

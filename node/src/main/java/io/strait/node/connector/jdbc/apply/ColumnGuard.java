@@ -1,10 +1,8 @@
 package io.strait.node.connector.jdbc.apply;
 
-import io.strait.node.connector.jdbc.types.SourceTraits;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
+import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Column;
@@ -12,11 +10,14 @@ import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which columns of a SQL target's table a source's rows fill, and refuses a table that has not followed a change to its source's columns. Such a
- * change rewrites old rows with nothing in the log, so going on would leave them stale.
+ * Decides which columns of a SQL target's table a source's rows fill, and refuses a table that has
+ * not followed a change to its source's columns. Such a change rewrites old rows with nothing in
+ * the log, so going on would leave them stale.
  *
  * <p>It shows only in how the rows' definition differs from the earlier one. That does not tell the
  * DEFAULT or USING that the source applied, so a remedy either keeps the old values or reloads.
@@ -184,7 +185,8 @@ public final class ColumnGuard {
   /** A plain column can take a generated one's values, if the source logs them. */
   private boolean isWritten(Column column) {
     return !column.generated()
-        || (SourceTraits.logsGeneratedColumns(source.engine()) && hasPlainCounterpart(column.name()));
+        || (SourceTraits.logsGeneratedColumns(source.engine())
+            && hasPlainCounterpart(column.name()));
   }
 
   private boolean hasPlainCounterpart(String column) {

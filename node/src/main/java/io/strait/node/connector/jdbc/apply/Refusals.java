@@ -1,9 +1,9 @@
 package io.strait.node.connector.jdbc.apply;
 
-import io.strait.persistence.change.TableDefinition;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
+import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.HashMap;
 import java.util.List;

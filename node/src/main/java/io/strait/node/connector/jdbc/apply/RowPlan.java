@@ -1,7 +1,6 @@
 package io.strait.node.connector.jdbc.apply;
 
 import io.strait.node.connector.jdbc.types.NativeColumn;
-import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.connector.jdbc.types.Storage;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;

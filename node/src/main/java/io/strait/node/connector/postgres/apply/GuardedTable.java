@@ -1,8 +1,8 @@
 package io.strait.node.connector.postgres.apply;
 
+import io.strait.node.connector.jdbc.apply.ColumnGuard;
 import io.strait.node.connector.postgres.session.PostgresCatalog.Attribute;
 import io.strait.node.connector.postgres.session.TypeCatalog;
-import io.strait.node.connector.jdbc.apply.ColumnGuard;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;

@@ -1,7 +1,7 @@
 package io.strait.node.connector.postgres.apply;
 
-import io.strait.node.connector.jdbc.apply.Refusals;
 import io.strait.config.rules.ApplySettings;
+import io.strait.node.connector.jdbc.apply.Refusals;
 import io.strait.node.connector.jdbc.apply.WriteSession;
 import io.strait.node.connector.postgres.session.PostgresErrors;
 import io.strait.node.connector.postgres.session.Quote;

@@ -1,15 +1,14 @@
 package io.strait.node.connector.postgres.apply;
 
+import io.strait.node.connector.jdbc.apply.ColumnGuard;
 import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.PostgresCatalog.Attribute;
-import io.strait.node.connector.jdbc.apply.ColumnGuard;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
