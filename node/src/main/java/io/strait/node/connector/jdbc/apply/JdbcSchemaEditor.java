@@ -40,7 +40,7 @@ final class JdbcSchemaEditor implements SchemaEditor {
   JdbcSchemaEditor(
       TargetSession writing,
       TargetCatalog catalog,
-      OwnTables books,
+      OwnTables ownTables,
       Owner owner,
       String tag,
       Runnable besideDdl,
@@ -52,7 +52,7 @@ final class JdbcSchemaEditor implements SchemaEditor {
     this.tag = tag;
     this.besideDdl = besideDdl;
     ddl = writing.dialect().ddl();
-    log = books.of(OwnTables.Table.ALTERED);
+    log = ownTables.of(OwnTables.Table.ALTERED);
   }
 
   @Override

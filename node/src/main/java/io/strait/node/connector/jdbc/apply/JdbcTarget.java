@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * itself, as DDL and TRUNCATE do, runs while rows are waiting for their checkpoint.
  */
 public final class JdbcTarget extends SqlTarget {
-
   private static final String MARK = "PART";
 
   private final Access access;
@@ -39,7 +38,7 @@ public final class JdbcTarget extends SqlTarget {
   private final TargetSession writing;
   private final TargetCatalog catalog;
   private final OpenTables tables;
-  private final OwnTables books;
+  private final OwnTables ownTables;
   private final JdbcSchemaEditor editor;
 
   /** {@code columnsAltered} is called after such DDL, in its session, and perhaps twice. */
@@ -66,13 +65,13 @@ public final class JdbcTarget extends SqlTarget {
     this.kind = kind;
     try {
       catalog = new TargetCatalog(writing);
-      books = new OwnTables(writing);
-      tables = new OpenTables(writing, catalog, books, settings.firesTriggers());
+      ownTables = new OwnTables(writing);
+      tables = new OpenTables(writing, catalog, ownTables, settings.firesTriggers());
       editor =
           new JdbcSchemaEditor(
               writing,
               catalog,
-              books,
+              ownTables,
               access.owner(),
               settings.tagOrDefault(),
               this::besideDdl,
@@ -162,7 +161,7 @@ public final class JdbcTarget extends SqlTarget {
     ColumnValues tagged = ColumnValues.of("strait_origin", settings.tagOrDefault()).and(changed);
     String statement =
         "update "
-            + books.of(OwnTables.Table.CHECKPOINT)
+            + ownTables.of(OwnTables.Table.CHECKPOINT)
             + tagged.asSet()
             + ", commits = commits + 1"
             + row.asWhere();
@@ -229,7 +228,7 @@ public final class JdbcTarget extends SqlTarget {
    */
   @Override
   public void finishTable(TableName table, List<TableState> meanwhile) {
-    List<String> indexes = books.deferred(table);
+    List<String> indexes = ownTables.deferred(table);
     if (!indexes.isEmpty()) {
       super.commitLoad(meanwhile);
       for (String statement : indexes) {
@@ -241,7 +240,7 @@ public final class JdbcTarget extends SqlTarget {
           }
         }
       }
-      books.defer(table, List.of());
+      ownTables.defer(table, List.of());
     }
   }
 }

@@ -21,7 +21,7 @@ import java.util.Set;
 public final class JdbcTargetDatabase extends SqlTargetDatabase {
   private final TargetSession writing;
   private final TargetCatalog catalog;
-  private final OwnTables books;
+  private final OwnTables ownTables;
 
   public JdbcTargetDatabase(Access access, Dialect.Kind kind) {
     this(new TargetSession(access, kind), access.owner());
@@ -31,7 +31,7 @@ public final class JdbcTargetDatabase extends SqlTargetDatabase {
     super(writing, new OwnTables(writing), owner);
     this.writing = writing;
     catalog = new TargetCatalog(writing);
-    books = new OwnTables(writing);
+    ownTables = new OwnTables(writing);
   }
 
   @Override
@@ -104,13 +104,13 @@ public final class JdbcTargetDatabase extends SqlTargetDatabase {
   @Override
   public List<String> create(
       List<Table> shapes, Map<TableName, TableName> names, boolean byOperator) {
-    return new TableCreation(writing, catalog, books, shapes, names).run(byOperator);
+    return new TableCreation(writing, catalog, ownTables, shapes, names).run(byOperator);
   }
 
   @Override
   public void empty(List<TableName> tables) {
     try {
-      new OpenTables(writing, catalog, books, false).empty(tables);
+      new OpenTables(writing, catalog, ownTables, false).empty(tables);
       writing.commit();
     } catch (Rejection rejection) {
       writing.rollback();

@@ -50,7 +50,7 @@ final class OpenTables {
 
     /** Fails unless the target has, from this table on, keys that do what the source's did. */
     void require(List<Cascade> cascades) {
-      new CascadeKeys(catalog, books::isFed, table.name()).require(cascades);
+      new CascadeKeys(catalog, ownTables::isFed, table.name()).require(cascades);
     }
 
     private boolean stillFits() {
@@ -66,15 +66,16 @@ final class OpenTables {
 
   private final TargetSession writing;
   private final TargetCatalog catalog;
-  private final OwnTables books;
+  private final OwnTables ownTables;
   private final boolean firesTriggers;
   private final String instance;
 
   private final Set<Opened> written = new HashSet<>();
   private boolean holdsRows;
 
-  OpenTables(TargetSession writing, TargetCatalog catalog, OwnTables books, boolean firesTriggers) {
-    this.books = books;
+  OpenTables(
+      TargetSession writing, TargetCatalog catalog, OwnTables ownTables, boolean firesTriggers) {
+    this.ownTables = ownTables;
     this.writing = writing;
     this.catalog = catalog;
     this.firesTriggers = firesTriggers;

@@ -29,7 +29,7 @@ final class TableCreation {
 
   private final TargetSession writing;
   private final TargetCatalog catalog;
-  private final OwnTables books;
+  private final OwnTables ownTables;
   private final DdlDialect ddl;
   private final List<Table> shapes;
   private final Map<TableName, TableName> names;
@@ -38,12 +38,12 @@ final class TableCreation {
   TableCreation(
       TargetSession writing,
       TargetCatalog catalog,
-      OwnTables books,
+      OwnTables ownTables,
       List<Table> shapes,
       Map<TableName, TableName> names) {
     this.writing = writing;
     this.catalog = catalog;
-    this.books = books;
+    this.ownTables = ownTables;
     this.shapes = shapes;
     this.names = names;
     ddl = writing.dialect().ddl();
@@ -61,7 +61,7 @@ final class TableCreation {
       }
     }
     Refusals.ofSharedNames(wanted, ddl::compared);
-    books.create();
+    ownTables.create();
     Set<TableName> parents =
         shapes.stream()
             .flatMap(shape -> keysOf(shape).stream())
@@ -90,7 +90,7 @@ final class TableCreation {
     try {
       ddl.createSchema(writing, table.name().schema());
       DdlDialect.Creation creation = ddl.create(table, keys, referenced);
-      books.defer(table.name(), creation.afterLoad());
+      ownTables.defer(table.name(), creation.afterLoad());
       writing.commit();
       writing.execute(creation.statement());
       writing.commit();
