@@ -167,7 +167,7 @@ final class PostgresCutover extends CutoverDatabase {
 
   @Override
   public List<String> columns(TableName table) {
-    return shapeOf(table).fields().stream().map(Table.Field::name).toList();
+    return Table.Field.names(shapeOf(table).fields());
   }
 
   private Table shapeOf(TableName table) {

@@ -2,6 +2,8 @@ package io.strait.node.connector.postgres.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import io.strait.node.connector.postgres.session.PostgresCatalog;
+import io.strait.node.connector.postgres.session.PostgresCatalog.Index;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.TableName;
@@ -10,31 +12,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Spells the alterations of a table's key, indexes and checks. What it inherits is its parent's.
  */
 record IndexDdl(Connection open, TableName table) {
-  /** {@code constraint} is null for an index that backs none. */
-  private record Index(
-      String name,
-      @Nullable String constraint,
-      boolean primary,
-      boolean deferrable,
-      boolean inherited,
-      Alteration.AddIndex shape) {
-    boolean isLike(Alteration.AddIndex other) {
-      return !primary
-          && shape.plain()
-          && other.plain()
-          && shape.unique() == other.unique()
-          && shape.method().equals(other.method())
-          && shape.parts().equals(other.parts());
-    }
-  }
-
   DdlStatements spell(Alteration.SetKey key) throws SQLException {
     Index now = indexes().stream().filter(Index::primary).findFirst().orElse(null);
     if (now == null
@@ -158,43 +140,13 @@ record IndexDdl(Connection open, TableName table) {
   }
 
   private boolean hasColumns(List<String> columns) throws SQLException {
-    return Sql.holds(
-        open,
-        "select array_agg(attname::text) @> ?::text[] from pg_attribute where attrelid = ?::regclass",
-        columns.toArray(String[]::new),
-        Quote.table(table));
+    return PostgresCatalog.attributes(open, table).stream()
+        .map(PostgresCatalog.Attribute::name)
+        .toList()
+        .containsAll(columns);
   }
 
   private List<Index> indexes() throws SQLException {
-    return Sql.list(
-        open,
-        """
-        select relname, (select conname from pg_constraint where conindid = indexrelid and conrelid = indrelid and contype <> 'f'),
-               indisprimary, not indimmediate, relispartition, indisunique, amname, indexprs is null and indpred is null,
-               array(select attname::text from unnest((indkey::int2[])[0:indnkeyatts - 1]) with ordinality part (number, place)
-                     join pg_attribute on attrelid = indrelid and attnum = number order by place),
-               array(select unnest(indoption)::int4)
-        from pg_index join pg_class c on c.oid = indexrelid join pg_am a on a.oid = relam
-        where indrelid = ?::regclass""",
-        row -> {
-          String[] columns = (String[]) row.getArray(9).getArray();
-          Integer[] options = (Integer[]) row.getArray(10).getArray();
-          List<Alteration.AddIndex.Part> parts =
-              IntStream.range(0, columns.length)
-                  .mapToObj(
-                      i ->
-                          new Alteration.AddIndex.Part(
-                              columns[i], (options[i] & 1) != 0, (options[i] & 2) != 0))
-                  .toList();
-          return new Index(
-              row.getString(1),
-              row.getString(2),
-              row.getBoolean(3),
-              row.getBoolean(4),
-              row.getBoolean(5),
-              new Alteration.AddIndex(
-                  row.getString(1), row.getBoolean(6), row.getString(7), parts, row.getBoolean(8)));
-        },
-        Quote.table(table));
+    return PostgresCatalog.indexes(open, table);
   }
 }

@@ -6,6 +6,7 @@ import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.node.spi.table.Table.Index.Role;
 import io.strait.node.spi.table.Table.Reference;
 import io.strait.node.spi.value.BinaryType;
+import io.strait.persistence.change.Alteration.AddIndex;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a table from PostgreSQL's catalog. A source's table is described by what all its rows
@@ -60,22 +62,44 @@ public final class PostgresCatalog {
   }
 
   /**
-   * A valid index on plain columns and over all rows.
+   * An index.
    *
-   * @param isKey whether it is unique after every row, and so not deferrable
-   * @param portable whether it is a B-tree or a hash, for which every engine has an index
+   * @param constraint null for one that backs none
    * @param operatorByColumn of a unique one, the equality of each column by which it can be used
    */
   public record Index(
-      String name,
-      Role role,
-      boolean isKey,
+      AddIndex shape,
+      @Nullable String constraint,
+      boolean primary,
+      boolean deferrable,
+      boolean inherited,
+      boolean valid,
       boolean replicaIdentity,
-      boolean portable,
-      List<String> columns,
       Map<String, String> operatorByColumn) {
-    public Table.Index as(Role other) {
-      return Table.Index.on(name, other, columns);
+    public String name() {
+      return shape.name();
+    }
+
+    /** Whether it is unique after every row. */
+    public boolean isKey() {
+      return coversAllRows() && shape.unique() && !deferrable;
+    }
+
+    public boolean isLike(AddIndex other) {
+      return !primary
+          && shape.plain()
+          && other.plain()
+          && shape.unique() == other.unique()
+          && shape.method().equals(other.method())
+          && shape.parts().equals(other.parts());
+    }
+
+    private boolean coversAllRows() {
+      return valid && shape.plain();
+    }
+
+    private Table.Index described(boolean unique) {
+      return Table.Index.on(name(), Role.of(primary && unique, unique), shape.columns());
     }
   }
 
@@ -104,18 +128,21 @@ public final class PostgresCatalog {
   /** A key WITHOUT OVERLAPS is a GiST index, whose strategy 3 is the overlap of ranges. */
   private static final String INDEXES =
       """
-      select relname, indisprimary, indisunique, indisunique and indimmediate, indisreplident,
-        amname in ('btree', 'hash'), %s,
+      select relname, indisunique, amname, indexprs is null and indpred is null,
+        (select conname from pg_constraint where conindid = indexrelid and conrelid = indrelid and contype <> 'f'),
+        indisprimary, not indimmediate, relispartition, indisvalid, indisreplident,
+        %s, array(select unnest(indoption)::int4),
         array(select distinct on (place) format('operator(%%s.%%s)', oprnamespace::regnamespace, oprname)
               from generate_series(0, indnkeyatts - 1) place
                 join pg_opclass k on k.oid = indclass[place]
                 join pg_amop on amopfamily = opcfamily
                             and amoplefttype = opcintype and amoprighttype = opcintype
                 join pg_operator o on o.oid = amopopr
-              where indisunique and case when indisexclusion then oprname = '=' else amopstrategy = 3 end
+              where indisunique and indexprs is null
+                and case when indisexclusion then oprname = '=' else amopstrategy = 3 end
               order by place)
       from pg_index join pg_class c on c.oid = indexrelid join pg_am m on m.oid = c.relam
-      where indrelid = to_regclass(?) and indisvalid and indpred is null and indexprs is null
+      where indrelid = to_regclass(?)
       order by indisprimary desc, indexrelid"""
           .formatted(NAMES.formatted("(indkey::int2[])[:indnkeyatts - 1]", "indrelid"));
 
@@ -164,9 +191,9 @@ public final class PostgresCatalog {
         PostgresTypes.ENGINE,
         attributes(open, table).stream().map(each -> each.field(each.hasNoNulls())).toList(),
         indexes(open, table).stream()
-            .filter(Index::portable)
+            .filter(index -> index.coversAllRows() && index.shape().method().matches("btree|hash"))
             .sorted(primaryFirst().thenComparing(index -> !index.replicaIdentity()))
-            .map(index -> index.as(index.isKey() ? index.role() : Role.PLAIN))
+            .map(index -> index.described(index.isKey()))
             .toList(),
         references(open, table, "conrelid = ?::regclass"),
         List.of(),
@@ -187,8 +214,9 @@ public final class PostgresCatalog {
             PostgresTypes.ENGINE,
             attributes(open, table).stream().map(each -> each.field(each.refusesNull())).toList(),
             indexes(open, table).stream()
+                .filter(Index::coversAllRows)
                 .sorted(primaryFirst().thenComparing(Index::name))
-                .map(index -> index.as(index.role()))
+                .map(index -> index.described(index.shape().unique()))
                 .toList(),
             references(open, table, "conparentid = 0 and ?::regclass in (conrelid, confrelid)"),
             Sql.list(open, CHECKS, row -> new Table.Check(row.getString(1), row.getString(2)), id),
@@ -218,26 +246,7 @@ public final class PostgresCatalog {
 
   /** The primary key first, and then from the oldest. */
   public static List<Index> indexes(Connection open, TableName table) throws SQLException {
-    return Sql.list(
-        open,
-        INDEXES,
-        row -> {
-          List<String> columns = texts(row, 7);
-          Map<String, String> operators = new HashMap<>();
-          List<String> inOrder = texts(row, 8);
-          for (int i = 0; i < inOrder.size(); i++) {
-            operators.put(columns.get(i), inOrder.get(i));
-          }
-          return new Index(
-              row.getString(1),
-              Role.of(row.getBoolean(2), row.getBoolean(3)),
-              row.getBoolean(4),
-              row.getBoolean(5),
-              row.getBoolean(6),
-              columns,
-              operators);
-        },
-        Quote.table(table));
+    return Sql.list(open, INDEXES, PostgresCatalog::index, Quote.table(table));
   }
 
   /** As a replicat writes it, row by row, so that only keys that hold after every row count. */
@@ -246,7 +255,7 @@ public final class PostgresCatalog {
         table,
         PostgresTypes.ENGINE,
         attributes.stream().map(each -> each.field(each.notNull())).toList(),
-        indexes.stream().filter(Index::isKey).map(index -> index.as(index.role())).toList(),
+        indexes.stream().filter(Index::isKey).map(index -> index.described(true)).toList(),
         List.of(),
         true);
   }
@@ -269,8 +278,33 @@ public final class PostgresCatalog {
         Quote.table(table));
   }
 
+  /** An option has one bit for descending, and the next for nulls first. */
+  private static Index index(ResultSet row) throws SQLException {
+    List<String> columns = texts(row, 11);
+    Integer[] options = (Integer[]) row.getArray(12).getArray();
+    List<String> equalities = texts(row, 13);
+    List<AddIndex.Part> parts = new ArrayList<>();
+    Map<String, String> operators = new HashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      parts.add(new AddIndex.Part(columns.get(i), (options[i] & 1) != 0, (options[i] & 2) != 0));
+      if (i < equalities.size()) {
+        operators.put(columns.get(i), equalities.get(i));
+      }
+    }
+    return new Index(
+        new AddIndex(
+            row.getString(1), row.getBoolean(2), row.getString(3), parts, row.getBoolean(4)),
+        row.getString(5),
+        row.getBoolean(6),
+        row.getBoolean(7),
+        row.getBoolean(8),
+        row.getBoolean(9),
+        row.getBoolean(10),
+        operators);
+  }
+
   private static Comparator<Index> primaryFirst() {
-    return Comparator.comparing(index -> index.role() != Role.PRIMARY);
+    return Comparator.comparing(index -> !index.primary());
   }
 
   private static ForeignKey.Action action(String code) {
