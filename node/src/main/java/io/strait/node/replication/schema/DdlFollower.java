@@ -13,16 +13,16 @@ import io.strait.node.replication.transform.DdlWords;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.spi.apply.SchemaEditor;
 import io.strait.node.spi.apply.TableState;
+import io.strait.node.spi.table.SchemaDiff;
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Alteration;
-import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Follows one change to a source table, at its place in the open transaction. While a table is
@@ -140,19 +140,18 @@ public final class DdlFollower {
 
   /** What has become of a table's columns while it was not captured, as far as their names show. */
   private Entry.Ddl untold(TableDefinition was, Destination to) {
-    Map<String, Column> left = new LinkedHashMap<>();
-    was.columns().forEach(column -> left.put(column.name(), column));
-    List<Alteration> found = new ArrayList<>();
-    for (Column column : table.columns()) {
-      Column old = left.remove(column.name());
-      if (old == null) {
-        found.add(new Alteration.AddColumn(column, null));
-      } else if (old.typeId() != column.typeId() || !old.type().equals(column.type())) {
-        found.add(new Alteration.RetypeColumn(old, column));
-      }
-    }
-    left.keySet().forEach(name -> found.add(new Alteration.DropColumn(name)));
-    Entry.Ddl all = new Entry.Ddl(was, table, found);
+    SchemaDiff diff =
+        SchemaDiff.byName(
+            Table.of(was),
+            Table.of(table),
+            (old, now) ->
+                old.column().typeId() == now.column().typeId()
+                    && old.column().type().equals(now.column().type()));
+    Entry.Ddl all =
+        new Entry.Ddl(
+            was,
+            table,
+            Stream.concat(diff.types(column -> null).stream(), diff.drops().stream()).toList());
     return new Entry.Ddl(
         was,
         table,
