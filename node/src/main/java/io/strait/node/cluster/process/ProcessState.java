@@ -42,56 +42,13 @@ public record ProcessState(
 
   ProcessState after(ProcessEvent event) {
     if (event instanceof ProcessEvent.Started start) {
-      return new ProcessState(
-          start.order(),
-          true,
-          null,
-          progress,
-          transactions,
-          changes,
-          tables,
-          reloadTaken,
-          discards,
-          abends);
-    }
-    if (event instanceof ProcessEvent.Stopped stop) {
-      return new ProcessState(
-          stop.order(),
-          false,
-          null,
-          progress,
-          transactions,
-          changes,
-          tables,
-          reloadTaken,
-          discards,
-          abends);
-    }
-    if (event instanceof ProcessEvent.Abended abend) {
-      return new ProcessState(
-          order,
-          started,
-          abend.error(),
-          progress,
-          transactions,
-          changes,
-          tables,
-          reloadTaken,
-          discards,
-          abends + 1);
-    }
-    if (event instanceof ProcessEvent.TookReload took) {
-      return new ProcessState(
-          order,
-          started,
-          error,
-          progress,
-          transactions,
-          changes,
-          tables,
-          took.id(),
-          discards,
-          abends);
+      return withCountsKept(start.order(), true, null, reloadTaken, abends);
+    } else if (event instanceof ProcessEvent.Stopped stop) {
+      return withCountsKept(stop.order(), false, null, reloadTaken, abends);
+    } else if (event instanceof ProcessEvent.Abended abend) {
+      return withCountsKept(order, started, abend.error(), reloadTaken, abends + 1);
+    } else if (event instanceof ProcessEvent.TookReload took) {
+      return withCountsKept(order, started, error, took.id(), abends);
     }
     ProcessEvent.Advanced advance = (ProcessEvent.Advanced) event;
     Map<String, TableCounts> counted = new TreeMap<>(tables);
@@ -106,6 +63,21 @@ public record ProcessState(
         counted,
         reloadTaken,
         discards + advance.tables().stream().mapToLong(more -> more.of(Tally.Kind.DISCARDED)).sum(),
+        abends);
+  }
+
+  private ProcessState withCountsKept(
+      long order, boolean started, @Nullable String error, long reloadTaken, long abends) {
+    return new ProcessState(
+        order,
+        started,
+        error,
+        progress,
+        transactions,
+        changes,
+        tables,
+        reloadTaken,
+        discards,
         abends);
   }
 }

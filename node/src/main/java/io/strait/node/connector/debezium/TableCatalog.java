@@ -3,6 +3,7 @@ package io.strait.node.connector.debezium;
 import static java.util.stream.Collectors.toSet;
 
 import io.strait.node.connector.jdbc.session.JdbcSession;
+import io.strait.node.spi.table.ParentsFirst;
 import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableName;
@@ -91,23 +92,8 @@ public final class TableCatalog {
                         open,
                         queries.parents(),
                         row -> Map.entry(row.getLong(1), row.getLong(2)))));
-    Map<Long, CapturedTable> unplaced = new HashMap<>();
-    tables.forEach(table -> unplaced.put(table.id(), table));
-    List<CapturedTable> placed = new ArrayList<>();
-    tables.forEach(table -> place(table.id(), parents, unplaced, placed));
-    return placed;
-  }
-
-  private static void place(
-      long id,
-      Map<Long, List<Long>> parents,
-      Map<Long, CapturedTable> unplaced,
-      List<CapturedTable> placed) {
-    CapturedTable table = unplaced.remove(id);
-    if (table != null) {
-      parents.getOrDefault(id, List.of()).forEach(up -> place(up, parents, unplaced, placed));
-      placed.add(table);
-    }
+    return ParentsFirst.order(
+        tables, CapturedTable::id, table -> parents.getOrDefault(table.id(), List.of()));
   }
 
   private Table shape(CapturedTable table, List<Table.Index> indexes) {

@@ -2,6 +2,7 @@ package io.strait.node.replication.load;
 
 import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.capture.Snapshot;
+import io.strait.node.spi.table.ParentsFirst;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Run;
@@ -11,7 +12,6 @@ import io.strait.persistence.time.Time;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -52,7 +52,11 @@ final class ParallelCopy {
     Map<TableName, Set<TableName>> parents = new HashMap<>();
     loads.forEach(load -> parents.put(load.target(), target.mustBeLoadedBefore(load.target())));
     boolean ordered = parents.values().stream().anyMatch(before -> !before.isEmpty());
-    inOrder(parents).forEach(load -> waiting.addAll(load.pieces()));
+    ParentsFirst.order(
+            loads.stream().sorted(Comparator.comparingLong(TableLoad::bytes).reversed()).toList(),
+            TableLoad::target,
+            load -> parents.getOrDefault(load.target(), Set.of()))
+        .forEach(load -> waiting.addAll(load.pieces()));
     copier.reportStart(loads.stream().map(TableLoad::target).toList());
     copier.expect(loads.size(), loads.stream().flatMap(load -> load.sources().stream()));
     List<Future<?>> others = new ArrayList<>();
@@ -78,30 +82,6 @@ final class ParallelCopy {
             .mapToInt(load -> load.pieces().size())
             .sum();
     return large + (waiting.size() - large) / SMALL_TABLES_PER_SESSION;
-  }
-
-  private List<TableLoad> inOrder(Map<TableName, Set<TableName>> parents) {
-    Map<TableName, TableLoad> unplaced = new LinkedHashMap<>();
-    loads.stream()
-        .sorted(Comparator.comparingLong(TableLoad::bytes).reversed())
-        .forEach(load -> unplaced.put(load.target(), load));
-    List<TableLoad> order = new ArrayList<>();
-    List.copyOf(unplaced.keySet()).forEach(table -> place(table, parents, unplaced, order));
-    return order;
-  }
-
-  private static void place(
-      TableName table,
-      Map<TableName, Set<TableName>> parents,
-      Map<TableName, TableLoad> unplaced,
-      List<TableLoad> order) {
-    TableLoad load = unplaced.remove(table);
-    if (load != null) {
-      parents
-          .getOrDefault(table, Set.of())
-          .forEach(parent -> place(parent, parents, unplaced, order));
-      order.add(load);
-    }
   }
 
   private void copyThroughAnother() {

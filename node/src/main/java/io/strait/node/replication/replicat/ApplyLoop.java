@@ -87,6 +87,7 @@ public final class ApplyLoop {
     }
     cursor.adopt(claim.checkpoint(), known, loading);
     loading.loadMissing(claim.loadedFor());
+    LoadNeeded lastNeed = null;
     while (!run.stopping() && !ended) {
       run.onStop(reader::wake);
       try {
@@ -96,7 +97,8 @@ public final class ApplyLoop {
       } catch (LoadNeeded needed) {
         pending.dropOpen();
         cursor.publish(true);
-        needed.meet(loading);
+        needed.meet(loading, lastNeed);
+        lastNeed = needed;
       } catch (ReloadInTheWay reload) {
         pending.dropOpen();
         cursor.publish(true);

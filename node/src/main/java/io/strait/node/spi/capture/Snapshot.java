@@ -34,6 +34,14 @@ public interface Snapshot extends AutoCloseable {
      */
     void read(Table table, String slice, @Nullable String predicate, Consumer<List<Row>> chunks);
 
+    /** Both, for a source whose slices are SQL. The predicate may end in a comment. */
+    static String condition(String slice, @Nullable String predicate) {
+      if (predicate == null) {
+        return slice;
+      }
+      return slice.isEmpty() ? predicate + "\n" : slice + " and (" + predicate + "\n)";
+    }
+
     @Override
     void close();
   }

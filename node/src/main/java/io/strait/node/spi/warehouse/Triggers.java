@@ -28,21 +28,7 @@ public interface Triggers {
    * @param notes the table that takes them
    * @param read whether the query or a check reads it, and not only a foreign key
    */
-  record Watch(TableName table, List<Field> fields, TableName notes, boolean read) {
-    /** A digest of this text is stored. If it changes, every mapping computes all its rows anew. */
-    @Override
-    public String toString() {
-      String field = "Field[name=%s, type=%s, notNull=%s, generated=%s, defaulted=%s]";
-      List<String> texts =
-          fields.stream()
-              .map(
-                  f ->
-                      field.formatted(
-                          f.name(), f.declared(), f.notNull(), f.generated(), f.defaulted()))
-              .toList();
-      return "Watch[table=%s, fields=%s, notes=%s, read=%s]".formatted(table, texts, notes, read);
-    }
-  }
+  record Watch(TableName table, List<Field> fields, TableName notes, boolean read) {}
 
   /** Commits the table of notes, and the triggers. */
   void add(Watch watch);

@@ -1,6 +1,5 @@
 package io.strait.node.connector.jdbc.apply;
 
-
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.types.Binder;
 import io.strait.node.spi.apply.Rejection;

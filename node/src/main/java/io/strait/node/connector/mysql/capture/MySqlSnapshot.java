@@ -1,7 +1,6 @@
 package io.strait.node.connector.mysql.capture;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.session.Vendor;
@@ -9,7 +8,9 @@ import io.strait.node.connector.mysql.capture.ddl.BaseType;
 import io.strait.node.connector.mysql.capture.ddl.SourceTable;
 import io.strait.node.connector.mysql.capture.rows.QueriedRows;
 import io.strait.node.spi.capture.Snapshot;
+import io.strait.node.spi.table.ParentsFirst;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Row;
@@ -18,17 +19,18 @@ import io.strait.persistence.sql.Sql;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.client.socket.Reader;
 
 /**
  * Tables as they stood at one commit. InnoDB's snapshot covers rows and not definitions, so each
@@ -91,34 +93,34 @@ final class MySqlSnapshot implements Snapshot {
                               .map(now -> now.as(known.id(), 0))
                               .stream())
                   .toList();
-      Map<TableName, SourceTable> unplaced = new TreeMap<>();
-      found.forEach(table -> unplaced.put(table.name(), table));
+
       Map<TableName, MySqlCatalog.Listed> sizes =
           listed.stream().collect(Collectors.toMap(MySqlCatalog.Listed::name, table -> table));
-      List.copyOf(unplaced.keySet()).forEach(name -> place(name, unplaced, sizes));
+      ParentsFirst.order(
+              found.stream().sorted(Comparator.comparing(SourceTable::name)).toList(),
+              SourceTable::name,
+              table -> table.foreignKeys().stream().map(key -> key.parent()).toList())
+          .forEach(
+              table ->
+                  add(
+                      table,
+                      sizes.getOrDefault(
+                          table.name(), new MySqlCatalog.Listed(table.name(), 0, 0))));
     } catch (RuntimeException e) {
       sessions.close();
       throw e;
     }
   }
 
-  private void place(
-      TableName name,
-      Map<TableName, SourceTable> unplaced,
-      Map<TableName, MySqlCatalog.Listed> sizes) {
-    SourceTable table = unplaced.remove(name);
-    if (table != null) {
-      table.foreignKeys().forEach(key -> place(key.parent(), unplaced, sizes));
-      MySqlCatalog.Listed size = sizes.getOrDefault(name, new MySqlCatalog.Listed(name, 0, 0));
-      sources.put(table.id(), table);
-      tables.put(
-          table.id(),
-          new Table(
-              table.definition(server.instance()),
-              size.rows(),
-              size.bytes(),
-              slices(table, size.bytes())));
-    }
+  private void add(SourceTable table, MySqlCatalog.Listed size) {
+    sources.put(table.id(), table);
+    tables.put(
+        table.id(),
+        new Table(
+            table.definition(server.instance()),
+            size.rows(),
+            size.bytes(),
+            slices(table, size.bytes())));
   }
 
   /**
@@ -186,8 +188,7 @@ final class MySqlSnapshot implements Snapshot {
       public void read(
           Table table, String slice, @Nullable String predicate, Consumer<List<Row>> chunks) {
         SourceTable source = requireNonNull(sources.get(table.definition().sourceId()));
-        sessions.use(
-            session -> copy(session, source, requireNonNullElse(predicate, slice), chunks));
+        sessions.use(session -> copy(session, source, Reader.condition(slice, predicate), chunks));
       }
 
       @Override

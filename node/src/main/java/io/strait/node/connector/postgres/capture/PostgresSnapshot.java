@@ -7,6 +7,8 @@ import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.connector.postgres.session.Session;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.table.ParentsFirst;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Column;
@@ -28,6 +30,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.client.socket.Reader;
 
 /**
  * The snapshot that a temporary slot exports. Only that one is known to match a place in the log: a
@@ -148,21 +151,10 @@ final class PostgresSnapshot implements Snapshot {
                 parents
                     .computeIfAbsent(link.getKey(), child -> new ArrayList<>())
                     .add(link.getValue()));
-    Map<Long, Table> unplaced = new HashMap<>(tables);
-    List<Table> order = new ArrayList<>();
-    tables.keySet().forEach(id -> place(id, parents, unplaced, order));
-    return order;
-  }
-
-  private static void place(
-      long id, Map<Long, List<Long>> parents, Map<Long, Table> unplaced, List<Table> order) {
-    Table table = unplaced.remove(id);
-    if (table != null) {
-      parents
-          .getOrDefault(id, List.of())
-          .forEach(parent -> place(parent, parents, unplaced, order));
-      order.add(table);
-    }
+    return ParentsFirst.order(
+        tables.values(),
+        table -> table.definition().sourceId(),
+        table -> parents.getOrDefault(table.definition().sourceId(), List.of()));
   }
 
   @Override
@@ -194,11 +186,7 @@ final class PostgresSnapshot implements Snapshot {
       try {
         lockUnchanged(definition);
         locked = true;
-        String condition =
-            predicate == null
-                ? slice
-                : slice.isEmpty() ? predicate + "\n" : slice + " and (" + predicate + "\n)";
-        rows.read(definition, rowsOf(definition, condition), chunks);
+        rows.read(definition, rowsOf(definition, Reader.condition(slice, predicate)), chunks);
       } catch (IOException e) {
         throw session.fault(e);
       } catch (SQLException e) {
