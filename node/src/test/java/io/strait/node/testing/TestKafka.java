@@ -13,6 +13,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.test.KafkaClusterTestKit;
 import org.apache.kafka.common.test.TestKitNodes;
+import org.apache.kafka.common.utils.Exit;
 
 /**
  * A real Kafka broker on loopback, in this JVM, which all tests share. A topic has two partitions.
@@ -23,6 +24,12 @@ public final class TestKafka {
   private final KafkaClusterTestKit cluster;
 
   private TestKafka() throws Exception {
+    // As the JVM ends, Kafka deletes the broker's folder. A broker that notices halts with status
+    // 1.
+    Exit.setHaltProcedure(
+        (status, message) -> {
+          throw new IllegalStateException("the broker halts: " + message);
+        });
     var builder =
         new KafkaClusterTestKit.Builder(
             new TestKitNodes.Builder()

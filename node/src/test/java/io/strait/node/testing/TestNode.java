@@ -103,9 +103,9 @@ public final class TestNode {
     launcher = LAUNCHER;
   }
 
-  /** Runs it without the launcher, on the tests' own class path and one more folder. */
+  /** Runs it without the launcher, on one more folder and then the tests' own class path. */
   public void runWithTestClasses(Path folder) {
-    classPath = System.getProperty("java.class.path") + File.pathSeparator + folder;
+    classPath = folder + File.pathSeparator + System.getProperty("java.class.path");
   }
 
   /** Returns at once; see {@link TestCluster#awaitAllUp}. */
