@@ -56,8 +56,41 @@ final class MapStatement {
     while (Clauses.hasOption(in, OPTIONS)) {
       map.option();
     }
-    draft.replicat.maps.add(map.rule(start));
+    MapRule rule = map.rule(start);
+    draft.replicat.maps.stream()
+        .filter(earlier -> overrules(earlier, rule))
+        .findFirst()
+        .ifPresent(
+            wildcard ->
+                draft.replicat.overruled.putIfAbsent(
+                    rule.source(),
+                    in.error(
+                        start,
+                        "MAP %s above already sends this table to the same target, so this filter or COLMAP would be ignored; move this statement above that one"
+                            .formatted(wildcard.source()))));
+    draft.replicat.maps.add(rule);
     draft.toggles.bound();
+  }
+
+  /** Whether a wildcard takes a table from the later statement that is to filter or mask it. */
+  private static boolean overrules(MapRule earlier, MapRule later) {
+    String schema = later.source().schema().text();
+    String table = later.source().table().text();
+    return earlier.source().isWildcard()
+        && !later.source().isWildcard()
+        && (!later.shaping().filters().isEmpty() || later.shaping().columns() != null)
+        && !later.shaping().equals(earlier.shaping())
+        && !later.has(ApplyMode.ALLOWDUPTARGETMAP)
+        && !later.has(ApplyMode.EXCEPTIONSONLY)
+        && !earlier.has(ApplyMode.EXCEPTIONSONLY)
+        && earlier.source().matches(schema, table)
+        && isSame(earlier.target().schema(), later.target().schema(), schema)
+        && isSame(earlier.target().table(), later.target().table(), table);
+  }
+
+  private static boolean isSame(NamePattern target, NamePattern other, String source) {
+    return new NamePattern(target.filledWith(source), target.quoted() && other.quoted())
+        .matches(other.filledWith(source));
   }
 
   static TablePattern target(Draft draft, Cursor in, TablePattern source) {

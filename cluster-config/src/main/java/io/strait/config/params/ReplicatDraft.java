@@ -1,5 +1,6 @@
 package io.strait.config.params;
 
+import io.strait.config.InputException;
 import io.strait.config.names.Login;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
@@ -13,7 +14,9 @@ import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Values;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +46,10 @@ final class ReplicatDraft {
           .refusing("NOLIMITROWS ALLOWLOBDATATRUNCATE EMPTYLOBSTRING");
 
   final List<MapRule> maps = new ArrayList<>();
+
+  /** The error of each table that a wildcard takes from its own MAP, unless it is excluded. */
+  final Map<TablePattern, InputException> overruled = new LinkedHashMap<>();
+
   final RetentionDraft retention = new RetentionDraft();
   long groupedChanges;
   Duration delay = Duration.ZERO;
@@ -138,6 +145,13 @@ final class ReplicatDraft {
     if (maps.isEmpty()) {
       throw file.error("the replicat maps no table; add MAP schema.table, TARGET schema.table;");
     }
+    overruled.forEach(
+        (table, error) -> {
+          if (draft.excluded.stream()
+              .noneMatch(each -> each.matches(table.schema().text(), table.table().text()))) {
+            throw error;
+          }
+        });
     List<String> trails = draft.trails.names();
     if (trails.size() > 1) {
       throw file.error("a replicat reads one trail; keep one EXTFILE or EXTTRAIL");

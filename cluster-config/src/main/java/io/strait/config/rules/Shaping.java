@@ -32,7 +32,12 @@ public record Shaping(
    */
   public record Filter(Expression condition, Set<RowOperation> on, @Nullable Integer raisedError) {}
 
-  public record ColumnMap(boolean useDefaults, List<Assignment> items) {}
+  public record ColumnMap(boolean useDefaults, List<Assignment> items) {
+    /** Whether a column fills its namesake, as it would with no COLMAP. */
+    public boolean leavesAlone(String column) {
+      return useDefaults && items.stream().noneMatch(item -> item.name().matches(column));
+    }
+  }
 
   public record Assignment(NamePattern name, Expression value) {}
 

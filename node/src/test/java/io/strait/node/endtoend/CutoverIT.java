@@ -14,9 +14,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Cutovers in every direction between PostgreSQL and MariaDB, and the comparisons before them. */
 class CutoverIT {
@@ -253,5 +257,59 @@ class CutoverIT {
         .doesNotContain("foreign key");
     assertThat(to.rows("insert into head values () returning id, nextval(loose)"))
         .containsExactly("5001|2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void tablesThatAreNoExactCopiesGetTheirCountersToo(boolean toMariaDb) {
+    ends.source.execute(
+        """
+        create table filtered (id serial primary key, region text);
+        create table masked (id serial primary key, secret text);
+        create table renumbered (id serial primary key);
+        create table east (id serial primary key); create table west (id serial primary key);
+        alter sequence west_id_seq restart 50""");
+    TestMariaDb.Database maria = maria();
+    Consumer<String> execute = toMariaDb ? maria::execute : ends.target::execute;
+    Function<String, List<String>> rows = toMariaDb ? maria::rows : ends.target::rows;
+    execute.accept(
+        """
+        create table filtered (id int primary key, region text);
+        create table masked (id int primary key, secret text);
+        create table renumbered (id int primary key); create table merged (id int primary key)""");
+    ends.run(
+        "add connection @_src, url '%s'\nadd connection @_tgt, url '%s'"
+            .formatted(ends.source.url(), toMariaDb ? maria.url() : ends.target.url()));
+    ends.extractParams("TABLE public.*;");
+    ends.replicatParams(
+        """
+        MAP public.filtered, TARGET %1$s.filtered, WHERE (region = 'EU');
+        MAP public.masked, TARGET %1$s.masked, COLMAP (USEDEFAULTS, secret = 'x');
+        MAP public.renumbered, TARGET %1$s.renumbered, COLMAP (id = @COMPUTE (id + 100));
+        MAP public.east, TARGET %1$s.merged;
+        MAP public.west, TARGET %1$s.merged;"""
+            .formatted(toMariaDb ? maria.name() : "public"));
+    ends.run(
+        """
+        add extract @_ext, tranlog, begin now
+        add exttrail ./dirdat/@, extract @_ext
+        add replicat @_rep, exttrail ./dirdat/@
+        start @_*""");
+    ends.source.execute(
+        """
+        insert into filtered (region) values ('EU'), ('US'); insert into masked (secret) values ('s');
+        insert into renumbered default values;
+        insert into east default values; insert into west default values""");
+
+    assertThat(ends.run("cutover @_rep, quiet 0"))
+        .contains("Set 3 counters", "Left out the counter of public.renumbered.id");
+
+    execute.accept(
+        """
+        insert into filtered (region) values ('EU'); insert into masked (secret) values ('t');
+        insert into merged values (default)""");
+    assertThat(rows.apply("select id from filtered order by 1")).containsExactly("1", "3");
+    assertThat(rows.apply("select id from masked order by 1")).containsExactly("1", "2");
+    assertThat(rows.apply("select id from merged order by 1")).containsExactly("1", "50", "51");
   }
 }

@@ -2,6 +2,7 @@ package io.strait.node.replication.cutover;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.strait.config.rules.Shaping;
 import io.strait.node.replication.tables.Ownership;
 import io.strait.node.replication.transform.ColumnNames;
 import io.strait.node.replication.transform.Destination;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Which of the source's tables a replicat copies, and where to. */
 final class Copies {
@@ -72,10 +74,18 @@ final class Copies {
                   ownership.isExactCopy(arriving, to)
                       && arriving.columns().stream().noneMatch(Column::isComputed)
                       && arriving.columns().size() == table.columns().size()
-                      && to.rule().shaping().columns() == null));
+                      && to.rule().shaping().columns() == null,
+                  unchanged(arriving, to.rule().shaping().columns())));
         }
       }
     }
+  }
+
+  private static Set<String> unchanged(TableDefinition arriving, Shaping.@Nullable ColumnMap map) {
+    return arriving.columns().stream()
+        .filter(column -> !column.isComputed() && (map == null || map.leavesAlone(column.name())))
+        .map(Column::name)
+        .collect(toSet());
   }
 
   private void findUncomputed(TableDefinition arriving, TableMap map, Target asked) {

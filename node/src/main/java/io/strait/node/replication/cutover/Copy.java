@@ -1,6 +1,7 @@
 package io.strait.node.replication.cutover;
 
 import io.strait.persistence.change.TableName;
+import java.util.Set;
 
 /**
  * A source table, or a partitioned one above it, and the target's table that it feeds.
@@ -8,5 +9,7 @@ import io.strait.persistence.change.TableName;
  * @param target as the target's catalog spells it
  * @param whole whether the target's table stands for just this one, and not for one above it
  * @param exact whether the target has just the source's rows, in the same columns
+ * @param unchanged the source's columns whose values arrive as they are, under their own names
  */
-record Copy(TableName source, TableName target, boolean whole, boolean exact) {}
+record Copy(
+    TableName source, TableName target, boolean whole, boolean exact, Set<String> unchanged) {}

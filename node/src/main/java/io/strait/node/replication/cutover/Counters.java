@@ -6,6 +6,7 @@ import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -17,15 +18,20 @@ import java.util.stream.Stream;
  * from is never set back, so doing this again changes nothing.
  */
 final class Counters {
-  /** A counter of the source's, with the target's names. */
+  /**
+   * A counter of the source's, with the target's names.
+   *
+   * @param unchanged the uses that hold the source's own numbers
+   */
   private record Wanted(
-      Counter counter, TableName name, List<Counter.Use> uses, List<Counter.Use> exact) {}
+      Counter counter, TableName name, List<Counter.Use> uses, List<Counter.Use> unchanged) {}
 
   private final Copies copies;
   private final CutoverDatabase target;
   private final List<Wanted> wanted;
   private final List<Counter> present;
   private final List<Object> done = new ArrayList<>();
+  private final Set<Counter.Use> newlyServed = new HashSet<>();
 
   /** Only reads. */
   Counters(Copies copies, CutoverDatabase source, CutoverDatabase target) {
@@ -37,18 +43,32 @@ final class Counters {
 
   void carryOver(CutoverChanges changes) {
     for (Counter counter : present) {
-      changes.attempt(counter, () -> advance(counter));
+      changes.attempt(
+          counter,
+          () -> {
+            if (advance(counter)) {
+              done.add(counter.sequence() == null ? counter.uses().get(0) : counter.sequence());
+            }
+          });
     }
     for (Wanted each : wanted) {
       changes.attempt(each.counter(), () -> complete(each, changes));
+      nameLeftOut(each.counter(), changes);
+    }
+    // A new counter begins at the source's number, which another writer's rows may have passed.
+    for (Counter counter : target.counters(copies.targets())) {
+      if (counter.uses().stream()
+          .anyMatch(use -> newlyServed.contains(use) && !copies.isExact(use.table()))) {
+        changes.attempt(counter, () -> advance(counter));
+      }
     }
     if (!done.isEmpty()) {
       changes.note("Set " + Words.some(done, "counter") + ".");
     }
   }
 
-  /** It also has to pass the values in each of its columns that is no exact copy. */
-  private void advance(Counter counter) {
+  /** It also has to pass the values in each column that is no exact copy. True if it was moved. */
+  private boolean advance(Counter counter) {
     boolean upwards = counter.range().step() > 0;
     List<Wanted> followed =
         wanted.stream()
@@ -62,28 +82,23 @@ final class Counters {
             .filter(use -> use.plain() && !(followsSource && copies.isExact(use.table())))
             .flatMap(use -> target.furthest(use, upwards).stream())
             .map(counter.range()::after);
-    Stream.concat(followed.stream().map(each -> each.counter().next()), pastValues)
-        .reduce(upwards ? BigInteger::max : BigInteger::min)
-        .filter(
-            next ->
-                counter.hasYetToPass(next)
-                    || (followsSource
-                        && !counter.drawn()
-                        && !next.equals(counter.next())
-                        && counter.range().holds(next)))
-        .ifPresent(
-            next -> {
-              target.restart(counter, next);
-              done.add(counter.sequence() == null ? counter.uses().get(0) : counter.sequence());
-            });
+    Optional<BigInteger> moved =
+        Stream.concat(followed.stream().map(each -> each.counter().next()), pastValues)
+            .reduce(upwards ? BigInteger::max : BigInteger::min)
+            .filter(
+                next ->
+                    counter.hasYetToPass(next)
+                        || (followsSource
+                            && !counter.drawn()
+                            && !next.equals(counter.next())
+                            && counter.range().holds(next)));
+    moved.ifPresent(next -> target.restart(counter, next));
+    return moved.isPresent();
   }
 
   /** Tables from another engine, and those that were made by following DDL, have no counters. */
   private void complete(Wanted each, CutoverChanges changes) {
-    List<Counter.Use> bare =
-        each.exact().stream()
-            .filter(use -> present.stream().noneMatch(any -> any.serves(use)))
-            .toList();
+    List<Counter.Use> bare = each.unchanged().stream().filter(use -> !isServed(use)).toList();
     List<Counter.Use> plain = bare.stream().filter(Counter.Use::plain).toList();
     List<Counter> counterparts = present.stream().filter(any -> isCounterpart(any, each)).toList();
     Optional<TableName> sequence =
@@ -95,6 +110,7 @@ final class Counters {
       target.create(each.name(), each.counter(), plain);
       done.add(plain.size() == 1 ? plain.get(0) : each.name());
     }
+    newlyServed.addAll(plain);
     bare.stream()
         .filter(use -> !use.plain())
         .forEach(
@@ -105,6 +121,29 @@ final class Counters {
                         + " is not tied to "
                         + each.name()
                         + ": Strait copies no expression to it."));
+  }
+
+  private void nameLeftOut(Counter counter, CutoverChanges changes) {
+    for (Counter.Use use : counter.uses()) {
+      for (Copy copy : copies.of(use.table())) {
+        if (!copy.unchanged().contains(use.column())
+            && onTarget(use, copy).filter(this::isServed).isEmpty()) {
+          changes.note(
+              "Left out the counter of %s, since that column does not reach %s unchanged."
+                  .formatted(use, copy.target()));
+        }
+      }
+    }
+  }
+
+  private boolean isServed(Counter.Use use) {
+    return newlyServed.contains(use) || present.stream().anyMatch(any -> any.serves(use));
+  }
+
+  private Optional<Counter.Use> onTarget(Counter.Use use, Copy copy) {
+    return copies
+        .column(copy, use.column())
+        .map(column -> new Counter.Use(copy.target(), column, use.plain()));
   }
 
   /** Within an expression a column can draw from several, which only their names tell apart. */
@@ -123,23 +162,21 @@ final class Counters {
 
   private Wanted onTarget(Counter counter) {
     Set<Counter.Use> uses = new LinkedHashSet<>();
-    Set<Counter.Use> exact = new LinkedHashSet<>();
+    Set<Counter.Use> unchanged = new LinkedHashSet<>();
     for (Counter.Use use : counter.uses()) {
       for (Copy copy : copies.of(use.table())) {
-        copies
-            .column(copy, use.column())
-            .map(column -> new Counter.Use(copy.target(), column, use.plain()))
+        onTarget(use, copy)
             .ifPresent(
                 there -> {
                   uses.add(there);
-                  if (copy.exact()) {
-                    exact.add(there);
+                  if (copy.unchanged().contains(use.column())) {
+                    unchanged.add(there);
                   }
                 });
       }
     }
     return new Wanted(
-        counter, target.stored(nameOf(counter)), List.copyOf(uses), List.copyOf(exact));
+        counter, target.stored(nameOf(counter)), List.copyOf(uses), List.copyOf(unchanged));
   }
 
   private TableName nameOf(Counter counter) {

@@ -26,7 +26,7 @@ record InitialLoad(TableMap map, LoadTarget target, int sessions, Run run) {
       SourceDatabase source,
       String capture,
       Loading.Supply supply,
-      LoadPlan plan,
+      InitialLoadPlan plan,
       Map<TableName, List<TableDefinition>> wanted)
       throws InterruptedException {
     Upstream.Passage passage = supply.upstream().open();

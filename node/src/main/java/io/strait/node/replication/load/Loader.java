@@ -155,7 +155,7 @@ public final class Loader implements Loading {
       if (met == null) {
         forgetUnmapped(captured);
       }
-      LoadPlan plan = new LoadPlan(from.capture(), map, target, this, met, metAt);
+      InitialLoadPlan plan = new InitialLoadPlan(from.capture(), map, target, this, met, metAt);
       List<TableDefinition> mapped =
           captured.stream()
               .filter(table -> map.maps(table.lineage()))
@@ -187,7 +187,7 @@ public final class Loader implements Loading {
           }
           // The target's tables are older than the snapshot, and the trail tells what lies between.
           target.rollback();
-          LoadPlan rest = new LoadPlan(from.capture(), map, target, this, null, 0);
+          InitialLoadPlan rest = new InitialLoadPlan(from.capture(), map, target, this, null, 0);
           leaveToReload(from.capture(), rest, rest.unloaded(mapped), 0);
         }
       }
@@ -226,7 +226,10 @@ public final class Loader implements Loading {
 
   /** The target's tables are as the source's were at the position {@code since}. */
   private void leaveToReload(
-      String capture, LoadPlan plan, Map<TableName, List<TableDefinition>> wanted, long since) {
+      String capture,
+      InitialLoadPlan plan,
+      Map<TableName, List<TableDefinition>> wanted,
+      long since) {
 
     if (target.records().isEmpty()) {
       plan.takeOver(wanted);

@@ -50,9 +50,7 @@ public final class SafeAlterations {
     return columns == null
         || alteration instanceof Alteration.SetLabels
         || alteration instanceof Alteration.RenameLabel
-        || (columns.useDefaults()
-            && columns.items().stream()
-                .noneMatch(item -> alteration.columns().stream().anyMatch(item.name()::matches)));
+        || alteration.columns().stream().allMatch(columns::leavesAlone);
   }
 
   private SafeAlterations() {}

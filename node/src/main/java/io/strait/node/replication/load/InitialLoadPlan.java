@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, from what the target has recorded, which tables to load and which may be emptied. */
-final class LoadPlan {
+final class InitialLoadPlan {
   private final String capture;
   private final TableMap map;
   private final LoadTarget target;
@@ -39,7 +39,7 @@ final class LoadPlan {
   private final Map<TableName, List<TableState>> statesByTarget;
 
   /** A table that the trail has come to must be loaded as of a later position than that. */
-  LoadPlan(
+  InitialLoadPlan(
       String capture,
       TableMap map,
       LoadTarget target,
