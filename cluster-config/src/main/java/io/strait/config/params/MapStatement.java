@@ -66,20 +66,19 @@ final class MapStatement {
                     rule.source(),
                     in.error(
                         start,
-                        "MAP %s above already sends this table to the same target, so this filter or COLMAP would be ignored; move this statement above that one"
+                        "MAP %s above already sends these rows to the same target, so this filter or COLMAP would be ignored; move this statement above that one"
                             .formatted(wildcard.source()))));
     draft.replicat.maps.add(rule);
     draft.toggles.bound();
   }
 
-  /** Whether a wildcard takes a table from the later statement that is to filter or mask it. */
+  /** Whether a wildcard takes every table from a later statement that is to filter or mask it. */
   private static boolean overrules(MapRule earlier, MapRule later) {
     String schema = later.source().schema().text();
     String table = later.source().table().text();
     return earlier.source().isWildcard()
-        && !later.source().isWildcard()
-        && (!later.shaping().filters().isEmpty() || later.shaping().columns() != null)
-        && !later.shaping().equals(earlier.shaping())
+        && !(later.source().isWildcard() && earlier.source().toString().contains("?"))
+        && later.losesClausesTo(earlier)
         && !later.has(ApplyMode.ALLOWDUPTARGETMAP)
         && !later.has(ApplyMode.EXCEPTIONSONLY)
         && !earlier.has(ApplyMode.EXCEPTIONSONLY)
@@ -89,8 +88,10 @@ final class MapStatement {
   }
 
   private static boolean isSame(NamePattern target, NamePattern other, String source) {
-    return new NamePattern(target.filledWith(source), target.quoted() && other.quoted())
-        .matches(other.filledWith(source));
+    String name = target.filledWith(source);
+    return target.quoted() && other.quoted()
+        ? name.equals(other.text())
+        : name.equalsIgnoreCase(other.filledWith(source));
   }
 
   static TablePattern target(Draft draft, Cursor in, TablePattern source) {

@@ -41,4 +41,12 @@ public record MapRule(
   public boolean copiesAllRows() {
     return shaping.takesAllRows() && !changesOperations();
   }
+
+  /**
+   * Whether a filter or a COLMAP would be ignored, were that statement used in place of this one.
+   */
+  public boolean losesClausesTo(MapRule used) {
+    return (!shaping.filters().isEmpty() || shaping.columns() != null)
+        && !shaping.equals(used.shaping);
+  }
 }

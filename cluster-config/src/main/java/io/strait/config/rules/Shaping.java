@@ -37,6 +37,18 @@ public record Shaping(
     public boolean leavesAlone(String column) {
       return useDefaults && items.stream().noneMatch(item -> item.name().matches(column));
     }
+
+    /** The same, or it is assigned to itself. */
+    public boolean copies(String column) {
+      return leavesAlone(column)
+          || items.stream()
+              .anyMatch(
+                  item ->
+                      item.name().matches(column)
+                          && item.value() instanceof Expression.Column read
+                          && read.qualifier() == null
+                          && read.name().matches(column));
+    }
   }
 
   public record Assignment(NamePattern name, Expression value) {}

@@ -12,6 +12,7 @@ class OverruledMapTest {
   @ValueSource(
       strings = {
         "MAP s.*, TARGET t.*; MAP s.a, TARGET t.a, WHERE (id = 1);",
+        "MAP s.*, TARGET t.*; MAP s.a*, TARGET t.*, WHERE (id = 1);",
         "MAP *.*, TARGET *.*; MAP S.A, TARGET s.a, COLMAP (USEDEFAULTS, pin = 0);",
         "MAP s.a*, TARGET t.all; MAP s.\"ab\", TARGET T.ALL, FILTER (id > 1);",
         "MAP s.*, TARGET \"t\".*; MAP s.a, TARGET t.*, WHERE (id = 1); MAPEXCLUDE s.b;"
@@ -27,6 +28,9 @@ class OverruledMapTest {
       strings = {
         "MAP s.a, TARGET t.a, WHERE (id = 1); MAP s.*, TARGET t.*;",
         "MAP s.*, TARGET t.*; MAP s.a, TARGET t.a;",
+        "MAP s.a?, TARGET t.*; MAP s.a*, TARGET t.*, WHERE (id = 1);",
+        "MAP s.a*, TARGET t.*; MAP s.*, TARGET t.*, WHERE (id = 1);",
+        "MAP s.*, TARGET t.*; MAP s.a*, TARGET t.*_old, WHERE (id = 1);",
         "MAP s.*, TARGET t.*; MAP s.a, TARGET t.some, WHERE (id = 1);",
         "MAP s.*, TARGET t.*; MAP r.a, TARGET t.a, WHERE (id = 1);",
         "MAP s.*, TARGET t.*, WHERE (id = 1); MAP s.a, TARGET t.a, WHERE (id = 1);",

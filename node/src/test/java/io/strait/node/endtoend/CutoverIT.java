@@ -284,7 +284,7 @@ class CutoverIT {
     ends.replicatParams(
         """
         MAP public.filtered, TARGET %1$s.filtered, WHERE (region = 'EU');
-        MAP public.masked, TARGET %1$s.masked, COLMAP (USEDEFAULTS, secret = 'x');
+        MAP public.masked, TARGET %1$s.masked, COLMAP (id = id, secret = 'x');
         MAP public.renumbered, TARGET %1$s.renumbered, COLMAP (id = @COMPUTE (id + 100));
         MAP public.east, TARGET %1$s.merged;
         MAP public.west, TARGET %1$s.merged;"""

@@ -83,7 +83,7 @@ final class Copies {
 
   private static Set<String> unchanged(TableDefinition arriving, Shaping.@Nullable ColumnMap map) {
     return arriving.columns().stream()
-        .filter(column -> !column.isComputed() && (map == null || map.leavesAlone(column.name())))
+        .filter(column -> !column.isComputed() && (map == null || map.copies(column.name())))
         .map(Column::name)
         .collect(toSet());
   }

@@ -77,11 +77,13 @@ final class Counters {
                     isCounterpart(counter, each) && upwards == (each.counter().range().step() > 0))
             .toList();
     boolean followsSource = !followed.isEmpty();
+    // Writers that share a table often keep apart by odd and even numbers.
+    BigInteger member = followsSource ? followed.get(0).counter().next() : counter.next();
     Stream<BigInteger> pastValues =
         counter.uses().stream()
             .filter(use -> use.plain() && !(followsSource && copies.isExact(use.table())))
             .flatMap(use -> target.furthest(use, upwards).stream())
-            .map(counter.range()::after);
+            .map(value -> counter.range().beyond(value, member));
     Optional<BigInteger> moved =
         Stream.concat(followed.stream().map(each -> each.counter().next()), pastValues)
             .reduce(upwards ? BigInteger::max : BigInteger::min)

@@ -33,7 +33,7 @@ public record Reversal(
     for (Copy copy : whole) {
       if (!copy.exact() || copies.of(copy.source()).size() > 1) {
         throw new InputException(
-            "REVERSE needs tables that are copied one to one, with no filter or COLMAP, and "
+            "REVERSE needs tables that are copied one to one, with no filter, COLMAP, hidden column or other writer, and "
                 + copy.source()
                 + " is not; leave REVERSE out, and set up the way back before the application starts");
       }

@@ -9,6 +9,8 @@ import io.strait.config.rules.MapRule;
 import io.strait.config.rules.Shaping;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -76,14 +78,41 @@ public final class TableMap {
         continue;
       }
       Destination to = destination(rule, lineage, target);
-      if (rule.has(ApplyMode.ALLOWDUPTARGETMAP)
-          || destinations.stream().noneMatch(earlier -> earlier.target().equals(to.target()))) {
+      Destination earlier =
+          destinations.stream()
+              .filter(each -> each.target().equals(to.target()))
+              .findFirst()
+              .orElse(null);
+      if (earlier != null && !rule.has(ApplyMode.ALLOWDUPTARGETMAP)) {
+        refuseIgnoredClauses(rule, earlier, lineage);
+      } else {
         MapRule exceptions = exceptionsOf(rules, i);
         destinations.add(
             to.guardedBy(exceptions == null ? null : destination(exceptions, lineage, target)));
       }
     }
     return destinations;
+  }
+
+  /** A statement that names its table gives way only to one that names a partition of it. */
+  private static void refuseIgnoredClauses(
+      MapRule skipped, Destination used, List<TableName> lineage) {
+    if (!skipped.source().isWildcard()
+        && skipped.losesClausesTo(used.rule())
+        && (used.rule().source().isWildcard()
+            || levelOf(used.rule(), lineage) >= levelOf(skipped, lineage))) {
+      throw new Fault(
+          Code.BAD_PARAMETERS,
+          "The filter or COLMAP of MAP %s would be ignored, since MAP %s above it already sends %s to %s."
+              .formatted(skipped.source(), used.rule().source(), lineage.get(0), used.target()),
+          "Put the statement that is to apply first, and remove the other unless it serves further tables. Then START the replicat.");
+    }
+  }
+
+  private static long levelOf(MapRule rule, List<TableName> lineage) {
+    return lineage.stream()
+        .takeWhile(table -> !Selection.matches(rule.source(), List.of(table)))
+        .count();
   }
 
   /** Whether a MAP statement is skipped, since an earlier one has the same target. */

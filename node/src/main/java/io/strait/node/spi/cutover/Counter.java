@@ -39,6 +39,13 @@ public record Counter(
       return number.add(BigInteger.valueOf(step));
     }
 
+    /** The first number beyond a value, of the series that includes {@code member}. */
+    public BigInteger beyond(BigInteger value, BigInteger member) {
+      BigInteger offset = value.subtract(member).mod(BigInteger.valueOf(step).abs());
+      BigInteger atOrBelow = value.subtract(offset);
+      return step > 0 || offset.signum() == 0 ? after(atOrBelow) : atOrBelow;
+    }
+
     public BigInteger before(BigInteger number) {
       return number.subtract(BigInteger.valueOf(step));
     }

@@ -17,6 +17,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TableMapTest {
   /** A target's tables; a partition is written after its parent, as {@code s.t/s.t1}. */
@@ -208,5 +210,31 @@ class TableMapTest {
   private static ReplicatParams params(String statements) {
     return (ReplicatParams)
         ParamsParser.parse("rep.prm", "REPLICAT rep\nUSERIDALIAS db\n" + statements);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "MAP s.t1, TARGET s.t1; MAP s.t1, TARGET s.t1, COLMAP (USEDEFAULTS, pin = 0);",
+        "MAP s.t, TARGET s.t; MAP s.t1, TARGET s.t1, WHERE (id = 1);",
+        "MAP s.t?, TARGET s.*; MAP s.t, TARGET s.t, WHERE (id = 1);",
+        "MAP \"s\".*, TARGET \"s\".*; MAP S.T1, TARGET S.T1, WHERE (id = 1);"
+      })
+  void aNamedTablesFilterOrMaskIsNeverIgnored(String maps) {
+    TableMap map = map(maps);
+    assertThatThrownBy(() -> map.destinations(names("s.t1", "s.t"), Tables.of("s.t/s.t1")))
+        .hasMessageContaining("would be ignored");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "MAP s.t1, TARGET s.t1; MAP s.t, TARGET s.t, WHERE (id = 1);",
+        "MAP s.t1, TARGET s.t1; MAP s.*, TARGET s.*, WHERE (id = 1);"
+      })
+  void aNarrowerStatementAboveMakesAnException(String maps) {
+    assertThat(map(maps).destinations(names("s.t1", "s.t"), Tables.of("s.t/s.t1")))
+        .singleElement()
+        .matches(to -> to.rule().copiesAllRows());
   }
 }
