@@ -9,8 +9,11 @@ import io.strait.config.api.ProcessInfo;
 import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestNode;
+import io.strait.persistence.sql.Sql;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -59,6 +62,56 @@ class UpgradeDrillIT {
 
     drill.finish();
     cluster.run("verify", REPLICAT);
+  }
+
+  @Test
+  void anOldNodeFinishesTheInitialLoadThatANewOneBegan() throws Exception {
+    cluster.node(0).runRelease(Path.of(System.getProperty("strait.drill.release")));
+    cluster.startAll();
+    TestNode old = cluster.node(0);
+    String tables = "CREATE TABLE loaded (n int); CREATE TABLE waiting (n int)";
+    String more = "INSERT INTO loaded VALUES (1); INSERT INTO waiting VALUES (1)";
+    drill.target.execute(tables);
+    drill.source.execute(tables + "; INSERT INTO loaded SELECT generate_series(1, 5000); " + more);
+    Stream.of(old, cluster.node(2)).forEach(node -> cluster.run("drain node " + node.address()));
+
+    try (Connection gate = drill.target.connect()) {
+      Sql.execute(gate, "BEGIN; LOCK waiting IN SHARE MODE");
+      CompletableFuture<String> replicate =
+          CompletableFuture.supplyAsync(
+              () ->
+                  cluster
+                      .cli(cluster.node(2))
+                      .run(
+                          "replicate",
+                          "two",
+                          "--from",
+                          drill.source.url(),
+                          "--to",
+                          drill.target.url(),
+                          "--tables",
+                          "public.*")
+                      .succeeded());
+      await("the new node has loaded one table, and claimed the other")
+          .ignoreExceptions()
+          .until(
+              () ->
+                  drill
+                      .target
+                      .rows("SELECT target_table FROM strait.table_state WHERE loading")
+                      .equals(List.of("waiting")));
+      drill.source.execute(more);
+      cluster.run("undrain node " + old.address());
+      cluster.node(1).kill();
+      Sql.execute(gate, "COMMIT");
+      replicate.get();
+    }
+
+    drill.source.execute(more);
+    cluster.run("wait two_rep");
+    assertThat(cluster.process("two_rep").node()).isEqualTo(old.address());
+    assertThat(drill.target.digests()).containsOnlyKeys("public.loaded", "public.waiting");
+    assertThat(drill.source.digests()).containsAllEntriesOf(drill.target.digests());
   }
 
   /** By the steps of docs/deploying.md. */
