@@ -31,6 +31,9 @@ final class MapStatement {
               "EVENTACTIONS EXITPARAM TRIMSPACES TRIMVARSPACES CHARSET COLCHARSET COLS COLSEXCEPT"
                   + " TOKENS SQLPREDICATE NOMAPINVISIBLECOLUMNS PARTITIONOBJID");
 
+  /** Keeps parsing linear. The replicat itself notices a named table that a later one overrules. */
+  private static final int MOST_WILDCARDS_COMPARED = 100;
+
   private final Draft draft;
   private final Cursor in;
   private final TablePattern source;
@@ -57,7 +60,7 @@ final class MapStatement {
       map.option();
     }
     MapRule rule = map.rule(start);
-    draft.replicat.maps.stream()
+    draft.replicat.wildcards.stream()
         .filter(earlier -> overrules(earlier, rule))
         .findFirst()
         .ifPresent(
@@ -69,6 +72,9 @@ final class MapStatement {
                         "MAP %s above already sends these rows to the same target, so this filter or COLMAP would be ignored; move this statement above that one"
                             .formatted(wildcard.source()))));
     draft.replicat.maps.add(rule);
+    if (rule.source().isWildcard() && draft.replicat.wildcards.size() < MOST_WILDCARDS_COMPARED) {
+      draft.replicat.wildcards.add(rule);
+    }
     draft.toggles.bound();
   }
 
@@ -76,9 +82,8 @@ final class MapStatement {
   private static boolean overrules(MapRule earlier, MapRule later) {
     String schema = later.source().schema().text();
     String table = later.source().table().text();
-    return earlier.source().isWildcard()
+    return later.losesClausesTo(earlier)
         && !(later.source().isWildcard() && earlier.source().toString().contains("?"))
-        && later.losesClausesTo(earlier)
         && !later.has(ApplyMode.ALLOWDUPTARGETMAP)
         && !later.has(ApplyMode.EXCEPTIONSONLY)
         && !earlier.has(ApplyMode.EXCEPTIONSONLY)
@@ -89,7 +94,7 @@ final class MapStatement {
 
   private static boolean isSame(NamePattern target, NamePattern other, String source) {
     String name = target.filledWith(source);
-    return target.quoted() && other.quoted()
+    return (target.quoted() && other.quoted())
         ? name.equals(other.text())
         : name.equalsIgnoreCase(other.filledWith(source));
   }

@@ -46,6 +46,7 @@ final class ReplicatDraft {
           .refusing("NOLIMITROWS ALLOWLOBDATATRUNCATE EMPTYLOBSTRING");
 
   final List<MapRule> maps = new ArrayList<>();
+  final List<MapRule> wildcards = new ArrayList<>();
 
   /** The error of each table that a wildcard takes from its own MAP, unless it is excluded. */
   final Map<TablePattern, InputException> overruled = new LinkedHashMap<>();
