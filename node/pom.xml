@@ -67,6 +67,19 @@
       <version>1.5.38</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Only its parser and its renderer. Later versions need Java 21. -->
+    <dependency>
+      <groupId>org.jooq</groupId>
+      <artifactId>jooq</artifactId>
+      <version>3.19.28</version>
+    </dependency>
+    <!-- jOOQ's settings carry its annotations, which the compiler wants to see. -->
+    <dependency>
+      <groupId>jakarta.xml.bind</groupId>
+      <artifactId>jakarta.xml.bind-api</artifactId>
+      <version>3.0.1</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- The binlog client, Kafka and Parquet share it, so it is the newest that they ask for. -->
     <dependency>
       <groupId>com.github.luben</groupId>

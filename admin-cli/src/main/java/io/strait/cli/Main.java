@@ -87,7 +87,7 @@ public final class Main {
     String first = words.isEmpty() ? "" : words.get(0).toLowerCase(Locale.ROOT);
     List<String> rest = words.subList(Math.min(1, words.size()), words.size());
     if (first.equals("replicate")) {
-      new Replicate(client, printer, console.interactive()).run(rest);
+      new Replicate(client, printer, console.interactive()).run(rest, console.env());
     } else if (first.equals("--complete")) {
       printer.text(ShellCompletion.choices(rest));
     } else if (words.contains("--help") || first.equals("-h")) {

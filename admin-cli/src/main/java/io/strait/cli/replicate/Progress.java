@@ -39,7 +39,11 @@ final class Progress {
     String counts = counts(load);
     if (now > baseAt) {
       long rate = Math.round((load.rows() - base.rows()) * 1e9 / (double) (now - baseAt));
-      counts += ", " + Amounts.count(rate) + " rows/s";
+      counts +=
+          ", "
+              + Amounts.count(rate)
+              + " rows/s"
+              + timeLeft(load.estimatedRows() - load.rows(), rate);
     }
     int percent = percent(load);
     if (onTerminal) {
@@ -88,5 +92,17 @@ final class Progress {
             ? (double) load.rows() / (double) load.estimatedRows()
             : (double) load.tablesDone() / load.tables();
     return (int) Math.min(99, done * 100);
+  }
+
+  private static String timeLeft(long rows, long rate) {
+    if (rows <= 0 || rate <= 0) {
+      return "";
+    }
+    long seconds = Math.max(1, rows / rate);
+    return ", about "
+        + (seconds < 120
+            ? seconds + " s"
+            : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h")
+        + " left";
   }
 }

@@ -8,12 +8,14 @@ import io.strait.cli.http.Retry;
 import io.strait.cli.io.CliException;
 import io.strait.cli.view.Printer;
 import io.strait.config.api.Api;
+import io.strait.config.api.CommandRequest;
 import io.strait.config.api.ProcessInfo;
 import io.strait.config.api.ProcessInfo.Status;
 import io.strait.config.api.ReplicateRequest;
 import io.strait.config.api.Reply;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** {@code strait replicate}. The cluster does the work; this asks for it, and then only watches. */
@@ -29,14 +31,24 @@ public final class Replicate {
     this.progress = new Progress(printer, onTerminal, System::nanoTime);
   }
 
-  public void run(List<String> args) {
+  public void run(List<String> args, Map<String, String> env) {
     if (args.contains("--help") || args.contains("-h")) {
       printer.text(ReplicateArguments.usage());
       return;
     }
-    ReplicateRequest request = ReplicateArguments.parse(args);
+    ReplicateRequest request = ReplicateArguments.parse(args, env);
+    if (request.isDryRun()
+        || request.masks() != null
+        || request.where() != null
+        || request.excludeColumns() != null) {
+      refuseFirstRelease();
+    }
     // Asking again resumes, so the request is safe to repeat.
     Answer started = client.post(Api.PIPELINES, request, Retry.REPEATABLE);
+    if (request.isDryRun()) {
+      printer.answer(started, null);
+      return;
+    }
     started.as(Reply.Messages.class).messages().forEach(printer::progress);
     Answer running;
     try {
@@ -45,6 +57,17 @@ public final class Replicate {
       progress.end();
     }
     printer.conclusion(running, "Changes are flowing. Watch them with: strait info all");
+  }
+
+  /** Its nodes pass over options that they do not know, and would copy what is to be kept back. */
+  private void refuseFirstRelease() {
+    Answer cluster =
+        client.post(Api.COMMANDS, new CommandRequest("INFO CLUSTER", null), Retry.REPEATABLE);
+    if (cluster.as(Reply.Nodes.class).nodes().stream()
+        .anyMatch(node -> node.version().startsWith("0.1."))) {
+      throw CliException.failed(
+          "a node runs release 0.1, which lacks some of these options; finish the upgrade first");
+    }
   }
 
   private Answer follow(String name) {

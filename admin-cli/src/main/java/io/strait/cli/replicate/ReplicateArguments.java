@@ -6,9 +6,13 @@ import io.strait.config.api.ReplicateRequest;
 import io.strait.config.names.ColumnName;
 import io.strait.config.names.Names;
 import io.strait.config.names.TablePatterns;
+import io.strait.config.rules.Conversion;
 import io.strait.config.syntax.Spelling;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -21,18 +25,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class ReplicateArguments {
   private static final String SEE_HELP = "see strait replicate --help";
 
-  private static final String EXCLUDE_COLUMN = "--exclude-column";
-
   private ReplicateArguments() {}
 
   static String usage() {
     return commandLine().getUsageMessage(CommandLine.Help.Ansi.OFF);
   }
 
-  static ReplicateRequest parse(List<String> args) {
+  static ReplicateRequest parse(List<String> args, Map<String, String> env) {
     ParseResult given;
     try {
-      given = commandLine().parseArgs(args.toArray(String[]::new));
+      given = commandLine().parseArgs(OptionFiles.expand(args, env).toArray(String[]::new));
     } catch (ParameterException wrong) {
       throw CliException.usage(describe(wrong));
     }
@@ -44,7 +46,20 @@ final class ReplicateArguments {
           patterns(given, "--tables"),
           given.hasMatchedOption("--exclude") ? patterns(given, "--exclude") : null,
           given.matchedOptionValue("--overwrite", false),
-          given.hasMatchedOption(EXCLUDE_COLUMN) ? columns(given) : null);
+          checked(
+              given,
+              "--exclude-column",
+              columns -> ColumnName.parseList("--exclude-column", columns)),
+          checked(given, "--mask", any -> {}),
+          given.hasMatchedOption("--where")
+              ? List.of(given.matchedOptionValue("--where", new String[0]))
+              : null,
+          checked(given, "--convert", Conversion::parseOptions),
+          given.matchedOptionValue("--target-schema", null),
+          given.matchedOptionValue("--names", null),
+          given.hasMatchedOption("--dry-run") ? true : null,
+          password(given, "--from-password", env),
+          password(given, "--to-password", env));
     } catch (InputException wrong) {
       throw CliException.usage(wrong);
     }
@@ -73,10 +88,21 @@ final class ReplicateArguments {
     return patterns;
   }
 
-  private static String columns(ParseResult given) {
-    String columns = String.join(",", given.matchedOptionValue(EXCLUDE_COLUMN, new String[0]));
-    ColumnName.parseList(EXCLUDE_COLUMN, columns);
-    return columns;
+  private static @Nullable String checked(
+      ParseResult given, String option, Consumer<String> check) {
+    if (!given.hasMatchedOption(option)) {
+      return null;
+    }
+    String values = String.join(",", given.matchedOptionValue(option, new String[0]));
+    check.accept(values);
+    return values;
+  }
+
+  private static @Nullable String password(
+      ParseResult given, String option, Map<String, String> env) {
+    return given.hasMatchedOption(option)
+        ? Passwords.read(option, given.matchedOptionValue(option, ""), env)
+        : null;
   }
 
   /** picocli repeats the arguments that it cannot place, and a URL holds a password. */
@@ -87,12 +113,15 @@ final class ReplicateArguments {
         return "there is an argument too many; quote each URL and pattern, and " + SEE_HELP;
       }
       List<String> known =
-          List.of("--FROM", "--TO", "--TABLES", "--EXCLUDE", "--EXCLUDE-COLUMN", "--OVERWRITE");
+          wrong.getCommandLine().getCommandSpec().options().stream()
+              .map(each -> each.longestName().toUpperCase(Locale.ROOT))
+              .toList();
       String advice = Spelling.suggest(option, known, SEE_HELP).toLowerCase(Locale.ROOT);
       return "unknown option " + option + "; " + advice;
     }
     String message = String.valueOf(wrong.getMessage());
-    boolean repeatsValue = message.contains("jdbc:") || message.contains("://");
+    boolean repeatsValue =
+        message.contains("password") || message.contains("jdbc:") || message.contains("://");
     return (repeatsValue ? "an option has no value" : message) + "; " + SEE_HELP;
   }
 
@@ -103,7 +132,7 @@ final class ReplicateArguments {
         .sortSynopsis(false)
         .description(
             "Checks both databases, creates what the target lacks, loads the tables, and returns"
-                + " once changes flow. Running it again resumes.");
+                + " once changes flow. Running it again resumes, and changes only what differs. @FILE stands for the options in that file.");
     spec.addPositional(
         PositionalParamSpec.builder()
             .index("0")
@@ -122,10 +151,47 @@ final class ReplicateArguments {
         option("--exclude", "PATTERNS", "Tables to leave out.").type(String[].class).build());
     spec.addOption(
         option(
-                EXCLUDE_COLUMN,
+                "--exclude-column",
                 "COLUMNS",
                 "Columns to keep out of the trail and the target, as in 'a.t.c'.")
             .type(String[].class)
+            .build());
+    spec.addOption(
+        option(
+                "--mask",
+                "COLUMN=HOW",
+                "Columns to replace before the trail, as in 'a.t.c=hash' or 'a.t.c=null'.")
+            .type(String[].class)
+            .build());
+    spec.addOption(
+        option("--where", "TABLE:TEST", "The rows to replicate of a table, as in 'a.t:id > 9'.")
+            .type(String[].class)
+            .build());
+    spec.addOption(
+        option(
+                "--convert",
+                "RULES",
+                "What to make of values that the target cannot hold, as in 'zero-dates=null'.")
+            .type(String[].class)
+            .build());
+    spec.addOption(
+        option("--target-schema", "NAME", "The schema that the tables go into.").build());
+    spec.addOption(
+        option(
+                "--names",
+                "keep|native",
+                "Between engines, names take the target's letter case unless this is 'keep'.")
+            .build());
+    spec.addOption(
+        option(
+                "--from-password",
+                "PLACE",
+                "Where the source's password is: env:NAME, file:PATH or prompt.")
+            .build());
+    spec.addOption(option("--to-password", "PLACE", "The same for the target.").build());
+    spec.addOption(
+        OptionSpec.builder("--dry-run")
+            .description("Show the findings, the SQL and the size of the load, and change nothing.")
             .build());
     spec.addOption(
         OptionSpec.builder("--overwrite")

@@ -8,6 +8,7 @@ import io.strait.cli.io.CliException;
 import io.strait.cli.view.Printer;
 import io.strait.config.api.Api;
 import io.strait.config.api.CommandRequest;
+import io.strait.config.api.SchemaComparison;
 import io.strait.config.api.Verification;
 import io.strait.config.command.CutoverCommands;
 import io.strait.config.command.VerifyCommands;
@@ -18,6 +19,18 @@ record Following(Client client, Printer printer) {
     actions.on(VerifyCommands.Verify.class, this::follow);
     actions.on(VerifyCommands.Repair.class, this::follow);
     actions.on(CutoverCommands.Cutover.class, this::follow);
+    actions.on(CutoverCommands.CompareSchema.class, this::compare);
+  }
+
+  private void compare(CutoverCommands.CompareSchema command, String line) {
+    Answer answer = client.post(Api.COMMANDS, new CommandRequest(line, null), Retry.of(command));
+    printer.answer(answer, command);
+    if (!answer.as(SchemaComparison.class).gaps().isEmpty()) {
+      throw CliException.failed(
+          "the target's schema is not yet the source's; CUTOVER "
+              + command.replicat()
+              + ", PREPARE adds what can be added while changes flow");
+    }
   }
 
   private void follow(VerifyCommands.Followed command, String line) {

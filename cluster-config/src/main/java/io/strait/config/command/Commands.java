@@ -47,6 +47,7 @@ public final class Commands {
     FileCommands.define(TABLE);
     SetupCommands.define(TABLE);
     ProcessCommands.define(TABLE);
+    PipelineCommands.define(TABLE);
     WatchCommands.define(TABLE);
     ReloadCommands.define(TABLE);
     VerifyCommands.define(TABLE);

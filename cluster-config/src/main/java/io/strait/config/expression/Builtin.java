@@ -97,7 +97,11 @@ public enum Builtin {
       "value",
       Signature.values(1),
       "Up to eight bytes as a number with no sign, the highest byte first."),
-  OGG_SHA1("value", Signature.values(1), "The 20 bytes of the value's SHA-1 hash.");
+  OGG_SHA1("value", Signature.values(1), "The 20 bytes of the value's SHA-1 hash."),
+  KEYEDHASH(
+      "value",
+      Signature.values(1),
+      "In a TABLE statement: 64 hexadecimal digits that only this cluster can compute from the value.");
 
   /** GoldenGate's functions that Strait refuses, and what to do instead. */
   public static final Map<String, String> REFUSED =

@@ -151,6 +151,7 @@ final class ExtractDraft {
         List.copyOf(excludedUsers),
         draft.ddl.finish(DdlRules.Scope.ALL),
         readsTables,
-        draft.maxLoadRate);
+        draft.maxLoadRate,
+        null);
   }
 }

@@ -6,6 +6,7 @@ import io.strait.config.rules.DdlRules;
 import io.strait.config.rules.Origins;
 import io.strait.config.rules.TableRule;
 import java.util.List;
+import javax.crypto.SecretKey;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param excludedUsers TRANLOGOPTIONS EXCLUDEUSER and EXCLUDEUSERID, as written
  * @param readsTables SOURCEISTABLE
  * @param maxLoadRate MAXLOADRATE, in rows a second; 0 for no limit
+ * @param hashKey the cluster's, for {@code @KEYEDHASH}; null outside a cluster
  */
 public record ExtractParams(
     String name,
@@ -25,8 +27,13 @@ public record ExtractParams(
     List<String> excludedUsers,
     DdlRules ddl,
     boolean readsTables,
-    long maxLoadRate)
+    long maxLoadRate,
+    @Nullable SecretKey hashKey)
     implements Params {
+  public ExtractParams keyedBy(SecretKey key) {
+    return new ExtractParams(
+        name, login, outputs, excluded, origins, excludedUsers, ddl, readsTables, maxLoadRate, key);
+  }
 
   public enum OutputKind {
     /** EXTTRAIL or RMTTRAIL. */

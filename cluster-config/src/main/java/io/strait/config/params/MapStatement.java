@@ -164,6 +164,7 @@ final class MapStatement {
         Set.copyOf(modes),
         errors.rules(),
         conflicts.finish(),
-        exceptions);
+        exceptions,
+        Set.of());
   }
 }

@@ -6,6 +6,7 @@ import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.rules.ApplySettings;
 import io.strait.config.rules.Conflicts;
+import io.strait.config.rules.Conversion;
 import io.strait.config.rules.DdlRules;
 import io.strait.config.rules.ErrorRules;
 import io.strait.config.rules.MapRule;
@@ -14,6 +15,7 @@ import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Values;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +57,9 @@ final class ReplicatDraft {
   long groupedChanges;
   Duration delay = Duration.ZERO;
 
+  boolean foldsNames;
+  boolean ignoresCascades;
+  private final Set<Conversion> conversions = EnumSet.noneOf(Conversion.class);
   private final Notes notes;
 
   private boolean firesTriggers;
@@ -75,6 +80,14 @@ final class ReplicatDraft {
         default -> {}
       }
     } while (in.hasMore());
+  }
+
+  void convert(Cursor in, int start) {
+    Conversion next = Conversion.read(in);
+    if (next.contradicts(conversions)) {
+      throw in.error(start, "there is another CONVERT " + next.rule() + " above; keep one of them");
+    }
+    conversions.add(next);
   }
 
   /** What follows TARGETDB LIBFILE. */
@@ -126,7 +139,8 @@ final class ReplicatDraft {
               Set.of(),
               ErrorRules.NONE,
               Conflicts.NONE,
-              null));
+              null,
+              Set.of()));
     }
     if (!draft.trails.names().isEmpty()) {
       throw file.error("CUSEREXIT", "a handler's process writes no trail; add a pump for that");
@@ -161,9 +175,9 @@ final class ReplicatDraft {
         file.name(),
         login,
         handlerAt == null ? null : handler(draft, handlerAt),
-        List.copyOf(maps),
+        maps.stream().map(rule -> rule.converting(Set.copyOf(conversions))).toList(),
         List.copyOf(draft.excluded),
-        new ApplySettings(groupedChanges, firesTriggers, tag, delay),
+        new ApplySettings(groupedChanges, firesTriggers, tag, delay, foldsNames, ignoresCascades),
         draft.ddl.finish(DdlRules.Scope.MAPPED),
         new ReplicatParams.Run(
             file.uses("SPECIALRUN"),

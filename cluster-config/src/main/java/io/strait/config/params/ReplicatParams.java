@@ -3,10 +3,12 @@ package io.strait.config.params;
 import io.strait.config.names.Login;
 import io.strait.config.names.TablePattern;
 import io.strait.config.rules.ApplySettings;
+import io.strait.config.rules.Conversion;
 import io.strait.config.rules.DdlRules;
 import io.strait.config.rules.MapRule;
 import io.strait.config.rules.Retention;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,4 +38,8 @@ public record ReplicatParams(
    * @param ends END RUNTIME or ENDRUN: it stops at the end of what the trail holds
    */
   public record Run(boolean special, @Nullable String trail, boolean ends) {}
+
+  public Set<Conversion> conversions() {
+    return maps.get(0).conversions();
+  }
 }

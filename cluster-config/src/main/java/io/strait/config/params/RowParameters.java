@@ -192,6 +192,22 @@ final class RowParameters {
         (draft, in, start) ->
             draft.toggles.errors.delay = Values.duration(in, ChronoUnit.SECONDS, 0));
     table.built(
+        "CONVERT ZERODATES|NULCHARACTERS|OUTOFRANGEDATES|EMPTYSTRINGS action",
+        REPLICAT.only(),
+        "Replaces a kind of value that the target cannot hold, in all tables",
+        (draft, in, start) -> draft.replicat.convert(in, start));
+    table.built(
+        "TARGETNAMES NATIVE|KEEP",
+        REPLICAT.only(),
+        "Whether new tables and columns take the target's own letter case",
+        (draft, in, start) ->
+            draft.replicat.foldsNames = in.keyword(List.of("NATIVE", "KEEP")).equals("NATIVE"));
+    table.built(
+        "IGNORECASCADES",
+        REPLICAT.only(),
+        "Goes on without the rows that the source's foreign keys change with no log, where the target cannot find them",
+        (draft, in, start) -> draft.replicat.ignoresCascades = true);
+    table.built(
         "GROUPTRANSOPS n",
         PROCESSES,
         "How many changes a replicat gathers into one commit",

@@ -107,6 +107,11 @@ public record IcebergProps(
     return line.value().replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
   }
 
+  @Override
+  public boolean holdsRows() {
+    return !appendOnly;
+  }
+
   /** The catalog's properties can hold a password. */
   @Override
   public String toString() {

@@ -12,10 +12,18 @@ import org.jspecify.annotations.Nullable;
  * @param firesTriggers DBOPTIONS NOSUPPRESSTRIGGERS
  * @param tag DBOPTIONS SETTAG, as lower-case hex digits in pairs; null for none
  * @param delay DEFERAPPLYINTERVAL
+ * @param foldsNames TARGETNAMES NATIVE
+ * @param ignoresCascades IGNORECASCADES
  */
 public record ApplySettings(
-    long groupedChanges, boolean firesTriggers, @Nullable String tag, Duration delay) {
-  public static final ApplySettings DEFAULT = new ApplySettings(0, false, null, Duration.ZERO);
+    long groupedChanges,
+    boolean firesTriggers,
+    @Nullable String tag,
+    Duration delay,
+    boolean foldsNames,
+    boolean ignoresCascades) {
+  public static final ApplySettings DEFAULT =
+      new ApplySettings(0, false, null, Duration.ZERO, false, false);
 
   /** What the replicat marks its transactions with. */
   public String tagOrDefault() {

@@ -17,7 +17,21 @@ public record MapRule(
     Set<ApplyMode> modes,
     ErrorRules errors,
     Conflicts conflicts,
-    @Nullable MapRule exceptions) {
+    @Nullable MapRule exceptions,
+    Set<Conversion> conversions) {
+  /** CONVERT holds for a whole file, so it is known only at the file's end. */
+  public MapRule converting(Set<Conversion> all) {
+    return new MapRule(
+        source,
+        target,
+        truncates,
+        shaping,
+        modes,
+        errors,
+        conflicts,
+        exceptions == null ? null : exceptions.converting(all),
+        all);
+  }
 
   public boolean has(ApplyMode mode) {
     return modes.contains(mode);

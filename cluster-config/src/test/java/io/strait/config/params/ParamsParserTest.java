@@ -291,6 +291,14 @@ class ParamsParserTest {
 
   private static MapRule plainMap(TablePattern source, TablePattern target, Truncates truncates) {
     return new MapRule(
-        source, target, truncates, Shaping.NONE, Set.of(), ErrorRules.NONE, Conflicts.NONE, null);
+        source,
+        target,
+        truncates,
+        Shaping.NONE,
+        Set.of(),
+        ErrorRules.NONE,
+        Conflicts.NONE,
+        null,
+        Set.of());
   }
 }

@@ -151,7 +151,7 @@ class RulesTest {
     Conflicts conflicts = params.maps().get(0).conflicts();
 
     assertThat(params.settings())
-        .isEqualTo(new ApplySettings(50, true, "012a", Duration.ofMinutes(2)));
+        .isEqualTo(new ApplySettings(50, true, "012a", Duration.ofMinutes(2), false, false));
     assertThat(conflicts.compared().get(RowOperation.UPDATE).columns()).containsExactly(name("ts"));
     assertThat(conflicts.resolutions().get(Conflicts.Type.UPDATEROWEXISTS))
         .containsExactly(

@@ -45,6 +45,14 @@ public interface Connector {
     return name();
   }
 
+  /**
+   * The endpoint through which text passes byte for byte, if this database does not know its own
+   * text's encoding. That is safe only between two such databases.
+   */
+  default Optional<Endpoint> withUncheckedText(Access access) {
+    return Optional.empty();
+  }
+
   /** The journal database keeps what a capture must remember and its source does not. */
   default SourceDatabase openSource(Access access, Journal journal) {
     throw cannot("be a source");

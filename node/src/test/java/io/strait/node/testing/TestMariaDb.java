@@ -221,9 +221,9 @@ public final class TestMariaDb implements AutoCloseable {
       return sourceUrlWith("SELECT");
     }
 
-    /** The same, with the further right that CUTOVER needs. */
+    /** The same, with the further rights that CUTOVER needs. */
     public String cutoverSourceUrl() {
-      return sourceUrlWith("SELECT, LOCK TABLES");
+      return sourceUrlWith("SELECT, LOCK TABLES, TRIGGER, EVENT, EXECUTE, SHOW VIEW");
     }
 
     private String sourceUrlWith(String tableRights) {

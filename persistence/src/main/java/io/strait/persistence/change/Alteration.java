@@ -201,6 +201,9 @@ public sealed interface Alteration {
   /** The table begins or ceases to inherit from another, of which it is no partition. */
   record Inherit(TableName parent, boolean inherits) implements Alteration {}
 
+  /** Whether only the table's policies say who sees its rows. They themselves are not told. */
+  record SetRowSecurity(boolean enabled) implements Alteration {}
+
   /** The table's rows are no longer its parent's. */
   record Detach(TableName parent) implements Alteration {}
 }

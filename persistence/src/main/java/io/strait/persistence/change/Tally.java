@@ -23,7 +23,9 @@ public final class Tally {
     INSERT_COLLISIONS,
     UPDATE_COLLISIONS,
     DELETE_COLLISIONS,
-    CONFLICTS
+    CONFLICTS,
+    /** Changes in which CONVERT has replaced a value. */
+    CONVERSIONS
   }
 
   private static final int KINDS = Kind.values().length;

@@ -67,6 +67,9 @@ final class AlterationFormat {
       out.writeByte(23);
       Fields.writeName(out, inherit.parent());
       out.writeBoolean(inherit.inherits());
+    } else if (alteration instanceof Alteration.SetRowSecurity security) {
+      out.writeByte(29);
+      out.writeBoolean(security.enabled());
     } else if (alteration instanceof Alteration.RenameType rename) {
       out.writeByte(25);
       Fields.writeName(out, rename.from());
@@ -193,6 +196,7 @@ final class AlterationFormat {
               in.readBoolean(),
               kind == 24);
       case 23 -> new Alteration.Inherit(Fields.readName(in), in.readBoolean());
+      case 29 -> new Alteration.SetRowSecurity(in.readBoolean());
       case 25 -> new Alteration.RenameType(Fields.readName(in), Fields.readName(in), readTexts(in));
       case 26 ->
           new Alteration.CreateType(

@@ -92,6 +92,11 @@ public final class ParamStore {
         });
   }
 
+  /** With all its versions. Only for a file that no process uses any more. */
+  public void delete(String name) {
+    journal.transact(open -> Sql.update(open, "delete from params where name = ?", name));
+  }
+
   public Optional<Stored> latest(String name) {
     return asOf(name, NEWEST);
   }

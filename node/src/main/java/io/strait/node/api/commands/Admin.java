@@ -22,6 +22,7 @@ public final class Admin {
     params = new ParamFiles(services);
     pipelines = new Pipelines(node, new Setup(node), new Control(node), inspection);
     params.register(handlers);
+    pipelines.register(handlers);
     inspection.register(handlers);
     new Statistics(node).register(handlers);
     new Connections(services).register(handlers);

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
+import io.strait.config.api.SchemaComparison;
 import io.strait.config.api.Verification;
 import io.strait.config.command.CutoverCommands;
 import io.strait.config.names.NamePattern;
@@ -21,6 +22,7 @@ import io.strait.node.replication.verify.Unreplicated;
 import io.strait.node.spi.Connectors;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.support.run.Phase;
 import io.strait.node.support.run.Scope;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +39,7 @@ final class CutoverRun {
   private final Incarnation.Joined node;
   private final Services services;
   private final CutoverCommands.Cutover command;
+  private final String name;
   private final Scope scope;
   private final Results results = new Results();
 
@@ -45,10 +48,49 @@ final class CutoverRun {
     this.command = command;
     this.scope = scope;
     services = node.services();
+    name = services.catalog().read().onlineReplicat(command.replicat()).name();
+  }
+
+  static Reply compareSchema(Incarnation.Joined node, CutoverCommands.CompareSchema command)
+      throws InterruptedException {
+    LiveReplication replication = new LiveReplication(node, command.replicat(), new Scope());
+    return withCutover(
+        replication, line -> {}, cutover -> new SchemaComparison(cutover.gaps(), command.sql()));
+  }
+
+  private interface Work<T> {
+    T run(Cutover cutover) throws InterruptedException;
+  }
+
+  private static <T> T withCutover(
+      LiveReplication replication, Consumer<String> progress, Work<T> work)
+      throws InterruptedException {
+    try (CutoverDatabase source = open(replication.sourceAccess());
+        CutoverDatabase target = open(replication.targetAccess())) {
+      return work.run(
+          new Cutover(replication, source, target, replication.cutoverMemory(), progress));
+    }
+  }
+
+  /** What an earlier PREPARE has added may be what stopped the replicat. */
+  private Verification prepare(Cutover cutover, Group replicat, @Nullable ReversePipeline back)
+      throws InterruptedException {
+    List<String> withdrawn =
+        node.processes().inspectPatiently(replicat).phase() == Phase.ABENDED
+            ? cutover.withdraw()
+            : List.of();
+    if (!withdrawn.isEmpty()) {
+      throw new InputException(
+          replicat
+              + " has abended. "
+              + String.join(" ", withdrawn)
+              + " START it, then give PREPARE again");
+    }
+    return cutover.prepare(command, back);
   }
 
   Verification run(Consumer<String> progress) throws InterruptedException {
-    LiveReplication replication = new LiveReplication(node, command.replicat(), scope);
+    LiveReplication replication = new LiveReplication(node, name, scope);
     String reverse = command.reverse();
     ReversePipeline back =
         reverse == null
@@ -58,12 +100,14 @@ final class CutoverRun {
                 reverse,
                 replication.targetAccess().endpoint(),
                 replication.sourceAccess().endpoint());
-    Group replicat = services.catalog().read().group(command.replicat());
+    Group replicat = services.catalog().read().group(name);
     String mark = MARK + requireNonNullElse(reverse, "");
     String earlier =
         replicat.order().run() ? "" : requireNonNullElse(replicat.order().request(), "");
     Verification found;
-    if (earlier.equals(mark)) {
+    if (command.prepares() && !earlier.startsWith(MARK)) {
+      return withCutover(replication, progress, cutover -> prepare(cutover, replicat, back));
+    } else if (earlier.equals(mark)) {
       // Once the way back runs, it writes the source itself.
       if (back == null || !back.hasStarted()) {
         progress.accept("Making sure that the source has not been written since.");
@@ -85,12 +129,7 @@ final class CutoverRun {
                   : "with REVERSE " + earlier.substring(MARK.length()))
               + "; give that command again, or START the processes to go on as before");
     } else {
-      try (CutoverDatabase source = open(replication.sourceAccess());
-          CutoverDatabase target = open(replication.targetAccess())) {
-        found =
-            new Cutover(replication, source, target, back, command.force(), progress)
-                .prepare(command.quiet());
-      }
+      found = withCutover(replication, progress, cutover -> cutover.finish(command, back));
       if (!found.equal()) {
         return found;
       }
@@ -144,7 +183,7 @@ final class CutoverRun {
       retiring.forEach(group -> results.say(group + " stopped."));
       results.say(
           "Cut over: start the application on the target. So that no log is kept for those processes, give "
-              + retiring.stream().map(group -> "DELETE " + group.name()).collect(joining(" and "))
+              + removal(retiring)
               + ".");
       return linesOf(results);
     }
@@ -162,6 +201,13 @@ final class CutoverRun {
     return linesOf(results);
   }
 
+  private String removal(List<Group> retiring) {
+    String trail = requireNonNull(retiring.get(0).placement()).trail();
+    return retiring.size() == 2 && services.catalog().read().pipeline(trail).size() == 2
+        ? "DELETE PIPELINE " + trail
+        : retiring.stream().map(group -> "DELETE " + group.name()).collect(joining(" and "));
+  }
+
   private static List<String> linesOf(Results outcome) {
     Reply reply = outcome.reply();
     if (reply instanceof Reply.Failure failure) {
@@ -173,7 +219,7 @@ final class CutoverRun {
   /** The replicat, and the processes upstream that feed nothing else. */
   private List<Group> retiring() {
     Catalog catalog = services.catalog().read();
-    List<Group> chain = new ArrayList<>(List.of(catalog.group(command.replicat())));
+    List<Group> chain = new ArrayList<>(List.of(catalog.group(name)));
     for (Group writer : catalog.upstreamOf(chain.get(0))) {
       String trail = requireNonNull(chain.get(chain.size() - 1).placement()).trail();
       if (catalog.readersOf(trail).size() > 1

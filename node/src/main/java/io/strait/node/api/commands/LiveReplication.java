@@ -11,7 +11,9 @@ import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.NamedTables;
 import io.strait.node.cluster.process.Services;
+import io.strait.node.cluster.process.TableCounts;
 import io.strait.node.cluster.process.TargetWriters;
+import io.strait.node.replication.cutover.CutoverMemory;
 import io.strait.node.replication.tables.Ownership;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
@@ -26,6 +28,7 @@ import io.strait.node.spi.table.Selection;
 import io.strait.node.support.run.Scope;
 import io.strait.node.support.threads.Waiting;
 import io.strait.persistence.change.TableName;
+import io.strait.persistence.change.Tally;
 import io.strait.persistence.membership.Epochs;
 import io.strait.persistence.trail.TrailReader;
 import java.time.Duration;
@@ -36,6 +39,16 @@ import java.util.stream.Stream;
 /** A replicat of this cluster, and the extract behind it. */
 final class LiveReplication implements Replication {
   private static final Duration LONGEST_COMMIT = Duration.ofMinutes(10);
+
+  private static final List<Tally.Kind> IRREGULAR =
+      List.of(
+          Tally.Kind.DISCARDED,
+          Tally.Kind.IGNORED,
+          Tally.Kind.EXCEPTIONS,
+          Tally.Kind.INSERT_COLLISIONS,
+          Tally.Kind.UPDATE_COLLISIONS,
+          Tally.Kind.DELETE_COLLISIONS,
+          Tally.Kind.CONFLICTS);
 
   private final Incarnation.Joined node;
   private final Services services;
@@ -170,6 +183,20 @@ final class LiveReplication implements Replication {
   }
 
   @Override
+  public String history() {
+    Catalog now = services.catalog().read();
+    Group current = now.group(replicat.name());
+    List<TableCounts> counts = node.processes().stats(current).tables();
+    return Stream.concat(Stream.of(current), now.upstreamOf(current).stream())
+            .map(group -> group.name() + " " + group.order().number())
+            .toList()
+        + " "
+        + IRREGULAR.stream()
+            .mapToLong(kind -> counts.stream().mapToLong(table -> table.of(kind)).sum())
+            .sum();
+  }
+
+  @Override
   public boolean isRunning() {
     return Stream.concat(Stream.of(replicat), catalog.upstreamOf(replicat).stream())
         .noneMatch(group -> node.processes().inspectPatiently(group).isIdle());
@@ -206,6 +233,14 @@ final class LiveReplication implements Replication {
 
   private String trail() {
     return requireNonNull(replicat.placement()).trail();
+  }
+
+  CutoverMemory cutoverMemory() {
+    return new CutoverMemory(services.memoryOf(replicat));
+  }
+
+  Group replicat() {
+    return replicat;
   }
 
   Access sourceAccess() {

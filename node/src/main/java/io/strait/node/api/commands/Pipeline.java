@@ -4,15 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.config.InputException;
 import io.strait.config.api.ReplicateRequest;
-import io.strait.config.names.ColumnName;
-import io.strait.config.names.NamePattern;
 import io.strait.config.names.Names;
 import io.strait.config.names.TablePattern;
 import io.strait.config.names.TablePatterns;
+import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.CatalogEvent;
 import io.strait.node.cluster.catalog.StoredConnection;
 import io.strait.node.cluster.secrets.Vault;
-import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.table.Selection;
 import java.util.List;
@@ -20,27 +18,25 @@ import java.util.function.UnaryOperator;
 
 /** What {@code strait replicate} makes of a request: two ordinary processes and a trail between. */
 record Pipeline(
-    String name,
-    Endpoint from,
-    Endpoint to,
-    Selection selection,
-    List<ColumnName> excludedColumns,
-    boolean overwrite) {
-  private static final String EXTRACT = "_ext";
-  private static final String REPLICAT = "_rep";
+    String name, Endpoint from, Endpoint to, Selection selection, PipelineOptions options) {
+  private static final String EXTRACT = Catalog.PIPELINE_EXTRACT;
+  private static final String REPLICAT = Catalog.PIPELINE_REPLICAT;
 
   static Pipeline of(ReplicateRequest request) {
     String exclude = request.exclude();
-    String columns = request.excludeColumns();
+
     return new Pipeline(
         checkedName(request.name()),
-        new Endpoint(request.from(), null, null),
-        new Endpoint(request.to(), null, null),
+        new Endpoint(request.from(), null, request.fromPassword()),
+        new Endpoint(request.to(), null, request.toPassword()),
         new Selection(
             TablePatterns.parseList("--tables", request.tables()).stream().distinct().toList(),
             exclude == null ? List.of() : TablePatterns.parseList("--exclude", exclude)),
-        columns == null ? List.of() : ColumnName.parseList("--exclude-column", columns),
-        request.overwrite());
+        PipelineOptions.of(request));
+  }
+
+  Pipeline between(Endpoint source, Endpoint target) {
+    return new Pipeline(name, source, target, selection, options);
   }
 
   static List<String> processesOf(String name) {
@@ -67,10 +63,14 @@ record Pipeline(
   }
 
   String sourceConnection() {
-    return name + "_src";
+    return name + Catalog.PIPELINE_SOURCE;
   }
 
   String targetConnection() {
+    return targetConnectionOf(name);
+  }
+
+  static String targetConnectionOf(String name) {
     return name + "_tgt";
   }
 
@@ -84,16 +84,6 @@ record Pipeline(
         + "\nGETTRUNCATES\nDDL INCLUDE MAPPED\n"
         + lines("TABLEEXCLUDE ", tables.excluded())
         + lines("TABLE ", tables.included());
-  }
-
-  /** Where the tables of a pattern go. */
-  static TablePattern targetOf(TablePattern pattern, TargetDatabase target) {
-    NamePattern schema =
-        target
-            .schemaInPlaceOf(pattern.schema().toString())
-            .map(NamePattern::exactly)
-            .orElse(NamePattern.ANY);
-    return new TablePattern(null, schema, NamePattern.ANY);
   }
 
   String replicatParams(Selection tables, UnaryOperator<TablePattern> targets) {

@@ -1,14 +1,19 @@
 package io.strait.node.api.commands;
 
+import io.strait.config.expression.Builtin;
+import io.strait.config.expression.Expression;
 import io.strait.config.names.ColumnName;
 import io.strait.config.names.TablePattern;
+import io.strait.config.rules.Conversion;
 import io.strait.config.rules.TableRule;
 import io.strait.config.syntax.Spelling;
 import io.strait.node.replication.extract.TableIndex;
 import io.strait.node.replication.transform.ColumnNames;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.HiddenColumns;
+import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
+import io.strait.node.spi.apply.NewTables;
 import io.strait.node.spi.apply.RowTarget;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.table.Selection;
@@ -25,10 +30,10 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The columns that a pipeline leaves out. It adds none to a table that the user has made. */
@@ -56,7 +61,7 @@ final class PipelineColumns {
 
   /** Puts {@code --exclude-column} into the extract's file. */
   void hideAsAsked() {
-    for (ColumnName column : pipeline.excludedColumns()) {
+    for (ColumnName column : pipeline.options().excludedColumns()) {
       List<PipelineFiles.Table> tables =
           files.tables().stream()
               .filter(table -> Selection.matches(column.table(), table.lineage()))
@@ -180,33 +185,99 @@ final class PipelineColumns {
     }
   }
 
-  /** What the extract's file keeps from these tables, by their names and their ancestors'. */
-  Map<TableName, Set<String>> hiddenOf(List<PipelineFiles.Table> tables) {
-    List<TablePattern> hiding =
+  /**
+   * What the extract's file keeps from these tables or masks in them, by their names and their
+   * ancestors'.
+   */
+  Map<TableName, Map<String, NewTables.Withheld>> withheldOf(List<PipelineFiles.Table> tables) {
+    List<TableRule> rules =
         files.stage(earlier).output().tables().stream()
-            .filter(rule -> !rule.columns().isEmpty() || !rule.exceptColumns().isEmpty())
-            .map(TableRule::source)
+            .filter(
+                rule ->
+                    !rule.columns().isEmpty()
+                        || !rule.exceptColumns().isEmpty()
+                        || rule.shaping().columns() != null)
             .toList();
+    List<TablePattern> patterns = rules.stream().map(TableRule::source).toList();
     Upstream.Passage passage = passage();
-    Map<TableName, Set<String>> hidden = new HashMap<>();
+    Map<TableName, Map<String, NewTables.Withheld>> withheld = new HashMap<>();
     for (TableDefinition table :
         define(
             tables.stream()
-                .filter(each -> Selection.matchesAny(hiding, each.lineage()))
+                .filter(each -> Selection.matchesAny(patterns, each.lineage()))
                 .map(PipelineFiles.Table::name)
                 .toList())) {
-      Set<String> columns =
-          table.columns().stream().map(Column::name).collect(Collectors.toCollection(HashSet::new));
-      passage
-          .outputOf(table)
-          .orElseThrow()
-          .columns()
-          .forEach(shown -> columns.remove(shown.name()));
+      List<String> shown =
+          passage.outputOf(table).orElseThrow().columns().stream().map(Column::name).toList();
+      Map<String, NewTables.Withheld> columns = new HashMap<>();
+      for (Column column : table.columns()) {
+        (shown.contains(column.name())
+                ? maskOf(column.name(), table, rules)
+                : Optional.of(NewTables.Withheld.LEFT_OUT))
+            .ifPresent(how -> columns.put(column.name(), how));
+      }
       if (!columns.isEmpty()) {
-        table.lineage().forEach(name -> hidden.put(name, columns));
+        table.lineage().forEach(name -> withheld.put(name, columns));
       }
     }
-    return hidden;
+    return withheld;
+  }
+
+  private static Optional<NewTables.Withheld> maskOf(
+      String column, TableDefinition table, List<TableRule> rules) {
+    Map<Builtin, NewTables.Withheld> masks =
+        Map.of(
+            Builtin.KEYEDHASH,
+            NewTables.Withheld.HASHED,
+            Builtin.COLSTAT,
+            NewTables.Withheld.NULLED);
+    return rules.stream()
+        .filter(rule -> Selection.matches(rule.source(), table.lineage()))
+        .flatMap(rule -> Stream.ofNullable(rule.shaping().columns()))
+        .flatMap(map -> map.items().stream())
+        .filter(item -> item.name().matches(column))
+        .flatMap(
+            item ->
+                Stream.ofNullable(
+                    item.value() instanceof Expression.Call call
+                        ? masks.get(call.function())
+                        : null))
+        .findFirst();
+  }
+
+  /**
+   * Another engine has no such date, so the first insert that leaves the column out would stop the
+   * replicat.
+   */
+  void refuseZeroDates(List<PipelineFiles.Table> tables) {
+    Upstream upstream = new Upstream(List.of(files.stage(earlier)));
+    List<String> columns =
+        source.shapes(tables.stream().map(PipelineFiles.Table::name).toList()).stream()
+            .flatMap(
+                shape ->
+                    shape.fields().stream()
+                        .filter(
+                            field ->
+                                field.defaultsToZeroDate()
+                                    && !upstream.hides(List.of(shape.name()), field.name())
+                                    && !isMapped(shape.name(), field.name()))
+                        .map(field -> shape.name() + "." + TableName.readable(field.name())))
+            .toList();
+    if (!columns.isEmpty()) {
+      results.fail(
+          "On the source: the default of "
+              + Words.some(columns, "column")
+              + " is a zero date, which the target cannot hold.\n    To store NULL in place of such dates, add --convert "
+              + Conversion.ZERO_DATES_NULL.option()
+              + ".");
+    }
+  }
+
+  private boolean isMapped(TableName table, String column) {
+    return Stream.concat(
+            files.stage(earlier).shapingsOf(List.of(table)).stream(),
+            new TableMap(files.replicatParams()).shapingsOf(List.of(table)).stream())
+        .anyMatch(shaping -> shaping.columns() != null && !shaping.columns().copies(column));
   }
 
   private Upstream.Passage passage() {

@@ -77,6 +77,16 @@ final class PipelineFile<P extends Params> {
     return parsed.computeIfAbsent(text, this::parse);
   }
 
+  String text() {
+    return text;
+  }
+
+  /** Fails if the result is no parameter file. */
+  void rewrite(String other) {
+    parsed.computeIfAbsent(other, this::parse);
+    text = other;
+  }
+
   boolean hasChanged() {
     return stored == null || !text.equals(files.clearText(stored));
   }
@@ -97,8 +107,8 @@ final class PipelineFile<P extends Params> {
     Selection written = written();
     if (stored == null) {
       return;
-    } else if (kind.isUnedited(PipelineHeader.without(text), written)) {
-      String fresh = kind.write(asked);
+    } else if (kind.isUnedited(PipelineSettings.without(PipelineHeader.without(text)), written)) {
+      String fresh = kind.write(asked) + PipelineSettings.of(text);
       text = fresh.equals(PipelineHeader.without(text)) ? text : PipelineHeader.on(fresh, asked);
       return;
     } else if (isNew && !kind.connection().equals(Logins.of(params()).alias())) {
@@ -236,7 +246,7 @@ final class PipelineFile<P extends Params> {
    * What {@code strait replicate} last put into the file. An edit may have removed the header, and
    * release 0.1.0 wrote none, so earlier versions count too.
    */
-  private Selection written() {
+  Selection written() {
     List<String> versions = new ArrayList<>();
     for (int version = stored == null ? 0 : stored.version(); version > 0; version--) {
       String earlier =

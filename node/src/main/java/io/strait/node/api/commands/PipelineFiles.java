@@ -1,5 +1,6 @@
 package io.strait.node.api.commands;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -31,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A pipeline's two parameter files once a request has changed them, and the tables that they then
@@ -64,12 +66,15 @@ final class PipelineFiles {
     this.results = results;
     Selection asked = pipeline.selection();
     extract = new PipelineFile<>(new OfExtract(pipeline), stored, asked);
-    replicat = new PipelineFile<>(new OfReplicat(pipeline, target, exists), stored, asked);
+    replicat =
+        new PipelineFile<>(
+            new OfReplicat(pipeline, target, targetSchema(stored, exists), exists), stored, asked);
     List<TablePattern> patterns =
         Stream.concat(asked.included().stream(), Selection.of(extract.params()).included().stream())
             .toList();
     atSource =
         source.tables(new Selection(patterns, List.of())).stream()
+            .filter(table -> table.isAskedForBy(asked))
             .map(SourceDatabase.Candidate::lineage)
             .toList();
     requireMatches(source);
@@ -82,8 +87,50 @@ final class PipelineFiles {
         atSource.stream().flatMap(table -> stage.lineageOf(table).stream()).toList(),
         !exists,
         notes::add);
+    replicat.rewrite(
+        PipelineSettings.changed(
+            replicat.text(),
+            pipeline.options(),
+            !exists && !source.engine().equals(target.engine())));
     tables = replicated();
     compareWith(earlier);
+  }
+
+  /**
+   * The tables that the pipeline was last asked for, and those that an edit has added to both
+   * files.
+   */
+  static Selection lastAsked(Pipeline pipeline, StoredFiles stored) {
+    Selection written =
+        new PipelineFile<>(new OfExtract(pipeline), stored, pipeline.selection()).written();
+    List<TablePattern> mapped =
+        stored
+            .newest(pipeline.replicat(), ReplicatParams.class)
+            .map(params -> Selection.of(params).included())
+            .orElse(List.of());
+    return new Selection(
+        Stream.concat(written.included().stream(), mapped.stream()).distinct().toList(),
+        written.excluded());
+  }
+
+  private @Nullable NamePattern targetSchema(StoredFiles stored, boolean exists) {
+    NamePattern asked = pipeline.options().targetSchema();
+    NamePattern earlier =
+        stored
+            .store()
+            .latest(pipeline.replicat())
+            .map(stored::clearText)
+            .flatMap(PipelineSettings::targetSchema)
+            .orElse(null);
+    if (exists && asked != null && !asked.equals(earlier)) {
+      throw new InputException(
+          "pipeline "
+              + pipeline.name()
+              + " exists, and was not made with that --target-schema; leave the option out, or DELETE PIPELINE "
+              + pipeline.name()
+              + " first");
+    }
+    return asked == null ? earlier : asked;
   }
 
   List<Table> tables() {
@@ -97,6 +144,10 @@ final class PipelineFiles {
 
   Selection selection() {
     return Selection.of(extract.params());
+  }
+
+  PipelineFile<ExtractParams> extract() {
+    return extract;
   }
 
   ReplicatParams replicatParams() {
@@ -317,7 +368,8 @@ final class PipelineFiles {
     }
   }
 
-  private record OfReplicat(Pipeline pipeline, TargetDatabase target, boolean exists)
+  private record OfReplicat(
+      Pipeline pipeline, TargetDatabase target, @Nullable NamePattern schema, boolean exists)
       implements PipelineFile.Kind<ReplicatParams> {
     @Override
     public Class<ReplicatParams> type() {
@@ -341,7 +393,7 @@ final class PipelineFiles {
 
     @Override
     public String write(Selection tables) {
-      return pipeline.replicatParams(tables, pattern -> Pipeline.targetOf(pattern, target));
+      return pipeline.replicatParams(tables, this::targetOf);
     }
 
     /** A removed pipeline of this name may have had another database as its target. */
@@ -353,12 +405,12 @@ final class PipelineFiles {
     }
 
     private static String withoutTargetSchemas(String text) {
-      return text.replaceAll("(?m)(?<=, TARGET )(\\*|\".*\")(?=\\.\\*;$)", "");
+      return text.replaceAll("(?m)(?<=, TARGET ).*(?=\\.\\*;$)", "");
     }
 
     @Override
     public String statementFor(TablePattern pattern) {
-      return Pipeline.map(pattern, Pipeline.targetOf(pattern, target));
+      return Pipeline.map(pattern, targetOf(pattern));
     }
 
     @Override
@@ -376,11 +428,20 @@ final class PipelineFiles {
       return isPlain(params.maps().get(params.maps().size() - 1));
     }
 
+    private TablePattern targetOf(TablePattern pattern) {
+      NamePattern usual =
+          target
+              .schemaInPlaceOf(pattern.schema().toString())
+              .map(NamePattern::exactly)
+              .orElse(NamePattern.ANY);
+      return new TablePattern(null, requireNonNullElse(schema, usual), NamePattern.ANY);
+    }
+
     private boolean isPlain(MapRule rule) {
       return rule.shaping().equals(Shaping.NONE)
           && !rule.changesOperations()
           && !rule.has(ApplyMode.ALLOWDUPTARGETMAP)
-          && rule.target().equals(Pipeline.targetOf(rule.source(), target));
+          && rule.target().equals(targetOf(rule.source()));
     }
   }
 }

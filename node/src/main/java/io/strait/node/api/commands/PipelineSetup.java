@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
+import io.strait.config.rules.Conversion;
 import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.CatalogEvent;
 import io.strait.node.cluster.catalog.Group;
@@ -13,18 +14,22 @@ import io.strait.node.cluster.catalog.StoredConnection;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.cluster.process.StoredTableOrigins;
 import io.strait.node.cluster.process.TargetWriters;
+import io.strait.node.replication.extract.WholeRows;
 import io.strait.node.replication.load.TableOrigins;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.HiddenColumns;
 import io.strait.node.replication.transform.LetterCase;
 import io.strait.node.replication.transform.TableMap;
+import io.strait.node.spi.apply.NewTables;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.apply.TargetSessions;
+import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
 import io.strait.node.support.fault.Words;
 import io.strait.node.support.run.Steering;
@@ -40,6 +45,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -89,6 +95,20 @@ final class PipelineSetup {
     columns.hideAsAsked();
     List<PipelineFiles.Table> tables = files.tables();
     List<TableState> loaded = statesOfCapture();
+    Set<TableName> loadedSources =
+        loaded.stream().flatMap(state -> state.definition().lineage().stream()).collect(toSet());
+    Results shaping = new Results();
+    new PipelineShaping(pipeline, files, source, shaping).shapeAsAsked(loadedSources);
+    if (shaping.reply() instanceof Reply.Failure failure) {
+      results.fail(failure.error());
+      return unchanged();
+    }
+    List<PipelineFiles.Table> fresh =
+        tables.stream().filter(table -> !loadedSources.contains(table.name())).toList();
+    if (!source.engine().equals(target.engine())
+        && !files.replicatParams().conversions().contains(Conversion.ZERO_DATES_NULL)) {
+      columns.refuseZeroDates(fresh);
+    }
     TableMap map = new TableMap(files.replicatParams(), letterCase(tables, loaded));
     Map<PipelineFiles.Table, List<Destination>> found = new LinkedHashMap<>();
     Map<TableName, TableName> names = new LinkedHashMap<>();
@@ -146,34 +166,80 @@ final class PipelineSetup {
                     .toList(),
                 pipeline.from(),
                 files.stage(HiddenColumns::new).params()));
-    if (!echoes && !occupied.isEmpty() && !pipeline.overwrite()) {
+    if (!echoes && !occupied.isEmpty() && !pipeline.options().overwrite()) {
       results.fail(
           "On the target: there are rows in "
               + Words.some(occupied, "table")
               + " to be loaded.\n    Empty them, leave them out with --exclude, or add --overwrite.");
     }
-    if (results.hasFailed()) {
-      results.say("Nothing was changed.");
-      return results.reply();
-    }
+
     // One that was loaded and is gone is not made again: it would stay empty.
     names.values().removeAll(ours);
+    Function<NewTables.Occasion, NewTables> newTables =
+        occasion ->
+            new NewTables(
+                withAncestors(names, tables, map),
+                occasion,
+                columns.withheldOf(
+                    tables.stream().filter(table -> names.containsKey(table.name())).toList()),
+                map.params().conversions(),
+                map.settings().foldsNames());
+    if (results.hasFailed() || pipeline.options().dryRun()) {
+      if (readable) {
+        rehearse(newTables, files, fresh);
+      }
+      return unchanged();
+    }
     // Before the tables are made, so that the load notices any change from here on.
     List<Entry.Ddl> origins = source.describe(files.selection());
-    target
-        .createWithout(
-            source,
-            withAncestors(names, tables, map),
-            columns.hiddenOf(
-                tables.stream().filter(table -> names.containsKey(table.name())).toList()))
-        .forEach(results::say);
+    target.create(source, newTables.apply(NewTables.Occasion.COMMAND)).forEach(results::say);
     files.notes().forEach(results::say);
-    if (pipeline.overwrite()) {
+    if (pipeline.options().overwrite()) {
       handover.takeOver(
           peers, target, existing.stream().filter(table -> !ours.contains(table)).toList());
     }
     install(files, occupied, narrowed.keySet(), origins);
     return results.reply();
+  }
+
+  private Reply unchanged() {
+    results.say("Nothing was changed.");
+    return results.reply();
+  }
+
+  /** Also when other checks have failed, so that all obstacles are listed at once. */
+  private void rehearse(
+      Function<NewTables.Occasion, NewTables> newTables,
+      PipelineFiles files,
+      List<PipelineFiles.Table> toLoad) {
+    try {
+      List<String> creation = target.create(source, newTables.apply(NewTables.Occasion.DRY_RUN));
+      if (pipeline.options().dryRun()) {
+        creation.forEach(results::say);
+        files.notes().forEach(results::say);
+        results.say(sizeOf(toLoad));
+      }
+    } catch (Fault refused) {
+      results.fail(String.valueOf(refused.getMessage()));
+    }
+  }
+
+  private String sizeOf(List<PipelineFiles.Table> tables) {
+    try (Snapshot view =
+        source.view(
+            new Selection(
+                tables.stream().map(table -> Selection.exactly(table.name())).toList(),
+                List.of()))) {
+      return "Would load %s, with about %s in %s, by the source's statistics."
+          .formatted(
+              Words.count(tables.size(), "table"),
+              Words.count(
+                  view.tables().stream()
+                      .mapToLong(table -> Math.max(0, table.estimatedRows()))
+                      .sum(),
+                  "row"),
+              Words.size(view.tables().stream().mapToLong(Snapshot.Table::bytes).sum()));
+    }
   }
 
   /**
@@ -324,6 +390,8 @@ final class PipelineSetup {
       services.params().renew(pipeline.replicat());
     }
     services.catalog().propose(new CatalogEvent.TrailClaimed(pipeline.name(), pipeline.extract()));
+    // Before any change is kept, since a filter needs the whole of each.
+    new WholeRows(source).askFor(files.extract().params());
     String capture = registeredExtract(files.selection(), changes).capture();
     Group replicat = before.groups().get(pipeline.replicat());
     Placement start = new Placement(pipeline.name(), 1, 0);

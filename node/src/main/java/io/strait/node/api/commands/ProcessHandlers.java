@@ -66,6 +66,8 @@ final class ProcessHandlers {
         (drain, context) -> control.drain(drain.address(), drain.drained()));
     handlers.on(
         ProcessCommands.Wait.class,
-        (wait, context) -> new CatchUp(node, wait.name()).await(wait.timeout()));
+        (wait, context) ->
+            new CatchUp(node, node.services().catalog().read().groupOrPipeline(wait.name()).name())
+                .await(wait.timeout()));
   }
 }

@@ -143,7 +143,7 @@ final class ReversePipeline implements ReverseReplication {
   }
 
   private Pipeline pipeline(Reversal reversal) {
-    return new Pipeline(name, from, to, reversal.selection(), List.of(), false);
+    return new Pipeline(name, from, to, reversal.selection(), PipelineOptions.NONE);
   }
 
   private InputException taken(String reason) {

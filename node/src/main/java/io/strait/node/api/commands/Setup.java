@@ -67,7 +67,10 @@ final class Setup {
       List<TableName> tables =
           selection == null
               ? List.of()
-              : source.tables(selection).stream().map(SourceDatabase.Candidate::name).toList();
+              : source.tables(selection).stream()
+                  .filter(table -> table.isAskedForBy(selection))
+                  .map(SourceDatabase.Candidate::name)
+                  .toList();
       results.weigh("source", source.check(tables, true));
       if (!results.hasFailed()) {
         // Changes are kept from here on, and may be made long before the first START.
@@ -218,6 +221,12 @@ final class Setup {
     Results results = new Results();
     Catalog catalog = services.catalog().read();
     for (Group group : catalog.select(wanted)) {
+      if (!group.isIn(wanted)) {
+        throw new InputException(
+            wanted.name()
+                + " is a pipeline; remove all of it with DELETE PIPELINE "
+                + wanted.name());
+      }
       results.attempt(group, "deleted", () -> delete(catalog, group, force, results));
     }
     return results.reply();

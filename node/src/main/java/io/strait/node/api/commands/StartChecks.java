@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.InputException;
 import io.strait.config.params.ExtractParams;
+import io.strait.config.params.Library;
 import io.strait.config.params.ReplicatParams;
 import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.CatalogEvent;
@@ -19,7 +20,13 @@ import io.strait.node.cluster.process.Replicat;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.replication.trail.Placement;
+import io.strait.node.spi.apply.HandlerSetup;
+import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.table.Selection;
+import io.strait.node.support.fault.Fault;
+import io.strait.node.support.fault.Words;
 import io.strait.node.support.run.Steering;
+import io.strait.persistence.change.TableName;
 import io.strait.persistence.store.ParamStore;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -45,6 +52,7 @@ final class StartChecks {
     List<CatalogEvent> events = new ArrayList<>();
     if (group.kind() == Group.Kind.REPLICAT) {
       ReplicatParams params = services.files().parse(file, ReplicatParams.class);
+      refuseLostCascades(catalog, group, file, params);
       Group.Order order =
           group
               .order()
@@ -80,6 +88,45 @@ final class StartChecks {
     Group started = services.catalog().propose(events).group(group.name());
     services.report(group.name(), "Started with version " + file.version() + " of its parameters.");
     return started;
+  }
+
+  /** A stream has no rows in which to repeat what a source's foreign keys change with no log. */
+  private void refuseLostCascades(
+      Catalog catalog, Group replicat, ParamStore.Stored file, ReplicatParams params) {
+    Group extract = catalog.extractBehind(replicat).orElse(null);
+    if (extract == null
+        || replicat.task()
+        || params.handler() == null
+        || params.settings().ignoresCascades()
+        || holdsRows(params.handler(), file)) {
+      return;
+    }
+    Selection mapped = Selection.of(params);
+    try (SourceDatabase source = services.openSource(catalog, extract)) {
+      Selection captured =
+          services
+              .files()
+              .newest(extract.name(), ExtractParams.class)
+              .map(Selection::of)
+              .orElse(mapped);
+      List<TableName> children =
+          source.withUnloggedCascades(captured).stream()
+              .filter(table -> mapped.selects(List.of(table)))
+              .toList();
+      if (!children.isEmpty()) {
+        throw new InputException(
+            "the source does not log what its foreign keys change in "
+                + Words.some(children, "table")
+                + ", so a stream would lack those changes; leave them out with MAPEXCLUDE, or add IGNORECASCADES to go on without those changes");
+      }
+    } catch (Fault sourceIsAway) {
+      // A backlog can be delivered all the same. The first cascade in it stops the replicat.
+    }
+  }
+
+  private boolean holdsRows(String handler, ParamStore.Stored file) {
+    Library library = services.files().library(file.revision());
+    return library.find(handler) == null || HandlerSetup.readProps(handler, library).holdsRows();
   }
 
   private static void refuseOtherKind(Group group, ExtractParams params) {

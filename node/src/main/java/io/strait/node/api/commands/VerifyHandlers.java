@@ -33,6 +33,9 @@ final class VerifyHandlers {
             own.comparisons.start(
                 (scope, progress) -> new CutoverRun(node, cutover, scope).run(progress)));
     handlers.on(
+        CutoverCommands.CompareSchema.class,
+        (compare, context) -> CutoverRun.compareSchema(node, compare));
+    handlers.on(
         VerifyCommands.Follow.class, (follow, context) -> own.comparisons.follow(follow.id()));
   }
 
@@ -40,13 +43,15 @@ final class VerifyHandlers {
       throws InterruptedException {
     return comparisons.start(
         (scope, progress) -> {
-          Verification found =
-              new Verifier(new LiveReplication(node, replicat, scope), tables, repairs, progress)
-                  .run();
+          LiveReplication replication = new LiveReplication(node, replicat, scope);
+          Verification found = new Verifier(replication, tables, repairs, progress).run();
+          if (found.hasDifferences()) {
+            replication.cutoverMemory().forgetPreparation();
+          }
           long repaired = found.tables().stream().mapToLong(Verification.Table::repaired).sum();
           node.services()
               .report(
-                  replicat,
+                  replication.replicat().name(),
                   "Verified. "
                       + (repaired > 0 ? Words.count(repaired, "row") + " repaired. " : "")
                       + found.summary());

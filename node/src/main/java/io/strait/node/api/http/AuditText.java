@@ -1,5 +1,7 @@
 package io.strait.node.api.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.strait.config.api.ImportRequest;
 import io.strait.config.api.ReplicateRequest;
 import io.strait.config.command.Command;
@@ -8,6 +10,7 @@ import io.strait.config.command.LoginCommands;
 import io.strait.config.names.Login;
 import io.strait.config.params.Library;
 import io.strait.node.spi.connection.Endpoint;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -67,9 +70,21 @@ final class AuditText {
         + masked(request.to())
         + " --tables "
         + request.tables()
-        + (request.exclude() == null ? "" : " --exclude " + request.exclude())
-        + (request.excludeColumns() == null ? "" : " --exclude-column " + request.excludeColumns())
-        + (request.overwrite() ? " --overwrite" : "");
+        + option("--exclude", request.exclude())
+        + option("--exclude-column", request.excludeColumns())
+        + option("--mask", request.masks())
+        + requireNonNullElse(request.where(), List.<String>of()).stream()
+            .map(filter -> option("--where", filter))
+            .collect(Collectors.joining())
+        + option("--convert", request.convert())
+        + option("--target-schema", request.targetSchema())
+        + option("--names", request.names())
+        + (request.overwrite() ? " --overwrite" : "")
+        + (request.isDryRun() ? " --dry-run" : "");
+  }
+
+  private static String option(String name, @Nullable String value) {
+    return value == null ? "" : " " + name + " " + value;
   }
 
   static String of(ImportRequest request) {

@@ -2,6 +2,7 @@ package io.strait.node.cluster.catalog;
 
 import io.strait.config.InputException;
 import io.strait.config.names.Groups;
+import io.strait.config.names.NamePattern;
 import io.strait.node.replication.trail.Placement;
 import io.strait.persistence.format.Wire;
 import java.util.ArrayList;
@@ -24,6 +25,10 @@ public record Catalog(
 
   public static final Catalog EMPTY = new Catalog(Map.of(), Map.of(), Map.of(), Map.of());
 
+  public static final String PIPELINE_EXTRACT = "_ext";
+  public static final String PIPELINE_REPLICAT = "_rep";
+  public static final String PIPELINE_SOURCE = "_src";
+
   /** The whole catalog has to fit in one message between nodes. */
   private static final int MOST_OF_A_KIND = 1000;
 
@@ -36,20 +41,50 @@ public record Catalog(
     return found(groups.get(name), "there is no process " + name + "; INFO ALL lists them");
   }
 
+  /**
+   * The extract and the replicat that {@code strait replicate} has added under a name, as far as
+   * they are there.
+   */
+  public List<Group> pipeline(String name) {
+    return Stream.of(name + PIPELINE_EXTRACT, name + PIPELINE_REPLICAT)
+        .flatMap(each -> Stream.ofNullable(groups.get(each)))
+        .filter(
+            group ->
+                group.name().endsWith(PIPELINE_EXTRACT)
+                    ? group.kind() == Group.Kind.EXTRACT
+                        && (name + PIPELINE_SOURCE).equals(group.order().connection())
+                    : group.kind() == Group.Kind.REPLICAT && group.reads(name))
+        .toList();
+  }
+
+  /** A pipeline's name stands for its last process, unless a process has that name itself. */
+  public Group groupOrPipeline(String name) {
+    List<Group> processes = groups.containsKey(name) ? List.of() : pipeline(name);
+    return processes.isEmpty() ? group(name) : processes.get(processes.size() - 1);
+  }
+
   /** Refuses any other process, and a replicat that is a one-off task. */
   public Group onlineReplicat(String name) {
-    Group replicat = group(name);
+    Group replicat = groupOrPipeline(name);
     if (replicat.kind() != Group.Kind.REPLICAT || replicat.task()) {
       throw new InputException(replicat + " keeps no tables in step; name a replicat that does");
     }
     return replicat;
   }
 
-  /** A name with no wildcard must match. */
+  /** A name with no wildcard must be that of a process or of a pipeline. */
   public List<Group> select(Groups wanted) {
     List<Group> selected = groups.values().stream().filter(group -> group.isIn(wanted)).toList();
     if (selected.isEmpty() && !wanted.name().isWildcard()) {
-      Group other = group(wanted.name().text().toLowerCase(Locale.ROOT));
+      String name = wanted.name().text().toLowerCase(Locale.ROOT);
+      List<Group> ofPipeline =
+          pipeline(name).stream()
+              .filter(group -> group.isIn(new Groups(wanted.type(), NamePattern.ANY)))
+              .toList();
+      if (!ofPipeline.isEmpty()) {
+        return ofPipeline;
+      }
+      Group other = group(name);
       throw new InputException(other + " is not of that type; leave the type out");
     }
     return selected;

@@ -2,6 +2,7 @@ package io.strait.node.cluster.process;
 
 import io.strait.config.InputException;
 import io.strait.config.api.FileKeys;
+import io.strait.config.params.ExtractParams;
 import io.strait.config.params.Library;
 import io.strait.config.params.Params;
 import io.strait.config.params.ParamsParser;
@@ -87,7 +88,8 @@ public record StoredFiles(ParamStore store, Vault vault) {
   }
 
   private Params parse(ParamStore.Stored file, Library library) {
-    return ParamsParser.parse(FileKeys.fileName(file.name()), clearText(file), library);
+    Params params = ParamsParser.parse(FileKeys.fileName(file.name()), clearText(file), library);
+    return params instanceof ExtractParams extract ? extract.keyedBy(vault.hashKey()) : params;
   }
 
   private static <T extends Params> T ofType(ParamStore.Stored file, Params params, Class<T> type) {

@@ -12,6 +12,8 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.Optional;
 import javax.crypto.Cipher;
+import javax.crypto.Mac;
+import javax.crypto.SecretKey;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -21,6 +23,7 @@ import javax.crypto.spec.SecretKeySpec;
  */
 public final class Vault {
   private static final int NONCE_BYTES = 12;
+  private static final String HMAC = "HmacSHA256";
   private static final String SEALED = "encrypted:";
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -33,6 +36,17 @@ public final class Vault {
   /** Its keys follow from the vault's, so they outlast a change of the secret. */
   public TrailCipher trailCipher() {
     return new TrailCipher(key.getEncoded());
+  }
+
+  /** For masking values. It follows from the vault's key too, and does not give that away. */
+  public SecretKey hashKey() {
+    try {
+      Mac mac = Mac.getInstance(HMAC);
+      mac.init(new SecretKeySpec(key.getEncoded(), HMAC));
+      return new SecretKeySpec(mac.doFinal("masked columns".getBytes(UTF_8)), HMAC);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /** For columns that release 0.1.0 filled in clear, so what is sealed carries a mark. */

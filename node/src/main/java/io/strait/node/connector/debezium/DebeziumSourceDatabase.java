@@ -8,6 +8,7 @@ import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.Source;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
@@ -86,6 +87,11 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable 
   @Override
   public List<Table> shapes(List<TableName> tables) {
     return dialect.catalog().shapes(named(tables));
+  }
+
+  @Override
+  public List<Rule> rules(Set<TableName> tables) {
+    return new CatalogRules(dialect, shapes(List.copyOf(tables))).read();
   }
 
   @Override

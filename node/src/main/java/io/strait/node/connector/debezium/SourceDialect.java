@@ -43,6 +43,14 @@ public interface SourceDialect extends AutoCloseable {
 
   TableName marker();
 
+  /**
+   * Queries with one parameter, a schema. For each rule they give a kind, the table or the object's
+   * own name, the column's or the rule's name, and its SQL. The kinds are {@code default}, {@code
+   * formula}, {@code check}, {@code view} and {@code comment}. Any other is what a program is
+   * called.
+   */
+  List<String> ruleQueries();
+
   /** Whether it is one of Strait's own tables. */
   boolean isOwn(TableName table);
 

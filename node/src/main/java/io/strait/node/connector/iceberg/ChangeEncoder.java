@@ -7,6 +7,7 @@ import io.strait.node.connector.handler.MetaValues;
 import io.strait.node.connector.handler.Shape;
 import io.strait.node.connector.handler.ValueType;
 import io.strait.node.spi.apply.Rejection;
+import io.strait.node.spi.value.Conversions;
 import io.strait.node.spi.value.Images;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -118,7 +119,8 @@ final class ChangeEncoder {
         throw change.unfit(
             column,
             "Iceberg's " + TableColumns.typeOf(type) + " cannot hold " + text,
-            "Give it another value with COLMAP, or leave the column out.");
+            Conversions.remedyFor(change.shape().definition(), row, "")
+                .orElse("Give it another value with COLMAP, or leave the column out."));
       }
     }
   }

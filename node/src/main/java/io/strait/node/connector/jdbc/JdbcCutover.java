@@ -1,12 +1,18 @@
 package io.strait.node.connector.jdbc;
 
+import io.strait.node.connector.jdbc.apply.DdlDialect;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.apply.TargetCatalog;
 import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.apply.TargetTable;
+import io.strait.node.connector.jdbc.rules.JdbcRuleDialect;
+import io.strait.node.connector.jdbc.rules.RuleDialect;
+import io.strait.node.connector.jdbc.rules.TranslatedSchema;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.cutover.Move;
+import io.strait.node.spi.cutover.SchemaObject;
 import io.strait.node.spi.cutover.TableForeignKey;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -106,6 +112,16 @@ public abstract class JdbcCutover extends CutoverDatabase {
   @Override
   public List<String> columns(TableName table) {
     return table(table).columns().stream().map(NativeColumn::name).toList();
+  }
+
+  @Override
+  public List<SchemaObject> objectsOf(Move move) {
+    catalog.forget();
+    return new TranslatedSchema(move, ruleDialect(writing.dialect().ddl())).objects();
+  }
+
+  protected RuleDialect ruleDialect(DdlDialect ddl) {
+    return new JdbcRuleDialect(ddl, this::table);
   }
 
   protected final TargetTable table(TableName name) {

@@ -1,7 +1,9 @@
 package io.strait.node.connector.mysql;
 
 import io.strait.node.connector.jdbc.JdbcCutover;
+import io.strait.node.connector.jdbc.apply.DdlDialect;
 import io.strait.node.connector.jdbc.apply.TargetTable;
+import io.strait.node.connector.jdbc.rules.RuleDialect;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.mysql.apply.MySqlDialect;
 import io.strait.node.connector.mysql.session.MySqlVendor;
@@ -13,6 +15,7 @@ import io.strait.persistence.sql.Sql;
 import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,7 @@ import java.util.regex.Pattern;
 /** MySQL, and MariaDB, which has sequences too. Its session adds foreign keys with no scan. */
 final class MySqlCutover extends JdbcCutover {
   private static final int LOCK_WAIT_TIMEOUT = 1205;
+  private static final int NO_SUCH_DEFINER = 1449;
 
   /** MySQL shows no number for a table that has never had a row. */
   private static final String AUTO_INCREMENTS =
@@ -201,12 +205,48 @@ final class MySqlCutover extends JdbcCutover {
   }
 
   @Override
-  public void drop(TableForeignKey link) {
-    alter(link.child(), "drop foreign key " + quote(link.key().name()));
+  public String removal(TableForeignKey link) {
+    return "alter table " + quote(link.child()) + " drop foreign key " + quote(link.key().name());
   }
 
   @Override
-  public boolean logsCascades() {
-    return false;
+  public boolean silencesActions() {
+    return true;
+  }
+
+  @Override
+  protected RuleDialect ruleDialect(DdlDialect ddl) {
+    return new MySqlRuleDialect(ddl, this::table, call(MySqlVendor::isMariaDb));
+  }
+
+  /**
+   * A stored program keeps the mode that it was made in. The server only warns of a definer that it
+   * lacks.
+   */
+  @Override
+  public void run(List<String> statements) {
+    String mode = call(open -> Sql.text(open, "select @@sql_mode"));
+    try {
+      for (String statement : statements) {
+        define(statement);
+      }
+    } finally {
+      call(open -> Sql.update(open, "set session sql_mode = ?", mode));
+    }
+  }
+
+  private void define(String statement) {
+    call(
+        open -> {
+          Sql.execute(open, statement);
+          for (SQLWarning warning = open.getWarnings();
+              warning != null;
+              warning = warning.getNextWarning()) {
+            if (warning.getErrorCode() == NO_SUCH_DEFINER) {
+              throw new SQLException(warning.getMessage(), "HY000", NO_SUCH_DEFINER);
+            }
+          }
+          return true;
+        });
   }
 }

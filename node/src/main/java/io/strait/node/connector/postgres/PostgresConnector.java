@@ -21,6 +21,7 @@ import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.PostgresJournal;
+import io.strait.persistence.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 
@@ -50,6 +51,26 @@ public final class PostgresConnector implements Connector {
   public String describe(Access access) {
     try (Session session = Session.open(access)) {
       return session.product();
+    }
+  }
+
+  @Override
+  public Optional<Endpoint> withUncheckedText(Access access) {
+    Endpoint given = access.endpoint();
+    try (Session session = Session.open(access)) {
+      return session.call(
+              open -> Sql.holds(open, "select current_setting('server_encoding') = 'SQL_ASCII'"))
+          ? Optional.of(
+              new Endpoint(
+                  given.url().contains(PostgresVendor.UNCHECKED_TEXT)
+                      ? given.url()
+                      : given.url()
+                          + (given.url().contains("?") ? "&" : "?")
+                          + PostgresVendor.UNCHECKED_TEXT
+                          + "=true",
+                  given.user(),
+                  given.password()))
+          : Optional.empty();
     }
   }
 

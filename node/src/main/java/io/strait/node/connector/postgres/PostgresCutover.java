@@ -2,14 +2,23 @@ package io.strait.node.connector.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.node.connector.jdbc.rules.TranslatedSchema;
+import io.strait.node.connector.postgres.capture.PostgresSourceDatabase;
+import io.strait.node.connector.postgres.preflight.TargetChecks;
+import io.strait.node.connector.postgres.schemacopy.WholeSchema;
 import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.connector.postgres.session.Session;
+import io.strait.node.connector.postgres.transfer.LargeObjects;
+import io.strait.node.connector.postgres.transfer.UnloggedRows;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.cutover.Counter;
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.cutover.Move;
+import io.strait.node.spi.cutover.SchemaObject;
 import io.strait.node.spi.cutover.TableForeignKey;
+import io.strait.node.spi.cutover.Transfer;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -22,6 +31,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** PostgreSQL, where an identity column has a sequence like any other. */
 final class PostgresCutover extends CutoverDatabase {
@@ -147,6 +158,9 @@ final class PostgresCutover extends CutoverDatabase {
   public List<TableForeignKey> links(Set<TableName> children) {
     record Listed(TableName child, String name, String definition) {}
     List<TableForeignKey> links = new ArrayList<>();
+    Map<TableName, List<Table.Reference>> keys =
+        call(PostgresCatalog::foreignKeys).stream()
+            .collect(Collectors.groupingBy(Table.Reference::child));
     for (Listed each :
         call(
             open ->
@@ -156,7 +170,8 @@ final class PostgresCutover extends CutoverDatabase {
                     row -> new Listed(nameAt(row, 1), row.getString(3), row.getString(4))))) {
       if (children.contains(each.child())) {
         String options = UP_TO_OPTIONS.matcher(each.definition()).replaceFirst("");
-        shapeOf(each.child()).foreignKeys().stream()
+        keys.getOrDefault(each.child(), List.of()).stream()
+            .map(Table.Reference::key)
             .filter(key -> key.name().equals(each.name()))
             .forEach(
                 key -> links.add(new TableForeignKey(each.child(), key, Optional.of(options))));
@@ -167,11 +182,9 @@ final class PostgresCutover extends CutoverDatabase {
 
   @Override
   public List<String> columns(TableName table) {
-    return Table.Field.names(shapeOf(table).fields());
-  }
-
-  private Table shapeOf(TableName table) {
-    return call(open -> PostgresCatalog.source(open, table));
+    return call(open -> PostgresCatalog.attributes(open, table)).stream()
+        .map(PostgresCatalog.Attribute::name)
+        .toList();
   }
 
   /** By the number before it where that can be, so that a spent sequence is spent here too. */
@@ -213,6 +226,60 @@ final class PostgresCutover extends CutoverDatabase {
           "alter sequence %s owned by %s.%s"
               .formatted(quote(sequence), quote(only.table()), quote(only.column())));
     }
+  }
+
+  @Override
+  public List<SchemaObject> objectsOf(Move move) {
+    if (move.source() instanceof PostgresSourceDatabase source) {
+      return session.call(open -> WholeSchema.read(source.session().connection(), open, move));
+    }
+    String citext =
+        session.call(
+            open ->
+                Sql.text(
+                    open,
+                    "select coalesce((select nspname::text from pg_extension join pg_namespace n on n.oid = extnamespace where extname = 'citext'), 'public')"));
+    return new TranslatedSchema(move, new PostgresRuleDialect(citext)).objects();
+  }
+
+  @Override
+  public boolean listsForeignKeysOf(Move move) {
+    return move.keepsEngine();
+  }
+
+  @Override
+  public List<Transfer> transfersOf(Move move) {
+    List<Transfer> transfers = new ArrayList<>();
+    if (move.source() instanceof PostgresSourceDatabase source) {
+      String isUnlogged = "select relpersistence = 'u' from pg_class where oid = to_regclass(?)";
+      move.uncaptured()
+          .forEach(
+              (from, to) -> {
+                if (source.session().call(open -> Sql.holds(open, isUnlogged, quote(from)))
+                    && call(
+                        open -> Sql.holds(open, "select to_regclass(?) is not null", quote(to)))) {
+                  transfers.add(new UnloggedRows(source.session(), session, from, to));
+                }
+              });
+      LargeObjects.of(source.session(), session, move).ifPresent(transfers::add);
+    }
+    return transfers;
+  }
+
+  @Override
+  public boolean silencesActions() {
+    return session.call(TargetChecks::maySilenceTriggers);
+  }
+
+  /** As in the application's own sessions, but that a function may name what is made after it. */
+  @Override
+  public void run(List<String> statements) {
+    super.run(
+        Stream.concat(
+                Stream.of(
+                    "set local search_path to default; set local row_security = on; set local check_function_bodies = off"),
+                statements.stream())
+            .toList());
   }
 
   @Override

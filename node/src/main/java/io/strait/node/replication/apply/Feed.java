@@ -7,7 +7,9 @@ import io.strait.node.replication.transform.RowError;
 import io.strait.node.replication.transform.RowTransform;
 import io.strait.node.replication.transform.expression.LastError;
 import io.strait.node.spi.apply.Rejection;
+import io.strait.node.spi.apply.RowTarget;
 import io.strait.node.spi.apply.TableWriter;
+import io.strait.node.spi.table.Cascade;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.Row;
@@ -15,9 +17,12 @@ import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.change.Tally;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +35,7 @@ public final class Feed {
   private final @Nullable Feed exceptions;
   private final RowErrorHandler handling;
   private final Lookups lookups;
+  private final Map<String, Consumer<Entry.RowChange>> repeaters = new HashMap<>();
 
   /** Set if changes go to the target just as they are, and any error stops the replicat. */
   private final @Nullable TableWriter plain;
@@ -62,6 +68,15 @@ public final class Feed {
     } else {
       add(new Step.Cause(this, change, steps.place()), null, steps);
     }
+    if (diversion == null
+        && Cascade.isSetOffBy(change)
+        && feeds.target().cascading() == RowTarget.Cascading.REPEATED) {
+      Consumer<Entry.RowChange> repeater =
+          repeaters.computeIfAbsent(
+              change.tokens().get(Cascade.TOKEN),
+              any -> feeds.target().repeater(change.table(), Cascade.setOffBy(change)));
+      steps.add((target, ledger) -> repeater.accept(change));
+    }
   }
 
   /** {@code error} is what made the change an exception of another MAP statement. */
@@ -93,6 +108,9 @@ public final class Feed {
                   failure.sqlState(),
                   String.valueOf(failure.getMessage()))));
       return;
+    }
+    if (mapping.takeConverted()) {
+      steps.add(new Step.Note(table(), Tally.Kind.CONVERSIONS, null));
     }
     boolean handled = error == null && handling.handlesAnything();
     mapped.forEach(

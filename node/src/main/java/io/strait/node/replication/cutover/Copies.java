@@ -4,17 +4,18 @@ import static java.util.stream.Collectors.toSet;
 
 import io.strait.config.rules.Shaping;
 import io.strait.node.replication.tables.Ownership;
-import io.strait.node.replication.transform.ColumnNames;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.replication.verify.Replication;
-import io.strait.node.spi.apply.Target;
+import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.cutover.CutoverDatabase;
-import io.strait.node.spi.table.Table;
+import io.strait.node.spi.cutover.TableCopy;
+import io.strait.node.spi.table.Selection;
+import io.strait.node.spi.table.SubstituteNames;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -24,16 +25,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Which of the source's tables a replicat copies, and where to. */
 final class Copies {
-  private final Set<Copy> all = new LinkedHashSet<>();
-  private final Map<TableName, List<Copy>> bySource;
+  private final Set<TableCopy> all = new LinkedHashSet<>();
+  private final Map<TableName, List<TableCopy>> bySource;
   private final Map<TableName, List<String>> columns = new HashMap<>();
-  private final Set<String> uncomputed = new TreeSet<>();
+  private final Map<TableName, TableName> uncaptured = new TreeMap<>();
+  private final Map<TableName, String> versions = new TreeMap<>();
+  private final Set<TableName> lacking = new TreeSet<>();
   private final CutoverDatabase target;
 
   Copies(Replication replication, CutoverDatabase target) {
@@ -43,17 +47,23 @@ final class Copies {
         TargetSessions asked = replication.openTargetToAsk()) {
       Ownership ownership = replication.ownership(asked.applying());
       TargetNames names = asked.applying().names();
+      Map<Long, List<TableState>> states =
+          asked.applying().tableStates().stream()
+              .collect(Collectors.groupingBy(TableState::sourceId));
       for (TableDefinition table : source.captured(replication.capture())) {
         passage
             .outputOf(table)
             .ifPresent(
                 arriving -> {
                   add(table, arriving, replication.map(), names, ownership);
-                  findUncomputed(arriving, replication.map(), asked.applying());
+                  if (replication.map().maps(arriving.lineage())) {
+                    versions.put(table.name(), versionOf(table, states));
+                  }
                 });
       }
+      findUncaptured(replication, source, names);
     }
-    bySource = all.stream().collect(Collectors.groupingBy(Copy::source));
+    bySource = all.stream().collect(Collectors.groupingBy(TableCopy::source));
   }
 
   private void add(
@@ -67,15 +77,18 @@ final class Copies {
       for (Destination to : map.destinations(lineage.subList(level, lineage.size()), names)) {
         if (to.exists()) {
           all.add(
-              new Copy(
+              new TableCopy(
                   table.lineage().get(level),
                   target.stored(to.target()),
                   to.standsFor().equals(lineage.get(level)),
+                  ownership.rivalsAt(to).isEmpty() && !to.rule().changesOperations(),
                   ownership.isExactCopy(arriving, to)
                       && arriving.columns().stream().noneMatch(Column::isComputed)
                       && arriving.columns().size() == table.columns().size()
                       && to.rule().shaping().columns() == null,
                   unchanged(arriving, to.rule().shaping().columns())));
+        } else if (level == 0) {
+          lacking.add(to.target());
         }
       }
     }
@@ -88,30 +101,62 @@ final class Copies {
         .collect(toSet());
   }
 
-  private void findUncomputed(TableDefinition arriving, TableMap map, Target asked) {
-    List<Column> generated = arriving.columns().stream().filter(Column::generated).toList();
-    for (Destination to :
-        generated.isEmpty()
-            ? List.<Destination>of()
-            : map.destinations(arriving.lineage(), asked.names())) {
-      List<Column> there =
-          to.exists()
-              ? asked.describe(to.target()).map(Table::columns).orElse(List.of())
-              : List.of();
-      generated.stream()
-          .flatMap(
-              column -> ColumnNames.counterpart(column.name(), there).stream().mapToObj(there::get))
-          .filter(column -> !column.generated())
-          .forEach(column -> uncomputed.add(to.target() + "." + TableName.readable(column.name())));
+  private static String versionOf(TableDefinition table, Map<Long, List<TableState>> states) {
+    List<String> loads =
+        states.getOrDefault(table.sourceId(), List.of()).stream()
+            .map(state -> state.target() + " " + state.loadedThrough() + " " + state.awaitsReload())
+            .sorted()
+            .toList();
+    return CutoverMemory.digest(
+        table.name() + " " + table.sourceId() + " " + table.columns() + " " + loads);
+  }
+
+  /**
+   * An unlogged table, or a partitioned one with no partitions. Only one that no statement filters
+   * or reshapes can be copied.
+   */
+  private void findUncaptured(Replication replication, SourceDatabase source, TargetNames names) {
+    Set<TableName> captured = all.stream().map(TableCopy::source).collect(toSet());
+    Set<TableName> logged =
+        source.tables(replication.selection()).stream()
+            .filter(SourceDatabase.Candidate::logged)
+            .map(SourceDatabase.Candidate::name)
+            .collect(toSet());
+    TableMap map = replication.map();
+    Upstream upstream = replication.upstream();
+    for (List<TableName> lineage : source.lineages(replication.selection())) {
+      TableName table = lineage.get(0);
+      if (!captured.contains(table)
+          && !logged.contains(table)
+          && upstream.lineageOf(lineage).filter(lineage::equals).isPresent()
+          && map.shapingsOf(lineage).stream().allMatch(Shaping.NONE::equals)
+          && source.define(new Selection(List.of(Selection.exactly(table)), List.of())).stream()
+              .allMatch(upstream.open()::changesNothingOf)) {
+        Optional.ofNullable(map.namesToCreate(lineage, names).get(table))
+            .ifPresent(name -> uncaptured.put(table, name));
+      }
     }
   }
 
-  /** The target's plain columns that the source generates. Only replication fills them. */
-  Set<String> uncomputed() {
-    return uncomputed;
+  /**
+   * By the source's tables, a text that changes when the table gets other columns or is loaded
+   * again.
+   */
+  Map<TableName, String> versions() {
+    return versions;
   }
 
-  Set<Copy> all() {
+  /** The tables that no log fills, with their names on the target. */
+  Map<TableName, TableName> uncaptured() {
+    return uncaptured;
+  }
+
+  /** The tables that the replicat would write, if the target had them. */
+  Set<TableName> lacking() {
+    return lacking;
+  }
+
+  Set<TableCopy> all() {
     return all;
   }
 
@@ -120,16 +165,18 @@ final class Copies {
   }
 
   Set<TableName> targets() {
-    return all.stream().map(Copy::target).collect(toSet());
+    return all.stream().map(TableCopy::target).collect(toSet());
   }
 
-  List<Copy> of(TableName source) {
+  List<TableCopy> of(TableName source) {
     return bySource.getOrDefault(source, List.of());
   }
 
   /** False for a table of the target that may hold other values than its source. */
   boolean isExact(TableName targetTable) {
-    return all.stream().filter(copy -> copy.target().equals(targetTable)).allMatch(Copy::exact);
+    return all.stream()
+        .filter(copy -> copy.target().equals(targetTable))
+        .allMatch(TableCopy::exact);
   }
 
   /** The target's schema for what else a source's schema holds. */
@@ -141,10 +188,8 @@ final class Copies {
   }
 
   /** The target's column of this name, or else one that differs in letter case. */
-  Optional<String> column(Copy copy, String name) {
+  Optional<String> column(TableCopy copy, String name) {
     List<String> names = columns.computeIfAbsent(copy.target(), target::columns);
-    return names.contains(name)
-        ? Optional.of(name)
-        : names.stream().filter(name::equalsIgnoreCase).findFirst();
+    return SubstituteNames.find(name, names);
   }
 }

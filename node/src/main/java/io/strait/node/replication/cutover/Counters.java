@@ -2,6 +2,7 @@ package io.strait.node.replication.cutover;
 
 import io.strait.node.spi.cutover.Counter;
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.cutover.TableCopy;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
 import java.math.BigInteger;
@@ -67,6 +68,14 @@ final class Counters {
     }
   }
 
+  /** The columns that have a counter at the source and none on the target. */
+  List<Counter.Use> lacking() {
+    return wanted.stream()
+        .flatMap(each -> each.unchanged().stream())
+        .filter(use -> !isServed(use))
+        .toList();
+  }
+
   /** It also has to pass the values in each column that is no exact copy. True if it was moved. */
   private boolean advance(Counter counter) {
     boolean upwards = counter.range().step() > 0;
@@ -127,7 +136,7 @@ final class Counters {
 
   private void nameLeftOut(Counter counter, CutoverChanges changes) {
     for (Counter.Use use : counter.uses()) {
-      for (Copy copy : copies.of(use.table())) {
+      for (TableCopy copy : copies.of(use.table())) {
         if (!copy.unchanged().contains(use.column())
             && onTarget(use, copy).filter(this::isServed).isEmpty()) {
           changes.note(
@@ -142,7 +151,7 @@ final class Counters {
     return newlyServed.contains(use) || present.stream().anyMatch(any -> any.serves(use));
   }
 
-  private Optional<Counter.Use> onTarget(Counter.Use use, Copy copy) {
+  private Optional<Counter.Use> onTarget(Counter.Use use, TableCopy copy) {
     return copies
         .column(copy, use.column())
         .map(column -> new Counter.Use(copy.target(), column, use.plain()));
@@ -166,7 +175,7 @@ final class Counters {
     Set<Counter.Use> uses = new LinkedHashSet<>();
     Set<Counter.Use> unchanged = new LinkedHashSet<>();
     for (Counter.Use use : counter.uses()) {
-      for (Copy copy : copies.of(use.table())) {
+      for (TableCopy copy : copies.of(use.table())) {
         onTarget(use, copy)
             .ifPresent(
                 there -> {
@@ -186,7 +195,7 @@ final class Counters {
     Optional<TableName> table =
         counter.uses().stream()
             .flatMap(use -> copies.of(use.table()).stream())
-            .map(Copy::target)
+            .map(TableCopy::target)
             .findFirst();
     if (sequence == null) {
       return new TableName(

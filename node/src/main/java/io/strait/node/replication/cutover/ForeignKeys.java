@@ -1,9 +1,14 @@
 package io.strait.node.replication.cutover;
 
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.cutover.Move;
+import io.strait.node.spi.cutover.SchemaObject;
+import io.strait.node.spi.cutover.SchemaObject.Presence;
+import io.strait.node.spi.cutover.SchemaObject.Trait;
+import io.strait.node.spi.cutover.TableCopy;
 import io.strait.node.spi.cutover.TableForeignKey;
 import io.strait.node.spi.table.Table.ForeignKey;
-import io.strait.node.support.fault.Words;
+import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -13,64 +18,66 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Gives the target the source's foreign keys between exact copies, unless it has them. */
+/**
+ * The source's foreign keys as objects of a target of any engine. Only those between exact copies
+ * are carried.
+ */
 final class ForeignKeys {
   private final CutoverDatabase target;
-  private final List<TableForeignKey> missing = new ArrayList<>();
-  private final List<TableForeignKey> leftOut = new ArrayList<>();
   private final Set<String> names = new HashSet<>();
-  private final List<TableForeignKey> added = new ArrayList<>();
+  private final List<TableForeignKey> present;
 
-  /** Only reads. */
-  ForeignKeys(Copies copies, CutoverDatabase source, CutoverDatabase target) {
+  private ForeignKeys(CutoverDatabase target, List<TableForeignKey> present) {
     this.target = target;
-    List<TableForeignKey> present = target.links(copies.targets());
+    this.present = present;
     present.forEach(link -> names.add(nameOf(link)));
+  }
+
+  static List<SchemaObject> of(
+      Copies copies, Move move, CutoverDatabase source, CutoverDatabase target) {
+    ForeignKeys keys = new ForeignKeys(target, target.links(copies.targets()));
+    List<TableForeignKey> seen = new ArrayList<>();
+    List<SchemaObject> objects = new ArrayList<>();
     for (TableForeignKey link : source.links(copies.sources())) {
-      onTarget(link, copies)
-          .ifPresentOrElse(
-              there -> {
-                if (Stream.concat(present.stream(), missing.stream()).noneMatch(there::joinsLike)) {
-                  missing.add(there);
-                }
-              },
-              () -> leftOut.add(link));
-    }
-  }
-
-  /** Those still to be added by which a parent's change would change other rows. */
-  List<TableForeignKey> acting() {
-    return missing.stream().filter(link -> link.key().acts()).toList();
-  }
-
-  void add(CutoverChanges changes) {
-    for (TableForeignKey wanted : missing) {
-      TableForeignKey link = freelyNamed(wanted);
-      if (changes.attempt(link, () -> target.add(link))) {
-        added.add(link);
+      TableForeignKey wanted = onTarget(link, copies).orElse(null);
+      if (wanted == null) {
+        objects.add(
+            objectOf(link, Presence.MISSING)
+                .with(Trait.OPTIONAL, true)
+                .blockedBy(
+                    "The target has no exact copy of that table or of "
+                        + link.key().parent()
+                        + "."));
+      } else if (seen.stream().noneMatch(wanted::joinsLike)) {
+        seen.add(wanted);
+        objects.add(
+            keys.objectOf(link, wanted).with(Trait.ACTS, link.key().acts() && move.actionsRun()));
       }
     }
-    if (!added.isEmpty()) {
-      changes.note(
-          "Added "
-              + Words.some(
-                  added.stream().map(link -> TableName.readable(link.key().name())).toList(),
-                  "foreign key")
-              + ".");
-    }
-    leftOut.forEach(
-        link ->
-            changes.note(
-                "Left out "
-                    + link
-                    + ", since the target has no exact copy of that table or of "
-                    + link.key().parent()
-                    + "."));
+    return objects;
   }
 
-  /** For when replication goes on: not every replicat can keep them from running a second time. */
-  void dropActing() {
-    added.stream().filter(link -> link.key().acts()).forEach(target::drop);
+  private SchemaObject objectOf(TableForeignKey link, TableForeignKey wanted) {
+    Optional<TableForeignKey> there = present.stream().filter(wanted::joinsLike).findFirst();
+    SchemaObject object = objectOf(link, there.isPresent() ? Presence.PRESENT : Presence.MISSING);
+    TableForeignKey named =
+        there.map(key -> wanted.named(key.key().name())).orElseGet(() -> freelyNamed(wanted));
+    try {
+      return object.madeBy(
+          Stream.concat(there.map(target::removal).stream(), Stream.of(target.addition(named)))
+              .toList(),
+          List.of(target.removal(named)));
+    } catch (Fault lacking) {
+      return object.blockedBy(lacking.what());
+    }
+  }
+
+  private static SchemaObject objectOf(TableForeignKey link, Presence presence) {
+    return SchemaObject.of(
+        "foreign key",
+        TableName.readable(link.key().name()) + " of " + link.child(),
+        link.key().toString(),
+        presence);
   }
 
   /** Only PostgreSQL lets two tables of a schema give their keys the same name. */
@@ -89,8 +96,8 @@ final class ForeignKeys {
 
   private static Optional<TableForeignKey> onTarget(TableForeignKey link, Copies copies) {
     ForeignKey key = link.key();
-    Optional<Copy> child = exactCopy(link.child(), copies);
-    Optional<Copy> parent = exactCopy(key.parent(), copies);
+    Optional<TableCopy> child = exactCopy(link.child(), copies);
+    Optional<TableCopy> parent = exactCopy(key.parent(), copies);
     if (child.isEmpty() || parent.isEmpty()) {
       return Optional.empty();
     }
@@ -107,11 +114,11 @@ final class ForeignKeys {
             link.options()));
   }
 
-  private static Optional<Copy> exactCopy(TableName table, Copies copies) {
+  private static Optional<TableCopy> exactCopy(TableName table, Copies copies) {
     return copies.of(table).stream().filter(copy -> copy.exact() && copy.whole()).findFirst();
   }
 
-  private static List<String> columns(List<String> names, Copy copy, Copies copies) {
+  private static List<String> columns(List<String> names, TableCopy copy, Copies copies) {
     return names.stream().map(name -> copies.column(copy, name).orElse(name)).toList();
   }
 }

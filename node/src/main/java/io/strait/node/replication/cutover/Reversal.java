@@ -6,6 +6,7 @@ import io.strait.config.names.TablePattern;
 import io.strait.config.rules.MapRule;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.cutover.TableCopy;
 import io.strait.node.spi.table.Selection;
 import io.strait.persistence.change.TableName;
 import java.util.Collections;
@@ -28,9 +29,9 @@ public record Reversal(
 
   /** A schema that was mapped by a wildcard stays so, for the tables that are yet to be made. */
   static Reversal of(Copies copies, TableMap forward, SourceDatabase target) {
-    List<Copy> whole = copies.all().stream().filter(Copy::whole).toList();
+    List<TableCopy> whole = copies.all().stream().filter(TableCopy::whole).toList();
     Set<TableName> targets = copies.targets();
-    for (Copy copy : whole) {
+    for (TableCopy copy : whole) {
       if (!copy.exact() || copies.of(copy.source()).size() > 1) {
         throw new InputException(
             "REVERSE needs tables that are copied one to one, with no filter, COLMAP, hidden column or other writer, and "
@@ -64,7 +65,7 @@ public record Reversal(
             .filter(table -> Collections.disjoint(table.lineage(), targets))
             .map(table -> Selection.exactly(table.name()))
             .toList();
-    return new Reversal(maps, excluded, whole.stream().map(Copy::source).toList());
+    return new Reversal(maps, excluded, whole.stream().map(TableCopy::source).toList());
   }
 
   public Selection selection() {

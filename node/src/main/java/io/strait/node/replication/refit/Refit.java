@@ -12,6 +12,7 @@ import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.SchemaEditor;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetNames;
+import io.strait.node.spi.table.SubstituteNames;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Run;
@@ -95,6 +96,7 @@ public final class Refit {
       fitColumns();
     }
     fitConstraints();
+    all(wanted, Alteration.SetRowSecurity.class).forEach(this::require);
     attachment(wanted, to, map, session.names()).ifPresent(this::require);
   }
 
@@ -209,7 +211,9 @@ public final class Refit {
       return; // the operator has left it out
     }
     require(new Alteration.AddColumn(column, null));
-    formulaOf(column.name()).ifPresent(this::attempt);
+    formulaOf(column.name())
+        .filter(any -> !history.hasLostFormula(column.name()))
+        .ifPresent(this::attempt);
   }
 
   /**
@@ -252,7 +256,7 @@ public final class Refit {
   private void drop(String column) {
     changed.add(column);
     for (Table.Index index : shape().indexes()) {
-      if (index.columns().stream().anyMatch(column::equalsIgnoreCase)) {
+      if (SubstituteNames.find(column, index.columns()).isPresent()) {
         attempt(
             index.role() == Table.Index.Role.PRIMARY
                 ? new Alteration.SetKey(List.of(), false)
@@ -350,7 +354,7 @@ public final class Refit {
 
   private Optional<Alteration.Generate> formulaOf(String column) {
     return all(wanted, Alteration.Generate.class)
-        .filter(each -> each.name().equalsIgnoreCase(column))
+        .filter(each -> SubstituteNames.match(each.name(), column))
         .findFirst();
   }
 
@@ -367,7 +371,7 @@ public final class Refit {
   private static boolean hasSameColumns(Table.Index index, List<String> columns) {
     return index.columns().size() == columns.size()
         && columns.stream()
-            .allMatch(column -> index.columns().stream().anyMatch(column::equalsIgnoreCase));
+            .allMatch(column -> SubstituteNames.find(column, index.columns()).isPresent());
   }
 
   private static <T extends Alteration> Stream<T> all(Entry.Ddl change, Class<T> kind) {

@@ -164,4 +164,14 @@ final class TableHistory {
   private static Set<Column> plain(TableDefinition table) {
     return table.columns().stream().map(column -> column.identifying(false)).collect(toSet());
   }
+
+  /** Whether the source has last told of the column that no target could compute its values. */
+  boolean hasLostFormula(String column) {
+    return told.stream()
+        .filter(
+            each -> each instanceof Alteration.Generate generate && generate.name().equals(column))
+        .reduce((earlier, later) -> later)
+        .filter(last -> ((Alteration.Generate) last).formula().isEmpty())
+        .isPresent();
+  }
 }

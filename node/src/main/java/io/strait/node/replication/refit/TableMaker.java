@@ -9,6 +9,7 @@ import io.strait.node.replication.tables.Loading;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.LoadTarget;
+import io.strait.node.spi.apply.NewTables;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.SchemaEditor;
 import io.strait.node.spi.apply.TargetDatabase;
@@ -84,7 +85,16 @@ public record TableMaker(TableMap map, Loading.Supply supply, Run run) {
       return missing.isEmpty();
     }
     try (TargetDatabase database = supply.targetDatabase().get()) {
-      database.create(source, names, false).forEach(run::note);
+      database
+          .create(
+              source,
+              new NewTables(
+                  names,
+                  NewTables.Occasion.REPLICAT,
+                  Map.of(),
+                  map.params().conversions(),
+                  map.settings().foldsNames()))
+          .forEach(run::note);
     } catch (Fault fault) {
       if (!fault.needsOperator()
           || missing.stream()

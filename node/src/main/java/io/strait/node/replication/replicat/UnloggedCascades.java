@@ -1,9 +1,11 @@
 package io.strait.node.replication.replicat;
 
+import io.strait.config.rules.Shaping;
 import io.strait.node.replication.load.Reloads;
 import io.strait.node.replication.tables.PendingReloads;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.replication.transform.Destination;
+import io.strait.node.spi.apply.RowTarget;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.table.Cascade;
 import io.strait.persistence.change.Entry;
@@ -22,6 +24,7 @@ import java.util.stream.Stream;
  * <p>A cascade is right only where the parent and its children stand at the same commit. They do
  * not after a load that was resumed, or while some of them are reloaded. Then it is not run, and
  * unless the children's loads have brought its outcome, all of them are reloaded from one snapshot.
+ * A target that holds rows and cannot search them has the children reloaded each time.
  */
 final class UnloggedCascades {
   private enum Standing {
@@ -53,19 +56,36 @@ final class UnloggedCascades {
     List<Cascade> cascades = Cascade.setOffBy(change);
     List<Party> parents = parties(change.table(), csn);
     List<Party> children = new ArrayList<>();
+    List<Cascade> placed = new ArrayList<>();
     for (Cascade cascade : cascades) {
       List<Party> mapped = parties(TableState.nameOnly(change.table(), cascade.child()), csn);
-      if (mapped.stream().anyMatch(child -> child.standing() != Standing.AHEAD)) {
-        refuseUnlessRun(cascade, parents, mapped);
+      Optional<String> obstacle =
+          mapped.stream().allMatch(child -> child.standing() == Standing.AHEAD)
+              ? Optional.empty()
+              : obstacleTo(cascade, change.table(), parents, mapped, csn);
+      if (obstacle.isEmpty()) {
+        children.addAll(mapped);
+        mapped.forEach(child -> placed.add(cascade.into(child.to().target())));
+      } else if (!tables.map().settings().ignoresCascades()) {
+        throw cascade.refused(
+            "They cannot be found on the target, since "
+                + obstacle.get()
+                + ". Leave "
+                + cascade.child()
+                + " out with MAPEXCLUDE, or add IGNORECASCADES to go on without them; then START the replicat.");
       }
-      children.addAll(mapped);
     }
     if (children.stream().allMatch(child -> child.standing() == Standing.AHEAD)) {
-      return withoutCascades(change);
+      return with(List.of(), change);
     }
-    List<Party> all = Stream.concat(parents.stream(), children.stream()).toList();
-    if (all.stream().map(Party::standing).distinct().count() == 1) {
-      return change;
+    RowTarget.Cascading way = tables.target().cascading();
+    List<Party> all =
+        way == RowTarget.Cascading.NONE
+            ? children
+            : Stream.concat(parents.stream(), children.stream()).toList();
+    if (way != RowTarget.Cascading.NONE
+        && all.stream().map(Party::standing).distinct().count() == 1) {
+      return way == RowTarget.Cascading.REPEATED ? with(placed, change) : change;
     }
     if (!tables.loading().reaches(tables.capture())
         || !all.stream().allMatch(party -> tables.isExactCopy(party.table(), party.to()))) {
@@ -79,18 +99,41 @@ final class UnloggedCascades {
     all.forEach(party -> pendingReloads.mark(party.table(), party.to().target(), csn));
     all.forEach(party -> reloads.disturb(party.table(), csn));
     reroute.run();
-    return withoutCascades(change);
+    return with(List.of(), change);
   }
 
-  private void refuseUnlessRun(Cascade cascade, List<Party> parents, List<Party> children) {
-    if (!tables.target().runsCascades()
-        || parents.stream().noneMatch(parent -> parent.to().rule().copiesAllRows())
+  private Optional<String> obstacleTo(
+      Cascade cascade, TableDefinition changed, List<Party> roots, List<Party> children, long csn) {
+    if (tables.target().onlyAppends()
         || children.stream().anyMatch(child -> child.to().rule().keepsHistory())) {
-      throw cascade.refused(
-          "Leave "
-              + cascade.child()
-              + " out with MAPEXCLUDE; or drop the key's action, have the application change those rows itself, and RELOAD the table.");
+      return Optional.of("it gets changes, and holds no rows to search");
+    } else if (tables.target().cascading() == RowTarget.Cascading.NONE) {
+      return tables.loading().reaches(tables.capture())
+              && children.stream().allMatch(child -> tables.isExactCopy(child.table(), child.to()))
+          ? Optional.empty()
+          : Optional.of("it cannot reload that table");
     }
+    boolean repeated = tables.target().cascading() == RowTarget.Cascading.REPEATED;
+    List<Party> parents =
+        !repeated || cascade.parent().equals(changed.name())
+            ? roots
+            : parties(TableState.nameOnly(changed, cascade.parent()), csn);
+    if (changed.partial()
+        || parents.stream().noneMatch(parent -> parent.to().rule().copiesAllRows())) {
+      return Optional.of("it does not get all rows of " + cascade.parent());
+    } else if (repeated
+        && (children.size() > 1
+            || children.stream()
+                .anyMatch(child -> !child.to().soleSource() || !keeps(child, cascade.columns())))) {
+      return Optional.of(
+          "that table has no copy of its own there, with the key's columns unchanged");
+    }
+    return Optional.empty();
+  }
+
+  private static boolean keeps(Party child, List<String> columns) {
+    Shaping.ColumnMap map = child.to().rule().shaping().columns();
+    return map == null || columns.stream().allMatch(map::copies);
   }
 
   /** Of a child only the name is known, and its id is below 0. */
@@ -130,9 +173,10 @@ final class UnloggedCascades {
         : Standing.AWAITS_RELOAD;
   }
 
-  private static Entry.RowChange withoutCascades(Entry.RowChange change) {
+  private static Entry.RowChange with(List<Cascade> cascades, Entry.RowChange change) {
     Map<String, String> tokens = new LinkedHashMap<>(change.tokens());
     tokens.remove(Cascade.TOKEN);
+    tokens.putAll(Cascade.asTokens(cascades));
     return new Entry.RowChange(
         change.table(), change.operation(), change.before(), change.after(), tokens);
   }

@@ -134,7 +134,11 @@ public final class DdlFollower {
     }
     List<Alteration> taken = DdlWords.taken(change, to.target(), rules);
     taken.stream()
-        .filter(each -> isOfType(each) || each instanceof Alteration.Detach)
+        .filter(
+            each ->
+                isOfType(each)
+                    || each instanceof Alteration.Detach
+                    || each.equals(new Alteration.SetRowSecurity(true)))
         .forEach(each -> targets.follow(to, each, change));
     if (taken.stream().anyMatch(Alteration.RenameTable.class::isInstance)) {
       targets.rename(change, to, true);
@@ -389,6 +393,7 @@ public final class DdlFollower {
   /** What other tables depend on, and no stale row can refuse. */
   private static boolean holdsAtOnce(Alteration alteration) {
     return (alteration instanceof Alteration.Inherit inherit && !inherit.inherits())
+        || alteration instanceof Alteration.SetRowSecurity
         || isOfType(alteration);
   }
 

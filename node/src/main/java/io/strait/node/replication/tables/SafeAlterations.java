@@ -1,10 +1,15 @@
 package io.strait.node.replication.tables;
 
+import io.strait.config.rules.Conversion;
 import io.strait.config.rules.MapRule;
 import io.strait.config.rules.Shaping;
+import io.strait.node.spi.value.Conversions;
 import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.TableDefinition;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +18,42 @@ import org.jspecify.annotations.Nullable;
 public final class SafeAlterations {
   /** {@code own} is whether no other table feeds the target. */
   public static Optional<Alteration> of(
+      Alteration alteration, Entry.Ddl change, MapRule rule, boolean own) {
+    return converted(alteration, change.table(), rule.conversions())
+        .flatMap(each -> safe(each, change, rule, own));
+  }
+
+  /** CONVERT also holds for the values in an alteration, and needs room for its NULL. */
+  private static Optional<Alteration> converted(
+      Alteration alteration, TableDefinition table, Set<Conversion> conversions) {
+    DataType.Kind kind =
+        table.columns().stream()
+            .filter(
+                column ->
+                    alteration instanceof Alteration.OfColumn of && of.name().equals(column.name()))
+            .map(column -> column.type().kind())
+            .findFirst()
+            .orElse(DataType.Kind.OTHER);
+    if (alteration instanceof Alteration.AddColumn add && add.oldRows() != null) {
+      return Optional.of(
+          new Alteration.AddColumn(
+              add.column(), Conversions.apply(conversions, kind, add.oldRows())));
+    } else if (alteration instanceof Alteration.SetDefault set
+        && set.kind() == Alteration.SetDefault.Kind.CONSTANT) {
+      String value = Conversions.apply(conversions, kind, set.constant());
+      return Optional.of(
+          value == null
+              ? new Alteration.SetDefault(set.name(), Alteration.SetDefault.Kind.NONE, "")
+              : new Alteration.SetDefault(set.name(), set.kind(), value));
+    }
+    return alteration instanceof Alteration.SetNotNull set
+            && set.notNull()
+            && Conversions.giveNull(conversions, kind)
+        ? Optional.empty()
+        : Optional.of(alteration);
+  }
+
+  private static Optional<Alteration> safe(
       Alteration alteration, Entry.Ddl change, MapRule rule, boolean own) {
     if (!alteration.columns().isEmpty() && !isMappedByName(alteration, rule.shaping().columns())) {
       return Optional.empty();
@@ -26,6 +67,7 @@ public final class SafeAlterations {
         || (alteration instanceof Alteration.SetForeignKey key
             && key.exists()
             && (!own || rule.keepsHistory()))
+        || alteration.equals(new Alteration.SetRowSecurity(false))
         || alteration instanceof Alteration.Inherit
         || alteration instanceof Alteration.Detach) {
       return Optional.empty();

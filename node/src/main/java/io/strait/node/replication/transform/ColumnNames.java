@@ -3,6 +3,7 @@ package io.strait.node.replication.transform;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.config.names.NamePattern;
+import io.strait.node.spi.table.SubstituteNames;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Column;
@@ -52,15 +53,10 @@ public final class ColumnNames {
         : found.stream().map(index -> columns.get(index.getAsInt()).name()).toList();
   }
 
-  /** The column of just this name, or else the only one that differs in letter case. */
+  /** The column that stands for this one on the other side. */
   public static OptionalInt counterpart(String name, List<Column> columns) {
-    int[] alike =
-        IntStream.range(0, columns.size())
-            .filter(i -> columns.get(i).name().equalsIgnoreCase(name))
-            .toArray();
-    return IntStream.of(alike)
-        .filter(i -> alike.length == 1 || columns.get(i).name().equals(name))
-        .findFirst();
+    List<String> names = columns.stream().map(Column::name).toList();
+    return SubstituteNames.find(name, names).stream().mapToInt(names::indexOf).findFirst();
   }
 
   /** The table's columns that a target would have to be given values for, and does not have. */

@@ -127,6 +127,8 @@ public final class DdlWords {
           + (set.collation() == null ? "default" : set.collation());
     } else if (alteration instanceof Alteration.SetForeignKey key) {
       return (key.exists() ? "ADD" : "DROP") + " FOREIGN KEY " + TableName.readable(key.name());
+    } else if (alteration instanceof Alteration.SetRowSecurity security) {
+      return (security.enabled() ? "ENABLE" : "DISABLE") + " ROW LEVEL SECURITY";
     } else if (alteration instanceof Alteration.DropCheck check) {
       return "DROP CONSTRAINT " + TableName.readable(check.name());
     }

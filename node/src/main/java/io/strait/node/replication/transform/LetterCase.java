@@ -8,6 +8,7 @@ import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -44,22 +45,40 @@ public final class LetterCase {
   /** The table that the target has, or else the name to create it under. */
   record Found(TableName name, boolean exists) {}
 
-  Found resolve(TablePattern pattern, TableName source, TargetNames target) {
-    TableName name = TableMap.spelledOut(pattern, source);
+  Found resolve(TablePattern pattern, TableName source, TargetNames target, boolean folds) {
+    TableName spelt = TableMap.spelledOut(pattern, source);
+    TableName name = new TableName(target.fitted(spelt.schema()), target.fitted(spelt.name()));
     boolean exists = target.exists(name);
     if (!exists) {
       List<TableName> alike = tablesLike(name, pattern, source, target);
       exists = !alike.isEmpty();
-      name =
-          exists
-              ? only(alike, source)
-              : new TableName(schemaLike(name.schema(), pattern, source, target), name.name());
+      name = exists ? only(alike, source) : toCreate(name, pattern, source, target, folds);
     }
     if (pattern.table().isWildcard()) {
       refuseContest(pattern, source, name);
       claim(source, name);
     }
     return new Found(name, exists);
+  }
+
+  /** Names that differ from another of the source's only in letter case keep theirs. */
+  private TableName toCreate(
+      TableName name, TablePattern pattern, TableName source, TargetNames target, boolean folds) {
+    boolean foldsSchema =
+        folds
+            && !pattern.schema().quoted()
+            && sourceSchemas.stream()
+                .noneMatch(
+                    other ->
+                        !other.equals(source.schema()) && other.equalsIgnoreCase(source.schema()));
+    boolean foldsTable =
+        folds
+            && !pattern.table().quoted()
+            && rivalsOf(source, sources).stream().noneMatch(isAtSource);
+    return new TableName(
+        schemaLike(name.schema(), pattern, source, target)
+            .orElse(foldsSchema ? target.folded(name.schema()) : name.schema()),
+        foldsTable ? target.folded(name.name()) : name.name());
   }
 
   private List<TableName> tablesLike(
@@ -86,13 +105,15 @@ public final class LetterCase {
         && pattern.table().filledWith(source.name()).equals(target.name());
   }
 
-  private String schemaLike(
+  private Optional<String> schemaLike(
       String schema, TablePattern pattern, TableName source, TargetNames target) {
     List<String> alike =
         target.schemasSpelledLike(schema).stream()
             .filter(each -> mayStandFor(each, schema, pattern, source))
             .toList();
-    return alike.isEmpty() || alike.contains(schema) ? schema : only(alike, source);
+    return alike.isEmpty()
+        ? Optional.empty()
+        : Optional.of(alike.contains(schema) ? schema : only(alike, source));
   }
 
   /** A schema that is spelt as another of the source's is that one's. */

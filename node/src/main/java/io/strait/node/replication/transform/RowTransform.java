@@ -59,8 +59,10 @@ public final class RowTransform {
   /** Null if rows keep their layout and their encoding. */
   private final @Nullable ColumnTransform columns;
 
+  private final @Nullable RowConversion conversion;
+
   /**
-   * The shape is null for a target that takes any columns, and where {@link #reshapes} is false.
+   * The shape is null for a target that takes any columns, and where {@link #needsShape} is false.
    */
   public RowTransform(
       TableDefinition table,
@@ -94,9 +96,15 @@ public final class RowTransform {
         reshapes(rule)
             ? new ColumnTransform(text.definition(), shaping, target, shape, compiler)
             : null;
+    conversion =
+        RowConversion.of(rule.conversions(), columns == null ? table : columns.output(), shape);
   }
 
-  public static boolean reshapes(MapRule rule) {
+  public static boolean needsShape(MapRule rule) {
+    return reshapes(rule) || !rule.conversions().isEmpty();
+  }
+
+  private static boolean reshapes(MapRule rule) {
 
     return rule.shaping().columns() != null
         || !rule.shaping().keyColumns().isEmpty()
@@ -106,12 +114,17 @@ public final class RowTransform {
 
   /** Whether every change passes as it is. */
   public boolean changesNothing() {
-    return columns == null && rule.shaping().equals(Shaping.NONE);
+    return columns == null && conversion == null && rule.shaping().equals(Shaping.NONE);
   }
 
   /** The layout of the mapped rows. */
   public TableDefinition output() {
-    return columns == null ? table : columns.output();
+    return conversion != null ? conversion.output() : columns == null ? table : columns.output();
+  }
+
+  /** Whether CONVERT has replaced a value since this was last asked. */
+  public boolean takeConverted() {
+    return conversion != null && conversion.takeConverted();
   }
 
   /** The layout that an earlier version of the source table had, if this statement fits that. */
@@ -138,7 +151,7 @@ public final class RowTransform {
   }
 
   public Set<String> defaulted() {
-    return shape == null ? Set.of() : shape.defaulted();
+    return shape == null || columns == null ? Set.of() : shape.defaulted();
   }
 
   /** For the report. */
@@ -167,7 +180,7 @@ public final class RowTransform {
       return Outcome.FILTERED;
     }
     if (columns == null && !filter.hasTests() && queries.isEmpty()) {
-      mapped.add(change);
+      mapped.add(converted(change));
       return Outcome.MAPPED;
     }
     Context row = contextOf(change, place, error);
@@ -180,7 +193,7 @@ public final class RowTransform {
       }
       look(row, false, database);
       if (columns == null) {
-        mapped.add(fate.of(change));
+        mapped.add(converted(fate.of(change)));
       } else {
         reshape(columns, row, database, mapped);
       }
@@ -238,11 +251,18 @@ public final class RowTransform {
         look(earlier, false, database);
       }
       mapped.add(
-          new Entry.RowChange(
-              output(), operation, null, mapping.map(earlier, true), change.tokens()));
+          converted(
+              new Entry.RowChange(
+                  mapping.output(), operation, null, mapping.map(earlier, true), change.tokens())));
     }
     Row after = operation == Entry.Operation.DELETE ? null : mapping.map(row, true);
-    mapped.add(new Entry.RowChange(output(), operation, before, after, change.tokens()));
+    mapped.add(
+        converted(
+            new Entry.RowChange(mapping.output(), operation, before, after, change.tokens())));
+  }
+
+  private Entry.RowChange converted(Entry.RowChange change) {
+    return conversion == null ? change : conversion.of(change);
   }
 
   private static Context beforeImage(Context row) {

@@ -217,10 +217,11 @@ public final class TableFilter {
     // A rename can take a table from under its statement, which still says what may be shown of it.
     List<TableRule> rules = rulesFor(before.isPresent() ? change.before() : change.table());
     return after
-        .orElseGet(() -> new TableShaping(change.table(), rules, params.name()))
+        .orElseGet(() -> new TableShaping(change.table(), rules, params.name(), params.hashKey()))
         .map(
             change,
-            before.orElseGet(() -> new TableShaping(change.before(), rules, params.name())));
+            before.orElseGet(
+                () -> new TableShaping(change.before(), rules, params.name(), params.hashKey())));
   }
 
   /**
@@ -290,7 +291,7 @@ public final class TableFilter {
     }
     return rules.isEmpty()
         ? Optional.empty()
-        : Optional.of(new TableShaping(table, rules, params.name()));
+        : Optional.of(new TableShaping(table, rules, params.name(), params.hashKey()));
   }
 
   private List<TableRule> rulesFor(TableDefinition table) {

@@ -9,6 +9,7 @@ import io.strait.config.rules.MapRule;
 import io.strait.config.rules.Shaping;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.spi.table.SubstituteNames;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Alteration;
@@ -167,7 +168,7 @@ public final class TableMap {
             .toList();
     List<TableName> missing = new ArrayList<>();
     for (TableName source : named) {
-      LetterCase.Found match = letterCase.resolve(rule.target(), source, target);
+      LetterCase.Found match = resolve(rule, source, target);
       Optional<TableName> found = Optional.of(match.name()).filter(any -> match.exists());
       if (found.isPresent()) {
         Optional<TableName> counterpart =
@@ -187,7 +188,11 @@ public final class TableMap {
 
   /** The table that a statement sends a source table to, whether or not the target has it yet. */
   public TableName nameOf(MapRule rule, TableName source, TargetNames target) {
-    return letterCase.resolve(rule.target(), source, target).name();
+    return resolve(rule, source, target).name();
+  }
+
+  private LetterCase.Found resolve(MapRule rule, TableName source, TargetNames target) {
+    return letterCase.resolve(rule.target(), source, target, settings().foldsNames());
   }
 
   /** The key as it refers to the target's table for its parent, if that is mapped. */
@@ -239,7 +244,7 @@ public final class TableMap {
     if (!to.matches(target)) {
       return Feed.NOBODY;
     }
-    if (to.isWildcard() && to.filledWith(source).equalsIgnoreCase(target)) {
+    if (to.isWildcard() && SubstituteNames.match(to.filledWith(source), target)) {
       return from.matches(source) ? Feed.SAME : Feed.NOBODY;
     }
     if (to.equals(NamePattern.ANY)) {

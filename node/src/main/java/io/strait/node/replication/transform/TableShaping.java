@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import javax.crypto.SecretKey;
 import org.jspecify.annotations.Nullable;
 
 /** What the TABLE statements that match one table make of its changes. */
@@ -44,7 +45,11 @@ public final class TableShaping {
    * A change is taken once, if it passes the filters of one deciding statement. The tokens of all
    * are set.
    */
-  public TableShaping(TableDefinition table, List<TableRule> matching, String process) {
+  public TableShaping(
+      TableDefinition table,
+      List<TableRule> matching,
+      String process,
+      @Nullable SecretKey hashKey) {
     this.table = table;
     text = new TextForm(table);
     TableStatements statements = new TableStatements(table, matching);
@@ -52,7 +57,8 @@ public final class TableShaping {
     Shaping shaping = statements.shaping();
     Compiler compiler =
         new Compiler(
-            text.definition(), new Environment(process, "EXTRACT", keyOf(shaping), Set.of()));
+            text.definition(),
+            new Environment(process, "EXTRACT", keyOf(shaping), Set.of(), hashKey));
     selection = statements.selection(compiler);
     matching.forEach(
         rule ->

@@ -51,7 +51,7 @@ final class MappedSource {
                 version,
                 to.rule(),
                 to.target(),
-                RowTransform.reshapes(to.rule()) ? shape.get() : null,
+                RowTransform.needsShape(to.rule()) ? shape.get() : null,
                 process);
   }
 

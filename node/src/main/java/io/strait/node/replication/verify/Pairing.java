@@ -1,6 +1,7 @@
 package io.strait.node.replication.verify;
 
 import io.strait.node.replication.transform.ColumnNames;
+import io.strait.node.spi.table.SubstituteNames;
 import io.strait.node.spi.value.Images;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.Column;
@@ -194,11 +195,6 @@ final class Pairing {
   }
 
   private static int placeOf(String column, List<String> names) {
-    return names.contains(column)
-        ? names.indexOf(column)
-        : IntStream.range(0, names.size())
-            .filter(i -> names.get(i).equalsIgnoreCase(column))
-            .findFirst()
-            .orElse(-1);
+    return SubstituteNames.find(column, names).map(names::indexOf).orElse(-1);
   }
 }

@@ -46,6 +46,12 @@ public interface Replication {
 
   TrailReader openTrail();
 
+  /**
+   * Stays the same for as long as the same processes apply every change as it is, with no operator
+   * in between.
+   */
+  String history();
+
   /** Whether changes flow. If not, the target may simply be behind. */
   boolean isRunning();
 

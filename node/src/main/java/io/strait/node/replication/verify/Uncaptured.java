@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.strait.config.names.TablePattern;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.Upstream;
-import io.strait.node.spi.apply.TargetNames;
+import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.table.Selection;
 import io.strait.persistence.change.TableDefinition;
@@ -22,10 +22,10 @@ final class Uncaptured {
 
   /** A remark for each target table that such a table is mapped to. */
   static Map<TableName, String> byTarget(
-      Replication replication, TargetNames names, BiPredicate<TableDefinition, Destination> named) {
+      Replication replication, Target target, BiPredicate<TableDefinition, Destination> named) {
     Map<TableName, String> remarks = new TreeMap<>();
     Upstream.Passage passage = replication.upstream().open();
-    for (TableDefinition table : tablesOf(replication)) {
+    for (TableDefinition table : tablesOf(replication, target)) {
       String remark =
           table.name()
               + " is not captured; the extract's report says why. Fix that, or leave it out with TABLEEXCLUDE.";
@@ -33,14 +33,16 @@ final class Uncaptured {
           .outputOf(table)
           .ifPresent(
               arriving ->
-                  replication.map().destinations(arriving.lineage(), names).stream()
+                  replication.map().destinations(arriving.lineage(), target.names()).stream()
                       .filter(to -> named.test(arriving, to))
                       .forEach(to -> remarks.put(to.target(), remark)));
     }
     return remarks;
   }
 
-  private static List<TableDefinition> tablesOf(Replication replication) {
+  private static List<TableDefinition> tablesOf(Replication replication, Target target) {
+    Set<TableName> written =
+        target.tableStates().stream().map(state -> state.definition().name()).collect(toSet());
     try (SourceDatabase source = replication.openSource()) {
       List<SourceDatabase.Candidate> selected = source.tables(replication.selection());
       Set<TableName> captured =
@@ -49,6 +51,9 @@ final class Uncaptured {
               .collect(toSet());
       List<TablePattern> others =
           selected.stream()
+              .filter(
+                  table ->
+                      table.isAskedForBy(replication.selection()) || written.contains(table.name()))
               .map(SourceDatabase.Candidate::name)
               .filter(name -> !captured.contains(name))
               .map(Selection::exactly)

@@ -24,6 +24,7 @@ public final class Unreplicated {
       List<SourceDatabase.Candidate> captured = source.tables(replication.selection());
       Set<TableName> replicated =
           captured.stream()
+              .filter(SourceDatabase.Candidate::logged)
               .map(SourceDatabase.Candidate::lineage)
               .filter(
                   table -> upstream.lineageOf(table).filter(replication.map()::maps).isPresent())

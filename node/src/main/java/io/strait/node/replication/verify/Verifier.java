@@ -62,6 +62,8 @@ public final class Verifier {
   private final Set<TablePattern> matched = new HashSet<>();
   private final TableIndex mapped = new TableIndex();
   private long position;
+  private Set<TableName> comparedEarlier = Set.of();
+  private boolean needsSnapshots = true;
 
   /**
    * The patterns name tables of either end; none means all. {@code progress} may throw to end it.
@@ -75,6 +77,16 @@ public final class Verifier {
     this.patterns = patterns;
     this.repairs = repairs;
     this.progress = progress;
+  }
+
+  /**
+   * Leaves out source tables that have been compared before. With {@code all}, no captured table is
+   * left.
+   */
+  public Verifier besides(Set<TableName> tables, boolean all) {
+    comparedEarlier = tables;
+    needsSnapshots = !all;
+    return this;
   }
 
   public Verification run() throws InterruptedException {
@@ -107,7 +119,7 @@ public final class Verifier {
                     .orElse("STATS lists its tables"));
       }
     }
-    if (results.isEmpty()) {
+    if (results.isEmpty() && comparedEarlier.isEmpty()) {
       throw new InputException("the replicat maps no captured table; check its MAP statements");
     }
     return summary(running);
@@ -120,7 +132,12 @@ public final class Verifier {
     twoWay.drain(replication, target);
     BiPredicate<TableDefinition, Destination> named =
         (table, to) -> only == null ? isNamed(table, to) : only.contains(to.target());
-    Map<TableName, String> uncaptured = Uncaptured.byTarget(replication, target.names(), named);
+    Map<TableName, String> uncaptured = Uncaptured.byTarget(replication, target, named);
+    uncaptured.forEach(
+        (table, remark) -> record(table, Round.Outcome.notCompared(List.of(remark), true), null));
+    if (!needsSnapshots) {
+      return;
+    }
     progress.accept(
         "Taking a snapshot of each end. This may wait for the source's open transactions.");
     // Claimed before the snapshots, so that no other REPAIR can commit what they have not seen.
@@ -160,8 +177,6 @@ public final class Verifier {
         }
       }
     }
-    uncaptured.forEach(
-        (table, remark) -> record(table, Round.Outcome.notCompared(List.of(remark), true), null));
   }
 
   private boolean isNamed(TableDefinition table, Destination to) {
@@ -171,7 +186,7 @@ public final class Verifier {
         patterns.stream().filter(pattern -> Selection.matches(pattern, names)).toList();
     mapped.addAll(names);
     matched.addAll(naming);
-    return patterns.isEmpty() || !naming.isEmpty();
+    return (patterns.isEmpty() || !naming.isEmpty()) && !comparedEarlier.contains(table.name());
   }
 
   private void record(TableName table, Round.Outcome outcome, @Nullable LoadTarget repairing) {
@@ -269,16 +284,18 @@ public final class Verifier {
             .toList();
     boolean equal = differences == 0 && skipped.isEmpty() && again.isEmpty();
     String summary =
-        (equal ? "No difference" : Words.count(differences, "difference"))
-            + " in "
-            + Words.count(compared, "table")
-            + ", as of source position "
-            + Position.format(position)
-            + "."
-            + (skipped.isEmpty() ? "" : " Not compared: " + Words.some(skipped, "table") + ".")
-            + (differences > 0 && !running
-                ? " Changes do not flow, so the target may only be behind."
-                : "");
+        equal && results.isEmpty()
+            ? "Every change has been applied."
+            : (equal ? "No difference" : Words.count(differences, "difference"))
+                + " in "
+                + Words.count(compared, "table")
+                + ", as of source position "
+                + Position.format(position)
+                + "."
+                + (skipped.isEmpty() ? "" : " Not compared: " + Words.some(skipped, "table") + ".")
+                + (differences > 0 && !running
+                    ? " Changes do not flow, so the target may only be behind."
+                    : "");
     return new Verification(
         null,
         summary,

@@ -1,5 +1,6 @@
 package io.strait.node.spi.apply;
 
+import io.strait.node.spi.value.Conversions;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Entry;
@@ -158,7 +159,11 @@ public final class Rejection extends RuntimeException {
         yield new Fault(
             code,
             "A value for key " + key + " does not fit " + column + table + ": " + reason,
-            "Give the target column a type that holds the source's values" + restart);
+            Conversions.remedyFor(change.table(), values, reason)
+                    .map(remedy -> remedy + " Or give")
+                    .orElse("Give")
+                + " the target column a type that holds the source's values"
+                + restart);
       }
       default ->
           new Fault(

@@ -1,12 +1,15 @@
 package io.strait.node.spi.apply;
 
+import io.strait.node.spi.table.Cascade;
 import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Column;
+import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What takes rows, for a replicat and for its loads alike. */
@@ -23,6 +26,28 @@ public interface RowTarget {
    * @param earlier the source table as this target last knew it
    */
   TableWriter open(TableDefinition source, TableName table, @Nullable TableDefinition earlier);
+
+  /** How a target comes by the changes that a source's foreign keys make with no log. */
+  enum Cascading {
+    /** It cannot search its rows. */
+    NONE,
+    /** See {@link TableWriter#cascading}. */
+    BY_OWN_KEYS,
+    /** See {@link #repeater}. */
+    REPEATED
+  }
+
+  default Cascading cascading() {
+    return Cascading.NONE;
+  }
+
+  /**
+   * Compiles what makes these changes, once the change of a parent's row that set them off is
+   * written.
+   */
+  default Consumer<Entry.RowChange> repeater(TableDefinition parent, List<Cascade> setOff) {
+    throw new IllegalStateException("this target repeats no cascades");
+  }
 
   /** A target that keeps every change, and not their effect, is written through this alone. */
   default Optional<ChangeLog> records() {

@@ -26,11 +26,6 @@ public interface Target extends RowTarget, AutoCloseable {
   /** The other replicats that have written the table, and have not been released. */
   List<Owner> otherWritersOf(TableName table);
 
-  /** Whether its own foreign keys make the changes that a source's log leaves out. */
-  default boolean runsCascades() {
-    return false;
-  }
-
   /**
    * Commits what was written together with its checkpoint and what was learnt of tables. Fails if
    * this owner was fenced, or a table is no longer what its writer was compiled for.

@@ -2,18 +2,18 @@ package io.strait.node.spi.apply;
 
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Owner;
-import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.TableName;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** What is asked of a target before a replicat writes it. */
 public interface TargetDatabase extends AutoCloseable {
   /** Names this database of this running server. */
   String instance();
+
+  /** As in a {@link TableDefinition}. */
+  String engine();
 
   TargetNames names();
 
@@ -43,26 +43,13 @@ public interface TargetDatabase extends AutoCloseable {
   void release(Owner replicat);
 
   /**
-   * Creates what is missing of the source's tables, under the names that they map to; their keys
-   * and indexes follow the load. Returns notes on what was made and left out.
-   *
-   * @param byOperator whether expressions and functions from the source may come along
+   * Creates what is missing of the source's tables; their keys and indexes follow the load. Returns
+   * notes on what was made and left out.
    */
-  List<String> create(SourceDatabase source, Map<TableName, TableName> tables, boolean byOperator);
+  List<String> create(SourceDatabase source, NewTables tables);
 
-  /** The same, for tables that have been described in the terms that all engines share. */
-  List<String> create(List<Table> shapes, Map<TableName, TableName> tables, boolean byOperator);
-
-  /**
-   * As an operator's {@link #create}, but without some columns and whatever needs them.
-   *
-   * @param hidden by the source's tables and their ancestors
-   */
-  default List<String> createWithout(
-      SourceDatabase source, Map<TableName, TableName> tables, Map<TableName, Set<String>> hidden) {
-    return create(
-        Table.allWithout(source.shapes(List.copyOf(tables.keySet())), hidden), tables, true);
-  }
+  /** Removes all that the replicat in whose name this is asked has recorded here. */
+  void forgetReplicat();
 
   void empty(List<TableName> tables);
 

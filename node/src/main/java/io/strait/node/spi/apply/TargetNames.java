@@ -22,6 +22,16 @@ public interface TargetNames {
     return List.of();
   }
 
+  /** The name of a table or a schema, or its substitute if the target cannot take it. */
+  default String fitted(String name) {
+    return name;
+  }
+
+  /** A name in the letter case that the target gives to one without quotes. */
+  default String folded(String name) {
+    return name;
+  }
+
   /** The partition of this name, at any depth below a table. */
   Optional<TableName> partitionOf(TableName parent, String name);
 }

@@ -1,6 +1,7 @@
 package io.strait.node.spi.capture;
 
 import io.strait.config.rules.Origins;
+import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.SchemaDiff;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.spi.table.Table;
@@ -22,7 +23,16 @@ import org.jspecify.annotations.Nullable;
  */
 public interface SourceDatabase extends AutoCloseable {
   /** A table that could be captured, with the tables that it is a partition of. */
-  record Candidate(List<TableName> lineage) {
+  record Candidate(List<TableName> lineage, boolean logged) {
+    public Candidate(List<TableName> lineage) {
+      this(lineage, true);
+    }
+
+    /** A wildcard passes over a table whose changes are in no log. */
+    public boolean isAskedForBy(Selection selection) {
+      return logged || selection.namesExactly(name());
+    }
+
     public TableName name() {
       return lineage.get(0);
     }
@@ -68,6 +78,17 @@ public interface SourceDatabase extends AutoCloseable {
 
   /** The tables as any engine can create them. */
   List<Table> shapes(List<TableName> tables);
+
+  /** Those of the selected tables whose rows a foreign key changes with nothing in the log. */
+  default List<TableName> withUnloggedCascades(Selection selection) {
+    return List.of();
+  }
+
+  /**
+   * What an application relies on in these tables and their schemas, besides columns and foreign
+   * keys.
+   */
+  List<Rule> rules(Set<TableName> tables);
 
   /** All that stands in the way of capturing and loading these tables. Changes nothing. */
   List<Finding> check(List<TableName> tables, boolean needsNewCapture);

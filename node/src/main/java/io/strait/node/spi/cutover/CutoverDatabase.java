@@ -40,6 +40,36 @@ public abstract class CutoverDatabase implements AutoCloseable {
 
   public abstract List<String> columns(TableName table);
 
+  /**
+   * As a target: the source's schema besides tables and counters, in the order in which to make it.
+   */
+  public abstract List<SchemaObject> objectsOf(Move move);
+
+  /** Whether {@link #objectsOf} has the foreign keys too. */
+  public boolean listsForeignKeysOf(Move move) {
+    return false;
+  }
+
+  public List<Transfer> transfersOf(Move move) {
+    return List.of();
+  }
+
+  /** Whether a replicat's session can keep foreign keys from acting. */
+  public boolean silencesActions() {
+    return false;
+  }
+
+  /** In one transaction, where DDL can be. */
+  public void run(List<String> statements) {
+    call(
+        open -> {
+          for (String statement : statements) {
+            Sql.execute(open, statement);
+          }
+          return true;
+        });
+  }
+
   public abstract void restart(Counter counter, BigInteger next);
 
   /** Makes the sequence's next number the column's default. */
@@ -50,11 +80,6 @@ public abstract class CutoverDatabase implements AutoCloseable {
 
   @Override
   public abstract void close();
-
-  /** Whether its log has the rows that its foreign keys change. */
-  public boolean logsCascades() {
-    return true;
-  }
 
   /** Whether a foreign key's name need be unique only in its table, and not in its schema. */
   public boolean namesKeysPerTable() {
@@ -81,21 +106,20 @@ public abstract class CutoverDatabase implements AutoCloseable {
         .map(text -> new BigDecimal(text).toBigInteger());
   }
 
-  public void add(TableForeignKey link) {
+  public String addition(TableForeignKey link) {
     ForeignKey key = link.key();
-    alter(
-        link.child(),
-        "add constraint %s foreign key (%s) references %s (%s)%s"
-            .formatted(
-                quote(key.name()),
-                quote(key.columns()),
-                quote(key.parent()),
-                quote(key.parentColumns()),
-                optionsOf(link)));
+    return "alter table %s add constraint %s foreign key (%s) references %s (%s)%s"
+        .formatted(
+            quote(link.child()),
+            quote(key.name()),
+            quote(key.columns()),
+            quote(key.parent()),
+            quote(key.parentColumns()),
+            optionsOf(link));
   }
 
-  public void drop(TableForeignKey link) {
-    alter(link.child(), "drop constraint " + quote(link.key().name()));
+  public String removal(TableForeignKey link) {
+    return "alter table " + quote(link.child()) + " drop constraint " + quote(link.key().name());
   }
 
   public final void alter(TableName table, String action) {

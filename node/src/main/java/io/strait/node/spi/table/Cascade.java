@@ -9,6 +9,7 @@ import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A foreign key by which a source changed rows without logging them, as InnoDB does. The change of
@@ -17,6 +18,8 @@ import java.util.Map;
  *
  * @param onDelete whether the parent's row was deleted; if not, its referenced columns changed
  * @param setsNull whether the child's columns became NULL; if not, the child's rows followed
+ * @param caseBlind those of the columns that match in any letter case; null from release 0.1.0
+ * @param target the child's table on the target, once a replicat has found it
  */
 public record Cascade(
     TableName child,
@@ -24,7 +27,9 @@ public record Cascade(
     TableName parent,
     List<String> parentColumns,
     boolean onDelete,
-    boolean setsNull) {
+    boolean setsNull,
+    @Nullable List<String> caseBlind,
+    @Nullable TableName target) {
   /** Among the tokens of a change. */
   public static final String TOKEN = "strait.cascades";
 
@@ -42,6 +47,14 @@ public record Cascade(
 
   public static Map<String, String> asTokens(List<Cascade> cascades) {
     return cascades.isEmpty() ? Map.of() : Map.of(TOKEN, Json.write(new Listed(cascades)));
+  }
+
+  public Cascade into(TableName table) {
+    return new Cascade(child, columns, parent, parentColumns, onDelete, setsNull, caseBlind, table);
+  }
+
+  public boolean isCaseBlind(String column) {
+    return caseBlind != null && caseBlind.contains(column);
   }
 
   /** For a target that cannot do what the source did. */

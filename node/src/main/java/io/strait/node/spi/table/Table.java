@@ -81,6 +81,11 @@ public record Table(
     public boolean generated() {
       return column.generated();
     }
+
+    /** Whether an insert that leaves it out stores a date that no calendar has. */
+    public boolean defaultsToZeroDate() {
+      return attributes.contains("DEFAULT '0000-00-00");
+    }
   }
 
   public record Index(String name, Role role, List<Part> parts) {
@@ -220,13 +225,10 @@ public record Table(
     return fields.stream().map(Field::column).toList();
   }
 
-  /** By its exact name, or else the only one that differs in letter case. */
+  /** By its exact name, or else the only one that stands for it. */
   public Optional<Field> field(String wanted) {
-    List<Field> alike =
-        fields.stream().filter(each -> each.name().equalsIgnoreCase(wanted)).toList();
-    return alike.stream()
-        .filter(each -> alike.size() == 1 || each.name().equals(wanted))
-        .findFirst();
+    List<String> names = Field.names(fields);
+    return SubstituteNames.find(wanted, names).map(found -> fields.get(names.indexOf(found)));
   }
 
   /** The columns that are not NULL when an insert leaves them out. */
@@ -269,6 +271,10 @@ public record Table(
         references,
         checks,
         logsCascades);
+  }
+
+  public Table with(List<Field> others) {
+    return new Table(name, engine, others, indexes, references, checks, logsCascades);
   }
 
   public Table withLoggedCascades() {

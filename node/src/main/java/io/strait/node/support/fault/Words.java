@@ -10,7 +10,11 @@ public final class Words {
   private static final int MOST_LISTED = 5;
 
   public static String count(long number, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    return String.format(Locale.ROOT, "%,d %s", number, number == 1 ? noun : plural(noun));
+  }
+
+  private static String plural(String noun) {
+    return noun.replaceFirst("(?<=[^aeiou])y$", "ie").replaceFirst("x$", "xe") + "s";
   }
 
   /** "2 tables (a, b)"; of many, only the first few are named. */

@@ -1,5 +1,6 @@
 package io.strait.node.connector.debezium;
 
+
 import io.strait.config.command.Begin;
 import io.strait.node.connector.debezium.TableCatalog.Queries;
 import io.strait.node.connector.jdbc.session.JdbcSession;
@@ -264,5 +265,10 @@ public final class MariaDbThroughDebezium implements SourceDialect {
     public Optional<Fault> explain(SQLException failure, Position position) {
       return Optional.empty();
     }
+  }
+
+  @Override
+  public List<String> ruleQueries() {
+    return List.of();
   }
 }

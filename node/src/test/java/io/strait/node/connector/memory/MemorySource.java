@@ -7,6 +7,7 @@ import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.Source;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
@@ -218,5 +219,10 @@ public final class MemorySource extends MemorySession implements SourceDatabase 
 
     @Override
     public void close() {}
+  }
+
+  @Override
+  public List<Rule> rules(Set<TableName> tables) {
+    return List.of();
   }
 }

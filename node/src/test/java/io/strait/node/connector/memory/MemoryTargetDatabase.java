@@ -1,5 +1,6 @@
 package io.strait.node.connector.memory;
 
+import io.strait.node.spi.apply.NewTables;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.apply.TargetNames;
@@ -65,14 +66,23 @@ public record MemoryTargetDatabase(MemoryTarget session) implements TargetDataba
   }
 
   @Override
-  public List<String> create(
-      SourceDatabase source, Map<TableName, TableName> tables, boolean byOperator) {
-    return create(source.shapes(List.copyOf(tables.keySet())), tables, byOperator);
+  public String engine() {
+    return MemorySource.ENGINE;
   }
 
   @Override
-  public List<String> create(
-      List<Table> shapes, Map<TableName, TableName> tables, boolean byOperator) {
+  public void forgetReplicat() {
+    session
+        .database
+        .replicats
+        .values()
+        .removeIf(kept -> kept.owner.process().equals(session.access.owner().process()));
+  }
+
+  @Override
+  public List<String> create(SourceDatabase source, NewTables request) {
+    Map<TableName, TableName> tables = request.names();
+    List<Table> shapes = source.shapes(List.copyOf(tables.keySet()));
     session.pass("create tables");
     Map<TableName, MemoryTable> all = new HashMap<>(session.database.tables());
     shapes.forEach(

@@ -88,12 +88,13 @@ class CutoverOnH2Test {
             List.of(id),
             Table.ForeignKey.Action.CASCADE,
             Table.ForeignKey.Action.NO_ACTION);
-    assertThatThrownBy(() -> end.add(new TableForeignKey(line, key, Optional.of(" DEFERRABLE"))))
+    assertThatThrownBy(
+            () -> end.addition(new TableForeignKey(line, key, Optional.of(" DEFERRABLE"))))
         .hasMessageContaining("DEFERRABLE");
     TableForeignKey link = new TableForeignKey(line, key, Optional.empty());
-    end.add(link);
+    end.execute(end.addition(link));
     assertThat(end.links(Set.of(head, line))).containsExactly(link);
-    end.drop(link);
+    end.execute(end.removal(link));
     assertThat(end.links(Set.of(head, line))).isEmpty();
   }
 }

@@ -92,7 +92,7 @@ class RowSelectionTest {
   }
 
   private static TableShaping shaping(TableDefinition table, String statements) {
-    return new TableShaping(table, TableShapingTest.rules(statements), "e");
+    return new TableShaping(table, TableShapingTest.rules(statements), "e", null);
   }
 
   private static TableDefinition table(boolean wholeRows) {

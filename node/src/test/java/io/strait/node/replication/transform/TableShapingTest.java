@@ -38,7 +38,8 @@ class TableShapingTest {
         new Entry.RowChange(
             table, Entry.Operation.INSERT, null, Images.row(List.of("1", "2", "secret", "4")));
 
-    TableShaping shaping = new TableShaping(table, rules("TABLE *.*, COLSEXCEPT (note);"), "e");
+    TableShaping shaping =
+        new TableShaping(table, rules("TABLE *.*, COLSEXCEPT (note);"), "e", null);
 
     assertThat(Discards.keyOf(shaping.withoutHidden(change)))
         .isEqualTo("(id, seat, large)=(1, 2, 4)");
@@ -49,19 +50,20 @@ class TableShapingTest {
     TableDefinition table = keyless();
     String first = "TABLE s.t, TARGET s.a, COLMAP (USEDEFAULTS, note = 'a'), WHERE (id = 1);\n";
 
-    assertThatThrownBy(() -> new TableShaping(table, rules(first + "TABLE s.t, TARGET s.b;"), "e"))
+    assertThatThrownBy(
+            () -> new TableShaping(table, rules(first + "TABLE s.t, TARGET s.b;"), "e", null))
         .hasMessageContaining("differ in their TARGET");
     assertThatThrownBy(
             () ->
                 new TableShaping(
-                    table, rules(first + "TABLE s.t, TARGET s.a, WHERE (id = 2);"), "e"))
+                    table, rules(first + "TABLE s.t, TARGET s.a, WHERE (id = 2);"), "e", null))
         .hasMessageContaining("differ in their COLMAP");
     for (String agreeing :
         List.of(
             first + first.replace("id = 1", "id = 2"),
             first + "TABLE s.t, TOKENS (a = 'b');\nTABLE s.*;",
             "TABLE s.t*, TARGET s.a;\nTABLE s.*;")) {
-      assertThat(new TableShaping(table, rules(agreeing), "e").output().name())
+      assertThat(new TableShaping(table, rules(agreeing), "e", null).output().name())
           .isEqualTo(new TableName("s", "a"));
     }
   }

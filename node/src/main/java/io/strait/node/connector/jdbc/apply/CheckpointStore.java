@@ -122,6 +122,12 @@ final class CheckpointStore {
     writing.commit();
   }
 
+  void forgetAll() {
+    deleteStates(mine());
+    run("delete from " + names.checkpoints() + mine().asWhere(), mine());
+    writing.commit();
+  }
+
   List<TableState> states() {
     String query =
         "select capture, %s, target_schema, target_table, since, cut, loading from %s%s"

@@ -24,6 +24,9 @@ public interface CheckpointTables {
   /** Outside any transaction. Another replicat may be doing the same. */
   void create();
 
+  /** Outside any transaction. Only where that cannot cross another replicat's {@link #create}. */
+  default void dropIfUnused() {}
+
   /** What a new row of the checkpoints has, besides its owner and claim. */
   ColumnValues newCheckpoint();
 

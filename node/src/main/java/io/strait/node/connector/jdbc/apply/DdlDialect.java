@@ -39,6 +39,10 @@ public abstract class DdlDialect {
     this.types = types;
   }
 
+  public final Vendor vendor() {
+    return vendor;
+  }
+
   public TypeTable types() {
     return types;
   }

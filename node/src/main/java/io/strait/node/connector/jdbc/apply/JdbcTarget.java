@@ -11,16 +11,20 @@ import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.table.Cascade;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
+import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
+import java.sql.Types;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -115,8 +119,13 @@ public final class JdbcTarget extends SqlTarget {
   }
 
   @Override
-  public boolean runsCascades() {
-    return writing.dialect().switchesForeignKeys();
+  public Cascading cascading() {
+    return writing.dialect().switchesForeignKeys() ? Cascading.BY_OWN_KEYS : Cascading.REPEATED;
+  }
+
+  @Override
+  public Consumer<Entry.RowChange> repeater(TableDefinition parent, List<Cascade> setOff) {
+    return new RepeatedCascades(writing, Types.VARCHAR, parent, setOff, tables::describe);
   }
 
   @Override

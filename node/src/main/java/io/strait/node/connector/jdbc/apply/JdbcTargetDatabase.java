@@ -2,9 +2,9 @@ package io.strait.node.connector.jdbc.apply;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.strait.node.spi.apply.NewTables;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TargetNames;
-import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.table.Table;
@@ -13,7 +13,6 @@ import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -96,15 +95,8 @@ public final class JdbcTargetDatabase extends SqlTargetDatabase {
   }
 
   @Override
-  public List<String> create(
-      SourceDatabase source, Map<TableName, TableName> tables, boolean byOperator) {
-    return create(source.shapes(List.copyOf(tables.keySet())), tables, byOperator);
-  }
-
-  @Override
-  public List<String> create(
-      List<Table> shapes, Map<TableName, TableName> names, boolean byOperator) {
-    return new TableCreation(writing, catalog, ownTables, shapes, names).run(byOperator);
+  public List<String> create(List<Table> shapes, NewTables tables) {
+    return new TableCreation(writing, catalog, ownTables, shapes, tables).run();
   }
 
   @Override

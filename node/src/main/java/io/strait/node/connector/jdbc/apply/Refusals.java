@@ -45,17 +45,6 @@ public final class Refusals {
         : shape.foreignKeys().stream().filter(Table.ForeignKey::acts).toList();
   }
 
-  /** For a target that cannot run a MySQL source's cascades. */
-  public static void ofCascades(Table shape) {
-    for (Table.ForeignKey key : unloggedCascades(shape)) {
-      throw cascade(
-          shape,
-          key,
-          "Only a MySQL or MariaDB target can repeat that. Leave the table out with --exclude, or"
-              + " make the key RESTRICT on the source.");
-    }
-  }
-
   public static Fault cascade(Table shape, Table.ForeignKey key, String remedy) {
     return new Fault(
         Code.TARGET_TABLE_REFUSED,

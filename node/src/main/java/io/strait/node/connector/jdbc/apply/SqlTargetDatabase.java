@@ -1,8 +1,11 @@
 package io.strait.node.connector.jdbc.apply;
 
+import io.strait.node.spi.apply.NewTables;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
+import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Owner;
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 
@@ -22,6 +25,27 @@ public abstract class SqlTargetDatabase implements TargetDatabase {
   public final String instance() {
     return writing.read(writing.vendor()::instance);
   }
+
+  @Override
+  public final String engine() {
+    return writing.vendor().engine();
+  }
+
+  @Override
+  public final void forgetReplicat() {
+    if (tables.exist()) {
+      store.forgetAll();
+      tables.dropIfUnused();
+    }
+  }
+
+  @Override
+  public List<String> create(SourceDatabase source, NewTables tables) {
+    return create(source.shapes(List.copyOf(tables.names().keySet())), tables);
+  }
+
+  /** For tables that have been described in the terms that all engines share. */
+  public abstract List<String> create(List<Table> shapes, NewTables tables);
 
   @Override
   public final List<TableState> tableStates() {

@@ -3,11 +3,11 @@ package io.strait.node.connector.jdbc.apply;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import io.strait.node.spi.apply.NewTables;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.table.Table;
 import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.node.support.fault.Fault;
-import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Creates what a target lacks of a source's tables. Each takes one statement, after its indexes
@@ -31,6 +32,7 @@ final class TableCreation {
   private final TargetCatalog catalog;
   private final OwnTables ownTables;
   private final DdlDialect ddl;
+  private final NewTables request;
   private final List<Table> shapes;
   private final Map<TableName, TableName> names;
   private final List<String> notes = new ArrayList<>();
@@ -40,16 +42,17 @@ final class TableCreation {
       TargetCatalog catalog,
       OwnTables ownTables,
       List<Table> shapes,
-      Map<TableName, TableName> names) {
+      NewTables request) {
+    this.request = request;
     this.writing = writing;
     this.catalog = catalog;
     this.ownTables = ownTables;
-    this.shapes = shapes;
-    this.names = names;
+    this.shapes = request.arriving(shapes);
+    names = request.names();
     ddl = writing.dialect().ddl();
   }
 
-  List<String> run(boolean byOperator) {
+  List<String> run() {
     List<Table> missing = new ArrayList<>();
     Map<TableName, TableName> wanted = new LinkedHashMap<>();
     for (Table shape : shapes) {
@@ -61,7 +64,9 @@ final class TableCreation {
       }
     }
     Refusals.ofSharedNames(wanted, ddl::compared);
-    ownTables.create();
+    if (!request.isDryRun()) {
+      ownTables.create();
+    }
     Set<TableName> parents =
         shapes.stream()
             .flatMap(shape -> keysOf(shape).stream())
@@ -72,13 +77,14 @@ final class TableCreation {
       NewTable table = NewTable.of(shape, name, writing.vendor().engine(), ddl.types());
       notes.addAll(table.notes());
       create(
-          table.keeping(attributes -> byOperator || HARMLESS.matcher(attributes).matches()),
+          table.keeping(
+              attributes -> request.byOperator() || HARMLESS.matcher(attributes).matches()),
           keysOf(shape),
           parents.contains(name));
     }
     if (!missing.isEmpty()) {
       catalog.forget();
-      notes.add(0, "Created " + Words.some(wanted.values(), "table") + " on the target.");
+      notes.add(0, request.summary(wanted.values()));
     }
     if (missing.stream().anyMatch(shape -> keysOf(shape).size() < shape.foreignKeys().size())) {
       notes.add("Foreign keys of the source were not created on the target. CUTOVER adds them.");
@@ -88,8 +94,14 @@ final class TableCreation {
 
   private void create(NewTable table, List<ForeignKey> keys, boolean referenced) {
     try {
-      ddl.createSchema(writing, table.name().schema());
       DdlDialect.Creation creation = ddl.create(table, keys, referenced);
+      if (request.isDryRun()) {
+        notes.addAll(creation.notes());
+        Stream.concat(Stream.of(creation.statement()), creation.afterLoad().stream())
+            .forEach(statement -> notes.add(statement + ";"));
+        return;
+      }
+      ddl.createSchema(writing, table.name().schema());
       ownTables.defer(table.name(), creation.afterLoad());
       writing.commit();
       writing.execute(creation.statement());
@@ -113,7 +125,6 @@ final class TableCreation {
 
   private void checkCascades(Table shape, Optional<TargetTable> existing) {
     if (!writing.dialect().switchesForeignKeys()) {
-      Refusals.ofCascades(shape);
       return;
     }
     for (ForeignKey key : Refusals.unloggedCascades(shape)) {

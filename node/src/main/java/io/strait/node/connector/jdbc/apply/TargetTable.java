@@ -1,6 +1,7 @@
 package io.strait.node.connector.jdbc.apply;
 
 import io.strait.node.connector.jdbc.types.NativeColumn;
+import io.strait.node.spi.table.SubstituteNames;
 import io.strait.node.spi.table.Table;
 import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.node.spi.table.Table.Reference;
@@ -45,7 +46,7 @@ public record TargetTable(
   /** By its exact name, or else the only one that differs in letter case. */
   public Optional<NativeColumn> column(String name) {
     List<NativeColumn> alike =
-        columns.stream().filter(c -> c.name().equalsIgnoreCase(name)).toList();
+        columns.stream().filter(c -> SubstituteNames.match(c.name(), name)).toList();
     return alike.stream().filter(c -> alike.size() == 1 || c.name().equals(name)).findFirst();
   }
 

@@ -1,5 +1,8 @@
 package io.strait.node.connector.jdbc.types;
 
+import io.strait.config.syntax.SqlLexer;
+import io.strait.persistence.change.Column;
+
 /**
  * What a target must know of the engine that its rows come from, by the name that the trail has for
  * it.
@@ -13,6 +16,20 @@ public final class SourceTraits {
   /** Whether its intervals are times of less than 100 days, with no months. */
   public static boolean hasShortIntervals(String engine) {
     return engine.equals("mysql");
+  }
+
+  /** Whether the source takes texts of this column for equal that differ only in letter case. */
+  public static boolean isCaseBlind(Column column) {
+    return column.typeName().matches("(?s).* collate \\w+_ci");
+  }
+
+  public static SqlLexer.Flavor flavorOf(String engine) {
+    return switch (engine) {
+      case "postgresql" -> SqlLexer.Flavor.POSTGRESQL;
+      case "mysql" -> SqlLexer.Flavor.MYSQL;
+      case "oracle" -> SqlLexer.Flavor.ORACLE;
+      default -> SqlLexer.Flavor.SQL_SERVER;
+    };
   }
 
   private SourceTraits() {}

@@ -8,6 +8,7 @@ import io.strait.node.connector.jdbc.apply.TargetTable;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.Storage;
+import io.strait.node.connector.mysql.session.Grants;
 import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.support.fault.Code;

@@ -156,6 +156,11 @@ final class MySqlCatalog {
     }
   }
 
+  /** What SHOW CREATE TABLE gives. */
+  String shown(TableName name) {
+    return new String(session.call(open -> show(open, name)), UTF_8);
+  }
+
   Optional<String> collationOf(String schema) {
     String query =
         "select default_collation_name from information_schema.schemata where schema_name = ?";

@@ -21,11 +21,7 @@ final class MySqlChecks {
 
   /** Each session copies these when it begins. */
   private static final Set<String> KEPT_BY_SESSIONS =
-      Set.of(
-          "binlog_format",
-          "binlog_row_image",
-          "binlog_transaction_compression",
-          "binlog_row_value_options");
+      Set.of("binlog_format", "binlog_row_image", "binlog_row_value_options");
 
   /** The lack of a global right, and of one to a table or its columns. */
   private static final Set<Integer> DENIED = Set.of(1227, 1142, 1143, 1044, 1045);
@@ -80,10 +76,7 @@ final class MySqlChecks {
     setting("binlog_format", "ROW", "the log can hold statements in place of rows");
     setting("binlog_row_image", "FULL", "the log lacks parts of rows");
     setting("binlog_row_metadata", "FULL", "the log does not name columns");
-    if (mariaDb) {
-      setting("log_bin_compress", "OFF", "the log is compressed");
-    } else {
-      setting("binlog_transaction_compression", "OFF", "the log is compressed");
+    if (!mariaDb) {
       setting("binlog_row_value_options", "", "the log lacks parts of JSON values");
       if (!is("gtid_mode", "ON")) {
         need("gtid_mode is " + variables.get("gtid_mode") + ".", hosting.toSwitchGtidsOn());

@@ -13,6 +13,7 @@ import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.Source;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
@@ -97,6 +98,22 @@ public final class MySqlSourceDatabase implements SourceDatabase {
         .map(SourceTable::shape)
         .map(shape -> server().logsCascades() ? shape.withLoggedCascades() : shape)
         .toList();
+  }
+
+  @Override
+  public List<TableName> withUnloggedCascades(Selection selection) {
+    return shapes(names(selection)).stream()
+        .filter(
+            shape ->
+                !shape.logsCascades()
+                    && shape.foreignKeys().stream().anyMatch(Table.ForeignKey::acts))
+        .map(Table::name)
+        .toList();
+  }
+
+  @Override
+  public List<Rule> rules(Set<TableName> tables) {
+    return new MySqlRules(server()).of(tables);
   }
 
   @Override

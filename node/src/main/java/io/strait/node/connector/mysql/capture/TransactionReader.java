@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class TransactionReader implements AutoCloseable {
   private static final String TAG_COMMENT = "/* " + EventGroup.ORIGIN_COLUMN + "=";
   private static final String KEEP_ROW_FORMAT = "Keep binlog_format at ROW, also in sessions.";
-  private static final String KEEP_UNCOMPRESSED =
-      "Set log_bin_compress, or on MySQL binlog_transaction_compression, to OFF.";
 
   private final LogFollower follower;
   private final MappedTables mapped;
@@ -71,7 +69,7 @@ final class TransactionReader implements AutoCloseable {
 
   private void read(LogEvent event) {
     Entry.Operation operation = event.operation();
-    if (operation != null || event.hasCompressedRows() || event.type() == LogEvent.PARTIAL_UPDATE) {
+    if (operation != null || event.type() == LogEvent.PARTIAL_UPDATE) {
       readRows(event, operation);
       return;
     }
@@ -80,8 +78,7 @@ final class TransactionReader implements AutoCloseable {
       case LogEvent.QUERY -> readStatement(event);
       case LogEvent.LOAD_QUERY ->
           throw LogFaults.unreadable("a LOAD DATA statement in place of its rows", KEEP_ROW_FORMAT);
-      case LogEvent.COMPRESSED_QUERY, LogEvent.COMPRESSED_TRANSACTION ->
-          throw LogFaults.unreadable("a compressed statement or transaction", KEEP_UNCOMPRESSED);
+
       default -> throw LogFaults.unreadable("an event of the unknown type " + event.type());
     }
   }
@@ -94,11 +91,9 @@ final class TransactionReader implements AutoCloseable {
     if (rows == null) {
       return;
     } else if (operation == null) {
-      throw event.hasCompressedRows()
-          ? LogFaults.unreadable("compressed rows of " + rows.table().name(), KEEP_UNCOMPRESSED)
-          : LogFaults.unreadable(
-              "a partial update of JSON in " + rows.table().name(),
-              "Set binlog_row_value_options to ''.");
+      throw LogFaults.unreadable(
+          "a partial update of JSON in " + rows.table().name(),
+          "Set binlog_row_value_options to ''.");
     }
     boolean rolledBack =
         content.outcome() == EventGroup.Outcome.ROLLED_BACK

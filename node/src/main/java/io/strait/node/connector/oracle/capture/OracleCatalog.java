@@ -7,10 +7,31 @@ import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.DataType.Kind;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Locale;
 
 /** How Oracle describes its tables, and its types as a source. */
 final class OracleCatalog {
+  /** One for each LONG column, since those cannot be in a union. */
+  static final List<String> RULES =
+      List.of(
+          """
+   select case virtual_column when 'YES' then 'formula' else 'default' end, table_name, column_name, data_default
+   from all_tab_cols where owner = ? and default_length > 0 and hidden_column = 'NO' order by table_name, column_id""",
+          """
+   select 'check', table_name, constraint_name, search_condition
+   from all_constraints where owner = ? and constraint_type = 'C' and status = 'ENABLED'""",
+          "select 'view', view_name, view_name, text from all_views where owner = ?",
+          "select 'comment', table_name, null, comments from all_tab_comments where owner = ? and comments is not null",
+          "select 'comment', table_name, column_name, comments from all_col_comments where owner = ? and comments is not null",
+          "select 'trigger', table_name, trigger_name, null from all_triggers where table_owner = ? and table_name is not null",
+          """
+   select 'index', table_name, index_name, null
+   from all_indexes where table_owner = ? and uniqueness = 'UNIQUE' and index_type like 'FUNCTION%'""",
+          """
+   select lower(object_type), object_name, object_name, null from all_objects
+   where owner = ? and object_type in ('FUNCTION', 'PROCEDURE', 'PACKAGE', 'MATERIALIZED VIEW', 'SYNONYM')""");
+
   static final int LONGEST_NAME = 30;
 
   static final TableCatalog.Queries QUERIES =

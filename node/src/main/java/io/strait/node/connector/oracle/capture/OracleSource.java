@@ -64,6 +64,11 @@ public final class OracleSource implements SourceDialect {
   }
 
   @Override
+  public List<String> ruleQueries() {
+    return OracleCatalog.RULES;
+  }
+
+  @Override
   public TableCatalog catalog() {
     return new TableCatalog(session, OracleCatalog.QUERIES);
   }

@@ -33,9 +33,11 @@ final class ColumnDdl {
 
   private final Connection open;
   private final Entry.Ddl change;
+  private final NewNames newNames;
   private final List<String> notes = new ArrayList<>();
 
-  ColumnDdl(Connection open, Entry.Ddl change) {
+  ColumnDdl(Connection open, Entry.Ddl change, NewNames newNames) {
+    this.newNames = newNames;
     this.open = open;
     this.change = change;
   }
@@ -68,10 +70,14 @@ final class ColumnDdl {
               + " DROP COLUMN "
               + column);
     } else if (alteration instanceof Alteration.RenameColumn rename) {
-      return there.name().equals(rename.to())
+      return there.name().equals(newNames.of(rename.to()))
           ? DdlStatements.NOTHING
           : DdlStatements.of(
-              root + " RENAME COLUMN " + column + " TO " + DdlStatements.name(open, rename.to()));
+              root
+                  + " RENAME COLUMN "
+                  + column
+                  + " TO "
+                  + DdlStatements.name(open, newNames.of(rename.to())));
     } else if (alteration instanceof Alteration.RetypeColumn retype) {
       return retype(root + " ALTER COLUMN " + column, name, there, retype);
     }
@@ -139,7 +145,7 @@ final class ColumnDdl {
     if (definition == null) {
       return generated(add.name());
     }
-    String column = DdlStatements.name(open, add.name());
+    String column = DdlStatements.name(open, newNames.of(add.name()));
     String statement = alter + " ADD COLUMN " + column + " " + definition;
     return (add.oldRows() == null || (add.column().generated() && isLocal())
             ? DdlStatements.of(statement)
@@ -240,6 +246,7 @@ final class ColumnDdl {
    * nothing for one whose formula was not told.
    */
   Optional<String> definition(Column column, TableName table) throws SQLException {
+    PostgresTables.substitution(column.name(), table, newNames).ifPresent(notes::add);
     String type = type(column, table);
     return column.generated() && isLocal()
         ? formula(column.name())

@@ -5,19 +5,23 @@ import static java.util.stream.Collectors.joining;
 import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.PostgresCatalog.Index;
 import io.strait.node.connector.postgres.session.Quote;
+import io.strait.node.spi.table.SubstituteNames;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 
 /**
  * Spells the alterations of a table's key, indexes and checks. What it inherits is its parent's.
  */
-record IndexDdl(Connection open, TableName table) {
-  DdlStatements spell(Alteration.SetKey key) throws SQLException {
+record IndexDdl(Connection open, TableName table, NewNames newNames) {
+  DdlStatements spell(Alteration.SetKey told) throws SQLException {
+    Alteration.SetKey key = new Alteration.SetKey(onTarget(told.columns()), told.deferrable());
     Index now = indexes().stream().filter(Index::primary).findFirst().orElse(null);
     if (now == null
         ? key.columns().isEmpty()
@@ -41,7 +45,8 @@ record IndexDdl(Connection open, TableName table) {
     return DdlStatements.of(statements);
   }
 
-  DdlStatements spell(Alteration.AddIndex index) throws SQLException {
+  DdlStatements spell(Alteration.AddIndex told) throws SQLException {
+    Alteration.AddIndex index = onTarget(told);
     if (indexes().stream()
             .anyMatch(
                 there ->
@@ -85,18 +90,21 @@ record IndexDdl(Connection open, TableName table) {
 
   /** One that could not have its name, as that was taken, is known by its columns. */
   DdlStatements spell(Alteration.DropIndex drop) throws SQLException {
+    Alteration.AddIndex dropped = onTarget(drop.index());
     List<Index> own =
         indexes().stream().filter(index -> !index.inherited() && !index.primary()).toList();
     Index found =
         own.stream()
-            .filter(index -> index.name().equals(drop.index().name()))
+            .filter(index -> index.name().equals(dropped.name()))
             .findFirst()
-            .or(() -> own.stream().filter(index -> index.isLike(drop.index())).findFirst())
+            .or(() -> own.stream().filter(index -> index.isLike(dropped)).findFirst())
             .orElse(null);
     return found == null ? DdlStatements.NOTHING : DdlStatements.of(drop(found));
   }
 
-  DdlStatements spell(Alteration.RenameIndex rename) throws SQLException {
+  DdlStatements spell(Alteration.RenameIndex told) throws SQLException {
+    Alteration.RenameIndex rename =
+        new Alteration.RenameIndex(newNames.of(told.name()), newNames.of(told.to()));
     return indexes().stream().anyMatch(index -> index.name().equals(rename.name()))
             && isFree(rename.to())
         ? DdlStatements.of(
@@ -124,6 +132,50 @@ record IndexDdl(Connection open, TableName table) {
         .orElse(DdlStatements.NOTHING);
   }
 
+  /** The key itself waits for the cutover. Its cascades need an index to find their rows by. */
+  DdlStatements spell(Alteration.SetForeignKey key) throws SQLException {
+    List<String> columns = onTarget(key.columns());
+    boolean indexed =
+        indexes().stream()
+            .anyMatch(index -> Collections.indexOfSubList(index.shape().columns(), columns) == 0);
+    return !key.exists() || indexed || !hasColumns(columns)
+        ? DdlStatements.NOTHING
+        : DdlStatements.of(
+            "CREATE INDEX ON "
+                + DdlStatements.name(open, table)
+                + " ("
+                + TableDdl.list(columns)
+                + ")");
+  }
+
+  private Alteration.AddIndex onTarget(Alteration.AddIndex index) throws SQLException {
+    Iterator<String> columns = onTarget(index.columns()).iterator();
+    return new Alteration.AddIndex(
+        newNames.of(index.name()),
+        index.unique(),
+        index.method(),
+        index.parts().stream()
+            .map(
+                part ->
+                    new Alteration.AddIndex.Part(
+                        columns.next(), part.descending(), part.nullsFirst()))
+            .toList(),
+        index.plain());
+  }
+
+  private List<String> onTarget(List<String> columns) throws SQLException {
+    List<String> present = newNames == NewNames.SAME ? List.of() : columns();
+    return columns.stream()
+        .map(column -> SubstituteNames.find(column, present).orElse(column))
+        .toList();
+  }
+
+  private List<String> columns() throws SQLException {
+    return PostgresCatalog.attributes(open, table).stream()
+        .map(PostgresCatalog.Attribute::name)
+        .toList();
+  }
+
   private String drop(Index index) throws SQLException {
     return index.constraint() == null
         ? "DROP INDEX " + DdlStatements.name(open, new TableName(table.schema(), index.name()))
@@ -140,10 +192,7 @@ record IndexDdl(Connection open, TableName table) {
   }
 
   private boolean hasColumns(List<String> columns) throws SQLException {
-    return PostgresCatalog.attributes(open, table).stream()
-        .map(PostgresCatalog.Attribute::name)
-        .toList()
-        .containsAll(columns);
+    return columns().containsAll(columns);
   }
 
   private List<Index> indexes() throws SQLException {

@@ -3,6 +3,7 @@ package io.strait.node.connector.postgres.apply;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.spi.apply.TargetNames;
+import io.strait.node.spi.table.SubstituteNames;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.util.List;
@@ -40,6 +41,16 @@ final class PostgresNames implements TargetNames {
     String query =
         "select nspname from pg_namespace where lower(nspname collate \"default\") = lower(?)";
     return session.call(open -> Sql.list(open, query, row -> row.getString(1), schema));
+  }
+
+  @Override
+  public String fitted(String name) {
+    return SubstituteNames.of(name);
+  }
+
+  @Override
+  public String folded(String name) {
+    return Quote.folded(name);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.strait.node.connector.postgres.apply;
 
+import io.strait.config.names.Names;
 import io.strait.node.connector.jdbc.apply.CheckpointTables;
 import io.strait.node.connector.jdbc.apply.ColumnValues;
 import io.strait.node.connector.jdbc.apply.WriteSession;
@@ -85,6 +86,27 @@ record PostgresOwnTables(WriteSession writing) implements CheckpointTables {
       Sql.execute(open, TABLES);
     }
     return missing;
+  }
+
+  @Override
+  public void dropIfUnused() {
+    writing
+        .session()
+        .transact(
+            open -> {
+              OwnSchema.create(open);
+              Sql.execute(open, "lock table strait.checkpoint, strait.after_load");
+              boolean unused =
+                  Sql.holds(
+                      open,
+                      "select not exists (table strait.checkpoint) and not exists (table strait.after_load)");
+              if (unused) {
+                Sql.execute(
+                    open, "drop table strait.checkpoint, strait.table_state, strait.after_load");
+                OwnSchema.dropIfEmpty(open);
+              }
+              return unused;
+            });
   }
 
   private static boolean exist(Connection open) throws SQLException {

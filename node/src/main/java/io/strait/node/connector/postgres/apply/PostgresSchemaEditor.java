@@ -30,8 +30,10 @@ final class PostgresSchemaEditor implements SchemaEditor {
 
   private final Access access;
   private final PostgresWriteSession writing;
+  private final boolean foldsNames;
 
-  PostgresSchemaEditor(Access access, PostgresWriteSession writing) {
+  PostgresSchemaEditor(Access access, PostgresWriteSession writing, boolean foldsNames) {
+    this.foldsNames = foldsNames;
     this.access = access;
     this.writing = writing;
   }
@@ -153,12 +155,13 @@ final class PostgresSchemaEditor implements SchemaEditor {
   }
 
   private DdlStatements spell(TableName table, Alteration alteration, Entry.Ddl change) {
+    NewNames newNames = NewNames.of(change.table().engine(), foldsNames);
     return writing
         .session()
         .call(
             open -> {
               if (alteration instanceof Alteration.OfColumn ofColumn) {
-                return new ColumnDdl(open, change).spell(table, ofColumn);
+                return new ColumnDdl(open, change, newNames).spell(table, ofColumn);
               } else if (alteration instanceof Alteration.OfAttribute ofAttribute) {
                 return new TypeDdl(open, table, change).spell(ofAttribute);
               } else if (alteration instanceof Alteration.CreateType type) {
@@ -170,7 +173,7 @@ final class PostgresSchemaEditor implements SchemaEditor {
               } else if (alteration instanceof Alteration.RenameLabel rename) {
                 return new EnumDdl(open, table, change).spell(rename);
               }
-              IndexDdl indexes = new IndexDdl(open, table);
+              IndexDdl indexes = new IndexDdl(open, table, newNames);
               if (alteration instanceof Alteration.SetKey key) {
                 return indexes.spell(key);
               } else if (alteration instanceof Alteration.AddIndex index) {
@@ -181,8 +184,10 @@ final class PostgresSchemaEditor implements SchemaEditor {
                 return indexes.spell(rename);
               } else if (alteration instanceof Alteration.DropCheck check) {
                 return indexes.spell(check);
+              } else if (alteration instanceof Alteration.SetForeignKey key) {
+                return indexes.spell(key);
               }
-              return new TableDdl(open, table, change).spell(alteration);
+              return new TableDdl(open, table, change, newNames).spell(alteration);
             });
   }
 }

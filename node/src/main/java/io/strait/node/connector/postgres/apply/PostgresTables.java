@@ -1,13 +1,15 @@
 package io.strait.node.connector.postgres.apply;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.connector.jdbc.apply.NewTable;
 import io.strait.node.connector.jdbc.apply.NewTable.NewIndex;
 import io.strait.node.connector.jdbc.apply.Refusals;
+import io.strait.node.connector.jdbc.apply.RepeatedCascades;
+import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Quote;
+import io.strait.node.spi.table.SubstituteNames;
 import io.strait.node.spi.table.Table;
 import io.strait.node.spi.table.Table.Index;
 import io.strait.persistence.change.TableName;
@@ -15,55 +17,106 @@ import io.strait.persistence.sql.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Spells another engine's table for PostgreSQL. */
 public final class PostgresTables {
-  /** The server would cut a longer name in silence. */
-  private static final int LONGEST_NAME = 63;
 
   /** MySQL's limit for a B-tree. PostgreSQL's is about the same, and it refuses a longer row. */
   private static final int LONGEST_ENTRY = 3072;
 
   private static final int SHORT_PREFIX = 64;
-  private static final Set<String> SYSTEM_COLUMNS =
-      Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
-  public static NewTable plan(Table shape, TableName name) {
-    Stream.concat(
-            Stream.of(name.schema(), name.name()), shape.fields().stream().map(Table.Field::name))
-        .filter(each -> each.getBytes(UTF_8).length > LONGEST_NAME)
-        .findFirst()
-        .ifPresent(
-            each -> {
-              throw Refusals.creation(
-                  name, "the name " + each + " is longer than " + LONGEST_NAME + " bytes");
-            });
-    for (Table.Field field : shape.fields()) {
-      if (SYSTEM_COLUMNS.contains(field.name())) {
-        throw Refusals.creation(
-            name, "the column " + field.name() + " has the name of one of the server's own");
-      }
+  public static NewTable plan(Table shape, TableName name, NewNames newNames) {
+    NewTable table =
+        NewTable.of(
+            withNames(shape, newNames), name, PostgresTypes.ENGINE, new PostgresColumnTypes());
+    List<String> notes = new ArrayList<>(table.notes());
+    if (!name.name().equalsIgnoreCase(shape.name().name())
+        && SubstituteNames.match(name.name(), shape.name().name())) {
+      notes.add(
+          "Table "
+              + shape.name()
+              + " is called "
+              + name
+              + " on the target, which cannot take its name.");
     }
-    return NewTable.of(shape, name, PostgresTypes.ENGINE, new PostgresColumnTypes());
+    shape
+        .fields()
+        .forEach(field -> substitution(field.name(), name, newNames).ifPresent(notes::add));
+    return new NewTable(name, table.columns(), table.indexes(), notes);
+  }
+
+  /** Says so, if a column gets another name. */
+  static Optional<String> substitution(String column, TableName table, NewNames newNames) {
+    return Optional.of(newNames.of(column))
+        .filter(name -> !name.equalsIgnoreCase(column))
+        .map(
+            name ->
+                "Column %s of %s is called %s on the target, which cannot take its name."
+                    .formatted(TableName.readable(column), table, TableName.readable(name)));
+  }
+
+  private static Table withNames(Table shape, NewNames names) {
+    return new Table(
+        shape.name(),
+        shape.engine(),
+        shape.fields().stream()
+            .map(
+                field ->
+                    new Table.Field(
+                        field.column().named(names.of(field.name())), field.notNull(), ""))
+            .toList(),
+        shape.indexes().stream()
+            .map(
+                index ->
+                    new Index(
+                        index.name(),
+                        index.role(),
+                        index.parts().stream()
+                            .map(part -> new Index.Part(names.of(part.column()), part.prefix()))
+                            .toList()))
+            .toList(),
+        List.of(),
+        true);
+  }
+
+  /** For the cascades that find their rows in any letter case. */
+  static List<String> caseBlindIndexes(Table shape, TableName name, NewNames names) {
+    return Refusals.unloggedCascades(shape).stream()
+        .map(key -> key.columns().get(0))
+        .filter(
+            column ->
+                shape
+                    .field(column)
+                    .filter(field -> SourceTraits.isCaseBlind(field.column()))
+                    .isPresent())
+        .distinct()
+        .map(
+            column ->
+                "create index on "
+                    + Quote.table(name)
+                    + " ("
+                    + RepeatedCascades.caseBlind(Quote.name(names.of(column)))
+                    + ")")
+        .toList();
   }
 
   /** With its schema, and without its indexes. */
-  public static void create(java.sql.Connection open, NewTable table) throws SQLException {
+  public static List<String> creation(java.sql.Connection open, NewTable table)
+      throws SQLException {
     String schema = table.name().schema();
-    // Even IF NOT EXISTS needs the right to create one.
-    if (!Sql.holds(open, "select true from pg_namespace where nspname = ?", schema)) {
-      Sql.execute(open, "create schema " + Quote.name(schema));
-    }
-    Sql.execute(
-        open,
+    String statement =
         table.columns().stream()
             .map(
                 c -> Quote.name(c.name()) + " " + c.type().sql() + (c.notNull() ? " not null" : ""))
-            .collect(joining(", ", "create table " + Quote.table(table.name()) + " (", ")")));
+            .collect(joining(", ", "create table " + Quote.table(table.name()) + " (", ")"));
+    // Even IF NOT EXISTS needs the right to create one.
+    return Sql.holds(open, "select true from pg_namespace where nspname = ?", schema)
+        ? List.of(statement)
+        : List.of("create schema " + Quote.name(schema), statement);
   }
 
   /** The server names them: the source's names need be unique only within their table. */

@@ -4,6 +4,7 @@ import static io.strait.node.connector.jdbc.apply.ColumnValues.parameters;
 
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.connector.jdbc.apply.ColumnValues;
+import io.strait.node.connector.jdbc.apply.RepeatedCascades;
 import io.strait.node.connector.jdbc.apply.SqlTarget;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.postgres.session.Quote;
@@ -13,15 +14,19 @@ import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.table.Cascade;
 import io.strait.node.spi.table.Table;
+import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A replicat's session on PostgreSQL, which writes sets of rows with COPY and arrays. */
@@ -56,6 +61,16 @@ public final class PostgresTarget extends SqlTarget {
   public TableWriter open(
       TableDefinition source, TableName table, @Nullable TableDefinition earlier) {
     return writing.open(source, table, earlier);
+  }
+
+  @Override
+  public Cascading cascading() {
+    return Cascading.REPEATED;
+  }
+
+  @Override
+  public Consumer<Entry.RowChange> repeater(TableDefinition parent, List<Cascade> setOff) {
+    return new RepeatedCascades(writing, Types.OTHER, parent, setOff, writing::describe);
   }
 
   @Override
@@ -125,7 +140,7 @@ public final class PostgresTarget extends SqlTarget {
 
   @Override
   public SchemaEditor schema() {
-    return new PostgresSchemaEditor(access, writing);
+    return new PostgresSchemaEditor(access, writing, settings.foldsNames());
   }
 
   @Override
@@ -195,5 +210,7 @@ public final class PostgresTarget extends SqlTarget {
   @Override
   public void finishTable(TableName table, List<TableState> meanwhile) {
     writing.write(open -> PostgresOwnTables.takeDeferred(open, table)).forEach(writing::execute);
+    // An application that starts here would otherwise plan its first queries blind.
+    writing.execute("analyze " + Quote.table(table));
   }
 }

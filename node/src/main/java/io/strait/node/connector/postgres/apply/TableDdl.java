@@ -1,6 +1,5 @@
 package io.strait.node.connector.postgres.apply;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.connector.postgres.session.Quote;
@@ -17,8 +16,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Spells the making, dropping, renaming, attaching and detaching of a table. */
-record TableDdl(Connection open, TableName table, Entry.Ddl change) {
-  private static final int LONGEST_NAME_BYTES = 63;
+record TableDdl(Connection open, TableName table, Entry.Ddl change, NewNames newNames) {
+
   private static final String SPARE_NAME = "strait_moving";
 
   DdlStatements spell(Alteration alteration) throws SQLException {
@@ -35,6 +34,18 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change) {
           : DdlStatements.NOTHING;
     } else if (alteration instanceof Alteration.Inherit inherit) {
       return inherit(name, inherit);
+    } else if (alteration instanceof Alteration.SetRowSecurity security) {
+      return Sql.holds(
+              open,
+              "select relrowsecurity <> ? from pg_class where oid = to_regclass(?)",
+              security.enabled(),
+              Quote.table(table))
+          ? DdlStatements.of(
+              "ALTER TABLE "
+                  + name
+                  + (security.enabled() ? " ENABLE" : " DISABLE")
+                  + " ROW LEVEL SECURITY")
+          : DdlStatements.NOTHING;
     } else if (alteration instanceof Alteration.Detach) {
       return parent()
           .map(parent -> DdlStatements.of("ALTER TABLE " + parent + " DETACH PARTITION " + name))
@@ -44,9 +55,7 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change) {
   }
 
   private DdlStatements create(String name) throws SQLException {
-    if (table.name().getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
-      return DdlStatements.refused("The name has more than " + LONGEST_NAME_BYTES + " bytes");
-    }
+
     DdlStatements alone = createAlone(name);
     Alteration.Attach attach = first(Alteration.Attach.class).orElse(null);
     if (attach == null || !isPartitioned(attach.parent())) {
@@ -71,17 +80,17 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change) {
 
   private DdlStatements createAlone(String name) throws SQLException {
 
-    ColumnDdl columns = new ColumnDdl(open, change);
+    ColumnDdl columns = new ColumnDdl(open, change, newNames);
     List<String> parts = new ArrayList<>();
     for (Column column : change.table().columns()) {
       Optional<String> definition = columns.definition(column, table);
       if (definition.isEmpty()) {
         return ColumnDdl.generated(column.name());
       }
-      parts.add(Quote.name(column.name()) + " " + definition.get());
+      parts.add(Quote.name(newNames.of(column.name())) + " " + definition.get());
     }
     if (!change.table().key().isEmpty() && !change.has(Alteration.SetKey.class)) {
-      parts.add("PRIMARY KEY (" + list(change.table().key()) + ")");
+      parts.add("PRIMARY KEY (" + list(newNames.of(change.table().key())) + ")");
     }
     return DdlStatements.of(
             DdlStatements.inSchema(

@@ -4,6 +4,7 @@ import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.PostgresCatalog.Attribute;
 import io.strait.node.connector.postgres.session.PostgresCatalog.Index;
 import io.strait.node.connector.postgres.session.Quote;
+import io.strait.node.spi.table.SubstituteNames;
 import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -82,7 +83,7 @@ record TargetTable(
   /** By its exact name, or else the only one that differs in letter case. */
   Optional<Attribute> attribute(String column, Predicate<String> takenExactly) {
     List<Attribute> alike =
-        attributes.stream().filter(a -> a.name().equalsIgnoreCase(column)).toList();
+        attributes.stream().filter(a -> SubstituteNames.match(a.name(), column)).toList();
     return alike.stream()
         .filter(a -> a.name().equals(column) || (alike.size() == 1 && !takenExactly.test(a.name())))
         .findFirst();

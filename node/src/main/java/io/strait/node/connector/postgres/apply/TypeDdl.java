@@ -36,7 +36,7 @@ record TypeDdl(Connection open, TableName table, Entry.Ddl change) {
               + " ADD ATTRIBUTE "
               + name
               + " "
-              + new ColumnDdl(open, change).type(add.column(), table));
+              + new ColumnDdl(open, change, NewNames.SAME).type(add.column(), table));
     } else if (attribute instanceof Alteration.RenameColumn rename) {
       return DdlStatements.of(
           alter + " RENAME ATTRIBUTE " + name + " TO " + DdlStatements.name(open, rename.to()));
@@ -53,7 +53,9 @@ record TypeDdl(Connection open, TableName table, Entry.Ddl change) {
     List<String> attributes = new ArrayList<>();
     for (Column attribute : type.attributes()) {
       attributes.add(
-          Quote.name(attribute.name()) + " " + new ColumnDdl(open, change).type(attribute, table));
+          Quote.name(attribute.name())
+              + " "
+              + new ColumnDdl(open, change, NewNames.SAME).type(attribute, table));
     }
     String statement =
         type.extension().isEmpty()

@@ -1,12 +1,6 @@
 package io.strait.node.connector.postgres.capture;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import io.strait.node.connector.postgres.session.CatalogSql;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 
 /** The SQL files of this package, with the pieces that they share filled in. */
 final class CaptureScripts {
@@ -36,18 +30,14 @@ final class CaptureScripts {
   }
 
   static String read(String file) {
-    try (InputStream in = requireNonNull(CaptureScripts.class.getResourceAsStream(file))) {
-      return new String(in.readAllBytes(), UTF_8)
-          .replace("$lineage", LINEAGE)
-          .replace("$calls", CALLS)
-          .replace("$identity", CatalogSql.HAS_IDENTITY)
-          .replace("$virtual", CatalogSql.HAS_VIRTUAL_COLUMN)
-          .replace("$not_null", CatalogSql.IS_NOT_NULL)
-          .replace("$lacks_generated", CatalogSql.LACKS_GENERATED_COLUMNS)
-          .replace("$instance_now", CatalogSql.INSTANCE);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return CatalogSql.script(CaptureScripts.class, file)
+        .replace("$lineage", LINEAGE)
+        .replace("$calls", CALLS)
+        .replace("$identity", CatalogSql.HAS_IDENTITY)
+        .replace("$virtual", CatalogSql.HAS_VIRTUAL_COLUMN)
+        .replace("$not_null", CatalogSql.IS_NOT_NULL)
+        .replace("$lacks_generated", CatalogSql.LACKS_GENERATED_COLUMNS)
+        .replace("$instance_now", CatalogSql.INSTANCE);
   }
 
   private CaptureScripts() {}

@@ -31,7 +31,7 @@ final class DdlWatch {
   static final String SCHEMA = "strait";
 
   /** Of {@code watch.sql}, kept as the comment of its last function. Release 0.1.0 wrote none. */
-  private static final int VERSION = 3;
+  private static final int VERSION = 4;
 
   /** Release 0.1.0 made {@code base} too. */
   private static final List<String> HELPER_FUNCTIONS =

@@ -54,7 +54,8 @@ final class Differences {
               List.of(),
               List.of(),
               List.of(),
-              List.of());
+              List.of(),
+              false);
       return new Differences(nothing, now).ofNewTable(told.hasRows());
     }
     return new Differences(was, now).ofChange(told);
@@ -202,6 +203,9 @@ final class Differences {
   }
 
   private void settings() {
+    if (now.rowSecurity() != was.rowSecurity()) {
+      found.add(new Alteration.SetRowSecurity(now.rowSecurity()));
+    }
     for (TableFacts.Attribute column : now.columns()) {
       Optional<TableFacts.Attribute> old = was.column(column.number());
       Alteration.SetDefault value = PrintedValues.asDefault(column.name(), column.expression());

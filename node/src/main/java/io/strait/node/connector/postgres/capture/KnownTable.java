@@ -91,7 +91,8 @@ record KnownTable(TableFacts facts, TableStamp stamp, @Nullable Early early) {
         facts.inherited(),
         columns,
         indexes,
-        settled.checks());
+        settled.checks(),
+        settled.rowSecurity());
   }
 
   /** Whether its changes are in the log. */

@@ -8,6 +8,7 @@ import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.Source;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
@@ -19,7 +20,6 @@ import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.sql.Sql;
-import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -64,6 +64,11 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   }
 
   @Override
+  public List<Rule> rules(Set<TableName> tables) {
+    return session.call(open -> PostgresRules.of(open, tables));
+  }
+
+  @Override
   public String instance() {
     return catalog.instance();
   }
@@ -71,7 +76,7 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   @Override
   public List<SourceDatabase.Candidate> tables(Selection selection) {
     return selected(selection).stream()
-        .map(table -> new SourceDatabase.Candidate(table.lineage()))
+        .map(table -> new SourceDatabase.Candidate(table.lineage(), table.logged()))
         .toList();
   }
 
@@ -247,6 +252,7 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   public List<Entry.Ddl> describe(Selection selection) {
     Set<Long> ids =
         selected(selection).stream()
+            .filter(table -> table.logged() || selection.namesExactly(table.name()))
             .map(SourceCatalog.Table::id)
             .collect(Collectors.toCollection(HashSet::new));
     String childless =
@@ -321,7 +327,7 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   }
 
   /** For copying a schema, which is particular to the engines at both ends. */
-  public Connection connection() {
-    return session.connection();
+  public Session session() {
+    return session;
   }
 }

@@ -250,7 +250,7 @@ final class Publication {
         notes.accept(
             "Table "
                 + table.name()
-                + " is unlogged, so the log has none of its changes. It will be captured after"
+                + " is unlogged, so the log has none of its changes. CUTOVER copies it to another PostgreSQL. It will be captured after"
                 + " ALTER TABLE "
                 + table.name()
                 + " SET LOGGED.");

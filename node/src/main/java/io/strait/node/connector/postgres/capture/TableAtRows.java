@@ -90,7 +90,8 @@ final class TableAtRows {
             indexes(present, columns),
             was.checks().stream()
                 .filter(check -> now != null && check.isAmong(now.facts().checks()))
-                .toList());
+                .toList(),
+            was.rowSecurity());
     int highest =
         Math.max(
             known.stamp().highest(), numbers.stream().mapToInt(number -> number).max().orElse(0));

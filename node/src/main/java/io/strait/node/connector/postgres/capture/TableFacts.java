@@ -37,7 +37,8 @@ record TableFacts(
     List<Inherited> inherited,
     List<Attribute> columns,
     List<Index> indexes,
-    List<Check> checks) {
+    List<Check> checks,
+    boolean rowSecurity) {
 
   /**
    * One row of the ledger.
@@ -217,7 +218,17 @@ record TableFacts(
   /** With other names or parents. */
   TableFacts placed(List<TableName> names, @Nullable Long above, @Nullable String within) {
     return new TableFacts(
-        id, names, wanted, above, within, partitioning, inherited, columns, indexes, checks);
+        id,
+        names,
+        wanted,
+        above,
+        within,
+        partitioning,
+        inherited,
+        columns,
+        indexes,
+        checks,
+        rowSecurity);
   }
 
   /** Without the parents that it no longer inherits from. */
@@ -227,7 +238,17 @@ record TableFacts(
             .filter(one -> later.inherited.stream().anyMatch(other -> other.id() == one.id()))
             .toList();
     return new TableFacts(
-        id, lineage, wanted, parent, bound, partitioning, kept, columns, indexes, checks);
+        id,
+        lineage,
+        wanted,
+        parent,
+        bound,
+        partitioning,
+        kept,
+        columns,
+        indexes,
+        checks,
+        rowSecurity);
   }
 
   TableFacts within(Selection selection) {
@@ -241,7 +262,8 @@ record TableFacts(
         inherited,
         columns,
         indexes,
-        checks);
+        checks,
+        rowSecurity);
   }
 
   /** As the change that would create it, with no rows. */

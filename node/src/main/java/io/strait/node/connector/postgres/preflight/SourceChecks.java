@@ -148,12 +148,13 @@ public final class SourceChecks {
   }
 
   private void advise() throws SQLException {
-    if (setting("server_encoding").equals("SQL_ASCII")) {
+    if (setting("server_encoding").equals("SQL_ASCII")
+        && !setting("client_encoding").equals("SQL_ASCII")) {
       findings.add(
           new Finding(
               "The database's encoding is SQL_ASCII, so it can hold text that is not UTF-8. Such a"
                   + " value stops replication.",
-              "Correct any such values, or move the data to a database with ENCODING 'UTF8'.",
+              "Correct any such values. Or, to copy them byte for byte, give strait replicate a target with ENCODING 'SQL_ASCII'.",
               false));
     }
     if (!hasAttribute("rolsuper")

@@ -4,6 +4,7 @@ import static io.strait.node.connector.postgres.preflight.TableAccess.where;
 
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.support.fault.Finding;
+import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What creating tables, loading them and applying changes need of a PostgreSQL target. */
 public final class TargetChecks {
@@ -21,13 +23,18 @@ public final class TargetChecks {
   private static final String NOT_PERMITTED = "42501";
   private static final int FIRST_VERSION_WITH_PARAMETER_GRANTS = 15;
 
+  public interface Reactions {
+    /** Names a trigger, rule or cascade that a change to the table would set off; null for none. */
+    @Nullable String of(TableName table) throws SQLException;
+  }
+
   /**
    * Lists all that is missing.
    *
    * @param targetTables every table that will be written, whether or not it exists yet
    */
-  public static List<Finding> run(Connection target, List<TableName> targetTables)
-      throws SQLException {
+  public static List<Finding> run(
+      Connection target, List<TableName> targetTables, Reactions reactions) throws SQLException {
     ConnectedRole session = ConnectedRole.of(target);
     List<TableAccess> tables = TableAccess.read(target, targetTables);
     Map<String, SchemaAccess> schemas = SchemaAccess.read(target, tables, BOOKKEEPING_SCHEMA);
@@ -50,7 +57,22 @@ public final class TargetChecks {
     }
     tables.forEach(table -> checkName(table).ifPresent(findings::add));
     if (!maySilenceTriggers(target)) {
-      findings.add(cannotSilenceTriggers(session, ManagedService.of(target)));
+      Finding advice = cannotSilenceTriggers(session, ManagedService.of(target));
+      List<String> acting = new ArrayList<>();
+      for (TableAccess table : where(tables, TableAccess::isTable)) {
+        Optional.ofNullable(reactions.of(table.name()))
+            .ifPresent(what -> acting.add(what + " of " + table.name()));
+      }
+      findings.add(
+          acting.isEmpty()
+              ? advice
+              : new Finding(
+                  session.user()
+                      + " may not set session_replication_role, so "
+                      + Words.some(acting, "reaction")
+                      + " would do again what the source has done.",
+                  advice.fix(),
+                  true));
     }
     return List.copyOf(findings);
   }
@@ -85,7 +107,7 @@ public final class TargetChecks {
   }
 
   /** Hosted servers allow this in ways that no catalog shows, so it is tried, and undone. */
-  private static boolean maySilenceTriggers(Connection target) throws SQLException {
+  public static boolean maySilenceTriggers(Connection target) throws SQLException {
     if (target.getAutoCommit()) {
       return Sql.inTransaction(target, TargetChecks::maySilenceTriggers);
     }

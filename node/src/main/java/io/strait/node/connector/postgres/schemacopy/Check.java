@@ -25,15 +25,22 @@ record Check(
     boolean reachesChildren,
     boolean unsteady) {
 
-  /** pg_depend omits built-in functions, so they are looked for in the parsed expression. */
+  /**
+   * Of constraint {@code k}. pg_depend omits built-in functions, so they are looked for in the
+   * parsed expression.
+   */
+  static final String IS_UNSTEADY =
+      """
+ (strpos(k.conbin::text, '{SQLVALUEFUNCTION') > 0 OR EXISTS (
+   SELECT FROM regexp_matches(k.conbin::text, 'funcid ([0-9]+)', 'g') called (id)
+   WHERE called.id[1]::oid < 16384
+     AND (SELECT provolatile <> 'i' FROM pg_proc WHERE oid = called.id[1]::oid)))""";
+
   private static final String CHECKS =
       """
       SELECT k.%1$s, k.oid, k.conname, pg_get_constraintdef(k.oid) AS definition, k.convalidated,
         NOT k.conislocal AS inherited, NOT k.connoinherit AS reaches_children,
-        strpos(k.conbin::text, '{SQLVALUEFUNCTION') > 0 OR EXISTS (
-          SELECT FROM regexp_matches(k.conbin::text, 'funcid ([0-9]+)', 'g') called (id)
-          WHERE called.id[1]::oid < 16384
-            AND (SELECT provolatile <> 'i' FROM pg_proc WHERE oid = called.id[1]::oid)) AS unsteady
+        %2$s AS unsteady
       FROM pg_constraint k
       WHERE k.%1$s = ANY (?::oid[]) AND (k.contype = 'c' OR k.contype = 'n' AND NOT k.convalidated)
       ORDER BY k.conname
@@ -41,12 +48,12 @@ record Check(
 
   static Map<Long, List<Check>> ofTables(Connection source, Collection<ObjectId> tables)
       throws SQLException {
-    return Catalog.byOid(source, CHECKS.formatted("conrelid"), tables, Check::of);
+    return Catalog.byOid(source, CHECKS.formatted("conrelid", IS_UNSTEADY), tables, Check::of);
   }
 
   static Map<Long, List<Check>> ofDomains(Connection source, Collection<ObjectId> types)
       throws SQLException {
-    return Catalog.byOid(source, CHECKS.formatted("contypid"), types, Check::of);
+    return Catalog.byOid(source, CHECKS.formatted("contypid", IS_UNSTEADY), types, Check::of);
   }
 
   /** The clause of ALTER TABLE or ALTER DOMAIN. */

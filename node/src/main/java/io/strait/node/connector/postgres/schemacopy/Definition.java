@@ -13,18 +13,23 @@ sealed interface Definition {
     return List.of();
   }
 
-  record Collation(String statement) implements Definition {}
+  /** A type or a collation, which one statement makes. */
+  sealed interface Made extends Definition {
+    String statement();
+  }
+
+  record Collation(String statement) implements Made {}
 
   record Extension(String name, String schema) implements Definition {}
 
-  record Enumeration(String statement, List<String> labels) implements Definition {}
+  record Enumeration(String statement, List<String> labels) implements Made {}
 
-  record Range(String statement, String multirangeSchema) implements Definition {}
+  record Range(String statement, String multirangeSchema) implements Made {}
 
   /** A composite type, or the row type of a table or a view. */
   record Composite(
       String statement, ObjectId relation, TableName name, boolean rowType, List<String> fields)
-      implements Definition {
+      implements Made {
     @Override
     public List<ObjectId> parts() {
       return List.of(relation.columns());
@@ -34,7 +39,7 @@ sealed interface Definition {
   /** Its statement needs only its {@code base}: the default and the checks are added apart. */
   record Domain(
       String statement, List<ObjectId> base, @Nullable String defaultValue, List<Check> checks)
-      implements Definition {
+      implements Made {
     @Override
     public List<ObjectId> parts() {
       return checks.stream().map(Check::id).toList();

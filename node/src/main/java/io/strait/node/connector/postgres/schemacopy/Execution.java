@@ -66,6 +66,14 @@ final class Execution {
     return !failures.containsKey(step);
   }
 
+  /** Those that have run, and were no trial. */
+  List<String> statements() {
+    return plan.inOrder().stream()
+        .filter(step -> succeeded(step) && step.toRun().equals(step.statements()))
+        .flatMap(step -> step.statements().stream())
+        .toList();
+  }
+
   List<String> notes() {
     return notes;
   }

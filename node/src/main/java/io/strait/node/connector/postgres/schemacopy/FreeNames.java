@@ -1,7 +1,6 @@
 package io.strait.node.connector.postgres.schemacopy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.strait.node.spi.table.SubstituteNames;
 import io.strait.persistence.change.TableName;
 import java.util.Collection;
 import java.util.HashSet;
@@ -9,7 +8,6 @@ import java.util.Set;
 
 /** Names for a new table's indexes and sequences that nothing in its schema has yet. */
 final class FreeNames {
-  private static final int LONGEST_NAME_BYTES = 63;
 
   private final TargetCatalog target;
   private final Set<TableName> taken;
@@ -28,19 +26,12 @@ final class FreeNames {
             : sourceName;
     for (int attempt = 0; ; attempt++) {
       TableName name =
-          new TableName(table.name().schema(), fit(stem, attempt == 0 ? "" : "_" + attempt));
+          new TableName(
+              table.name().schema(),
+              SubstituteNames.withSuffix(stem, attempt == 0 ? "" : "_" + attempt));
       if (target.relation(name) == null && taken.add(name)) {
         return name;
       }
     }
-  }
-
-  /** The server would cut the end off a long name, and with it the suffix. */
-  private static String fit(String stem, String suffix) {
-    String kept = stem;
-    while ((kept + suffix).getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
-      kept = kept.substring(0, kept.offsetByCodePoints(kept.length(), -1));
-    }
-    return kept + suffix;
   }
 }

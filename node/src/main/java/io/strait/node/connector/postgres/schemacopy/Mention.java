@@ -1,7 +1,7 @@
 package io.strait.node.connector.postgres.schemacopy;
 
+import io.strait.node.connector.postgres.session.Quote;
 import java.util.LinkedHashSet;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,7 +27,7 @@ record Mention(@Nullable String schema, String name, Use use) {
               + "|(?<first>%1$s)(?:\\s*+\\.\\s*+(?<second>%1$s))?(?<call>\\s*+\\()?"
                   .formatted(WORD),
           Pattern.DOTALL);
-  private static final Pattern UPPER_CASE = Pattern.compile("[A-Z]+");
+
   private static final Set<String> BEFORE_TABLE = Set.of("from", "join", "update", "only");
   private static final Set<String> BEFORE_SEQUENCE = Set.of("nextval", "currval", "setval");
 
@@ -73,10 +73,9 @@ record Mention(@Nullable String schema, String name, Use use) {
         : new Mention(first, identifier(second), use);
   }
 
-  /** The server folds only ASCII letters. */
   private static String identifier(String word) {
     return word.startsWith("\"")
         ? word.substring(1, word.length() - 1).replace("\"\"", "\"")
-        : UPPER_CASE.matcher(word).replaceAll(upper -> upper.group().toLowerCase(Locale.ROOT));
+        : Quote.folded(word);
   }
 }

@@ -23,10 +23,14 @@ public final class SchemaCopy {
    * @param afterLoad for each created table, what to run in order once its rows are in. A
    *     partitioned table's statements follow those of all its leaves, and the topmost one that was
    *     created holds them for the levels below it
+   * @param statements those that were run
    * @param notes what was left out or changed, for the operator
    */
   public record Result(
-      List<TableName> created, Map<TableName, List<String>> afterLoad, List<String> notes) {}
+      List<TableName> created,
+      Map<TableName, List<String>> afterLoad,
+      List<String> statements,
+      List<String> notes) {}
 
   /**
    * Creates what is missing.
@@ -47,7 +51,7 @@ public final class SchemaCopy {
     Options options = new Options(withExpressions, sourceVersion, targetVersion);
     TargetCatalog existing = Catalog.read(target, options, TargetCatalog::read);
     if (tables.values().stream().allMatch(existing::hasTable)) {
-      return new Result(List.of(), Map.of(), List.of());
+      return new Result(List.of(), Map.of(), List.of(), List.of());
     }
 
     List<String> notes = new ArrayList<>();
@@ -67,13 +71,13 @@ public final class SchemaCopy {
         blueprint.tables().stream()
             .filter(table -> execution.succeeded(requireNonNull(creations.get(table.name()))))
             .toList();
-    if (made.stream().anyMatch(table -> table.source().hasTriggersOrForeignKeys())) {
-      notes.add(
-          "The source's foreign keys and triggers were not created on the target. CUTOVER adds"
-              + " the keys; add the triggers before an application writes there.");
-    }
+
     List<TableName> created = made.stream().map(NewTable::name).toList();
-    return new Result(created, afterLoad.statements(created, execution), List.copyOf(notes));
+    return new Result(
+        created,
+        afterLoad.statements(created, execution),
+        execution.statements(),
+        List.copyOf(notes));
   }
 
   private static Blueprint survey(

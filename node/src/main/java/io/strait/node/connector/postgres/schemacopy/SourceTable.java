@@ -21,5 +21,4 @@ record SourceTable(
     boolean keyHasExpression,
     List<String> partitionBounds,
     List<String> storageOptions,
-    boolean identityIsWholeRow,
-    boolean hasTriggersOrForeignKeys) {}
+    boolean identityIsWholeRow) {}

@@ -24,9 +24,7 @@ final class SourceTables {
               FROM pg_inherits JOIN pg_class p ON p.oid = inhrelid
               WHERE inhparent = c.oid AND p.relispartition) AS partition_bounds,
         ARRAY(SELECT format('%I=%L', option_name, option_value)
-              FROM pg_options_to_table(c.reloptions)) AS options,
-        EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal AND tgname !~ '^strait_m_')
-          OR EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f') AS triggers
+              FROM pg_options_to_table(c.reloptions)) AS options
       FROM unnest(?::text[]::name[], ?::text[]::name[]) wanted (nspname, relname)
       JOIN pg_namespace n ON n.nspname = wanted.nspname
       JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = wanted.relname
@@ -62,8 +60,7 @@ final class SourceTables {
         row.getBoolean("key_has_expression"),
         Catalog.texts(row, "partition_bounds"),
         Catalog.texts(row, "options"),
-        row.getBoolean("whole_row"),
-        row.getBoolean("triggers"));
+        row.getBoolean("whole_row"));
   }
 
   private SourceTables() {}

@@ -36,8 +36,8 @@ final class Step {
   Step(Role role, String subject, List<String> statements) {
     this.role = role;
     this.subject = subject;
-    this.statements = statements;
-    this.toRun = statements;
+    this.statements = statements.stream().map(PrintedSql::reparsable).toList();
+    this.toRun = this.statements;
   }
 
   static Step support(String subject, String... statements) {

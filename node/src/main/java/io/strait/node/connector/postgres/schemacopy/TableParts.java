@@ -1,5 +1,6 @@
 package io.strait.node.connector.postgres.schemacopy;
 
+import io.strait.node.connector.postgres.session.CatalogSql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -86,17 +87,15 @@ final class TableParts {
         i.indisexclusion, i.indisreplident, c.relispartition,
         i.indexprs IS NOT NULL OR i.indpred IS NOT NULL AS has_expression,
         NOT i.indcollation::oid[] <@ ARRAY[0, 'pg_catalog.default'::regcollation]::oid[] AS collated,
-        coalesce(pg_get_constraintdef(k.oid), substr(pg_get_indexdef(i.indexrelid), 1 + length(
-          format('CREATE %sINDEX %I ON %s%s ', CASE WHEN i.indisunique THEN 'UNIQUE ' END,
-            c.relname, CASE c.relkind WHEN 'I' THEN 'ONLY ' END, i.indrelid::regclass))))
-          AS definition
+        coalesce(pg_get_constraintdef(k.oid), $method) AS definition
       FROM pg_index i
       JOIN pg_class c ON c.oid = i.indexrelid
       LEFT JOIN pg_constraint k
         ON k.conrelid = i.indrelid AND k.conindid = i.indexrelid AND k.contype IN ('p', 'u', 'x')
       WHERE i.indrelid = ANY (?::oid[]) AND i.indisvalid
       ORDER BY i.indisprimary DESC, k.oid IS NULL, c.relname
-      """;
+      """
+          .replace("$method", CatalogSql.INDEX_FROM_METHOD);
 
   private final List<NewTable> tables;
   private final Map<Long, List<Column>> columns;

@@ -1,7 +1,20 @@
 package io.strait.node.connector.postgres.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
 /** Conditions on the catalog that several queries share, valid on every supported version. */
 public final class CatalogSql {
+  /** The definition of index {@code i}, which is relation {@code c}, from USING on. */
+  public static final String INDEX_FROM_METHOD =
+      """
+ substr(pg_get_indexdef(i.indexrelid), 1 + length(format('CREATE %sINDEX %I ON %s%s ',
+   CASE WHEN i.indisunique THEN 'UNIQUE ' END, c.relname, CASE c.relkind WHEN 'I' THEN 'ONLY ' END, i.indrelid::regclass)))""";
+
   /** Whether table {@code c} has a virtual generated column. */
   public static final String HAS_VIRTUAL_COLUMN =
       "exists (select from pg_attribute v where v.attrelid = c.oid and v.attgenerated = 'v')";
@@ -38,6 +51,15 @@ public final class CatalogSql {
   public static final String INSTANCE =
       "select concat_ws('/', extract(epoch from pg_postmaster_start_time()), oid)"
           + " from pg_database where datname = current_database()";
+
+  /** A SQL file that lies beside a class. */
+  public static String script(Class<?> neighbour, String file) {
+    try (InputStream in = requireNonNull(neighbour.getResourceAsStream(file))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   private CatalogSql() {}
 }

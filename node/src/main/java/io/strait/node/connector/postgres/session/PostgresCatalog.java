@@ -263,7 +263,16 @@ public final class PostgresCatalog {
         true);
   }
 
+  public static List<Reference> foreignKeys(Connection open) throws SQLException {
+    return references(open, "conparentid = 0");
+  }
+
   private static List<Reference> references(Connection open, TableName table, String condition)
+      throws SQLException {
+    return references(open, condition, Quote.table(table));
+  }
+
+  private static List<Reference> references(Connection open, String condition, Object... parameters)
       throws SQLException {
     return Sql.list(
         open,
@@ -278,7 +287,7 @@ public final class PostgresCatalog {
                     texts(row, 7),
                     action(row.getString(8)),
                     action(row.getString(9)))),
-        Quote.table(table));
+        parameters);
   }
 
   /** An option has one bit for descending, and the next for nulls first. */

@@ -11,6 +11,8 @@ import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.socket.LinkSocketFactory;
 import io.strait.persistence.sql.Sql;
+import java.io.IOException;
+import java.lang.reflect.Field;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -18,6 +20,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.postgresql.Driver;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.Encoding;
+import org.postgresql.core.PGStream;
+import org.postgresql.core.QueryExecutorBase;
 
 /**
  * Sessions on PostgreSQL. The options that Strait depends on override the URL's, and the formatting
@@ -25,6 +31,10 @@ import org.postgresql.Driver;
  */
 public final class PostgresVendor implements Vendor {
   public static final String PREFIX = "jdbc:postgresql:";
+
+  /** The driver's option by which text in a SQL_ASCII database passes byte for byte. */
+  public static final String UNCHECKED_TEXT = "allowEncodingChanges";
+
   public static final Vendor PLAIN = new PostgresVendor(Map.of());
   static final Vendor REPLICATION =
       new PostgresVendor(Map.of("replication", "database", "preferQueryMode", "simple"));
@@ -123,7 +133,29 @@ public final class PostgresVendor implements Vendor {
     properties.put("binaryTransferDisable", "");
     properties.put("binaryTransferEnable", BinaryType.arrayTypeIds());
     properties.putAll(options);
-    return requireNonNull(DRIVER.connect(PREFIX + "//", properties));
+    Connection connection = requireNonNull(DRIVER.connect(PREFIX + "//", properties));
+    if (Boolean.parseBoolean(properties.getProperty(UNCHECKED_TEXT))) {
+      passTextUnchecked(connection.unwrap(BaseConnection.class));
+    }
+    return connection;
+  }
+
+  /**
+   * The server then neither checks nor converts text. Names and messages are still read as UTF-8.
+   */
+  private static void passTextUnchecked(BaseConnection connection) throws SQLException {
+    if (!"SQL_ASCII".equals(connection.getParameterStatus("server_encoding"))) {
+      return;
+    }
+    Sql.execute(connection, "set client_encoding = 'SQL_ASCII'");
+    try {
+      Field stream = QueryExecutorBase.class.getDeclaredField("pgStream");
+      stream.setAccessible(true);
+      ((PGStream) stream.get(connection.getQueryExecutor()))
+          .setEncoding(Encoding.getJVMEncoding("UTF-8"));
+    } catch (ReflectiveOperationException | IOException e) {
+      throw new LinkageError("the PostgreSQL driver is not the one that Strait was built with", e);
+    }
   }
 
   @Override

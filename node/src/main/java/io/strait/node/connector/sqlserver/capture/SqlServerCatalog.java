@@ -6,9 +6,30 @@ import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.DataType.Kind;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
 
 /** How SQL Server describes its tables, and its types as a source. */
 final class SqlServerCatalog {
+  static final List<String> RULES =
+      List.of(
+          """
+   select 'default', object_name(parent_object_id), col_name(parent_object_id, parent_column_id), definition
+   from sys.default_constraints where schema_id = schema_id(?)""",
+          """
+   select 'formula', t.name, c.name, definition
+   from sys.computed_columns c join sys.tables t on t.object_id = c.object_id
+   where schema_id = schema_id(?) order by t.name, column_id""",
+          """
+   select 'check', object_name(parent_object_id), name, definition
+   from sys.check_constraints where schema_id = schema_id(?) and is_disabled = 0""",
+          """
+   select 'index', t.name, i.name, '' from sys.indexes i join sys.tables t on t.object_id = i.object_id
+   where schema_id = schema_id(?) and is_unique = 1 and has_filter = 1""",
+          """
+   select case type when 'V' then 'view' when 'TR' then 'trigger' when 'P' then 'procedure' else 'function' end,
+          coalesce(object_name(nullif(parent_object_id, 0)), name), name, object_definition(object_id)
+   from sys.objects where schema_id = schema_id(?) and is_ms_shipped = 0 and type in ('V', 'TR', 'P', 'FN', 'IF', 'TF')""");
+
   static final TableCatalog.Queries QUERIES =
       new TableCatalog.Queries(
           """

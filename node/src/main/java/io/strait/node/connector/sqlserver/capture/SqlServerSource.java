@@ -63,6 +63,11 @@ public final class SqlServerSource implements SourceDialect {
   }
 
   @Override
+  public List<String> ruleQueries() {
+    return SqlServerCatalog.RULES;
+  }
+
+  @Override
   public TableCatalog catalog() {
     return new TableCatalog(session, SqlServerCatalog.QUERIES);
   }

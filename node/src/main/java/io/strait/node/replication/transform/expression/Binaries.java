@@ -1,11 +1,17 @@
 package io.strait.node.replication.transform.expression;
 
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.HexFormat;
+import javax.crypto.Mac;
+import javax.crypto.SecretKey;
+import org.jspecify.annotations.Nullable;
 
 /** The functions on bytes. */
 final class Binaries {
@@ -48,6 +54,22 @@ final class Binaries {
       throw new InvalidValue(value, "has more than the eight bytes that @NUMBIN takes");
     }
     return Value.of(new BigDecimal(new BigInteger(1, bytes)));
+  }
+
+  static Mac hmac(@Nullable SecretKey key) {
+    if (key == null) {
+      throw new Fault(
+          Code.BAD_PARAMETERS,
+          "@KEYEDHASH works only in a TABLE statement, so that the value reaches no trail.",
+          "Move it to the extract's parameters, then START the process.");
+    }
+    try {
+      Mac mac = Mac.getInstance(key.getAlgorithm());
+      mac.init(key);
+      return mac;
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   static MessageDigest sha1() {

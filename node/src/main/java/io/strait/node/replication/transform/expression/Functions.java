@@ -5,9 +5,11 @@ import static io.strait.node.replication.transform.expression.Evaluator.strict;
 import io.strait.config.expression.Builtin;
 import io.strait.config.expression.Expression;
 import io.strait.persistence.change.DataType.Kind;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import javax.crypto.Mac;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -60,6 +62,11 @@ final class Functions {
       case BINTOBASE64 -> strict(Kind.TEXT, all, v -> Binaries.toBase64(v[0]));
       case BASE64TOBIN -> strict(Kind.BYTES, all, v -> Binaries.fromBase64(v[0]));
       case NUMBIN -> strict(Kind.DECIMAL, all, v -> Binaries.toNumber(v[0]));
+      case KEYEDHASH -> {
+        Mac mac = Binaries.hmac(scope.environment().hashKey());
+        yield strict(
+            Kind.TEXT, all, v -> Value.of(HexFormat.of().formatHex(mac.doFinal(v[0].bytes()))));
+      }
       case OGG_SHA1 -> strict(Kind.BYTES, all, v -> Value.of(Binaries.sha1().digest(v[0].bytes())));
     };
   }

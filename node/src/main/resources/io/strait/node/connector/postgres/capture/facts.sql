@@ -2,7 +2,7 @@
 jsonb_build_object(
   'id', c.oid::int8, 'lineage', $lineage, 'wanted', $wanted,
   'parent', (select inhparent::int8 from pg_inherits where inhrelid = c.oid and relispartition),
-  'bound', pg_get_expr(relpartbound, 0),
+  'bound', pg_get_expr(relpartbound, 0), 'rowSecurity', c.relrowsecurity,
   'inherited', (
     select coalesce(jsonb_agg(jsonb_build_object(
       'id', inhparent::int8, 'name', jsonb_build_object('schema', nspname, 'name', p.relname))

@@ -11,6 +11,7 @@ import io.strait.config.rules.ApplySettings;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.session.Vendor;
 import io.strait.node.replication.apply.Layout;
+import io.strait.node.spi.apply.NewTables;
 import io.strait.node.spi.apply.SchemaEditor.Outcome;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.TargetContract;
@@ -286,10 +287,12 @@ public abstract class JdbcTargetContract extends TargetContract {
     try (TargetDatabase database = openDatabase()) {
       assertThatThrownBy(
               () ->
-                  database.create(
-                      List.of(one, other),
-                      Map.of(one.name(), one.name(), other.name(), one.name()),
-                      true))
+                  ((SqlTargetDatabase) database)
+                      .create(
+                          List.of(one, other),
+                          new NewTables(
+                              Map.of(one.name(), one.name(), other.name(), one.name()),
+                              NewTables.Occasion.COMMAND)))
           .hasMessageContaining("Both contract.one and contract.other");
       assertThat(database.names().exists(one.name())).isFalse();
     }

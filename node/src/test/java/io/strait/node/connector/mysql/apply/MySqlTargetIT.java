@@ -298,7 +298,14 @@ class MySqlTargetIT extends JdbcTargetContract {
         setsNull ->
             List.of(
                 new Cascade(
-                    book.name(), List.of("shelf"), shelf.name(), List.of("id"), true, setsNull));
+                    book.name(),
+                    List.of("shelf"),
+                    shelf.name(),
+                    List.of("id"),
+                    true,
+                    setsNull,
+                    List.of(),
+                    null));
 
     shelves.delete(List.of(Rows.text("1")));
     shelves.cascading(cascade.apply(false)).delete(List.of(Rows.text("2")));
@@ -341,7 +348,9 @@ class MySqlTargetIT extends JdbcTargetContract {
         .hasMessageContaining("louder");
 
     Target target =
-        keep(connect(owner(2), new ApplySettings(0, true, "0a", Duration.ZERO), kind())).applying();
+        keep(connect(
+                owner(2), new ApplySettings(0, true, "0a", Duration.ZERO, false, false), kind()))
+            .applying();
     target.claim();
     tables
         .subList(1, 3)

@@ -156,7 +156,7 @@ class SourceChecksIT {
         assertThat(SourceChecks.run(connection, List.of(), 1))
             .extracting(Finding::what)
             .containsExactly("The source is a standby in recovery.");
-        assertThat(TargetChecks.run(connection, List.of()))
+        assertThat(TargetChecks.run(connection, List.of(), table -> null))
             .extracting(Finding::what)
             .containsExactly("The target is a standby in recovery.");
       }

@@ -22,7 +22,7 @@ class TargetChecksIT {
   }
 
   private static Sql.Work<List<Finding>> checksOf(TableName... tables) {
-    return connection -> TargetChecks.run(connection, List.of(tables));
+    return connection -> TargetChecks.run(connection, List.of(tables), table -> null);
   }
 
   @Test
@@ -91,7 +91,7 @@ class TargetChecksIT {
   void theCallersTransactionGoesOnUnchanged() throws SQLException {
     Sql.Work<List<Finding>> thenRole =
         connection -> {
-          List<Finding> findings = TargetChecks.run(connection, List.of());
+          List<Finding> findings = TargetChecks.run(connection, List.of(), table -> null);
           assertThat(Sql.text(connection, "SHOW session_replication_role")).isEqualTo("origin");
           return findings;
         };

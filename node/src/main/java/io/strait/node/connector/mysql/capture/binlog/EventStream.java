@@ -11,7 +11,10 @@ import java.util.function.Function;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
-/** A session on which the server sends its log. It checks each event's sum. */
+/**
+ * A session on which the server sends its log. It checks each event's sum, and unpacks what is
+ * compressed.
+ */
 final class EventStream implements AutoCloseable {
   private static final int CANNOT_SEND_LOG = 1236;
   private static final int REPLACED_BY_NAMESAKE = 4052;
@@ -30,6 +33,7 @@ final class EventStream implements AutoCloseable {
   private final Function<String, Fault> refusal;
   private final Packets packets;
   private final RowTurn turn = new RowTurn();
+  private final CompressedEvents compressed = new CompressedEvents(turn);
   private final CRC32 checksum = new CRC32();
   private boolean checksummed = true;
   private String file = "";
@@ -59,6 +63,10 @@ final class EventStream implements AutoCloseable {
 
   /** Null where a stream that does not wait reaches the end of the log. */
   @Nullable LogEvent next() {
+    LogEvent unpacked = compressed.nextOfTransaction();
+    if (unpacked != null) {
+      return unpacked;
+    }
     byte[] packet = nextPacket();
     if (packet == null) {
       return null;
@@ -74,7 +82,7 @@ final class EventStream implements AutoCloseable {
       body.take(8);
       file = body.text(body.left());
     }
-    return event;
+    return compressed.open(event);
   }
 
   String file() {

@@ -47,9 +47,6 @@ final class GroupFraming {
       case LogEvent.XA_PREPARE ->
           end(event.body().octet() == 0 ? Outcome.XA_PREPARED : Outcome.COMMITTED);
       default -> {
-        ended =
-            event.type() == LogEvent.COMPRESSED_TRANSACTION
-                || (standalone && event.type() == LogEvent.COMPRESSED_QUERY);
         return !event.isIncidental();
       }
     }

@@ -23,6 +23,7 @@ public final class LogEvent {
   public static final int MARIADB_GTID = 162;
   public static final int COMPRESSED_QUERY = 165;
 
+  static final int TYPE_AT = 5;
   private static final int BODY = 20;
   private static final int THREAD_SPECIFIC = 0x04;
   private static final int ARTIFICIAL = 0x20;
@@ -38,7 +39,7 @@ public final class LogEvent {
   }
 
   public int type() {
-    return packet[5] & 0xFF;
+    return packet[TYPE_AT] & 0xFF;
   }
 
   public long seconds() {
@@ -62,10 +63,6 @@ public final class LogEvent {
   /** MySQL's events with rows have room for more in their header. */
   public boolean hasExtraRowsHeader() {
     return type() >= 30;
-  }
-
-  public boolean hasCompressedRows() {
-    return type() > COMPRESSED_QUERY && type() <= 171;
   }
 
   /** Of a table map, or of an event with rows. */

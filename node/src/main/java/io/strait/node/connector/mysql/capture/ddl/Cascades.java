@@ -1,5 +1,8 @@
 package io.strait.node.connector.mysql.capture.ddl;
 
+import static java.util.Objects.requireNonNull;
+
+import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.spi.table.Cascade;
 import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.node.spi.table.Table.Reference;
@@ -22,12 +25,14 @@ public final class Cascades {
 
   private final SourceTable table;
   private final Map<TableName, List<Reference>> byParent;
+  private final Map<TableName, SourceTable> children = new HashMap<>();
   private final int[] referredColumns;
   private final Map<String, String> ofDelete;
   private final Map<BitSet, Map<String, String>> ofUpdates = new HashMap<>();
 
   public Cascades(SourceTable table, Collection<SourceTable> captured) {
     this.table = table;
+    captured.forEach(child -> children.put(child.name(), child));
     byParent =
         captured.stream()
             .flatMap(
@@ -116,9 +121,23 @@ public final class Cascades {
                 parent,
                 key.parentColumns(),
                 changedColumns == null,
-                action == ForeignKey.Action.SET_NULL));
+                action == ForeignKey.Action.SET_NULL,
+                caseBlind(reference),
+                null));
       }
     }
     return cascades;
+  }
+
+  private List<String> caseBlind(Reference reference) {
+    SourceTable child = requireNonNull(children.get(reference.child()));
+    return reference.key().columns().stream()
+        .filter(
+            name ->
+                child.columns().stream()
+                    .anyMatch(
+                        column ->
+                            column.isNamed(name) && SourceTraits.isCaseBlind(column.column())))
+        .toList();
   }
 }

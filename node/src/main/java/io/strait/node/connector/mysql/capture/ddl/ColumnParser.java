@@ -38,7 +38,9 @@ final class ColumnParser {
   private SourceColumn column() {
     while (!sql.isAtEndOfClause() && !sql.isAtAny("first", "after", "partition", "remove")) {
       int start = sql.place();
-      if (takeFormula()) {
+      if (takePeriod()) {
+        notNull = true;
+      } else if (takeFormula()) {
         attributes.add(0, sql.requotedSince(start));
       } else if (takeKeptAttribute()) {
         attributes.add(sql.since(start));
@@ -75,11 +77,22 @@ final class ColumnParser {
         String.join(" ", attributes));
   }
 
+  /** Such a column is a plain one to a target, since the log has its values. */
+  private boolean takePeriod() {
+    if (!sql.take("generated", "always", "as", "row") && !sql.take("as", "row")) {
+      return false;
+    }
+    if (type.type(table.collation()).base() != BaseType.TIMESTAMP) {
+      throw new NotUnderstood("system versioning by transaction, whose changes the log lacks");
+    } else if (sql.next().word().equals("end")) {
+      table.setRowEnd(name);
+    }
+    return true;
+  }
+
   private boolean takeFormula() {
     if (!sql.take("generated", "always", "as") && !sql.take("as")) {
       return false;
-    } else if (sql.isAt("row")) {
-      throw new NotUnderstood("system versioning");
     }
     generated = true;
     sql.skip();
@@ -149,7 +162,8 @@ final class ColumnParser {
     }
     return sql.takeAny("compressed", "visible", "enforced")
         || sql.take("not", "enforced")
-        || sql.take("not", "secondary");
+        || sql.take("not", "secondary")
+        || sql.take("without", "system", "versioning");
   }
 
   private void serial() {

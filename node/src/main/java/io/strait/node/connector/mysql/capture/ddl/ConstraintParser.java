@@ -32,9 +32,7 @@ final class ConstraintParser {
       ifNew = sql.take("if", "not", "exists");
       name = sql.isAtAny("primary", "unique", "foreign", "check") ? "" : sql.name();
     }
-    if (sql.take("period", "for", "system_time")) {
-      throw new NotUnderstood("system versioning");
-    } else if (sql.take("foreign", "key")) {
+    if (sql.take("foreign", "key")) {
       ifNew |= sql.take("if", "not", "exists");
       String index = sql.isAt("(") ? "" : sql.name();
       ForeignKey key =

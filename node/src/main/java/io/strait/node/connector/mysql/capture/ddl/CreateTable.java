@@ -17,7 +17,15 @@ public final class CreateTable {
     TableDraft table =
         new TableDraft(
             new SourceTable(
-                0, name, List.of(), List.of(), List.of(), schemaCollation, SourceTable.INNODB, 0));
+                0,
+                name,
+                List.of(),
+                List.of(),
+                List.of(),
+                schemaCollation,
+                SourceTable.INNODB,
+                0,
+                null));
     int elements = sql.place();
     sql.skip();
     // First, since the columns take their character set from these.
@@ -52,8 +60,8 @@ public final class CreateTable {
         collation = value(sql);
       } else if (sql.take("engine")) {
         table.setEngine(value(sql));
-      } else if (sql.isAt("with", "system", "versioning")) {
-        throw new NotUnderstood("system versioning");
+      } else if (sql.take("with", "system", "versioning")) {
+        table.setRowEnd(SourceTable.IMPLICIT_PERIOD.get(1));
       } else if (sql.isAtAny("select", "as", "values", "table") || sql.isAt("(", "select")) {
         throw new NotUnderstood("rows that the log lacks");
       } else {

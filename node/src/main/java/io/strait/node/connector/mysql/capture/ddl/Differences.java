@@ -109,6 +109,7 @@ final class Differences {
       rewritten |= changesValues(was, column);
       boolean computed = was.generated() && !freed.contains(column.name());
       if (column.generated()
+          && !isLeftStale(was, column, freed)
           && (!computed || !was.reading(survivors).attributes().equals(column.attributes()))) {
         constraints.add(generation(column, after, computed));
       }
@@ -148,6 +149,15 @@ final class Differences {
       }
     }
     return freed;
+  }
+
+  /**
+   * A statement that drops an input and adds its namesake may leave the stored values as they were.
+   */
+  private static boolean isLeftStale(SourceColumn was, SourceColumn now, Set<String> freed) {
+    return freed.contains(now.name())
+        && was.attributes().equals(now.attributes())
+        && !new Formula(now).isVirtual();
   }
 
   private boolean keepsInputs(SourceColumn was, SourceColumn now) {

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version of a source table.
@@ -23,6 +24,7 @@ import java.util.stream.IntStream;
  * @param collation what a new column gets
  * @param guessedUntil it was read from the catalog ahead of the log, and is sure to be right only
  *     from this commit number on
+ * @param rowEnd of a system-versioned table, the column that says until when a row was current
  */
 public record SourceTable(
     long id,
@@ -32,7 +34,11 @@ public record SourceTable(
     List<ForeignKey> foreignKeys,
     String collation,
     String engine,
-    long guessedUntil) {
+    long guessedUntil,
+    @Nullable String rowEnd) {
+  /** A system-versioned table that declares no such columns has these, and the log shows them. */
+  static final List<String> IMPLICIT_PERIOD = List.of("row_start", "row_end");
+
   static final String INNODB = "innodb";
 
   private static final Set<String> WITHOUT_TRANSACTIONS =
@@ -53,21 +59,26 @@ public record SourceTable(
     List<Index> indexes =
         key.isEmpty() ? List.of() : List.of(new Index("PRIMARY", Index.Role.PRIMARY, parts));
     return new SourceTable(
-        id, name, columns, indexes, List.of(), Dialect.BINARY, INNODB, Long.MAX_VALUE);
+        id, name, columns, indexes, List.of(), Dialect.BINARY, INNODB, Long.MAX_VALUE, null);
   }
 
   public SourceTable as(long otherId, long otherGuessedUntil) {
     return new SourceTable(
-        otherId, name, columns, indexes, foreignKeys, collation, engine, otherGuessedUntil);
+        otherId, name, columns, indexes, foreignKeys, collation, engine, otherGuessedUntil, rowEnd);
   }
 
   SourceTable named(TableName other) {
     return new SourceTable(
-        id, other, columns, indexes, foreignKeys, collation, engine, guessedUntil);
+        id, other, columns, indexes, foreignKeys, collation, engine, guessedUntil, rowEnd);
   }
 
   public SourceTable with(List<ForeignKey> others) {
-    return new SourceTable(id, name, columns, indexes, others, collation, engine, guessedUntil);
+    return new SourceTable(
+        id, name, columns, indexes, others, collation, engine, guessedUntil, rowEnd);
+  }
+
+  public boolean hidesPeriodColumn(String column) {
+    return rowEnd != null && indexOf(rowEnd) < 0 && IMPLICIT_PERIOD.contains(column);
   }
 
   public boolean isTransactional() {

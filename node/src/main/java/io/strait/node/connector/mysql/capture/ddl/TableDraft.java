@@ -32,6 +32,7 @@ final class TableDraft {
   private final Set<String> redefined = new HashSet<>();
   private String collation;
   private String engine;
+  private @Nullable String rowEnd;
 
   TableDraft(SourceTable before) {
     this.before = before;
@@ -40,6 +41,7 @@ final class TableDraft {
     keptKeys = new ArrayList<>(before.foreignKeys());
     collation = before.collation();
     engine = before.engine();
+    rowEnd = before.rowEnd();
   }
 
   TableName name() {
@@ -56,6 +58,10 @@ final class TableDraft {
 
   void setEngine(String other) {
     engine = other;
+  }
+
+  void setRowEnd(String column) {
+    rowEnd = column;
   }
 
   boolean has(String column) {
@@ -193,7 +199,8 @@ final class TableDraft {
         engine.equals(SourceTable.INNODB) ? keys : List.of(),
         collation,
         engine,
-        before.guessedUntil());
+        before.guessedUntil(),
+        rowEnd == null ? null : renamed.getOrDefault(rowEnd, rowEnd));
   }
 
   /** A column that one statement drops and adds again keeps its place in the indexes. */

@@ -1,18 +1,24 @@
 package io.strait.node.connector.mysql.capture.rows;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.strait.node.connector.mysql.capture.binlog.ByteCursor;
 import io.strait.node.connector.mysql.capture.binlog.LogEvent;
 import io.strait.node.connector.mysql.capture.binlog.LogFaults;
 import io.strait.node.connector.mysql.capture.ddl.Cascades;
 import io.strait.node.connector.mysql.capture.ddl.SourceColumn;
 import io.strait.node.connector.mysql.capture.ddl.SourceTable;
+import io.strait.node.spi.value.Images;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the events with one table's rows into changes. */
 public final class RowEvents {
@@ -21,6 +27,10 @@ public final class RowEvents {
   /** MySQL 9.6 and later run foreign keys above the storage engine, and log what they change. */
   private static final int CASCADES_LOGGED = 0x10;
 
+  /** The highest TIMESTAMP before MariaDB 11.5, and since. */
+  private static final List<String> END_OF_TIME =
+      List.of("2038-01-19 03:14:07.999999", "2106-02-07 06:28:15.999999");
+
   private final SourceTable table;
   private final TableDefinition definition;
   private final Cascades cascades;
@@ -28,6 +38,14 @@ public final class RowEvents {
   private final boolean[] hidden;
   private final TextRow row;
   private final TextRow discarded;
+
+  /**
+   * Of a system-versioned table, the place of the column that tells current rows from earlier ones;
+   * else -1.
+   */
+  private final int rowEnd;
+
+  private @Nullable String hiddenRowEnd;
 
   /** The map fits the table. */
   public RowEvents(
@@ -43,10 +61,15 @@ public final class RowEvents {
     discarded = new TextRow(table);
     decoders = new LoggedValues.Decoder[map.columns().size()];
     hidden = new boolean[decoders.length];
+    rowEnd =
+        map.columns().stream()
+            .map(stored -> stored.column().name())
+            .toList()
+            .indexOf(requireNonNullElse(table.rowEnd(), ""));
     Iterator<SourceColumn> declared = table.columns().iterator();
     for (int i = 0; i < decoders.length; i++) {
       TableMapEvent.Stored stored = map.columns().get(i);
-      hidden[i] = stored.hidden();
+      hidden[i] = stored.hidden() || table.hidesPeriodColumn(stored.column().name());
       decoders[i] =
           LoggedValues.of(
               stored,
@@ -82,14 +105,40 @@ public final class RowEvents {
     int[] first = columnsInImage(in);
     int[] second = operation == Entry.Operation.UPDATE ? columnsInImage(in) : first;
     while (in.left() > 0) {
-      Row before = operation == Entry.Operation.INSERT ? null : image(in, first);
-      Row after = operation == Entry.Operation.DELETE ? null : image(in, second);
+      Row before = operation == Entry.Operation.INSERT ? null : ifCurrent(image(in, first));
+      Row after = operation == Entry.Operation.DELETE ? null : ifCurrent(image(in, second));
+      if (before == null && after == null) {
+        continue;
+      }
       Map<String, String> tokens =
           before == null || !cascading
               ? Map.of()
               : after == null ? cascades.ofDelete() : cascades.ofUpdate(before, after);
-      changes.accept(new Entry.RowChange(definition, operation, before, after, tokens));
+      changes.accept(
+          new Entry.RowChange(
+              definition,
+              before == null
+                  ? Entry.Operation.INSERT
+                  : after == null ? Entry.Operation.DELETE : operation,
+              before,
+              after,
+              tokens));
     }
+  }
+
+  /**
+   * A system-versioned table keeps its history in the same log: a delete is an update that ends the
+   * row.
+   */
+  private @Nullable Row ifCurrent(Row image) {
+    if (rowEnd < 0) {
+      return image;
+    }
+    String end =
+        hidden[rowEnd]
+            ? hiddenRowEnd
+            : Images.text(image, image.field(table.indexOf(requireNonNull(table.rowEnd()))));
+    return end != null && END_OF_TIME.stream().anyMatch(end::startsWith) ? image : null;
   }
 
   private int[] columnsInImage(ByteCursor in) {
@@ -123,7 +172,8 @@ public final class RowEvents {
           to.end();
         }
         if (hidden[column]) {
-          discarded.take();
+          Row value = discarded.take();
+          hiddenRowEnd = column == rowEnd ? Images.text(value, value.start()) : hiddenRowEnd;
         } else {
           written++;
         }

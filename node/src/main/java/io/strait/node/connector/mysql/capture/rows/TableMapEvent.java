@@ -109,7 +109,8 @@ public final class TableMapEvent {
   }
 
   public boolean fits(SourceTable table) {
-    List<SourceColumn> logged = visible();
+    List<SourceColumn> logged =
+        visible().stream().filter(column -> !table.hidesPeriodColumn(column.name())).toList();
     return logged.size() == table.columns().size()
         && IntStream.range(0, logged.size())
             .allMatch(

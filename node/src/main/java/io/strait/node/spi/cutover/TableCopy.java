@@ -1,4 +1,4 @@
-package io.strait.node.replication.cutover;
+package io.strait.node.spi.cutover;
 
 import io.strait.persistence.change.TableName;
 import java.util.Set;
@@ -8,8 +8,14 @@ import java.util.Set;
  *
  * @param target as the target's catalog spells it
  * @param whole whether the target's table stands for just this one, and not for one above it
+ * @param own whether nothing else writes the target's table
  * @param exact whether the target has just the source's rows, in the same columns
  * @param unchanged the source's columns whose values arrive as they are, under their own names
  */
-record Copy(
-    TableName source, TableName target, boolean whole, boolean exact, Set<String> unchanged) {}
+public record TableCopy(
+    TableName source,
+    TableName target,
+    boolean whole,
+    boolean own,
+    boolean exact,
+    Set<String> unchanged) {}

@@ -1,4 +1,4 @@
-package io.strait.node.connector.mysql.apply;
+package io.strait.node.connector.mysql.session;
 
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What SHOW GRANTS says of a session. Unlike the information schema, it covers active roles. */
-final class Grants {
+public final class Grants {
   private static final String NAME = "\\*|`(?:[^`]|``)++`";
   private static final Pattern LINE =
       Pattern.compile("(GRANT|REVOKE) (.+?) ON (" + NAME + ")\\.(" + NAME + ") (?:TO|FROM) .*");
@@ -20,7 +20,7 @@ final class Grants {
 
   private final List<Grant> grants;
 
-  Grants(List<String> lines) {
+  public Grants(List<String> lines) {
     grants =
         lines.stream()
             .map(LINE::matcher)
@@ -36,7 +36,7 @@ final class Grants {
   }
 
   /** Of the grants on databases that fit, the server heeds only one: an exact one if there is. */
-  boolean allow(String right, TableName table) {
+  public boolean allow(String right, TableName table) {
     List<Grant> onSchema =
         grants.stream()
             .filter(grant -> grant.table().isEmpty() && fits(grant.schema(), table.schema()))

@@ -1,4 +1,4 @@
-package io.strait.node.connector.mysql.apply;
+package io.strait.node.connector.mysql.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,115 @@
+package io.strait.node.replication.transform;
+
+import io.strait.config.rules.Conversion;
+import io.strait.node.spi.table.Table;
+import io.strait.node.spi.value.Conversions;
+import io.strait.node.spi.value.Images;
+import io.strait.node.spi.value.TextForm;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.DataType.Kind;
+import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.Row;
+import io.strait.persistence.change.RowBuilder;
+import io.strait.persistence.change.TableDefinition;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** CONVERT, compiled for rows of one layout. What it gives is in text form. */
+final class RowConversion {
+  private static final Pattern BYTE = Pattern.compile("\\p{XDigit}{2}");
+
+  private final Set<Conversion> conversions;
+  private final TextForm text;
+
+  /** By its place, what each column that is concerned counts as. */
+  private final Map<Integer, Kind> kinds;
+
+  private boolean hasConverted;
+
+  private RowConversion(
+      Set<Conversion> conversions, TableDefinition layout, Map<Integer, Kind> kinds) {
+    this.conversions = conversions;
+    this.kinds = kinds;
+    text = new TextForm(layout);
+  }
+
+  /** Null if no column is concerned. The shape is null for a target that takes any columns. */
+  static @Nullable RowConversion of(
+      Set<Conversion> conversions, TableDefinition layout, @Nullable Table shape) {
+    Map<Integer, Kind> kinds = new HashMap<>();
+    for (int place = 0; place < layout.columns().size(); place++) {
+      Column column = layout.columns().get(place);
+      Kind kind = column.type().kind();
+      if (conversions.stream().anyMatch(each -> Conversions.concerns(each, kind))
+          || (conversions.contains(Conversion.NUL_CHARACTERS_REMOVE)
+              && becomesText(column, shape))) {
+        kinds.put(place, kind);
+      }
+    }
+    return kinds.isEmpty() ? null : new RowConversion(conversions, layout, kinds);
+  }
+
+  private static boolean becomesText(Column column, @Nullable Table shape) {
+    return column.type().kind() == Kind.BYTES
+        && shape != null
+        && shape
+            .field(column.name())
+            .filter(
+                there ->
+                    Conversions.concerns(
+                        Conversion.NUL_CHARACTERS_REMOVE, there.column().type().kind()))
+            .isPresent();
+  }
+
+  TableDefinition output() {
+    return text.definition();
+  }
+
+  Entry.RowChange of(Entry.RowChange change) {
+    Row before = change.before();
+    Row after = change.after();
+    return new Entry.RowChange(
+        output(),
+        change.operation(),
+        before == null ? null : converted(before, false),
+        after == null ? null : converted(after, true),
+        change.tokens());
+  }
+
+  /** Whether a value that is to be written has been replaced since this was last asked. */
+  boolean takeConverted() {
+    boolean any = hasConverted;
+    hasConverted = false;
+    return any;
+  }
+
+  private Row converted(Row image, boolean written) {
+    Row row = text.convert(image);
+    RowBuilder result = new RowBuilder(row.size());
+    int place = 0;
+    for (int field = row.start(); field < row.end(); field = row.next(field)) {
+      Kind kind = kinds.get(place++);
+      String value = kind == null ? null : Images.text(row, field);
+      String now = value == null || kind == null ? null : converted(value, kind);
+      if (value == null || value.equals(now)) {
+        result.copy(row, field);
+        continue;
+      } else if (now == null) {
+        result.mark(Row.NULL);
+      } else {
+        result.text(now);
+      }
+      hasConverted |= written;
+    }
+    return result.build();
+  }
+
+  private @Nullable String converted(String value, Kind kind) {
+    return kind == Kind.BYTES
+        ? BYTE.matcher(value).replaceAll(digits -> digits.group().equals("00") ? "" : "$0")
+        : Conversions.apply(conversions, kind, value);
+  }
+}

@@ -1,0 +1,70 @@
+package io.strait.node.spi.table;
+
+import io.strait.persistence.change.Alteration;
+import io.strait.persistence.change.Column;
+import io.strait.persistence.change.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that an application relies on, besides its tables' columns and foreign keys. A
+ * condition or an expression is in the SQL of the database that has the rule.
+ */
+public sealed interface Rule {
+  /** The table or the view; for what belongs to no table, its own name. */
+  TableName table();
+
+  /** A constant is in the text form of its column. */
+  record Default(TableName table, String column, Alteration.SetDefault.Kind kind, String text)
+      implements Rule {}
+
+  record Formula(TableName table, Column column, String expression) implements Rule {}
+
+  /**
+   * The column takes the time of each update.
+   *
+   * @param definition all of the column's, for the same engine
+   */
+  record OnUpdate(TableName table, String column, String definition) implements Rule {}
+
+  /**
+   * {@code ofType} names the column, where it is the column's type that allows only such values.
+   */
+  record Check(TableName table, String name, String condition, @Nullable String ofType)
+      implements Rule {}
+
+  record Unique(TableName table, String name, List<Table.Index.Part> parts) implements Rule {}
+
+  /** A column of a unique or a foreign key whose values are equal in any letter case. */
+  record CaseBlind(TableName table, String column) implements Rule {}
+
+  /** With no column it is the table's. {@code definition} is as for {@link OnUpdate}, or empty. */
+  record Comment(TableName table, @Nullable String column, String text, String definition)
+      implements Rule {}
+
+  /** {@code creation} is for the same engine, and may be empty. */
+  record View(TableName table, String query, List<String> creation) implements Rule {}
+
+  /**
+   * What only the same engine can take, such as a trigger or a procedure.
+   *
+   * @param creation empty if not even that can
+   * @param acts whether it changes rows by itself
+   */
+  record Program(
+      TableName table,
+      String kind,
+      String name,
+      List<String> creation,
+      List<String> removal,
+      boolean acts)
+      implements Rule {
+    /** One that can only be named. */
+    public Program(TableName table, String kind, String name) {
+      this(table, kind, name, List.of(), List.of(), false);
+    }
+  }
+
+  /** The login may not see such objects, so nobody knows if there are any. */
+  record Unseen(TableName table, String objects, String remedy) implements Rule {}
+}
