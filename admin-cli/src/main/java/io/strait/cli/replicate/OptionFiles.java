@@ -14,7 +14,7 @@ final class OptionFiles {
   private static final String QUOTED = "'[^']*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"";
   private static final Pattern PIECE =
       Pattern.compile(
-          "(?s)(?<between>[\\h\\v]++|\\\\\\h*+(?:\\R|\\z)|#\\V*+)|(?:"
+          "(?s)(?<between>[\\h\\v\\uFEFF]++|\\\\\\h*+(?:\\R|\\z)|#\\V*+)|(?:"
               + QUOTED
               + "|[^\\h\\v'\"])++");
   private static final Pattern IN_QUOTES = Pattern.compile("(?s)" + QUOTED);

@@ -169,7 +169,10 @@ class BetweenEnginesIT {
         insert into book select char(1 + seq div 200, 1 + seq % 200), 'BIG', 1, null from seq_0_to_450; insert into label select id, null from book""");
     toPostgres().succeeded();
     Random random = new Random(17);
-    StringBuilder sql = new StringBuilder("delete from shop;");
+    // The server refuses some of them, as when a cascade would give two rows one key.
+    StringBuilder sql =
+        new StringBuilder(
+            "create procedure work() begin declare continue handler for sqlexception begin end; delete from shop;");
     for (int i = 0; i < 600; i++) {
       Supplier<String> shop = () -> "'" + "aAbBcd".charAt(random.nextInt(6)) + "'";
       Supplier<String> book = () -> "'" + (10 + random.nextInt(12)) + "'";
@@ -197,7 +200,8 @@ class BetweenEnginesIT {
               })
           .append(";");
     }
-    maria.execute(sql.toString());
+    maria.execute(sql + " end");
+    maria.execute("call work()");
 
     assertThat(ends.run("verify @")).contains("No difference in 4 tables");
     assertThat(ends.report(ends.replicat)).doesNotContain("reload");
@@ -222,8 +226,7 @@ class BetweenEnginesIT {
 
     assertThat(ends.run("verify @")).contains("No difference in 3 tables");
     assertThat(ends.targetRows("select id, n from hidden")).containsExactly("1|6", "3|4");
-    assertThat(refusal("cutover @, quiet 0"))
-        .contains("system versioning of " + maria.name() + ".hidden");
+    assertThat(refusal("cutover @, quiet 0")).contains("history of " + maria.name() + ".hidden");
   }
 
   @Test

@@ -24,7 +24,7 @@ class WholeSchemaIT {
       create sequence loose increment 5 start 10;
       create function twice(n int) returns int immutable language sql as 'select n * 2';
       create table "Head er" (id serial primary key, no bigint generated always as identity (start 7), mood mood default 'low', n positive,
-        code varchar(5) check (code in ('a', 'b')), uid uuid default gen_random_uuid(), name text collate exact, double int generated always as (n * 2) stored,
+        code varchar(5) check (code in ('a', 'b')), uid uuid default gen_random_uuid(), name text collate exact, double int generated always as (id * 2) stored,
         during int4range, exclude using gist (during with &&), unique (code, n) deferrable) with (fillfactor = 70, toast.autovacuum_enabled = false);
       alter table "Head er" alter name set storage external, alter name set statistics 50, alter n set (n_distinct = 4);
       create index by_twice on "Head er" (twice(n)) where n > 1; create index by_name on "Head er" using gin (name gin_trgm_ops);

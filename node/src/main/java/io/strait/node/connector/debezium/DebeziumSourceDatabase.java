@@ -10,6 +10,7 @@ import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -87,6 +88,11 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable 
   @Override
   public List<Table> shapes(List<TableName> tables) {
     return dialect.catalog().shapes(named(tables));
+  }
+
+  @Override
+  public SqlIdiom idiom() {
+    return dialect.idiom();
   }
 
   @Override

@@ -33,7 +33,7 @@ final class CutoverChanges {
         return Optional.empty();
       } catch (Fault fault) {
         if (fault.needsOperator()) {
-          return Optional.of(fault.what());
+          return Optional.of(fault.what().replaceFirst("^\\S+ answered: ", "Its answer: "));
         } else if (tries == MOST_TRIES) {
           throw fault;
         }

@@ -67,7 +67,9 @@ record TextNormalizer(Set<DataType.Kind> kinds) {
     } else if (kinds.contains(DataType.Kind.JSON)) {
       return TextNormalizer::json;
     } else if (kinds.contains(DataType.Kind.UUID)) {
-      return text -> text.toLowerCase(Locale.ROOT);
+      return text ->
+          text.toLowerCase(Locale.ROOT)
+              .replaceFirst("^(\\w{8})(\\w{4})(\\w{4})(\\w{4})(\\w{12})$", "$1-$2-$3-$4-$5");
     }
     return kinds.contains(DataType.Kind.CHAR)
         ? text -> text.replaceFirst("(?<! ) +$", "")

@@ -4,6 +4,7 @@ import io.strait.config.rules.Origins;
 import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.SchemaDiff;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.Entry;
@@ -89,6 +90,8 @@ public interface SourceDatabase extends AutoCloseable {
    * keys.
    */
   List<Rule> rules(Set<TableName> tables);
+
+  SqlIdiom idiom();
 
   /** All that stands in the way of capturing and loading these tables. Changes nothing. */
   List<Finding> check(List<TableName> tables, boolean needsNewCapture);

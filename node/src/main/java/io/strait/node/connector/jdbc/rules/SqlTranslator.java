@@ -2,18 +2,15 @@ package io.strait.node.connector.jdbc.rules;
 
 import io.strait.config.InputException;
 import io.strait.config.syntax.SqlLexer;
-import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.config.syntax.SqlLexer.Token;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jooq.DSLContext;
 import org.jooq.QueryPart;
 import org.jooq.SQLDialect;
@@ -28,7 +25,7 @@ import org.jooq.impl.DSL;
  * <p>Invariant: only words that mean the same on both engines get through. Much else would parse
  * and run, and give other results.
  */
-public final class SqlTranslator {
+final class SqlTranslator {
   /** What may stand before a bracket. */
   private static final Set<String> PORTABLE =
       Set.of(
@@ -38,14 +35,7 @@ public final class SqlTranslator {
                   + "string_agg substr substring sum trim ucase upper uuid year datetime decimal numeric timestamp varchar varying")
               .split(" ", -1));
 
-  private static final Set<String> NOT_PORTABLE =
-      Set.of("binary", "collate", "div", "regexp", "rlike", "xor");
   private static final String SIGNS = "(),.+-*=<>!%::";
-  private static final Map<String, String> ESCAPES =
-      Map.of(
-          "0", "\0", "b", "\b", "n", "\n", "r", "\r", "t", "\t", "Z", "\032", "%", "\\%", "_",
-          "\\_");
-  private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(.)|''");
 
   static {
     System.setProperty("org.jooq.no-logo", "true");
@@ -67,26 +57,12 @@ public final class SqlTranslator {
     String other(String name);
   }
 
-  private final Flavor from;
+  private final SqlIdiom from;
   private final DSLContext to;
 
-  SqlTranslator(Flavor from, SQLDialect to) {
+  SqlTranslator(SqlIdiom from, SQLDialect to) {
     this.from = from;
     this.to = DSL.using(to, new Settings().withParseUnknownFunctions(ParseUnknownFunctions.IGNORE));
-  }
-
-  /** What a text in quotes stands for. */
-  public static String valueOf(Token text, Flavor flavor) {
-    return flavor != Flavor.MYSQL
-        ? text.text().replaceFirst("^[nN]?'", "").replaceFirst("'$", "").replace("''", "'")
-        : ESCAPE
-            .matcher(text.text().substring(1, text.text().length() - 1))
-            .replaceAll(
-                escape ->
-                    Matcher.quoteReplacement(
-                        escape.group(1) == null
-                            ? "'"
-                            : ESCAPES.getOrDefault(escape.group(1), escape.group(1))));
   }
 
   String expression(String sql, Names names) {
@@ -103,7 +79,7 @@ public final class SqlTranslator {
 
   private String translated(String sql, Names names, Function<String, QueryPart> parser) {
     try {
-      return to.renderInlined(parser.apply(standard(SqlLexer.all(sql, from), names)));
+      return to.renderInlined(parser.apply(standard(SqlLexer.all(sql, from.flavor()), names)));
     } catch (DataAccessException | InputException notUnderstood) {
       throw new Untranslatable("its SQL is beyond the translator");
     }
@@ -124,10 +100,7 @@ public final class SqlTranslator {
       if (table.isPresent()) {
         sql.append(quoted(table.get().schema())).append('.').append(quoted(table.get().name()));
         i += 2;
-      } else if (token.is("charset")
-          && token.kind() == SqlLexer.Kind.WORD
-          && from == Flavor.MYSQL) {
-        i++;
+
       } else {
         sql.append(standard(at.apply(i - 1), token, at.apply(i + 1), names));
       }
@@ -138,45 +111,21 @@ public final class SqlTranslator {
   private String standard(Token last, Token token, Token next, Names names) {
     return switch (token.kind()) {
       case QUOTED_NAME -> quoted(names.other(token.bare()));
-      case TEXT -> "'" + valueOf(token, from).replace("'", "''") + "'";
+      case TEXT -> "'" + from.valueOf(token).replace("'", "''") + "'";
       case NUMBER -> token.text().matches("\\d+(e\\d*)?") ? token.text() : refuse(token);
-      case WORD -> word(last, token, next);
-      case SYMBOL -> sign(token);
+      case WORD, SYMBOL ->
+          from.standardFor(last, token, next)
+              .orElseGet(() -> isPortable(token, next) ? token.text() : refuse(token));
     };
   }
 
-  private String word(Token last, Token token, Token next) {
-    String word = token.text().toLowerCase(Locale.ROOT);
-    boolean mysql = from == Flavor.MYSQL;
-    if (mysql && word.startsWith("_") && next.kind() == SqlLexer.Kind.TEXT) {
-      return ""; // the text's character set
-    } else if (mysql && word.equals("char") && last.is("as")) {
-      return "varchar"; // elsewhere, CHAR is one character long
-    } else if (word.equals("length") && next.is("(")) {
-      return mysql ? "octet_length" : "char_length";
-    }
-    // MySQL's LIKE ignores letter case, and only its CONCAT gives NULL for NULL.
-    boolean differs =
-        NOT_PORTABLE.contains(word)
-            || (mysql
-                && word.equals("like")
-                && (next.kind() != SqlLexer.Kind.TEXT
-                    || next.text().codePoints().anyMatch(Character::isLetter)))
-            || (next.is("(") && !PORTABLE.contains(word) && !(mysql && word.equals("concat")));
-    return differs ? refuse(token) : token.text();
-  }
-
-  private String sign(Token token) {
-    boolean dividesExactly = from == Flavor.MYSQL || from == Flavor.ORACLE;
-    if (token.is("/") && dividesExactly) {
-      return " * 1.0 / ";
-    }
-    // In SQL Server a plus also joins texts.
-    boolean portable =
-        token.is("|")
-            ? from == Flavor.POSTGRESQL
-            : SIGNS.contains(token.text()) && !(token.is("+") && from == Flavor.SQL_SERVER);
-    return portable ? token.text() : refuse(token);
+  private boolean isPortable(Token token, Token next) {
+    boolean shared =
+        token.kind() == SqlLexer.Kind.SYMBOL
+            ? SIGNS.contains(token.text())
+            : !token.is("collate")
+                && (!next.is("(") || PORTABLE.contains(token.text().toLowerCase(Locale.ROOT)));
+    return shared && !from.takesOtherwise(token, next);
   }
 
   private static String refuse(Token token) {

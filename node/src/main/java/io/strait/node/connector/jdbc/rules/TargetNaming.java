@@ -3,7 +3,6 @@ package io.strait.node.connector.jdbc.rules;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.config.syntax.SqlLexer;
-import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.cutover.Move;
 import io.strait.node.spi.cutover.TableCopy;
@@ -110,8 +109,7 @@ final class TargetNaming implements SqlTranslator.Names {
 
   /** A statement for the same engine, in which only the schemas before a dot get other names. */
   String requalified(String statement) {
-    List<SqlLexer.Token> tokens =
-        SqlLexer.all(statement, SourceTraits.flavorOf(move.source().engine()));
+    List<SqlLexer.Token> tokens = SqlLexer.all(statement, move.source().idiom().flavor());
     StringBuilder result = new StringBuilder(statement);
     for (int i = tokens.size() - 2; i >= 0; i--) {
       SqlLexer.Token token = tokens.get(i);

@@ -60,8 +60,7 @@ public final class TranslatedSchema {
             move,
             dialect,
             rules.stream().filter(Rule.View.class::isInstance).map(Rule::table).toList());
-    translator =
-        new SqlTranslator(SourceTraits.flavorOf(move.source().engine()), dialect.rendering());
+    translator = new SqlTranslator(move.source().idiom(), dialect.rendering());
   }
 
   /** Types are changed before anything is built on them. */
@@ -108,7 +107,7 @@ public final class TranslatedSchema {
                     || names.sourceColumns(rule.table()).stream()
                         .allMatch(each -> hasUsualType(rule, each.name()))) {
                   add(
-                      "case-blind key column",
+                      "case-blind column",
                       nameOf(rule, rule.column()),
                       "",
                       isThere,
@@ -454,7 +453,7 @@ public final class TranslatedSchema {
 
   /** The user has then chosen values that the rule may not fit. */
   private boolean namesChangedColumn(Rule rule, String sql) {
-    return SqlLexer.all(sql, SourceTraits.flavorOf(move.source().engine())).stream()
+    return SqlLexer.all(sql, move.source().idiom().flavor()).stream()
         .anyMatch(
             token ->
                 token.isName()

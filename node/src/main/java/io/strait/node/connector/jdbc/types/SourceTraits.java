@@ -1,6 +1,5 @@
 package io.strait.node.connector.jdbc.types;
 
-import io.strait.config.syntax.SqlLexer;
 import io.strait.persistence.change.Column;
 
 /**
@@ -21,15 +20,6 @@ public final class SourceTraits {
   /** Whether the source takes texts of this column for equal that differ only in letter case. */
   public static boolean isCaseBlind(Column column) {
     return column.typeName().matches("(?s).* collate \\w+_ci");
-  }
-
-  public static SqlLexer.Flavor flavorOf(String engine) {
-    return switch (engine) {
-      case "postgresql" -> SqlLexer.Flavor.POSTGRESQL;
-      case "mysql" -> SqlLexer.Flavor.MYSQL;
-      case "oracle" -> SqlLexer.Flavor.ORACLE;
-      default -> SqlLexer.Flavor.SQL_SERVER;
-    };
   }
 
   private SourceTraits() {}

@@ -15,6 +15,7 @@ import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -109,6 +110,11 @@ public final class MySqlSourceDatabase implements SourceDatabase {
                     && shape.foreignKeys().stream().anyMatch(Table.ForeignKey::acts))
         .map(Table::name)
         .toList();
+  }
+
+  @Override
+  public SqlIdiom idiom() {
+    return new MySqlIdiom();
   }
 
   @Override

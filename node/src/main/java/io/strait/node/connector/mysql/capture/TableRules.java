@@ -3,12 +3,12 @@ package io.strait.node.connector.mysql.capture;
 import io.strait.config.syntax.SqlLexer;
 import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.config.syntax.SqlLexer.Token;
-import io.strait.node.connector.jdbc.rules.SqlTranslator;
 import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.connector.mysql.capture.ddl.BaseType;
 import io.strait.node.connector.mysql.capture.ddl.SourceColumn;
 import io.strait.node.connector.mysql.capture.ddl.SourceTable;
 import io.strait.node.spi.table.Rule;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Alteration.SetDefault.Kind;
 import io.strait.persistence.change.TableName;
@@ -23,6 +23,8 @@ import java.util.stream.Stream;
  * Reads the rules of one table from what SHOW CREATE TABLE gives, which needs no right but SELECT.
  */
 final class TableRules {
+  private static final SqlIdiom IDIOM = new MySqlIdiom();
+
   private final SourceTable table;
   private final String text;
   private final String quotedName;
@@ -60,14 +62,10 @@ final class TableRules {
         .ifPresent(
             comment ->
                 rules.add(
-                    new Rule.Comment(
-                        table.name(),
-                        null,
-                        SqlTranslator.valueOf(comment.first(), Flavor.MYSQL),
-                        "")));
+                    new Rule.Comment(table.name(), null, IDIOM.valueOf(comment.first()), "")));
     keys();
     if (table.rowEnd() != null) {
-      rules.add(new Rule.Program(table.name(), "history", "system versioning"));
+      rules.add(new Rule.Program(table.name(), "system-versioned", "history"));
     }
   }
 
@@ -133,10 +131,7 @@ final class TableRules {
             comment ->
                 rules.add(
                     new Rule.Comment(
-                        name,
-                        column.name(),
-                        SqlTranslator.valueOf(comment.first(), Flavor.MYSQL),
-                        definition)));
+                        name, column.name(), IDIOM.valueOf(comment.first()), definition)));
     after(clause, "check")
         .filter(any -> column.type().base() != BaseType.JSON)
         .ifPresent(
@@ -173,7 +168,7 @@ final class TableRules {
     } else if (column.byDefault().kind() == Kind.CONSTANT) {
       return rule.apply(Kind.CONSTANT, column.byDefault().constant());
     } else if (value.first().kind() == SqlLexer.Kind.TEXT) {
-      return rule.apply(Kind.CONSTANT, SqlTranslator.valueOf(value.first(), Flavor.MYSQL));
+      return rule.apply(Kind.CONSTANT, IDIOM.valueOf(value.first()));
     }
     return rule.apply(value.first().is("current_timestamp") ? Kind.NOW : Kind.EXPRESSION, sql);
   }

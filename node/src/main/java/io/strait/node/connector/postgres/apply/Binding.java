@@ -90,6 +90,9 @@ record Binding(int index, Column source, Attribute target, boolean binary) {
         || ((JSON.contains(from) || TEXTS.contains(from)) && JSON.contains(to))) {
       return Optional.empty();
     }
+    if (to.equals("uuid") && source.type().kind() == DataType.Kind.TEXT) {
+      return Optional.empty(); // the server refuses all but its 32 digits
+    }
     if (NUMBERS.contains(from) && to.equals("boolean")) {
       return differ(cast(sized(value), "integer"), cast(value, "numeric"));
     }

@@ -3,10 +3,12 @@ package io.strait.node.connector.postgres.capture;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonParser;
+import io.strait.config.syntax.SqlLexer;
 import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.PrintedValues;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.spi.table.Rule;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.TableName;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the rules of PostgreSQL's tables, with their SQL as plain as it was probably typed. */
 final class PostgresRules {
+  static final SqlIdiom IDIOM =
+      SqlIdiom.of(SqlLexer.Flavor.POSTGRESQL, Map.of("|", "|", "length", "char_length"), Set.of());
+
   private static final Set<String> OF_NO_TABLE =
       Set.of("view", "materialized view", "foreign table", "function", "procedure");
   private static final String QUOTED = "'(?:[^']++|'')*+'|\"(?:[^\"]++|\"\")*+\"";

@@ -10,6 +10,7 @@ import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -61,6 +62,11 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   @Override
   public List<Table> shapes(List<TableName> tables) {
     return session.call(open -> PostgresCatalog.sources(open, tables));
+  }
+
+  @Override
+  public SqlIdiom idiom() {
+    return PostgresRules.IDIOM;
   }
 
   @Override

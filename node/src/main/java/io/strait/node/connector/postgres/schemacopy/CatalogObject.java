@@ -1,5 +1,7 @@
 package io.strait.node.connector.postgres.schemacopy;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.node.spi.cutover.SchemaObject;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -52,6 +54,10 @@ record CatalogObject(
 
   boolean isConstraint() {
     return is("constraint", "foreign key", "domain constraint");
+  }
+
+  boolean isRestrictive() {
+    return is("policy") && requireNonNull(creation).contains(" AS RESTRICTIVE FOR ");
   }
 
   String subject() {

@@ -65,11 +65,18 @@ final class MovedObjects {
         object -> source.needsOf(object).stream().map(CatalogObject::id).toList());
   }
 
-  /** An event trigger would fire for all that follows it. */
+  /**
+   * A policy that opens rows follows those that restrict them. An event trigger would fire for all
+   * after it.
+   */
   private static int turnOf(CatalogObject object) {
     return object.is("schema", "extension")
         ? 0
-        : object.isTable() ? 1 : object.is("event trigger") ? 3 : 2;
+        : object.isTable()
+            ? 1
+            : object.is("event trigger")
+                ? 4
+                : object.is("policy") && !object.isRestrictive() ? 3 : 2;
   }
 
   boolean takes(@Nullable String schema) {

@@ -227,13 +227,10 @@ public final class WholeSchema {
   private SchemaObject limited(
       SchemaObject object, CatalogObject original, @Nullable TableCopy copy) {
     List<CatalogObject> needs = new ArrayList<>(source.needsOf(original));
-    if (original.is("policy") && !isRestrictive(original)) {
+    if (original.is("policy") && !original.isRestrictive()) {
       source.objects().stream()
           .filter(
-              other ->
-                  other.is("policy")
-                      && isRestrictive(other)
-                      && Objects.equals(other.holder(), original.holder()))
+              other -> other.isRestrictive() && Objects.equals(other.holder(), original.holder()))
           .forEach(needs::add);
     }
     // Rows are written under a bare search path, on which a function's body may not find its names.
@@ -296,7 +293,9 @@ public final class WholeSchema {
 
   private Optional<String> renamedInBody(CatalogObject routine) {
     Set<String> mentioned =
-        Mention.in(requireNonNull(routine.creation())).stream().map(Mention::name).collect(toSet());
+        Mention.in(requireNonNull(routine.creation()).replace('$', ' ')).stream()
+            .map(Mention::name)
+            .collect(toSet());
     return source.objects().stream()
         .filter(each -> each.isTable() && renames.containsKey(each.name()))
         .filter(table -> mentioned.contains(requireNonNull(table.holder()).name().name()))
@@ -313,10 +312,6 @@ public final class WholeSchema {
             target.general().contains(wanted) ? Presence.SAME : Presence.MISSING)
         .madeBy(List.of(wanted.statement()), List.of(wanted.removal()))
         .with(Trait.ACTS, true);
-  }
-
-  private static boolean isRestrictive(CatalogObject policy) {
-    return requireNonNull(policy.creation()).contains(" AS RESTRICTIVE FOR ");
   }
 
   private boolean isOfRenamedTable(CatalogObject object) {

@@ -33,10 +33,7 @@ select nspname, relname, kind, name, text from (
        lateral (select indexprs is null and indpred is null and not indisexclusion) shape (plain)
   where indisvalid and (indisunique or indisexclusion)
   union all
-  select nspname, relname, 'case-blind', attname, '', attnum from field f
-  where typname = 'citext'
-    and exists (select from pg_index where indrelid = f.oid and indisunique and attnum = any (indkey)
-                union all select from pg_constraint where conrelid = f.oid and attnum = any (conkey))
+  select nspname, relname, 'case-blind', attname, '', attnum from field where typname = 'citext'
   union all
   select nspname, relname, 'comment', attname, description, objsubid
   from relation r join pg_description on objoid = r.oid and classoid = 'pg_class'::regclass

@@ -59,6 +59,9 @@ select catalog::regclass::text as catalog, oid, attname, setting, statement, rem
   select catalog, oid, null, 'content', 'REFRESH MATERIALIZED VIEW ' || name || '; ANALYZE ' || name, null
   from relation where relkind = 'm' and relispopulated
   union all
+  select tableoid, oid, null, 'storage', format('ALTER SEQUENCE %s SET UNLOGGED', oid::regclass), null
+  from pg_class where relkind = 'S' and relpersistence = 'u'
+  union all
   select classid, objid, null, 'column', format('ALTER SEQUENCE %s OWNED BY %s.%I', objid::regclass, attrelid::regclass, attname), null
   from pg_depend join pg_sequence on seqrelid = objid and classid = 'pg_class'::regclass and deptype = 'a'
   join pg_attribute on attrelid = refobjid and attnum = refobjsubid and refclassid = classid

@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.config.syntax.SqlLexer.Flavor;
+import io.strait.node.connector.mysql.capture.MySqlIdiom;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import org.jooq.SQLDialect;
 import org.junit.jupiter.api.Test;
 
@@ -28,7 +32,7 @@ class SqlTranslatorTest {
         }
       };
 
-  private final SqlTranslator fromMySql = new SqlTranslator(Flavor.MYSQL, SQLDialect.POSTGRES);
+  private final SqlTranslator fromMySql = new SqlTranslator(new MySqlIdiom(), SQLDialect.POSTGRES);
 
   @Test
   void whatMeansSomethingElseOnTheTargetIsRewritten() {
@@ -56,7 +60,8 @@ class SqlTranslatorTest {
     }
     assertThatThrownBy(
             () ->
-                new SqlTranslator(Flavor.POSTGRESQL, SQLDialect.MARIADB)
+                new SqlTranslator(
+                        SqlIdiom.of(Flavor.POSTGRESQL, Map.of(), Set.of()), SQLDialect.MARIADB)
                     .expression("concat(a, b)", LOWER_CASE))
         .hasMessageContaining("CONCAT");
   }
