@@ -68,7 +68,7 @@ final class UnbuiltParameters {
             + " TRAILCHARSETUNICODE SOURCETIMEZONE+ TRAILBYTEORDER+");
     table.noEffect(
         ANY,
-        "a value that the target cannot take is an error, and is never replaced",
+        "a value that the target cannot take is an error, unless CONVERT replaces it",
         "REPLACEBADCHAR+ REPLACEBADNUM+");
     table.noEffect(
         "SEQUENCE",

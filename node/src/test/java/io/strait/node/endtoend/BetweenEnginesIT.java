@@ -6,6 +6,10 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestMariaDb;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -13,6 +17,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** An application's rules, names and cascades on their way to another engine. */
 class BetweenEnginesIT {
@@ -156,7 +162,7 @@ class BetweenEnginesIT {
   }
 
   @Test
-  void seededCascadesOfEveryKindLeaveEqualTables() {
+  void seededCascadesOfEveryKindLeaveEqualTables() throws SQLException {
     maria.execute(
         """
         create table shop (code varchar(5) primary key);
@@ -169,42 +175,97 @@ class BetweenEnginesIT {
         insert into book select char(1 + seq div 200, 1 + seq % 200), 'BIG', 1, null from seq_0_to_450; insert into label select id, null from book""");
     toPostgres().succeeded();
     Random random = new Random(17);
-    // The server refuses some of them, as when a cascade would give two rows one key.
-    StringBuilder sql =
-        new StringBuilder(
-            "create procedure work() begin declare continue handler for sqlexception begin end; delete from shop;");
+    List<String> statements = new ArrayList<>(List.of("delete from shop"));
     for (int i = 0; i < 600; i++) {
       Supplier<String> shop = () -> "'" + "aAbBcd".charAt(random.nextInt(6)) + "'";
       Supplier<String> book = () -> "'" + (10 + random.nextInt(12)) + "'";
-      sql.append(
-              switch (random.nextInt(16)) {
-                case 0, 1 -> "insert ignore into shop values (%s)".formatted(shop.get());
-                case 2, 3, 4 ->
-                    "insert ignore into shelf values (%s, %s)"
-                        .formatted(shop.get(), random.nextInt(2));
-                case 5, 6, 7 ->
-                    "insert ignore into book values (%s, %s, %s, null)"
-                        .formatted(book.get(), shop.get(), random.nextInt(2));
-                case 8, 9 ->
-                    "update ignore book set sequel = %s where id = %s"
-                        .formatted(book.get(), book.get());
-                case 10, 11 ->
-                    "insert ignore into label values (%s, %s)".formatted(book.get(), shop.get());
-                case 12 ->
-                    "update ignore shop set code = %s where code = %s"
-                        .formatted(shop.get(), shop.get());
-                case 13 -> "update ignore shelf set no = 1 - no where shop = " + shop.get();
-                case 14 -> "delete from book where id = " + book.get();
-                default ->
-                    random.nextInt(3) == 0 ? "delete from shop where code = " + shop.get() : "do 0";
-              })
-          .append(";");
+      statements.add(
+          switch (random.nextInt(16)) {
+            case 0, 1 -> "insert ignore into shop values (%s)".formatted(shop.get());
+            case 2, 3, 4 ->
+                "insert ignore into shelf values (%s, %s)".formatted(shop.get(), random.nextInt(2));
+            case 5, 6, 7 ->
+                "insert ignore into book values (%s, %s, %s, null)"
+                    .formatted(book.get(), shop.get(), random.nextInt(2));
+            case 8, 9 ->
+                "update ignore book set sequel = %s where id = %s"
+                    .formatted(book.get(), book.get());
+            case 10, 11 ->
+                "insert ignore into label values (%s, %s)".formatted(book.get(), shop.get());
+            case 12 ->
+                "update ignore shop set code = %s where code = %s"
+                    .formatted(shop.get(), shop.get());
+            case 13 -> "update ignore shelf set no = 1 - no where shop = " + shop.get();
+            case 14 -> "delete from book where id = " + book.get();
+            default ->
+                random.nextInt(3) == 0 ? "delete from shop where code = " + shop.get() : "do 0";
+          });
     }
-    maria.execute(sql + " end");
-    maria.execute("call work()");
+    try (Connection open = maria.connect()) {
+      for (String statement : statements) {
+        try {
+          Sql.execute(open, statement);
+        } catch (SQLException refused) {
+          // As when a cascade would give two rows one key.
+          assertThat(refused.getSQLState()).startsWith("23");
+        }
+      }
+    }
 
     assertThat(ends.run("verify @")).contains("No difference in 4 tables");
     assertThat(ends.report(ends.replicat)).doesNotContain("reload");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "utf8mb4_general_ci, 3",
+    "latin1_swedish_ci, 2",
+    "utf8mb4_bin, 1",
+    "utf8mb4_nopad_bin, 0"
+  })
+  void aCascadeMatchesTextsAsTheCollationDoes(String collation, int alike) {
+    assumeFalse(TestMariaDb.shared().isMySql(), "MySQL has other collations");
+    maria.execute(
+        """
+        create table word (w varchar(5) primary key) collate %1$s;
+        create table used (id serial, w varchar(5), foreign key (w) references word (w) on delete cascade) collate %1$s;
+        insert ignore into word values ('ra'), ('ra '), ('RA'), ('rä');
+        insert into used (w) values ('ra'), ('ra '), ('RA'), ('rä')"""
+            .formatted(collation));
+    toPostgres().succeeded();
+    maria.execute("delete from word where w = 'ra'");
+    ends.catchUp();
+    assertThat(ends.target.rows("select id from used order by 1"))
+        .hasSize(3 - alike)
+        .isEqualTo(maria.rows("select id from used order by 1"));
+  }
+
+  @Test
+  void aCascadeThatMasksOrFiltersWouldHideIsRefused() {
+    assumeFalse(TestMariaDb.shared().isMySql(), "MySQL logs its cascades");
+    maria.execute(
+        """
+        create table person (id int primary key, mail varchar(99) unique);
+        create table note (id int primary key, mail varchar(99), foreign key (mail) references person (mail) on delete set null);
+        insert into person values (1, 'a'); insert into note values (1, 'a')""");
+    String note = maria.name() + ".note";
+    assertThat(toPostgres("--mask", note + ".mail=hash").failed()).contains("finds the rows of");
+    assertThat(toPostgres("--where", note + ":id > 0").failed()).contains("across the filter");
+    toPostgres("--exclude-column", maria.name() + ".person.mail").succeeded();
+    maria.execute("delete from person");
+    assertThat(ends.abendOf(ends.replicat)).contains("are masked or left out", "IGNORECASCADES");
+  }
+
+  @Test
+  void aCaseBlindColumnThatGrowsAfterPrepareTakesLongerValues() {
+    maria.execute("create table person (id int primary key, mail varchar(3) unique)");
+    toPostgres().succeeded();
+    ends.run("cutover @, prepare");
+    maria.execute("alter table person modify mail varchar(5)");
+    ends.run("cutover @, quiet 0");
+    ends.target.execute("insert into person values (1, 'abcde')");
+    assertRefused("insert into person values (2, 'ABCDE')", "duplicate key");
+    assertRefused("insert into person values (2, 'abcdef')", "person_mail_length");
   }
 
   @Test

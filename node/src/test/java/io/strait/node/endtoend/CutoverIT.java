@@ -203,10 +203,10 @@ class CutoverIT {
     }
 
     assertThat(refusal("cutover @_rep, quiet 0"))
-        .contains("refused foreign key caseless", "FORCE")
+        .contains("Not carried: foreign key caseless", "FORCE")
         .doesNotContain("sound");
     assertThat(ends.run("cutover @_rep, force, quiet 0"))
-        .contains("refused foreign key caseless", "Cut over");
+        .contains("Not carried: foreign key caseless", "Cut over");
     assertThat(ends.target.rows("insert into " + head + " default values returning id"))
         .containsExactly("9");
     assertThat(ends.target.rows("select conname from pg_constraint where contype = 'f'"))

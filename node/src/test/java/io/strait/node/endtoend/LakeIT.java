@@ -1,10 +1,12 @@
 package io.strait.node.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.strait.node.connector.handler.Records;
 import io.strait.node.connector.iceberg.LakeTable;
 import io.strait.node.testing.TestCluster;
+import io.strait.node.testing.TestMariaDb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,6 +84,46 @@ class LakeIT {
     ends.run("start @_rep");
     ends.catchUp();
     reloadSharedTablesWhileTheSourceDeletes();
+  }
+
+  @Test
+  void anUnloggedCascadeReachesALakeAndIsRefusedForAStream() throws Exception {
+    assumeFalse(TestMariaDb.shared().isMySql(), "MySQL logs its cascades");
+    try (TestMariaDb.Database maria = TestMariaDb.shared().newDatabase()) {
+      maria.execute(
+          """
+          create table shelf (id int primary key); insert into shelf values (1), (2);
+          create table book (id int primary key, shelf int, foreign key (shelf) references shelf (id) on delete cascade);
+          insert into book values (1, 1), (2, 2)""");
+      Path props = folder.resolve(ends.name + ".props");
+      Files.writeString(
+          props, Records.props("type=filewriter\nformat=json\npathMappingTemplate=" + folder));
+      ends.run(
+          "add connection @_src, url '" + maria.sourceUrl() + "'\nimport params '" + props + "'");
+      ends.extractParams("TABLE " + maria.name() + ".*;");
+      Ends.NODE.importParams(
+          ends.replicat,
+          ends.named(
+              "REPLICAT @_rep\nTARGETDB LIBFILE libggjava.so SET property=dirprm/@.props\nMAP "
+                  + maria.name()
+                  + ".*, TARGET lake.*;"));
+      ends.run(
+          """
+          add extract @_ext, tranlog, begin now
+          add exttrail ./dirdat/@, extract @_ext
+          add replicat @_rep, exttrail ./dirdat/@
+          start @_ext""");
+      assertThat(Ends.NODE.cli().run("start " + ends.replicat).failed())
+          .contains("book", "IGNORECASCADES");
+
+      Files.writeString(props, Records.props("type=iceberg\nwarehouseLocation=" + folder));
+      ends.run("import params '" + props + "'\nstart @_rep\nreload @_rep, table *.*");
+      ends.catchUp();
+      maria.execute("delete from shelf where id = 1");
+      ends.catchUp();
+      assertThat(lake("book").rows("from t")).containsExactly("2|2");
+      ends.run("stop @_*");
+    }
   }
 
   /** The stopped extract holds back changes from before the snapshot, and from after it. */

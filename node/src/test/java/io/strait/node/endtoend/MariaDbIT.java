@@ -128,15 +128,6 @@ class MariaDbIT {
   }
 
   @Test
-  void aCascadeIsRefusedWhereTheTargetCannotRunIt() {
-    assumeFalse(TestMariaDb.shared().isMySql(), "MySQL logs its cascades");
-    source.execute(
-        "create table shelf (id int primary key); create table book (shelf int, foreign key (shelf) references shelf (id) on delete cascade)");
-    assertThat(replicate(sourceUrl, ends.target.url(), source.name() + ".*").failed())
-        .contains("book", "shelf");
-  }
-
-  @Test
   void anExtractThatHasStoppedBeginsAnew() {
     source.execute(
         "create table t (id int primary key); create table later (id int primary key); insert into later values (1)");

@@ -34,6 +34,8 @@ class WholeSchemaIT {
       create index by_sum on line ((id + head));
       create table later (id int) partition by list (id);
       create unlogged table cache (k serial primary key, v text default 'x'); insert into cache default values;
+      create unlogged table basket (k int references cache on delete cascade); insert into basket values (1);
+      create materialized view baskets as select count(*) as m from basket;
       create statistics both_columns on n, code from "Head er";
       create function stamp() returns trigger language plpgsql as $$ begin new.name := 'stamped'; return new; end $$;
       create trigger stamp before insert on "Head er" for each row execute function stamp();
@@ -110,7 +112,7 @@ class WholeSchemaIT {
         insert into late."Head er" (code, n) values ('b', 3); delete from early."Head er";
         drop policy never on late."Head er"; revoke usage on sequence late.loose from reader;
         create or replace view late.outer_view as select late.total(id) + 1 as total from late.inner_view;
-        alter type late.unused add value 'b'; select lo_put(file, 0, 'PDF!') from doc""");
+        alter type late.unused add value 'b'; refresh materialized view early.counted; select lo_put(file, 0, 'PDF!') from doc""");
 
     assertThat(ends.run("cutover @, quiet 0"))
         .contains("were not compared again", "DELETE PIPELINE");
@@ -118,8 +120,10 @@ class WholeSchemaIT {
     assertThat(ends.run("compare schema @")).contains("has all");
     assertThat(
             ends.target.rows(
-                "select convert_from(lo_get(file), 'UTF8'), v, n from doc, late.cache, early.counted"))
-        .containsExactly("PDF!|x|1");
+                "select convert_from(lo_get(file), 'UTF8'), v, n, m from doc, late.cache, early.counted, late.baskets"))
+        .containsExactly("PDF!|x|0|1");
+    assertThat(ends.target.rows("insert into late.cache default values returning k"))
+        .containsExactly("2");
     assertThat(
             ends.target.rows(
                 "insert into late.\"Head er\" (code) values ('a') returning id, no, name"))

@@ -167,15 +167,25 @@ final class PipelineColumns {
     existing.forEach((table, destinations) -> byName.put(table.name(), destinations));
     Upstream.Passage passage = passage();
     Set<String> lacking = new LinkedHashSet<>();
+    Set<String> lackingKeys = new LinkedHashSet<>();
     for (TableDefinition table : define(byName.keySet())) {
       TableDefinition arriving = passage.outputOf(table).orElseThrow();
       TableName root = table.root();
       for (Destination to : byName.getOrDefault(table.name(), List.of())) {
         if (to.rule().shaping().columns() == null) {
           ColumnNames.lackingIn(columnsOf(to, target), arriving)
-              .forEach(column -> lacking.add(root + "." + TableName.readable(column.name())));
+              .forEach(
+                  column ->
+                      (table.key().contains(column.name()) ? lackingKeys : lacking)
+                          .add(root + "." + TableName.readable(column.name())));
         }
       }
+    }
+    if (!lackingKeys.isEmpty()) {
+      results.fail(
+          "On the target: its own tables lack "
+              + Words.some(lackingKeys, "key column")
+              + " of the source.\n    Add them to those tables, or leave the tables out with --exclude.");
     }
     if (!lacking.isEmpty()) {
       results.fail(

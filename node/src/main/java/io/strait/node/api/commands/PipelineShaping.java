@@ -209,20 +209,43 @@ final class PipelineShaping {
         throw new InputException("the extract leaves it out.\n    Leave the option out too.");
       }
     }
-    if (!asked.conditions().isEmpty()) {
-      refuseLostCascades(name);
+    for (Table child : source.shapes(source.withUnloggedCascades(files.selection()))) {
+      child.foreignKeys().stream()
+          .filter(Table.ForeignKey::acts)
+          .forEach(key -> refuseLostCascade(name, asked, child.name(), key));
     }
   }
 
-  /** A row that is filtered out would take with it the only word of what its cascades changed. */
-  private void refuseLostCascades(TableName parent) {
-    for (Table child : source.shapes(source.withUnloggedCascades(files.selection()))) {
-      if (child.foreignKeys().stream().anyMatch(key -> key.acts() && key.parent().equals(parent))) {
-        throw new InputException(
-            "its changes cascade to "
-                + child.name()
-                + ", which the source does not log.\n    Filter that table instead, or leave it out with --exclude.");
-      }
+  /** The source does not log what the key changes, so the target has to find those rows itself. */
+  private static void refuseLostCascade(
+      TableName table, Asked asked, TableName child, Table.ForeignKey key) {
+    boolean isFiltered = !asked.conditions().isEmpty();
+    if (isFiltered && key.parent().equals(table)) {
+      throw new InputException(
+          "its changes cascade to "
+              + child
+              + ", which the source does not log.\n    Leave that table out with --exclude, or leave the filter out.");
+    } else if (isFiltered
+        && child.equals(table)
+        && key.onDelete() == Table.ForeignKey.Action.SET_NULL) {
+      throw new InputException(
+          "deletes in "
+              + key.parent()
+              + " change its rows with no log, which could move them across the filter.\n    Leave the table out with --exclude, or leave the filter out.");
     }
+    Stream.concat(
+            key.columns().stream().filter(any -> child.equals(table)),
+            key.parentColumns().stream().filter(any -> key.parent().equals(table)))
+        .filter(column -> asked.masks().keySet().stream().anyMatch(mask -> mask.matches(column)))
+        .findFirst()
+        .ifPresent(
+            column -> {
+              throw new InputException(
+                  "a cascade that the source does not log finds the rows of "
+                      + child
+                      + " by "
+                      + TableName.readable(column)
+                      + ".\n    Keep the column, or leave that table out with --exclude.");
+            });
   }
 }

@@ -76,7 +76,7 @@ final class PostgresRuleDialect extends RuleDialect {
 
   /** Unlike a collation that ignores case, citext leaves LIKE working on every version. */
   @Override
-  public Optional<Spelling> caseBlind(TableName table, Column column) {
+  public Optional<Spelling> caseBlind(TableName table, Column column, Column source) {
     List<String> statements =
         new ArrayList<>(
             List.of(
@@ -84,18 +84,24 @@ final class PostgresRuleDialect extends RuleDialect {
                 alter(table, column)
                     + " type "
                     + Quote.table(new TableName(extensionSchema, CITEXT))));
-    List<String> removal = new ArrayList<>();
-    if (column.type().size() != DataType.UNSIZED) {
-      Spelling length =
+    String length = SubstituteNames.of(table.name() + "_" + column.name() + "_length");
+    if (source.type().size() != DataType.UNSIZED) {
+      statements.addAll(
           check(
-              table,
-              SubstituteNames.of(table.name() + "_" + column.name() + "_length"),
-              "char_length(" + Quote.name(column.name()) + ") <= " + column.type().size());
-      statements.addAll(length.creation());
-      removal.addAll(length.removal());
+                  table,
+                  length,
+                  "char_length(" + Quote.name(column.name()) + ") <= " + source.type().size())
+              .creation());
     }
-    removal.add(alter(table, column) + " type " + PostgresColumnTypes.of(column));
-    return Optional.of(new Spelling(statements, removal));
+    return Optional.of(
+        new Spelling(
+            statements,
+            List.of(
+                "alter table "
+                    + Quote.table(table)
+                    + " drop constraint if exists "
+                    + Quote.name(length),
+                alter(table, column) + " type " + PostgresColumnTypes.of(source))));
   }
 
   @Override

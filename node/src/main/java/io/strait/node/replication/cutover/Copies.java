@@ -19,6 +19,7 @@ import io.strait.node.spi.table.SubstituteNames;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -166,6 +167,18 @@ final class Copies {
 
   Set<TableName> targets() {
     return all.stream().map(TableCopy::target).collect(toSet());
+  }
+
+  /** With those that no log fills, once a cutover has made them. */
+  List<TableCopy> withUncaptured(boolean areMade) {
+    List<TableCopy> copies = new ArrayList<>(all);
+    if (areMade) {
+      uncaptured.forEach(
+          (from, to) ->
+              copies.add(
+                  new TableCopy(from, to, true, true, true, Set.copyOf(target.columns(to)))));
+    }
+    return copies;
   }
 
   List<TableCopy> of(TableName source) {

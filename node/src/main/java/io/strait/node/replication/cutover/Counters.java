@@ -10,8 +10,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -28,18 +30,22 @@ final class Counters {
       Counter counter, TableName name, List<Counter.Use> uses, List<Counter.Use> unchanged) {}
 
   private final Copies copies;
+  private final Map<TableName, List<TableCopy>> bySource;
+  private final Set<TableName> targets;
   private final CutoverDatabase target;
   private final List<Wanted> wanted;
   private final List<Counter> present;
   private final List<Object> done = new ArrayList<>();
   private final Set<Counter.Use> newlyServed = new HashSet<>();
 
-  /** Only reads. */
-  Counters(Copies copies, CutoverDatabase source, CutoverDatabase target) {
+  /** Only reads. {@code tables} are those whose counters are carried. */
+  Counters(Copies copies, List<TableCopy> tables, CutoverDatabase source, CutoverDatabase target) {
+    bySource = tables.stream().collect(Collectors.groupingBy(TableCopy::source));
+    targets = tables.stream().map(TableCopy::target).collect(Collectors.toSet());
     this.copies = copies;
     this.target = target;
-    wanted = source.counters(copies.sources()).stream().map(this::onTarget).toList();
-    present = target.counters(copies.targets());
+    wanted = source.counters(bySource.keySet()).stream().map(this::onTarget).toList();
+    present = target.counters(targets);
   }
 
   void carryOver(CutoverChanges changes) {
@@ -57,7 +63,7 @@ final class Counters {
       nameLeftOut(each.counter(), changes);
     }
     // A new counter begins at the source's number, which another writer's rows may have passed.
-    for (Counter counter : target.counters(copies.targets())) {
+    for (Counter counter : target.counters(targets)) {
       if (counter.uses().stream()
           .anyMatch(use -> newlyServed.contains(use) && !copies.isExact(use.table()))) {
         changes.attempt(counter, () -> advance(counter));
@@ -136,7 +142,7 @@ final class Counters {
 
   private void nameLeftOut(Counter counter, CutoverChanges changes) {
     for (Counter.Use use : counter.uses()) {
-      for (TableCopy copy : copies.of(use.table())) {
+      for (TableCopy copy : copiesOf(use)) {
         if (!copy.unchanged().contains(use.column())
             && onTarget(use, copy).filter(this::isServed).isEmpty()) {
           changes.note(
@@ -145,6 +151,10 @@ final class Counters {
         }
       }
     }
+  }
+
+  private List<TableCopy> copiesOf(Counter.Use use) {
+    return bySource.getOrDefault(use.table(), List.of());
   }
 
   private boolean isServed(Counter.Use use) {
@@ -175,7 +185,7 @@ final class Counters {
     Set<Counter.Use> uses = new LinkedHashSet<>();
     Set<Counter.Use> unchanged = new LinkedHashSet<>();
     for (Counter.Use use : counter.uses()) {
-      for (TableCopy copy : copies.of(use.table())) {
+      for (TableCopy copy : copiesOf(use)) {
         onTarget(use, copy)
             .ifPresent(
                 there -> {
@@ -194,7 +204,7 @@ final class Counters {
     TableName sequence = counter.sequence();
     Optional<TableName> table =
         counter.uses().stream()
-            .flatMap(use -> copies.of(use.table()).stream())
+            .flatMap(use -> copiesOf(use).stream())
             .map(TableCopy::target)
             .findFirst();
     if (sequence == null) {

@@ -93,7 +93,7 @@ final class TargetSchema implements AutoCloseable {
               object.obstacle()));
     }
     if (!target.listsForeignKeysOf(move)) {
-      new Counters(copies, source, target)
+      counters()
           .lacking()
           .forEach(
               column ->
@@ -107,12 +107,17 @@ final class TargetSchema implements AutoCloseable {
   void complete(boolean isFinal) {
     completion.withdraw(false);
     completion.complete(false);
-    new Counters(copies, source, target).carryOver(changes);
+    counters().carryOver(changes);
     for (Transfer transfer : target.transfersOf(move)) {
       if (isFinal || transfer.isIncremental()) {
         changes.attempt(transfer.subject(), () -> copy(transfer));
       }
     }
+  }
+
+  private Counters counters() {
+    return new Counters(
+        copies, copies.withUncaptured(target.listsForeignKeysOf(move)), source, target);
   }
 
   /** What Strait has brought into an empty place is Strait's to replace. */

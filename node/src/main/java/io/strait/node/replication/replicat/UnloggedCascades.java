@@ -127,13 +127,51 @@ final class UnloggedCascades {
                 .anyMatch(child -> !child.to().soleSource() || !keeps(child, cascade.columns())))) {
       return Optional.of(
           "that table has no copy of its own there, with the key's columns unchanged");
+    } else if (repeated
+        && !parents.stream().allMatch(parent -> arrive(parent, cascade.parentColumns()))) {
+      return Optional.of("the key's columns of " + cascade.parent() + " are masked or left out");
+    } else if (repeated
+        && (cascade.setsNull() || !cascade.onDelete())
+        && children.stream().anyMatch(this::isFiltered)) {
+      return Optional.of("that table is filtered, and the change may move rows across its filter");
     }
     return Optional.empty();
   }
 
-  private static boolean keeps(Party child, List<String> columns) {
+  private boolean isFiltered(Party party) {
+    return !party.to().rule().copiesAllRows()
+        || definitions(party).anyMatch(TableDefinition::partial);
+  }
+
+  /** Whether the trail has these columns with the source's own values. */
+  private boolean arrive(Party party, List<String> columns) {
+    return definitions(party)
+        .allMatch(
+            table ->
+                columns.stream()
+                    .allMatch(
+                        name ->
+                            table.columns().stream()
+                                .anyMatch(
+                                    column ->
+                                        column.name().equalsIgnoreCase(name)
+                                            && !column.isComputed())));
+  }
+
+  /** Empty for a table that is known only by its name, and that was never loaded. */
+  private Stream<TableDefinition> definitions(Party party) {
+    return party.table().sourceId() >= 0
+        ? Stream.of(party.table())
+        : tables.tableStates().feeding(party.to().target()).stream()
+            .filter(state -> state.definition().name().equals(party.table().name()))
+            .max(Comparator.comparingLong(TableState::since))
+            .stream()
+            .map(TableState::definition);
+  }
+
+  private boolean keeps(Party child, List<String> columns) {
     Shaping.ColumnMap map = child.to().rule().shaping().columns();
-    return map == null || columns.stream().allMatch(map::copies);
+    return arrive(child, columns) && (map == null || columns.stream().allMatch(map::copies));
   }
 
   /** Of a child only the name is known, and its id is below 0. */

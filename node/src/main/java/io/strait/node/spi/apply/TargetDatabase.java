@@ -2,6 +2,7 @@ package io.strait.node.spi.apply;
 
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Owner;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -46,7 +47,12 @@ public interface TargetDatabase extends AutoCloseable {
    * Creates what is missing of the source's tables; their keys and indexes follow the load. Returns
    * notes on what was made and left out.
    */
-  List<String> create(SourceDatabase source, NewTables tables);
+  default List<String> create(SourceDatabase source, NewTables tables) {
+    return create(source.shapes(List.copyOf(tables.names().keySet())), tables);
+  }
+
+  /** For tables that have been described in the terms that all engines share. */
+  List<String> create(List<Table> shapes, NewTables tables);
 
   /** Removes all that the replicat in whose name this is asked has recorded here. */
   void forgetReplicat();

@@ -37,7 +37,10 @@ public record SchemaObject(
   }
 
   public enum Trait {
-    /** It would change or refuse replicated rows, so it is made only once they have stopped. */
+    /**
+     * It would change or refuse replicated rows, or needs the last of them, so it is made only once
+     * they have stopped.
+     */
     ACTS,
     /** The application is right without it, or the user has chosen to do without. */
     OPTIONAL,

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param onDelete whether the parent's row was deleted; if not, its referenced columns changed
  * @param setsNull whether the child's columns became NULL; if not, the child's rows followed
- * @param caseBlind those of the columns that match in any letter case; null from release 0.1.0
+ * @param collations by which the columns match, empty for those with no text; null from release
+ *     0.1.0
  * @param target the child's table on the target, once a replicat has found it
  */
 public record Cascade(
@@ -28,7 +29,7 @@ public record Cascade(
     List<String> parentColumns,
     boolean onDelete,
     boolean setsNull,
-    @Nullable List<String> caseBlind,
+    @Nullable List<String> collations,
     @Nullable TableName target) {
   /** Among the tokens of a change. */
   public static final String TOKEN = "strait.cascades";
@@ -50,11 +51,12 @@ public record Cascade(
   }
 
   public Cascade into(TableName table) {
-    return new Cascade(child, columns, parent, parentColumns, onDelete, setsNull, caseBlind, table);
+    return new Cascade(
+        child, columns, parent, parentColumns, onDelete, setsNull, collations, table);
   }
 
-  public boolean isCaseBlind(String column) {
-    return caseBlind != null && caseBlind.contains(column);
+  public String collationOf(String column) {
+    return collations == null ? "" : collations.get(columns.indexOf(column));
   }
 
   /** For a target that cannot do what the source did. */

@@ -4,7 +4,6 @@ import io.strait.node.spi.apply.NewTables;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.apply.TargetNames;
-import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.table.Table;
@@ -80,9 +79,8 @@ public record MemoryTargetDatabase(MemoryTarget session) implements TargetDataba
   }
 
   @Override
-  public List<String> create(SourceDatabase source, NewTables request) {
+  public List<String> create(List<Table> shapes, NewTables request) {
     Map<TableName, TableName> tables = request.names();
-    List<Table> shapes = source.shapes(List.copyOf(tables.keySet()));
     session.pass("create tables");
     Map<TableName, MemoryTable> all = new HashMap<>(session.database.tables());
     shapes.forEach(

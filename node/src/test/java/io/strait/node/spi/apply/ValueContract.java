@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.strait.node.connector.jdbc.apply.SqlTargetDatabase;
 import io.strait.node.replication.apply.Layout;
 import io.strait.node.replication.apply.Trial;
 import io.strait.node.spi.connection.Owner;
@@ -316,12 +315,11 @@ public abstract class ValueContract {
   protected List<String> create(TargetSessions targets, Table... shapes) {
     try (TargetDatabase database = openDatabase()) {
       List<String> notes =
-          ((SqlTargetDatabase) database)
-              .create(
-                  List.of(shapes),
-                  new NewTables(
-                      Stream.of(shapes).collect(toMap(Table::name, Table::name)),
-                      NewTables.Occasion.COMMAND));
+          database.create(
+              List.of(shapes),
+              new NewTables(
+                  Stream.of(shapes).collect(toMap(Table::name, Table::name)),
+                  NewTables.Occasion.COMMAND));
       Stream.of(shapes).forEach(shape -> targets.loading().finishTable(shape.name(), List.of()));
       targets.loading().commitLoad(List.of());
       return notes;

@@ -3,6 +3,7 @@ package io.strait.node.connector.jdbc.apply;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.strait.node.connector.jdbc.types.TextMatch;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.table.Cascade;
 import io.strait.node.spi.table.Table;
@@ -93,11 +94,6 @@ public final class RepeatedCascades implements Consumer<Entry.RowChange> {
         each ->
             children.computeIfAbsent(
                 each.child(), any -> catalog.apply(requireNonNull(each.target()))));
-  }
-
-  /** The form in which texts are compared where neither letter case nor blanks at the end count. */
-  public static String caseBlind(String text) {
-    return "lower(rtrim(" + text + "))";
   }
 
   @Override
@@ -233,11 +229,14 @@ public final class RepeatedCascades implements Consumer<Entry.RowChange> {
     String one =
         cascade.columns().stream()
             .map(
-                name ->
-                    cascade.isCaseBlind(name)
-                            && HOLD_TEXT.contains(column(child, name).type().kind())
-                        ? caseBlind(quoted(child, name)) + " = " + caseBlind("?")
-                        : quoted(child, name) + " = ?")
+                name -> {
+                  TextMatch match =
+                      TextMatch.of(
+                          HOLD_TEXT.contains(column(child, name).type().kind())
+                              ? cascade.collationOf(name)
+                              : "");
+                  return match.folded(quoted(child, name)) + " = " + match.folded("?");
+                })
             .collect(joining(" and "));
     return " where " + String.join(" or ", Collections.nCopies(keys.size(), one));
   }

@@ -1,11 +1,8 @@
 package io.strait.node.connector.jdbc.apply;
 
-import io.strait.node.spi.apply.NewTables;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
-import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Owner;
-import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 
@@ -38,14 +35,6 @@ public abstract class SqlTargetDatabase implements TargetDatabase {
       tables.dropIfUnused();
     }
   }
-
-  @Override
-  public List<String> create(SourceDatabase source, NewTables tables) {
-    return create(source.shapes(List.copyOf(tables.names().keySet())), tables);
-  }
-
-  /** For tables that have been described in the terms that all engines share. */
-  public abstract List<String> create(List<Table> shapes, NewTables tables);
 
   @Override
   public final List<TableState> tableStates() {

@@ -110,7 +110,7 @@ public abstract class RuleDialect {
     return Optional.empty();
   }
 
-  public Optional<Spelling> caseBlind(TableName table, Column column) {
+  public Optional<Spelling> caseBlind(TableName table, Column column, Column source) {
     return Optional.empty();
   }
 

@@ -106,12 +106,13 @@ public final class TranslatedSchema {
                 if (isThere
                     || names.sourceColumns(rule.table()).stream()
                         .allMatch(each -> hasUsualType(rule, each.name()))) {
+                  Column source = names.atSource(rule.table(), rule.column()).orElse(column);
                   add(
                       "case-blind column",
                       nameOf(rule, rule.column()),
-                      "",
+                      source.typeName(),
                       isThere,
-                      () -> dialect.caseBlind(targetOf(rule), column));
+                      () -> dialect.caseBlind(targetOf(rule), column, source));
                 }
               });
     }

@@ -19,7 +19,12 @@ public final class SourceTraits {
 
   /** Whether the source takes texts of this column for equal that differ only in letter case. */
   public static boolean isCaseBlind(Column column) {
-    return column.typeName().matches("(?s).* collate \\w+_ci");
+    return TextMatch.of(collationOf(column)).caseBlind();
+  }
+
+  /** Empty but for the texts of MySQL and MariaDB. */
+  public static String collationOf(Column column) {
+    return column.typeName().replaceFirst("(?s).* collate (\\w+)$|.*", "$1");
   }
 
   private SourceTraits() {}

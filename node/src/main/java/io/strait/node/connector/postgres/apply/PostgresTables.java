@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.strait.node.connector.jdbc.apply.NewTable;
 import io.strait.node.connector.jdbc.apply.NewTable.NewIndex;
 import io.strait.node.connector.jdbc.apply.Refusals;
-import io.strait.node.connector.jdbc.apply.RepeatedCascades;
 import io.strait.node.connector.jdbc.types.SourceTraits;
+import io.strait.node.connector.jdbc.types.TextMatch;
 import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.spi.table.SubstituteNames;
@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Spells another engine's table for PostgreSQL. */
 public final class PostgresTables {
@@ -83,24 +84,18 @@ public final class PostgresTables {
         true);
   }
 
-  /** For the cascades that find their rows in any letter case. */
-  static List<String> caseBlindIndexes(Table shape, TableName name, NewNames names) {
+  /** For the cascades that find their rows as the source's collation does. */
+  static List<String> cascadeIndexes(Table shape, TableName name, NewNames names) {
     return Refusals.unloggedCascades(shape).stream()
-        .map(key -> key.columns().get(0))
-        .filter(
-            column ->
-                shape
-                    .field(column)
-                    .filter(field -> SourceTraits.isCaseBlind(field.column()))
-                    .isPresent())
+        .flatMap(key -> shape.field(key.columns().get(0)).stream())
+        .map(Table.Field::column)
         .distinct()
-        .map(
+        .flatMap(
             column ->
-                "create index on "
-                    + Quote.table(name)
-                    + " ("
-                    + RepeatedCascades.caseBlind(Quote.name(names.of(column)))
-                    + ")")
+                Stream.of(TextMatch.of(SourceTraits.collationOf(column)))
+                    .filter(match -> !match.isExact())
+                    .map(match -> match.folded(Quote.name(names.of(column.name())))))
+        .map(folded -> "create index on " + Quote.table(name) + " (" + folded + ")")
         .toList();
   }
 

@@ -48,7 +48,7 @@ final class TableCreation {
             name,
             Stream.concat(
                     PostgresTables.indexes(table).stream(),
-                    PostgresTables.caseBlindIndexes(shape, name, newNames).stream())
+                    PostgresTables.cascadeIndexes(shape, name, newNames).stream())
                 .toList());
         notes.addAll(table.notes());
         created.add(name);

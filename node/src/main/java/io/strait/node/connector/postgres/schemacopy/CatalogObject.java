@@ -64,9 +64,9 @@ record CatalogObject(
     return SchemaObject.subject(kind, name);
   }
 
-  /** Of a default. */
+  /** Of a default, or of a sequence that belongs to a column. */
   String column() {
-    String printed = part(OF_COLUMN, 2);
+    String printed = part(is("sequence") ? requireNonNull(shape) : name, OF_COLUMN, 2);
     return printed.startsWith("\"")
         ? printed.substring(1, printed.length() - 1).replace("\"\"", "\"")
         : printed;
@@ -121,7 +121,11 @@ record CatalogObject(
   }
 
   private String part(Pattern form, int group) {
-    Matcher parts = form.matcher(name);
+    return part(name, form, group);
+  }
+
+  private String part(String printed, Pattern form, int group) {
+    Matcher parts = form.matcher(printed);
     if (!parts.matches()) {
       throw new IllegalStateException(subject() + " has a name of an unknown form");
     }

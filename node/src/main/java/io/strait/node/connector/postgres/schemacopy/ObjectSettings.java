@@ -137,7 +137,7 @@ record ObjectSettings(Roles roles) {
       default ->
           plain
               .madeBy(plain.statements(), Stream.ofNullable(setting.removal()).toList())
-              .with(Trait.ACTS, setting.name().equals("forced row security"))
+              .with(Trait.ACTS, setting.name().matches("forced row security|content"))
               .with(Trait.OPTIONAL, TUNING.contains(setting.name()));
     };
   }

@@ -125,7 +125,7 @@ public final class WholeSchema {
     for (CatalogObject original : wanted) {
       CatalogObject object = original.renamed(renames);
       TableCopy copy = object.holder() == null ? null : copies.get(object.holder().name());
-      if (object.is("default") && copy != null && !copy.unchanged().contains(object.column())) {
+      if (copy != null && fillsOtherValues(original, copy)) {
         continue;
       }
       CatalogObject there = counterpart(object);
@@ -152,6 +152,21 @@ public final class WholeSchema {
         .forEach(objects::add);
     objects.addAll(0, roles.missing());
     return objects;
+  }
+
+  /**
+   * A default or a sequence says nothing of a column whose values are changed on the way, and one
+   * table's sequence cannot number the rows of several.
+   */
+  private boolean fillsOtherValues(CatalogObject object, TableCopy copy) {
+    if (object.is("sequence")) {
+      return !copy.own() || !copy.unchanged().contains(object.column());
+    }
+    return object.is("default")
+        && (!copy.unchanged().contains(object.column())
+            || (!copy.own()
+                && source.needsOf(object).stream()
+                    .anyMatch(need -> need.is("sequence") && need.holder() != null)));
   }
 
   private @Nullable CatalogObject counterpart(CatalogObject object) {
@@ -241,10 +256,14 @@ public final class WholeSchema {
         original.is("foreign key")
             && move.actionsRun()
             && object.definition().matches("(?s).* ON (UPDATE|DELETE) (CASCADE|SET).*");
+    // Unlogged tables get their rows at the very end, in no order.
+    boolean awaitsRows =
+        original.is("foreign key")
+            && move.uncaptured().containsKey(requireNonNull(original.holder()).name());
     SchemaObject limited =
         object
             .needing(needs.stream().map(need -> need.renamed(renames).subject()).toList())
-            .with(Trait.ACTS, original.acts() || callsFunction || changesRows)
+            .with(Trait.ACTS, original.acts() || callsFunction || changesRows || awaitsRows)
             .with(
                 Trait.OPTIONAL, copy != null && !copy.exact() && !original.is("policy", "trigger"));
     Optional<TableName> staying = moved.stayingTableOf(original);

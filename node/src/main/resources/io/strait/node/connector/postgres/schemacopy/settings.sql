@@ -56,13 +56,14 @@ select catalog::regclass::text as catalog, oid, attname, setting, statement, rem
   select catalog, r.oid, null, 'clustering index', format('ALTER TABLE %s CLUSTER ON %I', name, x.relname), null
   from relation r join pg_index on indrelid = r.oid and indisclustered join pg_class x on x.oid = indexrelid
   union all
-  select catalog, oid, null, 'content', 'REFRESH MATERIALIZED VIEW ' || name || '; ANALYZE ' || name, null
+  select catalog, oid, null, 'content', 'REFRESH MATERIALIZED VIEW ' || name || '; ANALYZE ' || name,
+         'REFRESH MATERIALIZED VIEW ' || name || ' WITH NO DATA'
   from relation where relkind = 'm' and relispopulated
   union all
   select tableoid, oid, null, 'storage', format('ALTER SEQUENCE %s SET UNLOGGED', oid::regclass), null
   from pg_class where relkind = 'S' and relpersistence = 'u'
   union all
-  select classid, objid, null, 'column', format('ALTER SEQUENCE %s OWNED BY %s.%I', objid::regclass, attrelid::regclass, attname), null
+  select classid, objid, null, 'owning column', format('ALTER SEQUENCE %s OWNED BY %s.%I', objid::regclass, attrelid::regclass, attname), null
   from pg_depend join pg_sequence on seqrelid = objid and classid = 'pg_class'::regclass and deptype = 'a'
   join pg_attribute on attrelid = refobjid and attnum = refobjsubid and refclassid = classid
   union all

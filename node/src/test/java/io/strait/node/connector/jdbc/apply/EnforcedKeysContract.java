@@ -3,14 +3,16 @@ package io.strait.node.connector.jdbc.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.apply.TargetSessions;
+import io.strait.node.spi.table.Cascade;
 import io.strait.node.spi.table.Table;
-import io.strait.node.spi.table.Table.ForeignKey;
 import io.strait.node.testing.Rows;
+import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 /** For the targets whose foreign keys no session can switch off. */
@@ -41,26 +43,38 @@ public abstract class EnforcedKeysContract extends JdbcTargetContract {
   }
 
   @Test
-  void aCascadeThatMySqlDoesNotLogIsRefusedBeforeTheStart() {
-    ForeignKey key =
-        new ForeignKey(
-            "shelved",
-            List.of("shelf"),
-            parent.name(),
-            List.of("id"),
-            ForeignKey.Action.CASCADE,
-            ForeignKey.Action.NO_ACTION);
-    Table shape =
-        new Table(
-            child.name(),
-            MySqlVendor.ENGINE,
-            Table.of(child).fields(),
-            List.of(),
-            List.of(key),
-            false);
+  void aCascadeThatMySqlDoesNotLogIsRepeated() {
+    TargetSessions targets = linked("");
+    targets
+        .applying()
+        .open(parent, parent.name(), null)
+        .insert(List.of(Rows.text("1"), Rows.text("2")));
+    targets
+        .applying()
+        .open(child, child.name(), null)
+        .insert(List.of(Rows.text("7", "1"), Rows.text("8", "2")));
+    Consumer<Entry.RowChange> repeater =
+        targets
+            .applying()
+            .repeater(
+                parent,
+                List.of(
+                    new Cascade(
+                        child.name(),
+                        List.of("shelf"),
+                        parent.name(),
+                        List.of("id"),
+                        true,
+                        false,
+                        null,
+                        child.name())));
 
-    assertThatThrownBy(() -> create(claimed(1), shape))
-        .hasMessageContainingAll("contract.book", "shelved", "ON DELETE CASCADE");
+    for (String shelf : List.of("1", "2")) {
+      assertThat(targets.applying().isEmpty(child.name())).isFalse();
+      repeater.accept(
+          new Entry.RowChange(parent, Entry.Operation.DELETE, Rows.text(shelf), null, Map.of()));
+    }
+    assertThat(targets.applying().isEmpty(child.name())).isTrue();
   }
 
   private TargetSessions linked(String action) {

@@ -102,6 +102,19 @@ class MariaDbHistoryIT {
   }
 
   @Test
+  void aCompressedLogIsRead() {
+    capture.database.execute(
+        "set global log_bin_compress = ON, global log_bin_compress_min_len = 10");
+    try {
+      capture.after(
+          "insert into t values (1, repeat('x', 999)), (2, 'y'); alter table t add column later int default 3; update t set note = repeat('é', 500); delete from t where n = 2");
+      capture.assertMirrored();
+    } finally {
+      capture.database.execute("set global log_bin_compress = OFF");
+    }
+  }
+
+  @Test
   void gtidsOutOfOrderStopTheExtract() {
     capture.read();
     capture.database.execute(
@@ -112,8 +125,6 @@ class MariaDbHistoryIT {
   @Test
   void eachSettingIsNamedWithItsFixAndItsEventsStopTheExtract() {
     Map.of(
-            "log_bin_compress = ON",
-            "compressed rows",
             "binlog_row_metadata = MINIMAL",
             "without the names",
             "binlog_format = MIXED",

@@ -233,11 +233,11 @@ class MySqlDdlIT {
   }
 
   @Test
-  void systemVersioningIsRefusedByName() {
+  void systemVersioningByTransactionIsRefusedByName() {
     assumeFalse(TestMariaDb.shared().isMySql());
     capture.register("*");
     capture.database.execute(
-        "create table past (n int) with system versioning; insert into past values (1)");
+        "create table past (n int, s bigint unsigned as row start, e bigint unsigned as row end, period for system_time (s, e)) with system versioning; insert into past (n) values (1)");
     assertThat(capture.fault().describe())
         .contains("SOURCE_TABLE_REFUSED", "past", "system versioning");
     capture.select("*", "past");

@@ -43,6 +43,13 @@ class MySqlHistoryIT {
   }
 
   @Test
+  void compressedTransactionsAreRead() {
+    capture.after(
+        "set binlog_transaction_compression = ON; begin; insert into t values (1, repeat('x', 99999)), (2, 'y'); update t set note = repeat('é', 500) where n = 2; commit; delete from t where n = 1");
+    capture.assertMirrored();
+  }
+
+  @Test
   void taggedGtidsAreFollowedAndResumedFrom() {
     long began = Instant.now().toEpochMilli();
     capture.database.execute(

@@ -113,8 +113,7 @@ class WhatCannotBeCopiedIT {
             note -> assertThat(note).contains("new_rule", "NOT VALID"),
             note -> assertThat(note).contains("default of public.t.n", "function public.native"),
             note -> assertThat(note).contains("by_native", "CREATE INDEX"),
-            note -> assertThat(note).contains("t_d_key", "no default operator class"),
-            note -> assertThat(note).contains("foreign keys and triggers"));
+            note -> assertThat(note).contains("t_d_key", "no default operator class"));
     assertThat(ends.target.digests()).isEqualTo(ends.source.digests());
     assertThat(ends.target.rows("INSERT INTO t (id) VALUES (2) RETURNING kept"))
         .containsExactly("5");

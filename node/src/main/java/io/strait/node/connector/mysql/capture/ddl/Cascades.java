@@ -122,22 +122,23 @@ public final class Cascades {
                 key.parentColumns(),
                 changedColumns == null,
                 action == ForeignKey.Action.SET_NULL,
-                caseBlind(reference),
+                collations(reference),
                 null));
       }
     }
     return cascades;
   }
 
-  private List<String> caseBlind(Reference reference) {
+  private List<String> collations(Reference reference) {
     SourceTable child = requireNonNull(children.get(reference.child()));
     return reference.key().columns().stream()
-        .filter(
+        .map(
             name ->
                 child.columns().stream()
-                    .anyMatch(
-                        column ->
-                            column.isNamed(name) && SourceTraits.isCaseBlind(column.column())))
+                    .filter(column -> column.isNamed(name))
+                    .map(column -> SourceTraits.collationOf(column.column()))
+                    .findFirst()
+                    .orElse(""))
         .toList();
   }
 }
