@@ -204,6 +204,13 @@ class AbendsIT {
     assertThat(ends.replicateBetween(ends.source.url(), ends.target.url(login, "writer")).failed())
         .contains("trigger bump", "session_replication_role");
     ends.target.execute("alter table t disable trigger bump");
+    ends.replicateBetween(ends.source.url(), ends.target.url(login, "writer")).succeeded();
+    ends.run("stop @_rep");
+    ends.target.execute("alter table t enable trigger bump");
+    ends.source.execute("insert into t values (5)");
+    Ends.NODE.cli().run("start " + ends.replicat);
+    assertThat(ends.abendOf(ends.replicat)).contains("trigger bump", "session_replication_role");
+    ends.target.execute("alter table t disable trigger bump");
     ends.assertResumes();
   }
 

@@ -96,7 +96,7 @@ class ColumnValuesIT {
     replicate(source.url(), target.url(), source.name() + ".*");
     assertThat(generated("t")).containsExactly("kept|STORED GENERATED", "seen|VIRTUAL GENERATED");
     assertThat(Ends.NODE.runFailing("cutover " + ends.replicat + ", quiet 1"))
-        .contains("t.day) that the target would not compute");
+        .contains("Not carried: formula", "t.day");
 
     source.execute(
         """

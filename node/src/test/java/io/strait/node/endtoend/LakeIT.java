@@ -122,7 +122,11 @@ class LakeIT {
       maria.execute("delete from shelf where id = 1");
       ends.catchUp();
       assertThat(lake("book").rows("from t")).containsExactly("2|2");
-      ends.run("stop @_*");
+      maria.execute(
+          "alter table book add n int; insert into book values (3, 2, 3); insert into shelf values (4); update book set shelf = 4 where id = 3; delete from shelf where id = 2");
+      ends.catchUp();
+      assertThat(lake("book").rows("from t")).containsExactly("3|4|3");
+      ends.run("stop @_*\ndelete @_*");
     }
   }
 

@@ -80,15 +80,20 @@ final class UnloggedCascades {
     }
     RowTarget.Cascading way = tables.target().cascading();
     List<Party> all =
-        way == RowTarget.Cascading.NONE
-            ? children
-            : Stream.concat(parents.stream(), children.stream()).toList();
+        Stream.concat(
+                parents.stream().filter(any -> way != RowTarget.Cascading.NONE), children.stream())
+            .map(this::defined)
+            .toList();
     if (way != RowTarget.Cascading.NONE
         && all.stream().map(Party::standing).distinct().count() == 1) {
       return way == RowTarget.Cascading.REPEATED ? with(placed, change) : change;
     }
     if (!tables.loading().reaches(tables.capture())
-        || !all.stream().allMatch(party -> tables.isExactCopy(party.table(), party.to()))) {
+        || !all.stream()
+            .allMatch(
+                party ->
+                    party.table().sourceId() >= 0
+                        && tables.isExactCopy(party.table(), party.to()))) {
       throw cascades
           .get(0)
           .refused("The target's tables were loaded at different moments. RELOAD them together.");
@@ -156,6 +161,12 @@ final class UnloggedCascades {
                                     column ->
                                         column.name().equalsIgnoreCase(name)
                                             && !column.isComputed())));
+  }
+
+  /** A reload finds a table by its id, and would take a mere name for a table that is gone. */
+  private Party defined(Party party) {
+    return new Party(
+        definitions(party).findFirst().orElse(party.table()), party.to(), party.standing());
   }
 
   /** Empty for a table that is known only by its name, and that was never loaded. */

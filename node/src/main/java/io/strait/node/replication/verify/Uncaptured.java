@@ -22,10 +22,13 @@ final class Uncaptured {
 
   /** A remark for each target table that such a table is mapped to. */
   static Map<TableName, String> byTarget(
-      Replication replication, Target target, BiPredicate<TableDefinition, Destination> named) {
+      Replication replication,
+      Target target,
+      List<TablePattern> asked,
+      BiPredicate<TableDefinition, Destination> named) {
     Map<TableName, String> remarks = new TreeMap<>();
     Upstream.Passage passage = replication.upstream().open();
-    for (TableDefinition table : tablesOf(replication, target)) {
+    for (TableDefinition table : tablesOf(replication, target, new Selection(asked, List.of()))) {
       String remark =
           table.name()
               + " is not captured; the extract's report says why. Fix that, or leave it out with TABLEEXCLUDE.";
@@ -40,7 +43,8 @@ final class Uncaptured {
     return remarks;
   }
 
-  private static List<TableDefinition> tablesOf(Replication replication, Target target) {
+  private static List<TableDefinition> tablesOf(
+      Replication replication, Target target, Selection asked) {
     Set<TableName> written =
         target.tableStates().stream().map(state -> state.definition().name()).collect(toSet());
     try (SourceDatabase source = replication.openSource()) {
@@ -53,7 +57,9 @@ final class Uncaptured {
           selected.stream()
               .filter(
                   table ->
-                      table.isAskedForBy(replication.selection()) || written.contains(table.name()))
+                      table.isAskedForBy(replication.selection())
+                          || table.isAskedForBy(asked)
+                          || written.contains(table.name()))
               .map(SourceDatabase.Candidate::name)
               .filter(name -> !captured.contains(name))
               .map(Selection::exactly)

@@ -132,7 +132,7 @@ public final class Verifier {
     twoWay.drain(replication, target);
     BiPredicate<TableDefinition, Destination> named =
         (table, to) -> only == null ? isNamed(table, to) : only.contains(to.target());
-    Map<TableName, String> uncaptured = Uncaptured.byTarget(replication, target, named);
+    Map<TableName, String> uncaptured = Uncaptured.byTarget(replication, target, patterns, named);
     uncaptured.forEach(
         (table, remark) -> record(table, Round.Outcome.notCompared(List.of(remark), true), null));
     if (!needsSnapshots) {

@@ -211,6 +211,10 @@ public final class PostgresTarget extends SqlTarget {
   public void finishTable(TableName table, List<TableState> meanwhile) {
     writing.write(open -> PostgresOwnTables.takeDeferred(open, table)).forEach(writing::execute);
     // An application that starts here would otherwise plan its first queries blind.
-    writing.execute("analyze " + Quote.table(table));
+    // A partition has no table of its own if its rows are written through its parent.
+    if (writing.write(
+        open -> Sql.holds(open, "select to_regclass(?) is not null", Quote.table(table)))) {
+      writing.execute("analyze " + Quote.table(table));
+    }
   }
 }
