@@ -68,7 +68,7 @@ class ReleaseIT {
                   source "my programs/completion/strait.bash"
                   try() { COMP_WORDS=(strait "$@") COMP_CWORD=$#; _strait; echo "${COMPREPLY[*]}"; }
                   try cuto; try cutover a rev; try replicate --fr"""))
-          .isEqualTo("cutover\nreverse\n--from\n");
+          .isEqualTo("cutover\nreverse\n--from --from-password\n");
       await()
           .atMost(TestCluster.PATIENCE)
           .untilAsserted(() -> assertThat(log).content().contains(" is up"));
