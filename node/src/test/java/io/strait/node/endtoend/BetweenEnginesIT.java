@@ -257,6 +257,20 @@ class BetweenEnginesIT {
   }
 
   @Test
+  void aSequenceThatTheTargetsOwnDefaultNamesAsTextIsTheOneThatIsSet() {
+    maria.execute(
+        "create table person (id int auto_increment primary key); insert into person values (41)");
+    ends.target.execute(
+        "create sequence person_seq; create table person (id int default nextval('person_seq'::text) primary key)");
+    toPostgres().succeeded();
+    ends.run("cutover @, quiet 0");
+    assertThat(
+            ends.target.rows(
+                "insert into person default values returning id, currval('person_seq')"))
+        .containsExactly("42|42");
+  }
+
+  @Test
   void aCaseBlindColumnThatGrowsAfterPrepareTakesLongerValues() {
     maria.execute("create table person (id int primary key, mail varchar(3) unique)");
     toPostgres().succeeded();

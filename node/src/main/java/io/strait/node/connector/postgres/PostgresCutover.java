@@ -53,7 +53,10 @@ final class PostgresCutover extends CutoverDatabase {
         select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e')
       order by 1, 2""";
 
-  /** By a default, as an identity, or as the owner. */
+  /**
+   * By a default, as an identity, or as the owner. A default that gives the name as a text leaves
+   * no dependency.
+   */
   private static final String USES =
       """
       select sn.nspname, s.relname, tn.nspname, t.relname, attname, bool_or(plain)
@@ -62,6 +65,14 @@ final class PostgresCutover extends CutoverDatabase {
           pg_get_expr(adbin, adrelid) ~ '^\\(?nextval\\(''([^'']|'''')*''::regclass\\)(\\)::[a-z]+)?$'
         from pg_depend join pg_attrdef d on classid = 'pg_attrdef'::regclass and objid = d.oid
         where refclassid = 'pg_class'::regclass
+        union all
+        (select distinct on (d.oid) s.oid, adrelid, adnum, pg_get_expr(adbin, adrelid) ~ '^nextval\\(.*::regclass\\)$'
+         from pg_attrdef d join pg_class t on t.oid = adrelid
+         cross join parse_ident(replace(substring(pg_get_expr(adbin, adrelid)
+           from 'nextval\\(\\(''((?:[^'']|'''')*)''::text\\)'), '''''', '''')) name
+         join pg_class s on s.relname = name[cardinality(name)] join pg_namespace n on n.oid = s.relnamespace
+         where coalesce(nspname = name[cardinality(name) - 1], n.oid = t.relnamespace or nspname = 'public')
+         order by d.oid, n.oid <> t.relnamespace)
         union all
         select objid, refobjid, refobjsubid, deptype = 'i' from pg_depend
         where classid = 'pg_class'::regclass and refclassid = 'pg_class'::regclass
