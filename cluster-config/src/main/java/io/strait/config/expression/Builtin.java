@@ -101,7 +101,8 @@ public enum Builtin {
   KEYEDHASH(
       "value",
       Signature.values(1),
-      "In a TABLE statement: 64 hexadecimal digits that only this cluster can compute from the value.");
+      "In a TABLE statement: 64 hexadecimal digits that only this cluster can compute from the value."),
+  WITHHOLD("value", Signature.values(1), "NULL in place of the value.");
 
   /** GoldenGate's functions that Strait refuses, and what to do instead. */
   public static final Map<String, String> REFUSED =

@@ -1,5 +1,6 @@
 package io.strait.config.rules;
 
+import io.strait.config.expression.Builtin;
 import io.strait.config.expression.Expression;
 import io.strait.config.names.NamePattern;
 import java.util.List;
@@ -51,7 +52,26 @@ public record Shaping(
     }
   }
 
-  public record Assignment(NamePattern name, Expression value) {}
+  public record Assignment(NamePattern name, Expression value) {
+    /** Whether it puts a hash or NULL in the place of a column. */
+    public boolean isMask() {
+      return value instanceof Expression.Call call
+          && (call.function() == Builtin.KEYEDHASH || call.function() == Builtin.WITHHOLD)
+          && call.arguments().equals(List.of(new Expression.Column(null, name)));
+    }
+
+    /** Of a mask: the same for another column. */
+    public Assignment masking(NamePattern column) {
+      return new Assignment(
+          column,
+          new Expression.Call(
+              ((Expression.Call) value).function(), List.of(new Expression.Column(null, column))));
+    }
+  }
+
+  public Shaping withColumns(@Nullable ColumnMap map) {
+    return new Shaping(operations, filters, map, keyColumns, lookups, keepsFilteredRows);
+  }
 
   /**
    * SQLEXEC: a query on the replicat's database, whose first row expressions read as {@code

@@ -5,6 +5,7 @@ import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,9 +45,29 @@ public record TableRule(
     return target == null && predicate == null && shaping.equals(Shaping.NONE);
   }
 
-  public TableRule withExceptColumns(List<NamePattern> hidden) {
+  public TableRule withholding(List<NamePattern> hidden, Shaping.@Nullable ColumnMap map) {
     return new TableRule(
-        source, target, truncates, shaping, columns, hidden, tokens, predicate, wholeRows);
+        source,
+        target,
+        truncates,
+        shaping.withColumns(map),
+        columns,
+        hidden,
+        tokens,
+        predicate,
+        wholeRows);
+  }
+
+  /** The columns that COLSEXCEPT lists, or that a COLMAP masks. */
+  public List<NamePattern> withheld() {
+    return Stream.concat(
+            exceptColumns.stream(),
+            Stream.ofNullable(shaping.columns())
+                .flatMap(map -> map.items().stream())
+                .filter(Shaping.Assignment::isMask)
+                .map(Shaping.Assignment::name))
+        .distinct()
+        .toList();
   }
 
   public TableRule withWholeRows() {

@@ -271,13 +271,69 @@ class BetweenEnginesIT {
   }
 
   @Test
+  void aTriggerWrittenByHandNeverRunsTwiceAndIsEnabledAtTheEnd() {
+    String login = ends.name + "_writer";
+    ends.target.execute(
+        "create role %1$s login password 'writer'; alter database %2$s owner to %1$s"
+            .formatted(login, ends.target.name()));
+    maria.execute(
+        """
+        create table sale (id int primary key, note text, fulltext key words (note)); create table log (id int);
+        create trigger logged after insert on sale for each row insert into log values (new.id)""");
+    ends.replicateTables(
+            maria.cutoverSourceUrl(), ends.target.url(login, "writer"), maria.name() + ".*")
+        .succeeded();
+    maria.execute("insert into sale values (1, 'a')");
+    ends.catchUp();
+    ends.target.execute(
+        """
+        set search_path = %s; create index words on sale using gin (to_tsvector('simple', note));
+        create function logs() returns trigger language plpgsql set search_path from current as 'begin insert into log values (new.id); return new; end';
+        create trigger logged after insert on sale for each row execute function logs(); reset search_path"""
+            .formatted(maria.name()));
+    maria.execute("insert into sale values (2, 'b')");
+    assertThat(ends.abendOf(ends.replicat)).contains("trigger logged", "disable it");
+
+    ends.target.execute("alter table " + maria.name() + ".sale disable trigger logged");
+    ends.run("start @_rep\ncutover @, quiet 0");
+    ends.target.execute("insert into " + maria.name() + ".sale values (3, 'c')");
+    assertThat(ends.target.rows("select id from " + maria.name() + ".log order by 1"))
+        .containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void theWayBackLeavesGeneratedColumnsToTheOldSource() {
+    maria.execute(
+        "create table line (id int primary key, q int, total int as (q * 2) stored, unit enum('kg', 'g') not null)");
+    ends.replicateTables(maria.url(), ends.target.url(), maria.name() + ".*").succeeded();
+    assertThat(ends.run("cutover @, prepare, reverse @_b")).contains("REVERSE " + ends.name + "_b");
+    ends.run("cutover @, quiet 0, reverse @_b");
+    ends.target.execute("insert into " + maria.name() + ".line (id, q) values (1, 4)");
+    ends.run("cutover @_b, quiet 0");
+    assertThat(maria.rows("select * from line")).containsExactly("1|4|8|kg");
+  }
+
+  @Test
+  void aWayBackThatWouldStopAtOnceIsRefused() {
+    maria.execute(
+        "set sql_mode = ''; create table sale (id int primary key, sent datetime not null default '0000-00-00 00:00:00')");
+    toPostgres("--convert", "zero-dates=null").succeeded();
+    assertThat(refusal("cutover @, prepare, reverse @_b"))
+        .contains("could not write NULL", "sale.sent");
+    maria.execute("set sql_mode = ''; alter table sale modify sent datetime");
+    assertThat(refusal("cutover @, prepare, reverse @_b"))
+        .contains("cannot keep Strait's own tables");
+  }
+
+  @Test
   void aCaseBlindColumnThatGrowsAfterPrepareTakesLongerValues() {
-    maria.execute("create table person (id int primary key, mail varchar(3) unique)");
+    maria.execute(
+        "create table person (id int primary key, mail varchar(3) unique, t time, f time(3), b bit(9), s set('a'), j json, y year, g point, d decimal(65, 30))");
     toPostgres().succeeded();
     ends.run("cutover @, prepare");
     maria.execute("alter table person modify mail varchar(5)");
     ends.run("cutover @, quiet 0");
-    ends.target.execute("insert into person values (1, 'abcde')");
+    ends.target.execute("insert into person (id, mail) values (1, 'abcde')");
     assertRefused("insert into person values (2, 'ABCDE')", "duplicate key");
     assertRefused("insert into person values (2, 'abcdef')", "person_mail_length");
   }

@@ -62,7 +62,7 @@ final class Ends implements AfterEachCallback {
   }
 
   TestCli.Outcome replicateAs(String login, String tables) {
-    return replicate(source.url(login, login), target.url(login, login), tables, new String[0]);
+    return replicateTables(source.url(login, login), target.url(login, login), tables);
   }
 
   TestDatabase database(String options) {
@@ -80,14 +80,14 @@ final class Ends implements AfterEachCallback {
   }
 
   TestCli.Outcome replicate(String tables, String... options) {
-    return replicate(source.url(), target.url(), tables, options);
+    return replicateTables(source.url(), target.url(), tables, options);
   }
 
   TestCli.Outcome replicateBetween(String from, String to, String... options) {
-    return replicate(from, to, "*.*", options);
+    return replicateTables(from, to, "*.*", options);
   }
 
-  private TestCli.Outcome replicate(String from, String to, String tables, String[] options) {
+  TestCli.Outcome replicateTables(String from, String to, String tables, String... options) {
     return NODE.cli()
         .run(
             Stream.concat(

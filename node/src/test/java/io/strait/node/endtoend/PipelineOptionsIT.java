@@ -74,6 +74,25 @@ class PipelineOptionsIT {
   }
 
   @Test
+  void aMaskFollowsItsColumnThroughRenamesAndEndsWithIt() {
+    ends.source.execute(
+        "create table t (id int primary key, a text, b text); insert into t values (1, 'secret', 'secret')");
+    ends.replicate("public.t", "--mask", "public.t.a=hash,public.t.b=null").succeeded();
+    ends.source.execute(
+        """
+        update t set a = 'secret 2'; alter table t rename a to c; alter table t rename b to d;
+        insert into t values (2, 'secret 2', 'secret')""");
+    ends.catchUp();
+    assertThat(ends.target.rows("select count(*), length(c), d from t group by c, d"))
+        .containsExactly("2|64|NULL");
+    ends.source.execute("alter table t drop c; insert into t values (3, 'secret')");
+    ends.catchUp();
+    ends.run("reload @_rep, table public.t\nverify @");
+    assertThat(ends.target.rows("table t order by id"))
+        .containsExactly("1|NULL", "2|NULL", "3|NULL");
+  }
+
+  @Test
   void optionsAndPasswordsComeFromFilesAndTheEnvironment(@TempDir Path folder) throws IOException {
     String login = ends.owner();
     ends.source.execute("alter table visit owner to " + login);

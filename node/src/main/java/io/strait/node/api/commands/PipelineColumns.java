@@ -239,7 +239,7 @@ final class PipelineColumns {
         Map.of(
             Builtin.KEYEDHASH,
             NewTables.Withheld.HASHED,
-            Builtin.COLSTAT,
+            Builtin.WITHHOLD,
             NewTables.Withheld.NULLED);
     return rules.stream()
         .filter(rule -> Selection.matches(rule.source(), table.lineage()))

@@ -52,8 +52,10 @@ final class PipelineShaping {
               mask ->
                   mask.getKey()
                       + (mask.getValue() == PipelineOptions.Mask.HASH
-                          ? " = @KEYEDHASH (" + mask.getKey() + ")"
-                          : " = @COLSTAT (NULL)"))
+                          ? " = @KEYEDHASH ("
+                          : " = @WITHHOLD (")
+                      + mask.getKey()
+                      + ")")
           .toList();
     }
 

@@ -19,10 +19,12 @@ import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
+import io.strait.node.spi.table.Selection;
 import io.strait.node.support.run.Scope;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The pipeline that CUTOVER's REVERSE makes. Its replicat loads nothing. */
@@ -81,11 +83,11 @@ final class ReversePipeline implements ReverseReplication {
         .params()
         .save(
             Map.of(
-                pipeline.extract(), pipeline.extractParams(reversal.selection()),
+                pipeline.extract(),
+                pipeline.extractParams(reversal.selection()) + withoutComputed(reversal),
                 pipeline.replicat(),
-                    pipeline.replicatParams(
-                        reversal.selection(),
-                        table -> requireNonNull(reversal.maps().get(table)))));
+                pipeline.replicatParams(
+                    reversal.selection(), table -> requireNonNull(reversal.maps().get(table)))));
     try (SourceDatabase source = services.openSource(from)) {
       new Setup(node)
           .addExtract(
@@ -103,6 +105,20 @@ final class ReversePipeline implements ReverseReplication {
                 new CatalogEvent.GroupAdded(
                     unfinished(
                         Group.reader(pipeline.replicat(), Group.Kind.REPLICAT, start, null)))));
+  }
+
+  private static String withoutComputed(Reversal reversal) {
+    return reversal.computed().entrySet().stream()
+        .map(
+            table ->
+                table.getValue().stream()
+                    .map(name -> NamePattern.exactly(name).toString())
+                    .collect(
+                        Collectors.joining(
+                            ", ",
+                            "TABLE " + Selection.exactly(table.getKey()) + ", COLSEXCEPT (",
+                            ");\n")))
+        .collect(Collectors.joining());
   }
 
   private static Group unfinished(Group group) {

@@ -70,7 +70,10 @@ final class PostgresRuleDialect extends RuleDialect {
 
   @Override
   public boolean hasUsualType(Column column, Column source, String sourceEngine) {
+    // The catalog does not give an interval's precision.
     return isCitext(column)
+        || (column.type().kind() == DataType.Kind.INTERVAL
+            && source.type().kind() == DataType.Kind.INTERVAL)
         || PostgresColumnTypes.of(column).equals(PostgresColumnTypes.of(source));
   }
 
@@ -187,7 +190,8 @@ final class PostgresRuleDialect extends RuleDialect {
 
   private static Spelling byTrigger(
       TableName table, String prefix, Column column, String body, String events) {
-    String name = SubstituteNames.of(prefix + table.name() + "_" + column.name());
+    String name =
+        SubstituteNames.of(Rule.Program.STAND_IN + prefix + table.name() + "_" + column.name());
     String function = Quote.table(new TableName(table.schema(), name)) + "()";
     return new Spelling(
         List.of(

@@ -98,6 +98,7 @@ public final class Cutover {
               List.of(
                   "Prepared. Stop the application, then give CUTOVER "
                       + command.replicat()
+                      + (command.reverse() == null ? "" : ", REVERSE " + command.reverse())
                       + (schema.refusals().isEmpty() ? "." : ", FORCE.")));
     }
   }
@@ -226,13 +227,14 @@ public final class Cutover {
           outcome
               + ": changes flow as before.\n"
               + String.join("\n", schema.refusals())
-              + "\nFix that and give CUTOVER again, or add FORCE to go on without those");
+              + "\nFix that and give the command again, or add FORCE to go on without those");
     }
   }
 
   private Reversal reversal(ReverseReplication back, Copies copies) {
-    try (SourceDatabase database = replication.openTargetToRead()) {
-      Reversal reversal = Reversal.of(copies, replication.map(), database);
+    try (SourceDatabase origin = replication.openSource();
+        SourceDatabase database = replication.openTargetToRead()) {
+      Reversal reversal = Reversal.of(copies, replication.map(), origin, database);
       back.check(reversal);
       return reversal;
     }

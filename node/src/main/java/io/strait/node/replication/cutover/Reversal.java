@@ -1,5 +1,7 @@
 package io.strait.node.replication.cutover;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.config.InputException;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
@@ -8,7 +10,9 @@ import io.strait.node.replication.transform.TableMap;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.cutover.TableCopy;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.TableName;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,12 +27,17 @@ import java.util.stream.Collectors;
  * @param maps the target's tables, and the source's that they are to feed
  * @param excluded the target's own tables, which the patterns would match
  * @param written the source's tables
+ * @param computed by the target's tables, the plain columns that the source generates for itself
  */
 public record Reversal(
-    Map<TablePattern, TablePattern> maps, List<TablePattern> excluded, List<TableName> written) {
+    Map<TablePattern, TablePattern> maps,
+    List<TablePattern> excluded,
+    List<TableName> written,
+    Map<TableName, List<String>> computed) {
 
   /** A schema that was mapped by a wildcard stays so, for the tables that are yet to be made. */
-  static Reversal of(Copies copies, TableMap forward, SourceDatabase target) {
+  static Reversal of(
+      Copies copies, TableMap forward, SourceDatabase source, SourceDatabase target) {
     List<TableCopy> whole = copies.all().stream().filter(TableCopy::whole).toList();
     Set<TableName> targets = copies.targets();
     for (TableCopy copy : whole) {
@@ -65,7 +74,37 @@ public record Reversal(
             .filter(table -> Collections.disjoint(table.lineage(), targets))
             .map(table -> Selection.exactly(table.name()))
             .toList();
-    return new Reversal(maps, excluded, whole.stream().map(TableCopy::source).toList());
+    List<TableName> written = whole.stream().map(TableCopy::source).toList();
+    Map<TableName, List<String>> computed = new TreeMap<>();
+    if (!source.engine().equals(target.engine()) || !forward.params().conversions().isEmpty()) {
+      Map<TableName, Table> copied =
+          target.shapes(List.copyOf(targets)).stream()
+              .collect(Collectors.toMap(Table::name, table -> table));
+      for (Table origin : source.shapes(written)) {
+        Table copy = requireNonNull(copied.get(copies.of(origin.name()).get(0).target()));
+        for (Table.Field field : origin.fields()) {
+          copy.field(field.column().name())
+              .ifPresent(
+                  there -> {
+                    if (field.column().generated() && !there.column().generated()) {
+                      computed
+                          .computeIfAbsent(copy.name(), any -> new ArrayList<>())
+                          .add(there.column().name());
+                    } else if (field.notNull()
+                        && !there.notNull()
+                        && !forward.params().conversions().isEmpty()) {
+                      throw new InputException(
+                          "the way back could not write NULL, which CONVERT has let the target have, to "
+                              + origin.name()
+                              + "."
+                              + TableName.readable(field.column().name())
+                              + "; let that column take NULL at the source, or leave REVERSE out");
+                    }
+                  });
+        }
+      }
+    }
+    return new Reversal(maps, excluded, written, computed);
   }
 
   public Selection selection() {

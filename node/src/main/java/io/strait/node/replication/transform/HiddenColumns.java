@@ -2,6 +2,7 @@ package io.strait.node.replication.transform;
 
 import io.strait.config.api.Json;
 import io.strait.config.names.NamePattern;
+import io.strait.config.rules.Shaping;
 import io.strait.config.rules.TableRule;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
@@ -33,7 +34,10 @@ public final class HiddenColumns {
   /** A statement that has hidden columns of one table, which is or is a partition of the root. */
   private record Hiding(String statement, TableName root, List<Fate> columns) {}
 
-  /** What has become of a column that COLSEXCEPT lists: its later names, and whether it is gone. */
+  /**
+   * What has become of a column that is left out or masked: its later names, and whether it is
+   * gone.
+   */
   private record Fate(String listed, List<String> names, boolean dropped) {}
 
   private record History(List<Hiding> statements) {}
@@ -109,7 +113,7 @@ public final class HiddenColumns {
   }
 
   private void follow(TableDefinition table, TableRule rule, String column, @Nullable String to) {
-    for (NamePattern listed : rule.exceptColumns()) {
+    for (NamePattern listed : rule.withheld()) {
       Fate was = fateOf(table, rule, listed).orElse(new Fate(listed.toString(), List.of(), false));
       if (listed.matches(column) || was.names().contains(column)) {
         Fate now =
@@ -123,22 +127,37 @@ public final class HiddenColumns {
   }
 
   private TableRule underPresentNames(TableRule rule, TableDefinition table) {
+    Shaping.ColumnMap map = rule.shaping().columns();
+    return rule.withholding(
+        rule.exceptColumns().stream().flatMap(listed -> presentNames(listed, rule, table)).toList(),
+        map == null
+            ? null
+            : new Shaping.ColumnMap(
+                map.useDefaults(),
+                map.items().stream()
+                    .flatMap(
+                        item ->
+                            item.isMask()
+                                ? presentNames(item.name(), rule, table).map(item::masking)
+                                : Stream.of(item))
+                    .toList()));
+  }
+
+  private Stream<NamePattern> presentNames(
+      NamePattern listed, TableRule rule, TableDefinition table) {
     List<String> present =
         Stream.concat(table.columns().stream().map(Column::name), table.unlogged().stream())
             .toList();
-    List<NamePattern> hidden = new ArrayList<>();
-    for (NamePattern listed : rule.exceptColumns()) {
-      Optional<Fate> fate = fateOf(table, rule, listed);
-      List<String> later =
-          fate.map(Fate::names).orElse(List.of()).stream().filter(present::contains).toList();
-      later.forEach(name -> hidden.add(NamePattern.exactly(name)));
-      // A name that nothing accounts for stays, and stops the process: it may have been renamed.
-      if (present.stream().anyMatch(listed::matches)
-          || (later.isEmpty() && fate.filter(Fate::dropped).isEmpty())) {
-        hidden.add(listed);
-      }
-    }
-    return rule.withExceptColumns(hidden);
+    Optional<Fate> fate = fateOf(table, rule, listed);
+    List<String> later =
+        fate.map(Fate::names).orElse(List.of()).stream().filter(present::contains).toList();
+    // A name that nothing accounts for stays, and stops the process: it may have been renamed.
+    boolean stays =
+        present.stream().anyMatch(listed::matches)
+            || (later.isEmpty() && fate.filter(Fate::dropped).isEmpty());
+    return Stream.concat(
+        later.stream().filter(name -> !listed.matches(name)).map(NamePattern::exactly),
+        Stream.of(listed).filter(any -> stays));
   }
 
   static boolean hides(TableRule rule) {

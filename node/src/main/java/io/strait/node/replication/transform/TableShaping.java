@@ -172,12 +172,29 @@ public final class TableShaping {
         if (!earlier.output.name().equals(output.name())) {
           told.add(new Alteration.RenameTable(earlier.output.name(), output.name()));
         }
-      } else if (alteration.columns().stream()
-          .allMatch(name -> shows(name) || earlier.shows(name))) {
+      } else if (isFollowedByMask(alteration, earlier)
+          || alteration.columns().stream().allMatch(name -> shows(name) || earlier.shows(name))) {
         told.add(alteration);
       }
     }
     return new Entry.Ddl(earlier.output, output, told);
+  }
+
+  /** A masked column is renamed or dropped with the one that it stands for. */
+  private boolean isFollowedByMask(Alteration alteration, TableShaping earlier) {
+    if (alteration instanceof Alteration.RenameColumn rename) {
+      return earlier.computes(rename.name())
+          && computes(rename.to())
+          && !earlier.computes(rename.to());
+    }
+    return alteration instanceof Alteration.DropColumn drop
+        && earlier.computes(drop.name())
+        && !computes(drop.name());
+  }
+
+  private boolean computes(String column) {
+    return output.columns().stream()
+        .anyMatch(each -> each.name().equals(column) && each.isComputed());
   }
 
   private boolean shows(String column) {

@@ -59,6 +59,19 @@ public sealed interface Rule {
       List<String> removal,
       boolean acts)
       implements Rule {
+    /** Its {@code creation} enables it. */
+    public static final String DISABLED_TRIGGER = "disabled trigger";
+
+    /** Begins the name of one by which Strait keeps another engine's rule. */
+    public static final String STAND_IN = "strait_keeps_";
+
+    /** Whether the application can do without it on another engine. */
+    public boolean isDispensable() {
+      return kind.equals(DISABLED_TRIGGER)
+          || kind.equals("search index")
+          || name.startsWith(STAND_IN);
+    }
+
     /** One that can only be named. */
     public Program(TableName table, String kind, String name) {
       this(table, kind, name, List.of(), List.of(), false);

@@ -29,11 +29,14 @@ final class SqlTranslator {
   /** What may stand before a bracket. */
   private static final Set<String> PORTABLE =
       Set.of(
-          ("all and any as between by case distinct else exists from having in is join not on or over select then union using when where "
-                  + "abs avg cast ceil ceiling char_length character_length coalesce concat_ws count current_date current_timestamp curdate date day dayofmonth dense_rank extract floor "
-                  + "gen_random_uuid getdate group_concat if ifnull iif lcase left like lower ltrim max min mod month newid now nullif nvl octet_length rank replace right round row_number rtrim "
+          ("all and any as between by case distinct else exists from having in is join not on or select then union using when where "
+                  + "abs avg cast ceil ceiling char_length character_length coalesce concat_ws count current_date current_timestamp curdate date day dayofmonth extract floor "
+                  + "gen_random_uuid getdate group_concat if ifnull iif lcase left like lower ltrim max min mod month newid now nullif nvl octet_length replace right round rtrim "
                   + "string_agg substr substring sum trim ucase upper uuid year datetime decimal numeric timestamp varchar varying")
               .split(" ", -1));
+
+  /** They pick rows by an order, and each engine has its own for NULL, texts and enums. */
+  private static final Set<String> ORDERING = Set.of("collate", "fetch", "limit", "offset", "top");
 
   private static final String SIGNS = "(),.+-*=<>!%::";
 
@@ -123,7 +126,7 @@ final class SqlTranslator {
     boolean shared =
         token.kind() == SqlLexer.Kind.SYMBOL
             ? SIGNS.contains(token.text())
-            : !token.is("collate")
+            : !ORDERING.contains(token.text().toLowerCase(Locale.ROOT))
                 && (!next.is("(") || PORTABLE.contains(token.text().toLowerCase(Locale.ROOT)));
     return shared && !from.takesOtherwise(token, next);
   }

@@ -2,24 +2,24 @@ package io.strait.node.connector.jdbc.rules;
 
 import io.strait.node.spi.table.Rule;
 import io.strait.persistence.change.TableName;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The rules that a target has. Their names count in any letter case. */
 final class TargetRules {
   private final Map<String, List<Rule>> byTable;
-  private final Set<String> programs = new HashSet<>();
+  private final Map<String, Rule.Program> programs = new HashMap<>();
 
   TargetRules(List<Rule> rules) {
     byTable = rules.stream().collect(Collectors.groupingBy(rule -> key(rule.table().toString())));
     for (Rule rule : rules) {
       if (rule instanceof Rule.Program program) {
-        programs.add(key(program.table(), program.kind(), program.name()));
+        programs.put(key(program.table(), program.kind(), program.name()), program);
       }
     }
   }
@@ -33,7 +33,11 @@ final class TargetRules {
 
   /** {@code place} is its table, or anything else in its schema. */
   boolean hasProgram(TableName place, String kind, String name) {
-    return programs.contains(key(place, kind, name));
+    return program(place, kind, name).isPresent();
+  }
+
+  Optional<Rule.Program> program(TableName place, String kind, String name) {
+    return Optional.ofNullable(programs.get(key(place, kind, name)));
   }
 
   /** What is a procedure on one engine is often a function on another. */
@@ -42,9 +46,9 @@ final class TargetRules {
     return key(
         place.schema()
             + "\0"
-            + (routine ? "" : kind)
+            + (routine ? "" : kind.endsWith("index") ? "index" : kind)
             + "\0"
-            + (kind.equals("trigger") ? place.name() : "")
+            + (kind.endsWith("trigger") ? place.name() : "")
             + "\0"
             + name);
   }

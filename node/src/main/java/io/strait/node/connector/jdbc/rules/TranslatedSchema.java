@@ -291,12 +291,25 @@ public final class TranslatedSchema {
     TableName place = ofTable ? targetOf(rule) : names.beside(rule.table());
     SchemaObject object =
         SchemaObject.of(
-            rule.kind(),
-            ofTable ? partOf(rule, rule.name()) : rule.table().toString(),
-            rule.creation().toString(),
-            present.hasProgram(place, rule.kind(), rule.name())
-                ? Presence.PRESENT
-                : Presence.MISSING);
+                rule.kind(),
+                ofTable ? partOf(rule, rule.name()) : rule.table().toString(),
+                rule.creation().toString(),
+                present.hasProgram(place, rule.kind(), rule.name())
+                    ? Presence.PRESENT
+                    : Presence.MISSING)
+            .with(Trait.OPTIONAL, rule.isDispensable());
+    // A replicat that cannot keep a trigger quiet needs it disabled until the end.
+    Optional<Rule.Program> disabled =
+        present
+            .program(place, Rule.Program.DISABLED_TRIGGER, rule.name())
+            .filter(any -> rule.kind().equals("trigger"));
+    if (disabled.isPresent()) {
+      objects.add(
+          object
+              .madeBy(disabled.get().creation(), disabled.get().removal())
+              .with(Trait.ACTS, true));
+      return;
+    }
     objects.add(
         move.keepsEngine() && !rule.creation().isEmpty()
             ? replacing(

@@ -164,11 +164,8 @@ public final class MySqlDialect implements Dialect {
   public Optional<Finding> hiddenTriggers(TableName table) {
     if (types.isMariaDb()) {
       return Optional.empty();
-    } else if (grants == null) {
-      grants =
-          new Grants(session.call(open -> Sql.list(open, "show grants", row -> row.getString(1))));
     }
-    return grants.allow("TRIGGER", table)
+    return grants().allow("TRIGGER", table)
         ? Optional.empty()
         : Optional.of(
             new Finding(
@@ -177,6 +174,14 @@ public final class MySqlDialect implements Dialect {
                     + ", and one would do again what the source has done.",
                 "GRANT TRIGGER ON " + session.vendor().quote(table.schema()) + ".* TO the login",
                 true));
+  }
+
+  private Grants grants() {
+    if (grants == null) {
+      grants =
+          new Grants(session.call(open -> Sql.list(open, "show grants", row -> row.getString(1))));
+    }
+    return grants;
   }
 
   @Override
@@ -194,6 +199,29 @@ public final class MySqlDialect implements Dialect {
           new Finding(
               "The server's version is " + version + ".",
               "Upgrade it to MariaDB 10.5 or MySQL 8.0.19, or later",
+              true));
+    }
+    TableName checkpoint = new TableName(database, "strait_checkpoint");
+    boolean hasOwnTables =
+        Sql.holds(
+            open,
+            "select true from information_schema.tables where table_schema = ? and table_name = ?",
+            checkpoint.schema(),
+            checkpoint.name());
+    List<String> lacking =
+        Stream.of("CREATE", "SELECT", "INSERT", "UPDATE", "DELETE")
+            .skip(hasOwnTables ? 1 : 0)
+            .filter(right -> !database.isEmpty() && !grants().allow(right, checkpoint))
+            .toList();
+    if (!lacking.isEmpty()) {
+      findings.add(
+          new Finding(
+              "The login cannot keep Strait's own tables in " + TableName.readable(database) + ".",
+              "GRANT "
+                  + String.join(", ", lacking)
+                  + " ON "
+                  + session.vendor().quote(database)
+                  + ".* TO the login",
               true));
     }
     if (Sql.holds(open, "select @@innodb_flush_log_at_trx_commit <> 1")) {

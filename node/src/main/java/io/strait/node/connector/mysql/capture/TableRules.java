@@ -137,6 +137,11 @@ final class TableRules {
         .ifPresent(
             condition -> rules.add(new Rule.Check(name, column.name(), textOf(condition), null)));
     if (column.type().base() == BaseType.ENUM) {
+      if (after(clause, "default").isEmpty() && !column.generated()) {
+        // The server gives such a column its first value, even in strict mode.
+        Token first = SqlLexer.all(textOf(clause.get(2)), Flavor.MYSQL).get(1);
+        rules.add(new Rule.Default(name, column.name(), Kind.CONSTANT, IDIOM.valueOf(first)));
+      }
       rules.add(
           new Rule.Check(
               name,

@@ -29,10 +29,14 @@ record TargetTable(
     List<Index> keys,
     Reactions reactions) {
 
-  /** Sums to the versions of the tables named in a text array. */
+  /**
+   * Sums to the versions of the tables named in a text array: of their columns and their triggers.
+   */
   static final String VERSION_OF =
-      "(select coalesce(sum(xmin::text::int8), 0)::int8 from pg_attribute"
-          + " where attrelid = any (array(select to_regclass(name)::oid from unnest(?::text[]) name)))";
+      """
+      (select (select coalesce(sum(xmin::text::int8), 0) from pg_attribute where attrelid = any (ids))
+            + (select coalesce(sum(xmin::text::int8), 0) from pg_trigger where tgrelid = any (ids) and not tgisinternal)
+       from (select array(select to_regclass(name)::oid from unnest(?::text[]) name) offset 0) named (ids))::int8""";
 
   /**
    * What runs on the target when rows change.

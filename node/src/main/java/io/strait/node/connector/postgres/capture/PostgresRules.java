@@ -121,6 +121,16 @@ final class PostgresRules {
       case "case-blind" -> new Rule.CaseBlind(table, name);
       case "comment" -> new Rule.Comment(table, found.name(), found.text(), "");
       case "view" -> new Rule.View(table, plain(found.text()), List.of());
+      case Rule.Program.DISABLED_TRIGGER -> {
+        String alter = "alter table " + Quote.table(table);
+        yield new Rule.Program(
+            table,
+            found.kind(),
+            name,
+            List.of(alter + " enable trigger " + Quote.name(name)),
+            List.of(alter + " disable trigger " + Quote.name(name)),
+            true);
+      }
       default -> new Rule.Program(table, found.kind(), name);
     };
   }

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The owners, grants, comments and other settings of objects, each as an object of its own. */
 record ObjectSettings(Roles roles) {
+  private static final String COLUMN_GRANT = "column privilege for ";
+
   /** The planner's and the storage's settings, without which an application is still right. */
   private static final Set<String> TUNING =
       Set.of("storage", "compression", "statistics target", "estimate", "clustering index");
@@ -63,16 +65,14 @@ record ObjectSettings(Roles roles) {
         .forEach(each -> present.put(Arrays.asList(each.column(), each.name()), each));
     for (Setting setting : object.settings()) {
       String column = setting.column();
-      if (column == null
-          || isCopied.test(column)
-          || setting.name().startsWith("column privilege")) {
+      if (column == null || isCopied.test(column) || setting.name().startsWith(COLUMN_GRANT)) {
         settings.add(
             of(object, setting, present.get(Arrays.asList(column, setting.name())), there != null)
                 .needing(
-                    setting.name().startsWith("column privilege")
-                            || setting.name().equals("content")
-                        ? needs
-                        : needs.subList(0, 1)));
+                    setting.name().startsWith(COLUMN_GRANT)
+                        ? concat(
+                            needs, roles.needing(setting.name().substring(COLUMN_GRANT.length())))
+                        : setting.name().equals("content") ? needs : needs.subList(0, 1)));
       }
     }
     return settings;

@@ -67,6 +67,7 @@ final class Functions {
         yield strict(
             Kind.TEXT, all, v -> Value.of(HexFormat.of().formatHex(mac.doFinal(v[0].bytes()))));
       }
+      case WITHHOLD -> Choices.withState(Value.State.NULL);
       case OGG_SHA1 -> strict(Kind.BYTES, all, v -> Value.of(Binaries.sha1().digest(v[0].bytes())));
     };
   }

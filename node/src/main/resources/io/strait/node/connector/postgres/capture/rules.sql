@@ -25,13 +25,13 @@ select nspname, relname, kind, name, text from (
                                    order by enumsortorder) || ')', attnum
   from field join pg_enum on enumtypid = atttypid group by 1, 2, 4, 6
   union all
-  select nspname, r.relname, case when plain then 'unique' else 'index' end, x.relname,
-         (select json_agg(attname order by place)::text
+  select nspname, r.relname, case when not is_key then 'search index' when plain then 'unique' else 'index' end, x.relname,
+         (select coalesce(json_agg(attname order by place)::text, '')
           from unnest((indkey::int2[])[:indnkeyatts - 1]) with ordinality part (number, place)
           join pg_attribute on attrelid = indrelid and attnum = number), 0
   from relation r join pg_index on indrelid = r.oid join pg_class x on x.oid = indexrelid,
-       lateral (select indexprs is null and indpred is null and not indisexclusion) shape (plain)
-  where indisvalid and (indisunique or indisexclusion)
+       lateral (select indexprs is null and indpred is null and not indisexclusion, indisunique or indisexclusion) shape (plain, is_key)
+  where indisvalid and (is_key or not plain or x.relam <> (select oid from pg_am where amname = 'btree'))
   union all
   select nspname, relname, 'case-blind', attname, '', attnum from field where typname = 'citext'
   union all
@@ -44,7 +44,8 @@ select nspname, relname, kind, name, text from (
          relname, pg_get_viewdef(oid), 0
   from relation where relkind in ('v', 'm', 'f')
   union all
-  select nspname, relname, 'trigger', tgname, '', 0 from relation r join pg_trigger on tgrelid = r.oid
+  select nspname, relname, case tgenabled when 'D' then 'disabled trigger' else 'trigger' end, tgname, '', 0
+  from relation r join pg_trigger on tgrelid = r.oid
   where not tgisinternal and tgname !~ '^!?strait_[jm]_'
   union all
   select nspname, relname, 'rule', rulename, '', 0 from relation r join pg_rewrite on ev_class = r.oid

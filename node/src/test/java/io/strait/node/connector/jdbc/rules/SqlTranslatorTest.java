@@ -52,6 +52,7 @@ class SqlTranslatorTest {
             "`a` like 'x%'",
             "`a` regexp 'x'",
             "`a` div 2 = 1",
+            "`a` in (select `b` from `t` order by `b` limit 1)",
             "@a = 1",
             "`a` ^ 2 = 1",
             "0x41 = `a`")) {
