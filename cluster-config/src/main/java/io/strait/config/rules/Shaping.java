@@ -1,6 +1,5 @@
 package io.strait.config.rules;
 
-import io.strait.config.expression.Builtin;
 import io.strait.config.expression.Expression;
 import io.strait.config.names.NamePattern;
 import java.util.List;
@@ -39,6 +38,13 @@ public record Shaping(
       return useDefaults && items.stream().noneMatch(item -> item.name().matches(column));
     }
 
+    /** Whether it keeps out the values of a column that USEDEFAULTS would copy under a new name. */
+    public boolean masks(Assignment item) {
+      return useDefaults
+          && (item.readsOnlyItself()
+              || item.value().columns().noneMatch(read -> read.matches(item.name().text())));
+    }
+
     /** The same, or it is assigned to itself. */
     public boolean copies(String column) {
       return leavesAlone(column)
@@ -53,19 +59,20 @@ public record Shaping(
   }
 
   public record Assignment(NamePattern name, Expression value) {
-    /** Whether it puts a hash or NULL in the place of a column. */
-    public boolean isMask() {
-      return value instanceof Expression.Call call
-          && (call.function() == Builtin.KEYEDHASH || call.function() == Builtin.WITHHOLD)
-          && call.arguments().equals(List.of(new Expression.Column(null, name)));
-    }
-
-    /** Of a mask: the same for another column. */
-    public Assignment masking(NamePattern column) {
+    /** The same for a column of another name. */
+    public Assignment movedTo(NamePattern column) {
       return new Assignment(
           column,
-          new Expression.Call(
-              ((Expression.Call) value).function(), List.of(new Expression.Column(null, column))));
+          readsOnlyItself()
+              ? new Expression.Call(
+                  ((Expression.Call) value).function(),
+                  List.of(new Expression.Column(null, column)))
+              : value);
+    }
+
+    private boolean readsOnlyItself() {
+      return value instanceof Expression.Call call
+          && call.arguments().equals(List.of(new Expression.Column(null, name)));
     }
   }
 

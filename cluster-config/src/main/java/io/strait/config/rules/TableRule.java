@@ -63,8 +63,7 @@ public record TableRule(
     return Stream.concat(
             exceptColumns.stream(),
             Stream.ofNullable(shaping.columns())
-                .flatMap(map -> map.items().stream())
-                .filter(Shaping.Assignment::isMask)
+                .flatMap(map -> map.items().stream().filter(map::masks))
                 .map(Shaping.Assignment::name))
         .distinct()
         .toList();

@@ -253,7 +253,8 @@ class BetweenEnginesIT {
     assertThat(toPostgres("--where", note + ":id > 0").failed()).contains("across the filter");
     toPostgres("--exclude-column", maria.name() + ".person.mail").succeeded();
     maria.execute("delete from person");
-    assertThat(ends.abendOf(ends.replicat)).contains("are masked or left out", "IGNORECASCADES");
+    assertThat(ends.abendOf(ends.replicat))
+        .contains("are masked, changed or left out", "IGNORECASCADES");
   }
 
   @Test

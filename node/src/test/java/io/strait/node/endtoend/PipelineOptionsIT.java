@@ -93,6 +93,23 @@ class PipelineOptionsIT {
   }
 
   @Test
+  void aConstantInPlaceOfAColumnFollowsItToo() {
+    ends.source.execute(
+        "create table t (id int primary key, ssn text); insert into t values (1, 'secret')");
+    ends.replicate("public.t", "--mask", "public.t.ssn=null").succeeded();
+    ends.run("stop @_ext");
+    Ends.NODE.importParams(
+        ends.extract,
+        ends.named(
+            "EXTRACT @_ext\nUSERIDALIAS @_src\nEXTTRAIL ./dirdat/@\nDDL INCLUDE MAPPED\nTABLE public.t, COLMAP (USEDEFAULTS, ssn = 'x');"));
+    ends.run("start @_ext");
+    ends.source.execute("alter table t rename ssn to tax_id; insert into t values (2, 'secret')");
+    ends.catchUp();
+    assertThat(ends.target.rows("select id, tax_id from t order by id"))
+        .containsExactly("1|NULL", "2|x");
+  }
+
+  @Test
   void optionsAndPasswordsComeFromFilesAndTheEnvironment(@TempDir Path folder) throws IOException {
     String login = ends.owner();
     ends.source.execute("alter table visit owner to " + login);

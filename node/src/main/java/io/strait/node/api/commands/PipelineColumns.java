@@ -239,6 +239,8 @@ final class PipelineColumns {
         Map.of(
             Builtin.KEYEDHASH,
             NewTables.Withheld.HASHED,
+            Builtin.COLSTAT,
+            NewTables.Withheld.NULLED,
             Builtin.WITHHOLD,
             NewTables.Withheld.NULLED);
     return rules.stream()

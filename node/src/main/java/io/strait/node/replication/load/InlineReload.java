@@ -32,6 +32,10 @@ final class InlineReload implements AutoCloseable {
     }
   }
 
+  boolean hidesColumns() {
+    return supply.upstream().followsColumns();
+  }
+
   long position() {
     return snapshot.position();
   }

@@ -174,7 +174,8 @@ public final class Reloads implements AutoCloseable {
 
   /**
    * A handler has no shapes that could be out of step, so it can be loaded at once. But a table
-   * that keeps its earlier rows must first have had every delete before the snapshot position.
+   * that keeps its earlier rows must first have had every delete before the snapshot position, and
+   * the extract must have seen every rename of a hidden column.
    */
   private boolean advanceInline(long csn) {
     if (inline == null) {
@@ -186,7 +187,8 @@ public final class Reloads implements AutoCloseable {
       end();
       return false;
     } else if (csn < snapshotPosition
-        && tableStates.stale().stream().anyMatch(this::keepsEarlierRows)) {
+        && (inline.hidesColumns()
+            || tableStates.stale().stream().anyMatch(this::keepsEarlierRows))) {
       return false;
     }
     try {

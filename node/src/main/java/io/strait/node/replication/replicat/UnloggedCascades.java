@@ -123,8 +123,7 @@ final class UnloggedCascades {
         !repeated || cascade.parent().equals(changed.name())
             ? roots
             : parties(TableState.nameOnly(changed, cascade.parent()), csn);
-    if (changed.partial()
-        || parents.stream().noneMatch(parent -> parent.to().rule().copiesAllRows())) {
+    if (changed.partial() || parents.stream().allMatch(this::isFiltered)) {
       return Optional.of("it does not get all rows of " + cascade.parent());
     } else if (repeated
         && (children.size() > 1
@@ -133,8 +132,14 @@ final class UnloggedCascades {
       return Optional.of(
           "that table has no copy of its own there, with the key's columns unchanged");
     } else if (repeated
-        && !parents.stream().allMatch(parent -> arrive(parent, cascade.parentColumns()))) {
-      return Optional.of("the key's columns of " + cascade.parent() + " are masked or left out");
+        && !parents.stream()
+            .allMatch(
+                parent ->
+                    cascade.parent().equals(changed.name())
+                        ? arrive(parent, cascade.parentColumns())
+                        : keeps(parent, cascade.parentColumns()))) {
+      return Optional.of(
+          "the key's columns of " + cascade.parent() + " are masked, changed or left out");
     } else if (repeated
         && (cascade.setsNull() || !cascade.onDelete())
         && children.stream().anyMatch(this::isFiltered)) {

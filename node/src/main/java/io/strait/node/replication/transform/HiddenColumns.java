@@ -137,8 +137,8 @@ public final class HiddenColumns {
                 map.items().stream()
                     .flatMap(
                         item ->
-                            item.isMask()
-                                ? presentNames(item.name(), rule, table).map(item::masking)
+                            map.masks(item)
+                                ? presentNames(item.name(), rule, table).map(item::movedTo)
                                 : Stream.of(item))
                     .toList()));
   }

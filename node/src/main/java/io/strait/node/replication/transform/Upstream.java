@@ -76,6 +76,13 @@ public record Upstream(List<Stage> stages) {
         : Optional.of(stages.stream().map(stage -> stage.shapingsOf(lineage)).toList());
   }
 
+  /** Whether some stage hides columns by names that it has to follow through the log. */
+  public boolean followsColumns() {
+    return stages.stream()
+        .flatMap(stage -> stage.output().tables().stream())
+        .anyMatch(rule -> !rule.withheld().isEmpty());
+  }
+
   /** Whether COLS or COLSEXCEPT of some stage leaves this column out. */
   public boolean hides(List<TableName> lineage, String column) {
     return stages.stream()

@@ -125,7 +125,7 @@ public final class JdbcTarget extends SqlTarget {
 
   @Override
   public Consumer<Entry.RowChange> repeater(TableDefinition parent, List<Cascade> setOff) {
-    return new RepeatedCascades(writing, Types.VARCHAR, parent, setOff, tables::describe);
+    return new RepeatedCascades(writing, Types.VARCHAR, false, parent, setOff, tables::describe);
   }
 
   @Override

@@ -73,6 +73,7 @@ public final class RepeatedCascades implements Consumer<Entry.RowChange> {
 
   private final WriteSession writing;
   private final int textType;
+  private final boolean foldsAccents;
   private final TextForm parent;
   private final List<Cascade> cascades;
   private final Map<TableName, Table> children = new HashMap<>();
@@ -83,11 +84,13 @@ public final class RepeatedCascades implements Consumer<Entry.RowChange> {
   public RepeatedCascades(
       WriteSession writing,
       int textType,
+      boolean foldsAccents,
       TableDefinition parent,
       List<Cascade> cascades,
       Function<TableName, Table> catalog) {
     this.writing = writing;
     this.textType = textType;
+    this.foldsAccents = foldsAccents;
     this.parent = new TextForm(parent);
     this.cascades = cascades;
     cascades.forEach(
@@ -235,7 +238,9 @@ public final class RepeatedCascades implements Consumer<Entry.RowChange> {
                           HOLD_TEXT.contains(column(child, name).type().kind())
                               ? cascade.collationOf(name)
                               : "");
-                  return match.folded(quoted(child, name)) + " = " + match.folded("?");
+                  return match.folded(quoted(child, name), foldsAccents)
+                      + " = "
+                      + match.folded("?", foldsAccents);
                 })
             .collect(joining(" and "));
     return " where " + String.join(" or ", Collections.nCopies(keys.size(), one));

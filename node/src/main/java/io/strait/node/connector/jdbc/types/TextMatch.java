@@ -30,11 +30,16 @@ public record TextMatch(boolean caseBlind, boolean accentBlind, boolean ignoresE
     return !caseBlind && !accentBlind && !ignoresEndBlanks;
   }
 
-  /** SQL that gives the same value for all texts that match. */
-  public String folded(String sql) {
+  /**
+   * SQL that gives the same value for all texts that match. Only a database in Unicode can list the
+   * accented letters.
+   */
+  public String folded(String sql, boolean foldsAccents) {
     String trimmed = ignoresEndBlanks ? "rtrim(" + sql + ")" : sql;
     String plain =
-        accentBlind ? "translate(%s, '%s', '%s')".formatted(trimmed, ACCENTED, PLAIN) : trimmed;
+        accentBlind && foldsAccents
+            ? "translate(%s, '%s', '%s')".formatted(trimmed, ACCENTED, PLAIN)
+            : trimmed;
     return caseBlind ? "lower(" + plain + ")" : plain;
   }
 }

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.postgresql.PGConnection;
 
 /** Spells another engine's table for PostgreSQL. */
 public final class PostgresTables {
@@ -84,8 +85,13 @@ public final class PostgresTables {
         true);
   }
 
+  static boolean holdsUnicode(java.sql.Connection open) throws SQLException {
+    return "UTF8".equals(open.unwrap(PGConnection.class).getParameterStatus("server_encoding"));
+  }
+
   /** For the cascades that find their rows as the source's collation does. */
-  static List<String> cascadeIndexes(Table shape, TableName name, NewNames names) {
+  static List<String> cascadeIndexes(
+      Table shape, TableName name, NewNames names, boolean foldsAccents) {
     return Refusals.unloggedCascades(shape).stream()
         .flatMap(key -> shape.field(key.columns().get(0)).stream())
         .map(Table.Field::column)
@@ -94,7 +100,7 @@ public final class PostgresTables {
             column ->
                 Stream.of(TextMatch.of(SourceTraits.collationOf(column)))
                     .filter(match -> !match.isExact())
-                    .map(match -> match.folded(Quote.name(names.of(column.name())))))
+                    .map(match -> match.folded(Quote.name(names.of(column.name())), foldsAccents)))
         .map(folded -> "create index on " + Quote.table(name) + " (" + folded + ")")
         .toList();
   }

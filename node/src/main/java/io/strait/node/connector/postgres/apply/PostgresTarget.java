@@ -70,7 +70,13 @@ public final class PostgresTarget extends SqlTarget {
 
   @Override
   public Consumer<Entry.RowChange> repeater(TableDefinition parent, List<Cascade> setOff) {
-    return new RepeatedCascades(writing, Types.OTHER, parent, setOff, writing::describe);
+    return new RepeatedCascades(
+        writing,
+        Types.OTHER,
+        writing.read(PostgresTables::holdsUnicode),
+        parent,
+        setOff,
+        writing::describe);
   }
 
   @Override

@@ -48,7 +48,9 @@ final class TableCreation {
             name,
             Stream.concat(
                     PostgresTables.indexes(table).stream(),
-                    PostgresTables.cascadeIndexes(shape, name, newNames).stream())
+                    PostgresTables.cascadeIndexes(
+                        shape, name, newNames, PostgresTables.holdsUnicode(open))
+                        .stream())
                 .toList());
         notes.addAll(table.notes());
         created.add(name);
