@@ -128,6 +128,15 @@ class MariaDbIT {
   }
 
   @Test
+  void theIndexOfAnAutoIncrementCanGoWithItsColumn() {
+    source.execute(
+        "create table t (id int primary key, n int auto_increment unique); insert into t (id) values (1)");
+    replicate(sourceUrl, target.url(), source.name() + ".*").succeeded();
+    change("alter table t drop n; insert into t values (2)");
+    assertThat(ends.report(ends.replicat)).doesNotContain("refused", "reload");
+  }
+
+  @Test
   void anExtractThatHasStoppedBeginsAnew() {
     source.execute(
         "create table t (id int primary key); create table later (id int primary key); insert into later values (1)");

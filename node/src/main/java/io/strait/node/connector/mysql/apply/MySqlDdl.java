@@ -158,9 +158,28 @@ final class MySqlDdl extends DdlDialect {
         "alter table " + vendor.quote(table) + " add " + String.join(", add ", define(index)));
   }
 
+  /** An auto-increment must never be without an index, so its last one only stops being unique. */
   @Override
   public List<String> dropIndex(TargetTable table, TargetTable.Index index) {
-    return alter(table, "drop index " + vendor.quote(index.name()));
+    String query =
+        """
+        select true from information_schema.columns
+        where table_schema = ? and table_name = ? and column_name = ? and extra like '%auto_increment%'""";
+    List<String> first = index.columns().stream().limit(1).toList();
+    boolean isNeeded =
+        !first.isEmpty()
+            && table.indexes().stream()
+                .noneMatch(
+                    other -> !other.equals(index) && other.columns().indexOf(first.get(0)) == 0)
+            && session.call(
+                open ->
+                    Sql.holds(
+                        open, query, table.name().schema(), table.name().name(), first.get(0)));
+    return alter(
+        table,
+        "drop index "
+            + vendor.quote(index.name())
+            + (isNeeded ? ", add index (" + vendor.quote(first.get(0)) + ")" : ""));
   }
 
   @Override
