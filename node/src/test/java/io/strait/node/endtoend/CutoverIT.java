@@ -173,9 +173,9 @@ class CutoverIT {
           t time(1), y year, f float, e enum('a', 'b'), doc json, at timestamp(2) null, raw binary(2));
         create table line (id int primary key, head bigint unsigned, code char(2),
           constraint sound foreign key (head) references head (id),
-          constraint caseless foreign key (code) references head (code));
+          constraint accentless foreign key (code) references head (code));
         insert into head values (7, 'a', 5, '-100:00:00.5', 2020, 0.1, 'b', '{"a":  1}', '2020-01-01', 'a');
-        insert into line values (1, 7, 'A')""");
+        insert into line values (1, 7, 'ä')""");
     Ends.NODE
         .cli()
         .run(
@@ -203,10 +203,10 @@ class CutoverIT {
     }
 
     assertThat(refusal("cutover @_rep, quiet 0"))
-        .contains("Not carried: foreign key caseless", "FORCE")
+        .contains("Not carried: foreign key accentless", "FORCE")
         .doesNotContain("sound");
     assertThat(ends.run("cutover @_rep, force, quiet 0"))
-        .contains("Not carried: foreign key caseless", "Cut over");
+        .contains("Not carried: foreign key accentless", "Cut over");
     assertThat(ends.target.rows("insert into " + head + " default values returning id"))
         .containsExactly("9");
     assertThat(ends.target.rows("select conname from pg_constraint where contype = 'f'"))
