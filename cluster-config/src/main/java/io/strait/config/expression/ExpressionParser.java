@@ -150,7 +150,16 @@ public final class ExpressionParser {
             ? literal.text()
             : in.source().text().substring(start, end);
     OptionalLong csn = CommitNumbers.parse(written.replaceAll("[\\s()]", ""));
-    return csn.isPresent() ? new Numeral(BigDecimal.valueOf(csn.getAsLong())) : operand;
+    if (csn.isPresent()) {
+      return new Numeral(BigDecimal.valueOf(csn.getAsLong()));
+    } else if (!(operand instanceof Literal)) {
+      return operand;
+    } else if (written.strip().matches("[0-9]{1,38}")) {
+      return new Numeral(new BigDecimal(written.strip()));
+    }
+    throw in.error(
+        start,
+        "this is no commit number; give it in decimal, as INFO prints it, or as a GTID, which MariaDB's BINLOG_GTID_POS gives for a file and an offset");
   }
 
   /** Takes a commit number that can hardly be meant as a division, such as {@code 0/46E7F90}. */

@@ -40,7 +40,7 @@ public enum Operator {
     return precedence;
   }
 
-  List<String> spellings() {
+  public List<String> spellings() {
     return spellings;
   }
 }

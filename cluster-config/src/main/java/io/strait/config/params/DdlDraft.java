@@ -24,7 +24,10 @@ final class DdlDraft {
               "MAPPED UNMAPPED OTHER ALL OPTYPE OBJTYPE OBJNAME INSTR INSTRWORDS SOURCECATALOG")
           .unused("a connection reaches one catalog", "ALLCATALOGS")
           .unused("every change names its table", "ALLOWEMPTYOBJECT ALLOWEMPTYOWNER")
-          .refusing("INSTRCOMMENTS INSTRCOMMENTSWORDS STAYMETADATA EVENTACTIONS");
+          .refusing("INSTRCOMMENTS INSTRCOMMENTSWORDS STAYMETADATA")
+          .refusing(
+              "only a row can be an event; write one to a marker table after the DDL, and give that table the EVENTACTIONS",
+              "EVENTACTIONS");
   private static final OptionTable OPTIONS =
       OptionTable.of("APPLYDROPS NOAPPLYDROPS")
           .unused("schema changes are always reported", "REPORT NOREPORT")
@@ -35,7 +38,7 @@ final class DdlDraft {
           .unused(
               "a change travels as a description of its table, not as SQL",
               "UPDATEMETADATA MAPDERIVED NOMAPDERIVED CROSSRENAME NOCROSSRENAME REMOVECOMMENTS*"
-                  + " USEOWNERFORSESSION MAPSESSIONSCHEMA* DEFAULTUSERPASSWORD*"
+                  + " USEOWNERFORSESSION MAPSESSIONSCHEMA+ DEFAULTUSERPASSWORD*"
                   + " DEFAULTUSERPASSWORDALIAS* REPLICATEPASSWORD NOREPLICATEPASSWORD"
                   + " USEPASSWORDVERIFIERLEVEL+ CAPTUREGLOBALTEMPTABLE")
           .refusing("IGNOREAPPLOPS MAPSCHEMAS");
@@ -71,6 +74,11 @@ final class DdlDraft {
       switch (OPTIONS.next(in, notes)) {
         case "APPLYDROPS" -> appliesDrops = true;
         case "NOAPPLYDROPS" -> appliesDrops = false;
+        case "MAPSESSIONSCHEMA" -> {
+          if (in.accept("TARGET")) {
+            UnusedArguments.skipValue(in);
+          }
+        }
         default -> {}
       }
     } while (in.hasMore());

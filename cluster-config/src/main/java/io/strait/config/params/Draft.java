@@ -24,6 +24,7 @@ final class Draft {
   private final SourceCatalog catalog = new SourceCatalog();
   final MappingDraft mapping = new MappingDraft();
   final PlanDraft plan = new PlanDraft();
+  final OptionsDraft options = new OptionsDraft();
   final List<TablePattern> excluded = new ArrayList<>();
   long maxLoadRate;
 

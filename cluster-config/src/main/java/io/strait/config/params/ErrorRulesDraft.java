@@ -38,16 +38,22 @@ final class ErrorRulesDraft {
   }
 
   /** {@code (error, action)}, with or without the parentheses; or RESET. */
-  void read(Cursor in) {
+  void read(Cursor in, Notes notes) {
     boolean enclosed = in.open();
+    int start = in.nextOffset();
     if (in.accept("RESET")) {
       rules = ErrorRules.NONE;
     } else if (in.accept("DEFAULT")) {
       rules = new ErrorRules(rules.byCode(), response(in), rules.withoutExceptionsMap());
     } else if (in.accept("DEFAULT2")) {
       rules = new ErrorRules(rules.byCode(), rules.otherwise(), response(in));
+    } else if (in.accept("PROCEDURE")) {
+      response(in);
+      notes.noEffect(
+          start,
+          "REPERROR PROCEDURE",
+          "the rows that a procedure changes are replicated, and its calls are not");
     } else {
-      int start = in.nextOffset();
       var byCode = new HashMap<>(rules.byCode());
       byCode.put(code(in), response(in));
       if (byCode.size() > MAX_CODES) {

@@ -6,7 +6,10 @@ import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.rules.ErrorRules;
 import java.lang.reflect.RecordComponent;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -23,8 +26,17 @@ public final class Explanation {
 
   /** Nothing, a blank and a value, or lines that each begin with the margin. */
   private static String describe(@Nullable Object value, String margin) {
-    if (value == null || value.equals(false) || value.equals(ErrorRules.NONE)) {
+    if (value == null || value.equals(false) || value.equals(0L) || value.equals(ErrorRules.NONE)) {
       return "";
+    }
+    if (value instanceof Expression expression) {
+      return " " + text(expression);
+    } else if (value instanceof Duration length) {
+      return length.isZero()
+          ? ""
+          : " "
+              + BigDecimal.valueOf(length.toMillis(), 3).stripTrailingZeros().toPlainString()
+              + " seconds";
     }
     if (value instanceof Set<?> members) {
       return members.stream().map(member -> " " + member).sorted().collect(Collectors.joining());
@@ -45,10 +57,10 @@ public final class Explanation {
     if (isWord || !value.getClass().isRecord()) {
       return " " + value;
     }
-    String kind = value instanceof Expression ? " " + value.getClass().getSimpleName() : "";
+
     return Stream.of(value.getClass().getRecordComponents())
-        .map(field -> line(field.getName() + ":", valueOf(field, value), margin))
-        .collect(Collectors.joining("", kind, ""));
+        .map(field -> line(label(field.getName()) + ":", valueOf(field, value), margin))
+        .collect(Collectors.joining());
   }
 
   private static String line(String label, @Nullable Object value, String margin) {
@@ -62,5 +74,35 @@ public final class Explanation {
     } catch (ReflectiveOperationException impossible) {
       throw new LinkageError("a public record hides " + field, impossible);
     }
+  }
+
+  private static String label(String field) {
+    return field.replaceAll("(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
+  }
+
+  /** As it could be written, with parentheses round each inner operation. */
+  private static String text(Expression expression) {
+    if (expression instanceof Expression.Column column) {
+      return (column.qualifier() == null ? "" : column.qualifier() + ".") + column.name();
+    } else if (expression instanceof Expression.Literal literal) {
+      return "'" + literal.text().replace("'", "''") + "'";
+    } else if (expression instanceof Expression.Numeral numeral) {
+      return numeral.number().toPlainString();
+    } else if (expression instanceof Expression.Inquiry inquiry) {
+      return "@GETENV ('" + inquiry.key().spellings().get(0).replace(" ", "', '") + "')";
+    } else if (expression instanceof Expression.Call call) {
+      return call.arguments().stream()
+          .map(Explanation::text)
+          .collect(Collectors.joining(", ", call.function().keyword() + " (", ")"));
+    }
+    Expression.Chain chain = (Expression.Chain) expression;
+    return operand(chain.first())
+        + chain.links().stream()
+            .map(link -> " " + link.operator().spellings().get(0) + " " + operand(link.operand()))
+            .collect(Collectors.joining());
+  }
+
+  private static String operand(Expression expression) {
+    return expression instanceof Expression.Chain ? "(" + text(expression) + ")" : text(expression);
   }
 }

@@ -136,11 +136,10 @@ final class ExtractDraft {
     if (draft.trails.names().isEmpty()) {
       throw file.error("the extract writes no trail; add EXTTRAIL ./dirdat/aa");
     }
-    for (String ending : List.of("SPECIALRUN", "END", "ENDRUN")) {
-      if (file.uses(ending) && !readsTables && !file.uses("RMTTASK")) {
-        throw file.error(
-            ending, "an extract that reads a log runs until it is stopped; remove " + ending);
-      }
+    if (file.uses("SPECIALRUN") && !readsTables && !file.uses("RMTTASK")) {
+      throw file.error(
+          "SPECIALRUN",
+          "an extract that reads a log keeps its position, and is no task; remove SPECIALRUN");
     }
     return new ExtractParams(
         file.name(),
@@ -152,6 +151,7 @@ final class ExtractDraft {
         draft.ddl.finish(DdlRules.Scope.ALL),
         readsTables,
         draft.maxLoadRate,
+        draft.options.finish(file.name()),
         null);
   }
 }

@@ -28,11 +28,22 @@ public record ExtractParams(
     DdlRules ddl,
     boolean readsTables,
     long maxLoadRate,
+    ProcessOptions options,
     @Nullable SecretKey hashKey)
     implements Params {
   public ExtractParams keyedBy(SecretKey key) {
     return new ExtractParams(
-        name, login, outputs, excluded, origins, excludedUsers, ddl, readsTables, maxLoadRate, key);
+        name,
+        login,
+        outputs,
+        excluded,
+        origins,
+        excludedUsers,
+        ddl,
+        readsTables,
+        maxLoadRate,
+        options,
+        key);
   }
 
   public enum OutputKind {

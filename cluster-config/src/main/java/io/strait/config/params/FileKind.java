@@ -17,7 +17,6 @@ enum FileKind {
   static final Set<FileKind> PROCESSES = Set.of(EXTRACT, REPLICAT);
   static final Set<FileKind> DATABASE_USERS =
       Set.of(EXTRACT, REPLICAT, MAPPING, PLAN, DEFGEN, MANAGER);
-  static final Set<FileKind> TABLE_READERS = Set.of(EXTRACT, DEFGEN);
 
   final String description;
 

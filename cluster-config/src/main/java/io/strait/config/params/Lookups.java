@@ -2,26 +2,27 @@ package io.strait.config.params;
 
 import io.strait.config.expression.Expression;
 import io.strait.config.names.NamePattern;
+import io.strait.config.rules.RowOperation;
 import io.strait.config.rules.Shaping;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Values;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Reads the SQLEXEC option of a MAP. */
 final class Lookups {
   private static final String PLAIN_NAME = "[A-Za-z_][A-Za-z0-9_$]*+";
   private static final OptionTable OPTIONS =
-      OptionTable.of("ID QUERY PARAMS NOPARAMS BEFOREFILTER AFTERFILTER EXEC ERROR SPNAME")
+      OptionTable.of(
+              "ID QUERY PARAMS NOPARAMS BEFOREFILTER AFTERFILTER EXEC ERROR SPNAME ON ALLPARAMS")
           .unused("buffers grow as needed", "PARAMBUFSIZE+ MAXVARCHARLEN+")
           .unused("what a query writes is committed with the rows", "DBOP")
-          .unused("there is no trace file", "TRACE ALL")
-          .refusing("ALLPARAMS");
+          .unused("there is no trace file", "TRACE ALL");
 
   private Lookups() {}
 
@@ -33,6 +34,8 @@ final class Lookups {
     boolean beforeFilter = false;
     boolean once = false;
     boolean raises = true;
+    boolean takesMissing = false;
+    Set<RowOperation> on = EnumSet.noneOf(RowOperation.class);
     Clauses.open(in);
     do {
       int optionAt = in.nextOffset();
@@ -55,27 +58,33 @@ final class Lookups {
             raises =
                 !List.of("IGNORE", "REPORT")
                     .contains(in.keyword(List.of("IGNORE", "REPORT", "RAISE", "FINAL", "FATAL")));
+        case "ON" -> on.add(Clauses.keyword(in, RowOperation.class));
+        case "ALLPARAMS" ->
+            takesMissing = in.keyword(List.of("REQUIRED", "OPTIONAL")).equals("OPTIONAL");
         case "TRACE" -> in.accept("ERROR");
         case "SPNAME" -> routine = routine(in);
 
         default -> {}
       }
     } while (Clauses.continues(in));
+    Shaping.Call call;
+    List<String> names;
     if (routine != null && query == null) {
-      query = call(routine, values.keySet(), in, start);
+      names = List.copyOf(values.keySet());
+      if (!names.stream().allMatch(name -> name.matches(PLAIN_NAME))) {
+        throw in.error(start, "the parameters of SPNAME take plain names; use QUERY for others");
+      }
+      call = new Shaping.Routine(routine, names);
       id =
           id != null ? id : new NamePattern(routine.substring(routine.lastIndexOf('.') + 1), false);
-      // A routine that cannot be called this way must not pass for one that found nothing.
-      raises = true;
-      draft.notes.warn(
-          start,
-          "SPNAME calls a PostgreSQL function, and its failure is the row's error; for another routine, write a QUERY");
-    }
-    if (id == null || query == null) {
+    } else if (id != null && query != null) {
+      names = query.names();
+      call = new Shaping.Query(query.query());
+    } else {
       throw in.error(start, "SQLEXEC needs a name and a query; write (ID name, QUERY '...')");
     }
     var parameters = new ArrayList<Expression>();
-    for (String name : query.names()) {
+    for (String name : names) {
       Expression value = values.get(name);
       if (value == null) {
         throw in.error(
@@ -84,7 +93,14 @@ final class Lookups {
       parameters.add(value);
     }
     return new Shaping.Lookup(
-        id, query.query(), List.copyOf(parameters), beforeFilter, once, raises);
+        id,
+        call,
+        List.copyOf(parameters),
+        on.isEmpty() ? RowOperation.ALL : Set.copyOf(on),
+        beforeFilter,
+        once,
+        takesMissing,
+        raises);
   }
 
   private static String routine(Cursor in) {
@@ -94,17 +110,6 @@ final class Lookups {
       throw in.error(start, "SPNAME takes a plain name; call another with QUERY");
     }
     return name;
-  }
-
-  private static Sql.Prepared call(String routine, Set<String> parameters, Cursor in, int start) {
-    if (!parameters.stream().allMatch(name -> name.matches(PLAIN_NAME))) {
-      throw in.error(start, "the parameters of SPNAME take plain names; use QUERY for others");
-    }
-    return new Sql.Prepared(
-        parameters.stream()
-            .map(name -> name + " => ?")
-            .collect(Collectors.joining(", ", "SELECT * FROM " + routine + "(", ")")),
-        List.copyOf(parameters));
   }
 
   private static void parameters(Cursor in, Toggles toggles, Map<String, Expression> values) {

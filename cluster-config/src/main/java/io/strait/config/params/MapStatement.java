@@ -3,9 +3,12 @@ package io.strait.config.params;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.rules.ApplyMode;
+import io.strait.config.rules.EventRule;
 import io.strait.config.rules.MapRule;
+import io.strait.config.rules.Shaping;
 import io.strait.config.syntax.Cursor;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,19 +19,18 @@ final class MapStatement {
   private static final OptionTable OPTIONS =
       OptionTable.of(
               ShapingDraft.OPTIONS
-                  + " TARGET SQLEXEC REPERROR MAPEXCEPTION COMPARECOLS RESOLVECONFLICT "
+                  + " TARGET SQLEXEC EVENTACTIONS  REPERROR MAPEXCEPTION COMPARECOLS RESOLVECONFLICT "
                   + Stream.of(ApplyMode.values())
                       .map(mode -> mode.name() + " " + mode.opposite())
                       .collect(Collectors.joining(" ")))
           .unused("trails describe their own tables", "DEF+ TARGETDEF+")
-          .unused("blanks are kept", "NOTRIMSPACES NOTRIMVARSPACES")
           .unused("the extract decides what a trail holds", "GETBEFORECOLS+")
           .unused("every column is mapped", "MAPINVISIBLECOLUMNS")
           .unused(
               "memory, batching and timing are automatic",
               "THREAD+ THREADRANGE+ COORDINATED INSERTAPPEND NOINSERTAPPEND MAPALLCOLUMNS")
           .refusing(
-              "EVENTACTIONS EXITPARAM TRIMSPACES TRIMVARSPACES CHARSET COLCHARSET COLS COLSEXCEPT"
+              "EXITPARAM  CHARSET COLCHARSET COLS COLSEXCEPT"
                   + " TOKENS SQLPREDICATE NOMAPINVISIBLECOLUMNS PARTITIONOBJID");
 
   /**
@@ -45,6 +47,7 @@ final class MapStatement {
   private ErrorRulesDraft errors;
   private @Nullable TablePattern target;
   private @Nullable MapRule exceptions;
+  private Set<EventRule.Action> actions = Set.of();
 
   private MapStatement(Draft draft, Cursor in, TablePattern source) {
     this.draft = draft;
@@ -56,12 +59,11 @@ final class MapStatement {
   }
 
   static void read(Draft draft, Cursor in, int start) {
-    in.spanLines();
-    var map = new MapStatement(draft, in, draft.sourceTables(in));
-    while (Clauses.hasOption(in, OPTIONS)) {
-      map.option();
+    MapStatement map = options(draft, in);
+    if (map.addEvents(start)) {
+      return;
     }
-    MapRule rule = map.rule(start);
+    MapRule rule = map.rule(start, !map.modes.contains(ApplyMode.EXCEPTIONSONLY));
     draft.replicat.wildcards.stream()
         .filter(earlier -> overrules(earlier, rule))
         .findFirst()
@@ -77,7 +79,53 @@ final class MapStatement {
     if (rule.source().isWildcard() && draft.replicat.wildcards.size() < MOST_WILDCARDS_COMPARED) {
       draft.replicat.wildcards.add(rule);
     }
+  }
+
+  /** A replicat's TABLE statement, which is only for EVENTACTIONS. */
+  static void readTable(Draft draft, Cursor in, int start) {
+    MapStatement table = options(draft, in);
+    if (table.actions.isEmpty() || table.target != null) {
+      throw in.error(
+          start,
+          "TABLE cannot be used in a replicat's file but for EVENTACTIONS, with no TARGET; write MAP schema.table, TARGET schema.table;");
+    }
+    table.actions = EnumSet.copyOf(table.actions);
+    table.actions.add(EventRule.Action.IGNORE);
+    table.addEvents(start);
+  }
+
+  private static MapStatement options(Draft draft, Cursor in) {
+    in.spanLines();
+    var map = new MapStatement(draft, in, draft.sourceTables(in));
+    while (Clauses.hasOption(in, OPTIONS)) {
+      map.option();
+    }
     draft.toggles.bound();
+    return map;
+  }
+
+  /** Returns whether its events are all that the statement is for. */
+  private boolean addEvents(int start) {
+    if (actions.isEmpty()) {
+      return false;
+    }
+    Shaping given = shaping.finish();
+    boolean onlyWatches = new EventRule(source, given, actions).onlyWatches();
+    if (!onlyWatches && given.lookups().stream().anyMatch(Shaping.Lookup::beforeFilter)) {
+      throw in.error(
+          start,
+          "a BEFOREFILTER lookup would run twice here; give the EVENTACTIONS a TABLE statement of their own");
+    }
+    Shaping events =
+        new Shaping(
+            given.operations(),
+            given.filters(),
+            null,
+            List.of(),
+            onlyWatches ? given.lookups() : List.of(),
+            true);
+    draft.replicat.events.add(new EventRule(source, events, Set.copyOf(actions)));
+    return onlyWatches;
   }
 
   /** Whether a wildcard takes every table from a later statement that is to filter or mask it. */
@@ -125,9 +173,10 @@ final class MapStatement {
         target = target(draft, in, source);
       }
       case "SQLEXEC" -> shaping.lookups.add(Lookups.read(in, start, draft));
+      case "EVENTACTIONS" -> actions = EventActions.read(in, draft.notes);
       case "REPERROR" -> {
         errors = errors == draft.toggles.errors ? errors.copy() : errors;
-        errors.read(in);
+        errors.read(in, draft.notes);
       }
       case "MAPEXCEPTION" -> exceptions = exceptionsMap(start);
       case "COMPARECOLS" -> conflicts.compared(in);
@@ -149,22 +198,29 @@ final class MapStatement {
     do {
       map.option();
     } while (Clauses.continues(in));
-    return map.rule(start);
+    if (!map.actions.isEmpty()) {
+      throw in.error(start, "an exception is no event; move EVENTACTIONS out of MAPEXCEPTION");
+    }
+    return map.rule(start, false);
   }
 
-  private MapRule rule(int start) {
+  private MapRule rule(int start, boolean mayHaveStart) {
     if (target == null) {
       throw in.error(start, "this has no TARGET; add TARGET schema.table");
     }
+    Shaping given = shaping.finish();
+    StartPosition position =
+        mayHaveStart ? StartPosition.in(given.filters()) : new StartPosition(0, given.filters());
     return new MapRule(
         source,
         target,
         draft.toggles.truncates,
-        shaping.finish(),
+        given.withFilters(position.otherFilters()),
         Set.copyOf(modes),
         errors.rules(),
         conflicts.finish(),
         exceptions,
-        Set.of());
+        Set.of(),
+        position.fromCsn());
   }
 }

@@ -75,7 +75,7 @@ final class OptionTable {
       if (passed.mark() == '+') {
         UnusedArguments.skipValue(in);
       }
-      while (passed.mark() == '*' && in.hasMore() && !knows(in.peekKeyword())) {
+      while (passed.mark() == '*' && in.hasMore() && in.peek() != ')' && !knows(in.peekKeyword())) {
         UnusedArguments.rejectParameter(in);
         UnusedArguments.skipValue(in);
       }

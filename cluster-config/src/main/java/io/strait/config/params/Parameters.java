@@ -17,6 +17,7 @@ public final class Parameters {
 
   private Parameters() {
     ProcessParameters.define(this);
+    OptionsDraft.define(this);
     RowParameters.define(this);
     RetentionDraft.define(this);
     MappingDraft.define(this);

@@ -42,6 +42,11 @@ public final class ParamsParser {
     return new Checked(draft.finish(), draft.notes.located());
   }
 
+  /** All that GLOBALS can say: whether it has NOUSEANSISQLQUOTES. */
+  public static boolean hasOldQuotes(String globals) {
+    return OLD_QUOTES.matcher(globals).find();
+  }
+
   private static Draft read(Source file, Library library) {
     if (file.text().length() > MAX_BYTES || file.text().getBytes(UTF_8).length > MAX_BYTES) {
       throw file.error(0, "the file is larger than 4 MiB; name its tables with wildcards");
@@ -50,8 +55,7 @@ public final class ParamsParser {
     Source source = expander.expand(file);
     var draft = new Draft(source, library, expander.mark(), file.text().isBlank());
     Source globals = library.find("GLOBALS");
-    draft.toggles.doubleQuotesMakeText =
-        globals != null && OLD_QUOTES.matcher(globals.text()).find();
+    draft.toggles.doubleQuotesMakeText = globals != null && hasOldQuotes(globals.text());
     var in = new Cursor(source);
     while (in.nextStatement()) {
       int start = in.offset();

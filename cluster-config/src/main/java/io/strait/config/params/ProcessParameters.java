@@ -77,11 +77,6 @@ final class ProcessParameters {
         FileKind.ANY,
         "ORACLE_SID, TWO_TASK and the like name the connection of a bare USERID",
         (draft, in, start) -> draft.login.variable(in, start));
-    table.built(
-        "SQLEXEC 'ALTER SESSION SET CONSTRAINTS = DEFERRED'",
-        PROCESSES,
-        "As DBOPTIONS DEFERREFCONST; other statements belong in a MAP",
-        Sql::statement);
   }
 
   private static void trails(Parameters table) {
@@ -156,17 +151,7 @@ final class ProcessParameters {
         "Hands the rows to that replicat, at the RMTHOST above",
         (draft, in, start) -> draft.trails.trail(in, start, OutputKind.TASK, true));
     table.built("SPECIALRUN", PROCESSES, "The process is a one-off task", BARE);
-    String ends = "The task ends when it has applied what its trail holds";
-    table.built("ENDRUN", PROCESSES, ends, BARE);
-    table.built(
-        "END RUNTIME",
-        PROCESSES,
-        ends,
-        (draft, in, start) -> {
-          if (!in.accept("RUNTIME")) {
-            throw in.error(start, "END takes no time here; write END RUNTIME, or use STOP");
-          }
-        });
+
     table.built(
         "MAXLOADRATE rows",
         PROCESSES,

@@ -9,6 +9,7 @@ import io.strait.config.rules.Conflicts;
 import io.strait.config.rules.Conversion;
 import io.strait.config.rules.DdlRules;
 import io.strait.config.rules.ErrorRules;
+import io.strait.config.rules.EventRule;
 import io.strait.config.rules.MapRule;
 import io.strait.config.rules.TableRule;
 import io.strait.config.syntax.Cursor;
@@ -41,7 +42,7 @@ final class ReplicatDraft {
               "it concerns an Oracle source",
               "ALLOWUNUSEDCOLUMN ALLOWNOLOGGING _NOAUTOMATICSEQUENCEFLUSH")
           .refusing(
-              "it would skip the changes that each table's Data Pump copy already has; remove it, and let the replicat load the tables, or export them all with one FLASHBACK_SCN and START it with AFTERCSN",
+              "the position of a table's Data Pump copy is not read from the database; remove it, and give each such table's MAP FILTER (@GETENV ('TRANSACTION', 'CSN') > n) with the SCN of its export, or if all have the same, START the replicat with AFTERCSN",
               "ENABLE_INSTANTIATION_FILTERING SOURCE_DB_NAME")
           .unused("a value that does not fit is an error", "NOALLOWLOBDATATRUNCATE")
           .unused("a change reaches one row", "LIMITROWS")
@@ -49,6 +50,7 @@ final class ReplicatDraft {
 
   final List<MapRule> maps = new ArrayList<>();
   final List<MapRule> wildcards = new ArrayList<>();
+  final List<EventRule> events = new ArrayList<>();
 
   /** The error of each table that a wildcard takes from its own MAP, unless it is excluded. */
   final Map<TablePattern, InputException> overruled = new LinkedHashMap<>();
@@ -140,7 +142,8 @@ final class ReplicatDraft {
               ErrorRules.NONE,
               Conflicts.NONE,
               null,
-              Set.of()));
+              Set.of(),
+              0));
     }
     if (!draft.trails.names().isEmpty()) {
       throw file.error("CUSEREXIT", "a handler's process writes no trail; add a pump for that");
@@ -159,6 +162,12 @@ final class ReplicatDraft {
     }
     if (maps.isEmpty()) {
       throw file.error("the replicat maps no table; add MAP schema.table, TARGET schema.table;");
+    }
+    if (hasHandler() && !draft.options.statements.isEmpty()) {
+      throw file.error(
+          "SQLEXEC", "SQLEXEC needs a database, and this replicat has a handler; remove it");
+    } else if (hasHandler() && file.uses("COLMATCH")) {
+      throw file.error("COLMATCH", "a handler has no columns to match; rename them with COLMAP");
     }
     overruled.forEach(
         (table, error) -> {
@@ -179,12 +188,11 @@ final class ReplicatDraft {
         List.copyOf(draft.excluded),
         new ApplySettings(groupedChanges, firesTriggers, tag, delay, foldsNames, ignoresCascades),
         draft.ddl.finish(DdlRules.Scope.MAPPED),
-        new ReplicatParams.Run(
-            file.uses("SPECIALRUN"),
-            trails.isEmpty() ? null : trails.get(0),
-            file.uses("END") || file.uses("ENDRUN")),
+        new ReplicatParams.Run(file.uses("SPECIALRUN"), trails.isEmpty() ? null : trails.get(0)),
         draft.maxLoadRate,
-        retention.finish(maps, hasHandler()));
+        retention.finish(maps, hasHandler()),
+        List.copyOf(events),
+        draft.options.finish(file.name()));
   }
 
   private String handler(Draft draft, int start) {

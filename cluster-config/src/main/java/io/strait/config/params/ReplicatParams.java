@@ -5,6 +5,7 @@ import io.strait.config.names.TablePattern;
 import io.strait.config.rules.ApplySettings;
 import io.strait.config.rules.Conversion;
 import io.strait.config.rules.DdlRules;
+import io.strait.config.rules.EventRule;
 import io.strait.config.rules.MapRule;
 import io.strait.config.rules.Retention;
 import java.util.List;
@@ -27,7 +28,9 @@ public record ReplicatParams(
     DdlRules ddl,
     Run run,
     long maxLoadRate,
-    List<Retention> retentions)
+    List<Retention> retentions,
+    List<EventRule> events,
+    ProcessOptions options)
     implements Params {
 
   /**
@@ -35,9 +38,8 @@ public record ReplicatParams(
    *
    * @param special SPECIALRUN
    * @param trail the EXTFILE or EXTTRAIL that it reads
-   * @param ends END RUNTIME or ENDRUN: it stops at the end of what the trail holds
    */
-  public record Run(boolean special, @Nullable String trail, boolean ends) {}
+  public record Run(boolean special, @Nullable String trail) {}
 
   public Set<Conversion> conversions() {
     return maps.get(0).conversions();

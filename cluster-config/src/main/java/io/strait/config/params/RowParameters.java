@@ -3,7 +3,6 @@ package io.strait.config.params;
 import static io.strait.config.params.FileKind.EXTRACT;
 import static io.strait.config.params.FileKind.PROCESSES;
 import static io.strait.config.params.FileKind.REPLICAT;
-import static io.strait.config.params.FileKind.TABLE_READERS;
 
 import io.strait.config.names.TablePatterns;
 import io.strait.config.rules.ApplyMode;
@@ -48,8 +47,8 @@ final class RowParameters {
   private static void tables(Parameters table) {
     table.built(
         "TABLE schema.table [, options];",
-        TABLE_READERS,
-        "Tables to capture or pass on",
+        NAMING,
+        "Tables to capture or pass on; in a replicat, to watch for events",
         TableStatement::read);
     table.built(
         "MAP schema.table, TARGET schema.table [, options];",
@@ -174,15 +173,29 @@ final class RowParameters {
         table,
         ApplyMode.GETUPDATEBEFORES,
         "An extract carries whole rows; a history table also gets the row before an update");
+    mode(table, ApplyMode.TRIMSPACES, "A CHAR column's values lose their trailing blanks");
+    mode(
+        table,
+        ApplyMode.TRIMVARSPACES,
+        "A VARCHAR or text column's values lose their trailing blanks");
+    mode(
+        table,
+        ApplyMode.SPACESTONULL,
+        "Text of only blanks becomes NULL, where the target's column takes that");
+    table.built(
+        "COLMATCH NAMES target = source|PREFIX text|SUFFIX text|RESET",
+        REPLICAT.only(),
+        "Matches columns whose names differ, in the MAP statements below",
+        (draft, in, start) -> draft.toggles.matchColumns(in, start));
   }
 
   private static void apply(Parameters table) {
     table.built(
-        "REPERROR (error|DEFAULT|DEFAULT2, action) | RESET",
+        "REPERROR (error|DEFAULT|DEFAULT2|PROCEDURE, action) | RESET",
         REPLICAT.only(),
         "What a row that fails leads to, in the MAP statements below",
         (draft, in, start) -> {
-          draft.toggles.errors.read(in);
+          draft.toggles.errors.read(in, draft.notes);
           draft.toggles.given("REPERROR", start);
         });
     table.built(
@@ -232,7 +245,9 @@ final class RowParameters {
         table,
         mode.name(),
         mode.opposite(),
-        mode == ApplyMode.GETUPDATEBEFORES || mode == ApplyMode.ALLOWDUPTARGETMAP
+        mode == ApplyMode.GETUPDATEBEFORES
+                || mode == ApplyMode.ALLOWDUPTARGETMAP
+                || ApplyMode.TRIMMING.contains(mode)
             ? PROCESSES
             : REPLICAT.only(),
         summary,
@@ -256,7 +271,7 @@ final class RowParameters {
         });
     table.built(
         off,
-        PROCESSES,
+        FileKind.ANY,
         "The opposite of " + on,
         (draft, in, start) -> setter.accept(draft.toggles, false));
   }

@@ -30,10 +30,7 @@ final class ScheduleReader {
       }
       return new Schedule.Every(period);
     }
-    String time = Values.word(in, "a time of day");
-    if (!time.matches("([01]?[0-9]|2[0-3]):[0-5][0-9]")) {
-      throw in.error(start, "this is no time of day; write one from 00:00 to 23:59");
-    }
+    LocalTime time = timeOfDay(in);
     Set<DayOfWeek> weekdays = EnumSet.noneOf(DayOfWeek.class);
     Set<Integer> monthDays = new TreeSet<>();
     ZoneId zone = ZoneOffset.UTC;
@@ -50,11 +47,19 @@ final class ScheduleReader {
         }
       } while (in.hasMore() && !OPTIONS.knows(in.peekKeyword()));
     }
-    return new Schedule.At(
-        LocalTime.parse(time.length() == 4 ? "0" + time : time), weekdays, monthDays, zone);
+    return new Schedule.At(time, weekdays, monthDays, zone);
   }
 
-  private static DayOfWeek weekday(Cursor in) {
+  static LocalTime timeOfDay(Cursor in) {
+    int start = in.nextOffset();
+    String time = Values.word(in, "a time of day");
+    if (!time.matches("([01]?[0-9]|2[0-3]):[0-5][0-9]")) {
+      throw in.error(start, "this is no time of day; write one from 00:00 to 23:59");
+    }
+    return LocalTime.parse(time.length() == 4 ? "0" + time : time);
+  }
+
+  static DayOfWeek weekday(Cursor in) {
     for (DayOfWeek day : DayOfWeek.values()) {
       if (in.accept(day.name()) || in.accept(day.name().substring(0, 3))) {
         return day;

@@ -3,6 +3,7 @@ package io.strait.config.params;
 import io.strait.config.expression.Expression;
 import io.strait.config.expression.ExpressionParser;
 import io.strait.config.names.NamePattern;
+import io.strait.config.rules.ColumnMatches;
 import io.strait.config.rules.RowOperation;
 import io.strait.config.rules.Shaping;
 import io.strait.config.rules.Shaping.Assignment;
@@ -47,7 +48,13 @@ final class ShapingDraft {
     return new Shaping(
         Set.copyOf(toggles.operations),
         List.copyOf(filters),
-        mapsColumns ? new ColumnMap(useDefaults, List.copyOf(items)) : null,
+        mapsColumns || !toggles.columnMatches.equals(ColumnMatches.NONE)
+            ? new ColumnMap(
+                useDefaults || !mapsColumns,
+                List.copyOf(items),
+                toggles.columnMatches,
+                !mapsColumns)
+            : null,
         keyColumns,
         List.copyOf(lookups),
         toggles.keepsFilteredRows && !filters.isEmpty());

@@ -2,6 +2,8 @@ package io.strait.config.params;
 
 import io.strait.config.syntax.Characters;
 import io.strait.config.syntax.Cursor;
+import io.strait.config.syntax.Values;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +25,16 @@ final class Sql {
               + "|DISCARD|LOCK|USE|XA|CREATE|ALTER|DROP|RENAME|TRUNCATE|GRANT|REVOKE)\\b");
 
   private static final Pattern CONTINUATION = Pattern.compile("&\\h*+(?=[\\r\\n])");
+
+  /** What a process's session has anyway, or what cannot matter to it. */
+  private static final Pattern OWN_SETTINGS =
+      Pattern.compile(
+          "ALTER SESSION SET (COMMIT_(WRITE|WAIT|LOGGING)|NLS_\\w+) ?=[^=;]*"
+              + "|SET (SESSION )?(FOREIGN_KEY_CHECKS ?= ?(0|OFF)|SESSION_REPLICATION_ROLE ?(=|TO) ?'?REPLICA'?)");
+
+  private static final Pattern SETTING =
+      Pattern.compile("(ALTER SESSION|USE|SET(?! (GLOBAL|PERSIST)\\b)) [^;]*");
+  private static final int MOST_STATEMENTS = 1000;
 
   /** A query with {@code ?} for each parameter, and their names in lower case. */
   record Prepared(String query, List<String> names) {}
@@ -71,19 +83,46 @@ final class Sql {
     return bare.contains(";") || CONTROL.matcher(bare).lookingAt();
   }
 
-  /** SQLEXEC as a parameter of its own, which every failover would run again. */
+  /** SQLEXEC as a parameter of its own. */
   static void statement(Draft draft, Cursor in, int start) {
-    String sql = text(in).replaceAll("\\s+", " ").toUpperCase(Locale.ROOT);
-    if (sql.matches("(ALTER SESSION )?SET CONSTRAINTS?( ALL)? ?=? ?DEFERRED")) {
-      return; // deferrable constraints always are
+    String sql = text(in);
+    String plain =
+        PIECE
+            .matcher(sql)
+            .replaceAll(
+                piece ->
+                    piece.group().startsWith("/*") || piece.group().startsWith("--") ? " " : "$0")
+            .strip()
+            .replaceAll("\\s+", " ")
+            .toUpperCase(Locale.ROOT);
+    ProcessOptions.Occasion occasion = ProcessOptions.Occasion.START;
+    Duration period = Duration.ZERO;
+    if (in.accept("ONEXIT")) {
+      occasion = ProcessOptions.Occasion.EXIT;
+    } else if (in.accept("EVERY")) {
+      int periodAt = in.nextOffset();
+      occasion = ProcessOptions.Occasion.EVERY;
+      period = Values.interval(in);
+      if (period.isZero()) {
+        throw in.error(periodAt, "the period is at least 1 second; change it");
+      }
     }
-    if (sql.matches("ALTER SESSION SET (COMMIT_(WRITE|WAIT|LOGGING)|NLS_\\w+) ?=[^=;]*")) {
+    if (plain.matches("(ALTER SESSION )?SET CONSTRAINTS?( ALL)? ?=? ?DEFERRED")) {
+      return; // deferrable constraints always are
+    } else if (OWN_SETTINGS.matcher(plain).matches()) {
       draft.notes.noEffect(start, "SQLEXEC", "a process sets up its own session");
-    } else {
+    } else if (plain.contains("SET_TAG")) {
+      throw in.error(
+          start, "this would tag only the statement's own session; write DBOPTIONS SETTAG");
+    } else if (SETTING.matcher(plain).matches()) {
       throw in.error(
           start,
-          "SQLEXEC is not supported outside a MAP: every failover would run it again; run the"
-              + " statement yourself before START");
+          "this would change only the statement's own session, and not the process's; remove it, or make it a default of the login");
+    } else if (draft.options.statements.size() == MOST_STATEMENTS) {
+      throw in.error(
+          start, "a file has at most " + MOST_STATEMENTS + " of these; call a procedure");
+    } else {
+      draft.options.statements.add(new ProcessOptions.Statement(sql, occasion, period));
     }
   }
 }

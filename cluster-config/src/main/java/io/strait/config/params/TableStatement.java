@@ -21,12 +21,16 @@ final class TableStatement {
       OptionTable.of(
               ShapingDraft.OPTIONS
                   + " TARGET COLS COLSEXCEPT TOKENS SQLPREDICATE GETBEFORECOLS FETCHCOLS"
-                  + " FETCHCOLSEXCEPT FETCHMODCOLS FETCHMODCOLSEXCEPT FETCHBEFOREFILTER")
+                  + " FETCHCOLSEXCEPT FETCHMODCOLS FETCHMODCOLSEXCEPT FETCHBEFOREFILTER TRIMSPACES TRIMVARSPACES")
           .unused("trails describe their own tables", "DEF+ TARGETDEF+")
           .unused("blanks are kept", "NOTRIMSPACES NOTRIMVARSPACES")
           .refusing(
-              "SQLEXEC EVENTACTIONS EXITPARAM TRIMSPACES TRIMVARSPACES CHARSET COLCHARSET"
-                  + " PARTITIONOBJID ATTRCHARSET");
+              "only a replicat acts on events; capture the table, and give the replicat's file a TABLE statement with the EVENTACTIONS",
+              "EVENTACTIONS")
+          .refusing(
+              "a query on the source would see rows as they are now, and not as they were at the change; put it in the replicat's MAP",
+              "SQLEXEC")
+          .refusing("EXITPARAM CHARSET COLCHARSET" + " PARTITIONOBJID ATTRCHARSET");
 
   private final Draft draft;
   private final Cursor in;
@@ -37,19 +41,34 @@ final class TableStatement {
   private @Nullable TablePattern target;
   private @Nullable String predicate;
   private boolean wholeRows;
+  private boolean trims;
 
   private TableStatement(Draft draft, Cursor in) {
     this.draft = draft;
     this.in = in;
     shaping = new ShapingDraft(draft.toggles);
+    trims = !Collections.disjoint(draft.toggles.modes, ApplyMode.TRIMMING);
     wholeRows =
         !draft.toggles.wholeRows.isEmpty()
             || draft.toggles.modes.contains(ApplyMode.GETUPDATEBEFORES);
   }
 
   static void read(Draft draft, Cursor in, int start) {
+    if (draft.identity.is(FileKind.REPLICAT)) {
+      MapStatement.readTable(draft, in, start);
+      return;
+    }
     in.spanLines();
-    draft.trails.table(new TableStatement(draft, in).rule(), start);
+    var table = new TableStatement(draft, in);
+    draft.trails.table(table.rule(), start);
+    if (table.trims && table.target != null) {
+      throw in.error(
+          start,
+          "only a replicat trims blanks; move TRIMSPACES and its relatives to the replicat's file");
+    } else if (table.trims) {
+      draft.notes.noEffect(
+          start, "trimming blanks", "as in GoldenGate, a TABLE with no TARGET keeps them");
+    }
     draft.toggles.bound();
   }
 
@@ -85,6 +104,7 @@ final class TableStatement {
       case "COLSEXCEPT" -> exceptColumns.addAll(Clauses.columns(in));
       case "TOKENS" -> tokens();
       case "SQLPREDICATE" -> predicate();
+      case "TRIMSPACES", "TRIMVARSPACES" -> trims = true;
       case "FETCHBEFOREFILTER" -> wholeRows = true;
       case "GETBEFORECOLS",
           "FETCHCOLS",

@@ -47,7 +47,7 @@ final class UnbuiltParameters {
     table.noEffect(
         ANY,
         "it is how rows are treated anyway",
-        "GETUPDATEAFTERS NOTRIMSPACES NOTRIMVARSPACES NOSPACESTONULL FILTERDUPTRANSACTIONS"
+        "GETUPDATEAFTERS FILTERDUPTRANSACTIONS"
             + " MAPINVISIBLECOLUMNS APPLYNOOPUPDATES ALLOWNOOPUPDATES NOLOGALLSUPCOLS BINARYCHARS"
             + " VARWIDTHNCHAR NOVARWIDTHNCHAR");
     table.noEffect(
@@ -84,8 +84,8 @@ final class UnbuiltParameters {
         });
     table.noEffect(
         ANY,
-        "discards are kept in the cluster; VIEW DISCARD shows them",
-        "DISCARDFILE+ NODISCARDFILE DISCARDROLLOVER+ MAXDISCARDRECS+");
+        "no discard is dropped; a process stops when it has 256 MiB of them",
+        "MAXDISCARDRECS+");
     table.noEffect(
         "PROCEDURE",
         FileKind.PROCESSES,
@@ -142,7 +142,7 @@ final class UnbuiltParameters {
     table.noEffect(
         ANY,
         "reports and statistics are kept in the cluster",
-        "REPORT+ REPORTCOUNT+ REPORTROLLOVER+ STATOPTIONS+ WARNLONGTRANS+ WARNRATE+ DOWNCRITICAL"
+        "REPORTCOUNT+  STATOPTIONS+ WARNLONGTRANS+ WARNRATE+ DOWNCRITICAL"
             + " DOWNREPORTMINUTES+ DOWNREPORTHOURS+ UPREPORTMINUTES+ UPREPORTHOURS+ SYSLOG+"
             + " TRACE+ TRACE2+ TLTRACE+ LIST NOLIST CMDTRACE+ SHOWSYNTAX+ GETENV+");
     table.noEffect(
@@ -200,7 +200,7 @@ final class UnbuiltParameters {
     table.refuse("position the process with ADD or ALTER, and remove it", "BEGIN");
     table.refuse(
         "it changes what rows hold; do that with COLMAP",
-        "COLMATCH TRIMSPACES TRIMVARSPACES SPACESTONULL CHARMAP NOBINARYCHARS USEDATEPREFIX"
+        "CHARMAP NOBINARYCHARS USEDATEPREFIX"
             + " USETIMEPREFIX USETIMESTAMPPREFIX PRESERVETARGETTIMEZONE");
     table.refuse("it changes how rows are applied" + REMOVE, "SQLDUPERR");
 

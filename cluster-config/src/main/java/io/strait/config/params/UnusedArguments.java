@@ -9,7 +9,7 @@ import java.util.Set;
 final class UnusedArguments {
   /** Parameters that are also words among the arguments of others. */
   private static final Set<String> ALSO_ARGUMENTS =
-      Set.of("USERID", "USERIDALIAS", "PASSWORD", "DDL", "RETRYDELAY");
+      Set.of("USERID", "USERIDALIAS", "PASSWORD", "DDL", "RETRYDELAY", "REPORT");
 
   private UnusedArguments() {}
 

@@ -2,6 +2,8 @@ package io.strait.config.props;
 
 import io.strait.config.InputException;
 import io.strait.config.syntax.Source;
+import io.strait.config.syntax.Spelling;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,6 +20,8 @@ final class Settings {
   static final String TARGET = "gg.target";
   private static final String HANDLER = "gg.handler.";
   private static final String EVENT_HANDLER = "gg.eventhandler.";
+
+  private static final int MOST_ERRORS = 20;
 
   private final Source source;
   private final Set<Line> unread;
@@ -128,10 +132,24 @@ final class Settings {
     }
   }
 
+  /** Names all of the section's wrong lines at once. */
   private void check(Section section, List<Property> table) {
+    List<String> errors = new ArrayList<>();
     section.lines().entrySet().stream()
         .sorted(Comparator.comparingInt(entry -> entry.getValue().offset()))
-        .forEach(entry -> check(entry.getValue(), entry.getKey(), table));
+        .forEach(
+            entry -> {
+              if (errors.size() < MOST_ERRORS) {
+                try {
+                  check(entry.getValue(), entry.getKey(), table);
+                } catch (InputException wrong) {
+                  errors.add(String.valueOf(wrong.getMessage()));
+                }
+              }
+            });
+    if (!errors.isEmpty()) {
+      throw new InputException(String.join("\n", errors));
+    }
   }
 
   private void check(Line line, String name, List<Property> table) {
@@ -150,6 +168,22 @@ final class Settings {
   }
 
   private static InputException unknown(Line line, String name, List<Property> table) {
+    List<String> homes =
+        Stream.of(HandlerType.values())
+            .filter(
+                other -> PropertyTable.of(other).stream().anyMatch(known -> known.matches(name)))
+            .map(other -> other.name().toLowerCase(Locale.ROOT))
+            .toList();
+    if (!homes.isEmpty() && line.startsWith(HANDLER)) {
+      return line.error(
+          line.key()
+              + " is for type "
+              + Spelling.alternatives(homes)
+              + " only; "
+              + (name.equalsIgnoreCase("rootFilePath")
+                  ? "name the folder with pathMappingTemplate"
+                  : "remove the line"));
+    }
     List<String> names = table.stream().map(Property::name).toList();
     String advice =
         names.stream()

@@ -1,6 +1,7 @@
 package io.strait.config.rules;
 
 import io.strait.config.names.TablePattern;
+import java.util.Collections;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A MAP statement, with the toggles that were in force at it.
  *
  * @param exceptions its MAPEXCEPTION, which has the same source
+ * @param fromCsn the table's own start position: the target has all that was committed before it
  */
 public record MapRule(
     TablePattern source,
@@ -18,7 +20,8 @@ public record MapRule(
     ErrorRules errors,
     Conflicts conflicts,
     @Nullable MapRule exceptions,
-    Set<Conversion> conversions) {
+    Set<Conversion> conversions,
+    long fromCsn) {
   /** CONVERT holds for a whole file, so it is known only at the file's end. */
   public MapRule converting(Set<Conversion> all) {
     return new MapRule(
@@ -30,7 +33,8 @@ public record MapRule(
         errors,
         conflicts,
         exceptions == null ? null : exceptions.converting(all),
-        all);
+        all,
+        fromCsn);
   }
 
   public boolean has(ApplyMode mode) {
@@ -60,7 +64,13 @@ public record MapRule(
    * Whether a filter or a COLMAP would be ignored, were that statement used in place of this one.
    */
   public boolean losesClausesTo(MapRule used) {
-    return (!shaping.filters().isEmpty() || shaping.columns() != null)
-        && !shaping.equals(used.shaping);
+    return ((!shaping.filters().isEmpty() || shaping.columns() != null)
+            && !shaping.equals(used.shaping))
+        || (fromCsn > 0 && fromCsn != used.fromCsn);
+  }
+
+  /** Whether text can lose blanks on its way. */
+  public boolean trims() {
+    return !Collections.disjoint(modes, ApplyMode.TRIMMING);
   }
 }

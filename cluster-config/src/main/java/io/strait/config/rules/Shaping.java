@@ -32,10 +32,22 @@ public record Shaping(
    */
   public record Filter(Expression condition, Set<RowOperation> on, @Nullable Integer raisedError) {}
 
-  public record ColumnMap(boolean useDefaults, List<Assignment> items) {
+  /**
+   * COLMAP, and the COLMATCH rules that USEDEFAULTS follows.
+   *
+   * @param implied whether only COLMATCH has brought it about, so that it may leave out no column
+   */
+  public record ColumnMap(
+      boolean useDefaults, List<Assignment> items, ColumnMatches matches, boolean implied) {
+    public ColumnMap(boolean useDefaults, List<Assignment> items) {
+      this(useDefaults, items, ColumnMatches.NONE, false);
+    }
+
     /** Whether a column fills its namesake, as it would with no COLMAP. */
     public boolean leavesAlone(String column) {
-      return useDefaults && items.stream().noneMatch(item -> item.name().matches(column));
+      return useDefaults
+          && !matches.concerns(column)
+          && items.stream().noneMatch(item -> item.name().matches(column));
     }
 
     /** Whether it keeps out the values of a column that USEDEFAULTS would copy under a new name. */
@@ -81,21 +93,33 @@ public record Shaping(
   }
 
   /**
-   * SQLEXEC: a query on the replicat's database, whose first row expressions read as {@code
+   * SQLEXEC: a call on the replicat's database, whose first row expressions read as {@code
    * id.column}.
    *
-   * @param query with a {@code ?} for each parameter
-   * @param parameters one for each {@code ?}, in their order
+   * @param parameters one for each of the call's, in their order
+   * @param on the operations that it runs for
    * @param once whether it runs for the first row only
+   * @param takesMissing ALLPARAMS OPTIONAL: it runs with NULL for a parameter that is missing
    * @param raisesErrors whether a failure is the row's error, and not merely missing values
    */
   public record Lookup(
       NamePattern id,
-      String query,
+      Call call,
       List<Expression> parameters,
+      Set<RowOperation> on,
       boolean beforeFilter,
       boolean once,
+      boolean takesMissing,
       boolean raisesErrors) {}
+
+  /** What a SQLEXEC runs. */
+  public sealed interface Call {}
+
+  /** With a {@code ?} for each parameter. */
+  public record Query(String sql) implements Call {}
+
+  /** SPNAME: a procedure or a function. All names are plain, and the parameters' in lower case. */
+  public record Routine(String name, List<String> parameterNames) implements Call {}
 
   /** Whether every row passes. */
   public boolean takesAllRows() {
@@ -120,5 +144,10 @@ public record Shaping(
             .filter(filter -> !filter.on().equals(Set.of(RowOperation.INSERT)))
             .flatMap(filter -> filter.condition().columns())
             .toList();
+  }
+
+  public Shaping withFilters(List<Filter> others) {
+    return new Shaping(
+        operations, others, columns, keyColumns, lookups, keepsFilteredRows && !others.isEmpty());
   }
 }

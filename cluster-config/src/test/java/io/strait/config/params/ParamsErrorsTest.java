@@ -55,7 +55,7 @@ class ParamsErrorsTest {
           e   | EXTRACT e / EXTTRAIL aa / TABLE #s.t; | 3:7 | no macro of this name
           e   | EXTRACT e / EXTTRAIL aa / TABLE s.t, SQLEXEC (ID x); | 3:12 | SQLEXEC is not supported
           e   | EXTRACT e / EXTTRAIL aa / TABLE s.t, COLS (a*); | 3:18 | a column
-          e   | EXTRACT e / EXTTRAIL aa / TABLE s.t; / END RUNTIME | 4:1 | remove END
+          e   | EXTRACT e / EXTTRAIL aa / TABLE s.t; / SPECIALRUN | 4:1 | remove SPECIALRUN
           e   | EXTRACT e / EXTTRAIL aa, FORMAT XML | 2:21 | XML is not supported
           e   | EXTRACT e / TRANLOGOPTIONS DBLOGREADER EXCLUDTAG 1 | 2:28 | did you mean EXCLUDETAG?
           e   | EXTRACT e / TRANLOGOPTIONS EXCLUDETAG xy | 2:27 | hexadecimal
@@ -66,11 +66,17 @@ class ParamsErrorsTest {
           e   | MACRO #m PARAMS (#a) BEGIN #a END; / #m(1, 2) | 2:1 | takes 1 arguments
           e   | EXTRACT e / EXTTRAIL aa / TABLE s.t\uFFFD; | 3:10 | not UTF-8
           r   | REPLICAT r / MAP a.b; | 2:1 | has no TARGET
-          r   | REPLICAT r / END 2020-01-01 | 2:1 | takes no time
-          r   | REPLICAT r / SQLEXEC 'delete from t' | 2:1 | every failover
+          r   | REPLICAT r / END 2020-02-30 01:00 | 2:5 | RUNTIME or a time
+          r   | REPLICAT r / SQLEXEC 'set time_zone = 0' | 2:1 | own session
+          r   | REPLICAT r / SQLEXEC 'call dbms_streams.set_tag(1)' | 2:1 | SETTAG
+          r   | REPLICAT r / SQLEXEC 'select 1' EVERY 0 SECONDS | 2:26 | at least 1 second
+          r   | REPLICAT r / TABLE a.b; | 2:1 | but for EVENTACTIONS
+          r   | REPLICAT r / COLMATCH NAMES a b | 2:18 | target = source
+          r   | REPLICAT r / MAP a.b, TARGET c.d, WHERE (@GETENV ('TRANSACTION', 'CSN') > 'bin.01:4'); | 2:62 | BINLOG_GTID_POS
+          e   | EXTRACT e / EXTTRAIL aa / TABLE s.t, EVENTACTIONS (STOP); | 3:12 | only a replicat
           r   | REPLICAT r / MAP a.b, TARGET c.d, COLMAP (USEDEFAULT); | 2:30 | did you mean USEDEFAULTS?
           r   | REPLICAT r / MAP a.b, TARGET c.d, FILTER (ON UPDATE); | 2:39 | no condition
-          r   | REPLICAT r / MAP a.b, TARGET c.d, EVENTACTIONS (STOP); | 2:22 | EVENTACTIONS is not supported
+          r   | REPLICAT r / MAP a.b, TARGET c.d, EVENTACTIONS (SHELL 'x'); | 2:36 | runs no program
           r   | REPLICAT r / MAP a.b, TARGET c.d, SQLEXEC (ID q, QUERY 'select :x'); | 2:22 | PARAMS (x = column)
           r   | REPLICAT r / MAP a.b, TARGET c.d, SQLEXEC (ID q, QUERY 'select 1; commit'); | 2:37 | end the replicat
           r   | REPLICAT r / MAP a.b, TARGET c.d, SQLEXEC (ID q, QUERY '/**/ Commit'); | 2:37 | end the replicat
@@ -96,7 +102,7 @@ class ParamsErrorsTest {
             .map(Parameter::name)
             .toList();
 
-    assertThat(refused).contains("COLMATCH", "DDLSUBST", "BEGIN");
+    assertThat(refused).contains("CHARMAP", "DDLSUBST", "BEGIN");
     for (String name : refused) {
       assertThatThrownBy(() -> ParamsParser.parse("r", REPLICAT + name + "\nMAP a.b TARGET c.d;"))
           .hasMessageStartingWith("r:3:1: " + name + " is not supported");

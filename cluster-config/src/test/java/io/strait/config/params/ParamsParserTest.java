@@ -160,8 +160,7 @@ class ParamsParserTest {
 
     assertThat(ParamsParser.check("r.prm", text).notes())
         .extracting(note -> note.substring(0, note.indexOf(" has no effect: ")))
-        .containsExactly(
-            "r.prm:3:3: ASSUMETARGETDEFS", "r.prm:4:1: DISCARDFILE", "r.prm:5:1: SETENV");
+        .containsExactly("r.prm:3:3: ASSUMETARGETDEFS", "r.prm:5:1: SETENV");
   }
 
   @ParameterizedTest
@@ -252,7 +251,8 @@ class ParamsParserTest {
         .extracting(TrailOutput::trail, TrailOutput::kind)
         .containsExactly(tuple("r", ExtractParams.OutputKind.TASK));
     assertThat(run.name()).isEqualTo("y");
-    assertThat(run.run()).isEqualTo(new ReplicatParams.Run(true, "il", true));
+    assertThat(run.run()).isEqualTo(new ReplicatParams.Run(true, "il"));
+    assertThat(run.options().endsAtStart()).isTrue();
     assertThat(defgen.tables())
         .extracting(TableRule::source)
         .containsExactly(table("s.a"), table("s.b"));
@@ -299,6 +299,7 @@ class ParamsParserTest {
         ErrorRules.NONE,
         Conflicts.NONE,
         null,
-        Set.of());
+        Set.of(),
+        0);
   }
 }

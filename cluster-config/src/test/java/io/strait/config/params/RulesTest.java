@@ -15,6 +15,7 @@ import io.strait.config.rules.DdlRules.Scope;
 import io.strait.config.rules.ErrorRules;
 import io.strait.config.rules.ErrorRules.Action;
 import io.strait.config.rules.ErrorRules.Response;
+import io.strait.config.rules.EventRule;
 import io.strait.config.rules.MapRule;
 import io.strait.config.rules.Origins;
 import io.strait.config.rules.RowOperation;
@@ -25,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What toggles and the options of TABLE and MAP become. */
 class RulesTest {
@@ -125,10 +128,11 @@ class RulesTest {
             .lookups();
 
     assertThat(lookups)
-        .extracting(Shaping.Lookup::query)
+        .extracting(Shaping.Lookup::call)
         .containsExactly(
-            "select ':x;', n::text /* :y */ from u \nwhere a = ? or b = ? or c = ?",
-            "SELECT * FROM lib.find(code => ?)");
+            new Shaping.Query(
+                "select ':x;', n::text /* :y */ from u \nwhere a = ? or b = ? or c = ?"),
+            new Shaping.Routine("lib.find", List.of("code")));
     assertThat(lookups.get(0).parameters())
         .containsExactly(column("two"), column("one"), column("two"));
     assertThat(lookups).extracting(Shaping.Lookup::beforeFilter).containsExactly(true, false);
@@ -227,5 +231,83 @@ class RulesTest {
 
   private static Expression column(String name) {
     return new Expression.Column(null, name(name));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+    CSN >= 0/46E7F90                                  | 74350480 | 0
+    CSN > '42'                                        | 43       | 0
+    42 <= CSN AND a = 1 AND CSN > 7                   | 42       | 1
+    CSN > 0-1-42                                      | 42001    | 0
+    CSN >= '0-1-40,1-2-2'                             | 42000    | 0
+    CSN > '3E11FA47-71CA-11E1-9E33-C80AA9429562:1-5:7' | 6001     | 0
+    CSN < 42                                          | 0        | 1
+    CSN > 42 OR a = 1                                 | 0        | 1
+    ON UPDATE, CSN > 42                               | 0        | 1
+    """)
+  void aLowerBoundOnTheCommitNumberIsAStartPosition(String filter, long from, int filtersLeft) {
+    MapRule rule =
+        replicat(
+                "MAP s.a, TARGET t.a, FILTER ("
+                    + filter.replace("CSN", "@GETENV ('TRANSACTION', 'CSN')")
+                    + ");")
+            .maps()
+            .get(0);
+
+    assertThat(rule.fromCsn()).isEqualTo(from);
+    assertThat(rule.shaping().filters()).hasSize(filtersLeft);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2031-03-14 02:30Z",
+    "2031-3-14:3:30:00+01:00 -- note",
+    "\"2031-03-14t02:30:00.000z\""
+  })
+  void endTakesATimeAsPeopleWriteIt(String time) {
+    assertThat(replicat("END " + time + "\nMAP s.a, TARGET t.a;").options().endsAt().instant())
+        .isEqualTo("2031-03-14T02:30:00Z");
+  }
+
+  @Test
+  void readsWhatRealFilesSayOfEventsAndFiles() {
+    ReplicatParams params =
+        replicat(
+            """
+    DISCARDFILE D:\\gg\\r.dsc,  purge, MEGABYTES 2
+    REPORTROLLOVER ON sunday AT 5:30
+    REPORT AT noon
+    REPERROR (PROCEDURE, DISCARD)
+    DDLOPTIONS MAPSESSIONSCHEMA a TARGET b
+    SQLEXEC "SET FOREIGN_KEY_CHECKS=0"
+    SQLEXEC "select CURRENT_TIME();" EVERY 125 MINUTES
+    MAP s.a, TARGET t.a, EVENTACTIONS (CP BEFORE, REPORT, LOG WARNING, CHECKPOINT AFTER);
+    TABLE s.marker, EVENTACTIONS (IGNORE TRANS, FORCESTOP);
+    """);
+
+    assertThat(params.options().discardFile())
+        .isEqualTo(new ProcessOptions.OutputFile("dirrpt/r.dsc", true, 2 << 20, List.of()));
+    assertThat(params.options().reportFile().rollovers()).hasSize(1);
+    assertThat(params.options().statements())
+        .extracting(ProcessOptions.Statement::period)
+        .containsExactly(Duration.ofMinutes(125));
+    assertThat(params.maps())
+        .singleElement()
+        .extracting(MapRule::errors)
+        .isEqualTo(ErrorRules.NONE);
+    assertThat(params.events()).extracting(EventRule::onlyWatches).containsExactly(false, true);
+  }
+
+  @Test
+  void anExplanationShowsExpressionsAsTheyAreWritten() {
+    assertThat(
+            Explanation.of(
+                replicat("MAP s.a, TARGET t.a, FILTER (a + 1 > @GETENV ('LAG', 'SEC'));")))
+        .contains("condition: (a + 1) > @GETENV ('LAG', 'SEC')")
+        .doesNotContain("Chain", "PT0S");
   }
 }

@@ -195,4 +195,16 @@ class PropsParserTest {
         .filteredOn(name -> !manual.contains(name))
         .isEmpty();
   }
+
+  @Test
+  void namesAllPropertiesOfAnotherTypeAtOnce() {
+    String text =
+        "gg.handlerlist=h\ngg.handler.h.type=filewriter\ngg.handler.h.rootFilePath=/a\ngg.handler.h.fileSuffix=.txt\ngg.handler.h.authType=none";
+
+    assertThatThrownBy(() -> PropsParser.parse("h.props", text))
+        .hasMessageContainingAll(
+            "rootFilePath is for type hdfs only",
+            "fileSuffix is for type hdfs only",
+            "authType is for type hdfs or iceberg only");
+  }
 }

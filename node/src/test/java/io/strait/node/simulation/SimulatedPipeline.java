@@ -13,6 +13,7 @@ import io.strait.node.replication.load.Loader;
 import io.strait.node.replication.load.TableOrigins;
 import io.strait.node.replication.pump.PumpLoop;
 import io.strait.node.replication.replicat.ApplyLoop;
+import io.strait.node.replication.replicat.Halts;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.replication.transform.HiddenColumns;
 import io.strait.node.replication.transform.TableMap;
@@ -125,7 +126,7 @@ final class SimulatedPipeline {
     try (MemoryTarget target = new MemoryTarget(world.target, access);
         TrailReader reader = world.trails.reader(placement.trail())) {
       Loader loader = new Loader(origin, map, target, world.otherWriters(), loadSessions, run);
-      new ApplyLoop(placement, map, target, reader, loader, run).run(known);
+      new ApplyLoop(placement, map, target, reader, loader, Halts.NONE, run).run(known);
     }
   }
 

@@ -109,7 +109,7 @@ final class ImportNotes {
   private static String fate(Params params) {
     if (params instanceof ReplicatParams replicat) {
       return replicat.handler() == null
-          ? " deletes that source's rows on the target"
+          ? " deletes that source's rows on the target (or stops the replicat, if another writer's rows may lie there)"
           : " reaches the handler";
     }
     return " is captured";

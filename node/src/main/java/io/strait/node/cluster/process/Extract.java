@@ -25,6 +25,16 @@ final class Extract extends ProcessActor {
   void work(Worker.Attempt attempt) throws InterruptedException {
     Group group = attempt.group();
     ExtractParams params = services.paramsInForce(group, ExtractParams.class);
+    try (Chores chores = new Chores(services, processes, attempt, params.options())) {
+      capture(attempt, params);
+      if (!attempt.run().stopping()) {
+        chores.end();
+      }
+    }
+  }
+
+  private void capture(Worker.Attempt attempt, ExtractParams params) throws InterruptedException {
+    Group group = attempt.group();
     if (group.task()) {
       try (Outputs outputs = new Outputs(params, attempt, services, asParent(), () -> false)) {
         new ExtractTask(attempt, services, processes, params).run(outputs.trails());

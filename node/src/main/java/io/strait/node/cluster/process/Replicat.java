@@ -9,6 +9,7 @@ import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.replication.load.Loader;
 import io.strait.node.replication.replicat.ApplyLoop;
+import io.strait.node.replication.replicat.Halts;
 import io.strait.node.replication.tables.OtherWriters;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.replication.transform.LetterCase;
@@ -22,12 +23,15 @@ import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
 import io.strait.node.warehouse.retention.FilledTables;
 import io.strait.node.warehouse.retention.Sweeper;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.store.ParamStore;
 import io.strait.persistence.trail.TrailReader;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +52,30 @@ public final class Replicat extends ProcessActor {
   @Override
   void work(Worker.Attempt attempt) throws InterruptedException {
     Group group = attempt.group();
+    ReplicatParams params = services.paramsInForce(group, ReplicatParams.class);
+    StoredHalts halts = new StoredHalts(services, group);
+    try (Chores chores = new Chores(services, processes, attempt, params.options())) {
+      Halts.Halt halt =
+          apply(attempt, params, params.events().isEmpty() ? Halts.NONE : halts).orElse(null);
+      if (attempt.run().stopping()) {
+        return;
+      } else if (halt != null && halt.suspends()) {
+        halts.suspend(halt, attempt.run());
+        throw new Fault(Code.PLAN_OUTDATED, "It was resumed, or is stopping.", "");
+      } else if (halt != null) {
+        chores.stop(halt.why());
+      } else if (params.options().endsAt() != null) {
+        chores.end();
+      } else {
+        chores.exit();
+      }
+    }
+  }
+
+  /** Returns the event that halts it, if one does. Its sessions are closed by then. */
+  private Optional<Halts.Halt> apply(Worker.Attempt attempt, ReplicatParams params, Halts halts)
+      throws InterruptedException {
+    Group group = attempt.group();
     Placement placement = requireNonNull(group.placement());
     Loader.Origin origin =
         attempt
@@ -55,7 +83,6 @@ public final class Replicat extends ProcessActor {
             .extractBehind(group)
             .map(extract -> origin(attempt, extract))
             .orElse(null);
-    ReplicatParams params = services.paramsInForce(group, ReplicatParams.class);
     TableMap map = new TableMap(params, letterCase(attempt, params, origin));
     try (TargetSessions target = openTarget(attempt, params);
         TrailReader reader = services.readTrail(placement.trail());
@@ -68,7 +95,7 @@ public final class Replicat extends ProcessActor {
                     () -> openTargetDatabase(attempt),
                     database -> peers(attempt, params, database::otherWritersOf)),
                 attempt.run()::note)) {
-      boolean readsOnce = group.task() || params.run().ends();
+      boolean readsOnce = group.task() || params.options().endsAtStart();
       new NamedTables(services, attempt.catalog(), group)
           .requireInTrail(attempt, reader, readsOnce);
 
@@ -84,12 +111,13 @@ public final class Replicat extends ProcessActor {
               sessions,
               attempt.run());
       ApplyLoop loop =
-          new ApplyLoop(placement, map, target.applying(), reader, loader, attempt.run());
+          new ApplyLoop(placement, map, target.applying(), reader, loader, halts, attempt.run());
       if (readsOnce) {
         new ReplicatTask(placement, services.trails()).run(loop, reader, attempt.known());
       } else {
         loop.run(attempt.known());
       }
+      return loop.halt();
     }
   }
 

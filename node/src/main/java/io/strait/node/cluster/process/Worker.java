@@ -3,11 +3,15 @@ package io.strait.node.cluster.process;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.strait.config.params.ExtractParams;
+import io.strait.config.params.ProcessOptions;
+import io.strait.config.params.ReplicatParams;
 import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
+import io.strait.node.support.fault.Words;
 import io.strait.node.support.memory.RowTurn;
 import io.strait.node.support.run.Discard;
 import io.strait.node.support.run.Gauge;
@@ -72,6 +76,9 @@ final class Worker implements Run {
   private volatile BooleanSupplier handlesEncrypted = () -> false;
   private volatile boolean finished;
   private long epoch;
+  private volatile @Nullable DiskCopy reportFile;
+  private volatile @Nullable DiskCopy discardFile;
+  private boolean hasOpenedFiles;
 
   Worker(
       String name,
@@ -176,11 +183,42 @@ final class Worker implements Run {
 
   /** Any line of the work can quote a row, as a database's own error does. */
   private void report(String line, String withoutValues) {
-    if (handlesEncrypted.getAsBoolean()) {
-      services.report(name, line, withoutValues + " See VIEW REPORT " + name + ".");
-    } else {
-      services.report(name, line);
+    String inClear =
+        handlesEncrypted.getAsBoolean() ? withoutValues + " See VIEW REPORT " + name + "." : line;
+    services.report(name, line, inClear);
+    DiskCopy file = reportFile;
+    if (file != null) {
+      file.add(inClear);
     }
+  }
+
+  /** Only the first node to carry out a START purges them. */
+  private void openFiles(Group group) {
+    if (hasOpenedFiles || group.kind() == Group.Kind.MAPPING || group.kind() == Group.Kind.PLAN) {
+      return;
+    }
+    ProcessOptions options =
+        group.kind() == Group.Kind.REPLICAT
+            ? services.paramsInForce(group, ReplicatParams.class).options()
+            : services.paramsInForce(group, ExtractParams.class).options();
+    if (options.reportFile() != null || options.discardFile() != null) {
+      Remembered opened = new Remembered(services.memoryOf(group), "files opened");
+      boolean isNewStart = opened.read() != order;
+      reportFile = open(options.reportFile(), isNewStart);
+      discardFile = open(options.discardFile(), isNewStart);
+      opened.write(order);
+    }
+    hasOpenedFiles = true;
+  }
+
+  private @Nullable DiskCopy open(
+      ProcessOptions.@Nullable OutputFile settings, boolean isNewStart) {
+    if (settings == null) {
+      return null;
+    }
+    DiskCopy file = new DiskCopy(settings, line -> services.report(name, line));
+    file.begin(isNewStart);
+    return file;
   }
 
   private boolean waitedOut(Duration backoff) {
@@ -210,6 +248,7 @@ final class Worker implements Run {
       }
       known = group;
       handlesEncrypted = () -> TrailEncryption.covers(services, catalog, group);
+      openFiles(group);
       hear(group.order());
       Progress progress = requireNonNullElse(gauge.read().progress(), stored);
       work.attempt(
@@ -268,6 +307,16 @@ final class Worker implements Run {
   @Override
   public void discard(List<Discard> records) {
     services.discard(requireNonNull(known), records);
+    DiskCopy file = discardFile;
+    if (file != null && handlesEncrypted.getAsBoolean()) {
+      file.add(
+          Words.count(records.size(), "record")
+              + " of an encrypted trail. See VIEW DISCARD "
+              + name
+              + ".");
+    } else if (file != null) {
+      records.forEach(record -> file.add(record.text()));
+    }
   }
 
   @Override

@@ -4,10 +4,12 @@ import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.RowTarget;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.support.fault.Fault;
+import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableName;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The two ways to apply steps. The ordered path is the reference: the tuned one has the same effect
@@ -28,6 +30,25 @@ public final class ApplyPaths {
     /** The transaction must have been rolled back. */
     public Fault asFault() {
       return step.explain(rejection);
+    }
+
+    /** The row that failed, unless the step was no row's. */
+    public Optional<Entry.RowChange> change() {
+      if (step instanceof Step.Change change) {
+        return Optional.of(change.cause() == null ? change.change() : change.cause().change());
+      } else if (step instanceof Step.Recorded recorded) {
+        return Optional.of(recorded.change());
+      }
+      return step instanceof UnmappedChange unmapped
+          ? Optional.of(unmapped.cause().change())
+          : Optional.empty();
+    }
+
+    /** What REPERROR can call the error. */
+    public String errorName() {
+      return rejection.number() != 0
+          ? Integer.toString(rejection.number())
+          : rejection.names().stream().findFirst().orElse("DEFAULT");
     }
   }
 

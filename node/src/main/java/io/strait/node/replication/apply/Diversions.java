@@ -24,6 +24,7 @@ public final class Diversions {
         throw next.fault();
       }
     } else if (retries > next.response().retries()) {
+
       throw next.fault();
     } else {
       run.gauge().retrying(next.fault().describe());

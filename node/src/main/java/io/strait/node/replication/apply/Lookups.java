@@ -14,25 +14,33 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the SQLEXEC clauses of one MAP statement. */
-final class Lookups {
-  /** Syntax, names and rights: it fails for every row, so no rule for a row's errors applies. */
-  private static final Pattern BROKEN_QUERY = Pattern.compile("42|3F|3D");
+public final class Lookups {
+  /**
+   * Syntax, names, rights and a COMMIT: it fails for every row, so no rule for a row's errors
+   * applies.
+   */
+  private static final Pattern BROKEN_QUERY = Pattern.compile("42|3F|3D|2D");
 
   private final RowTarget target;
   private final Run run;
   private final IdentityHashMap<Shaping.Lookup, Map<String, Value>> once = new IdentityHashMap<>();
+  private final IdentityHashMap<
+          Shaping.Call, Function<List<@Nullable String>, Optional<RowTarget.Found>>>
+      prepared = new IdentityHashMap<>();
 
-  Lookups(RowTarget target, Run run) {
+  public Lookups(RowTarget target, Run run) {
     this.target = target;
     this.run = run;
   }
 
   /** The query sees every earlier change, also of its own transaction. */
-  Map<String, Value> run(Shaping.Lookup lookup, List<@Nullable String> values, Steps steps) {
+  public Map<String, Value> run(Shaping.Lookup lookup, List<@Nullable String> values, Steps steps) {
     Map<String, Value> known = once.get(lookup);
     if (known != null) {
       return known;
@@ -40,7 +48,11 @@ final class Lookups {
     steps.writeNow();
     try {
       Map<String, Value> found =
-          target.lookup(lookup.query(), values).map(Lookups::byName).orElse(Map.of());
+          prepared
+              .computeIfAbsent(lookup.call(), this::prepare)
+              .apply(values)
+              .map(Lookups::byName)
+              .orElse(Map.of());
       if (lookup.once()) {
         once.put(lookup, found);
       }
@@ -63,6 +75,12 @@ final class Lookups {
               + ", so its values are missing. Without its ERROR option, it would stop at the row, with the reason.");
       return Map.of();
     }
+  }
+
+  private Function<List<@Nullable String>, Optional<RowTarget.Found>> prepare(Shaping.Call call) {
+    return call instanceof Shaping.Routine routine
+        ? target.routine(routine.name(), routine.parameterNames())
+        : values -> target.lookup(((Shaping.Query) call).sql(), values);
   }
 
   private static Map<String, Value> byName(RowTarget.Found found) {

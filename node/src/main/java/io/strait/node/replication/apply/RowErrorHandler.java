@@ -83,7 +83,11 @@ public final class RowErrorHandler {
       case IGNORE -> ledger.count(feed.table(), Tally.Kind.IGNORED);
       case TRANSABORT, TRANSDISCARD, TRANSEXCEPTION ->
           throw new Diversion(
-              cause.place().csn(), response, rejection, () -> step.explain(rejection));
+              cause.place().csn(),
+              response,
+              rejection,
+              cause.change(),
+              () -> step.explain(rejection));
       case ABEND, RETRYOP, EXCEPTION -> throw rejection;
     }
   }
@@ -94,7 +98,7 @@ public final class RowErrorHandler {
     ErrorRules.Response response = responseTo(rejection);
     return switch (response.action()) {
       case TRANSABORT, TRANSDISCARD, TRANSEXCEPTION ->
-          Optional.of(new Diversion(cause.place().csn(), response, rejection, fault));
+          Optional.of(new Diversion(cause.place().csn(), response, rejection, null, fault));
       default -> Optional.empty();
     };
   }

@@ -79,10 +79,21 @@ public final class CaptureLoop {
   private final Consumer<Entry> distribute = this::distribute;
   private final Source source;
   private boolean inTransaction;
+
+  /**
+   * END: it stops before the first commit from this time on, or once it has reached this position.
+   */
+  private final long endMicros;
+
+  private final long endCsn;
+  private @Nullable Position endedAt;
   private long flushedAt;
   private Position released = Position.NONE;
 
-  /** Returns when the run is stopping. There is a trail for each of the parameters' outputs. */
+  /**
+   * Returns when the run is stopping, or at END. There is a trail for each of the parameters'
+   * outputs.
+   */
   public static void run(Task task, SourceDatabase database, List<TrailAppender> trails, Run run)
       throws InterruptedException {
     Position resume =
@@ -94,10 +105,12 @@ public final class CaptureLoop {
 
     new WholeRows(database).askFor(task.params());
     database.align(task.capture(), selection, run::note);
+    long endCsn =
+        task.params().options().endsAtStart() ? database.barrier(task.capture()) : Long.MAX_VALUE;
     try (Source source = database.read(task.capture(), resume);
         SourceWatch watch = new SourceWatch(database, task, selection, run)) {
       run.note("Capturing from source position " + resume + ".");
-      CaptureLoop loop = new CaptureLoop(task, source, trails, resume, run);
+      CaptureLoop loop = new CaptureLoop(task, source, trails, resume, endCsn, run);
       // After any other failure a batch may be half made, and nothing more is stored.
       try {
         loop.follow(watch);
@@ -110,8 +123,10 @@ public final class CaptureLoop {
   }
 
   private CaptureLoop(
-      Task task, Source source, List<TrailAppender> trails, Position resume, Run run) {
+      Task task, Source source, List<TrailAppender> trails, Position resume, long endCsn, Run run) {
     this.task = task;
+    this.endCsn = endCsn;
+    endMicros = task.params().options().endMicros();
     this.source = source;
     this.run = run;
     flushedAt = run.time().nanos();
@@ -140,7 +155,7 @@ public final class CaptureLoop {
     }
     run.gauge().enter(Phase.RUNNING);
     run.onStop(source::stopReading);
-    while (!run.stopping()) {
+    while (!run.stopping() && !hasEnded()) {
       watch.throwIfFailed();
       release();
       if (!waitedForRoom() && !waitedOutPause()) {
@@ -155,7 +170,7 @@ public final class CaptureLoop {
         whenDrained();
         return;
       }
-      if (lacksRoom() != null) {
+      if (lacksRoom() != null || hasEnded()) {
         return;
       }
     }
@@ -174,7 +189,7 @@ public final class CaptureLoop {
         output.cutter().flush();
         flushedAt = run.time().nanos();
         if (!inTransaction) {
-          output.storeIdlePosition(source.position());
+          output.storeIdlePosition(position());
         }
       }
       busy |= !output.trail().isIdle();
@@ -185,7 +200,24 @@ public final class CaptureLoop {
     }
   }
 
+  private boolean hasEnded() {
+    return endedAt != null || (!inTransaction && source.position().csn() >= endCsn);
+  }
+
+  /** The source may have passed on more than END lets the trails have. */
+  private Position position() {
+    return endedAt != null ? endedAt : source.position();
+  }
+
   private void distribute(Entry entry) {
+    if (endedAt == null
+        && entry instanceof Entry.Begin begin
+        && begin.commitMicros() >= endMicros) {
+      endedAt = source.position();
+    }
+    if (endedAt != null) {
+      return;
+    }
     inTransaction = !(entry instanceof Entry.Commit);
     for (CaptureOutput output : outputs) {
       output.accept(entry, source);
@@ -241,7 +273,7 @@ public final class CaptureLoop {
         output.cutter().flush();
         if (!inTransaction) {
           // The source can then drop what it has read past, and need not read it again.
-          output.storePosition(source.position());
+          output.storePosition(position());
         }
         output.trail().abortOpenTransaction();
         output.trail().awaitIdle(LAST_WRITES);

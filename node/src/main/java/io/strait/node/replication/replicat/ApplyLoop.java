@@ -15,6 +15,7 @@ import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.trail.TrailBreak;
 import io.strait.persistence.trail.TrailReader;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,7 @@ public final class ApplyLoop {
   private final Target target;
   private final TrailReader reader;
   private final Loading loading;
+  private final Halts halts;
   private final Run run;
   private final TrailCursor cursor;
   private final PendingTransactions pending;
@@ -56,7 +58,9 @@ public final class ApplyLoop {
       Target target,
       TrailReader reader,
       Loading loading,
+      Halts halts,
       Run run) {
+    this.halts = halts;
     this.placement = placement;
     this.target = target;
     this.reader = reader;
@@ -64,7 +68,8 @@ public final class ApplyLoop {
     this.run = run;
     cursor = new TrailCursor(placement, target, run);
     applier =
-        new EventApplier(map, target, loading, run, cursor, reached -> ended |= endsAt(reached));
+        new EventApplier(
+            map, target, loading, run, cursor, halts, reached -> ended |= endsAt(reached));
     pending = applier.pending();
   }
 
@@ -75,7 +80,7 @@ public final class ApplyLoop {
   }
 
   /**
-   * Returns when the run is stopping, or the task has ended.
+   * Returns when the run is stopping, the task has ended, or END or an event halts it.
    *
    * @param known how far the journal knows earlier runs to have come
    */
@@ -96,12 +101,13 @@ public final class ApplyLoop {
   }
 
   private void readFromCheckpoint() throws InterruptedException {
-    while (!run.stopping() && !ended) {
+    while (!run.stopping() && !ended && halt().isEmpty()) {
       run.onStop(reader::wake);
       try {
         atStart = !cursor.seek(reader);
         applier.resume();
         follow();
+        ended |= applier.metEnd();
         applier.dropRouter();
 
       } catch (ReloadInTheWay reload) {
@@ -118,6 +124,11 @@ public final class ApplyLoop {
         throw fault;
       }
     }
+  }
+
+  /** The event whose transaction is the last that has been applied, if it halts the replicat. */
+  public Optional<Halts.Halt> halt() {
+    return halts.expected().filter(cursor::hasPassed);
   }
 
   private boolean endsAt(Checkpoint reached) {

@@ -35,6 +35,11 @@ public final class Committer {
     List<TableState> learntBefore(Checkpoint checkpoint);
 
     void committed(Transaction last, Tally applied);
+
+    /** The fault for a step that the target has refused, just after the rollback. */
+    default Fault explain(ApplyPaths.Stopped stopped, long csn) {
+      return stopped.asFault();
+    }
   }
 
   private final Target target;
@@ -128,7 +133,7 @@ public final class Committer {
       return diversion.placed();
     }
     if (failure instanceof ApplyPaths.Stopped stopped) {
-      return stopped.asFault().at(Diversion.where(csn));
+      return listener.explain(stopped, csn).at(Diversion.where(csn));
     }
     Fault fault =
         new Fault(

@@ -2,6 +2,7 @@ package io.strait.node.replication.replicat;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.node.replication.apply.ApplyPaths;
 import io.strait.node.replication.apply.Diversion;
 import io.strait.node.replication.apply.Diversions;
 import io.strait.node.replication.apply.Feeds;
@@ -37,6 +38,9 @@ final class EventApplier implements Committer.Listener {
   private final Consumer<Checkpoint> afterCommit;
   private final PendingTransactions pending;
   private final Diversions diversions;
+  private final RowAbends abends;
+  private final EventMarkers markers;
+  private final long endMicros;
   private final EntryReader decoder = new EntryReader();
 
   private SkippedTransactions skips;
@@ -44,6 +48,8 @@ final class EventApplier implements Committer.Listener {
   private @Nullable TrailEvent openedIn;
   private int transactionsBeforeOpen;
   private boolean metBarrier;
+  private boolean metEnd;
+  private String capture = "";
 
   EventApplier(
       TableMap map,
@@ -51,6 +57,7 @@ final class EventApplier implements Committer.Listener {
       Loading loading,
       Run run,
       TrailCursor cursor,
+      Halts halts,
       Consumer<Checkpoint> afterCommit) {
     this.map = map;
     this.target = target;
@@ -64,7 +71,10 @@ final class EventApplier implements Committer.Listener {
             map.settings().groupedChanges(),
             this::beforeOpen);
     diversions = new Diversions(run);
-    skips = new SkippedTransactions(map, cursor, run);
+    abends = new RowAbends(map, target, loading, run);
+    markers = new EventMarkers(map.params(), target, halts, run);
+    endMicros = map.params().options().endMicros();
+    skips = new SkippedTransactions(map, cursor, markers::watches, run);
   }
 
   PendingTransactions pending() {
@@ -73,7 +83,8 @@ final class EventApplier implements Committer.Listener {
 
   /** The trail is about to be read from the checkpoint. */
   void resume() {
-    skips = new SkippedTransactions(map, cursor, run);
+    metEnd = false;
+    skips = new SkippedTransactions(map, cursor, markers::watches, run);
     between();
     showPhase();
   }
@@ -85,6 +96,11 @@ final class EventApplier implements Committer.Listener {
 
   boolean metBarrier() {
     return metBarrier;
+  }
+
+  /** Whether it has left a transaction unread for being as late as END. */
+  boolean metEnd() {
+    return metEnd;
   }
 
   boolean isReloading() {
@@ -100,20 +116,29 @@ final class EventApplier implements Committer.Listener {
     if (router != null && !router.readAgain(cursor.csn())) {
       dropRouter();
     }
-    diversions.take(diversion);
+    try {
+      diversions.take(diversion);
+    } catch (Fault noRetryLeft) {
+      diversion.change().ifPresent(change -> abends.keep(change, diversion.csn(), noRetryLeft));
+      throw noRetryLeft;
+    }
   }
 
   /** What was learnt from the voided parts, and a skip that was spent on them, go with them. */
   void voidOpen() {
     pending.dropOpen();
     cursor.resetSkip();
-    skips = new SkippedTransactions(map, cursor, run);
+    skips = new SkippedTransactions(map, cursor, markers::watches, run);
     dropRouter();
   }
 
-  /** Routes an event's entries. Returns false if the run stopped before their time had come. */
+  /**
+   * Routes an event's entries. Returns false if it must go no further: for an event, END, or a
+   * STOP.
+   */
   boolean take(TrailEvent event) throws InterruptedException {
-    Router routes = routerFor(event.batch().capture());
+    capture = event.batch().capture();
+    Router routes = routerFor(capture);
     boolean whole = event.batch().kind() == Batch.Kind.WHOLE;
     int applied = cursor.transactionsAppliedOf(event);
     int transactions = 0;
@@ -130,8 +155,13 @@ final class EventApplier implements Committer.Listener {
         }
       } else if (pending.isOpen() && entry instanceof Entry.Commit) {
         route(entry, routes);
+        skips.end(pending.csn());
+        boolean halts = markers.end();
         pending.end(
             whole ? cursor.after(event, transactions, pending.csn() + 1) : cursor.after(event));
+        if (halts) {
+          return false;
+        }
       } else if (pending.isOpen()) {
         pending.moveTo(event.number(), entries);
         route(entry, routes);
@@ -181,6 +211,10 @@ final class EventApplier implements Committer.Listener {
   }
 
   private boolean open(Entry.Begin begin) throws InterruptedException {
+    if (begin.commitMicros() >= endMicros && !OneOffLoads.isLoad(capture)) {
+      metEnd = true;
+      return false;
+    }
     Duration delay = map.settings().delay();
     if (!delay.isZero()) {
       Instant due = Instant.EPOCH.plus(begin.commitMicros(), ChronoUnit.MICROS).plus(delay);
@@ -193,6 +227,7 @@ final class EventApplier implements Committer.Listener {
     }
     pending.begin(begin);
     skips.begin(begin.csn());
+    markers.begin(capture);
     return true;
   }
 
@@ -203,7 +238,7 @@ final class EventApplier implements Committer.Listener {
         metBarrier = true;
       } else if (entry instanceof Entry.Commit) {
         routes.end();
-      } else if (!skips.skips(entry, csn)) {
+      } else if (!skips.skips(entry, pending) && markers.pass(entry, map, pending)) {
         routes.route(entry);
       }
     } catch (Fault fault) {
@@ -254,6 +289,11 @@ final class EventApplier implements Committer.Listener {
     cursor.committed(last, applied);
     afterCommit.accept(last.after());
     showPhase();
+  }
+
+  @Override
+  public Fault explain(ApplyPaths.Stopped stopped, long csn) {
+    return abends.explain(stopped, capture, csn);
   }
 
   private void showPhase() {

@@ -185,6 +185,9 @@ public final class Router implements AutoCloseable {
    * Whether a load has brought the table as it was later. A partitioned one is loaded by its parts.
    */
   private boolean isPast(Entry.Ddl change, long csn) {
+    if (routes.startsAfter(change.before(), csn) || routes.startsAfter(change.table(), csn)) {
+      return true;
+    }
     Collection<TableState> states = tableStates.of(change.table());
     if (states.isEmpty() && !tableStates.isSettledAt(csn)) {
       states =

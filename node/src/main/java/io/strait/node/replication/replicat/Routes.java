@@ -1,5 +1,6 @@
 package io.strait.node.replication.replicat;
 
+import io.strait.config.rules.MapRule;
 import io.strait.node.replication.apply.Feed;
 import io.strait.node.replication.apply.Feeds;
 import io.strait.node.replication.apply.Steps;
@@ -25,8 +26,10 @@ import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +43,7 @@ final class Routes {
    * A stale table's route has no feed, unless its target keeps its rows in a reload and so must not
    * miss a delete.
    *
-   * @param from earlier changes are in a load
+   * @param from earlier changes are in a load, or in a copy that the operator has made
    * @param beingMerged whether it lacks that feed only because a reload holds the target's rows
    */
   record Route(
@@ -62,6 +65,8 @@ final class Routes {
   private final Feeds feeds;
   private final Steps steps;
   private final IdentityHashMap<TableDefinition, List<Route>> compiled = new IdentityHashMap<>();
+  private final Map<List<TableName>, Long> starts = new HashMap<>();
+  private final long latestStart;
 
   Routes(
       Tables tables,
@@ -81,6 +86,7 @@ final class Routes {
     map = tables.map();
     target = tables.target();
     tableStates = tables.tableStates();
+    latestStart = map.params().maps().stream().mapToLong(MapRule::fromCsn).max().orElse(0);
   }
 
   /** To be called when a table has been altered, or has become stale or current. */
@@ -108,12 +114,30 @@ final class Routes {
   }
 
   boolean isLoadedPast(TableDefinition table, long csn) {
+    if (startsAfter(table, csn)) {
+      return true;
+    }
     Collection<TableState> states = tableStates.of(table);
     return states.stream().anyMatch(state -> !state.hasTarget() && state.isAheadOf(csn))
         || (states.stream().anyMatch(TableState::hasTarget)
             && states.stream()
                 .filter(TableState::hasTarget)
                 .allMatch(state -> state.isAheadOf(csn)));
+  }
+
+  /** Whether every statement that takes the table gives it a later start position. */
+  boolean startsAfter(TableDefinition table, long csn) {
+    if (csn >= latestStart) {
+      return false;
+    }
+    return csn
+        < starts.computeIfAbsent(
+            table.lineage(),
+            lineage ->
+                tables.destinations(lineage).stream()
+                    .mapToLong(to -> to.rule().fromCsn())
+                    .min()
+                    .orElse(0));
   }
 
   private List<Route> compile(TableDefinition table, long csn) {
@@ -254,7 +278,12 @@ final class Routes {
     if (isNews && lineageOf(table).equals(table.lineage())) {
       tableStates.learn(now, csn);
     }
-    return new Route(destination, feed, now.loadedThrough(), now.awaitsReload(), false);
+    return new Route(
+        destination,
+        feed,
+        Math.max(now.loadedThrough(), destination.rule().fromCsn()),
+        now.awaitsReload(),
+        false);
   }
 
   /** A column that the operator has hidden since is not one that the source has lost. */

@@ -86,6 +86,10 @@ final class TrailCursor {
     return checkpoint == null ? 0 : checkpoint.csn();
   }
 
+  boolean hasPassed(Halts.Halt halt) {
+    return checkpoint != null && halt.isDueAt(checkpoint.capture(), checkpoint.csn());
+  }
+
   int transactionsAppliedOf(TrailEvent event) {
     return checkpoint != null && checkpoint.event().equals(event.id())
         ? checkpoint.transactions()

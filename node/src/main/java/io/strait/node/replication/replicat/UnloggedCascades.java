@@ -8,6 +8,7 @@ import io.strait.node.replication.transform.Destination;
 import io.strait.node.spi.apply.RowTarget;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.table.Cascade;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -165,7 +167,10 @@ final class UnloggedCascades {
                                 .anyMatch(
                                     column ->
                                         column.name().equalsIgnoreCase(name)
-                                            && !column.isComputed())));
+                                            && !column.isComputed()
+                                            && !(party.to().rule().trims()
+                                                && Set.of(DataType.Kind.CHAR, DataType.Kind.TEXT)
+                                                    .contains(column.type().kind())))));
   }
 
   /** A reload finds a table by its id, and would take a mere name for a table that is gone. */
@@ -197,7 +202,11 @@ final class UnloggedCascades {
             to ->
                 unsettledState(table, to, csn)
                     .map(state -> new Party(state.definition(), to, standing(state, csn)))
-                    .orElse(new Party(table, to, Standing.CURRENT)))
+                    .orElse(
+                        new Party(
+                            table,
+                            to,
+                            csn < to.rule().fromCsn() ? Standing.AHEAD : Standing.CURRENT)))
         .toList();
   }
 

@@ -24,6 +24,7 @@ public final class Discards {
 
   private static final int LONGEST_KEY_VALUE = 80;
   private static final int MOST_KEY_COLUMNS = 12;
+  private static final int LARGEST_KEPT_ROW = 1 << 20;
 
   public static String untestable() {
     return "Changes are discarded when a value of their filter is MISSING, as that of a lookup with no row, or with KEEPFILTEREDROWS a column that the log lacks. VIEW DISCARD lists them.";
@@ -81,6 +82,13 @@ public final class Discards {
                         ? value.substring(0, LONGEST_KEY_VALUE) + "..."
                         : value)
             .collect(joining(", ", "(", ")"));
+  }
+
+  /** As {@link #of}, but with only the key of a row that is too large to keep. */
+  public static Discard bounded(Entry.RowChange change, Place place, String to, String reason) {
+    return change.size() > LARGEST_KEPT_ROW
+        ? withoutValues(change, place, to, reason)
+        : of(change, place, to, reason);
   }
 
   private static void describe(

@@ -4,19 +4,26 @@ import static java.util.stream.Collectors.toSet;
 
 import io.strait.config.expression.Expression;
 import io.strait.config.names.NamePattern;
+import io.strait.config.rules.ColumnMatches;
 import io.strait.config.rules.Shaping;
 import io.strait.node.replication.transform.expression.Compiler;
 import io.strait.node.replication.transform.expression.Evaluator;
 import io.strait.node.spi.table.Table;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
+import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,10 +51,17 @@ final class MappedColumns {
     this.source = source;
     this.target = target;
     if (map == null || map.useDefaults()) {
-      addDefaults(map == null ? null : shape);
+      addDefaults(map == null ? null : shape, map == null ? ColumnMatches.NONE : map.matches());
     }
     if (map != null) {
       map.items().forEach(item -> assign(item, shape, compiler));
+    }
+    if (map != null && map.implied() && !leftOut.isEmpty()) {
+      throw new Fault(
+          Code.SCHEMA_CHANGED,
+          "The target's %s has no column for %s of %s, by name or by COLMATCH."
+              .formatted(target, Words.some(leftOut, "column"), source.name()),
+          "Add them to the target, or a COLMATCH for them; to leave them out, give the MAP statement COLMAP (USEDEFAULTS). Then START the replicat.");
     }
   }
 
@@ -133,20 +147,62 @@ final class MappedColumns {
     return key.size() == source.key().size() ? key : List.of();
   }
 
-  private void addDefaults(@Nullable Table shape) {
+  private void addDefaults(@Nullable Table shape, ColumnMatches matches) {
+    Map<String, Integer> filledBy = new HashMap<>();
     for (int index = 0; index < source.columns().size(); index++) {
       Column column = source.columns().get(index);
       if (shape == null) {
         items.add(copy(column, index));
         continue;
       }
-      OptionalInt found = counterpart(column, shape);
+      OptionalInt found = matched(column, shape, matches);
       if (found.isEmpty()) {
         leftOut.add(column.name());
       } else if (!shape.columns().get(found.getAsInt()).generated()) {
-        items.add(copy(column.named(shape.columns().get(found.getAsInt()).name()), index));
+        String name = shape.columns().get(found.getAsInt()).name();
+        Integer rival = filledBy.put(name, index);
+        if (rival != null && !matches.equals(ColumnMatches.NONE)) {
+          throw ambiguous(
+              "Columns %s and %s of %s both match column %s of %s."
+                  .formatted(
+                      source.columns().get(rival).name(),
+                      column.name(),
+                      source.name(),
+                      name,
+                      target));
+        }
+        items.add(copy(column.named(name), index));
       }
     }
+  }
+
+  /** NAMES comes first, then the column's own name, then prefixes and suffixes. */
+  private OptionalInt matched(Column column, Table shape, ColumnMatches matches) {
+    OptionalInt named = only(column, shape, name -> matches.renames(column.name(), name));
+    OptionalInt found = named.isPresent() ? named : counterpart(column, shape);
+    return found.isPresent() || matches.equals(ColumnMatches.NONE)
+        ? found
+        : only(column, shape, name -> matches.areAlike(column.name(), name));
+  }
+
+  private OptionalInt only(Column column, Table shape, Predicate<String> fits) {
+    int[] found =
+        IntStream.range(0, shape.columns().size())
+            .filter(i -> fits.test(shape.columns().get(i).name()))
+            .toArray();
+    if (found.length > 1) {
+      throw ambiguous(
+          "Column %s of %s matches several columns of %s."
+              .formatted(column.name(), source.name(), target));
+    }
+    return IntStream.of(found).findFirst();
+  }
+
+  private static Fault ambiguous(String what) {
+    return new Fault(
+        Code.BAD_PARAMETERS,
+        what,
+        "Put COLMATCH RESET above this table's MAP statement, and give it a COLMAP; then START the replicat.");
   }
 
   /** One in another letter case counts unless it is another source column's own. */

@@ -1,6 +1,8 @@
 package io.strait.node.replication.transform;
 
+import io.strait.config.rules.ApplyMode;
 import io.strait.config.rules.Conversion;
+import io.strait.config.rules.MapRule;
 import io.strait.node.spi.table.Table;
 import io.strait.node.spi.value.Conversions;
 import io.strait.node.spi.value.Images;
@@ -11,13 +13,18 @@ import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.RowBuilder;
 import io.strait.persistence.change.TableDefinition;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** CONVERT, compiled for rows of one layout. What it gives is in text form. */
+/**
+ * CONVERT and the trimming of blanks, compiled for rows of one layout. What it gives is in text
+ * form.
+ */
 final class RowConversion {
   private static final Pattern BYTE = Pattern.compile("\\p{XDigit}{2}");
 
@@ -25,31 +32,46 @@ final class RowConversion {
   private final TextForm text;
 
   /** By its place, what each column that is concerned counts as. */
-  private final Map<Integer, Kind> kinds;
+  private final Map<Integer, Kind> kinds = new HashMap<>();
 
+  /**
+   * The places of the columns that lose trailing blanks, and of those where only blanks are NULL.
+   */
+  private final BitSet trimmed = new BitSet();
+
+  private final BitSet nulled = new BitSet();
   private boolean hasConverted;
 
-  private RowConversion(
-      Set<Conversion> conversions, TableDefinition layout, Map<Integer, Kind> kinds) {
-    this.conversions = conversions;
-    this.kinds = kinds;
+  private RowConversion(MapRule rule, TableDefinition layout, @Nullable Table shape) {
+    conversions = rule.conversions();
     text = new TextForm(layout);
-  }
-
-  /** Null if no column is concerned. The shape is null for a target that takes any columns. */
-  static @Nullable RowConversion of(
-      Set<Conversion> conversions, TableDefinition layout, @Nullable Table shape) {
-    Map<Integer, Kind> kinds = new HashMap<>();
     for (int place = 0; place < layout.columns().size(); place++) {
       Column column = layout.columns().get(place);
       Kind kind = column.type().kind();
-      if (conversions.stream().anyMatch(each -> Conversions.concerns(each, kind))
+      if ((kind == Kind.CHAR || kind == Kind.TEXT) && !column.isComputed()) {
+        trimmed.set(
+            place, rule.has(kind == Kind.CHAR ? ApplyMode.TRIMSPACES : ApplyMode.TRIMVARSPACES));
+        nulled.set(
+            place,
+            rule.has(ApplyMode.SPACESTONULL)
+                && !layout.key().contains(column.name())
+                && (shape == null
+                    || shape.field(column.name()).filter(Table.Field::notNull).isEmpty()));
+      }
+      if (trimmed.get(place)
+          || nulled.get(place)
+          || conversions.stream().anyMatch(each -> Conversions.concerns(each, kind))
           || (conversions.contains(Conversion.NUL_CHARACTERS_REMOVE)
               && becomesText(column, shape))) {
         kinds.put(place, kind);
       }
     }
-    return kinds.isEmpty() ? null : new RowConversion(conversions, layout, kinds);
+  }
+
+  /** Null if no column is concerned. The shape is null for a target that takes any columns. */
+  static @Nullable RowConversion of(MapRule rule, TableDefinition layout, @Nullable Table shape) {
+    RowConversion conversion = new RowConversion(rule, layout, shape);
+    return conversion.kinds.isEmpty() ? null : conversion;
   }
 
   private static boolean becomesText(Column column, @Nullable Table shape) {
@@ -90,10 +112,10 @@ final class RowConversion {
     Row row = text.convert(image);
     RowBuilder result = new RowBuilder(row.size());
     int place = 0;
-    for (int field = row.start(); field < row.end(); field = row.next(field)) {
-      Kind kind = kinds.get(place++);
+    for (int field = row.start(); field < row.end(); field = row.next(field), place++) {
+      Kind kind = kinds.get(place);
       String value = kind == null ? null : Images.text(row, field);
-      String now = value == null || kind == null ? null : converted(value, kind);
+      String now = value == null || kind == null ? null : converted(value, kind, place);
       if (value == null || value.equals(now)) {
         result.copy(row, field);
         continue;
@@ -107,7 +129,11 @@ final class RowConversion {
     return result.build();
   }
 
-  private @Nullable String converted(String value, Kind kind) {
+  private @Nullable String converted(String given, Kind kind, int place) {
+    if (nulled.get(place) && !given.isEmpty() && StringUtils.containsOnly(given, ' ')) {
+      return null;
+    }
+    String value = trimmed.get(place) ? StringUtils.stripEnd(given, " ") : given;
     return kind == Kind.BYTES
         ? BYTE.matcher(value).replaceAll(digits -> digits.group().equals("00") ? "" : "$0")
         : Conversions.apply(conversions, kind, value);

@@ -58,7 +58,7 @@ final class RowFilter {
         filter.on().equals(RowOperation.ALL) && compiler.dependsOnRowOnly(condition));
   }
 
-  private static RowOperation kindOf(Entry.Operation operation) {
+  static RowOperation kindOf(Entry.Operation operation) {
     return switch (operation) {
       case INSERT -> RowOperation.INSERT;
       case UPDATE -> RowOperation.UPDATE;

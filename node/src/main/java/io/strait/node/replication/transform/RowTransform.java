@@ -96,12 +96,11 @@ public final class RowTransform {
         reshapes(rule)
             ? new ColumnTransform(text.definition(), shaping, target, shape, compiler)
             : null;
-    conversion =
-        RowConversion.of(rule.conversions(), columns == null ? table : columns.output(), shape);
+    conversion = RowConversion.of(rule, columns == null ? table : columns.output(), shape);
   }
 
   public static boolean needsShape(MapRule rule) {
-    return reshapes(rule) || !rule.conversions().isEmpty();
+    return reshapes(rule) || !rule.conversions().isEmpty() || rule.has(ApplyMode.SPACESTONULL);
   }
 
   private static boolean reshapes(MapRule rule) {
@@ -290,10 +289,11 @@ public final class RowTransform {
     };
   }
 
-  /** A query with a missing parameter is not run, and its values are missing too. */
+  /** A query that is not run, as for a missing parameter, has missing values. */
   private void look(Context row, boolean beforeFilter, Database database) {
     for (Query query : queries) {
-      if (query.lookup().beforeFilter() != beforeFilter) {
+      if (query.lookup().beforeFilter() != beforeFilter
+          || !query.lookup().on().contains(RowFilter.kindOf(row.change().operation()))) {
         continue;
       }
       List<Value> values =
@@ -306,7 +306,8 @@ public final class RowTransform {
         }
         texts.add(value.state() == Value.State.PRESENT ? value.text() : null);
       }
-      if (values.stream().noneMatch(value -> value.state() == Value.State.MISSING)) {
+      if (query.lookup().takesMissing()
+          || values.stream().noneMatch(value -> value.state() == Value.State.MISSING)) {
         row.lookups().put(idOf(query.lookup()), database.run(query.lookup(), texts));
       }
     }

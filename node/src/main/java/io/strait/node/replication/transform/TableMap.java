@@ -60,6 +60,12 @@ public final class TableMap {
         .toList();
   }
 
+  /** Whether a statement keeps a history of the table. */
+  public boolean keepsHistoryOf(List<TableName> lineage) {
+    return rulesFor(lineage).stream()
+        .anyMatch(rule -> rule.keepsHistory() && !rule.has(ApplyMode.EXCEPTIONSONLY));
+  }
+
   public String process() {
     return params.name();
   }

@@ -130,7 +130,11 @@ public final class Rejection extends RuntimeException {
           new Fault(
               code,
               "There is no row to " + verb + " in " + table + " with key " + key + ".",
-              "Restore the row on the target" + restart);
+              change.operation() == Entry.Operation.DELETE
+                  ? "If the target has that row with other values, correct them"
+                      + restart
+                      + " If the row is gone, the target is already as the delete would leave it."
+                  : "Restore the row on the target" + restart);
       case TARGET_ROW_CHANGED ->
           new Fault(
               code,

@@ -7,9 +7,11 @@ import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What takes rows, for a replicat and for its loads alike. */
@@ -64,6 +66,20 @@ public interface RowTarget {
    * {@link Rejection} that leaves the transaction as it was.
    */
   Optional<Found> lookup(String statement, List<@Nullable String> values);
+
+  /**
+   * Prepares the call of a procedure or a function, which then runs as a {@link #lookup} does. Its
+   * row has the OUT parameters.
+   *
+   * @param parameters the names of those that get values, in lower case
+   */
+  default Function<List<@Nullable String>, Optional<Found>> routine(
+      String name, List<String> parameters) {
+    return values ->
+        lookup(
+            "call " + name + "(" + String.join(", ", Collections.nCopies(values.size(), "?")) + ")",
+            values);
+  }
 
   void truncate(List<TableName> tables);
 

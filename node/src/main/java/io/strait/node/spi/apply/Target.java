@@ -17,6 +17,9 @@ public interface Target extends RowTarget, AutoCloseable {
   /** Fences every owner of a lower epoch, or fails if there is one of a higher. */
   Claim claim();
 
+  /** With nothing written: fails if a later owner has made its claim, where that can be told. */
+  default void requireClaim() {}
+
   List<TableState> tableStates();
 
   TargetNames names();

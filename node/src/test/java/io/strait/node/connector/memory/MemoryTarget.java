@@ -158,6 +158,11 @@ public final class MemoryTarget extends MemorySession implements Target, LoadTar
   }
 
   @Override
+  public void requireClaim() {
+    commitLoad(List.of());
+  }
+
+  @Override
   public void commitLoad(List<TableState> states) {
     pass("commit");
     Bookkeeping kept = database.replicats.get(owner().process());

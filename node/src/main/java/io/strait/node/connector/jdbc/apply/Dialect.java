@@ -64,6 +64,11 @@ public interface Dialect {
     return "rollback to savepoint " + savepoint;
   }
 
+  /** Ends a savepoint, or fails if that is gone. Empty if the engine has no such statement. */
+  default Optional<String> release(String savepoint) {
+    return Optional.empty();
+  }
+
   /** Why the server refused a row. */
   Code classify(SQLException failure);
 

@@ -14,6 +14,7 @@ import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Cascade;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcTarget extends SqlTarget {
   private static final String MARK = "PART";
+  private static final String CALL = "ROUTINE";
 
   private final Access access;
   private final ApplySettings settings;
@@ -111,6 +114,35 @@ public final class JdbcTarget extends SqlTarget {
   public Optional<Found> lookup(String statement, List<@Nullable String> values) {
     return writing.attempt(
         () -> writing.write(open -> UserQuery.firstRow(open, statement, values)));
+  }
+
+  @Override
+  public Function<List<@Nullable String>, Optional<Found>> routine(
+      String name, List<String> parameters) {
+    UserRoutine routine = writing.write(open -> new UserRoutine(open, name, parameters));
+    return values ->
+        writing.attempt(
+            () -> {
+              writing.mark(CALL);
+              Optional<Found> found = writing.write(open -> routine.call(open, values));
+              requireUncommitted(name);
+              return found;
+            });
+  }
+
+  /** A commit ends every savepoint, and would part rows from their checkpoint. */
+  private void requireUncommitted(String routine) {
+    try {
+      writing.dialect().release(writing.vendor().quote(CALL)).ifPresent(writing::execute);
+    } catch (Rejection ended) {
+      throw new Fault(
+              Code.BAD_PARAMETERS,
+              "The routine "
+                  + routine
+                  + " of a SQLEXEC has ended the replicat's transaction, so earlier changes of this source transaction may be committed.",
+              "Take COMMIT, ROLLBACK and DDL out of the routine. Then RELOAD the tables of that transaction, and START the replicat.")
+          .at("The checkpoint is before it.");
+    }
   }
 
   @Override

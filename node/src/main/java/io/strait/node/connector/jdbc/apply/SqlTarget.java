@@ -68,6 +68,11 @@ public abstract class SqlTarget implements Target, LoadTarget {
     commitFenced(new ColumnValues(), states);
   }
 
+  @Override
+  public final void requireClaim() {
+    commitFenced(new ColumnValues(), List.of());
+  }
+
   void commitFenced(ColumnValues changed, List<TableState> states) {
     if (!fence(changed, store.heldBy(claim))) {
       rollback(); // the new owner may be waiting for this transaction's locks

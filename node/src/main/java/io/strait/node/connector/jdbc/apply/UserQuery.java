@@ -57,7 +57,7 @@ final class UserQuery {
     }
   }
 
-  private static Kind kindOf(int type) {
+  static Kind kindOf(int type) {
     return switch (type) {
       case Types.TINYINT,
           Types.SMALLINT,
@@ -86,9 +86,11 @@ final class UserQuery {
           case INSTANT -> row.getObject(column, OffsetDateTime.class);
           default -> row.getString(column);
         };
-    if (value == null || row.wasNull()) {
-      return null;
-    } else if (value instanceof java.math.BigDecimal number) {
+    return value == null || row.wasNull() ? null : text(value);
+  }
+
+  static String text(Object value) {
+    if (value instanceof java.math.BigDecimal number) {
       return number.toPlainString();
     } else if (value instanceof byte[] bytes) {
       return "\\x" + HexFormat.of().formatHex(bytes);

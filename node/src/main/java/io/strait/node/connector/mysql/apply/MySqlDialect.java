@@ -233,4 +233,9 @@ public final class MySqlDialect implements Dialect {
     }
     return findings;
   }
+
+  @Override
+  public Optional<String> release(String savepoint) {
+    return Optional.of("release savepoint " + savepoint);
+  }
 }

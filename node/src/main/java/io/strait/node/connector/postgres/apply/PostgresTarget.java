@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A replicat's session on PostgreSQL, which writes sets of rows with COPY and arrays. */
@@ -87,6 +88,13 @@ public final class PostgresTarget extends SqlTarget {
   @Override
   public Optional<Found> lookup(String statement, List<@Nullable String> values) {
     return UserQuery.run(writing, statement, values);
+  }
+
+  @Override
+  public Function<List<@Nullable String>, Optional<Found>> routine(
+      String name, List<String> parameters) {
+    String call = UserQuery.callOf(writing, name, parameters);
+    return values -> lookup(call, values);
   }
 
   @Override

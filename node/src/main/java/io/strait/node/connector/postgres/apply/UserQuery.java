@@ -12,8 +12,12 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGStatement;
 import org.postgresql.jdbc.PgResultSet;
@@ -36,6 +40,32 @@ final class UserQuery {
       session.execute("rollback to lookup; release lookup");
       throw rejection;
     }
+  }
+
+  /** The statement that calls a routine with these named parameters. */
+  static String callOf(PostgresWriteSession session, String routine, List<String> given) {
+    String query =
+        """
+    select array_to_string(array(
+             select quote_ident(name) || ' => null' from unnest(proargnames, proargmodes) a (name, mode)
+             where mode in ('o', 'b') and lower(name) <> all (string_to_array(?, ','))), ', ')
+    from pg_proc p join pg_namespace n on n.oid = pronamespace
+    where prokind = 'p' and proname = ? and coalesce(nspname = ?, pg_function_is_visible(p.oid))
+      and string_to_array(?, ',') <@ coalesce(proargnames, '{}')
+    order by pronargs""";
+    List<String> parts = List.of(routine.toLowerCase(Locale.ROOT).split("\\.", -1));
+    String names = String.join(",", given);
+    String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : null;
+    // A procedure must be given a place for each value that it returns.
+    Optional<String> outputs =
+        run(session, query, Arrays.asList(names, parts.get(parts.size() - 1), schema, names))
+            .map(found -> Images.text(found.row(), found.row().start()));
+    return Stream.concat(
+            given.stream().map(name -> name + " => ?"),
+            outputs.filter(any -> !any.isEmpty()).stream())
+        .collect(
+            Collectors.joining(
+                ", ", (outputs.isPresent() ? "call " : "select * from ") + routine + "(", ")"));
   }
 
   private static Optional<RowTarget.Found> firstRow(
