@@ -160,7 +160,7 @@ final class MappingDraft {
     checks.add(new Check(name, condition(in, "CHECK name (condition)")));
   }
 
-  private static String condition(Cursor in, String form) {
+  static String condition(Cursor in, String form) {
     in.spanLines();
     int opening = in.nextOffset();
     in.stopSpanningLines();

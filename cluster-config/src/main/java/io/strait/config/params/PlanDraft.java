@@ -10,6 +10,9 @@ import io.strait.config.params.PlanParams.Part;
 import io.strait.config.params.PlanParams.RunSql;
 import io.strait.config.params.PlanParams.Step;
 import io.strait.config.syntax.Cursor;
+import io.strait.config.syntax.Values;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -64,9 +67,9 @@ final class PlanDraft {
         "Names the load plan that the file is for",
         (draft, in, start) -> draft.identity.header(FileKind.PLAN, in, start));
     table.built(
-        "STEP name, MAPPING name|SQL statement;|LOCK subscriber|UNLOCK subscriber",
+        "STEP name, MAPPING name|PLAN name|SQL statement;|WAIT name|LOCK subscriber|UNLOCK subscriber",
         own,
-        "One step of a load plan; USERIDALIAS connection and SET variable may come before SQL",
+        "One step of a load plan; IF (condition), USERIDALIAS connection and SET variable may follow its name",
         (draft, in, start) -> draft.plan.step(in));
     for (String block : List.of(SERIAL, PARALLEL)) {
       table.built(
@@ -102,34 +105,85 @@ final class PlanDraft {
       throw in.error(
           start, "a plan has at most " + MOST_STEPS + " steps; share them among several");
     }
-    open.element().add(new Step(name, action(in)));
+    open.element().add(step(name, in));
   }
 
-  private static Action action(Cursor in) {
+  private static Step step(String name, Cursor in) {
     String connection = null;
     String sets = null;
+    String condition = null;
     while (true) {
       in.spanLines();
       int start = in.nextOffset();
       in.stopSpanningLines();
-      String word = in.keyword(List.of("MAPPING", "SQL", "LOCK", "UNLOCK", "USERIDALIAS", "SET"));
+      String word =
+          in.keyword(
+              List.of(
+                  "MAPPING", "PLAN", "SQL", "WAIT", "LOCK", "UNLOCK", "IF", "USERIDALIAS", "SET"));
       if (word.equals("USERIDALIAS") && connection == null) {
         connection = NameReader.connection(in);
       } else if (word.equals("SET") && sets == null) {
         sets = NameReader.variable(in);
-      } else if (word.equals("SQL")) {
-        return new RunSql(connection, sets, MappingDraft.statement(in));
-      } else if (connection != null || sets != null) {
+      } else if (word.equals("IF") && condition == null) {
+        condition = MappingDraft.condition(in, "IF (condition)");
+      } else if (List.of("USERIDALIAS", "SET", "IF").contains(word)) {
+        throw in.error(start, "a step has only one " + word + "; remove one");
+      } else if (!word.equals("SQL")
+          && (sets != null || (connection != null && condition == null))) {
         throw in.error(
-            start, "USERIDALIAS and SET come once each, and only before SQL; remove this, or them");
-      } else if (word.equals("MAPPING")) {
-        return new PlanParams.RunMapping(NameReader.process(in), NameReader.variables(in));
+            start, "SET comes only before SQL, and USERIDALIAS only with SQL or IF; remove it");
       } else {
-        return word.equals("LOCK")
-            ? new PlanParams.Lock(Subscriber.read(in))
-            : new PlanParams.Unlock(Subscriber.read(in));
+        return new Step(
+            name,
+            condition == null ? null : new PlanParams.Condition(connection, condition),
+            word.equals("SQL")
+                ? new RunSql(connection, sets, MappingDraft.statement(in))
+                : action(word, in));
       }
     }
+  }
+
+  private static Action action(String word, Cursor in) {
+    return switch (word) {
+      case "MAPPING" -> new PlanParams.RunMapping(NameReader.process(in), NameReader.variables(in));
+      case "PLAN" -> new PlanParams.RunPlan(NameReader.process(in), NameReader.variables(in));
+      case "LOCK" -> new PlanParams.Lock(Subscriber.read(in));
+      case "UNLOCK" -> new PlanParams.Unlock(Subscriber.read(in));
+      default -> awaited(in);
+    };
+  }
+
+  /** A subscriber's name has dots, and a process's has none. */
+  private static Action awaited(Cursor in) {
+    int start = in.nextOffset();
+    if (!in.accept("SUBSCRIBER") || !in.hasMore() || in.peekKeyword().equals("TIMEOUT")) {
+      in.moveTo(start);
+    }
+    start = in.nextOffset();
+    boolean dotted = Values.word(in, "a process, or connection.journal.subscriber").contains(".");
+    in.moveTo(start);
+    return dotted
+        ? new PlanParams.AwaitChanges(Subscriber.read(in), timeout(in))
+        : new PlanParams.AwaitProcess(NameReader.process(in), timeout(in));
+  }
+
+  private static @Nullable Duration timeout(Cursor in) {
+    if (!in.hasMore()) {
+      return null;
+    }
+    in.keyword(List.of("TIMEOUT"));
+    int start = in.nextOffset();
+    Duration seconds = Values.duration(in, ChronoUnit.SECONDS, 1);
+    if (!in.hasMore()) {
+      return seconds;
+    }
+    in.moveTo(start);
+    return Values.interval(in);
+  }
+
+  private static boolean needsPlansLogin(Step step) {
+    return (step.action() instanceof RunSql sql && sql.connection() == null)
+        || (step.condition() != null && step.condition().connection() == null);
   }
 
   private void begin(String keyword, Cursor in, int start) {
@@ -182,9 +236,7 @@ final class PlanDraft {
     }
     Block root = last.close();
     Login login = draft.login.finish();
-    if (login.equals(Login.NONE)
-        && root.steps()
-            .anyMatch(step -> step.action() instanceof RunSql sql && sql.connection() == null)) {
+    if (login.equals(Login.NONE) && root.steps().anyMatch(PlanDraft::needsPlansLogin)) {
       throw file.error(
           "a step's SQL has no database; add USERIDALIAS connection to the plan, or to the step");
     }

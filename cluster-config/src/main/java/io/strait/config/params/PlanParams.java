@@ -3,6 +3,7 @@ package io.strait.config.params;
 import io.strait.config.names.ChangeJournalName.Subscriber;
 import io.strait.config.names.Login;
 import io.strait.config.params.MappingParams.Variable;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,12 +39,15 @@ public record PlanParams(
   public record OnFailure(Block path, boolean continues) {}
 
   /** Its name is in lower case, and no other step of the plan has it. */
-  public record Step(String name, Action action) implements Part {
+  public record Step(String name, @Nullable Condition condition, Action action) implements Part {
     @Override
     public Stream<Step> steps() {
       return Stream.of(this);
     }
   }
+
+  /** SQL that must be true for its step to run, in the plan's database unless one is named. */
+  public record Condition(@Nullable String connection, String sql) {}
 
   /** What a step does. */
   public sealed interface Action {}
@@ -55,9 +59,24 @@ public record PlanParams(
   public record RunSql(@Nullable String connection, @Nullable String sets, String sql)
       implements Action {}
 
-  public record Lock(Subscriber subscriber) implements Action {}
+  /** An action on a change journal. */
+  public sealed interface OnSubscriber extends Action {
+    Subscriber subscriber();
+  }
 
-  public record Unlock(Subscriber subscriber) implements Action {}
+  public record Lock(Subscriber subscriber) implements OnSubscriber {}
+
+  public record Unlock(Subscriber subscriber) implements OnSubscriber {}
+
+  /** Runs another plan. The values given here beat the plan's own. */
+  public record RunPlan(String plan, Map<String, String> variables) implements Action {}
+
+  /** Waits until the subscriber has a change to consume. */
+  public record AwaitChanges(Subscriber subscriber, @Nullable Duration timeout)
+      implements OnSubscriber {}
+
+  /** Waits as the command WAIT does. */
+  public record AwaitProcess(String process, @Nullable Duration timeout) implements Action {}
 
   /** Those that are declared, and those that a step sets. */
   public Set<String> variableNames() {

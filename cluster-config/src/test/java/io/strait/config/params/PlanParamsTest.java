@@ -44,7 +44,24 @@ class PlanParamsTest {
     String sql =
         "update t set password = ';', b = $$it's #x;$$ -- no end;\n where\ninclude & 1 = 1";
     assertThat(plan("STEP a, SQL " + sql + ";\nSTEP b, MAPPING m").root().parts().get(0))
-        .isEqualTo(new PlanParams.Step("a", new PlanParams.RunSql(null, null, sql)));
+        .isEqualTo(new PlanParams.Step("a", null, new PlanParams.RunSql(null, null, sql)));
+  }
+
+  @Test
+  void aWaitIsForASubscriberOrAProcess() {
+    assertThat(
+            plan("STEP a, WAIT dw.j.Mart\nstep b wait rep timeout 90\nSTEP c, WAIT SUBSCRIBER dw.j.s, TIMEOUT 2 MINUTES")
+                .root()
+                .steps()
+                .map(step -> step.action().toString()))
+        .containsExactly(
+            "AwaitChanges[subscriber=dw.j.Mart, timeout=null]",
+            "AwaitProcess[process=rep, timeout=PT1M30S]",
+            "AwaitChanges[subscriber=dw.j.s, timeout=PT2M]");
+    assertThatThrownBy(() -> plan("STEP a, WAIT dw.j"))
+        .hasMessageContaining("write connection.journal.subscriber");
+    assertThatThrownBy(() -> ParamsParser.parse("p.prm", "PLAN p\nSTEP a, IF (1 = 1), PLAN q"))
+        .hasMessageContaining("has no database");
   }
 
   @Test

@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.strait.config.api.Runs;
 import io.strait.node.testing.TestMariaDb;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -107,7 +109,7 @@ create table seen (id int); create table total (n int)""");
     importFile("@_feed", trickle);
     importFile(
         "@_plan",
-        "PLAN @_plan\nSTEP take, LOCK @_tgt.J.ODIDEMO\nSTEP feed, MAPPING @_feed\nSTEP release, UNLOCK @_tgt.j.odidemo");
+        "PLAN @_plan\nSTEP data, WAIT @_tgt.j.ODIDEMO\nSTEP take, LOCK @_tgt.J.ODIDEMO\nSTEP feed, MAPPING @_feed\nSTEP release, UNLOCK @_tgt.j.odidemo");
     importFile(
         "@_live",
         "MAPPING @_live\nUSERIDALIAS @_tgt\nFOLLOW @_feed\nTARGET public.live\nQUERY select * from copy;");
@@ -122,6 +124,9 @@ create table seen (id int); create table total (n int)""");
     ends.run("run @_plan\nrun @_live");
     assertThat(ends.targetRows("table live")).containsExactly("1|A", "3|c");
 
+    assertThat(Ends.NODE.cli().reply(Runs.class, ends.named("view runs @_feed")).runs())
+        .extracting(run -> run.status() + " " + run.deleted())
+        .containsExactly("DONE 0", "FAILED 0", "DONE 1");
     ends.target.execute(ends.named("create role @_backup login in role pg_read_all_data"));
     assertThat(Ends.SERVER.run("pg_dump", "--role", ends.named("@_backup"), ends.target.name()))
         .contains("COPY strait.change_subscriber", "COPY strait.mapping_run");
@@ -211,6 +216,94 @@ create table seen (id int); create table total (n int)""");
     assertThat(ends.run("kill @_plan\nview runs @_plan, last 1")).containsPattern("hang +STOPPED");
     ends.run("restart plan @_plan, skip hang");
     assertThat(ends.targetRows("table strict")).hasSize(2);
+  }
+
+  private List<String> stepsOf(String plan) {
+    return Ends.NODE
+        .cli()
+        .reply(Runs.class, ends.named("view runs " + plan + ", last 1"))
+        .runs()
+        .stream()
+        .skip(1)
+        .map(run -> run.step() + " " + run.status())
+        .toList();
+  }
+
+  @Test
+  void aPlanWaitsForChangesAndForAProcessUntilItsTimeoutOrAStop() {
+    ends.both("create table item (id int primary key)");
+    ends.target.execute("create table seen (id int)");
+    ends.startClassic("TABLE public.item;", "MAP public.item, TARGET public.item;");
+    String plan =
+        """
+    PLAN @_plan
+    USERIDALIAS @_tgt
+    STEP data, WAIT @_tgt.j.s, TIMEOUT 1
+    STEP rest, WAIT @_rep
+    STEP copy, SQL insert into seen table item;""";
+    importFile("@_plan", plan);
+    ends.run(
+        "add changejournal @_tgt.j, table public.item\nadd subscriber @_tgt.j.s\nadd plan @_plan");
+    assertThat(failing("run @_plan")).contains("data FAILED", "No change came");
+
+    importFile("@_plan", plan.replace("TIMEOUT 1", "TIMEOUT 1 HOUR") + "\nSCHEDULE EVERY 1 SECOND");
+    ends.run("start @_plan");
+    await().until(() -> stepsOf("@_plan").equals(List.of("data RUNNING")));
+    ends.run("stop @_plan");
+    assertThat(stepsOf("@_plan")).containsExactly("data STOPPED");
+
+    ends.source.execute("insert into item values (1)");
+    ends.source.execute("insert into item values (2)");
+    ends.run("restart plan @_plan");
+    assertThat(ends.targetRows("table seen")).containsExactly("1", "2");
+    ends.run("stop @_rep");
+    assertThat(failing("run @_plan")).contains("rest FAILED", "is stopped");
+  }
+
+  @Test
+  void aSubPlanIsRestartedAndStoppedWithItsCallerAndConditionsChooseSteps() {
+    ends.addConnections();
+    ends.target.execute("create table log (what text); create table item (id int primary key)");
+    String inner =
+        """
+    PLAN @_inner
+    USERIDALIAS @_tgt
+    VARIABLE n
+    VARIABLE who
+    STEP first, SQL insert into log values (:who || ' ' || :n);
+    STEP second, SQL insert into log select 'second' from later;
+    STEP data, IF (:n > 0), WAIT @_tgt.j.s
+    """;
+    importFile("@_inner", inner);
+    importFile(
+        "@_outer",
+        """
+    PLAN @_outer
+    USERIDALIAS @_tgt
+    STEP count, SET n, SQL select count(*) from log;
+    STEP reset, IF (:n > 99), SET n, SQL select 99;
+    STEP empty, IF (not exists (select from log)), SQL insert into log values ('was empty');
+    STEP never, IF (null), SQL insert into log values ('never');
+    STEP sub, PLAN @_inner, who = 'outer'""");
+    ends.run(
+        "add changejournal @_tgt.j, table public.item\nadd subscriber @_tgt.j.s\nadd plan @_inner\nadd plan @_outer");
+    assertThat(failing("run @_outer"))
+        .contains("reset SKIPPED", "never SKIPPED", "sub FAILED", "Step second failed");
+    assertThat(failing("run @_outer")).contains("(empty, sub) again");
+    ends.target.execute("create table later as select 1");
+    ends.run("restart plan @_outer");
+    assertThat(ends.targetRows("table log")).containsExactly("outer 0", "second", "was empty");
+    assertThat(stepsOf("@_inner")).containsExactly("second DONE", "data SKIPPED");
+
+    CompletableFuture<String> run = CompletableFuture.supplyAsync(() -> failing("run @_outer"));
+    await().until(() -> stepsOf("@_inner").contains("data RUNNING"));
+    ends.run("stop @_outer");
+    assertThat(run.join()).contains("was stopped");
+    await().until(() -> stepsOf("@_inner").contains("data STOPPED"));
+
+    importFile("@_inner", inner + "STEP back, PLAN @_outer");
+    assertThat(failing("restart plan @_outer"))
+        .contains(ends.named("@_outer -> @_inner -> @_outer"));
   }
 
   private void importFile(String name, String text) {

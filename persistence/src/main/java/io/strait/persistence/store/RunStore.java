@@ -165,6 +165,16 @@ public final class RunStore {
         most);
   }
 
+  /** The latest steps, of any subject, that were asked just this. The newest first. */
+  public List<Run> latestSteps(String request, int most) {
+    // Oracle compares a CLOB only with LIKE.
+    return list(
+        "parent is not null and request like ? escape '!' order by line desc"
+            + journal.syntax().limit("?"),
+        request.replaceAll("[!_%]", "!$0"),
+        most);
+  }
+
   /** Also those that have been deleted. */
   public List<String> subjects() {
     return journal.call(

@@ -14,9 +14,11 @@ import io.strait.node.spi.Connectors;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.warehouse.mapping.Drafts;
+import io.strait.node.warehouse.plan.StepNotes;
 import io.strait.persistence.store.RunStore;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -53,10 +55,12 @@ final class MappingHandlers {
 
   private Reply runs(MappingCommands.ViewRuns view) {
     RunStore history = new RunStore(services.journal());
-    List<RunStore.Run> all =
+    Stream<RunStore.Run> own =
         history.subjects().stream()
             .filter(view.names()::matches)
-            .flatMap(subject -> history.latest(subject, view.last()).stream())
+            .flatMap(subject -> history.latest(subject, view.last()).stream());
+    List<RunStore.Run> all =
+        Stream.concat(own, runsByPlans(history, view))
             .sorted(Comparator.comparing(RunStore.Run::startedAt))
             .toList();
     return new Runs(
@@ -67,13 +71,42 @@ final class MappingHandlers {
             .toList());
   }
 
+  /** The steps that ran a mapping, as that mapping's runs, unless their plans are shown too. */
+  private Stream<RunStore.Run> runsByPlans(RunStore history, MappingCommands.ViewRuns view) {
+    Collection<Group> groups = services.catalog().read().groups().values();
+    if (groups.stream()
+        .noneMatch(
+            group -> group.kind() == Group.Kind.PLAN && !view.names().matches(group.name()))) {
+      return Stream.empty();
+    }
+    return groups.stream()
+        .filter(group -> group.kind() == Group.Kind.MAPPING && view.names().matches(group.name()))
+        .flatMap(
+            mapping ->
+                history.latestSteps(StepNotes.ofMapping(mapping.name()), view.last()).stream()
+                    .filter(step -> !view.names().matches(step.subject()))
+                    .map(
+                        step ->
+                            new RunStore.Run(
+                                step.subject() + "/" + step.id(),
+                                mapping.name(),
+                                null,
+                                null,
+                                "",
+                                step.status(),
+                                step.startedAt(),
+                                step.millis(),
+                                step.counts(),
+                                step.error())));
+  }
+
   private static Runs.Run shown(RunStore.Run run) {
     RunStore.Counts counts = run.counts();
     return new Runs.Run(
         run.id(),
         run.subject(),
         run.step(),
-        run.status().name(),
+        StepNotes.status(run),
         run.startedAt().truncatedTo(ChronoUnit.SECONDS).toString(),
         run.millis(),
         counts.inserted(),

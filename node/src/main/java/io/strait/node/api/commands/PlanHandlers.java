@@ -1,6 +1,6 @@
 package io.strait.node.api.commands;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
@@ -11,49 +11,41 @@ import io.strait.node.cluster.catalog.CatalogEvent;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.Plan;
-import io.strait.node.cluster.process.ProcessReport;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.support.fault.Words;
 import io.strait.node.support.threads.Waiting;
-import io.strait.node.warehouse.plan.Agenda;
 import io.strait.node.warehouse.plan.Request;
-import io.strait.persistence.store.ParamStore;
+import io.strait.node.warehouse.plan.StepNotes;
 import io.strait.persistence.store.RunStore;
 import io.strait.persistence.store.RunStore.Status;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
-/**
- * Adds, runs and restarts load plans. A run is opened in the history, where the plan's actor finds
- * it; this node only waits, so the run outlives it.
- */
+/** Adds, runs and restarts load plans. */
 final class PlanHandlers {
-  private static final Duration FOR_EVER = Duration.ofDays(365);
-
-  /** After this, a run that was opened but never ordered is taken to have lost its node. */
-  private static final Duration ORDERED_WITHIN = Duration.ofSeconds(30);
-
-  private interface Asking {
-    Request request(long order, int version, String id, PlanParams plan);
-  }
 
   private final Incarnation.Joined node;
   private final Services services;
   private final RunStore history;
+  private final PlanRuns runs;
 
   PlanHandlers(Incarnation.Joined node) {
     this.node = node;
     services = node.services();
     history = new RunStore(services.journal());
+    runs = new PlanRuns(node);
   }
 
   void register(Handlers handlers) {
+    node.processes().servePlansWith(new PlanSteps(node));
     handlers.on(PlanCommands.Add.class, (add, context) -> add(add.name()));
     handlers.on(PlanCommands.Restart.class, (restart, context) -> restart(restart, context));
   }
@@ -88,11 +80,23 @@ final class PlanHandlers {
     if (!earlier.variables().equals(fresh.variables())) {
       return;
     }
-    Set<String> done = earlier.doneSteps(plan, history.stepsOf(last));
+    List<RunStore.Run> steps = history.stepsOf(last);
+    Set<String> done = earlier.doneSteps(plan, steps);
+    // A sub-plan that broke off may have done some of its steps.
+    Set<String> brokenOff =
+        steps.stream()
+            .filter(step -> step.status() != Status.DONE)
+            .map(step -> requireNonNull(step.step()))
+            .collect(Collectors.toSet());
     List<String> repeated =
         plan.root()
             .steps()
-            .filter(step -> done.contains(step.name()) && addsRows(step.action()))
+            .filter(
+                step ->
+                    done.contains(step.name())
+                        || (step.action() instanceof PlanParams.RunPlan
+                            && brokenOff.contains(step.name())))
+            .filter(step -> addsRows(step.action(), new HashSet<>()))
             .map(PlanParams.Step::name)
             .toList();
     if (!repeated.isEmpty()) {
@@ -102,8 +106,13 @@ final class PlanHandlers {
     }
   }
 
-  private boolean addsRows(PlanParams.Action action) {
-    if (action instanceof PlanParams.RunMapping run) {
+  private boolean addsRows(PlanParams.Action action, Set<String> seenPlans) {
+    if (action instanceof PlanParams.RunPlan run) {
+      return seenPlans.add(run.plan())
+          && services.files().newest(run.plan(), PlanParams.class).stream()
+              .flatMap(plan -> plan.root().steps())
+              .anyMatch(step -> addsRows(step.action(), seenPlans));
+    } else if (action instanceof PlanParams.RunMapping run) {
       return services
           .files()
           .newest(run.mapping(), MappingParams.class)
@@ -121,7 +130,7 @@ final class PlanHandlers {
     }
     String id = last.get().id();
     long order = Request.of(last.get()).order();
-    return Waiting.until(longest, () -> isOver(plan.name(), id, order))
+    return Waiting.until(longest, () -> runs.isOver(plan.name(), id, order))
         ? describe(plan, history.find(plan.name(), id).orElseThrow())
         : new Reply.Failure(plan + " has not ended its run in time.");
   }
@@ -147,83 +156,27 @@ final class PlanHandlers {
         });
   }
 
-  private Reply run(String name, Handlers.Context context, Asking asking)
+  private Reply run(String name, Handlers.Context context, PlanRuns.Asking asking)
       throws InterruptedException {
-    Group plan = services.catalog().read().group(name);
-    if (plan.kind() != Group.Kind.PLAN) {
-      throw new InputException(plan + " is no load plan; INFO PLAN * lists them");
-    }
+    Group plan = runs.plan(name);
     String id =
-        UUID.nameUUIDFromBytes(
-                Objects.requireNonNullElse(context.request(), UUID.randomUUID().toString())
-                    .getBytes(UTF_8))
-            .toString();
-    if (history.find(name, id).isEmpty()) {
-      long order = orderFor(plan);
-      ParamStore.Stored file = services.files().forStart(name);
-      history.begin(
-          name, id, asking.request(order, file.version(), id, Plan.checked(services, file)).text());
+        PlanRuns.idFor(Objects.requireNonNullElse(context.request(), UUID.randomUUID().toString()));
+    if (!runs.open(plan, id, asking)) {
+      throw new InputException(plan + " is in a run; wait for its end, or STOP it");
     }
-    RunStore.Run opened = history.find(name, id).orElseThrow();
-    Request request = Request.of(opened);
-    if (opened.status() == Status.RUNNING && request.order() > plan.order().number()) {
-      services
-          .catalog()
-          .propose(
-              new CatalogEvent.Ordered(name, Plan.once(plan, request.order(), request.version())));
-    }
-    Waiting.until(FOR_EVER, () -> isOver(name, id, request.order()));
-    return describe(plan, history.find(name, id).orElseThrow());
-  }
-
-  /** That of the START, if the plan follows its schedule; otherwise a new one. */
-  private long orderFor(Group plan) {
-    boolean idle = node.processes().inspectPatiently(plan).isIdle();
-    long current = plan.order().number();
-    for (RunStore.Run run : Agenda.open(history, plan.name())) {
-      long order = Request.of(run).order();
-      if (order > current ? run.millis() < ORDERED_WITHIN.toMillis() : !idle) {
-        throw new InputException(plan + " is in a run; wait for its end, or STOP it");
-      }
-    }
-    if (!idle && plan.order().run() && !Plan.isOnce(plan.order())) {
-      return current;
-    }
-    long next = plan.order().stop().number();
-    Agenda.stopBefore(next, history, plan.name());
-    return next;
-  }
-
-  /** A plan that was run once is idle again when this holds. */
-  private boolean isOver(String name, String id, long order) {
-    Group plan = services.catalog().read().group(name);
-    boolean ended = history.find(name, id).orElseThrow().status() != Status.RUNNING;
-    boolean superseded = plan.order().number() > order;
-    if (ended && (superseded || plan.order().number() < order || !Plan.isOnce(plan.order()))) {
-      return true;
-    }
-    ProcessReport report = node.processes().inspect(List.of(plan)).get(name);
-    if (report == null
-        || report.order() < Math.max(order, plan.order().number())
-        || !report.isIdle()) {
-      return false;
-    }
-    if (report.error() != null) {
-      history.end(name, id, Status.FAILED, report.error());
-    }
-    Agenda.stopBefore(order + 1, history, name);
-    return true;
+    return describe(plan, runs.finish(name, id));
   }
 
   private Reply describe(Group plan, RunStore.Run run) {
     List<String> lines = new ArrayList<>();
     for (RunStore.Run step : history.stepsOf(run)) {
+      String status = StepNotes.status(step);
       lines.add(
           "  "
               + step.step()
               + " "
-              + step.status()
-              + (step.status() == Status.DONE
+              + status
+              + (status.equals(Status.DONE.name())
                   ? ": " + step.counts()
                   : step.error() == null ? "" : ": " + step.error()));
     }

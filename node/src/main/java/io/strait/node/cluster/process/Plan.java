@@ -1,6 +1,5 @@
 package io.strait.node.cluster.process;
 
-import io.strait.config.InputException;
 import io.strait.config.names.Login;
 import io.strait.config.params.MappingParams;
 import io.strait.config.params.PlanParams;
@@ -13,12 +12,12 @@ import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.support.run.Phase;
 import io.strait.node.support.run.Steering;
 import io.strait.node.warehouse.plan.Agenda;
+import io.strait.node.warehouse.plan.OtherProcesses;
 import io.strait.node.warehouse.plan.Surroundings;
 import io.strait.persistence.membership.Epochs;
 import io.strait.persistence.store.ParamStore;
 import io.strait.persistence.store.RunStore;
 import io.strait.persistence.store.RunStore.Counts;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -49,37 +48,12 @@ public final class Plan extends ProcessActor {
     return plan.order().start(file.version(), null, Steering.NONE);
   }
 
-  /** Fails unless the connections and mappings that the file names exist. */
+  /** Fails unless all that the file names exists, and no plan would wait for itself. */
   public static PlanParams checked(Services services, ParamStore.Stored file) {
-    PlanParams plan = services.files().parse(file, PlanParams.class);
-    Logins logins = services.logins(services.catalog().read());
-    for (PlanParams.Step step : plan.root().steps().toList()) {
-      try {
-        if (step.action() instanceof PlanParams.RunMapping run) {
-          logins.catalog().group(run.mapping());
-          MappingParams mapping =
-              services.files().parse(services.files().latest(run.mapping()), MappingParams.class);
-          Map<String, String> given = new HashMap<>(run.variables());
-          mapping.variables().stream()
-              .map(MappingParams.Variable::name)
-              .filter(plan.variableNames()::contains)
-              .forEach(name -> given.put(name, ""));
-          mapping.values(given);
-        } else if (step.action() instanceof PlanParams.RunSql sql) {
-          endpoint(logins, file, plan, sql.connection());
-        } else if (step.action() instanceof PlanParams.Lock lock) {
-          endpoint(logins, file, plan, lock.subscriber().journal().connection());
-        } else if (step.action() instanceof PlanParams.Unlock unlock) {
-          endpoint(logins, file, plan, unlock.subscriber().journal().connection());
-        }
-      } catch (InputException missing) {
-        throw new InputException("step " + step.name() + ": " + missing.getMessage());
-      }
-    }
-    return plan;
+    return new PlanCheck(services).of(file);
   }
 
-  private static Endpoint endpoint(
+  static Endpoint endpoint(
       Logins logins, ParamStore.Stored file, PlanParams plan, @Nullable String alias) {
     Login login = alias == null ? plan.login() : new Login(alias, null, null, null, null, null);
     return logins.endpoint(logins.required(login, file.content().connection()), login);
@@ -139,6 +113,12 @@ public final class Plan extends ProcessActor {
                     plan.name() + "/" + id,
                     attempt.owner(),
                     attempt.scope());
+          }
+
+          @Override
+          public OtherProcesses others() throws InterruptedException {
+            new Epochs(services.journal()).requireMembership();
+            return processes.forPlans();
           }
         });
   }

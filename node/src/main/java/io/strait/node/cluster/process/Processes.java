@@ -3,7 +3,10 @@ package io.strait.node.cluster.process;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
+import io.strait.node.support.threads.Waiting;
+import io.strait.node.warehouse.plan.OtherProcesses;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -40,6 +43,7 @@ public final class Processes {
   private static final int MOST_TRIES = 10;
 
   private final ClusterSharding sharding;
+  private final CompletableFuture<OtherProcesses> commands = new CompletableFuture<>();
 
   public Processes(
       ActorSystem<?> system,
@@ -52,6 +56,16 @@ public final class Processes {
             .withStopMessage(new ProcessCommand.HandOver())
             .withAllocationStrategy(spread)
             .withMessageExtractor(new ShardPerProcess()));
+  }
+
+  /** Lets the plans on this node use its commands, which are made after it has joined. */
+  public void servePlansWith(OtherProcesses served) {
+    commands.complete(served);
+  }
+
+  OtherProcesses forPlans() throws InterruptedException {
+    Waiting.until(ChronoUnit.FOREVER.getDuration(), commands::isDone);
+    return commands.join();
   }
 
   public static String nameIn(String entityId) {

@@ -71,6 +71,11 @@ public abstract class SqlDatabase implements AutoCloseable {
   /** Undoes the settings of Strait's own that a user's statement would not expect. */
   public void prepareForUserSql() {}
 
+  /** A query whose one row has this value. */
+  public String selectOf(String value) {
+    return "select " + value;
+  }
+
   /** A question mark in a prepared statement that is no parameter. */
   public String literalQuestionMark() {
     return "?";

@@ -74,7 +74,7 @@ public final class Agenda {
                 version.plan(),
                 run,
                 history,
-                new Actions(version.plan(), version.surroundings(), owner),
+                new Actions(version.plan(), version.surroundings(), owner, process),
                 process)
             .finish();
       }

@@ -83,7 +83,10 @@ final class PlanRun {
   private boolean run(Part part, String occasion) throws InterruptedException {
     if (part instanceof Step step) {
       Outcome outcome = outcome(step, occasion);
-      if (outcome.done() && step.action() instanceof RunSql sql && sql.sets() != null) {
+      if (outcome.done()
+          && step.action() instanceof RunSql sql
+          && sql.sets() != null
+          && !outcome.isSkipped()) {
         variables.put(sql.sets(), outcome.value());
       }
       return outcome.done();
@@ -183,21 +186,33 @@ final class PlanRun {
         .orElseThrow(() -> new InterruptedException("The run was stopped."));
   }
 
+  /** The first decision or value that is stored stands, as work may have been done on it. */
   private void perform(Step step, String id, String occasion) throws InterruptedException {
-    if (step.action() instanceof RunSql query && query.sets() != null) {
-      // The first value that is stored stands, as later steps may have used it.
-      begin(step, id, actions.value(query, variables));
-      return;
+    RunSql setting = step.action() instanceof RunSql sql && sql.sets() != null ? sql : null;
+    if (history.find(stored.subject(), id).isEmpty()) {
+      if (step.condition() != null && !actions.holds(step.condition(), variables)) {
+        begin(step, id, StepNotes.SKIPPED);
+      } else {
+        begin(
+            step,
+            id,
+            setting == null ? StepNotes.of(step.action()) : actions.value(setting, variables));
+      }
     }
-    begin(step, id, "");
-    Receipt.Turn turn =
-        new Receipt.Turn(
-            step.name(),
-            occasion + "/" + step.name(),
-            stored.id(),
-            request.retried().contains(step.name()));
-    history.advance(
-        stored.subject(), id, actions.perform(step.action(), turn, Map.copyOf(variables)));
+    RunStore.Run begun = history.find(stored.subject(), id).orElseThrow();
+    if (setting == null && !begun.request().equals(StepNotes.SKIPPED)) {
+      Receipt.Turn turn =
+          new Receipt.Turn(
+              step.name(),
+              occasion + "/" + step.name(),
+              stored.id(),
+              request.retried().contains(step.name()));
+      history.advance(
+          stored.subject(),
+          id,
+          actions.perform(
+              step.action(), turn, Map.copyOf(variables), Duration.ofMillis(begun.millis())));
+    }
   }
 
   private void begin(Step step, String id, String value) {

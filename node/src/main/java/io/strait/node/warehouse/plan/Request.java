@@ -40,6 +40,10 @@ public record Request(
 
   /** How a step ended, and the value that it gave its variable, if it sets one. */
   public record Outcome(boolean done, String value) {
+    boolean isSkipped() {
+      return value.equals(StepNotes.SKIPPED);
+    }
+
     /** Empty unless the step has been done, or has failed. */
     static Optional<Outcome> of(RunStore.Run step) {
       return step.status() == Status.DONE || step.status() == Status.FAILED
@@ -107,15 +111,20 @@ public record Request(
 
   /** This run's values, for a file that may have gained or lost variables since. */
   public Map<String, String> variablesFor(PlanParams plan) {
-    Map<String, String> given = new TreeMap<>(variables);
+    return MappingParams.values(plan.name(), plan.variables(), declared(plan, variables));
+  }
+
+  /** Those of the values for which the plan has a VARIABLE. */
+  public static Map<String, String> declared(PlanParams plan, Map<String, String> values) {
+    Map<String, String> given = new TreeMap<>(values);
     given.keySet().retainAll(plan.variables().stream().map(MappingParams.Variable::name).toList());
-    return MappingParams.values(plan.name(), plan.variables(), given);
+    return given;
   }
 
   /** The steps that have been done, and that a restart would not repeat. */
   public Set<String> doneSteps(PlanParams plan, List<RunStore.Run> steps) {
     return restart(order, version, plan, steps, Set.of()).carried().entrySet().stream()
-        .filter(each -> each.getValue().done())
+        .filter(each -> each.getValue().done() && !each.getValue().isSkipped())
         .map(Map.Entry::getKey)
         .collect(Collectors.toSet());
   }

@@ -12,4 +12,6 @@ public interface Surroundings {
 
   /** Its rows land once for each id, however often it is asked. */
   Counts runMapping(String mapping, Map<String, String> variables, String id);
+
+  OtherProcesses others() throws InterruptedException;
 }

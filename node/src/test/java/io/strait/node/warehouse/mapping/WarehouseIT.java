@@ -122,7 +122,7 @@ class WarehouseIT {
       cluster.run("wait stage_rep, timeout 100");
       cluster.run("stop mapping *");
       assertThat(cluster.cli().reply(Runs.class, "view runs").runs())
-          .filteredOn(run -> !run.name().equals("p") && !run.name().equals("steps"))
+          .filteredOn(run -> !List.of("p", "sub").contains(run.name()))
           .extracting(run -> run.name() + " " + run.status())
           .containsExactlyInAnyOrder("joined FAILED", "summed STOPPED", "log DONE");
       assertThat(target.rows("select tgname from pg_trigger where tgname like 'strait_m%'"))
@@ -140,6 +140,15 @@ class WarehouseIT {
         "steps",
         "STRATEGY APPEND\nQUERY select 'mapped' as what from pg_advisory_xact_lock(7)");
     cluster.importParams(
+        "sub",
+        """
+            PLAN sub
+            USERIDALIAS dw
+            STEP free, IF (not exists (select from steps where what = 'free')),
+              SQL insert into steps values ('free');
+            STEP held, SQL insert into steps select 'held' from pg_advisory_xact_lock(7);""");
+    cluster.run("add plan sub");
+    cluster.importParams(
         "p",
         """
         PLAN p
@@ -147,8 +156,7 @@ class WarehouseIT {
         STEP count, SET n, SQL select count(*) from steps;
         STEP first, SQL insert into steps values ('first');
         PARALLEL
-          STEP free, SQL insert into steps values ('free');
-          STEP held, SQL insert into steps select 'held' from pg_advisory_xact_lock(7);
+          STEP sub, PLAN sub
           STEP mapped, MAPPING steps
         ENDPARALLEL
         STEP last, SQL insert into steps values ('last ' || :n);""");

@@ -23,6 +23,11 @@ public final class OracleDatabase extends JdbcDatabase {
   }
 
   @Override
+  public String selectOf(String value) {
+    return super.selectOf(value) + " from dual";
+  }
+
+  @Override
   public String expiredRowsDeletion(long seconds) {
     return "delete from %s where %s < localtimestamp - numtodsinterval("
         + seconds
