@@ -11,6 +11,7 @@ import io.strait.node.cluster.membership.NodeOptions;
 import io.strait.node.cluster.secrets.ClusterKeys;
 import io.strait.node.cluster.secrets.NodeSecrets;
 import io.strait.node.cluster.secrets.Secret;
+import io.strait.node.support.libraries.SuppliedDrivers;
 import io.strait.node.support.threads.Threads;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.JournalException;
@@ -65,6 +66,7 @@ final class Node {
             "another node uses " + options.home() + "; stop it, or give this one another --home");
       }
       ClusterSettings settings = ClusterSettings.load(options.home());
+      SuppliedDrivers.lookIn(settings.mappingDrivers());
       NodeSecrets secrets = new NodeSecrets(secret(), oldSecret());
       try (ApiServer api = new ApiServer(options, secrets)) {
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "stop"));

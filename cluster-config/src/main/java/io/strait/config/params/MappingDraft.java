@@ -1,5 +1,7 @@
 package io.strait.config.params;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.strait.config.names.Login;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.NameReader;
@@ -33,7 +35,10 @@ final class MappingDraft {
   private List<NamePattern> key = List.of();
   private List<NamePattern> insertOnly = List.of();
   private Strategy strategy = Strategy.INCREMENTAL;
+  private @Nullable History history;
+  private @Nullable DelimitedFile file;
   private boolean deletesMissing;
+  private boolean ownsAllRows;
   private @Nullable String deletesWhere;
   private @Nullable Long maxRejects;
   private @Nullable String query;
@@ -51,6 +56,11 @@ final class MappingDraft {
         "Runs a mapping's query in another database than its target's",
         (mapping, in) ->
             mapping.source = new Login(NameReader.connection(in), null, null, null, null, null));
+    once(
+        table,
+        "SOURCEFILE file [, option ...]",
+        "A delimited file on the nodes, whose rows a mapping loads in place of a QUERY's",
+        (mapping, in) -> mapping.file = DelimitedFileReader.read(in));
     once(
         table,
         "FOLLOW name",
@@ -73,11 +83,11 @@ final class MappingDraft {
         (mapping, in) -> mapping.insertOnly = Clauses.columns(in));
     once(
         table,
-        "STRATEGY INCREMENTAL|APPEND|REPLACE",
+        "STRATEGY INCREMENTAL|APPEND|REPLACE|HISTORY",
         "How a mapping's rows go into its target",
-        (mapping, in) -> mapping.strategy = Clauses.keyword(in, Strategy.class));
+        MappingDraft::strategy);
     table.built(
-        "DELETES MISSING|WHERE (condition)",
+        "DELETES MISSING [, ALLROWS]|WHERE (condition)",
         own,
         "Lets a mapping delete the rows that it gives no longer, or those that meet the SQL",
         (draft, in, start) -> draft.mapping.deletes(in, start));
@@ -136,11 +146,17 @@ final class MappingDraft {
     }
   }
 
+  private void strategy(Cursor in) {
+    strategy = Clauses.keyword(in, Strategy.class);
+    history = strategy == Strategy.HISTORY ? History.read(in) : null;
+  }
+
   private void deletes(Cursor in, int start) {
     String which = in.keyword(List.of("MISSING", "WHERE"));
     first("DELETES " + which, in, start);
     if (which.equals("MISSING")) {
       deletesMissing = true;
+      ownsAllRows = in.accept("ALLROWS");
     } else {
       deletesWhere = condition(in, "DELETES WHERE (condition)");
     }
@@ -223,38 +239,46 @@ final class MappingDraft {
   }
 
   MappingParams finish(Draft draft) {
-    Identity file = draft.identity;
+    Identity identity = draft.identity;
     if (target == null) {
-      throw file.error("the mapping has no target; add TARGET schema.table");
-    } else if (query == null) {
-      throw file.error("the mapping has no query; add QUERY SELECT ...;");
+      throw identity.error("the mapping has no target; add TARGET schema.table");
+    } else if (query == null && file == null) {
+      throw identity.error("the mapping has no query; add QUERY SELECT ...;");
+    } else if (file != null
+        && (query != null || source != null || follows != null || deletesWhere != null)) {
+      throw identity.error(
+          "SOURCEFILE",
+          "SOURCEFILE does not go with QUERY, SOURCEALIAS, FOLLOW or DELETES WHERE; load the file into a staging table, and query that in a second mapping");
     } else if (follows != null && strategy == Strategy.APPEND) {
-      throw file.error(
+      throw identity.error(
           "FOLLOW",
           "with APPEND every change would add all rows again; remove FOLLOW, or choose another STRATEGY");
-    } else if ((deletesMissing || deletesWhere != null) && strategy != Strategy.INCREMENTAL) {
-      throw file.error(
+    } else if ((deletesMissing || deletesWhere != null) && !strategy.findsRowsByKey()) {
+      throw identity.error(
           "DELETES",
           "STRATEGY " + strategy + " finds no row by its key; remove DELETES, or the STRATEGY");
-    } else if (file.name().equals(follows)) {
-      throw file.error(
+    } else if (identity.name().equals(follows)) {
+      throw identity.error(
           "FOLLOW",
           "a mapping cannot follow itself; name the replicat that writes its query's tables");
     }
     return new MappingParams(
-        file.name(),
+        identity.name(),
         draft.login.finish(),
         source,
+        file,
         follows,
         target,
         key,
         insertOnly,
         strategy,
+        history,
         deletesMissing,
+        ownsAllRows,
         deletesWhere,
         List.copyOf(checks),
         maxRejects,
         List.copyOf(variables),
-        query);
+        requireNonNullElse(query, ""));
   }
 }

@@ -18,19 +18,24 @@ import org.jspecify.annotations.Nullable;
  * @param follows the replicat or mapping whose changes keep it going
  * @param key KEYCOLS; empty to take one of the target's keys
  * @param deletesMissing whether the file says DELETES MISSING
+ * @param ownsAllRows whether DELETES MISSING also takes the rows that others wrote
  * @param deletesWhere the condition of DELETES WHERE
  * @param maxRejects null for no limit
+ * @param query empty if the rows come from a file
  */
 public record MappingParams(
     String name,
     Login login,
     @Nullable Login source,
+    @Nullable DelimitedFile file,
     @Nullable String follows,
     TablePattern target,
     List<NamePattern> key,
     List<NamePattern> insertOnly,
     Strategy strategy,
+    @Nullable History history,
     boolean deletesMissing,
+    boolean ownsAllRows,
     @Nullable String deletesWhere,
     List<Check> checks,
     @Nullable Long maxRejects,
@@ -41,7 +46,12 @@ public record MappingParams(
   public enum Strategy {
     INCREMENTAL,
     APPEND,
-    REPLACE
+    REPLACE,
+    HISTORY;
+
+    public boolean findsRowsByKey() {
+      return this == INCREMENTAL || this == HISTORY;
+    }
   }
 
   /** A row for which the condition is false is rejected. */

@@ -19,7 +19,9 @@ public record ClusterSettings(
     long retainedLogAlarm,
     Duration sourceCheckEvery,
     int loadSessions,
-    Duration failoverSilence) {
+    Duration failoverSilence,
+    Path mappingFiles,
+    Path mappingDrivers) {
 
   private static final String ROOT = "strait";
 
@@ -33,6 +35,7 @@ public record ClusterSettings(
               ConfigParseOptions.defaults().setAllowMissing(true));
       refuseUnknown(file, defaults);
       return of(
+          home.toAbsolutePath(),
           ConfigFactory.systemProperties()
               .withFallback(file)
               .withFallback(defaults)
@@ -43,7 +46,7 @@ public record ClusterSettings(
     }
   }
 
-  private static ClusterSettings of(Config settings) {
+  private static ClusterSettings of(Path home, Config settings) {
     return new ClusterSettings(
         settings.getDuration("trail.keep-for"),
         settings.getBytes("trail.keep-at-most"),
@@ -57,7 +60,9 @@ public record ClusterSettings(
                 1500,
                 "failover.silence",
                 settings.getDuration("failover.silence").toMillis(),
-                " ms")));
+                " ms")),
+        home.resolve(settings.getString("mapping.files")).normalize(),
+        home.resolve(settings.getString("mapping.drivers")).normalize());
   }
 
   private static long atLeast(long least, String name, long value, String unit) {

@@ -67,6 +67,11 @@ public final class SqlLexer {
     at = from;
   }
 
+  /** For an engine that Strait does not know. Oracle's quotes and comments are the standard's. */
+  public static List<Token> standard(String text) {
+    return all(text, Flavor.ORACLE);
+  }
+
   public static List<Token> all(String text, Flavor flavor) {
     var lexer = new SqlLexer(text, 0, flavor);
     try {

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -37,6 +38,19 @@ class PlanParamsTest {
             .replace("Europe/Paris", "'europe/paris'")
             .replace("\n", "\r\n");
     assertThat(ParamsParser.parse("nightly.prm", retyped)).isEqualTo(checked.params());
+  }
+
+  @Test
+  void theManualsOtherExamplesAreValid() throws IOException {
+    for (String text :
+        List.of(
+            example("plans.md", "-- sync.prm"),
+            example("mapping-sources.md", "-- prices.prm"),
+            example("mapping-sources.md", "-- parts.prm"),
+            example("warehouse.md", "MAPPING customer_history"))) {
+      String name = text.replaceFirst("(?s).*?(?:PLAN|MAPPING) (\\w+).*", "$1.prm");
+      assertThat(ParamsParser.check(name, text).notes()).isEmpty();
+    }
   }
 
   @Test

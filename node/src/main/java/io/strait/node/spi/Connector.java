@@ -10,12 +10,14 @@ import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.spi.sql.SqlDatabase;
+import io.strait.node.spi.warehouse.PreparedQuery;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.journal.Journal;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One kind of source or target. The node finds connectors with {@link java.util.ServiceLoader}, and
@@ -35,6 +37,11 @@ public interface Connector {
    */
   default List<String> urlPrefixes() {
     return List.of();
+  }
+
+  /** Whether the URL is one of its own. */
+  default boolean takes(String url) {
+    return urlPrefixes().stream().anyMatch(url::startsWith);
   }
 
   /** Fails, without quoting the URL, if it is malformed. Connects to nothing. */
@@ -79,6 +86,16 @@ public interface Connector {
 
   default Warehouse openWarehouse(Access access) {
     throw cannot("run a mapping");
+  }
+
+  /** Whether a mapping reads it with {@link #openQuery}, as it has no {@link #openWarehouse}. */
+  default boolean onlyAnswersQueries() {
+    return false;
+  }
+
+  /** The query has a {@code ?} for each parameter. */
+  default PreparedQuery openQuery(Access access, String query, List<@Nullable String> parameters) {
+    throw cannot("answer a query");
   }
 
   /** Empty unless a cluster can use it as its journal database. */

@@ -7,6 +7,7 @@ import io.strait.node.spi.apply.HandlerFactory;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
+import io.strait.node.support.libraries.SuppliedDrivers;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -33,16 +34,15 @@ public final class Connectors {
                             joining(
                                 ", ",
                                 "Write it as jdbc:postgresql://host:5432/database?user=name&password=secret. A URL begins with one of ",
-                                "."))));
+                                ". For a mapping to read another database, put its JDBC driver into "
+                                    + SuppliedDrivers.folder()
+                                    + " on every node."))));
   }
 
   /** Empty if the URL is no connector's. Fails if it is one's, and is malformed. */
   public static Optional<Connector> find(Endpoint endpoint) {
     Optional<Connector> found =
-        ALL.stream()
-            .filter(
-                connector -> connector.urlPrefixes().stream().anyMatch(endpoint.url()::startsWith))
-            .findFirst();
+        ALL.stream().filter(connector -> connector.takes(endpoint.url())).findFirst();
     found.ifPresent(connector -> connector.checkUrl(endpoint));
     return found;
   }

@@ -5,10 +5,16 @@ import static org.awaitility.Awaitility.await;
 
 import io.strait.config.api.Runs;
 import io.strait.node.testing.TestMariaDb;
+import io.strait.persistence.sql.Sql;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What consumers of a replicat's tables use: change journals, retention and load plans. */
 class ConsumersIT {
@@ -216,6 +222,66 @@ create table seen (id int); create table total (n int)""");
     assertThat(ends.run("kill @_plan\nview runs @_plan, last 1")).containsPattern("hang +STOPPED");
     ends.run("restart plan @_plan, skip hang");
     assertThat(ends.targetRows("table strict")).hasSize(2);
+  }
+
+  @Test
+  void aMappingReadsAFileAndADatabaseWhoseDriverIsSupplied(@TempDir Path folder) throws Exception {
+    Path home = Ends.NODE.node(0).home();
+    String url = "jdbc:h2:" + folder.resolve("erp");
+    try (Connection erp = DriverManager.getConnection(url, "reader", "hush-hush")) {
+      Sql.execute(
+          erp,
+          """
+    create table part (id bigint, name varchar(20), price decimal(12,2), made timestamp, ok boolean, raw varbinary(2), flag char(1));
+    insert into part values (1, 'b\\''olt', 1.50, '0001-01-01 02:30:00.25', true, x'00ff', 'I'), (2, 'nut', 1000, null, null, null, 'I'),
+      (3, null, null, null, null, null, 'D'), (4, 'other', 1, null, null, null, 'I')""");
+    }
+    ends.addConnections();
+    ends.target.execute(
+        "create table part (id int primary key, name text, price numeric(4,2), made timestamp, ok boolean, raw bytea)");
+    importFile(
+        "@_file",
+        "MAPPING @_file\nUSERIDALIAS @_tgt\nVARIABLE day\nSOURCEFILE @_:day.csv\nTARGET public.part");
+    assertThat(ends.run("add mapping @_file")).contains("checked when it runs");
+    Files.writeString(
+        Files.createDirectories(home.resolve("files")).resolve(ends.named("@_mon.csv")),
+        "Id,Name\n3,gone soon\nthree,bad");
+    assertThat(ends.run("run @_file, day = mon\nview rejects @_file"))
+        .contains("1 inserted", "1 rejected", "err_line", "three");
+
+    String add = "add connection @.erp, url '" + url + "', user reader, password hush-hush";
+    assertThat(failing(add)).contains("put its JDBC driver into " + home.resolve("drivers"));
+    Path jar =
+        Path.of(
+            DriverManager.getDriver(url)
+                .getClass()
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+    Files.copy(jar, Files.createDirectories(home.resolve("drivers")).resolve("h2.jar"));
+    assertThat(ends.run(add + "\ntest connection @.erp")).contains("H2");
+    String mapping =
+        """
+    MAPPING @_erp
+    USERIDALIAS @_tgt
+    SOURCEALIAS @.erp
+    VARIABLE but
+    TARGET public.part
+    DELETES WHERE (flag = 'D')
+    QUERY select * from part where coalesce(name, '') <> :but;""";
+    importFile("@_erp", mapping + "\nFOLLOW @_file");
+    assertThat(failing("add mapping @_erp")).contains("FOLLOW needs triggers");
+    importFile("@_erp", mapping);
+    assertThat(ends.run("add mapping @_erp\nrun @_erp, but = other"))
+        .contains("1 inserted, 0 updated, 1 deleted, 1 rejected");
+    assertThat(ends.targetRows("select name, price, made::text, ok, raw from part"))
+        .containsExactly("b\\'olt|1.50|0001-01-01 02:30:00.25|t|\\x00ff");
+    assertThat(failing("alter connection @.erp, password not-this\ntest connection @.erp"))
+        .contains("refused the login")
+        .doesNotContain("not-this");
+    assertThat(failing("add connection @.bad, url '" + url + ":password=x'"))
+        .contains("give it with PASSWORD");
   }
 
   private List<String> stepsOf(String plan) {

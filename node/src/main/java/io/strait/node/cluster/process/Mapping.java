@@ -61,6 +61,9 @@ final class Mapping extends ProcessActor {
     if (asked.status() == Status.DONE) {
       return;
     }
+    if (params.follows() == null) {
+      new MappingLag(attempt.run().gauge(), attempt.known()).forget();
+    }
     attempt.run().onStop(attempt.run()::abort);
     try {
       Mapper mapper = takeOver(attempt, attempt.scope());
@@ -99,6 +102,7 @@ final class Mapping extends ProcessActor {
     Recorder recorder = new Recorder(attempt, id);
     Fault abend = null;
     try {
+      recorder.lag.fallBehind();
       awaitLoad(attempt, leader);
       takeOver(attempt, attempt.scope()).follow(id, attempt.run(), recorder);
     } catch (RuntimeException e) {
@@ -106,6 +110,7 @@ final class Mapping extends ProcessActor {
       abend = isAbend(attempt, fault) ? fault : null;
       throw fault;
     } finally {
+      recorder.lag.fallBehind();
       recorder.record();
       if (abend != null || isStoppedByOperator(attempt)) {
         history()
@@ -168,6 +173,7 @@ final class Mapping extends ProcessActor {
     private final Worker.Attempt attempt;
     private final String name;
     private final String id;
+    private final MappingLag lag;
     private @Nullable TableName target;
     private Counts recorded;
     private Counts total;
@@ -177,6 +183,7 @@ final class Mapping extends ProcessActor {
       this.attempt = attempt;
       this.id = id;
       name = attempt.group().name();
+      lag = new MappingLag(attempt.run().gauge(), attempt.known());
       recorded = history().find(name, id).map(RunStore.Run::counts).orElse(Counts.NONE);
       total = recorded;
     }
@@ -190,7 +197,13 @@ final class Mapping extends ProcessActor {
     }
 
     @Override
+    public void began() {
+      lag.fallBehind();
+    }
+
+    @Override
     public void passed(Counts counts) {
+      lag.catchUp();
       attempt.run().gauge().enter(Phase.RUNNING);
       if (!counts.equals(Counts.NONE)) {
         count(attempt, requireNonNull(target), counts);

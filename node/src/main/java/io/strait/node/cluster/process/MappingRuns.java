@@ -14,6 +14,7 @@ import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.run.Scope;
 import io.strait.node.warehouse.mapping.Mapper;
+import io.strait.node.warehouse.mapping.Origin;
 import io.strait.persistence.store.ParamStore;
 import io.strait.persistence.store.RunStore.Counts;
 import java.util.HashMap;
@@ -75,11 +76,22 @@ public record MappingRuns(Services services) {
     Endpoint source = other == null ? target : logins.endpoint(logins.required(other, null), other);
     Function<Endpoint, Supplier<Warehouse>> sessions =
         endpoint -> () -> Connectors.of(endpoint).openWarehouse(new Access(endpoint, owner, scope));
-    return new Mapper(
-        params,
-        owner,
-        sessions.apply(target),
-        source.equals(target) ? null : sessions.apply(source));
+    Origin origin;
+    if (params.file() != null) {
+      origin = new Origin.Folder(services.settings().mappingFiles());
+    } else if (source.equals(target)) {
+      origin = new Origin.Target();
+    } else if (Connectors.find(source)
+        .filter(connector -> !connector.onlyAnswersQueries())
+        .isPresent()) {
+      origin = new Origin.Database(sessions.apply(source));
+    } else {
+      origin =
+          new Origin.Driver(
+              (query, values) ->
+                  Connectors.of(source).openQuery(new Access(source, owner, scope), query, values));
+    }
+    return new Mapper(params, owner, sessions.apply(target), origin);
   }
 
   /** A run's variables, as its row of the history keeps them. */

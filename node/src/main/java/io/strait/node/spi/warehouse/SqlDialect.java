@@ -4,8 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.spi.table.Table.Field;
+import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -18,6 +24,9 @@ import java.util.stream.IntStream;
  * t} is the one that changes and {@code s} the other.
  */
 public abstract class SqlDialect {
+  private static final Map<String, Integer> WHOLE_BITS =
+      Map.of("tinyint", 8, "smallint", 16, "mediumint", 24, "int", 32, "integer", 32, "bigint", 64);
+
   public abstract Flavor flavor();
 
   public abstract String quote(String name);
@@ -74,6 +83,68 @@ public abstract class SqlDialect {
                 Field.of(field.name(), otherType + limited.group(2)),
                 "char_length(rtrim(%s)) > %s".formatted(quote(field.name()), limited.group(1))))
         : Optional.empty();
+  }
+
+  /** The numbers that a column holds, once they are rounded to the scale of these bounds. */
+  public record Range(BigDecimal least, BigDecimal most) {
+    public static Range ofBits(int bits, boolean unsigned) {
+      BigDecimal beyond = BigDecimal.valueOf(2).pow(unsigned ? bits : bits - 1);
+      return new Range(
+          unsigned ? BigDecimal.ZERO : beyond.negate(), beyond.subtract(BigDecimal.ONE));
+    }
+  }
+
+  /** Empty unless it is a column of exact numbers with a limit. */
+  public Optional<Range> range(Field field) {
+    DataType type = field.column().type();
+    String declared = field.declared().toLowerCase(Locale.ROOT);
+    boolean unsigned = declared.contains("unsigned");
+    Integer bits = WHOLE_BITS.get(declared.replaceFirst("[ (].*", ""));
+    if (bits != null) {
+      return Optional.of(Range.ofBits(bits, unsigned));
+    } else if (type.kind() != DataType.Kind.DECIMAL
+        || type.size() == DataType.UNSIZED
+        || type.scale() == DataType.UNSIZED) {
+      return Optional.empty();
+    }
+    BigDecimal most = new BigDecimal(new BigInteger("9".repeat(type.size())), type.scale());
+    return Optional.of(
+        new Range(unsigned ? BigDecimal.valueOf(0, type.scale()) : most.negate(), most));
+  }
+
+  /**
+   * A value that is no number, as the number that its column would make of it. Empty if that cannot
+   * be told.
+   */
+  public Optional<String> asNumber(String value, String type) {
+    return Optional.empty();
+  }
+
+  /**
+   * What must hold besides for a number past a column's bounds to be refused; it begins with AND.
+   */
+  public String andIsRefused(String number, Field column) {
+    return "";
+  }
+
+  /** Of a value as text, without the blanks at its end that the server would cut off. */
+  public String length(String value) {
+    return "char_length(rtrim(" + value + "))";
+  }
+
+  /** The first characters of a number or a text. */
+  public abstract String excerpt(String value, int characters);
+
+  /** A subquery whose columns are computed once, however often the query around it names them. */
+  public String computedOnce(String query) {
+    return query;
+  }
+
+  /** In the session's zone, which is UTC. */
+  public String moment(LocalDateTime moment) {
+    return "timestamp '"
+        + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment).replace('T', ' ')
+        + "'";
   }
 
   public String now() {

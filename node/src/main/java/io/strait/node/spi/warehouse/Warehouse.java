@@ -8,13 +8,16 @@ import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a mapping does in a {@link SqlDatabase}. It is always within a transaction, and what the
@@ -24,6 +27,9 @@ import java.util.Optional;
 public abstract class Warehouse implements Dictionary, AutoCloseable {
   private final SqlDatabase session;
   private boolean violated;
+
+  /** Why the last fault's value did not fit its column, if that was its cause. */
+  private @Nullable String refusedValue;
 
   protected Warehouse(SqlDatabase session) {
     this.session = session;
@@ -68,8 +74,14 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
     return Field.of(name, sqlDialect().text(characters));
   }
 
+  /** The same for whole numbers. */
+  public Field numberField(String name) {
+    return Field.of(name, sqlDialect().number());
+  }
+
   /** For a value from another database. */
-  public static Fault refusal(Field field, Misfit misfit) {
+  public final Fault refusal(Field field, Misfit misfit) {
+    refusedValue = misfit.getMessage();
     return new Fault(
         Code.VALUE_DOES_NOT_FIT,
         Fault.sentence(
@@ -98,10 +110,16 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
   /** Tells the planner of a table's new rows, if it needs telling. */
   public void analyze(String table) {}
 
-  /**
-   * Inserts the rows of a query in another database, which has just these columns in this order.
-   */
-  public abstract long receive(String table, List<Field> fields, Warehouse source, String query);
+  /** Inserts rows from elsewhere, which have just these columns in this order. */
+  public abstract long receive(String table, List<Field> fields, TextRows rows);
+
+  /** For another database to {@link #receive}. */
+  public abstract TextRows rowsOf(String query);
+
+  /** Whether {@link #fill} leaves the values of that source to the servers, and reads none. */
+  public boolean takesUnread(Warehouse source) {
+    return source == this;
+  }
 
   /** A column of a query, as it must be selected for its text to be exact. */
   public String selected(String column, Output output) {
@@ -120,14 +138,22 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
     try {
       return work.run(session.connection());
     } catch (SQLException e) {
-      violated = String.valueOf(e.getSQLState()).matches("23...|22001");
+      refusedValue =
+          isOfValue(e)
+              ? String.valueOf(e.getMessage())
+                  .lines()
+                  .findFirst()
+                  .orElse("")
+                  .replaceFirst("^(ERROR:|\\(conn=\\d+\\)) ", "")
+              : null;
+      violated = String.valueOf(e.getSQLState()).startsWith("23");
       throw session.fault(e);
     }
   }
 
-  /** Whether the last fault was a row's breach of a constraint, or of a column's length. */
+  /** Whether the last fault was a row's breach of a constraint, or a value that does not fit. */
   public final boolean wasViolation() {
-    return violated;
+    return violated || refusedValue != null;
   }
 
   /** Runs a statement as it is written, and returns how many rows it met. */
@@ -173,32 +199,70 @@ public abstract class Warehouse implements Dictionary, AutoCloseable {
   }
 
   /** A column of a query's result; {@code type} is from {@link java.sql.Types}. */
-  public record Output(String name, int type, String typeName) {}
+  public record Output(String name, int type, String typeName) {
+    public static List<Output> allOf(ResultSetMetaData result) throws SQLException {
+      List<Output> outputs = new ArrayList<>();
+      for (int i = 1; i <= result.getColumnCount(); i++) {
+        outputs.add(
+            new Output(
+                result.getColumnLabel(i), result.getColumnType(i), result.getColumnTypeName(i)));
+      }
+      return outputs;
+    }
+  }
 
   public final List<Output> outputs(String query) {
     return withStatement(
-        statement -> {
-          ResultSetMetaData result =
-              statement
-                  .executeQuery("select * from (\n" + query + "\n) q where 1 = 0")
-                  .getMetaData();
-          List<Output> outputs = new ArrayList<>();
-          for (int i = 1; i <= result.getColumnCount(); i++) {
-            outputs.add(
-                new Output(
-                    result.getColumnLabel(i),
-                    result.getColumnType(i),
-                    result.getColumnTypeName(i)));
-          }
-          return outputs;
-        });
+        statement ->
+            Output.allOf(
+                statement
+                    .executeQuery("select * from (\n" + query + "\n) q where 1 = 0")
+                    .getMetaData()));
   }
 
   /** Inserts the rows of a query in this session or another, as {@link #receive} takes it. */
-  public final long fill(String table, List<Field> fields, Warehouse source, String query) {
+  public long fill(String table, List<Field> fields, Warehouse source, String query) {
     return source == this
         ? update(sqlDialect().insert(table, Field.names(fields), query))
-        : receive(table, fields, source, query);
+        : receive(table, fields, source.rowsOf(query));
+  }
+
+  /**
+   * Receives all of the rows, or else none and says why a column refuses one of their values.
+   *
+   * @param keep false only to ask
+   */
+  public final Optional<String> offer(
+      String table, List<Field> fields, TextRows rows, boolean keep) {
+    Savepoint before = call(open -> open.setSavepoint("strait_offer"));
+    Optional<String> refusal = Optional.empty();
+    refusedValue = null;
+    try {
+      receive(table, fields, rows);
+    } catch (Fault fault) {
+      if (refusedValue == null) {
+        throw fault;
+      }
+      refusal = Optional.of(refusedValue);
+    }
+    boolean undoes = refusal.isPresent() || !keep;
+    call(
+        open -> {
+          if (undoes) {
+            open.rollback(before);
+          }
+          release(open, before);
+          return true;
+        });
+    return refusal;
+  }
+
+  /** Where savepoints of one name would pile up. */
+  protected void release(Connection open, Savepoint savepoint) throws SQLException {}
+
+  /** Whether the error is of a value that its column cannot hold. */
+  protected boolean isOfValue(SQLException failure) {
+    return String.valueOf(failure.getSQLState()).startsWith("22");
   }
 
   public final void commit() {

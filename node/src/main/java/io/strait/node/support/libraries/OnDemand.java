@@ -32,6 +32,7 @@ public final class OnDemand extends URLClassLoader {
           "io.strait.node.connector.iceberg",
           "io.strait.node.connector.kafka",
           "io.strait.node.connector.files.parquet",
+          "io.strait.node.warehouse.file.csv",
           "io.strait.node.api.metrics.micrometer");
 
   private static @Nullable OnDemand instance;

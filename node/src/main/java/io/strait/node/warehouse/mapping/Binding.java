@@ -1,10 +1,13 @@
 package io.strait.node.warehouse.mapping;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.strait.config.InputException;
-import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
+import io.strait.config.params.History;
 import io.strait.config.params.MappingParams;
 import io.strait.config.params.MappingParams.Strategy;
+import io.strait.config.syntax.SqlLexer;
 import io.strait.node.spi.table.Table;
 import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
@@ -14,12 +17,9 @@ import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Words;
 import io.strait.node.warehouse.mapping.query.UserSql;
 import io.strait.persistence.change.TableName;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * @param key empty if the strategy needs none and KEYCOLS names none
  * @param updated what an update sets
  * @param deletesWhere with the variables' values
+ * @param period null unless the strategy is HISTORY
+ * @param overwritten those of the updated whose change makes no new version
  */
 record Binding(
     MappingParams params,
@@ -41,7 +43,9 @@ record Binding(
     Table.Index key,
     List<Field> updated,
     Missing missing,
-    @Nullable String deletesWhere) {
+    @Nullable String deletesWhere,
+    @Nullable Period period,
+    List<Field> overwritten) {
 
   /** What becomes of a row that this run gives, once a run no longer gives it. */
   enum Missing {
@@ -65,22 +69,80 @@ record Binding(
       Map<String, ? extends @Nullable String> values,
       Warehouse target,
       Warehouse source) {
-    Table table = one(target, params.target());
-    refuseUnsafe(params, table, target);
-    String query = UserSql.enclosed(params.query(), source.sqlDialect(), values);
+    Table table = safeTarget(params, target);
+    SqlDialect sql = source.sqlDialect();
+    String query = UserSql.enclosed(params.query(), sql, values);
     String deletesWhere =
-        params.deletesWhere() == null
-            ? null
-            : UserSql.enclosed(params.deletesWhere(), source.sqlDialect(), values);
+        params.deletesWhere() == null ? null : UserSql.enclosed(params.deletesWhere(), sql, values);
+    return of(
+        params,
+        values,
+        target,
+        table,
+        new Rows(
+            query,
+            deletesWhere,
+            outputsOf(query, source),
+            deletesWhere == null ? List.of() : UserSql.names(deletesWhere, sql)));
+  }
+
+  /** Its query is as it was written, since the input runs it. */
+  static Binding of(
+      MappingParams params,
+      Map<String, ? extends @Nullable String> values,
+      Warehouse target,
+      Input input) {
+    Table table = safeTarget(params, target);
     List<String> ofCondition =
-        deletesWhere == null ? List.of() : UserSql.names(deletesWhere, source.sqlDialect());
-    Map<Field, Warehouse.Output> outputs = match(table, outputsOf(query, source), ofCondition);
-    Table.Index key = key(params, table, outputs.keySet());
-    List<String> insertOnly = among("INSERTONLY", params.insertOnly(), outputs.keySet());
+        SqlLexer.standard(requireNonNullElse(params.deletesWhere(), "")).stream()
+            .map(SqlLexer.Token::bare)
+            .toList();
+    return of(
+        params,
+        values,
+        target,
+        table,
+        new Rows(params.query(), params.deletesWhere(), input.outputs(table), ofCondition));
+  }
+
+  private record Rows(
+      String query,
+      @Nullable String deletesWhere,
+      List<Warehouse.Output> outputs,
+      List<String> ofCondition) {}
+
+  private static Binding of(
+      MappingParams params,
+      Map<String, ? extends @Nullable String> values,
+      Warehouse target,
+      Table table,
+      Rows rows) {
+    History history = params.history();
+    Period period = history == null ? null : Period.of(history, table);
+    ColumnMatch match =
+        new ColumnMatch(
+            params,
+            table,
+            period == null ? List.of() : period.columns(),
+            rows.outputs(),
+            rows.ofCondition());
+    Table.Index key = match.key();
+    List<String> insertOnly = match.among("INSERTONLY", params.insertOnly());
+    List<String> overwritten =
+        match.among("OVERWRITE", history == null ? List.of() : history.overwritten());
+    if (period != null) {
+      match.requireRoomForVersions(insertOnly);
+    }
+    List<Field> updated =
+        match.outputs().keySet().stream()
+            .filter(
+                field ->
+                    !key.columns().contains(field.name()) && !insertOnly.contains(field.name()))
+            .toList();
     return new Binding(
         params,
         table,
-        query,
+        rows.query(),
         params.checks().stream()
             .map(
                 check ->
@@ -88,15 +150,13 @@ record Binding(
                         check.name(),
                         UserSql.enclosed(check.condition(), target.sqlDialect(), values)))
             .toList(),
-        outputs,
+        match.outputs(),
         key,
-        outputs.keySet().stream()
-            .filter(
-                field ->
-                    !key.columns().contains(field.name()) && !insertOnly.contains(field.name()))
-            .toList(),
+        updated,
         Missing.of(params, values),
-        deletesWhere);
+        rows.deletesWhere(),
+        period,
+        updated.stream().filter(field -> overwritten.contains(field.name())).toList());
   }
 
   /**
@@ -122,7 +182,8 @@ record Binding(
                     "Create it, or write its exact name; VIEW TABLES lists them."));
   }
 
-  private static void refuseUnsafe(MappingParams params, Table table, Warehouse target) {
+  private static Table safeTarget(MappingParams params, Warehouse target) {
+    Table table = one(target, params.target());
     target
         .obstacle(table.name())
         .ifPresent(
@@ -138,6 +199,7 @@ record Binding(
                 .formatted(link.child(), link.key().name()));
       }
     }
+    return table;
   }
 
   private static List<Warehouse.Output> outputsOf(String query, Warehouse source) {
@@ -146,87 +208,6 @@ record Binding(
     } catch (Fault fault) {
       throw fault.code() == Code.DATABASE_ERROR ? fault.at("That is of the QUERY.") : fault;
     }
-  }
-
-  /** The query may have more columns than the target only if DELETES WHERE names them. */
-  private static Map<Field, Warehouse.Output> match(
-      Table table, List<Warehouse.Output> given, List<String> ofCondition) {
-    Map<Field, Warehouse.Output> outputs = new LinkedHashMap<>();
-    List<String> wrong = new ArrayList<>();
-    for (Warehouse.Output output : given) {
-      String name = output.name();
-      Field field = table.field(name).orElse(null);
-      if (field == null) {
-        if (ofCondition.stream().noneMatch(name::equalsIgnoreCase)) {
-          wrong.add("the query's column %s is not in %s".formatted(name, table.name()));
-        }
-      } else if (outputs.put(field, output) != null) {
-        wrong.add("the query gives " + name + " twice");
-      } else if (field.generated()) {
-        wrong.add("the query gives " + name + ", which the target generates itself");
-      } else if (ErrorTable.isOwn(name)) {
-        wrong.add("the query gives " + name + ", a name that the error table needs");
-      }
-    }
-    table.fields().stream()
-        .filter(
-            field ->
-                field.notNull()
-                    && !field.defaulted()
-                    && !field.generated()
-                    && !outputs.containsKey(field))
-        .forEach(
-            field ->
-                wrong.add(
-                    "the query lacks " + field.name() + ", which is NOT NULL and has no default"));
-    if (!wrong.isEmpty()) {
-      throw new InputException(
-          String.join("; ", wrong)
-              + ". Name the query's columns with AS, after the target's: "
-              + String.join(", ", Field.names(table.fields())));
-    }
-    return outputs;
-  }
-
-  private static Table.Index key(MappingParams params, Table table, Set<Field> given) {
-    List<String> named = among("KEYCOLS", params.key(), given);
-    List<String> columns = Field.names(List.copyOf(given));
-    Optional<Table.Index> own =
-        table.uniqueIndexes().stream()
-            .filter(
-                key ->
-                    named.isEmpty()
-                        ? columns.containsAll(key.columns())
-                        : Set.copyOf(named).equals(Set.copyOf(key.columns())))
-            .findFirst();
-    if (named.isEmpty() && params.strategy() != Strategy.INCREMENTAL) {
-      return Table.Index.on("", Table.Index.Role.UNIQUE, List.of());
-    } else if (named.isEmpty() && own.isEmpty()) {
-      throw new InputException(
-          "the query gives no whole primary or unique key of "
-              + table.name()
-              + "; add its columns, name others with KEYCOLS, or choose STRATEGY APPEND");
-    }
-    return own.orElse(Table.Index.on("KEYCOLS", Table.Index.Role.UNIQUE, named));
-  }
-
-  private static List<String> among(String parameter, List<NamePattern> wanted, Set<Field> given) {
-    return wanted.stream()
-        .map(
-            name ->
-                given.stream()
-                    .map(Field::name)
-                    .filter(name::matches)
-                    .findFirst()
-                    .orElseThrow(
-                        () ->
-                            new InputException(
-                                parameter
-                                    + " names "
-                                    + name
-                                    + ", which the query does not give; add it there, or remove it")))
-        .distinct()
-        .toList();
   }
 
   boolean is(Strategy strategy) {
@@ -286,6 +267,8 @@ record Binding(
 
   /** The foreign keys that forbid the delete of a row which others refer to. */
   List<Table.Reference> children() {
-    return target.incoming().stream().filter(link -> !link.actsOnDelete()).toList();
+    return target.incoming().stream()
+        .filter(link -> period == null && !link.actsOnDelete())
+        .toList();
   }
 }

@@ -23,7 +23,9 @@ final class Checks {
   private final String target;
   private final List<String> key;
 
-  /** {@code gone} has the keys that are to be deleted; null unless the strategy is INCREMENTAL. */
+  /**
+   * {@code gone} has the keys that are to be deleted; null unless the strategy finds rows by key.
+   */
   Checks(Binding binding, WorkTable flow, @Nullable WorkTable gone) {
     this.binding = binding;
     this.flow = flow;
@@ -41,7 +43,7 @@ final class Checks {
       }
       binding
           .unlimited(field, sql)
-          .ifPresent(text -> flow.mark("TOO LONG " + field.name(), text.tooLong()));
+          .ifPresent(text -> flow.mark(Overflows.reason(field, null), text.tooLong()));
     }
     binding.target().checks().stream()
         .filter(this::readsOnlyGiven)

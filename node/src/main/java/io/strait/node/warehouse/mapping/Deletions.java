@@ -1,5 +1,7 @@
 package io.strait.node.warehouse.mapping;
 
+import static java.util.stream.Collectors.joining;
+
 import io.strait.node.spi.table.Table;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
@@ -7,15 +9,15 @@ import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.store.RunStore.Counts;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds and deletes the rows that an INCREMENTAL pass removes.
+ * Finds and deletes the rows that a pass removes by key.
  *
  * <p>Invariant: the table of written keys has the key of each target row that this mapping has
  * given, whether or not its file let it delete then. Any other row is deleted only when a row of
- * the query asks for that, by DELETES WHERE.
+ * the query asks for that, by DELETES WHERE, or when the file says ALLROWS.
  */
 final class Deletions {
   /** The reason with which a row that meets DELETES WHERE arrives in the work table. */
@@ -49,9 +51,9 @@ final class Deletions {
   }
 
   void createTables() {
-    Tables.ensureCopy(db, written, binding.fields(key), "", key);
+    Tables.ensureCopy(db, written, binding.fields(key), List.of(), key);
     if (postpones()) {
-      Tables.ensureCopy(db, postponed, binding.fields(key), "", key);
+      Tables.ensureCopy(db, postponed, binding.fields(key), List.of(), key);
     }
   }
 
@@ -64,7 +66,11 @@ final class Deletions {
   void find(@Nullable Part part) {
     long found = 0;
     if (binding.givesAllRows()) {
-      found += addNotGiven(written, part);
+      found +=
+          hasUnknownKeys()
+              ? 0
+              : addNotGiven(
+                  binding.params().ownsAllRows() ? binding.target().name() : written, part);
     } else if (postpones()) {
       found += addNotGiven(postponed, part);
     }
@@ -76,10 +82,20 @@ final class Deletions {
     }
   }
 
+  /** A line of a file whose key cannot be read may be the very row that seems to be missing. */
+  private boolean hasUnknownKeys() {
+    return binding.params().file() != null
+        && db.count(
+                flow.table()
+                    + sql.each("", key).stream()
+                        .collect(joining(" is null or ", " where ", " is null")))
+            > 0;
+  }
+
   /** A row that is rejected is still one that the query gives. */
   private long addNotGiven(TableName keys, @Nullable Part part) {
     String missing =
-        "select %s from %s o where not exists (select 1 from %s f where %s)"
+        "select distinct %s from %s o where not exists (select 1 from %s f where %s)"
             .formatted(
                 sql.list("o.", key), sql.quote(keys), flow.table(), sql.same("f.", "o.", key));
     String within =
@@ -96,8 +112,8 @@ final class Deletions {
       reject(Checks.notNull(column), marked + " and " + sql.quote(column) + " is null");
     }
     String both =
-        "select %s from %s group by %1$s having count(%s) between 1 and count(*) - 1"
-            .formatted(sql.list("", key), flow.table(), WorkTable.REASON);
+        "select %s from %s group by %1$s having count(case when %s then 1 end) between 1 and count(*) - 1"
+            .formatted(sql.list("", key), flow.table(), marked);
     reject(
         binding.key().name(),
         "exists (select 1 from (%s) d where %s)".formatted(both, sql.same("d.", "w.", key)));
@@ -127,8 +143,13 @@ final class Deletions {
     }
   }
 
-  /** A row that others still refer to stays, and is shown as rejected until they let go. */
-  Counts delete(ErrorTable errors) {
+  /**
+   * A row that others still refer to stays, and is shown as rejected until they let go.
+   *
+   * @param andCounts a further condition on the target's rows {@code t} of a key, or nothing
+   * @param removal removes the unmarked keys of {@link #gone} from the target, and counts them
+   */
+  Counts delete(ErrorTable errors, String andCounts, LongSupplier removal) {
     if (postpones()) {
       db.update("delete from " + sql.quote(postponed));
     }
@@ -142,11 +163,10 @@ final class Deletions {
         errors.add(
             "t.",
             "g.",
-            "%s g join %s t on %s".formatted(gone.table(), target, sql.same("t.", "g.", key)));
-    Function<String, String> going =
-        t -> sql.same(t, "s.", key) + " and " + WorkTable.unmarked("s.");
-    long deleted = db.update(sql.deleteFrom(target, gone.table(), going));
-    db.update(sql.deleteFrom(sql.quote(written), gone.table(), going));
+            "%s g join %s t on %s"
+                .formatted(gone.table(), target, sql.same("t.", "g.", key) + andCounts));
+    long deleted = removal.getAsLong();
+    deleteFrom(sql.quote(written));
     if (postpones()) {
       db.update(
           sql.insert(
@@ -156,6 +176,13 @@ final class Deletions {
                   .formatted(sql.list("", key), gone.table(), WorkTable.unmarked(""))));
     }
     return new Counts(0, 0, deleted, rejected);
+  }
+
+  /** Deletes the unmarked keys of {@link #gone} from a table. */
+  long deleteFrom(String table) {
+    return db.update(
+        sql.deleteFrom(
+            table, gone.table(), t -> sql.same(t, "s.", key) + " and " + WorkTable.unmarked("s.")));
   }
 
   private long holdReferred(Table.Reference link) {

@@ -1,5 +1,6 @@
 package io.strait.node.warehouse.mapping;
 
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.change.TableName;
@@ -11,7 +12,8 @@ import java.util.stream.Stream;
 
 /** {@code e$_<target>}: the rejected rows, of every mapping that fills that target. */
 final class ErrorTable {
-  private static final List<String> OWN = List.of("err_check", "err_mapping", "err_time");
+  private static final List<String> OWN =
+      List.of("err_check", "err_mapping", "err_time", "err_detail", "err_line");
 
   private final Warehouse db;
   private final SqlDialect sql;
@@ -46,9 +48,17 @@ final class ErrorTable {
         db,
         name,
         binding.unchecked(sql),
-        ", err_check %s, err_mapping %1$s, err_time %s"
-            .formatted(sql.text(WorkTable.LONGEST_REASON), sql.timestamp()),
+        List.of(
+            own("err_check", sql.text(WorkTable.LONGEST_REASON)),
+            own("err_mapping", sql.text(WorkTable.LONGEST_REASON)),
+            own("err_time", sql.timestamp()),
+            own("err_detail", sql.text(WorkTable.LONGEST_DETAIL)),
+            own("err_line", sql.number())),
         binding.key().columns());
+  }
+
+  private Field own(String column, String type) {
+    return Field.of(sql.fold(column), type);
   }
 
   void clear() {
@@ -69,9 +79,15 @@ final class ErrorTable {
     List<String> columns =
         Stream.concat(binding.columns().stream(), OWN.stream().map(sql::fold)).toList();
     String rows =
-        "select %s, %s, %s, %s from %s where %2$s is not null"
+        "select %s, %s, %s, %s, %s, %s from %s where %2$s is not null"
             .formatted(
-                sql.list(t, binding.columns()), w + WorkTable.REASON, mapping, sql.now(), from);
+                sql.list(t, binding.columns()),
+                w + WorkTable.REASON,
+                mapping,
+                sql.now(),
+                w + WorkTable.DETAIL,
+                w + WorkTable.LINE,
+                from);
     return db.update(sql.insert(table, columns, rows));
   }
 

@@ -3,7 +3,6 @@ package io.strait.node.warehouse.mapping;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.config.InputException;
-import io.strait.config.params.MappingParams.Strategy;
 import io.strait.node.spi.table.Table;
 import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.Dictionary;
@@ -88,7 +87,7 @@ final class FollowPlan {
   }
 
   private Reach.Outcome trace() {
-    if (!binding.is(Strategy.INCREMENTAL)) {
+    if (!binding.params().strategy().findsRowsByKey()) {
       return new Reach.Outcome(null, "its strategy is " + binding.params().strategy());
     } else if (!sources.unseen().isEmpty()) {
       return new Reach.Outcome(null, "not all that it reads can have triggers");

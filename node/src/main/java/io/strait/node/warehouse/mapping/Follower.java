@@ -15,6 +15,9 @@ public final class Follower {
     /** Before the first pass of each plan. */
     void planned(TableName target, String description);
 
+    /** Before each pass. */
+    void began();
+
     /** After each pass, and about once a second while there is none. */
     void passed(Counts counts);
   }
@@ -47,7 +50,8 @@ public final class Follower {
         follow(following);
       } catch (Fault fault) {
         // DDL can overtake a pass, and a probe can meet a value that the query never would.
-        if (fault.code() != Code.DATABASE_ERROR || afresh) {
+        if ((fault.code() != Code.DATABASE_ERROR && fault.code() != Code.VALUE_DOES_NOT_FIT)
+            || afresh) {
           throw fault;
         }
         run.note("It plans again and recomputes in full, after this: " + fault.getMessage());
@@ -57,9 +61,9 @@ public final class Follower {
   }
 
   private void follow(Following following) throws InterruptedException {
-    for (Optional<Counts> done = following.catchUp();
+    for (Optional<Counts> done = following.catchUp(listener::began);
         done.isPresent();
-        done = following.catchUp()) {
+        done = following.catchUp(listener::began)) {
       afresh = false;
       listener.passed(done.get());
       idle = true;

@@ -130,6 +130,11 @@ final class Following {
 
   /** Acts on all that has been committed. Empty if the plan is outdated, and nothing was done. */
   Optional<Counts> catchUp() {
+    return catchUp(() -> {});
+  }
+
+  /** The same, with word to the caller if there is work. */
+  Optional<Counts> catchUp(Runnable beforeWork) {
     List<Waits.Wait> asked = waits.all();
     List<Noted> first = survey();
 
@@ -141,6 +146,7 @@ final class Following {
     boolean idle = !all && asked.isEmpty() && first.stream().allMatch(each -> each.notes() == 0);
     source.rollback();
     if (!idle) {
+      beforeWork.run();
       triggers.begin(plan.watches());
     }
     if (!identity().equals(identity)) {

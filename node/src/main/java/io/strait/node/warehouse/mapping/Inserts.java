@@ -6,21 +6,28 @@ import io.strait.node.spi.table.Table;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Inserts checked rows into the target. */
 final class Inserts {
-  /** Those rows {@code f} for which the condition holds. Returns how many. */
-  static long of(Binding binding, WorkTable flow, String condition) {
+  /**
+   * Those rows {@code f} for which the condition holds, with these values in further columns.
+   * Returns how many.
+   */
+  static long of(Binding binding, WorkTable flow, String condition, Map<String, String> further) {
     Warehouse db = flow.db();
     SqlDialect sql = db.sqlDialect();
     String target = sql.quote(binding.target().name());
+    String values =
+        Stream.concat(sql.each("f.", binding.columns()).stream(), further.values().stream())
+            .collect(joining(", "));
     String insert =
         sql.insert(
             target,
-            binding.columns(),
-            "select %s from %s f where %s"
-                .formatted(sql.list("f.", binding.columns()), flow.table(), condition));
+            Stream.concat(binding.columns().stream(), further.keySet().stream()).toList(),
+            "select %s from %s f where %s".formatted(values, flow.table(), condition));
     Optional<Table.Reference> tree =
         binding.parents().stream()
             .filter(

@@ -1,13 +1,15 @@
 package io.strait.node.warehouse.mapping;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import io.strait.config.api.Rejects;
+import io.strait.config.params.DelimitedFile;
 import io.strait.config.params.MappingParams;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Run;
+import io.strait.node.warehouse.file.SourceFiles;
 import io.strait.persistence.store.RunStore.Counts;
 import java.util.HashMap;
 import java.util.List;
@@ -25,24 +27,32 @@ public final class Mapper {
   private final MappingParams params;
   private final Owner owner;
   private final Supplier<Warehouse> targets;
-  private final @Nullable Supplier<Warehouse> sources;
+  private final Origin origin;
 
-  /** {@code sources} is null if the query runs in the target's database. */
-  public Mapper(
-      MappingParams params,
-      Owner owner,
-      Supplier<Warehouse> targets,
-      @Nullable Supplier<Warehouse> sources) {
+  public Mapper(MappingParams params, Owner owner, Supplier<Warehouse> targets, Origin origin) {
     this.params = params;
     this.owner = owner;
     this.targets = targets;
-    this.sources = sources;
+    this.origin = origin;
   }
 
   /** Checks the file against the tables, and writes nothing. Returns what it will do. */
   public String check() {
     Map<String, @Nullable String> defaults = new HashMap<>();
     params.variables().forEach(variable -> defaults.put(variable.name(), variable.byDefault()));
+    DelimitedFile file = params.file();
+    if (file != null
+        && origin instanceof Origin.Folder folder
+        && SourceFiles.find(folder.path(), file.path(), defaults).isEmpty()) {
+      try (Warehouse target = targets.get()) {
+        return "It fills %s, %s. %s is not in %s now, so its fields are checked when it runs."
+            .formatted(
+                Binding.one(target, params.target()).name(),
+                params.strategy(),
+                file.path(),
+                folder.path());
+      }
+    }
     try (MappingSession session = open(defaults)) {
       Pass pass = new Pass(session);
       pass.rehearse();
@@ -53,25 +63,43 @@ public final class Mapper {
                   binding.target().name(),
                   params.strategy(),
                   key.isEmpty() ? "" : " by " + String.join(", ", key))
-          + (params.follows() == null ? deletes() : " " + new FollowPlan(session).description());
+          + (params.follows() == null ? deletes() : " " + new FollowPlan(session).description())
+          + others();
     }
   }
 
   private String deletes() {
-    if (params.strategy() != MappingParams.Strategy.INCREMENTAL) {
+    if (!params.strategy().findsRowsByKey()) {
       return "";
     } else if (params.deletesMissing()) {
-      return " Each run deletes the rows that it gave before and gives no longer.";
+      return params.ownsAllRows()
+          ? ""
+          : " Each run deletes the rows that it gave before and gives no longer.";
     }
     return params.deletesWhere() == null
         ? " It deletes no row, as its file has no DELETES."
         : " It deletes only the rows that meet DELETES WHERE.";
   }
 
+  private String others() {
+    if (params.ownsAllRows()) {
+      return " It deletes every row that it does not give, whoever wrote it.";
+    }
+    return params.strategy().findsRowsByKey()
+            && (params.deletesMissing() || params.follows() != null)
+        ? " Rows that it never gave stay, such as another mapping's; if the table is this mapping's alone, write DELETES MISSING, ALLROWS."
+        : "";
+  }
+
   /** Runs it, unless a run of this id has landed. Either way it returns that run's counts. */
   public Counts once(String run, Map<String, String> variables) {
     Map<String, String> values = params.values(variables);
-    return attempt(run, values, true).or(() -> attempt(run, values, false)).orElseThrow();
+    // A file may be gone by the time that a new owner asks about its run.
+    Optional<Counts> landed = params.file() == null ? Optional.empty() : settle(run);
+    return landed
+        .or(() -> attempt(run, values, true))
+        .or(() -> attempt(run, values, false))
+        .orElseThrow();
   }
 
   /** Empty if it went straight to the target, and a row broke a constraint. */
@@ -95,7 +123,7 @@ public final class Mapper {
         session.target().commit();
         throw over.fault();
       } catch (Fault fault) {
-        if (straight && session.target().wasViolation()) {
+        if (straight && (session.target().wasViolation() || session.source().wasViolation())) {
           return Optional.empty();
         }
         throw fault;
@@ -112,7 +140,8 @@ public final class Mapper {
 
   /** Ends the owner's sessions up to an epoch, which could hold locks for minutes. */
   public void endSessionsThrough(long epoch) {
-    Stream.concat(Stream.of(targets), Stream.ofNullable(sources))
+    Stream.of(targets, sources())
+        .distinct()
         .forEach(
             sessions -> {
               try (Warehouse db = sessions.get()) {
@@ -140,7 +169,7 @@ public final class Mapper {
 
   /** Removes the triggers, whose notes would otherwise pile up. */
   public void unfollow() {
-    try (Warehouse source = requireNonNullElse(sources, targets).get()) {
+    try (Warehouse source = sources().get()) {
       source.triggers(names().notesPrefix()).removeAll();
     }
   }
@@ -155,27 +184,48 @@ public final class Mapper {
 
   /** Asks whoever follows to say when all that has been committed so far is in the target. */
   public Barrier barrier(boolean whole) {
-    return new Barrier(requireNonNullElse(sources, targets).get(), names(), whole);
+    return new Barrier(sources().get(), names(), whole);
   }
 
   private OwnNames names() {
     return new OwnNames(owner, params.name());
   }
 
+  /** Where its triggers would be. */
+  private Supplier<Warehouse> sources() {
+    return origin instanceof Origin.Database other ? other.sessions() : targets;
+  }
+
   private MappingSession open(Map<String, ? extends @Nullable String> values) {
     Warehouse target = targets.get();
     Warehouse source = target;
+    Input input = null;
     try {
-      source = sources == null ? target : sources.get();
+      input = input(values);
+      if (input != null) {
+        return new MappingSession(
+            owner, target, target, Binding.of(params, values, target, input), input);
+      }
+      source = origin instanceof Origin.Database other ? other.sessions().get() : target;
       Binding binding = Binding.of(params, values, target, source);
       SubscriberFilters.check(binding.query(), source);
       return new MappingSession(owner, target, source, binding);
     } catch (RuntimeException e) {
-      if (source != target) {
+      if (input != null) {
+        input.close();
+      } else if (source != target) {
         source.close();
       }
       target.close();
       throw e;
     }
+  }
+
+  private @Nullable Input input(Map<String, ? extends @Nullable String> values) {
+    if (origin instanceof Origin.Folder folder) {
+      DelimitedFile file = requireNonNull(params.file());
+      return new FileInput(SourceFiles.require(folder.path(), file.path(), values), file);
+    }
+    return origin instanceof Origin.Driver driver ? new DriverInput(params, values, driver) : null;
   }
 }

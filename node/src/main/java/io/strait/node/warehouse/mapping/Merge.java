@@ -3,6 +3,7 @@ package io.strait.node.warehouse.mapping;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.spi.table.Table;
+import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.store.RunStore.Counts;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The strategy INCREMENTAL. */
-final class Merge {
+final class Merge implements KeyedWriter {
   private final Warehouse db;
   private final SqlDialect sql;
   private final Binding binding;
@@ -32,24 +33,27 @@ final class Merge {
     exchanges = new Exchanges(session, flow);
   }
 
-  Deletions deletions() {
+  @Override
+  public Deletions deletions() {
     return deletions;
   }
 
-  Counts write(ErrorTable errors) {
+  @Override
+  public Counts write(ErrorTable errors) {
     // Deletes come first to free unique values, unless rows of the table may have to let go of
     // them.
     boolean tree = binding.target().incoming().stream().anyMatch(Table.Reference::isToItself);
     Counts counts =
         tree
-            ? insert().plus(update()).plus(deletions.delete(errors))
-            : deletions.delete(errors).plus(update()).plus(insert());
+            ? insert().plus(update()).plus(delete(errors))
+            : delete(errors).plus(update()).plus(insert());
     deletions.recordGiven();
     return counts;
   }
 
   private Counts insert() {
-    return new Counts(Inserts.of(binding, flow, flow.goodAndAbsentFrom(target, key)), 0, 0, 0);
+    return new Counts(
+        Inserts.of(binding, flow, flow.goodAndAbsentFrom(target, key), Map.of()), 0, 0, 0);
   }
 
   private Counts update() {
@@ -57,16 +61,35 @@ final class Merge {
   }
 
   private long update(String table) {
+    return db.update(
+        sql.updateFrom(
+            table,
+            flow.table(),
+            WorkTable.goodMatch(sql, key),
+            taken(sql, binding.updated()),
+            differs(sql, binding.updated())));
+  }
+
+  private Counts delete(ErrorTable errors) {
+    return deletions.delete(errors, "", () -> deletions.deleteFrom(target));
+  }
+
+  /** The assignments of these columns from the row {@code s}. */
+  static Map<String, String> taken(SqlDialect sql, List<Field> fields) {
     Map<String, String> values = new LinkedHashMap<>();
-    binding.updated().forEach(field -> values.put(field.name(), "s." + sql.quote(field.name())));
-    String changed =
-        binding.updated().stream()
+    fields.forEach(field -> values.put(field.name(), "s." + sql.quote(field.name())));
+    return values;
+  }
+
+  /** The condition that the rows {@code t} and {@code s} differ in one of these columns. */
+  static String differs(SqlDialect sql, List<Field> fields) {
+    return fields.isEmpty()
+        ? "1 = 0"
+        : fields.stream()
             .map(
                 field ->
                     sql.differ(
                         field, "t." + sql.quote(field.name()), "s." + sql.quote(field.name())))
             .collect(joining(" or ", "(", ")"));
-    return db.update(
-        sql.updateFrom(table, flow.table(), WorkTable.goodMatch(sql, key), values, changed));
   }
 }

@@ -1,5 +1,6 @@
 package io.strait.node.warehouse.mapping;
 
+import io.strait.config.params.DelimitedFile;
 import io.strait.config.params.MappingParams.Strategy;
 import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.Warehouse;
@@ -8,7 +9,9 @@ import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.store.RunStore.Counts;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +40,7 @@ final class Pass {
   private final Binding binding;
   private final String target;
   private final WorkTable flow;
-  private final @Nullable Merge merge;
+  private final @Nullable KeyedWriter merge;
   private final Checks checks;
   private final ErrorTable errors;
 
@@ -53,7 +56,10 @@ final class Pass {
             session.workName("flow"),
             binding.unchecked(db.sqlDialect()),
             binding.key().columns());
-    merge = binding.is(Strategy.INCREMENTAL) ? new Merge(session, flow) : null;
+    merge =
+        binding.period() != null
+            ? new Versions(session, flow, binding.period())
+            : binding.is(Strategy.INCREMENTAL) ? new Merge(session, flow) : null;
     checks = new Checks(binding, flow, merge == null ? null : merge.deletions().gone());
     errors = new ErrorTable(db, binding);
   }
@@ -64,7 +70,9 @@ final class Pass {
 
   /** Has the databases judge the types and the checks, with no row. */
   void rehearse() {
-    fill(session.rowsOf(binding.query()) + " where 1 = 0");
+    if (session.input() == null) {
+      fill(session.markedRowsOf(binding.query()) + " where 1 = 0");
+    }
     checks.run();
     db.rollback();
   }
@@ -78,10 +86,15 @@ final class Pass {
 
   /** Whether only the target's own constraints can reject a row. */
   boolean canGoStraight() {
-    return merge == null && binding.checks().isEmpty() && binding.key().columns().isEmpty();
+    return session.input() == null
+        && merge == null
+        && binding.checks().isEmpty()
+        && binding.key().columns().isEmpty();
   }
 
-  /** With no work table. A row that breaks a constraint fails it. */
+  /**
+   * With no work table. A row that breaks a constraint, or has a value that does not fit, fails it.
+   */
   Counts straight() {
     clearErrors(null);
     long deleted = emptyIfReplacing();
@@ -96,16 +109,25 @@ final class Pass {
 
   /** Runs the query, in one statement. {@code part} is null for all rows. */
   void read(@Nullable Part part) {
-    fill(session.rowsOf(part == null ? binding.query() : part.query()));
+    if (session.input() != null) {
+      session.input().readInto(flow, binding);
+    } else {
+      fill(session.markedRowsOf(part == null ? binding.query() : part.query()));
+    }
   }
 
   private void fill(String rows) {
     List<Field> fields = binding.fields();
-    db.fill(
-        flow.table(),
-        binding.deletesWhere() == null ? fields : WorkTable.withReason(db, fields),
-        source,
-        rows);
+    if (db.takesUnread(source)) {
+      db.fill(flow.table(), WorkTable.withReason(db, fields), source, rows);
+    } else {
+      Intake.fill(
+          flow,
+          binding,
+          source.rowsOf(rows),
+          IntStream.range(0, fields.size()).boxed().toList(),
+          fields.size());
+    }
   }
 
   /** Checks and writes what was read. */
@@ -115,14 +137,18 @@ final class Pass {
       merge.deletions().find(part);
     }
     checks.run();
+    if (merge != null) {
+      merge.check();
+    }
     clearErrors(part);
     long rejected = errors.add("f.", "f.", flow.table() + " f");
     requireWithinLimit(part == null || rejected == 0 ? () -> rejected : errors::count);
+    requireRowsToKeep(rejected);
     Counts counts = new Counts(0, 0, emptyIfReplacing(), rejected);
     return counts.plus(
         merge != null
             ? merge.write(errors)
-            : new Counts(Inserts.of(binding, flow, WorkTable.unmarked("f.")), 0, 0, 0));
+            : new Counts(Inserts.of(binding, flow, WorkTable.unmarked("f."), Map.of()), 0, 0, 0));
   }
 
   /** The reject of an earlier day may be the only copy of its row, so it stays. */
@@ -134,6 +160,32 @@ final class Pass {
     } else if (merge != null && errors.count() > 0) {
       errors.clear(flow.table(), binding.key().columns());
       errors.clear(merge.deletions().gone().table(), binding.key().columns());
+    }
+  }
+
+  /** A wrong file, or a column that no value fits, must not empty the target. */
+  private void requireRowsToKeep(long rejected) throws OverLimit {
+    DelimitedFile file = binding.params().file();
+    boolean atRisk =
+        file != null
+            ? binding.givesAllRows() && (rejected > 0 || !file.allowsEmpty())
+            : binding.is(Strategy.REPLACE)
+                && rejected > 0
+                && db.count(flow.table() + " where " + WorkTable.DETAIL + " is not null") > 0;
+    if (atRisk && db.count(flow.table()) == rejected) {
+      String left = ", so " + binding.target().name() + " was left as it was.";
+      throw new OverLimit(
+          rejected == 0
+              ? new Fault(
+                  Code.SOURCE_FILE_UNUSABLE,
+                  "The file has no rows" + left,
+                  "If it is meant to be empty, add ALLOWEMPTY to SOURCEFILE.")
+              : new Fault(
+                  Code.TOO_MANY_REJECTS,
+                  "Every row is rejected" + left,
+                  "VIEW REJECTS "
+                      + binding.params().name()
+                      + " says why; fix that, then run or start the mapping again."));
     }
   }
 

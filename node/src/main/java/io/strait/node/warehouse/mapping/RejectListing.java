@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** VIEW REJECTS. It reads only the error table, and so works while the query is broken. */
@@ -28,10 +29,17 @@ final class RejectListing {
       return new Rejects(name.toString(), 0, List.of(), List.of());
     }
     List<String> columns = new ArrayList<>(List.of(sql.fold("err_check"), sql.fold("err_time")));
+    String from = sql.quote(name) + " where err_mapping = " + sql.literal(params.name());
+    Stream.of("err_line", "err_detail")
+        .map(sql::fold)
+        .filter(
+            column ->
+                table.get().field(column).isPresent()
+                    && db.count(from + " and " + column + " is not null") > 0)
+        .forEach(columns::add);
     Field.names(table.get().fields()).stream()
         .filter(column -> !ErrorTable.isOwn(column))
         .forEach(columns::add);
-    String from = sql.quote(name) + " where err_mapping = " + sql.literal(params.name());
     List<Rejects.Row> rows =
         db.withStatement(
             statement -> {

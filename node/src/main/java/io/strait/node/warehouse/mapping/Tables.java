@@ -8,6 +8,7 @@ import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Makes the tables that a mapping keeps. Another process may be making the same one. */
 final class Tables {
@@ -30,20 +31,21 @@ final class Tables {
 
   /** For a table with columns of the target's, which follow those as they are added or retyped. */
   static void ensureCopy(
-      Warehouse db, TableName table, List<Field> copied, String more, List<String> indexed) {
+      Warehouse db, TableName table, List<Field> copied, List<Field> own, List<String> indexed) {
     SqlDialect sql = db.sqlDialect();
     String quoted = sql.quote(table);
-    if (ensure(db, table, sql.define(copied) + more)) {
+    List<Field> all = Stream.concat(copied.stream(), own.stream()).toList();
+    if (ensure(db, table, sql.define(all))) {
       if (!indexed.isEmpty()) {
         db.update(sql.index("strait_" + OwnNames.digest(table), quoted, indexed));
       }
     } else {
       Table now = db.describe(table).orElseThrow();
-      for (Field field : copied) {
+      for (Field field : all) {
         Optional<Field> there = now.field(field.name());
         if (there.isEmpty()) {
           db.update("alter table " + quoted + " add " + sql.define(List.of(field)));
-        } else if (!there.get().declared().equals(field.declared())) {
+        } else if (copied.contains(field) && !there.get().declared().equals(field.declared())) {
           retype(db, table, field);
         }
       }

@@ -11,13 +11,34 @@ record WorkTable(Warehouse db, String table) {
   static final String REASON = "strait_reason";
   static final int LONGEST_REASON = 200;
 
+  /** The value that did not fit, or the text that was no row. */
+  static final String DETAIL = "strait_detail";
+
+  static final int LONGEST_DETAIL = 400;
+
+  /** Where the row begins in its file. */
+  static final String LINE = "strait_line";
+
   static WorkTable create(Warehouse db, String name, List<Field> fields, List<String> key) {
-    return new WorkTable(db, db.createWork(name, withReason(db, fields), key));
+    return new WorkTable(db, db.createWork(name, withLine(db, fields), key));
   }
 
+  /** The fields, and after them the reason and its detail. */
   static List<Field> withReason(Warehouse db, List<Field> fields) {
-    Field reason = db.textField(db.sqlDialect().fold(REASON), LONGEST_REASON);
-    return Stream.concat(fields.stream(), Stream.of(reason)).toList();
+    SqlDialect sql = db.sqlDialect();
+    return Stream.concat(
+            fields.stream(),
+            Stream.of(
+                db.textField(sql.fold(REASON), LONGEST_REASON),
+                db.textField(sql.fold(DETAIL), LONGEST_DETAIL)))
+        .toList();
+  }
+
+  /** The same, and last the line. */
+  static List<Field> withLine(Warehouse db, List<Field> fields) {
+    return Stream.concat(
+            withReason(db, fields).stream(), Stream.of(db.numberField(db.sqlDialect().fold(LINE))))
+        .toList();
   }
 
   static String unmarked(String prefix) {

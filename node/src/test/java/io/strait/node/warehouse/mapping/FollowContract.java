@@ -252,6 +252,27 @@ abstract class FollowContract extends MappingContract {
   }
 
   @Test
+  void followedHistoryGetsAVersionFromEachPassEvenWithinOneSecond() {
+    execute(
+        SHOP
+            + "; create table dim (id int, v smallint, valid_from %s not null, valid_to %1$s null, primary key (id, valid_from)); insert into a (id, v) values (1, 0)"
+                .formatted(microseconds().replace('6', '0')));
+    try (MappingSession session =
+        session("m", "dim\nSTRATEGY HISTORY\nQUERY select id, v from a;")) {
+      Following following = new Following(session, "start", false);
+      assertThat(following.description()).matches(".*" + BY_KEYS);
+      following.catchUp();
+      for (String change : List.of("update a set v = 32768", "update a set v = 32767")) {
+        execute(change);
+        following.catchUp();
+      }
+      assertThat(rows("select v, case when valid_to > valid_from then 'closed' end from dim"))
+          .containsExactly("0|closed", "32767|null");
+      assertThat(rejects("dim")).isEmpty();
+    }
+  }
+
+  @Test
   void noPassShowsHalfOfATransaction() throws Exception {
     execute(
         SHOP

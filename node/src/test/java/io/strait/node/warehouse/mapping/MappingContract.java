@@ -9,10 +9,15 @@ import io.strait.config.params.ParamsParser;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.store.RunStore.Counts;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * What a run does on every engine. Each test has an empty schema, where names without one are
@@ -22,6 +27,7 @@ abstract class MappingContract {
   private static final String PEOPLE =
       "create table person (id int, name varchar(20), age int, city int)";
 
+  @TempDir Path folder;
   private long runs;
 
   abstract Warehouse open(Owner owner);
@@ -43,7 +49,11 @@ abstract class MappingContract {
   }
 
   Mapper mapper(String file, long epoch) {
-    return new Mapper(params(file), owner(epoch), () -> open(owner(epoch)), null);
+    return new Mapper(
+        params(file),
+        owner(epoch),
+        () -> open(owner(epoch)),
+        params(file).file() == null ? new Origin.Target() : new Origin.Folder(folder));
   }
 
   Counts run(String file) {
@@ -245,6 +255,175 @@ abstract class MappingContract {
     assertThat(rejects("sales")).isEmpty();
   }
 
+  String microseconds() {
+    return "timestamp(6)";
+  }
+
+  @Test
+  void historyKeepsEveryVersionWithNoGapOrOverlap() {
+    execute(
+        PEOPLE
+            + "; create table dim (id int, name varchar(20), age int, valid_from %s not null, valid_to %1$s null, is_current varchar(1), primary key (id, valid_from))"
+                .formatted(microseconds()));
+    execute("insert into person values (1, 'ann', 30, 1), (2, 'bo', 40, 1), (3, 'cy', 50, 1)");
+    String file =
+        "TARGET dim\nSTRATEGY HISTORY, OVERWRITE (age)\nDELETES MISSING\nCHECK adult (age > 21)\nQUERY select id, name, age from person;";
+    assertThat(mapper(file, 1).check()).containsIgnoringCase("HISTORY by id.");
+    assertThat(run(file)).isEqualTo(new Counts(3, 0, 0, 0));
+    assertThat(run(file)).isEqualTo(Counts.NONE);
+
+    execute(
+        "update person set name = 'Ann' where id = 1; update person set age = 41 where id = 2; delete from person where id = 3");
+    assertThat(run(file)).isEqualTo(new Counts(1, 2, 1, 0));
+    execute(
+        "update person set name = 'kid', age = 5 where id = 1; insert into person values (3, 'cy', 50, 1)");
+    assertThat(run(file)).isEqualTo(new Counts(1, 0, 0, 1));
+
+    assertThat(rows("select id, name, age, is_current from dim where valid_to is null"))
+        .containsExactly("1|Ann|30|Y", "2|bo|41|Y", "3|cy|50|Y");
+    assertThat(
+            rows(
+                "select a.name, a.is_current, case when a.valid_to = b.valid_from then 'next' when a.valid_to < b.valid_from then 'gap' end as link from dim a join dim b on b.id = a.id and b.valid_from > a.valid_from"))
+        .containsExactly("ann|N|next", "cy|N|gap");
+  }
+
+  @Test
+  void historyByDaysKeepsADaysLastStateAndClosesAnEarlierDays() {
+    execute(
+        """
+    create table batch (id int, name varchar(20), flag char(1));
+    create table dim (id int, name varchar(20), since date, until_day date not null, live int, primary key (id, since));
+    insert into dim values (1, 'old', date '2001-01-01', date '2400-01-01', 1), (9, 'later', date '2300-01-01', date '9999-12-31', 1);
+    insert into batch values (1, 'new', 'I'), (2, 'two', 'I'), (9, 'early', 'I')""");
+    String file =
+        "TARGET dim\nSTRATEGY HISTORY, VALIDFROM since, VALIDTO until_day, CURRENT live\nDELETES WHERE (flag = 'D')\nQUERY select * from batch;";
+    assertThat(run(file)).isEqualTo(new Counts(2, 1, 0, 1));
+    execute("delete from batch; insert into batch values (1, 'newer', 'I'), (2, null, 'D')");
+    assertThat(run(file).deleted()).isEqualTo(1);
+    execute("update batch set flag = 'I', name = 'back' where id = 2");
+    run(file);
+
+    assertThat(rows("select id, name from dim where live = 1"))
+        .containsExactly("1|newer", "2|back", "9|later");
+    // Should midnight pass meanwhile, there are more versions.
+    assertThat(rows("select name from dim where live = 0")).contains("old");
+    assertThat(rejects("dim")).containsExactly("9|later version");
+  }
+
+  @Test
+  void allRowsTakesOverTheRowsThatOthersWrote() {
+    execute(
+        PEOPLE
+            + "; create table dim (id int primary key); insert into dim values (1), (2); insert into person (id) values (1)");
+    String file = "TARGET dim\nFOLLOW rep\nQUERY select id from person;";
+    assertThat(run(file)).isEqualTo(Counts.NONE);
+    assertThat(mapper(file.replace("FOLLOW rep", "DELETES MISSING"), 1).check())
+        .contains("write DELETES MISSING, ALLROWS");
+    assertThat(run("DELETES MISSING, ALLROWS\n" + file)).isEqualTo(new Counts(0, 0, 1, 0));
+    assertThat(rows("select id from dim")).containsExactly("1");
+  }
+
+  @Test
+  void aValueThatOverflowsItsColumnRejectsOnlyItsRow() {
+    execute(
+        """
+    create table wide (id numeric(12), price numeric(9,3), code varchar(9));
+    create table dim (id numeric(4) primary key, price numeric(4,2), code varchar(2) unique);
+    insert into wide values (1, 99.994, 'ab'), (2, 99.995, 'ab'), (3, -100.001,  'ab'), (4, 1, 'abc'), (10000, 1, 'ab')""");
+    String query = "TARGET dim\nQUERY select id, price, code from wide;";
+    assertThat(run("DELETES MISSING\n" + query)).isEqualTo(new Counts(1, 0, 0, 4));
+    assertThat(rows("select id, lower(err_check), err_detail from e$_dim"))
+        .containsExactly(
+            "2|does not fit price|99.995",
+            "3|does not fit price|-100.001",
+            "4|too long code|abc",
+            "null|does not fit id|10000");
+    assertThat(run("STRATEGY REPLACE\n" + query)).isEqualTo(new Counts(1, 0, 1, 4));
+
+    execute("update wide set price = 100");
+    assertThat(run("DELETES MISSING\n" + query)).isEqualTo(new Counts(0, 0, 0, 5));
+    assertThatThrownBy(() -> run("STRATEGY REPLACE\n" + query))
+        .hasMessageContaining("Every row is rejected");
+    assertThat(rows("select * from dim")).containsExactly("1|99.99|ab");
+  }
+
+  void save(String name, String text) {
+    try {
+      Files.writeString(folder.resolve(name), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Test
+  void aFilesBadRowsAreRejectedByLineAndTheRestIsLoaded() {
+    execute(
+        "create table dim (id int primary key, full_name varchar(9), price numeric(4,2), born date)");
+    save(
+        "people.csv",
+        """
+    \uFEFFID; Full Name ;Cost;BORN;note
+
+    1;"A;""B""
+    C";1,25;29.02.2024;x
+    2;Bo;1,234;;
+    3;"Cy;2;;
+    4;Di;;30.02.2024;
+    5;Ed
+    ;;;;
+    6;Far too long a name;;;
+    7;Gil;100;;
+    8;Hal;;1.2.2003;
+    8;Hal;;1.2.2003;
+    9; Ida ;-0,75;;"""
+            .replace("\n", "\r\n"));
+    String file =
+        "TARGET dim\nSOURCEFILE people.csv, DELIMITER ';', DECIMALMARK ',', DATEFORMAT 'DD.MM.YYYY', COLMAP (price = cost), COLSEXCEPT (note)";
+    assertThat(run(file)).isEqualTo(new Counts(2, 0, 0, 8));
+    assertThat(rows("select id, full_name, price from dim"))
+        .containsExactly("1|A;\"B\"\nC|1.25", "9|Ida|-0.75");
+    assertThat(rows("select born from dim where id = 1").get(0)).startsWith("2024-02-29");
+    assertThat(rows("select err_line, lower(err_check) from e$_dim where id is null or id <> 8"))
+        .containsExactly(
+            "10|too long full_name",
+            "11|does not fit price",
+            "5|does not fit price",
+            "6|unreadable line",
+            "7|does not fit born",
+            "8|unreadable line");
+    assertThat(rows("select err_line from e$_dim where id = 8")).containsExactly("12", "13");
+  }
+
+  @Test
+  void aMissingEmptyOrBrokenFileDeletesNothing() {
+    execute(
+        "create table dim (id int primary key, name varchar(9)); insert into dim values (7, 'kept')");
+    for (String deleting : List.of("STRATEGY REPLACE", "DELETES MISSING, ALLROWS")) {
+      String file = "TARGET dim\n" + deleting + "\nSOURCEFILE ";
+      assertThatThrownBy(() -> run(file + "none.csv")).hasMessageContaining("There is no file");
+      Map.of(
+              "",
+              "is empty",
+              "id,name\n",
+              "ALLOWEMPTY",
+              "id,name\nx,y",
+              "Every row is rejected",
+              "id;name\n1;a",
+              "DELIMITER")
+          .forEach(
+              (text, message) -> {
+                save("in.csv", text);
+                assertThatThrownBy(() -> run(file + "in.csv")).hasMessageContaining(message);
+              });
+    }
+    String file = "TARGET dim\nDELETES MISSING, ALLROWS\nSOURCEFILE in.csv";
+    save("in.csv", "id,name\n1,a\n7,kept,too");
+    assertThat(run(file)).isEqualTo(new Counts(1, 0, 0, 1));
+    assertThat(rows("select id from dim")).containsExactly("1", "7");
+    save("in.csv", "id,name");
+    assertThat(run(file + ", ALLOWEMPTY")).isEqualTo(new Counts(0, 0, 2, 0));
+  }
+
   @Test
   void theCheckOfAFileNamesWhatDoesNotMatch() {
     execute(
@@ -252,18 +431,25 @@ abstract class MappingContract {
             + "; create table dim (id int primary key, name varchar(20) not null); create table heap (id int)");
     Map.of(
             "TARGET dim\nQUERY select id, name as nmae from person;",
-                "(?is).*nmae is not in .*lacks name.*",
-            "TARGET dim\nQUERY select id, surname as name from person;", "(?is).*surname.*QUERY.*",
+            "(?is).*nmae is not in .*lacks name.*",
+            "TARGET dim\nQUERY select id, surname as name from person;",
+            "(?is).*surname.*QUERY.*",
             "TARGET dim\nCHECK adult (age > 21)\nQUERY select id, name from person;",
-                "(?is).*age.*CHECK adult.*",
-            "TARGET dim, KEYCOLS (age)\nQUERY select id, name from person;", "KEYCOLS names age.*",
-            "TARGET heap\nQUERY select id from person;", ".*no whole primary or unique key.*",
+            "(?is).*age.*CHECK adult.*",
+            "TARGET dim, KEYCOLS (age)\nQUERY select id, name from person;",
+            "KEYCOLS names age.*",
+            "TARGET heap\nQUERY select id from person;",
+            ".*no whole primary or unique key.*",
             "TARGET dim\nSTRATEGY APPEND\nDELETES MISSING\nQUERY select id, name from person;",
-                "(?s).*remove DELETES.*",
+            "(?s).*remove DELETES.*",
             "TARGET dim\nDELETES WHERE (age = 0)\nQUERY select id, name, age, city from person;",
-                "(?is)the query's column city is not in.*",
-            "TARGET nothing\nQUERY select id from person;", "There is no table .*nothing.*",
-            "TARGET heap\nQUERY select id from person) x, (select 1;", ".*parentheses.*")
+            "(?is)the query's column city is not in.*",
+            "TARGET heap\nSTRATEGY HISTORY\nQUERY select id from person;",
+            "(?i).*has no column valid_from.*",
+            "TARGET nothing\nQUERY select id from person;",
+            "There is no table .*nothing.*",
+            "TARGET heap\nQUERY select id from person) x, (select 1;",
+            ".*parentheses.*")
         .forEach(
             (file, message) ->
                 assertThatThrownBy(() -> mapper(file, 1).check()).hasMessageMatching(message));

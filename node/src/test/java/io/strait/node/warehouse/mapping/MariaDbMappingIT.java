@@ -26,6 +26,11 @@ class MariaDbMappingIT extends FollowContract {
   }
 
   @Override
+  String microseconds() {
+    return "datetime(6)";
+  }
+
+  @Override
   void execute(String sql) {
     database.execute(sql);
   }

@@ -1,7 +1,6 @@
 package io.strait.node.warehouse.mapping;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.config.params.MappingParams;
 import io.strait.config.params.ParamsParser;
@@ -65,7 +64,11 @@ class PostgresMappingIT extends FollowContract {
         (MappingParams)
             ParamsParser.parse(
                 "m.prm", "MAPPING m\nUSERIDALIAS dw\nTARGET " + target + "\n" + rest);
-    return new Mapper(params, owner(1), () -> open(to, owner(1)), () -> open(from, owner(1)))
+    return new Mapper(
+            params,
+            owner(1),
+            () -> open(to, owner(1)),
+            new Origin.Database(() -> open(from, owner(1))))
         .once(UUID.randomUUID().toString(), Map.of());
   }
 
@@ -101,14 +104,24 @@ class PostgresMappingIT extends FollowContract {
                   "STRATEGY APPEND\nQUERY select id, t from kinds where id < 3;"))
           .as("too long")
           .isEqualTo(new Counts(0, 0, 0, 2));
-      assertThatThrownBy(
-              () ->
-                  across(
-                      database.url(),
-                      maria.url(),
-                      maria.name() + ".kinds",
-                      "QUERY select id, 1 / 3.0 as n from kinds;"))
-          .hasMessageContaining("column n");
+      assertThat(
+              across(
+                  database.url(),
+                  maria.url(),
+                  maria.name() + ".kinds",
+                  "QUERY select id, id / 3.0 as n from kinds;"))
+          .as("would be rounded")
+          .isEqualTo(new Counts(0, 1, 0, 2));
+      for (String from : List.of(database.url(), maria.url())) {
+        assertThat(
+                across(
+                    from,
+                    other.url(),
+                    "public.short",
+                    "STRATEGY APPEND\nQUERY select 9223372036854775808 as id;"))
+            .as("out of range")
+            .isEqualTo(new Counts(0, 0, 0, 1));
+      }
       across(
           database.url(),
           other.url(),
@@ -127,11 +140,39 @@ class PostgresMappingIT extends FollowContract {
       run("TARGET word\n" + append.formatted("'\\xc3a9'::bytea"));
       across(other.url(), database.url(), "public.word", append.formatted("'\\xc3a9'::bytea"));
       across(maria.url(), database.url(), "public.word", append.formatted("x'c3a9'"));
-      assertThatThrownBy(
-              () -> across(maria.url(), database.url(), "public.word", append.formatted("x'ff'")))
-          .hasMessageContaining("not UTF-8");
+      across(maria.url(), database.url(), "public.word", append.formatted("x'ff'"));
+      assertThat(rows("select err_detail from e$_word"))
+          .singleElement()
+          .asString()
+          .contains("not UTF-8");
     }
     assertThat(rows("table word")).containsExactly("é", "é", "é");
+  }
+
+  @Test
+  void theServerJudgesAFilesOtherTypesAndNaNIsNoOverflow() {
+    execute(
+        "create type mood as enum ('ok'); create table dim (id int primary key, m mood, doc jsonb, at timestamptz, n numeric(3,1), f real)");
+    save(
+        "in.csv",
+        """
+    id,m,doc,at
+    1,ok,"{""a"": 1}",2024-03-10T02:30:00.5+02:00
+    2,sad,{,
+    3,ok,"[1,",
+    4,,,01/02/2024
+    5,o\0k,,
+    6,,,2024-03-10 02:30""");
+    assertThat(run("TARGET dim\nSOURCEFILE in.csv")).isEqualTo(new Counts(2, 0, 0, 4));
+    assertThat(rows("select doc, at from dim"))
+        .containsExactly("null|2024-03-10 02:30:00+00", "{\"a\": 1}|2024-03-10 00:30:00.5+00");
+    assertThat(rejects("dim"))
+        .containsExactly(
+            "2|does not fit m", "3|does not fit doc", "4|does not fit at", "5|does not fit m");
+    assertThat(
+            run(
+                "TARGET dim\nQUERY select * from (values ('7', 'NaN'::numeric, 'Infinity'::float8), ('8', 0, 1e39), ('3000000000', 0, 0)) v (id, n, f);"))
+        .isEqualTo(new Counts(1, 0, 0, 2));
   }
 
   @Test

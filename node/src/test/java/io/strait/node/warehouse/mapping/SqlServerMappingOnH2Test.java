@@ -33,4 +33,9 @@ class SqlServerMappingOnH2Test extends MappingContract {
   void shutDown() {
     h2.execute("shutdown");
   }
+
+  @Override
+  String microseconds() {
+    return "datetime2(6)";
+  }
 }

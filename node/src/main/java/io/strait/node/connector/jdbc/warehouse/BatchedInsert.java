@@ -4,6 +4,7 @@ import io.strait.node.connector.jdbc.types.Binder;
 import io.strait.node.connector.jdbc.types.Storage;
 import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.value.Misfit;
+import io.strait.node.spi.warehouse.TextRows;
 import io.strait.node.spi.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -75,7 +76,7 @@ final class BatchedInsert {
     try {
       return text == null ? null : conversions.get(column).apply(text);
     } catch (Misfit misfit) {
-      throw Warehouse.refusal(fields.get(column), misfit);
+      throw target.refusal(fields.get(column), misfit);
     }
   }
 }

@@ -11,6 +11,7 @@ import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.spi.table.Table;
 import io.strait.node.spi.table.Table.Field;
+import io.strait.node.spi.warehouse.TextRows;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -32,6 +33,8 @@ import org.slf4j.LoggerFactory;
  * a replicat uses there. Its work tables are ordinary ones, and dropped when it closes.
  */
 public abstract class JdbcWarehouse extends Warehouse {
+
+  private static final int LONG_DIGITS = 19;
 
   protected final TargetSession writing;
   public final TargetCatalog catalog;
@@ -115,15 +118,23 @@ public abstract class JdbcWarehouse extends Warehouse {
 
   @Override
   public final Field textField(String name, int characters) {
-    String declared = sqlDialect().text(characters);
-    String type = declared.substring(0, declared.indexOf('('));
+    return ownField(name, sqlDialect().text(characters), characters, DataType.UNSIZED);
+  }
+
+  @Override
+  public final Field numberField(String name) {
+    return ownField(name, sqlDialect().number(), LONG_DIGITS, 0);
+  }
+
+  private Field ownField(String name, String declared, int size, int scale) {
+    String type = declared.replaceFirst("\\(.*", "");
     return field(
         new NativeColumn(
             name,
             type,
             declared,
-            characters,
-            0,
+            size,
+            scale,
             DataType.UNSIZED,
             "",
             "",
@@ -251,9 +262,8 @@ public abstract class JdbcWarehouse extends Warehouse {
   }
 
   @Override
-  public final long receive(String table, List<Field> fields, Warehouse source, String query) {
-    TextRows rows = new TextRows(source, query);
-    String engine = source.engine();
+  public final long receive(String table, List<Field> fields, TextRows rows) {
+    String engine = rows.engine();
     List<Storage> storages =
         fields.stream()
             .map(field -> writing.dialect().storage(requireNonNull(described.get(field)), engine))
@@ -261,6 +271,11 @@ public abstract class JdbcWarehouse extends Warehouse {
     BatchedInsert insert = new BatchedInsert(this, table, fields, storages, rows);
     rows.forEach(insert::add);
     return insert.finish();
+  }
+
+  @Override
+  public final TextRows rowsOf(String query) {
+    return new QueryRows(this, query);
   }
 
   @Override

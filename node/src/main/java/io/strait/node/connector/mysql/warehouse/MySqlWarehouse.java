@@ -2,6 +2,7 @@ package io.strait.node.connector.mysql.warehouse;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.esotericsoftware.kryo.io.Output;
 import io.strait.config.syntax.SqlLexer.Flavor;
 import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.session.JdbcSession;
@@ -13,9 +14,11 @@ import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,12 @@ public final class MySqlWarehouse extends JdbcWarehouse {
   @Override
   public SqlDialect sqlDialect() {
     return sqlDialect;
+  }
+
+  /** A value that is truncated or incorrect has a general state. */
+  @Override
+  protected boolean isOfValue(SQLException failure) {
+    return super.isOfValue(failure) || Set.of(1265, 1366).contains(failure.getErrorCode());
   }
 
   @Override
@@ -119,6 +128,11 @@ public final class MySqlWarehouse extends JdbcWarehouse {
     @Override
     public Flavor flavor() {
       return Flavor.MYSQL;
+    }
+
+    @Override
+    public String excerpt(String value, int characters) {
+      return "left(cast(%s as char), %d)".formatted(value, characters);
     }
 
     @Override

@@ -7,9 +7,11 @@ import io.strait.node.connector.jdbc.warehouse.JdbcWarehouse;
 import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** A mapping on Oracle. */
 public final class OracleWarehouse extends JdbcWarehouse {
@@ -22,6 +24,12 @@ public final class OracleWarehouse extends JdbcWarehouse {
   @Override
   public SqlDialect sqlDialect() {
     return sqlDialect;
+  }
+
+  /** A value that is too large for its column. */
+  @Override
+  protected boolean isOfValue(SQLException failure) {
+    return super.isOfValue(failure) || Set.of(1438, 12899).contains(failure.getErrorCode());
   }
 
   @Override
@@ -83,6 +91,16 @@ public final class OracleWarehouse extends JdbcWarehouse {
     @Override
     public Flavor flavor() {
       return Flavor.ORACLE;
+    }
+
+    @Override
+    public String length(String value) {
+      return "length(" + value + ")";
+    }
+
+    @Override
+    public String excerpt(String value, int characters) {
+      return "to_char(substr(%s, 1, %d))".formatted(value, characters);
     }
 
     @Override

@@ -2,14 +2,16 @@ package io.strait.node.connector.postgres.warehouse;
 
 import static java.util.stream.Collectors.joining;
 
-import io.strait.node.connector.jdbc.warehouse.TextRows;
 import io.strait.node.connector.postgres.session.CopyData;
 import io.strait.node.connector.postgres.session.CopyText;
 import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.value.ByteText;
 import io.strait.node.spi.value.Images;
 import io.strait.node.spi.value.Misfit;
+import io.strait.node.spi.warehouse.TextRows;
 import io.strait.node.spi.warehouse.Warehouse;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.sql.Sql;
@@ -123,23 +125,34 @@ final class CopyStream {
           .ifPresent(conversion -> conversions.put(column, conversion));
     }
     CopyIn in = begin("");
-    rows.forEach(
-        values -> {
-          conversions.forEach(
-              (i, conversion) -> values.set(i, convert(i, conversion, values.get(i))));
-          Row row = Images.row(values);
-          int longest = CopyText.longest(row);
-          if (longest > buffer.length - used) {
-            flush(in);
-          }
-          if (longest > buffer.length) {
-            byte[] line = new byte[longest];
-            send(in, line, CopyText.write(row, line, 0));
-          } else {
-            used = CopyText.write(row, buffer, used);
-          }
-        });
+    try {
+      rows.forEach(
+          values -> {
+            conversions.forEach(
+                (i, conversion) -> values.set(i, convert(i, conversion, values.get(i))));
+            write(in, Images.row(values));
+          });
+    } catch (Fault fault) {
+      if (fault.code() == Code.VALUE_DOES_NOT_FIT) {
+        // The session may go on, and takes no statement during a COPY.
+        end(in);
+      }
+      throw fault;
+    }
     return end(in);
+  }
+
+  private void write(CopyIn in, Row row) {
+    int longest = CopyText.longest(row);
+    if (longest > buffer.length - used) {
+      flush(in);
+    }
+    if (longest > buffer.length) {
+      byte[] line = new byte[longest];
+      send(in, line, CopyText.write(row, line, 0));
+    } else {
+      used = CopyText.write(row, buffer, used);
+    }
   }
 
   /** As far as it matters to bytes. */
@@ -156,7 +169,7 @@ final class CopyStream {
     try {
       return text == null ? null : conversion.apply(text);
     } catch (Misfit misfit) {
-      throw Warehouse.refusal(fields.get(column), misfit);
+      throw target.refusal(fields.get(column), misfit);
     }
   }
 

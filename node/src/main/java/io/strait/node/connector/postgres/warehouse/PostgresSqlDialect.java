@@ -95,4 +95,38 @@ public final class PostgresSqlDialect extends SqlDialect {
     return "alter table %s alter column %s type %s using %2$s::text::%3$s"
         .formatted(table, quote(field.name()), field.declared());
   }
+
+  @Override
+  public Optional<String> asNumber(String value, String type) {
+    return type.equals("text")
+        ? Optional.of(
+            "case when %s ~ '^ *[-+]?[0-9]{1,255}([.][0-9]{0,255})? *$' then %1$s::numeric end"
+                .formatted(value))
+        : Optional.empty();
+  }
+
+  /** NaN is greater than any bound, and yet a numeric holds it. */
+  @Override
+  public String andIsRefused(String number, Field column) {
+    return switch (column.column().type().kind()) {
+      case DECIMAL -> " and (" + number + ")::text <> 'NaN'";
+      case FLOAT32 -> " and (" + number + ")::text !~ 'NaN|Inf'";
+      default -> "";
+    };
+  }
+
+  @Override
+  public String length(String value) {
+    return super.length(value + "::text");
+  }
+
+  @Override
+  public String excerpt(String value, int characters) {
+    return "left(%s::text, %d)".formatted(value, characters);
+  }
+
+  @Override
+  public String computedOnce(String query) {
+    return "select * from (\n" + query + "\n) q offset 0";
+  }
 }

@@ -2,19 +2,24 @@ package io.strait.node.connector.postgres.warehouse;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.strait.node.connector.jdbc.warehouse.TextRows;
+import com.esotericsoftware.kryo.io.Output;
+import io.strait.node.connector.jdbc.warehouse.QueryRows;
 import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Table;
 import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
+import io.strait.node.spi.warehouse.TextRows;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.OwnSchema;
 import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -143,11 +148,32 @@ public final class PostgresWarehouse extends Warehouse {
   }
 
   @Override
-  public long receive(String table, List<Field> fields, Warehouse source, String query) {
-    CopyStream stream = new CopyStream(this, table, fields);
-    return source.engine().equals(engine()) && !putsBytesIntoText(source.outputs(query), fields)
-        ? stream.pipe(source, query)
-        : stream.write(new TextRows(source, query));
+  public long receive(String table, List<Field> fields, TextRows rows) {
+    return new CopyStream(this, table, fields).write(rows);
+  }
+
+  @Override
+  public TextRows rowsOf(String query) {
+    return new QueryRows(this, query);
+  }
+
+  @Override
+  public boolean takesUnread(Warehouse source) {
+    return source.engine().equals(engine());
+  }
+
+  @Override
+  public long fill(String table, List<Field> fields, Warehouse source, String query) {
+    return source != this
+            && takesUnread(source)
+            && !putsBytesIntoText(source.outputs(query), fields)
+        ? new CopyStream(this, table, fields).pipe(source, query)
+        : super.fill(table, fields, source, query);
+  }
+
+  @Override
+  protected void release(Connection open, Savepoint savepoint) throws SQLException {
+    open.releaseSavepoint(savepoint);
   }
 
   @Override

@@ -8,8 +8,13 @@ import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
 import io.strait.persistence.change.TableName;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** A mapping on SQL Server. FOLLOW needs a database that allows snapshot isolation. */
@@ -23,6 +28,13 @@ public final class SqlServerWarehouse extends JdbcWarehouse {
   @Override
   public SqlDialect sqlDialect() {
     return sqlDialect;
+  }
+
+  /** Overflows and truncations. */
+  @Override
+  protected boolean isOfValue(SQLException failure) {
+    return super.isOfValue(failure)
+        || Set.of(220, 232, 2628, 8115, 8152).contains(failure.getErrorCode());
   }
 
   @Override
@@ -106,6 +118,28 @@ public final class SqlServerWarehouse extends JdbcWarehouse {
     @Override
     public Flavor flavor() {
       return Flavor.SQL_SERVER;
+    }
+
+    @Override
+    public Optional<Range> range(Field field) {
+      return field.declared().equals("tinyint")
+          ? Optional.of(Range.ofBits(Byte.SIZE, true))
+          : super.range(field);
+    }
+
+    @Override
+    public String length(String value) {
+      return "len(cast(" + value + " as nvarchar(max)))";
+    }
+
+    @Override
+    public String excerpt(String value, int characters) {
+      return "left(cast(%s as nvarchar(max)), %d)".formatted(value, characters);
+    }
+
+    @Override
+    public String moment(LocalDateTime moment) {
+      return "cast('" + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment) + "' as datetime2)";
     }
 
     @Override

@@ -7,6 +7,8 @@ import io.strait.node.spi.warehouse.SqlDialect;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a user's SQL fit to stand within a statement of Strait's. */
@@ -16,19 +18,30 @@ public final class UserSql {
   /** With each {@code :name} of the variables as a text literal; one that has no value is NULL. */
   public static String bind(
       String sql, SqlDialect sqlDialect, Map<String, ? extends @Nullable String> variables) {
-    List<Token> tokens = tokens(sql, sqlDialect);
+    return replaceVariables(
+        sql,
+        tokens(sql, sqlDialect),
+        variables.keySet(),
+        name -> {
+          String value = variables.get(name);
+          return value == null ? "null" : sqlDialect.literal(value);
+        });
+  }
+
+  /** {@code replacement} is asked for each {@code :name} in turn. */
+  public static String replaceVariables(
+      String sql, List<Token> tokens, Set<String> names, UnaryOperator<String> replacement) {
     var bound = new StringBuilder();
     int copied = 0;
     for (int i = 1; i < tokens.size(); i++) {
       Token colon = tokens.get(i - 1);
       Token word = tokens.get(i);
       String name = word.text().toLowerCase(Locale.ROOT);
-      if (colon.is(":") && colon.end() == word.start() && variables.containsKey(name)) {
-        String value = variables.get(name);
+      if (colon.is(":") && colon.end() == word.start() && names.contains(name)) {
         bound
             .append(sql, copied, colon.start())
             .append(' ')
-            .append(value == null ? "null" : sqlDialect.literal(value))
+            .append(replacement.apply(name))
             .append(' ');
         copied = word.end();
       }

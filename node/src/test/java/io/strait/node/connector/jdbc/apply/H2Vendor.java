@@ -41,7 +41,8 @@ public final class H2Vendor implements Vendor {
         "select table_schema, table_name from information_schema.tables where table_schema ilike ? and table_name ilike ?",
         """
         select column_name, kind,
-          kind || case when kind like '%%char%%' and size is not null then '(' || size || '%s)' else '' end,
+          kind || case when kind like '%%char%%' and size is not null then '(' || size || '%s)'
+          when kind = 'numeric' then '(' || numeric_precision || ',' || numeric_scale || ')' else '' end,
           coalesce(size, numeric_precision), coalesce(numeric_scale, datetime_precision),
           case when kind = 'raw' then size end, '%s', null, case is_nullable when 'NO' then 1 else 0 end,
           case is_generated when 'ALWAYS' then 1 else 0 end, 0, case when column_default <> 'NULL' then 1 else 0 end

@@ -1,7 +1,5 @@
 package io.strait.node.connector.jdbc.warehouse;
 
-import static java.util.stream.Collectors.joining;
-
 import io.strait.node.connector.jdbc.types.Storage;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.change.Column;
@@ -15,13 +13,15 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Streams a query's rows in the text forms that all engines share. */
-public final class TextRows {
-  private static final int FIRST_FETCH = 8;
+/** Reads a query's result in the text forms that all engines share, a bounded part at a time. */
+public final class ResultTexts {
+  public static final int FIRST_FETCH = 8;
   private static final int LARGEST_FETCH = 1000;
   private static final long FETCHED_CHARACTERS = 4 << 20;
 
@@ -31,19 +31,20 @@ public final class TextRows {
   private static final int BINARY_FLOAT = 100;
   private static final int BINARY_DOUBLE = 101;
 
-  private final Warehouse source;
-  private final String query;
+  /** Gives null for NULL. Columns count from 1. */
+  public interface Reader {
+    @Nullable String read(ResultSet row, int index) throws SQLException;
+  }
+
   private final List<Warehouse.Output> outputs;
   private final List<Kind> kinds;
 
-  public TextRows(Warehouse source, String query) {
-    this.source = source;
-    this.query = query;
-    outputs = source.outputs(query);
+  /** {@code known} gives the kind of a column whose JDBC type would mislead. */
+  public ResultTexts(
+      List<Warehouse.Output> outputs, Function<Warehouse.Output, Optional<Kind>> known) {
+    this.outputs = outputs;
     kinds =
-        outputs.stream()
-            .map(output -> source.kindOf(output).orElseGet(() -> kind(output)))
-            .toList();
+        outputs.stream().map(output -> known.apply(output).orElseGet(() -> kind(output))).toList();
   }
 
   public Column column(int index) {
@@ -51,39 +52,26 @@ public final class TextRows {
         .asSource(outputs.get(index).name());
   }
 
-  /** Null is NULL. */
-  public void forEach(Consumer<List<@Nullable String>> taker) {
-    String selected =
-        outputs.stream()
-            .map(output -> source.selected("q." + source.sqlDialect().quote(output.name()), output))
-            .collect(joining(", "));
-    boolean readyMade = source.givesSharedText();
-    source.withStatement(
-        statement -> {
-          statement.setFetchSize(FIRST_FETCH);
-          ResultSet rows = statement.executeQuery("select " + selected + " from (" + query + ") q");
-          long widest = 0;
-          while (rows.next()) {
-            List<@Nullable String> values = new ArrayList<>(kinds.size());
-            for (int i = 1; i <= kinds.size(); i++) {
-              values.add(readyMade ? rows.getString(i) : text(rows, i));
-            }
-            long width = 1;
-            for (String value : values) {
-              width += value == null ? 0 : value.length();
-            }
-            if (width > widest) {
-              widest = width;
-              rows.setFetchSize(
-                  (int) Math.max(1, Math.min(LARGEST_FETCH, FETCHED_CHARACTERS / widest)));
-            }
-            taker.accept(values);
-          }
-          return true;
-        });
+  public void forEach(ResultSet rows, Reader reader, Consumer<List<@Nullable String>> taker)
+      throws SQLException {
+    long widest = 0;
+    while (rows.next()) {
+      List<@Nullable String> values = new ArrayList<>(kinds.size());
+      long width = 1;
+      for (int i = 1; i <= kinds.size(); i++) {
+        String value = reader.read(rows, i);
+        values.add(value);
+        width += value == null ? 0 : value.length();
+      }
+      if (width > widest) {
+        widest = width;
+        rows.setFetchSize((int) Math.max(1, Math.min(LARGEST_FETCH, FETCHED_CHARACTERS / widest)));
+      }
+      taker.accept(values);
+    }
   }
 
-  private @Nullable String text(ResultSet row, int index) throws SQLException {
+  public @Nullable String text(ResultSet row, int index) throws SQLException {
     String text =
         switch (kinds.get(index - 1)) {
           case BYTES -> {
