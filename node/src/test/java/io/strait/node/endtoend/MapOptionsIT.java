@@ -114,15 +114,22 @@ class MapOptionsIT {
     ends.source.execute(
         "alter table copied add later int; insert into copied values (3, 'new', 4)");
 
-    ends.replicatParams(
+    String own =
         others.formatted(
             "MAP public.copied, TARGET public.copied, FILTER (@GETENV ('TRANSACTION', 'CSN') >= "
                 + position
-                + ");\n"));
+                + ");\n");
+    ends.replicatParams(own);
     ends.assertResumes();
     assertThat(ends.run("verify @_rep")).contains("2 tables");
     ends.source.execute("truncate copied");
     ends.assertSame();
+
+    ends.replicatParams("MAP public.other, TARGET public.other;");
+    ends.run("stop @_rep\nstart @_rep\nstop @_rep");
+    ends.replicatParams(own);
+    assertThat(ends.abendOnStartOf(ends.replicat))
+        .contains("is to start at " + position, "would be lost");
   }
 
   @Test

@@ -53,6 +53,7 @@ public final class Replicat extends ProcessActor {
   void work(Worker.Attempt attempt) throws InterruptedException {
     Group group = attempt.group();
     ReplicatParams params = services.paramsInForce(group, ReplicatParams.class);
+    StartPositions.requireAhead(services, attempt, params);
     StoredHalts halts = new StoredHalts(services, group);
     try (Chores chores = new Chores(services, processes, attempt, params.options())) {
       Halts.Halt halt =
