@@ -28,7 +28,9 @@ public final class ProcessCommands {
   public record Stop(Groups processes, boolean abrupt)
       implements Command.ForOperators, Command.Repeatable {}
 
-  public record Wait(String name, @Nullable Duration timeout) implements Command.Waits {}
+  /** With {@code arrived}, it covers only what another site has sent so far. */
+  public record Wait(String name, @Nullable Duration timeout, boolean arrived)
+      implements Command.Waits {}
 
   private static final Options NONE = Options.of();
   private static final Options START =
@@ -40,6 +42,7 @@ public final class ProcessCommands {
           "NOFILTERDUPTRANSACTIONS");
   private static final Options DELETE = Options.of("FORCE");
   private static final Options WAIT = Options.of("TIMEOUT");
+  private static final Options WAIT_FOR_PROCESS = Options.of("TIMEOUT", "ARRIVED");
 
   private ProcessCommands() {}
 
@@ -66,7 +69,7 @@ public final class ProcessCommands {
         in -> new Stop(NameReader.groups(in, NONE), true));
     table.add(
         "WAIT",
-        "name [, TIMEOUT seconds]",
+        "name [, TIMEOUT seconds] [, ARRIVED]",
         "Returns when all that the source has committed has passed the process, or a task has ended",
         ProcessCommands::await);
     SendCommands.define(table);
@@ -99,8 +102,18 @@ public final class ProcessCommands {
   }
 
   private static Command await(Cursor in) {
-    NameReader.type(in, WAIT);
-    return new Wait(NameReader.process(in), timeout(in));
+    NameReader.type(in, WAIT_FOR_PROCESS);
+    String name = NameReader.process(in);
+    Duration timeout = null;
+    boolean arrived = false;
+    while (in.hasMore()) {
+      if (WAIT_FOR_PROCESS.next(in).equals("ARRIVED")) {
+        arrived = true;
+      } else {
+        timeout = seconds(in);
+      }
+    }
+    return new Wait(name, timeout, arrived);
   }
 
   static @Nullable Duration timeout(Cursor in) {
@@ -108,6 +121,10 @@ public final class ProcessCommands {
       return null;
     }
     WAIT.next(in);
+    return seconds(in);
+  }
+
+  private static Duration seconds(Cursor in) {
     Duration timeout = Values.duration(in, ChronoUnit.SECONDS, 1);
     in.accept("SECONDS");
     return timeout;

@@ -12,7 +12,7 @@ final class UpkeepCommands {
         "INFO CHECKPOINTTABLE",
         "UPGRADE CHECKPOINTTABLE");
     table.accept(
-        "LAG needs no table",
+        "every pump sends a heartbeat, with no table; LAG shows it",
         "ADD HEARTBEATTABLE",
         "ALTER HEARTBEATTABLE",
         "DELETE HEARTBEATTABLE",
@@ -33,7 +33,7 @@ final class UpkeepCommands {
         "INFO MASTERKEY");
     table.accept("reports trim themselves", "CLEANUP");
     table.accept("a replicat has one position", "SYNCHRONIZE");
-    table.accept("sequences are not replicated; CUTOVER sets the target's", "FLUSH SEQUENCE");
+    table.accept("an extract sends the values of all its sequences as it starts", "FLUSH SEQUENCE");
     table.refuse(
         "give the password in clear, in the file or to ADD CONNECTION; it is stored encrypted",
         "ENCRYPT");

@@ -152,6 +152,7 @@ final class ExtractDraft {
         readsTables,
         draft.maxLoadRate,
         draft.options.finish(file.name()),
+        !file.uses("NOREMOTEREQUESTS"),
         null);
   }
 }

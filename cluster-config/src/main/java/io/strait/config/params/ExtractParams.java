@@ -1,6 +1,7 @@
 package io.strait.config.params;
 
 import io.strait.config.names.Login;
+import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.rules.DdlRules;
 import io.strait.config.rules.Origins;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param excludedUsers TRANLOGOPTIONS EXCLUDEUSER and EXCLUDEUSERID, as written
  * @param readsTables SOURCEISTABLE
  * @param maxLoadRate MAXLOADRATE, in rows a second; 0 for no limit
+ * @param answersRequests false with NOREMOTEREQUESTS
  * @param hashKey the cluster's, for {@code @KEYEDHASH}; null outside a cluster
  */
 public record ExtractParams(
@@ -29,6 +31,7 @@ public record ExtractParams(
     boolean readsTables,
     long maxLoadRate,
     ProcessOptions options,
+    boolean answersRequests,
     @Nullable SecretKey hashKey)
     implements Params {
   public ExtractParams keyedBy(SecretKey key) {
@@ -43,7 +46,25 @@ public record ExtractParams(
         readsTables,
         maxLoadRate,
         options,
+        answersRequests,
         key);
+  }
+
+  /** A trail with no SEQUENCE statement then takes the sequences of its tables' schemas. */
+  public ExtractParams withSequences() {
+    return new ExtractParams(
+        name,
+        login,
+        outputs.stream().map(TrailOutput::withSequences).toList(),
+        excluded,
+        origins,
+        excludedUsers,
+        ddl,
+        readsTables,
+        maxLoadRate,
+        options,
+        answersRequests,
+        hashKey);
   }
 
   public enum OutputKind {
@@ -71,7 +92,25 @@ public record ExtractParams(
       OutputKind kind,
       boolean encrypted,
       boolean decrypted,
-      boolean appends) {}
+      boolean appends,
+      List<TablePattern> sequences) {
+    TrailOutput withSequences() {
+      List<TablePattern> all =
+          tables.stream()
+              .map(rule -> new TablePattern(null, rule.source().schema(), NamePattern.ANY))
+              .distinct()
+              .toList();
+      return new TrailOutput(
+          trail,
+          remote,
+          tables,
+          kind,
+          encrypted,
+          decrypted,
+          appends,
+          sequences.isEmpty() ? all : sequences);
+    }
+  }
 
   /** The HTTP API of a node that stores the trail. Off loopback it is reached by TLS alone. */
   public record RemoteHost(String host, int port) {}

@@ -111,6 +111,23 @@ final class ProcessParameters {
         "As EXTFILE, at the RMTHOST above",
         (draft, in, start) -> draft.trails.trail(in, start, OutputKind.FILE, true));
     table.built(
+        "NOREMOTEREQUESTS",
+        EXTRACT.only(),
+        "The remote trails' sites get changes only: no load, comparison or schema",
+        BARE);
+    table.built(
+        "SEQUENCE schema.sequence;",
+        PROCESSES,
+        "The trail above also takes the values of these sequences",
+        (draft, in, start) -> {
+          in.spanLines();
+          draft.trails.sequence(draft.tables(in));
+          int end = in.offset();
+          if (in.hasMore() || in.peek() != ';') {
+            throw Clauses.noSemicolon(in, end);
+          }
+        });
+    table.built(
         "ENCRYPTTRAIL [cipher]",
         EXTRACT.only(),
         "Encrypts the trails below with the cluster's key",

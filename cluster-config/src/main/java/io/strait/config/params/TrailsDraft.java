@@ -1,6 +1,7 @@
 package io.strait.config.params;
 
 import io.strait.config.names.NameReader;
+import io.strait.config.names.TablePattern;
 import io.strait.config.params.ExtractParams.OutputKind;
 import io.strait.config.params.ExtractParams.RemoteHost;
 import io.strait.config.params.ExtractParams.TrailOutput;
@@ -34,6 +35,7 @@ final class TrailsDraft {
     final @Nullable RemoteHost remote;
     final OutputKind kind;
     final List<TableRule> tables = new ArrayList<>();
+    final List<TablePattern> sequences = new ArrayList<>();
     boolean encrypted;
     boolean decrypted;
     boolean appends;
@@ -53,6 +55,7 @@ final class TrailsDraft {
   private final Set<Trail> open = new HashSet<>();
 
   private final List<TableRule> aboveTrails = new ArrayList<>();
+  private final List<TablePattern> sequencesAboveTrails = new ArrayList<>();
   private int firstTableAt;
   private boolean afterTable;
   private @Nullable RemoteHost host;
@@ -121,6 +124,13 @@ final class TrailsDraft {
     afterTable = true;
   }
 
+  void sequence(TablePattern pattern) {
+    if (open.isEmpty()) {
+      sequencesAboveTrails.add(pattern);
+    }
+    open.forEach(trail -> trail.sequences.add(pattern));
+  }
+
   List<String> names() {
     return List.copyOf(trails.keySet());
   }
@@ -159,7 +169,8 @@ final class TrailsDraft {
         trail.kind,
         encrypted,
         trail.decrypted && !encrypted,
-        trail.appends);
+        trail.appends,
+        Stream.concat(sequencesAboveTrails.stream(), trail.sequences.stream()).toList());
   }
 
   private RemoteHost host(int start) {

@@ -70,18 +70,7 @@ final class UnbuiltParameters {
         ANY,
         "a value that the target cannot take is an error, unless CONVERT replaces it",
         "REPLACEBADCHAR+ REPLACEBADNUM+");
-    table.noEffect(
-        "SEQUENCE",
-        FileKind.PROCESSES,
-        "sequences are not followed; CUTOVER sets the target's",
-        (draft, in, start) -> {
-          in.spanLines();
-          draft.tables(in);
-          int end = in.offset();
-          if (in.hasMore() || in.peek() != ';') {
-            throw Clauses.noSemicolon(in, end);
-          }
-        });
+
     table.noEffect(
         ANY,
         "no discard is dropped; a process stops when it has 256 MiB of them",
@@ -172,7 +161,7 @@ final class UnbuiltParameters {
             + " USEIPV6 TRAIL_SEQLEN_6D TRAIL_SEQLEN_9D XAGENABLE ENABLECATALOGNAMES CRYPTOENGINE+");
     table.noEffect(
         ANY,
-        "lag is measured without a table",
+        "every pump sends a heartbeat, with no table",
         "HEARTBEATTABLE+ HEARTBEAT_TABLE+ ENABLE_HEARTBEAT_TABLE DISABLE_HEARTBEAT_TABLE");
     table.noEffect(
         "COMMAND",

@@ -156,10 +156,10 @@ class CommandParserTest {
                 ChronoUnit.MINUTES,
                 true)),
         arguments("view report mgr", new WatchCommands.ViewReport("mgr")),
-        arguments("wait rig_rep", new ProcessCommands.Wait("rig_rep", null)),
+        arguments("wait rig_rep", new ProcessCommands.Wait("rig_rep", null, false)),
         arguments(
             "wait replicat r, &\r\n timeout 30",
-            new ProcessCommands.Wait("r", Duration.ofSeconds(30))),
+            new ProcessCommands.Wait("r", Duration.ofSeconds(30), false)),
         arguments(
             "drain node 127.0.0.1:7355", new ClusterCommands.DrainNode("127.0.0.1:7355", true)),
         arguments("undrain node [::1]:7355", new ClusterCommands.DrainNode("[::1]:7355", false)),

@@ -282,7 +282,8 @@ class ParamsParserTest {
         ExtractParams.OutputKind.TRAIL,
         false,
         false,
-        false);
+        false,
+        List.of());
   }
 
   private static TablePattern table(String text) {

@@ -5,11 +5,13 @@ import io.strait.config.rules.ApplySettings;
 import io.strait.node.spi.apply.HandlerFactory;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.apply.TargetSessions;
+import io.strait.node.spi.capture.Inquiry;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.spi.sql.SqlDatabase;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.warehouse.PreparedQuery;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.fault.Code;
@@ -106,6 +108,16 @@ public interface Connector {
   /** Empty unless these are the properties of its handler. */
   default Optional<HandlerFactory> handler(HandlerProps props) {
     return Optional.empty();
+  }
+
+  /** Empty unless its sources are of this engine. */
+  default Optional<SqlIdiom> idiomOf(String engine) {
+    return Optional.empty();
+  }
+
+  /** Those that another site may put to its sources. */
+  default List<Class<? extends Inquiry<?>>> inquiries() {
+    return List.of();
   }
 
   private Fault cannot(String role) {

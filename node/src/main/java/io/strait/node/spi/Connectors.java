@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.config.props.HandlerProps;
 import io.strait.node.spi.apply.HandlerFactory;
+import io.strait.node.spi.capture.Inquiry;
 import io.strait.node.spi.connection.Endpoint;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.libraries.SuppliedDrivers;
@@ -52,6 +54,17 @@ public final class Connectors {
         .flatMap(connector -> connector.handler(props).stream())
         .findFirst()
         .orElseThrow();
+  }
+
+  public static SqlIdiom idiomOf(String engine) {
+    return ALL.stream()
+        .flatMap(connector -> connector.idiomOf(engine).stream())
+        .findFirst()
+        .orElseThrow();
+  }
+
+  public static List<Class<? extends Inquiry<?>>> inquiries() {
+    return ALL.stream().flatMap(connector -> connector.inquiries().stream()).toList();
   }
 
   private Connectors() {}

@@ -1,13 +1,20 @@
 package io.strait.node.drill;
 
 import static io.strait.node.testing.TestCluster.await;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestNode;
 import io.strait.node.testing.TestProxy;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -20,7 +27,9 @@ class PumpDrillIT {
           "cut-link-before-answer",
           "cut-link-in-wide-transaction",
           "kill-pump-in-wide-transaction",
-          "kill-receiver-in-wide-transaction");
+          "kill-receiver-in-wide-transaction",
+          "kill-pump-in-load",
+          "kill-pump-in-verify");
 
   private Drill drill;
   private TestCluster sending;
@@ -29,6 +38,7 @@ class PumpDrillIT {
   private TestProxy link;
   private Gate inTrail;
   private Gate inWideTrail;
+  private Gate inLedger;
 
   @Test
   void everyTransferArrivesOnceAndWhole() {
@@ -40,7 +50,20 @@ class PumpDrillIT {
         startProcesses();
         drill.bank.open();
         drill.beginAudit();
-        drill.suffer(faults(), SHORT_RUN);
+        Map<String, Runnable> faults = new HashMap<>(faults());
+        Map.<String, Runnable>of(
+                "kill-pump",
+                () -> sending.hostOf("send").kill(),
+                "kill-replicat",
+                () -> receiving.hostOf("apply").kill(),
+                "cut-link",
+                link::cut)
+            .forEach(
+                (name, fault) -> {
+                  faults.put(name + "-in-load", () -> inLoad(fault));
+                  faults.put(name + "-in-verify", () -> inVerify(fault));
+                });
+        drill.suffer(faults, SHORT_RUN);
         drill.finish();
       }
     }
@@ -62,6 +85,42 @@ class PumpDrillIT {
   /** The event at the gate is stored once that opens, and the pump may never hear of it. */
   private void inWideTransfer(Runnable fault) {
     inWideTrail.strike(drill.bank::transferWide, fault);
+  }
+
+  /** The load waits at a row of a wide transfer, with more of the snapshot yet to be fetched. */
+  private void inLoad(Runnable fault) {
+    drill.bank.transferWide();
+    drill.awaitFlow();
+    inLedger.strike(() -> receiving.run("reload apply, table bank.*"), fault);
+    receiving.run("wait apply, timeout 100");
+  }
+
+  /**
+   * The comparison has the source's snapshot, and waits for the target's. It runs on a node that
+   * lives.
+   */
+  private void inVerify(Runnable fault) {
+    TestNode replicats = receiving.hostOf("apply");
+    TestCli other =
+        receiving.cli(
+            receiving.nodes().stream().filter(node -> node != replicats).findFirst().orElseThrow());
+    CompletableFuture<String> verdict;
+    try (Connection holder = drill.target.connect()) {
+      Sql.execute(holder, "BEGIN; LOCK TABLE bank.closed");
+      verdict = CompletableFuture.supplyAsync(() -> other.run("verify apply").succeeded());
+      await("the comparison waits")
+          .until(
+              () ->
+                  verdict.isDone()
+                      || Sql.holds(
+                          holder,
+                          "SELECT true FROM pg_locks WHERE relation = 'bank.closed'::regclass AND NOT granted"));
+      assertThat(verdict).isNotDone();
+      fault.run();
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+    assertThat(verdict.join()).contains("No difference in 3 tables");
   }
 
   private void freezeReceiver() {
@@ -99,6 +158,9 @@ class PumpDrillIT {
 
   private void startProcesses() {
     drill.target.execute(Bank.LEDGER + ";" + Bank.ACCOUNTS);
+    Stream.of(drill.source, drill.target)
+        .forEach(end -> end.execute("CREATE TABLE bank.closed AS SELECT 1 AS account"));
+    inLedger = Gate.inLedger(drill.target);
     sending.run("add connection src, url '" + drill.source.url() + "'");
     sending.importParams(
         "capture", "EXTRACT capture\nUSERIDALIAS src\nEXTTRAIL ./dirdat/near\nTABLE bank.*;");

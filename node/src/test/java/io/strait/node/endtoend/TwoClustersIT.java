@@ -1,5 +1,6 @@
 package io.strait.node.endtoend;
 
+import static io.strait.node.endtoend.FarSite.FAR;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,9 +19,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Collections;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,36 +27,16 @@ import org.junit.jupiter.api.io.TempDir;
 /** Trails and loads that cross to another cluster, which has another secret. */
 class TwoClustersIT {
   private static final String PLAIN = "4111-1111-1111-1111";
-  private static final TestCluster FAR =
-      TestCluster.builder().secret("the secret of the far cluster").start();
-  private static final String TOKEN =
-      FAR.cli().reply(Reply.NewToken.class, "add token near, role pump").token();
 
-  @RegisterExtension final Ends ends = new Ends();
+  @RegisterExtension
+  @Order(1)
+  final Ends ends = new Ends();
+
+  @RegisterExtension
+  @Order(2)
+  final FarSite far = new FarSite(ends);
+
   @TempDir Path folder;
-
-  @BeforeEach
-  void connect() {
-    ends.addConnections();
-    ends.run(
-        "add connection @_far, url 'http://127.0.0.1:"
-            + FAR.node(0).port()
-            + "', password "
-            + TOKEN);
-    far("add connection @_tgt, url '" + ends.target.url() + "'");
-  }
-
-  @AfterEach
-  void disconnect() {
-    far("stop @_*");
-    // The shared node takes only one connection to an address.
-    ends.run("stop @_*\ndelete connection @_far");
-  }
-
-  @AfterAll
-  static void stop() {
-    FAR.close();
-  }
 
   @Test
   void filesStandInForAPumpAndWhatIsEncryptedStaysSo() throws IOException, SQLException {
@@ -77,14 +56,14 @@ class TwoClustersIT {
         ends.named("@_pump"),
         ends.named(
             "EXTRACT @_pump\n"
-                + rmthost()
+                + far.rmthost()
                 + "RMTTRAIL @_far\nTABLE public.cards, COLSEXCEPT (pin);"));
     FAR.importParams(
         ends.replicat,
         ends.named("REPLICAT @_rep\nUSERIDALIAS @_tgt\nMAP public.*, TARGET public.*;"));
     ends.run(
         "add extract @_ext, tranlog, begin now\nadd extract @_pump, exttrailsource @\nstart @_*");
-    far("add replicat @_rep, exttrail @_far\nstart @_rep");
+    far.run("add replicat @_rep, exttrail @_far\nstart @_rep");
     insertCard();
     ends.run("wait @_pump");
 
@@ -104,15 +83,15 @@ class TwoClustersIT {
     bytes[bytes.length - 20] ^= 1;
     Files.write(folder.resolve("damaged"), bytes);
     assertThat(FAR.runFailing(importing("damaged"))).contains("damaged;");
-    far(importing("first"));
-    assertThat(far(importing("first"))).contains("has taken 0 ");
-    far(importing("both") + "\nwait @_rep");
+    far.run(importing("first"));
+    assertThat(far.run(importing("first"))).contains("has taken 0 ");
+    far.run(importing("both") + "\nwait @_rep, arrived");
     assertThat(ends.target.rows("table cards")).isEqualTo(Collections.nCopies(3, PLAIN + "|NULL"));
 
     ends.run("start @_pump");
     insertCard();
     ends.run("wait @_pump");
-    far("wait @_rep");
+    far.run("wait @_rep");
     assertThat(ends.target.rows("table cards")).hasSize(4);
 
     assertThat(readable(Ends.NODE, "@_plain")).contains(PLAIN);
@@ -127,13 +106,13 @@ class TwoClustersIT {
     assertThat(viewer.run(ends.named("view trail @_far, nodata")).succeeded())
         .contains("INSERT public.cards")
         .doesNotContain(PLAIN);
-    assertThat(far("view trail @_far, table public.cards, count 1"))
+    assertThat(far.run("view trail @_far, table public.cards, count 1"))
         .containsOnlyOnce(PLAIN)
         .contains("There is more");
   }
 
   @Test
-  void rowsThatAPumpCannotBringStopAReplicatOfFiles() throws IOException {
+  void rowsThatASenderDoesNotLoadStopAReplicatOfFiles() throws IOException {
     Path props =
         Files.writeString(
             folder.resolve(ends.name + ".props"),
@@ -144,16 +123,18 @@ class TwoClustersIT {
         gg.handler.out.pathMappingTemplate=%s
         """
                 .formatted(folder.resolve("out")));
-    far("import params '" + props + "'");
+    far.run("import params '" + props + "'");
     String replicat =
         "REPLICAT @_rep\nTARGETDB LIBFILE libggjava.so SET property=dirprm/@.props\n%s\nMAP public.*, TARGET public.*;";
     FAR.importParams(ends.replicat, ends.named(replicat.formatted("")));
     Ends.NODE.importParams(
         ends.extract,
         ends.named(
-            "EXTRACT @_ext\nUSERIDALIAS @_src\n" + rmthost() + "RMTTRAIL @_far\nTABLE public.*;"));
+            "EXTRACT @_ext\nUSERIDALIAS @_src\n"
+                + far.rmthost()
+                + "RMTTRAIL @_far\nNOREMOTEREQUESTS\nTABLE public.*;"));
     ends.run("add extract @_ext, tranlog, begin now\nstart @_ext");
-    far("add replicat @_rep, exttrail @_far\nstart @_rep");
+    far.run("add replicat @_rep, exttrail @_far\nstart @_rep");
 
     ends.source.execute("create table made as select 1 as id");
     ends.run("wait @_ext");
@@ -164,10 +145,12 @@ class TwoClustersIT {
         ends.replicat,
         ends.named(
             replicat.formatted(abend.replaceAll("(?s).*(DDLERROR .*) in its parameters.*", "$1"))));
-    far("start @_rep\nwait @_rep");
+    far.run("start @_rep\nwait @_rep");
     ends.source.execute("create table next as select 1 as id");
     ends.run("wait @_ext");
     assertThat(FAR.runFailing("wait " + ends.replicat)).contains("public.next");
+    assertThat(far.runFailing("reload @_rep, table public.next"))
+        .contains("out of reach", "NOREMOTEREQUESTS");
   }
 
   @Test
@@ -184,12 +167,12 @@ class TwoClustersIT {
         ends.extract,
         ends.named(
             "EXTRACT @_ext\nUSERIDALIAS @_src\n"
-                + rmthost()
+                + far.rmthost()
                 + "RMTTASK REPLICAT, GROUP @_rep\nTABLE public.?;"));
     FAR.importParams(
         ends.replicat,
         ends.named("REPLICAT @_rep\nUSERIDALIAS @_tgt\nMAP public.*, TARGET public.*;"));
-    far("add replicat @_rep, specialrun");
+    far.run("add replicat @_rep, specialrun");
     try (Connection holder = ends.target.connect()) {
       Sql.execute(holder, "begin; lock table b in share mode");
       ends.run("add extract @_ext, sourceistable\nstart @_ext");
@@ -228,14 +211,6 @@ class TwoClustersIT {
 
   private String importing(String file) {
     return "import trail file " + folder.resolve(file) + ", password by-hand";
-  }
-
-  private String rmthost() {
-    return "RMTHOST 127.0.0.1, MGRPORT " + FAR.node(0).port() + "\n";
-  }
-
-  private String far(String commands) {
-    return FAR.script(ends.named(commands));
   }
 
   /** All that the journal shows of a trail with no key: its bytes, and what they decompress to. */

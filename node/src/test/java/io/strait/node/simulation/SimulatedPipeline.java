@@ -32,6 +32,7 @@ import io.strait.persistence.trail.TrailReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** One source with its extract, perhaps a pump, and its replicat, wired as the node wires them. */
@@ -125,7 +126,9 @@ final class SimulatedPipeline {
             origins);
     try (MemoryTarget target = new MemoryTarget(world.target, access);
         TrailReader reader = world.trails.reader(placement.trail())) {
-      Loader loader = new Loader(origin, map, target, world.otherWriters(), loadSessions, run);
+      Loader loader =
+          new Loader(
+              () -> Optional.of(origin), map, target, world.otherWriters(), loadSessions, run);
       new ApplyLoop(placement, map, target, reader, loader, Halts.NONE, run).run(known);
     }
   }

@@ -9,6 +9,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A TCP proxy from one port of loopback to another, whose link a test can break. */
 public final class TestProxy implements AutoCloseable {
@@ -21,6 +22,7 @@ public final class TestProxy implements AutoCloseable {
   private final int serverPort;
   private final ServerSocket listener;
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
+  private final AtomicLong carried = new AtomicLong();
   private Mode mode = Mode.PASS;
 
   private TestProxy(int serverPort) throws IOException {
@@ -49,6 +51,11 @@ public final class TestProxy implements AutoCloseable {
   /** How many connections carry data now. */
   public long connections() {
     return links.stream().filter(link -> !link.silent).count();
+  }
+
+  /** How many bytes have passed, in both directions. */
+  public long bytes() {
+    return carried.get();
   }
 
   /** Closes the connections that exist. */
@@ -135,6 +142,7 @@ public final class TestProxy implements AutoCloseable {
         int length;
         while ((length = from.getInputStream().read(buffer)) >= 0 && !silent) {
           to.getOutputStream().write(buffer, 0, length);
+          carried.addAndGet(length);
         }
       } catch (IOException broken) {
         // The other end learns of it below, as of an orderly close.

@@ -86,4 +86,7 @@ public sealed interface Entry {
 
   /** A mark sent through the source's own log, behind all that was committed before it. */
   record Barrier(String label) implements Entry {}
+
+  /** Sequences, as they stood at some moment after this transaction had committed. */
+  record Sequences(List<SequenceValue> values) implements Entry {}
 }

@@ -81,7 +81,7 @@ public final class EntryReader {
               tables.get(in.readVarInt(true)),
               tables.get(in.readVarInt(true)),
               Fields.readList(in, AlterationFormat::read));
-      case Tag.BARRIER -> new Entry.Barrier(in.readString());
+      case Tag.BARRIER -> SequencesFormat.read(in.readString());
       default -> throw FormatException.newerThanThisRelease("an entry of kind " + tag);
     };
   }

@@ -69,7 +69,11 @@ public final class EntryWriter {
       Fields.writeList(out, ddl.alterations(), AlterationFormat::write);
     } else if (entry instanceof Barrier barrier) {
       out.writeByte(Tag.BARRIER);
-      out.writeString(barrier.label());
+      // Any user of a source may be able to send a barrier, with a label of their choice.
+      out.writeString(SequencesFormat.isOfSequences(barrier.label()) ? "" : barrier.label());
+    } else if (entry instanceof Entry.Sequences sequences) {
+      out.writeByte(Tag.BARRIER);
+      out.writeString(SequencesFormat.label(sequences));
     } else {
       out.writeByte(Tag.COMMIT);
     }

@@ -5,27 +5,25 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
-import io.strait.config.params.ExtractParams;
 import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
-import io.strait.node.cluster.process.NamedTables;
 import io.strait.node.cluster.process.ProcessReport;
 import io.strait.node.cluster.process.Services;
+import io.strait.node.cluster.process.SourcePath;
+import io.strait.node.replication.remote.Site;
 import io.strait.node.replication.trail.Placement;
-import io.strait.node.spi.capture.SourceDatabase;
-import io.strait.node.spi.table.Selection;
+import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Phase;
-import io.strait.node.support.run.Progress;
+import io.strait.node.support.run.Scope;
 import io.strait.node.support.threads.Waiting;
-import io.strait.persistence.event.Batch;
-import io.strait.persistence.event.TrailEvent;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** WAIT: sends a barrier through the source's log, and watches it pass a process. */
@@ -33,20 +31,18 @@ final class CatchUp {
   private static final Duration FOR_EVER = Duration.ofDays(365);
   private static final Duration BETWEEN_TRIES = Duration.ofMillis(500);
 
-  /** Where the process must get to. */
-  private record Mark(String capture, long csn) {
-    static final Mark NOWHERE = new Mark("", 0);
-
-    boolean isPassedBy(Progress progress) {
-      return equals(NOWHERE) || (progress.capture().equals(capture) && progress.csn() >= csn);
-    }
-  }
+  /** For a trail that has nothing to pass. */
+  private static final Site.Mark NOWHERE = new Site.Mark("", 0);
 
   private final Incarnation.Joined node;
   private final Services services;
   private final String name;
-  private @Nullable Mark mark;
+  private final Scope scope = new Scope();
+  private boolean onlyArrived;
+  private @Nullable SourcePath path;
+  private Site.@Nullable Mark mark;
   private long nextTryAt = System.nanoTime();
+  private volatile boolean isOver;
   private String obstacle = "";
 
   CatchUp(Incarnation.Joined node, String name) {
@@ -55,13 +51,26 @@ final class CatchUp {
     services = node.services();
   }
 
+  /** It then asks nothing of another site, and covers only what has arrived from there. */
+  CatchUp onlyArrived(boolean only) {
+    onlyArrived = only;
+    return this;
+  }
+
   Reply await(@Nullable Duration timeout) throws InterruptedException {
-    Catalog catalog = services.catalog().read();
-    Group group = catalog.group(name);
+    Group group = services.catalog().read().group(name);
     if (group.kind() == Group.Kind.MAPPING) {
       return new Mappings(node).await(group, timeout);
     } else if (group.kind() == Group.Kind.PLAN) {
       return new PlanHandlers(node).await(group, requireNonNullElse(timeout, FOR_EVER));
+    }
+    if (timeout != null) {
+      CompletableFuture.delayedExecutor(timeout.toMillis(), TimeUnit.MILLISECONDS)
+          .execute(
+              () -> {
+                isOver = true;
+                scope.abort();
+              });
     }
     if (!Waiting.until(requireNonNullElse(timeout, FOR_EVER), this::isThere)) {
       return new Reply.Failure(group + " has not caught up in time." + obstacle);
@@ -71,16 +80,32 @@ final class CatchUp {
     }
     return Results.of(
         group
-            + (catalog.extractBehind(group).isPresent()
+            + (path != null
                 ? " has caught up with the source."
                 : " has caught up with its trail, whose source is not in this cluster."));
+  }
+
+  /** Returns when the trail that the process reads has all that the source has committed. */
+  void awaitInTrail() throws InterruptedException {
+    Waiting.until(
+        FOR_EVER,
+        () -> {
+          Catalog catalog = services.catalog().read();
+          Group group = catalog.group(name);
+          if (hasArrived(group)) {
+            return true;
+          }
+          Map<String, ProcessReport> reports = node.processes().inspect(catalog.upstreamOf(group));
+          catalog.upstreamOf(group).forEach(each -> refuseIfHalted(each, reports.get(each.name())));
+          askSource(catalog, catalog.chainOf(group));
+          return false;
+        });
   }
 
   private boolean isThere() {
     Catalog catalog = services.catalog().read();
     Group group = catalog.group(name);
-    List<Group> chain =
-        Stream.concat(Stream.of(group), catalog.upstreamOf(group).stream()).toList();
+    List<Group> chain = catalog.chainOf(group);
     if (group.task()) {
       chain = chain.stream().takeWhile(Group::task).toList();
     }
@@ -95,11 +120,10 @@ final class CatchUp {
             .takeWhile(
                 each -> each.name().equals(name) || !isStoppedTask(each, reports.get(each.name())))
             .toList();
-    if (mark != null
-        && own != null
+    if (own != null
         && own.phase() == Phase.RUNNING
         && own.reloadTaken() >= group.order().steering().lastReload()
-        && mark.isPassedBy(own.progress())) {
+        && isPassed(own.progress().capture(), own.progress().csn())) {
       return true;
     }
     for (Group each : chain) {
@@ -107,11 +131,16 @@ final class CatchUp {
     }
     if (mark != null) {
       node.processes().await(group, mark.csn());
-    } else if (chain.stream().noneMatch(Group::task) && System.nanoTime() - nextTryAt >= 0) {
-      nextTryAt = System.nanoTime() + BETWEEN_TRIES.toNanos();
-      mark = mark(catalog, chain);
+    }
+    if (chain.stream().noneMatch(Group::task)) {
+      askSource(catalog, chain);
     }
     return false;
+  }
+
+  private boolean isPassed(String capture, long csn) {
+    return mark != null
+        && (mark.equals(NOWHERE) || (capture.equals(mark.capture()) && csn >= mark.csn()));
   }
 
   private static boolean isStoppedTask(Group group, @Nullable ProcessReport report) {
@@ -130,37 +159,57 @@ final class CatchUp {
     }
   }
 
-  /** Null if the source cannot be marked just now. */
-  private @Nullable Mark mark(Catalog catalog, List<Group> chain) {
-    Group first = chain.get(chain.size() - 1);
-    Placement place = first.placement();
-    if (place != null) {
-      long last = services.trails().extent(place.trail()).last();
-      Optional<Batch> end =
-          services
-              .trails()
-              .event(place.trail(), last)
-              .map(TrailEvent::batch)
-              .filter(any -> last >= place.startEvent());
-      return end.map(batch -> new Mark(batch.capture(), batch.position().csn()))
-          .orElse(Mark.NOWHERE);
+  /** For the mark, and from then on whether the processes of other sites still run. */
+  private void askSource(Catalog catalog, List<Group> chain) {
+    if (System.nanoTime() - nextTryAt < 0) {
+      return;
     }
-    String capture = requireNonNull(first.capture());
-    try (SourceDatabase source = services.openSource(catalog, first)) {
-      NamedTables.require(services, catalog, chain.get(0), source);
-      // Tables that are new must join first, so that their loads come before the barrier.
-      Selection selection = Selection.of(services.paramsInForce(first, ExtractParams.class));
-      if (!source.align(capture, selection, line -> services.report(first.name(), line))) {
-        obstacle = " A new table cannot be captured while a long transaction uses it.";
-        return null;
+    try {
+      if (mark == null) {
+        path =
+            SourcePath.of(services, catalog, chain.get(0))
+                .filter(found -> !onlyArrived || found.extract().isPresent())
+                .orElse(null);
+        mark =
+            path != null
+                ? path.mark(scope)
+                : endOfTrail(requireNonNull(chain.get(chain.size() - 1).placement()));
+      } else if (path != null && !hasArrived(chain.get(chain.size() - 1))) {
+        Optional.ofNullable(path.standingElsewhere(scope).halted())
+            .ifPresent(
+                why -> {
+                  throw new InputException(why);
+                });
       }
-      return new Mark(capture, source.barrier(capture));
     } catch (Fault fault) {
-      if (fault.needsOperator()) {
+      if (fault.code() == Code.SENDER_SILENT) {
+        throw new InputException(
+            fault.getMessage()
+                + " To wait only for the changes that have arrived, give WAIT "
+                + name
+                + ", ARRIVED");
+      } else if (fault.needsOperator() && !isOver) {
         throw fault;
       }
-      obstacle = " " + fault.getMessage();
-      return null;
+      obstacle = isOver && !obstacle.isEmpty() ? obstacle : " " + fault.getMessage();
     }
+    nextTryAt = System.nanoTime() + BETWEEN_TRIES.toNanos();
+  }
+
+  private boolean hasArrived(Group first) {
+    Placement place = first.placement();
+    return place == null
+        || services
+            .endOf(place.trail())
+            .filter(last -> isPassed(last.capture(), last.position().csn()))
+            .isPresent();
+  }
+
+  private Site.Mark endOfTrail(Placement place) {
+    return services
+        .endOf(place.trail())
+        .filter(any -> services.trails().extent(place.trail()).last() >= place.startEvent())
+        .map(last -> new Site.Mark(last.capture(), last.position().csn()))
+        .orElse(NOWHERE);
   }
 }

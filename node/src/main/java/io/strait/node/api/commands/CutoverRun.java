@@ -22,6 +22,7 @@ import io.strait.node.replication.verify.Unreplicated;
 import io.strait.node.spi.Connectors;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.cutover.CutoverSource;
 import io.strait.node.support.run.Phase;
 import io.strait.node.support.run.Scope;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ final class CutoverRun {
   private static <T> T withCutover(
       LiveReplication replication, Consumer<String> progress, Work<T> work)
       throws InterruptedException {
-    try (CutoverDatabase source = open(replication.sourceAccess());
+    try (CutoverSource source = replication.openCutoverSource();
         CutoverDatabase target = open(replication.targetAccess())) {
       return work.run(
           new Cutover(replication, source, target, replication.cutoverMemory(), progress));
@@ -99,7 +100,12 @@ final class CutoverRun {
                 node,
                 reverse,
                 replication.targetAccess().endpoint(),
-                replication.sourceAccess().endpoint());
+                replication
+                    .sourceEndpoint()
+                    .orElseThrow(
+                        () ->
+                            new InputException(
+                                "REVERSE needs both databases in one cluster; leave it out, and add an extract and a pump for the way back before the application starts")));
     Group replicat = services.catalog().read().group(name);
     String mark = MARK + requireNonNullElse(reverse, "");
     String earlier =
@@ -156,7 +162,7 @@ final class CutoverRun {
                         group -> new CatalogEvent.Ordered(group.name(), group.order().restart()))
                     .toList());
     try {
-      new CatchUp(node, catalog.upstreamOf(replicat).get(0).name()).await(null);
+      new CatchUp(node, replicat.name()).awaitInTrail();
       WriteWatch.refuseUnapplied(
           replication, node.processes().inspectPatiently(replicat).progress().csn());
     } finally {
@@ -184,7 +190,9 @@ final class CutoverRun {
       results.say(
           "Cut over: start the application on the target. So that no log is kept for those processes, give "
               + removal(retiring)
-              + ".");
+              + (services.catalog().read().extractBehind(retiring.get(0)).isPresent()
+                  ? "."
+                  : ", and STOP and DELETE the processes at the source's site that feed nothing else."));
       return linesOf(results);
     }
     back.start(results);

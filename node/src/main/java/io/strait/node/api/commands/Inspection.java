@@ -15,9 +15,9 @@ import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.catalog.Trail;
 import io.strait.node.cluster.coordinator.CoordinatorCommand.Overview;
-import io.strait.node.cluster.coordinator.Lag;
 import io.strait.node.cluster.coordinator.TrailHold;
 import io.strait.node.cluster.membership.Incarnation;
+import io.strait.node.cluster.process.Lag;
 import io.strait.node.cluster.process.ProcessReport;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.replication.trail.Placement;
@@ -126,7 +126,7 @@ final class Inspection {
     try {
       return node.watch().journalAway().isPresent() || !Lag.isMeasured(group)
           ? null
-          : Lag.millis(group, progress, services.trails());
+          : Lag.millis(group, progress, services);
     } catch (JournalException away) {
       return null;
     }

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
-import io.strait.config.params.ExtractParams;
 import io.strait.config.params.ReplicatParams;
 import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.NamedTables;
 import io.strait.node.cluster.process.Services;
+import io.strait.node.cluster.process.SourcePath;
 import io.strait.node.cluster.process.TableCounts;
 import io.strait.node.cluster.process.TargetWriters;
 import io.strait.node.replication.cutover.CutoverMemory;
@@ -21,9 +21,11 @@ import io.strait.node.replication.verify.Replication;
 import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.apply.TargetSessions;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
+import io.strait.node.spi.cutover.CutoverSource;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.run.Scope;
 import io.strait.node.support.threads.Waiting;
@@ -34,7 +36,6 @@ import io.strait.persistence.trail.TrailReader;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A replicat of this cluster, and the extract behind it. */
 final class LiveReplication implements Replication {
@@ -54,7 +55,7 @@ final class LiveReplication implements Replication {
   private final Services services;
   private final Catalog catalog;
   private final Group replicat;
-  private final Group extract;
+  private final SourcePath path;
   private final TableMap map;
   private final Scope scope;
 
@@ -71,26 +72,18 @@ final class LiveReplication implements Replication {
       throw new InputException(
           replicat + " writes no database; only a database's tables can be compared");
     }
-    extract =
-        catalog
-            .extractBehind(replicat)
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        "no extract of this cluster feeds "
-                            + replicat
-                            + ", so its source is out of reach"));
+    path = SourcePath.required(services, catalog, replicat);
     map = new TableMap(services.paramsInForce(replicat, ReplicatParams.class));
   }
 
   @Override
   public String capture() {
-    return requireNonNull(extract.capture());
+    return path.capture();
   }
 
   @Override
   public Selection selection() {
-    return Selection.of(services.paramsInForce(extract, ExtractParams.class));
+    return path.selection();
   }
 
   @Override
@@ -100,7 +93,7 @@ final class LiveReplication implements Replication {
 
   @Override
   public Upstream upstream() {
-    return services.upstreamOf(catalog, replicat);
+    return path.upstream(scope);
   }
 
   @Override
@@ -140,18 +133,18 @@ final class LiveReplication implements Replication {
 
   @Override
   public void requireNamedTables() {
-    try (SourceDatabase source = openSource()) {
+    try (SourceView source = openSource()) {
       NamedTables.require(services, catalog, replicat, source);
     }
   }
 
   @Override
-  public SourceDatabase openSource() {
-    return read(sourceAccess());
+  public SourceView openSource() {
+    return path.open(scope);
   }
 
   @Override
-  public SourceDatabase openTargetToRead() {
+  public SourceView openTargetToRead() {
     return read(targetAccess());
   }
 
@@ -187,9 +180,8 @@ final class LiveReplication implements Replication {
     Catalog now = services.catalog().read();
     Group current = now.group(replicat.name());
     List<TableCounts> counts = node.processes().stats(current).tables();
-    return Stream.concat(Stream.of(current), now.upstreamOf(current).stream())
-            .map(group -> group.name() + " " + group.order().number())
-            .toList()
+    return Group.ordersOf(now.chainOf(current))
+        + path.standingElsewhere(scope).history()
         + " "
         + IRREGULAR.stream()
             .mapToLong(kind -> counts.stream().mapToLong(table -> table.of(kind)).sum())
@@ -198,8 +190,9 @@ final class LiveReplication implements Replication {
 
   @Override
   public boolean isRunning() {
-    return Stream.concat(Stream.of(replicat), catalog.upstreamOf(replicat).stream())
-        .noneMatch(group -> node.processes().inspectPatiently(group).isIdle());
+    return catalog.chainOf(replicat).stream()
+            .noneMatch(group -> node.processes().inspectPatiently(group).isIdle())
+        && path.standingElsewhere(scope).halted() == null;
   }
 
   @Override
@@ -243,15 +236,25 @@ final class LiveReplication implements Replication {
     return replicat;
   }
 
-  Access sourceAccess() {
-    return services.access(catalog, extract, Owner.admin(services.clusterId()), scope);
+  /** Empty if the source is at another site. */
+  Optional<Endpoint> sourceEndpoint() {
+    return path.extract()
+        .map(
+            extract ->
+                services
+                    .access(catalog, extract, Owner.admin(services.clusterId()), scope)
+                    .endpoint());
+  }
+
+  CutoverSource openCutoverSource() {
+    return path.openCutover(scope);
   }
 
   Access targetAccess() {
     return services.access(catalog, replicat, Owner.admin(services.clusterId()), scope);
   }
 
-  private SourceDatabase read(Access access) {
+  private SourceView read(Access access) {
     return Connectors.of(access.endpoint()).openSource(access, services.journal());
   }
 

@@ -13,6 +13,7 @@ import io.strait.node.cluster.process.Logins;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.cluster.secrets.Aliases;
 import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
@@ -89,7 +90,7 @@ final class LoginHandlers {
   }
 
   private static List<TableName> names(SourceDatabase source, TablePattern tables) {
-    return source.tables(selecting(tables)).stream().map(SourceDatabase.Candidate::name).toList();
+    return source.tables(selecting(tables)).stream().map(SourceView.Candidate::name).toList();
   }
 
   private static List<TableName> found(

@@ -20,6 +20,7 @@ import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
@@ -75,7 +76,7 @@ final class PipelineFiles {
     atSource =
         source.tables(new Selection(patterns, List.of())).stream()
             .filter(table -> table.isAskedForBy(asked))
-            .map(SourceDatabase.Candidate::lineage)
+            .map(SourceView.Candidate::lineage)
             .toList();
     requireMatches(source);
     refuseMisspeltExclusions(source, exists ? selection().excluded() : List.of());

@@ -68,6 +68,7 @@ final class ProcessHandlers {
         ProcessCommands.Wait.class,
         (wait, context) ->
             new CatchUp(node, node.services().catalog().read().groupOrPipeline(wait.name()).name())
+                .onlyArrived(wait.arrived())
                 .await(wait.timeout()));
   }
 }

@@ -1,7 +1,5 @@
 package io.strait.node.api.commands;
 
-import static java.util.Objects.requireNonNull;
-
 import io.strait.config.InputException;
 import io.strait.config.api.Reply;
 import io.strait.config.command.ReloadCommands;
@@ -13,6 +11,7 @@ import io.strait.node.cluster.catalog.CatalogEvent;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.Services;
+import io.strait.node.cluster.process.SourcePath;
 import io.strait.node.cluster.process.TargetWriters;
 import io.strait.node.replication.tables.Ownership;
 import io.strait.node.replication.transform.Destination;
@@ -21,10 +20,11 @@ import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.apply.TargetSessions;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Words;
+import io.strait.node.support.run.Scope;
 import io.strait.node.support.run.Steering;
 import io.strait.persistence.change.TableDefinition;
 import java.util.List;
@@ -59,18 +59,10 @@ final class ReloadHandlers {
   }
 
   private Reply ask() {
-    Group extract =
-        catalog
-            .extractBehind(replicat)
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        "no extract of this cluster feeds "
-                            + replicat
-                            + "; load its tables with a SOURCEISTABLE task, and follow that task's report"));
-    String capture = requireNonNull(extract.capture());
-    try (SourceDatabase source = services.openSource(catalog, extract)) {
-      Upstream upstream = services.upstreamOf(catalog, replicat);
+    SourcePath path = SourcePath.required(services, catalog, replicat);
+    String capture = path.capture();
+    try (SourceView source = path.open(new Scope())) {
+      Upstream upstream = path.upstream(new Scope());
       List<TableDefinition> tables = matching(source.captured(capture), upstream.open());
       if (map.params().handler() == null) {
         tables = reloadable(tables, capture, upstream);
@@ -122,7 +114,9 @@ final class ReloadHandlers {
               + replicat
               + " maps matches "
               + reload.pattern()
-              + "; give the name that it has on the source");
+              + (catalog.extractBehind(replicat).isPresent()
+                  ? "; give the name that it has on the source"
+                  : "; give the name under which the pump sends it, once the extract and the pump have been restarted with its TABLE statement"));
     }
     return tables;
   }

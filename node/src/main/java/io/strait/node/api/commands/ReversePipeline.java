@@ -16,6 +16,7 @@ import io.strait.node.replication.trail.Placement;
 import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
@@ -63,7 +64,7 @@ final class ReversePipeline implements ReverseReplication {
     try (SourceDatabase source = services.openSource(from);
         TargetDatabase target = Connectors.of(to).openTargetDatabase(access)) {
       List<TableName> tables =
-          source.tables(pipeline.selection()).stream().map(SourceDatabase.Candidate::name).toList();
+          source.tables(pipeline.selection()).stream().map(SourceView.Candidate::name).toList();
       results.weigh("target, as the way back's source", source.check(tables, true));
       results.weigh("source, as the way back's target", target.check(reversal.written()));
     }

@@ -14,10 +14,12 @@ import io.strait.node.cluster.catalog.CatalogEvent;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.Services;
+import io.strait.node.cluster.remote.Sender;
 import io.strait.node.replication.extract.WholeRows;
 import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Fault;
@@ -69,7 +71,7 @@ final class Setup {
               ? List.of()
               : source.tables(selection).stream()
                   .filter(table -> table.isAskedForBy(selection))
-                  .map(SourceDatabase.Candidate::name)
+                  .map(SourceView.Candidate::name)
                   .toList();
       results.weigh("source", source.check(tables, true));
       if (!results.hasFailed()) {
@@ -215,6 +217,7 @@ final class Setup {
         .catalog()
         .propose(trails.stream().<CatalogEvent>map(CatalogEvent.TrailDeleted::new).toList());
     trails.forEach(services.trails()::delete);
+    trails.forEach(trail -> new Sender(trail, services.journal()).forget());
   }
 
   Reply delete(Groups wanted, boolean force) {

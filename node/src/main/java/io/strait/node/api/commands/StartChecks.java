@@ -18,13 +18,15 @@ import io.strait.node.cluster.process.Outputs;
 import io.strait.node.cluster.process.Plan;
 import io.strait.node.cluster.process.Replicat;
 import io.strait.node.cluster.process.Services;
+import io.strait.node.cluster.process.SourcePath;
 import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.spi.apply.HandlerSetup;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Words;
+import io.strait.node.support.run.Scope;
 import io.strait.node.support.run.Steering;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.store.ParamStore;
@@ -93,8 +95,8 @@ final class StartChecks {
   /** A stream has no rows in which to repeat what a source's foreign keys change with no log. */
   private void refuseLostCascades(
       Catalog catalog, Group replicat, ParamStore.Stored file, ReplicatParams params) {
-    Group extract = catalog.extractBehind(replicat).orElse(null);
-    if (extract == null
+    SourcePath path = SourcePath.of(services, catalog, replicat).orElse(null);
+    if (path == null
         || replicat.task()
         || params.handler() == null
         || params.settings().ignoresCascades()
@@ -102,11 +104,10 @@ final class StartChecks {
       return;
     }
     Selection mapped = Selection.of(params);
-    try (SourceDatabase source = services.openSource(catalog, extract)) {
+    try (SourceView source = path.open(new Scope())) {
       Selection captured =
-          services
-              .files()
-              .newest(extract.name(), ExtractParams.class)
+          path.extract()
+              .flatMap(extract -> services.files().newest(extract.name(), ExtractParams.class))
               .map(Selection::of)
               .orElse(mapped);
       List<TableName> children =

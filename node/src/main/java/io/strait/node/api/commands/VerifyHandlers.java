@@ -7,11 +7,16 @@ import io.strait.config.command.VerifyCommands;
 import io.strait.config.names.TablePattern;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.replication.verify.Verifier;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Words;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Carries out VERIFY and CUTOVER, which the client follows alike. */
 final class VerifyHandlers {
+  private static final int MOST_TRIES = 3;
+
   private final Incarnation.Joined node;
   private final Comparisons comparisons = new Comparisons();
 
@@ -44,7 +49,8 @@ final class VerifyHandlers {
     return comparisons.start(
         (scope, progress) -> {
           LiveReplication replication = new LiveReplication(node, replicat, scope);
-          Verification found = new Verifier(replication, tables, repairs, progress).run();
+          Verification found =
+              untilDone(() -> new Verifier(replication, tables, repairs, progress));
           if (found.hasDifferences()) {
             replication.cutoverMemory().forgetPreparation();
           }
@@ -57,5 +63,18 @@ final class VerifyHandlers {
                       + found.summary());
           return found;
         });
+  }
+
+  /** A pump that is restarted loses its snapshot. What has been repaired by then stays so. */
+  private static Verification untilDone(Supplier<Verifier> verifiers) throws InterruptedException {
+    for (int tries = 1; ; tries++) {
+      try {
+        return verifiers.get().run();
+      } catch (Fault fault) {
+        if (fault.code() != Code.LOAD_BROKEN_OFF || tries == MOST_TRIES) {
+          throw fault;
+        }
+      }
+    }
   }
 }

@@ -51,11 +51,15 @@ final class Exchange {
   }
 
   String parameter(String name) {
+    return optionalParameter(name)
+        .orElseThrow(() -> new InputException("the request lacks the parameter " + name));
+  }
+
+  Optional<String> optionalParameter(String name) {
     return Stream.of(requireNonNullElse(http.getRequestURI().getRawQuery(), "").split("&"))
         .filter(pair -> pair.startsWith(name + "="))
         .map(pair -> URLDecoder.decode(pair.substring(name.length() + 1), UTF_8))
-        .findFirst()
-        .orElseThrow(() -> new InputException("the request lacks the parameter " + name));
+        .findFirst();
   }
 
   Optional<Token> token() {

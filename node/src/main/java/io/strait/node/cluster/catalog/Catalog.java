@@ -57,6 +57,10 @@ public record Catalog(
         .toList();
   }
 
+  public boolean isOfPipeline(Group group) {
+    return pipeline(group.name().replaceFirst("_[^_]*$", "")).contains(group);
+  }
+
   /** A pipeline's name stands for its last process, unless a process has that name itself. */
   public Group groupOrPipeline(String name) {
     List<Group> processes = groups.containsKey(name) ? List.of() : pipeline(name);
@@ -114,11 +118,14 @@ public record Catalog(
     return chain;
   }
 
+  /** A process, and then those that feed it. */
+  public List<Group> chainOf(Group group) {
+    return Stream.concat(Stream.of(group), upstreamOf(group).stream()).toList();
+  }
+
   /** The extract at the start of a process's chain, if it is in this cluster. */
   public Optional<Group> extractBehind(Group group) {
-    return Stream.concat(Stream.of(group), upstreamOf(group).stream())
-        .filter(Group::captures)
-        .findFirst();
+    return chainOf(group).stream().filter(Group::captures).findFirst();
   }
 
   /** GoldenGate names the first file of a trail with zeros at its end, and so do its users. */

@@ -153,6 +153,14 @@ public record Group(
         name, kind, System.currentTimeMillis(), Order.none(null), null, null, null, false, 0);
   }
 
+  /** Changes whenever one of them is started or stopped. */
+  public static String ordersOf(List<Group> groups) {
+    return groups.stream()
+        .map(group -> group.name() + " " + group.order().number())
+        .toList()
+        .toString();
+  }
+
   /** Whether it reads a source's log. */
   public boolean captures() {
     return kind == Kind.EXTRACT && !task;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.strait.config.params.ManagerParams;
 import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.Group;
+import io.strait.node.cluster.process.Lag;
 import io.strait.node.cluster.process.ProcessReport;
 import io.strait.node.cluster.process.Services;
 import java.time.Duration;
@@ -32,7 +33,7 @@ final class LagWatch {
       if (report == null || !group.order().run() || (critical == null && notable == null)) {
         continue;
       }
-      Duration lag = Duration.ofMillis(Lag.millis(group, report.progress(), services.trails()));
+      Duration lag = Duration.ofMillis(Lag.millis(group, report.progress(), services));
       if (critical != null && lag.compareTo(critical) > 0) {
         alarms.put(group.name(), "Its lag is above the critical " + critical.toSeconds() + " s.");
       }

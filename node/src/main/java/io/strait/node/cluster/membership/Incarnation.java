@@ -11,6 +11,7 @@ import io.strait.node.cluster.coordinator.Housekeeper;
 import io.strait.node.cluster.coordinator.ProcessBalancer;
 import io.strait.node.cluster.process.Processes;
 import io.strait.node.cluster.process.Services;
+import io.strait.node.cluster.remote.RequestBoard;
 import io.strait.node.cluster.remote.TrailReceiver;
 import io.strait.node.cluster.secrets.ClusterKeys;
 import io.strait.node.cluster.secrets.NodeSecrets;
@@ -98,7 +99,8 @@ public final class Incarnation implements AutoCloseable {
               secrets.current(),
               keys.vault(),
               coordinator,
-              new TrailSignals());
+              new TrailSignals(),
+              new RequestBoard(journal));
     } catch (RuntimeException e) {
       members.close();
       journal.close();
@@ -163,6 +165,7 @@ public final class Incarnation implements AutoCloseable {
                     "coordinator")));
     TrailReceiver receiver =
         new TrailReceiver(
+            journal,
             coordinator,
             services.signals(),
             writer -> system.systemActorOf(writer, "receiver-" + UUID.randomUUID(), Props.empty()),

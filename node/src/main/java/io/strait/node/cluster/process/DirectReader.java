@@ -2,6 +2,7 @@ package io.strait.node.cluster.process;
 
 import io.strait.config.api.DirectLoad;
 import io.strait.config.params.ExtractParams;
+import io.strait.node.cluster.remote.RemoteTrailSink;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Phase;
@@ -38,7 +39,13 @@ final class DirectReader {
       desk = request -> loads.serve(request, Outputs.trailOf(output), attempt.group().name());
     } else {
       // Not in the attempt's scope, since it is told of a KILL too.
-      desk = Outputs.remote(output, attempt, new Scope(), services)::attend;
+      desk =
+          new RemoteTrailSink(
+                  Outputs.requestsTo(output, attempt, services),
+                  RemoteTrailSink.Companion.NONE,
+                  new Scope(),
+                  services.catalog())
+              ::attend;
     }
   }
 

@@ -36,7 +36,8 @@ final class Extract extends ProcessActor {
   private void capture(Worker.Attempt attempt, ExtractParams params) throws InterruptedException {
     Group group = attempt.group();
     if (group.task()) {
-      try (Outputs outputs = new Outputs(params, attempt, services, asParent(), () -> false)) {
+      try (Outputs outputs =
+          new Outputs(params, attempt, services, processes, asParent(), () -> false)) {
         new ExtractTask(attempt, services, processes, params).run(outputs.trails());
       }
       return;
@@ -45,7 +46,7 @@ final class Extract extends ProcessActor {
 
     CaptureLoop.Task task =
         new CaptureLoop.Task(
-            params,
+            attempt.catalog().isOfPipeline(group) ? params.withSequences() : params,
             requireNonNull(group.capture()),
             requireNonNull(group.registeredAt()),
             attempt.known(),
@@ -62,7 +63,8 @@ final class Extract extends ProcessActor {
       new NamedTables(services, attempt.catalog(), group).requireAtSource(source);
       // First, so that an earlier owner has nothing more to add to the trails once they are opened.
       source.fence();
-      try (Outputs outputs = new Outputs(params, attempt, services, asParent(), () -> false)) {
+      try (Outputs outputs =
+          new Outputs(params, attempt, services, processes, asParent(), () -> false)) {
         outputs.trails().forEach(trail -> moveOn(trail, task));
         CaptureLoop.run(task, source, outputs.trails(), attempt.run());
       }

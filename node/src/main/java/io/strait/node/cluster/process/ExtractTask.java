@@ -9,6 +9,7 @@ import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.spi.Connectors;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Fault;
@@ -107,8 +108,7 @@ final class ExtractTask {
         Connectors.of(access.endpoint()).openSource(access, services.journal())) {
       Statements.inForce(services, attempt.group()).requireAllIn(source);
       RequiredTables.requireTables(
-          selection,
-          source.tables(selection).stream().map(SourceDatabase.Candidate::lineage).toList());
+          selection, source.tables(selection).stream().map(SourceView.Candidate::lineage).toList());
       run.gauge().enter(Phase.LOADING);
       try (Snapshot snapshot = source.snapshot(selection)) {
         for (OneOffLoadWriter writer : writers) {

@@ -9,10 +9,7 @@ import io.strait.node.cluster.catalog.Group;
 import io.strait.node.replication.extract.KnownTables;
 import io.strait.node.replication.extract.TableIndex;
 import io.strait.node.replication.transform.Upstream;
-import io.strait.node.spi.Connectors;
-import io.strait.node.spi.capture.SourceDatabase;
-import io.strait.node.spi.connection.Access;
-import io.strait.node.spi.connection.Owner;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -64,11 +61,9 @@ public final class NamedTables {
   /**
    * Checks a process and all that feed it, with the parameters in force. Throws a {@link Fault}.
    */
-  public static void require(
-      Services services, Catalog catalog, Group last, SourceDatabase source) {
-    List<Group> chain = new ArrayList<>(catalog.upstreamOf(last));
+  public static void require(Services services, Catalog catalog, Group last, SourceView source) {
+    List<Group> chain = new ArrayList<>(catalog.chainOf(last));
     Collections.reverse(chain);
-    chain.add(last);
     for (Group process : chain) {
       if (process.order().paramsVersion() > 0) {
         NamedTables tables = new NamedTables(services, catalog, process);
@@ -85,15 +80,15 @@ public final class NamedTables {
   }
 
   /** For an extract, before it changes anything on its source. */
-  void requireAtSource(SourceDatabase source) {
+  void requireAtSource(SourceView source) {
     checkOnce(() -> check(source, List.of(List.of()), missing -> List.of()));
   }
 
   /** For a pump or a replicat. What its source cannot tell is left to what the reader meets. */
   void requireInTrail(Worker.Attempt attempt, TrailReader reader, boolean readsOnce) {
     TrailTables trail = new TrailTables(services.trails(), statements, attempt.known());
-    Optional<Group> extract = catalog.extractBehind(process);
-    if (extract.isEmpty()) {
+    Optional<SourcePath> path = SourcePath.of(services, catalog, process);
+    if (path.isEmpty()) {
       reader.inspectWith(trail.inspector(known, readsOnce));
       return;
     }
@@ -101,7 +96,7 @@ public final class NamedTables {
     checkOnce(
         () -> {
           if (!named.isEmpty()) {
-            try (SourceDatabase source = open(extract.get(), attempt)) {
+            try (SourceView source = path.get().open(attempt.scope())) {
               check(source, List.of(stages(false), stages(true)), trail::unread);
             } catch (Fault fault) {
               if (fault.code() == Code.BAD_PARAMETERS || fault.code() == Code.JOURNAL_UNAVAILABLE) {
@@ -117,12 +112,6 @@ public final class NamedTables {
             }
           }
         });
-  }
-
-  private SourceDatabase open(Group extract, Worker.Attempt attempt) {
-    Access access =
-        services.access(catalog, extract, Owner.admin(services.clusterId()), attempt.scope());
-    return Connectors.of(access.endpoint()).openSource(access, services.journal());
   }
 
   /** Once for each version of the parameters, so that a failover needs no source. */
@@ -143,7 +132,7 @@ public final class NamedTables {
    * @param unread finds more tables, at a cost
    */
   private void check(
-      SourceDatabase source,
+      SourceView source,
       List<List<Upstream.Stage>> routes,
       Function<List<TablePattern>, Collection<TableName>> unread) {
     if (named.isEmpty()) {
@@ -156,6 +145,12 @@ public final class NamedTables {
     routes.stream().distinct().forEach(stages -> arriving.addAll(arriving(source, stages)));
     List<TablePattern> missing = named.stream().filter(name -> !arriving.has(name)).toList();
     List<String> errors = new ArrayList<>();
+    if (!missing.isEmpty() && process.kind() == Group.Kind.REPLICAT) {
+      TableIndex sequences =
+          TableIndex.of(
+              source.sequences(SourcePath.required(services, catalog, process).capture()));
+      missing = missing.stream().filter(name -> !sequences.has(name)).toList();
+    }
     if (!missing.isEmpty()) {
       List<TablePattern> everything =
           Stream.concat(Selection.ALL.included().stream(), missing.stream()).toList();
@@ -170,7 +165,13 @@ public final class NamedTables {
         } else if (near.isEmpty() && presumesDropped) {
           arriving.addAll(List.of(Selection.nameOf(name)));
         } else {
-          errors.add(statements.matchesNothing(name, "of the source", near));
+          errors.add(
+              statements.matchesNothing(
+                  name,
+                  catalog.extractBehind(process).isPresent()
+                      ? "of the source"
+                      : "that the other site sends",
+                  near));
         }
       }
     }
@@ -194,7 +195,7 @@ public final class NamedTables {
         + " does not send it under that name. If it is wanted, add its TABLE statement there, restart that, and RELOAD the table.";
   }
 
-  private List<TableName> arriving(SourceDatabase source, List<Upstream.Stage> stages) {
+  private List<TableName> arriving(SourceView source, List<Upstream.Stage> stages) {
     Selection taken =
         stages.isEmpty() ? new Selection(named, List.of()) : Selection.of(stages.get(0).params());
     return source.lineages(taken).stream()

@@ -6,8 +6,8 @@ import io.strait.config.params.ExtractParams;
 import io.strait.node.cluster.catalog.Trail;
 import io.strait.node.cluster.remote.RemoteCluster;
 import io.strait.node.cluster.remote.RemoteTrailSink;
+import io.strait.node.cluster.remote.TrailRequests;
 import io.strait.node.replication.trail.OneOffLoads;
-import io.strait.node.support.run.Scope;
 import io.strait.persistence.trail.LocalTrailSink;
 import io.strait.persistence.trail.TrailAppender;
 import java.util.ArrayList;
@@ -22,6 +22,7 @@ public final class Outputs implements AutoCloseable {
       ExtractParams params,
       Worker.Attempt attempt,
       Services services,
+      Processes processes,
       LocalTrailSink.Parent parent,
       BooleanSupplier cameEncrypted)
       throws InterruptedException {
@@ -31,7 +32,7 @@ public final class Outputs implements AutoCloseable {
             new TrailAppender(
                 isHere(output, attempt)
                     ? new LocalTrailSink(trailOf(output), services.signals(), parent)
-                    : remote(output, attempt, attempt.scope(), services),
+                    : remote(params, output, attempt, services, processes),
                 () -> encrypts(output, cameEncrypted.getAsBoolean())));
       }
 
@@ -56,16 +57,35 @@ public final class Outputs implements AutoCloseable {
     return output.encrypted() || (cameEncrypted && !output.decrypted());
   }
 
-  static RemoteTrailSink remote(
-      ExtractParams.TrailOutput output, Worker.Attempt attempt, Scope scope, Services services) {
-    RemoteCluster cluster =
+  static TrailRequests requestsTo(
+      ExtractParams.TrailOutput output, Worker.Attempt attempt, Services services) {
+    return new TrailRequests(
         new RemoteCluster(
             requireNonNull(output.remote()),
             attempt.catalog(),
             services.vault(),
-            services.secret());
-    return new RemoteTrailSink(
-        cluster, trailOf(output), Trail.remoteWriter(attempt.owner()), scope, services.catalog());
+            services.secret()),
+        trailOf(output),
+        Trail.remoteWriter(attempt.owner()));
+  }
+
+  private static RemoteTrailSink remote(
+      ExtractParams params,
+      ExtractParams.TrailOutput output,
+      Worker.Attempt attempt,
+      Services services,
+      Processes processes) {
+    TrailRequests requests = requestsTo(output, attempt, services);
+    RemoteTrailSink.Companion companion =
+        attempt.group().task()
+            ? RemoteTrailSink.Companion.NONE
+            : attempt
+                .channels()
+                .computeIfAbsent(
+                    output.trail(),
+                    any ->
+                        new ReturnChannel(services, processes, attempt, params, output, requests));
+    return new RemoteTrailSink(requests, companion, attempt.scope(), services.catalog());
   }
 
   List<TrailAppender> trails() {

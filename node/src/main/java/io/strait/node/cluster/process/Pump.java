@@ -31,7 +31,8 @@ final class Pump extends ProcessActor {
     try (Chores unused = new Chores(services, processes, attempt, options);
         TrailReader reader = services.readTrail(placement.trail());
         Outputs outputs =
-            new Outputs(params, attempt, services, asParent(), reader::lastWasEncrypted)) {
+            new Outputs(
+                params, attempt, services, processes, asParent(), reader::lastWasEncrypted)) {
       reader.skipPast(placement.startEvent(), placement.startCsn());
 
       new NamedTables(services, attempt.catalog(), attempt.group())

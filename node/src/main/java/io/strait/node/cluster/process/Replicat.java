@@ -14,11 +14,13 @@ import io.strait.node.replication.tables.OtherWriters;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.replication.transform.LetterCase;
 import io.strait.node.replication.transform.TableMap;
+import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.HandlerSetup;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.apply.TargetSessions;
 import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.sql.SqlDatabase;
@@ -33,6 +35,7 @@ import io.strait.persistence.trail.TrailReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Applies one trail to one target, and loads the tables whose earlier rows the trail lacks. */
@@ -78,12 +81,8 @@ public final class Replicat extends ProcessActor {
       throws InterruptedException {
     Group group = attempt.group();
     Placement placement = requireNonNull(group.placement());
-    Loader.Origin origin =
-        attempt
-            .catalog()
-            .extractBehind(group)
-            .map(extract -> origin(attempt, extract))
-            .orElse(null);
+    Supplier<Optional<Loader.Origin>> origin =
+        () -> SourcePath.of(services, attempt.catalog(), group).map(path -> origin(attempt, path));
     TableMap map = new TableMap(params, letterCase(attempt, params, origin));
     try (TargetSessions target = openTarget(attempt, params);
         TrailReader reader = services.readTrail(placement.trail());
@@ -135,8 +134,9 @@ public final class Replicat extends ProcessActor {
   }
 
   private LetterCase letterCase(
-      Worker.Attempt attempt, ReplicatParams params, Loader.@Nullable Origin origin) {
-    LetterCase letterCase = new LetterCase(table -> origin != null && isAtSource(origin, table));
+      Worker.Attempt attempt, ReplicatParams params, Supplier<Optional<Loader.Origin>> origin) {
+    LetterCase letterCase =
+        new LetterCase(table -> origin.get().filter(from -> isAtSource(from, table)).isPresent());
     if (params.handler() == null
         && params.maps().stream().anyMatch(rule -> rule.target().table().isWildcard())) {
       try (TargetDatabase target = openTargetDatabase(attempt)) {
@@ -149,7 +149,7 @@ public final class Replicat extends ProcessActor {
   }
 
   private static boolean isAtSource(Loader.Origin origin, TableName table) {
-    try (SourceDatabase source = origin.source().get()) {
+    try (SourceView source = origin.source().get()) {
       return !source.tables(new Selection(List.of(Selection.exactly(table)), List.of())).isEmpty();
     }
   }
@@ -177,17 +177,17 @@ public final class Replicat extends ProcessActor {
                 props, library, attempt.owner(), attempt.scope(), attempt.run()::note));
   }
 
-  private Loader.Origin origin(Worker.Attempt attempt, Group extract) {
-    String capture = requireNonNull(extract.capture());
-    Access source = access(attempt, extract);
+  private Loader.Origin origin(Worker.Attempt attempt, SourcePath path) {
+    String capture = path.capture();
+    Upstream.OtherSite otherSite = path.otherSite(attempt.scope());
     return new Loader.Origin(
         capture,
         capture.equals(attempt.group().capture()),
         capture + " " + attempt.group().order().paramsVersion(),
-        () -> openToRead(source),
+        () -> path.open(attempt.owner(), attempt.scope()),
         () -> openTargetDatabase(attempt),
         () -> openToRead(access(attempt, attempt.group())),
-        () -> services.upstreamOf(services.catalog().read(), attempt.group()),
+        () -> services.upstreamOf(services.catalog().read(), attempt.group()).behind(otherSite),
         new StoredTableOrigins(services.memoryOf(attempt.group())));
   }
 

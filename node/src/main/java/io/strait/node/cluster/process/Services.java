@@ -12,9 +12,11 @@ import io.strait.config.settings.ClusterSettings;
 import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.CatalogAccess;
 import io.strait.node.cluster.catalog.Group;
+import io.strait.node.cluster.remote.RequestBoard;
 import io.strait.node.cluster.secrets.Aliases;
 import io.strait.node.cluster.secrets.Secret;
 import io.strait.node.cluster.secrets.Vault;
+import io.strait.node.replication.trail.Placement;
 import io.strait.node.replication.transform.HiddenColumns;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.Connectors;
@@ -28,6 +30,8 @@ import io.strait.node.support.fault.Words;
 import io.strait.node.support.memory.RowTurn;
 import io.strait.node.support.run.Discard;
 import io.strait.node.support.run.Scope;
+import io.strait.persistence.event.Batch;
+import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.JournalException;
 import io.strait.persistence.store.CaptureStore;
@@ -56,7 +60,8 @@ public record Services(
     Secret secret,
     Vault vault,
     CatalogAccess catalog,
-    TrailSignals signals) {
+    TrailSignals signals,
+    RequestBoard requests) {
 
   private static final int REPORT_LINES = 1000;
   private static final Logger LOG = LoggerFactory.getLogger(Services.class);
@@ -156,7 +161,19 @@ public record Services(
                           params, output, () -> HiddenColumns.readFrom(memoryOf(writer)))));
       reader = writer;
     }
-    return new Upstream(List.copyOf(stages));
+    Placement place = replicat.placement();
+    return new Upstream(
+        List.copyOf(stages),
+        Upstream.OtherSite.NONE,
+        () ->
+            place == null
+                ? Long.MAX_VALUE
+                : endOf(place.trail()).map(last -> last.position().csn()).orElse(0L));
+  }
+
+  /** The last batch of a trail, if it has any. */
+  public Optional<Batch> endOf(String trail) {
+    return trails().event(trail, trails().extent(trail).last()).map(TrailEvent::batch);
   }
 
   /** What a process remembers of its tables, until it is deleted. */

@@ -16,7 +16,7 @@ final class TrailEncryption {
     Stream<Group> processes =
         group.kind() == Group.Kind.PLAN
             ? catalog.groups().values().stream()
-            : Stream.concat(Stream.of(group), catalog.upstreamOf(group).stream());
+            : catalog.chainOf(group).stream();
     try {
       return processes.anyMatch(each -> writes(services, each) || reads(services, each));
     } catch (JournalException | InputException unknown) {

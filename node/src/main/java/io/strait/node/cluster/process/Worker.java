@@ -23,7 +23,9 @@ import io.strait.node.support.threads.Threads;
 import io.strait.persistence.membership.Epochs;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -54,8 +56,16 @@ final class Worker implements Run {
    * What an attempt starts from.
    *
    * @param known how far the process is known to have come
+   * @param channels by remote trail; they last until the worker ends
    */
-  record Attempt(Catalog catalog, Group group, Owner owner, Scope scope, Progress known, Run run) {}
+  record Attempt(
+      Catalog catalog,
+      Group group,
+      Owner owner,
+      Scope scope,
+      Progress known,
+      Run run,
+      Map<String, ReturnChannel> channels) {}
 
   private final String name;
   private final String entityId;
@@ -75,6 +85,7 @@ final class Worker implements Run {
   private volatile @Nullable Group known;
   private volatile BooleanSupplier handlesEncrypted = () -> false;
   private volatile boolean finished;
+  private final Map<String, ReturnChannel> channels = new HashMap<>();
   private long epoch;
   private volatile @Nullable DiskCopy reportFile;
   private volatile @Nullable DiskCopy discardFile;
@@ -95,7 +106,14 @@ final class Worker implements Run {
     gauge.tookReload(state.reloadTaken());
     this.work = work;
 
-    thread = Threads.daemons(name).newThread(() -> whenEnded.accept(this, runToTheEnd()));
+    thread =
+        Threads.daemons(name)
+            .newThread(
+                () -> {
+                  Fault fault = runToTheEnd();
+                  channels.values().forEach(ReturnChannel::close);
+                  whenEnded.accept(this, fault);
+                });
   }
 
   void start() {
@@ -258,7 +276,8 @@ final class Worker implements Run {
               new Owner(services.clusterId(), name, epoch),
               sockets,
               progress,
-              this));
+              this,
+              channels));
       finished = !stopping();
       return null;
     } catch (InterruptedException e) {

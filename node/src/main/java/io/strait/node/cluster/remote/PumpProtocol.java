@@ -14,7 +14,8 @@ import java.util.List;
 /**
  * What a pump and the cluster that it writes to say to each other. Events travel as they are
  * stored, compressed. All paths take the trail and the writer as query parameters, and answer 200,
- * or else a status with a failure: 503 and 409 are worth trying again.
+ * or else a status with a failure: 503 and 409 are worth trying again. OPEN and APPEND also take
+ * {@code source}, the capture for which the writer answers requests.
  */
 public final class PumpProtocol {
   /**
@@ -31,6 +32,29 @@ public final class PumpProtocol {
    * DirectLoad}.
    */
   public static final String ATTEND = "/api/v1/trails/attend";
+
+  /**
+   * POST {@link Listening}: answers {@link Requests}, as soon as there is news or after a second.
+   */
+  public static final String LISTEN = "/api/v1/trails/listen";
+
+  /** POST the answer to the request that the parameter {@code request} names. */
+  public static final String ANSWER = "/api/v1/trails/answer";
+
+  /**
+   * The heartbeat, which also fetches what the receiving node wants to know.
+   *
+   * @param listener names one thread of one run of the writer
+   * @param held the requests that it works on, and the handles that it keeps
+   * @param lagMillis how far the trail is behind the source; negative if that is not known yet
+   */
+  public record Listening(String listener, long epoch, List<String> held, long lagMillis) {}
+
+  /** {@code released} are those of the held that are wanted no more. */
+  public record Requests(List<Asked> asked, List<String> released) {}
+
+  /** The body is in Base64. */
+  public record Asked(String id, String body) {}
 
   /** One batch can hold a row of the largest size, beside an ordinary batch's worth of others. */
   public static final long LONGEST_REQUEST = RowLimit.BYTES + RowLimit.BYTES / 100 + (4 << 20);

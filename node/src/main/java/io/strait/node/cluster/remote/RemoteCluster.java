@@ -1,6 +1,7 @@
 package io.strait.node.cluster.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import io.strait.config.InputException;
 import io.strait.config.access.Authorities;
@@ -24,6 +25,8 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
@@ -116,6 +119,17 @@ public final class RemoteCluster {
   /** The nodes that it was last seen to have. */
   List<String> lastSeen() {
     return others;
+  }
+
+  /** Each node that it is known to have is at one or more of these. */
+  public Set<String> addresses() {
+    return addresses(named(), others);
+  }
+
+  /** A cluster's only node may be behind a proxy, so its own address is of no use. */
+  static Set<String> addresses(String reached, List<String> nodes) {
+    return Stream.concat(Stream.of(reached), nodes.stream().filter(any -> nodes.size() > 1))
+        .collect(toSet());
   }
 
   /** Fails unless the cluster would take a trail. Returns which it is, and whom it took us for. */

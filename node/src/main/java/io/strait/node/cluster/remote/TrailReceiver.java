@@ -7,6 +7,7 @@ import io.strait.node.cluster.catalog.CatalogEvent;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.event.TrailEvent;
+import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.JournalException;
 import io.strait.persistence.trail.LocalTrailSink;
 import io.strait.persistence.trail.TrailSignals;
@@ -29,8 +30,9 @@ import java.util.function.Function;
 public final class TrailReceiver {
   private static final Duration LONGEST_WRITE = Duration.ofSeconds(12);
 
-  private record Open(String writer, TrailSink sink) {}
+  private record Open(Sender.Writer writer, TrailSink sink) {}
 
+  private final Journal journal;
   private final CatalogAccess catalog;
   private final TrailSignals signals;
   private final LocalTrailSink.Parent parent;
@@ -39,10 +41,12 @@ public final class TrailReceiver {
 
   /** The last argument says why a trail is full, if it is. */
   public TrailReceiver(
+      Journal journal,
       CatalogAccess catalog,
       TrailSignals signals,
       LocalTrailSink.Parent parent,
       Function<String, Optional<String>> fullBecause) {
+    this.journal = journal;
     this.catalog = catalog;
     this.signals = signals;
     this.parent = parent;
@@ -69,8 +73,9 @@ public final class TrailReceiver {
     return new LocalTrailSink(trail, signals, parent);
   }
 
-  public TrailEvent open(String trail, String writer) throws InterruptedException {
-    claim(trail, writer);
+  public TrailEvent open(String trail, Sender.Writer writer) throws InterruptedException {
+    claim(trail, writer.name());
+    new Sender(trail, journal).introduce(writer);
     Open opened = new Open(writer, new LocalTrailSink(trail, signals, parent));
     Open earlier = open.put(trail, opened);
     if (earlier != null) {
@@ -83,11 +88,14 @@ public final class TrailReceiver {
     return head;
   }
 
-  public void append(String trail, String writer, List<TrailEvent> events)
+  public void append(String trail, Sender.Writer writer, List<TrailEvent> events)
       throws InterruptedException {
     Open opened = open.get(trail);
-    if (opened == null || !opened.writer().equals(writer)) {
+    if (opened == null || !opened.writer().name().equals(writer.name())) {
       throw new JournalException("trail " + trail + " has not been opened on this node");
+    } else if (!opened.writer().equals(writer)) {
+      new Sender(trail, journal).introduce(writer);
+      open.replace(trail, opened, new Open(writer, opened.sink()));
     }
     CompletableFuture<Void> last = CompletableFuture.completedFuture(null);
     for (TrailEvent event : events) {

@@ -7,10 +7,10 @@ import io.strait.node.spi.capture.Rewindable;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.Source;
 import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.Selection;
-import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -74,9 +74,9 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable 
   }
 
   @Override
-  public List<SourceDatabase.Candidate> tables(Selection selection) {
+  public List<SourceView.Candidate> tables(Selection selection) {
     return enrolment.list(selection).stream()
-        .map(table -> new SourceDatabase.Candidate(List.of(table.name())))
+        .map(table -> new SourceView.Candidate(List.of(table.name())))
         .toList();
   }
 
@@ -88,11 +88,6 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable 
   @Override
   public List<Table> shapes(List<TableName> tables) {
     return dialect.catalog().shapes(named(tables));
-  }
-
-  @Override
-  public SqlIdiom idiom() {
-    return dialect.idiom();
   }
 
   @Override

@@ -3,7 +3,6 @@ package io.strait.node.connector.debezium;
 import io.strait.config.command.Begin;
 import io.strait.config.rules.Origins;
 import io.strait.node.connector.jdbc.session.JdbcSession;
-import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.Column;
@@ -51,8 +50,6 @@ public interface SourceDialect extends AutoCloseable {
    * called.
    */
   List<String> ruleQueries();
-
-  SqlIdiom idiom();
 
   /** Whether it is one of Strait's own tables. */
   boolean isOwn(TableName table);

@@ -6,15 +6,19 @@ import io.strait.node.connector.jdbc.apply.TargetSession;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.warehouse.JdbcDatabase;
 import io.strait.node.connector.mysql.apply.MySqlDialect;
+import io.strait.node.connector.mysql.capture.MySqlIdiom;
 import io.strait.node.connector.mysql.capture.MySqlSourceDatabase;
+import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.connector.mysql.warehouse.MySqlDatabase;
 import io.strait.node.connector.mysql.warehouse.MySqlWarehouse;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.journal.Journal;
 import java.util.List;
+import java.util.Optional;
 
 /** MariaDB 10.5 and MySQL 8.0, and later. */
 public class MySqlConnector extends JdbcConnector {
@@ -40,6 +44,11 @@ public class MySqlConnector extends JdbcConnector {
   @Override
   public CutoverDatabase openCutover(Access access) {
     return new MySqlCutover(access);
+  }
+
+  @Override
+  public Optional<SqlIdiom> idiomOf(String engine) {
+    return engine.equals(MySqlVendor.ENGINE) ? Optional.of(new MySqlIdiom()) : Optional.empty();
   }
 
   @Override

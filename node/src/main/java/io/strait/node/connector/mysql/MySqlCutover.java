@@ -6,6 +6,7 @@ import io.strait.node.connector.jdbc.apply.TargetTable;
 import io.strait.node.connector.jdbc.rules.RuleDialect;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.mysql.apply.MySqlDialect;
+import io.strait.node.connector.mysql.session.MariaDbSequences;
 import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.cutover.Counter;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /** MySQL, and MariaDB, which has sequences too. Its session adds foreign keys with no scan. */
 final class MySqlCutover extends JdbcCutover {
@@ -35,15 +35,6 @@ final class MySqlCutover extends JdbcCutover {
       from information_schema.columns c join information_schema.tables t using (table_name)
       where c.table_schema = ? and t.table_schema = ? and extra like '%auto_increment%'
         and binary c.table_name = binary t.table_name""";
-
-  private static final String SEQUENCES =
-      "select table_schema, table_name from information_schema.tables where table_schema = ? and table_type = 'SEQUENCE'";
-  private static final String DEFAULTS =
-      """
-      select table_name, column_name, column_default from information_schema.columns
-      where table_schema = ? and column_default like '%nextval(%' and column_default not like '''%'""";
-  private static final Pattern NEXT_VALUE =
-      Pattern.compile("nextval\\(`((?:[^`]|``)++)`\\.`((?:[^`]|``)++)`\\)");
 
   MySqlCutover(Access access) {
     super(access, MySqlDialect.KIND);
@@ -77,15 +68,10 @@ final class MySqlCutover extends JdbcCutover {
           .stream()
           .filter(counter -> tables.contains(counter.uses().get(0).table()))
           .forEach(counters::add);
-      call(open -> Sql.list(open, SEQUENCES, row -> nameAt(row, 1), schema))
-          .forEach(name -> sequences.putIfAbsent(name, new ArrayList<>()));
-      call(open -> Sql.list(open, DEFAULTS, row -> drawnBy(schema, row), schema)).stream()
-          .flatMap(List::stream)
+      call(open -> MariaDbSequences.usedBy(open, schema))
           .forEach(
-              use ->
-                  sequences
-                      .computeIfAbsent(use.getKey(), any -> new ArrayList<>())
-                      .add(use.getValue()));
+              (name, uses) ->
+                  sequences.computeIfAbsent(name, any -> new ArrayList<>()).addAll(uses));
     }
     sequences.forEach(
         (name, uses) -> {
@@ -104,26 +90,6 @@ final class MySqlCutover extends JdbcCutover {
         !next.equals(BigInteger.ONE),
         Counter.Range.unbounded(1),
         List.of(new Counter.Use(new TableName(schema, row.getString(1)), row.getString(2), true)));
-  }
-
-  private static List<Map.Entry<TableName, Counter.Use>> drawnBy(String schema, ResultSet row)
-      throws SQLException {
-    String expression = row.getString(3);
-    Counter.Use use =
-        new Counter.Use(
-            new TableName(schema, row.getString(1)),
-            row.getString(2),
-            NEXT_VALUE.matcher(expression).matches());
-    return NEXT_VALUE
-        .matcher(expression)
-        .results()
-        .map(
-            name ->
-                Map.entry(
-                    new TableName(
-                        name.group(1).replace("``", "`"), name.group(2).replace("``", "`")),
-                    use))
-        .toList();
   }
 
   /** An increment of 0 means the server's own. */

@@ -1,5 +1,6 @@
 package io.strait.node.connector.oracle;
 
+import io.strait.config.syntax.SqlLexer;
 import io.strait.node.connector.debezium.DebeziumSourceDatabase;
 import io.strait.node.connector.jdbc.JdbcConnector;
 import io.strait.node.connector.jdbc.apply.Dialect;
@@ -17,11 +18,14 @@ import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.OracleJournal;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Oracle, whose log Debezium's connector reads. */
 public final class OracleConnector extends JdbcConnector {
@@ -52,6 +56,17 @@ public final class OracleConnector extends JdbcConnector {
   @Override
   public CutoverDatabase openCutover(Access access) {
     return new OracleCutover(access, kind);
+  }
+
+  @Override
+  public Optional<SqlIdiom> idiomOf(String engine) {
+    return engine.equals(OracleVendor.ENGINE)
+        ? Optional.of(
+            SqlIdiom.of(
+                SqlLexer.Flavor.ORACLE,
+                Map.of("/", SqlIdiom.EXACT_DIVISION, "length", "char_length"),
+                Set.of()))
+        : Optional.empty();
   }
 
   @Override

@@ -3,25 +3,35 @@ package io.strait.node.connector.postgres;
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.connector.postgres.apply.PostgresTarget;
 import io.strait.node.connector.postgres.apply.PostgresTargetDatabase;
+import io.strait.node.connector.postgres.capture.PostgresRules;
 import io.strait.node.connector.postgres.capture.PostgresSourceDatabase;
+import io.strait.node.connector.postgres.schemacopy.SourceSchema;
+import io.strait.node.connector.postgres.schemacopy.SourceServer;
+import io.strait.node.connector.postgres.schemacopy.Survey;
+import io.strait.node.connector.postgres.schemacopy.TablesWith;
 import io.strait.node.connector.postgres.session.PostgresErrors;
+import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.PostgresVendor;
 import io.strait.node.connector.postgres.session.Session;
+import io.strait.node.connector.postgres.transfer.LargeObjectReads;
 import io.strait.node.connector.postgres.warehouse.PostgresDatabase;
 import io.strait.node.connector.postgres.warehouse.PostgresWarehouse;
 import io.strait.node.spi.Connector;
 import io.strait.node.spi.JournalDatabase;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.apply.TargetSessions;
+import io.strait.node.spi.capture.Inquiry;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.spi.sql.SqlDatabase;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.PostgresJournal;
 import io.strait.persistence.sql.Sql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -97,6 +107,20 @@ public final class PostgresConnector implements Connector {
   @Override
   public CutoverDatabase openCutover(Access access) {
     return new PostgresCutover(access);
+  }
+
+  @Override
+  public List<Class<? extends Inquiry<?>>> inquiries() {
+    List<Class<? extends Inquiry<?>>> all = new ArrayList<>(LargeObjectReads.ALL);
+    all.addAll(List.of(SourceServer.class, TablesWith.class, Survey.class, SourceSchema.class));
+    return all;
+  }
+
+  @Override
+  public Optional<SqlIdiom> idiomOf(String engine) {
+    return engine.equals(PostgresTypes.ENGINE)
+        ? Optional.of(PostgresRules.IDIOM)
+        : Optional.empty();
   }
 
   @Override

@@ -3,8 +3,9 @@ package io.strait.node.connector.postgres;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.node.connector.jdbc.rules.TranslatedSchema;
-import io.strait.node.connector.postgres.capture.PostgresSourceDatabase;
+import io.strait.node.connector.postgres.capture.PostgresSequences;
 import io.strait.node.connector.postgres.preflight.TargetChecks;
+import io.strait.node.connector.postgres.schemacopy.TablesWith;
 import io.strait.node.connector.postgres.schemacopy.WholeSchema;
 import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.PostgresTypes;
@@ -44,43 +45,6 @@ final class PostgresCutover extends CutoverDatabase {
       where database = (select oid from pg_database where datname = current_database())
         and mode in ('RowExclusiveLock', 'ShareRowExclusiveLock', 'ExclusiveLock', 'AccessExclusiveLock')
       order by 1, 2, 3""";
-
-  private static final String SEQUENCES =
-      """
-      select nspname, relname, seqincrement, seqmin, seqmax, seqcycle, has_sequence_privilege(c.oid, 'select')
-      from pg_sequence join pg_class c on c.oid = seqrelid join pg_namespace n on n.oid = relnamespace
-      where relpersistence <> 't' and not exists (
-        select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e')
-      order by 1, 2""";
-
-  /**
-   * By a default, as an identity, or as the owner. A default that gives the name as a text leaves
-   * no dependency.
-   */
-  private static final String USES =
-      """
-      select sn.nspname, s.relname, tn.nspname, t.relname, attname, bool_or(plain)
-      from (
-        select refobjid, adrelid, adnum::int,
-          pg_get_expr(adbin, adrelid) ~ '^\\(?nextval\\(''([^'']|'''')*''::regclass\\)(\\)::[a-z]+)?$'
-        from pg_depend join pg_attrdef d on classid = 'pg_attrdef'::regclass and objid = d.oid
-        where refclassid = 'pg_class'::regclass
-        union all
-        (select distinct on (d.oid) s.oid, adrelid, adnum, pg_get_expr(adbin, adrelid) ~ '^nextval\\(.*::regclass\\)$'
-         from pg_attrdef d join pg_class t on t.oid = adrelid
-         cross join parse_ident(replace(substring(pg_get_expr(adbin, adrelid)
-           from 'nextval\\(\\(''((?:[^'']|'''')*)''::text\\)'), '''''', '''')) name
-         join pg_class s on s.relname = name[cardinality(name)] join pg_namespace n on n.oid = s.relnamespace
-         where coalesce(nspname = name[cardinality(name) - 1], n.oid = t.relnamespace or nspname = 'public')
-         order by d.oid, n.oid <> t.relnamespace)
-        union all
-        select objid, refobjid, refobjsubid, deptype = 'i' from pg_depend
-        where classid = 'pg_class'::regclass and refclassid = 'pg_class'::regclass
-      ) used (sequence, owner, number, plain)
-      join pg_class s on s.oid = sequence and s.relkind = 'S' join pg_namespace sn on sn.oid = s.relnamespace
-      join pg_class t on t.oid = owner join pg_namespace tn on tn.oid = t.relnamespace
-      join pg_attribute on attrelid = owner and attnum = number
-      group by 1, 2, 3, 4, 5 order by 3, 4, 5""";
 
   /** Without those that the server derives for partitions. */
   private static final String LINKS =
@@ -124,18 +88,9 @@ final class PostgresCutover extends CutoverDatabase {
 
   @Override
   public List<Counter> counters(Set<TableName> tables) {
-    record Listed(TableName name, Counter.Range range, boolean readable) {}
-    Map<TableName, List<Counter.Use>> uses = call(open -> usesBySequence(open, USES));
     List<Counter> counters = new ArrayList<>();
-    for (Listed each :
-        call(
-            open ->
-                Sql.list(
-                    open,
-                    SEQUENCES,
-                    row ->
-                        new Listed(nameAt(row, 1), Counter.Range.at(row, 3), row.getBoolean(7))))) {
-      List<Counter.Use> own = uses.getOrDefault(each.name(), List.of());
+    for (PostgresSequences.Described each : call(PostgresSequences::describe)) {
+      List<Counter.Use> own = each.uses();
       if (!concerns(tables, each.name(), own)) {
         continue;
       } else if (!each.readable()) {
@@ -241,8 +196,8 @@ final class PostgresCutover extends CutoverDatabase {
 
   @Override
   public List<SchemaObject> objectsOf(Move move) {
-    if (move.source() instanceof PostgresSourceDatabase source) {
-      return session.call(open -> WholeSchema.read(source.session().connection(), open, move));
+    if (move.keepsEngine()) {
+      return session.call(open -> WholeSchema.read(open, move));
     }
     String citext =
         session.call(
@@ -261,18 +216,14 @@ final class PostgresCutover extends CutoverDatabase {
   @Override
   public List<Transfer> transfersOf(Move move) {
     List<Transfer> transfers = new ArrayList<>();
-    if (move.source() instanceof PostgresSourceDatabase source) {
-      String isUnlogged = "select relpersistence = 'u' from pg_class where oid = to_regclass(?)";
-      move.uncaptured()
-          .forEach(
-              (from, to) -> {
-                if (source.session().call(open -> Sql.holds(open, isUnlogged, quote(from)))
-                    && call(
-                        open -> Sql.holds(open, "select to_regclass(?) is not null", quote(to)))) {
-                  transfers.add(new UnloggedRows(source.session(), session, from, to));
-                }
-              });
-      LargeObjects.of(source.session(), session, move).ifPresent(transfers::add);
+    if (move.keepsEngine()) {
+      for (TableName from : move.source().ask(new TablesWith(TablesWith.Trait.NO_LOG))) {
+        TableName to = move.uncaptured().get(from);
+        if (to != null && call(open -> PostgresCatalog.exists(open, to))) {
+          transfers.add(new UnloggedRows(move.source(), session, from, to));
+        }
+      }
+      LargeObjects.of(session, move).ifPresent(transfers::add);
     }
     return transfers;
   }

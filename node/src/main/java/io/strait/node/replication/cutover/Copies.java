@@ -11,7 +11,7 @@ import io.strait.node.replication.verify.Replication;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.apply.TargetSessions;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.cutover.CutoverDatabase;
 import io.strait.node.spi.cutover.TableCopy;
 import io.strait.node.spi.table.Selection;
@@ -40,12 +40,14 @@ final class Copies {
   private final Map<TableName, String> versions = new TreeMap<>();
   private final Set<TableName> lacking = new TreeSet<>();
   private final CutoverDatabase target;
+  private final SourceView.Departures departures;
 
   Copies(Replication replication, CutoverDatabase target) {
     this.target = target;
     Upstream.Passage passage = replication.upstream().open();
-    try (SourceDatabase source = replication.openSource();
+    try (SourceView source = replication.openSource();
         TargetSessions asked = replication.openTargetToAsk()) {
+      departures = source.departures();
       Ownership ownership = replication.ownership(asked.applying());
       TargetNames names = asked.applying().names();
       Map<Long, List<TableState>> states =
@@ -86,6 +88,7 @@ final class Copies {
                   ownership.isExactCopy(arriving, to)
                       && arriving.columns().stream().noneMatch(Column::isComputed)
                       && arriving.columns().size() == table.columns().size()
+                      && !departures.reshaped().contains(table.name())
                       && to.rule().shaping().columns() == null,
                   unchanged(arriving, to.rule().shaping().columns())));
         } else if (level == 0) {
@@ -116,12 +119,12 @@ final class Copies {
    * An unlogged table, or a partitioned one with no partitions. Only one that no statement filters
    * or reshapes can be copied.
    */
-  private void findUncaptured(Replication replication, SourceDatabase source, TargetNames names) {
+  private void findUncaptured(Replication replication, SourceView source, TargetNames names) {
     Set<TableName> captured = all.stream().map(TableCopy::source).collect(toSet());
     Set<TableName> logged =
         source.tables(replication.selection()).stream()
-            .filter(SourceDatabase.Candidate::logged)
-            .map(SourceDatabase.Candidate::name)
+            .filter(SourceView.Candidate::logged)
+            .map(SourceView.Candidate::name)
             .collect(toSet());
     TableMap map = replication.map();
     Upstream upstream = replication.upstream();
@@ -129,10 +132,11 @@ final class Copies {
       TableName table = lineage.get(0);
       if (!captured.contains(table)
           && !logged.contains(table)
+          && !departures.reshaped().contains(table)
           && upstream.lineageOf(lineage).filter(lineage::equals).isPresent()
           && map.shapingsOf(lineage).stream().allMatch(Shaping.NONE::equals)
           && source.define(new Selection(List.of(Selection.exactly(table)), List.of())).stream()
-              .allMatch(upstream.open()::changesNothingOf)) {
+              .allMatch(each -> !each.partial() && upstream.open().changesNothingOf(each))) {
         Optional.ofNullable(map.namesToCreate(lineage, names).get(table))
             .ifPresent(name -> uncaptured.put(table, name));
       }
@@ -155,6 +159,11 @@ final class Copies {
   /** The tables that the replicat would write, if the target had them. */
   Set<TableName> lacking() {
     return lacking;
+  }
+
+  /** The tables that another site sends under new names, and so tells nothing else of. */
+  List<TableName> renamedElsewhere() {
+    return departures.renamed().stream().filter(bySource::containsKey).sorted().toList();
   }
 
   Set<TableCopy> all() {

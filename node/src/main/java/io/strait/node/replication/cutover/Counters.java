@@ -2,6 +2,7 @@ package io.strait.node.replication.cutover;
 
 import io.strait.node.spi.cutover.Counter;
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.cutover.CutoverSource;
 import io.strait.node.spi.cutover.TableCopy;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
@@ -39,7 +40,7 @@ final class Counters {
   private final Set<Counter.Use> newlyServed = new HashSet<>();
 
   /** Only reads. {@code tables} are those whose counters are carried. */
-  Counters(Copies copies, List<TableCopy> tables, CutoverDatabase source, CutoverDatabase target) {
+  Counters(Copies copies, List<TableCopy> tables, CutoverSource source, CutoverDatabase target) {
     bySource = tables.stream().collect(Collectors.groupingBy(TableCopy::source));
     targets = tables.stream().map(TableCopy::target).collect(Collectors.toSet());
     this.copies = copies;

@@ -9,8 +9,9 @@ import io.strait.config.api.Verification;
 import io.strait.config.command.CutoverCommands;
 import io.strait.node.replication.verify.Replication;
 import io.strait.node.replication.verify.Verifier;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.cutover.CutoverSource;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
 import java.time.Duration;
@@ -30,14 +31,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cutover {
   private final Replication replication;
-  private final CutoverDatabase source;
+  private final CutoverSource source;
   private final CutoverDatabase target;
   private final CutoverMemory memory;
   private final Consumer<String> progress;
 
   public Cutover(
       Replication replication,
-      CutoverDatabase source,
+      CutoverSource source,
       CutoverDatabase target,
       CutoverMemory memory,
       Consumer<String> progress) {
@@ -232,8 +233,8 @@ public final class Cutover {
   }
 
   private Reversal reversal(ReverseReplication back, Copies copies) {
-    try (SourceDatabase origin = replication.openSource();
-        SourceDatabase database = replication.openTargetToRead()) {
+    try (SourceView origin = replication.openSource();
+        SourceView database = replication.openTargetToRead()) {
       Reversal reversal = Reversal.of(copies, replication.map(), origin, database);
       back.check(reversal);
       return reversal;

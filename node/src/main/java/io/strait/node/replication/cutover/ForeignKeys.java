@@ -1,6 +1,7 @@
 package io.strait.node.replication.cutover;
 
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.cutover.CutoverSource;
 import io.strait.node.spi.cutover.Move;
 import io.strait.node.spi.cutover.SchemaObject;
 import io.strait.node.spi.cutover.SchemaObject.Presence;
@@ -34,7 +35,7 @@ final class ForeignKeys {
   }
 
   static List<SchemaObject> of(
-      Copies copies, Move move, CutoverDatabase source, CutoverDatabase target) {
+      Copies copies, Move move, CutoverSource source, CutoverDatabase target) {
     ForeignKeys keys = new ForeignKeys(target, target.links(copies.targets()));
     List<TableForeignKey> seen = new ArrayList<>();
     List<SchemaObject> objects = new ArrayList<>();

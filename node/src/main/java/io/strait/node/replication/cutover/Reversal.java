@@ -7,7 +7,7 @@ import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.rules.MapRule;
 import io.strait.node.replication.transform.TableMap;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.cutover.TableCopy;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.spi.table.Table;
@@ -36,8 +36,7 @@ public record Reversal(
     Map<TableName, List<String>> computed) {
 
   /** A schema that was mapped by a wildcard stays so, for the tables that are yet to be made. */
-  static Reversal of(
-      Copies copies, TableMap forward, SourceDatabase source, SourceDatabase target) {
+  static Reversal of(Copies copies, TableMap forward, SourceView source, SourceView target) {
     List<TableCopy> whole = copies.all().stream().filter(TableCopy::whole).toList();
     Set<TableName> targets = copies.targets();
     for (TableCopy copy : whole) {

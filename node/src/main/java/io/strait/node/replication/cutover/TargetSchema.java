@@ -4,6 +4,7 @@ import io.strait.config.api.SchemaComparison;
 import io.strait.config.rules.ApplySettings;
 import io.strait.node.replication.verify.Replication;
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.cutover.CutoverSource;
 import io.strait.node.spi.cutover.Move;
 import io.strait.node.spi.cutover.SchemaObject;
 import io.strait.node.spi.cutover.SchemaObject.Presence;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
  */
 final class TargetSchema implements AutoCloseable {
   private final Copies copies;
-  private final CutoverDatabase source;
+  private final CutoverSource source;
   private final CutoverDatabase target;
   private final CutoverMemory memory;
   private final CutoverChanges changes;
@@ -30,7 +31,7 @@ final class TargetSchema implements AutoCloseable {
   TargetSchema(
       Replication replication,
       Copies copies,
-      CutoverDatabase source,
+      CutoverSource source,
       CutoverDatabase target,
       CutoverMemory memory,
       CutoverChanges changes) {
@@ -61,6 +62,14 @@ final class TargetSchema implements AutoCloseable {
                 objects.add(
                     SchemaObject.of("table", table.toString(), "", Presence.MISSING)
                         .blockedBy("Create it, then RELOAD it.")));
+    copies
+        .renamedElsewhere()
+        .forEach(
+            table ->
+                objects.add(
+                    SchemaObject.of("definition", "of " + table, "", Presence.MISSING)
+                        .blockedBy(
+                            "A TABLE statement at the source's site gives it that name, so its indexes, defaults and counters are not known here. Compare them by hand.")));
     objects.addAll(target.objectsOf(move));
     if (!target.listsForeignKeysOf(move)) {
       objects.addAll(ForeignKeys.of(copies, move, source, target));

@@ -3,7 +3,7 @@ package io.strait.node.replication.cutover;
 import io.strait.config.InputException;
 import io.strait.node.replication.transform.Entries;
 import io.strait.node.replication.verify.Replication;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.threads.Threads;
@@ -55,7 +55,7 @@ public final class WriteWatch implements AutoCloseable {
   }
 
   private static long barrier(Replication replication) {
-    try (SourceDatabase source = replication.openSource()) {
+    try (SourceView source = replication.openSource()) {
       return source.barrier(replication.capture());
     }
   }

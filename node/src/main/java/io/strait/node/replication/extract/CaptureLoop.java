@@ -78,6 +78,7 @@ public final class CaptureLoop {
   private final List<CaptureOutput> outputs = new ArrayList<>();
   private final Consumer<Entry> distribute = this::distribute;
   private final Source source;
+  private final @Nullable SequenceWatch sequences;
   private boolean inTransaction;
 
   /**
@@ -108,9 +109,10 @@ public final class CaptureLoop {
     long endCsn =
         task.params().options().endsAtStart() ? database.barrier(task.capture()) : Long.MAX_VALUE;
     try (Source source = database.read(task.capture(), resume);
-        SourceWatch watch = new SourceWatch(database, task, selection, run)) {
+        SourceWatch watch = new SourceWatch(database, task, selection, run);
+        SequenceWatch sequences = SequenceWatch.of(database, task, run)) {
       run.note("Capturing from source position " + resume + ".");
-      CaptureLoop loop = new CaptureLoop(task, source, trails, resume, endCsn, run);
+      CaptureLoop loop = new CaptureLoop(task, source, sequences, trails, resume, endCsn, run);
       // After any other failure a batch may be half made, and nothing more is stored.
       try {
         loop.follow(watch);
@@ -123,11 +125,18 @@ public final class CaptureLoop {
   }
 
   private CaptureLoop(
-      Task task, Source source, List<TrailAppender> trails, Position resume, long endCsn, Run run) {
+      Task task,
+      Source source,
+      @Nullable SequenceWatch sequences,
+      List<TrailAppender> trails,
+      Position resume,
+      long endCsn,
+      Run run) {
     this.task = task;
     this.endCsn = endCsn;
     endMicros = task.params().options().endMicros();
     this.source = source;
+    this.sequences = sequences;
     this.run = run;
     flushedAt = run.time().nanos();
     selection = Selection.of(task.params());
@@ -218,10 +227,23 @@ public final class CaptureLoop {
     if (endedAt != null) {
       return;
     }
+    if (sequences != null && !(entry instanceof Entry.Commit)) {
+      sequences.see(entry);
+    } else if (sequences != null) {
+      sequences
+          .atCommit(this::flushIdleTrails)
+          .ifPresent(values -> outputs.forEach(output -> output.accept(values, source)));
+    }
     inTransaction = !(entry instanceof Entry.Commit);
     for (CaptureOutput output : outputs) {
       output.accept(entry, source);
     }
+  }
+
+  private void flushIdleTrails() {
+    outputs.stream()
+        .filter(output -> output.trail().isIdle())
+        .forEach(output -> output.cutter().flush());
   }
 
   private @Nullable TrailAppender lacksRoom() {

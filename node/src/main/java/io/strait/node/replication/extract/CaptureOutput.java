@@ -5,6 +5,8 @@ import io.strait.node.spi.capture.Source;
 import io.strait.node.support.run.Run;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
+import io.strait.persistence.change.SequenceValue;
+import io.strait.persistence.change.TableName;
 import io.strait.persistence.event.Batch;
 import io.strait.persistence.event.TrailEvent;
 import io.strait.persistence.time.Time;
@@ -12,7 +14,9 @@ import io.strait.persistence.trail.BatchCutter;
 import io.strait.persistence.trail.TrailAppender;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One trail of a running extract. Trails advance apart, so each drops what it already has. */
@@ -29,6 +33,10 @@ final class CaptureOutput {
   private final Position start;
   private final long fromMicros;
   private final Time time;
+
+  /** They wait here while the trail skips transactions that it has. */
+  private final Map<TableName, SequenceValue> unsent = new LinkedHashMap<>();
+
   private boolean skipping;
   private long storedAt;
   private Duration idleStoreAfter = FIRST_IDLE_STORE;
@@ -78,10 +86,14 @@ final class CaptureOutput {
     if (entry instanceof Entry.Begin begin) {
       skipping = begin.csn() < start.csn() || begin.commitMicros() < fromMicros;
     }
-    if (skipping) {
+    if (entry instanceof Entry.Sequences sequences) {
+      sequences.values().forEach(value -> unsent.put(value.name(), value));
+      return;
+    } else if (skipping) {
       return;
     }
     if (entry instanceof Entry.Commit) {
+      sendSequences();
       cutter.commit(source.position());
     } else {
       Entry taken = filter.apply(entry);
@@ -91,6 +103,14 @@ final class CaptureOutput {
       if (taken != null) {
         cutter.add(taken);
       }
+    }
+  }
+
+  private void sendSequences() {
+    if (!unsent.isEmpty()) {
+      Optional.ofNullable(filter.apply(new Entry.Sequences(List.copyOf(unsent.values()))))
+          .ifPresent(cutter::add);
+      unsent.clear();
     }
   }
 

@@ -2,7 +2,7 @@ package io.strait.node.replication.extract;
 
 import io.strait.config.names.TablePattern;
 import io.strait.config.syntax.Spelling;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.persistence.change.TableName;
 import java.util.Collection;
@@ -25,7 +25,7 @@ public final class TableIndex {
   }
 
   /** With the partitioned tables that they are part of, and those that have no partition yet. */
-  public static TableIndex of(SourceDatabase source, Selection selection) {
+  public static TableIndex of(SourceView source, Selection selection) {
     return of(source.lineages(selection).stream().flatMap(List::stream).toList());
   }
 

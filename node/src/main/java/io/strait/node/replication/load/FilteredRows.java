@@ -7,7 +7,7 @@ import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TableWriter;
 import io.strait.node.spi.capture.Snapshot;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.spi.value.TextForm;
 import io.strait.persistence.change.Row;
@@ -19,8 +19,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Deletes a filtered copy's rows before its reload: those that pass the filters, and no others. */
-record FilteredRows(
-    LoadTarget session, Supplier<SourceDatabase> targetReader, Runnable checkWanted) {
+record FilteredRows(LoadTarget session, Supplier<SourceView> targetReader, Runnable checkWanted) {
   void delete(List<ReloadPlan.Copy> copies) {
     Set<TableName> done = new HashSet<>();
     for (ReloadPlan.Copy copy : copies) {
@@ -35,7 +34,7 @@ record FilteredRows(
   private void delete(TableName table, FilterScope scope) {
     Selection stored =
         new Selection(List.of(Selection.exactly(session.names().stored(table))), List.of());
-    try (SourceDatabase database = targetReader.get();
+    try (SourceView database = targetReader.get();
         Snapshot view = database.view(stored);
         Snapshot.Reader reader = view.openReader()) {
       for (Snapshot.Table part : view.tables()) {

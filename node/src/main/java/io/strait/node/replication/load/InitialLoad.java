@@ -10,7 +10,7 @@ import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.capture.Snapshot;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.SchemaDiff;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Code;
@@ -36,18 +36,18 @@ import java.util.function.Predicate;
 final class InitialLoad {
   private final Loader.Origin origin;
   private final String capture;
-  private final SourceDatabase source;
+  private final SourceView source;
   private final Loading.Supply supply;
   private final LoadTarget target;
   private final TableMap map;
   private final Loading loading;
   private final Run run;
-  private final Upstream.Passage passage;
+  private Upstream.Passage passage;
   private final boolean followsDdl;
 
   InitialLoad(
       Loader.Origin origin,
-      SourceDatabase source,
+      SourceView source,
       Loading.Supply supply,
       TableMap map,
       Loading loading,
@@ -178,6 +178,7 @@ final class InitialLoad {
     List<TableDefinition> tables = wanted.values().stream().flatMap(List::stream).toList();
     try (Snapshot snapshot =
         source.snapshot(capture, tables.stream().map(TableDefinition::sourceId).collect(toSet()))) {
+      passage = supply.upstream().openAfter(() -> source.barrier(capture), run::stopping);
       Set<TableName> changed = followsDdl ? unloaded.changedIn(snapshot) : new HashSet<>();
       Map<TableName, List<TableDefinition>> later = new LinkedHashMap<>();
       List<TableLoad> loads = new ArrayList<>();

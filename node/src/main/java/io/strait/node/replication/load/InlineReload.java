@@ -5,7 +5,7 @@ import io.strait.node.replication.tables.PendingReloads;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.capture.Snapshot;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.support.run.Run;
 import java.util.List;
 import java.util.Set;
@@ -17,7 +17,7 @@ import java.util.Set;
 final class InlineReload implements AutoCloseable {
   private final Tables tables;
   private final Loading.Supply supply;
-  private final SourceDatabase source;
+  private final SourceView source;
   private final Snapshot snapshot;
 
   InlineReload(Tables tables, Set<Long> stale, Loading.Supply supply) {

@@ -1,5 +1,7 @@
 package io.strait.node.replication.load;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.node.replication.tables.Loading;
 import io.strait.node.replication.tables.OtherWriters;
 import io.strait.node.replication.tables.Ownership;
@@ -8,7 +10,7 @@ import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.support.run.Phase;
 import io.strait.node.support.run.Run;
 import io.strait.persistence.change.TableName;
@@ -35,29 +37,31 @@ public final class Loader implements Loading {
       String capture,
       boolean loadsAll,
       String loadedFor,
-      Supplier<SourceDatabase> source,
+      Supplier<SourceView> source,
       Supplier<TargetDatabase> targetDatabase,
-      Supplier<SourceDatabase> targetReader,
+      Supplier<SourceView> targetReader,
       Supplier<Upstream> upstream,
       TableOrigins tableOrigins) {}
 
-  private final @Nullable Origin origin;
+  private final Supplier<Optional<Origin>> origins;
+  private volatile @Nullable Origin origin;
   private final TableMap map;
   private final LoadTarget target;
   private final OtherWriters others;
   private final int sessions;
   private final Run run;
 
-  /** The origin is null when the trail comes from another cluster. */
+  /** The origin is asked for again while it is missing or another, since a pump can come later. */
   public Loader(
-      @Nullable Origin origin,
+      Supplier<Optional<Origin>> origins,
       TableMap map,
       LoadTarget target,
       OtherWriters others,
       int sessions,
       Run run) {
     this.others = others;
-    this.origin = origin;
+    this.origins = origins;
+    origin = origins.get().orElse(null);
     this.map = map;
     this.target = target;
     this.sessions = sessions;
@@ -66,22 +70,24 @@ public final class Loader implements Loading {
 
   @Override
   public Optional<String> reachable() {
+    origin = origins.get().orElse(null);
     return Optional.ofNullable(origin).map(Origin::capture);
   }
 
   @Override
+  public boolean reaches(String capture) {
+    return (origin != null && origin.capture().equals(capture))
+        || reachable().filter(capture::equals).isPresent();
+  }
+
+  @Override
   public Optional<Supply> supply(String capture) {
-    return Optional.ofNullable(origin)
-        .filter(from -> from.capture().equals(capture))
-        .map(this::supply);
+    return reaches(capture) ? Optional.of(supply(requireNonNull(origin))) : Optional.empty();
   }
 
   private Supply supply(Origin from) {
     Upstream upstream = from.upstream().get();
-    LongStream rates =
-        LongStream.concat(
-            LongStream.of(map.params().maxLoadRate()),
-            upstream.stages().stream().mapToLong(stage -> stage.params().maxLoadRate()));
+    LongStream rates = LongStream.of(map.params().maxLoadRate(), upstream.maxLoadRate());
     return new Supply(
         from.source(),
         target,
@@ -104,10 +110,11 @@ public final class Loader implements Loading {
 
   @Override
   public void loadMissing(String loadedFor) throws InterruptedException {
+    Origin origin = this.origin;
     if (origin != null && origin.loadsAll() && !origin.loadedFor().equals(loadedFor)) {
       run.gauge().enter(Phase.LOADING);
       run.onStop(run::abort);
-      try (SourceDatabase source = origin.source().get()) {
+      try (SourceView source = origin.source().get()) {
         new InitialLoad(origin, source, supply(origin), map, this, run)
             .run(sessions, loadedFor.startsWith(origin.capture() + " "));
       }

@@ -7,7 +7,7 @@ import io.strait.node.replication.transform.TableMap;
 import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.capture.Snapshot;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Run;
@@ -70,7 +70,7 @@ final class Reload {
    * Of the stale tables, and of all partitions, which a stale table can cover. One that it lacks is
    * gone.
    */
-  static Snapshot snapshotOf(Set<Long> stale, SourceDatabase source, String capture) {
+  static Snapshot snapshotOf(Set<Long> stale, SourceView source, String capture) {
     Supplier<Set<Long>> captured =
         () ->
             Stream.concat(
@@ -97,7 +97,7 @@ final class Reload {
   }
 
   private void work() {
-    try (SourceDatabase source = supply.source().get();
+    try (SourceView source = supply.source().get();
         Snapshot taken = snapshotOf(stale, source, capture);
         LoadTarget session = supply.target().another()) {
       snapshot = taken;

@@ -16,7 +16,7 @@ import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.capture.Snapshot;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -235,7 +235,7 @@ public final class Reloads implements AutoCloseable {
     Upstream.Passage passage = supply.upstream().open();
     List<TableState> marked = new ArrayList<>();
     List<String> refused = new ArrayList<>();
-    try (SourceDatabase source = supply.source().get()) {
+    try (SourceView source = supply.source().get()) {
       for (TableDefinition captured : source.captured(tables.capture())) {
         TableDefinition table = passage.outputOf(captured).orElse(null);
         if (table != null
@@ -335,8 +335,7 @@ public final class Reloads implements AutoCloseable {
                 .obstacleToReload(table, to)
                 .map(why -> TableFaults.cannotReload(table.name(), to.target(), why))
             : Optional.of(
-                TableFaults.cannotReload(
-                    table.name(), to.target(), "its source is in another cluster"));
+                TableFaults.cannotReload(table.name(), to.target(), "its source is out of reach"));
     obstacle.ifPresent(fault -> tables.stopAt(change, new Alteration.Rewritten(), to, csn, fault));
     return obstacle.isEmpty();
   }

@@ -7,19 +7,19 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** Holds all the readers of a load together to MAXLOADRATE. */
-final class Throttle {
+public final class Throttle {
   private static final int STEPS_A_SECOND = 10;
 
   private final long rowsPerSecond;
   private long nextAt = System.nanoTime();
 
   /** 0 sets no limit. */
-  Throttle(long rowsPerSecond) {
+  public Throttle(long rowsPerSecond) {
     this.rowsPerSecond = rowsPerSecond;
   }
 
   /** Hands the rows on in small steps, each when it is due. */
-  Consumer<List<Row>> before(Consumer<List<Row>> chunks) {
+  public Consumer<List<Row>> before(Consumer<List<Row>> chunks) {
     if (rowsPerSecond == 0) {
       return chunks;
     }

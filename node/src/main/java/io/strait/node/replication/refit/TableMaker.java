@@ -13,7 +13,7 @@ import io.strait.node.spi.apply.NewTables;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.SchemaEditor;
 import io.strait.node.spi.apply.TargetDatabase;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.SchemaDiff;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Fault;
@@ -38,12 +38,13 @@ public record TableMaker(TableMap map, Loading.Supply supply, Run run) {
    * @param likeDdl whether a new partition of a table that is there is made as the trail would make
    *     it
    */
-  public boolean create(SourceDatabase source, List<Entry.Ddl> described, boolean likeDdl) {
+  public boolean create(SourceView source, List<Entry.Ddl> described, boolean likeDdl) {
     LoadTarget target = supply.target();
     Upstream.Passage passage = supply.upstream().open();
     Set<TableName> parents =
         described.stream().flatMap(each -> each.table().ancestors().stream()).collect(toSet());
     Map<TableName, TableName> names = new LinkedHashMap<>();
+    Set<TableName> reshaped = source.departures().reshaped();
     for (Entry.Ddl each : described) {
       TableDefinition table = passage.outputOf(each.table()).orElse(null);
       if (table == null || parents.contains(each.table().name())) {
@@ -51,7 +52,8 @@ public record TableMaker(TableMap map, Loading.Supply supply, Run run) {
       }
       Map<TableName, TableName> own = map.namesToCreate(table.lineage(), target.names());
       if (table.name().equals(each.table().name())
-          && table.columns().equals(each.table().columns())) {
+          && table.columns().equals(each.table().columns())
+          && !reshaped.contains(table.name())) {
         names.putAll(own);
       } else if (!own.isEmpty()) {
         // A table that the extract reshapes is made from what the trail shows of it, and no more.
@@ -79,7 +81,7 @@ public record TableMaker(TableMap map, Loading.Supply supply, Run run) {
 
   /** The copy reads the source's catalog by name, so it is checked before and after. */
   private boolean copy(
-      SourceDatabase source, List<Entry.Ddl> described, Map<TableName, TableName> names) {
+      SourceView source, List<Entry.Ddl> described, Map<TableName, TableName> names) {
     List<Entry.Ddl> missing = missing(described, names);
     if (missing.isEmpty() || !isCurrent(source, described)) {
       return missing.isEmpty();
@@ -168,7 +170,7 @@ public record TableMaker(TableMap map, Loading.Supply supply, Run run) {
     return Optional.empty();
   }
 
-  private static boolean isCurrent(SourceDatabase source, List<Entry.Ddl> described) {
+  private static boolean isCurrent(SourceView source, List<Entry.Ddl> described) {
     List<TablePattern> names =
         described.stream().map(each -> Selection.exactly(each.table().name())).toList();
     Map<TableName, Entry.Ddl> now = new HashMap<>();

@@ -15,7 +15,7 @@ import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.SchemaEditor;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.capture.Snapshot;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.SchemaDiff;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
@@ -225,7 +225,7 @@ public final class TablePlacement {
       }
     }
     if (!toCreate.isEmpty()) {
-      try (SourceDatabase source = supply.source().get()) {
+      try (SourceView source = supply.source().get()) {
         if (!new TableMaker(tables.map(), supply, tables.run())
             .create(
                 source,

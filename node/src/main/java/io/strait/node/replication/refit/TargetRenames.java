@@ -6,7 +6,7 @@ import io.strait.node.replication.tables.TableStates;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.spi.apply.TableState;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.run.Phase;
 import io.strait.persistence.change.Alteration;
@@ -259,7 +259,7 @@ public final class TargetRenames {
             .supply(tables.capture())
             .filter(
                 supply -> {
-                  try (SourceDatabase source = supply.source().get()) {
+                  try (SourceView source = supply.source().get()) {
                     return source.captured(tables.capture()).stream()
                         .anyMatch(table -> table.sourceId() == state.sourceId());
                   }

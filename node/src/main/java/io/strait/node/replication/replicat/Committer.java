@@ -34,6 +34,9 @@ public final class Committer {
     /** What is to be stored with this checkpoint. */
     List<TableState> learntBefore(Checkpoint checkpoint);
 
+    /** All is written, and is about to be committed. */
+    default void beforeCommit() {}
+
     void committed(Transaction last, Tally applied);
 
     /** The fault for a step that the target has refused, just after the rollback. */
@@ -117,6 +120,7 @@ public final class Committer {
 
   private void commit(Transaction last, StepResults ledger, long transactions) {
     ledger.handOver(discards);
+    listener.beforeCommit();
     target.commit(last.after(), listener.learntBefore(last.after()));
     ledger.tally().addTransactions(transactions);
     listener.committed(last, ledger.tally());

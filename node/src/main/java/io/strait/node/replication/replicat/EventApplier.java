@@ -236,6 +236,9 @@ final class EventApplier implements Committer.Listener {
     try {
       if (entry instanceof Entry.Barrier) {
         metBarrier = true;
+        routes.sequences().lookAgain();
+      } else if (entry instanceof Entry.Sequences sequences) {
+        routes.sequences().take(sequences);
       } else if (entry instanceof Entry.Commit) {
         routes.end();
       } else if (!skips.skips(entry, pending) && markers.pass(entry, map, pending)) {
@@ -279,6 +282,13 @@ final class EventApplier implements Committer.Listener {
     return router == null || OneOffLoads.isLoad(reached.capture())
         ? List.of()
         : router.tableStates().unsavedBefore(reached.csn());
+  }
+
+  @Override
+  public void beforeCommit() {
+    if (router != null) {
+      router.sequences().write();
+    }
   }
 
   @Override

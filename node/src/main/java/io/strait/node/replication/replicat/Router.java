@@ -49,6 +49,7 @@ public final class Router implements AutoCloseable {
   private final Routes routes;
   private final Truncations truncations;
   private final JoiningTables joins;
+  private final TargetSequences sequences;
   private long tableChangedAt = -1;
 
   public Router(
@@ -82,6 +83,7 @@ public final class Router implements AutoCloseable {
     routes = new Routes(tables, pendingReloads, reloads, unfollowed, feeds, pending);
     truncations = new Truncations(tables, routes, pendingReloads, reloads, pending);
     joins = new JoiningTables(tables, routes, reloads);
+    sequences = new TargetSequences(tables);
     cascades = new UnloggedCascades(tables, pendingReloads, reloads, routes::forget);
   }
 
@@ -93,6 +95,10 @@ public final class Router implements AutoCloseable {
     return tableStates;
   }
 
+  TargetSequences sequences() {
+    return sequences;
+  }
+
   /** Adds the steps for an entry of the open transaction. */
   public void route(Entry entry) {
     long csn = pending.csn();
@@ -101,6 +107,7 @@ public final class Router implements AutoCloseable {
     }
     if (!(entry instanceof Entry.RowChange)) {
       tableChangedAt = csn;
+      sequences.forget();
     }
     if (entry instanceof Entry.RowChange logged) {
       Entry.RowChange change = Cascade.isSetOffBy(logged) ? cascades.judge(logged, csn) : logged;
@@ -131,6 +138,7 @@ public final class Router implements AutoCloseable {
   public void between(long csn) {
     if (reloads.advance(csn)) {
       routes.forget();
+      sequences.forget();
     }
   }
 

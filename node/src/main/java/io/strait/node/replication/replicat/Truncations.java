@@ -105,9 +105,6 @@ record Truncations(
   private String whyNot(Ownership.Standing standing, Destination to) {
     return standing instanceof Ownership.Shared shared
         ? shared.why()
-        : tables
-            .ownership()
-            .rivalsAt(to)
-            .orElse("it has a filter, and its source is in another cluster");
+        : tables.ownership().rivalsAt(to).orElse("it has a filter, and its source is out of reach");
   }
 }

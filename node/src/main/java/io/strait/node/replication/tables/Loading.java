@@ -4,7 +4,7 @@ import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Optional;
@@ -14,9 +14,7 @@ import java.util.function.Supplier;
 /** How a replicat gets the rows that its trail lacks. */
 public interface Loading {
   /** Whether the source of this capture is within reach. */
-  default boolean reaches(String capture) {
-    return reachable().filter(capture::equals).isPresent();
-  }
+  boolean reaches(String capture);
 
   /** The capture of which every mapped table is to be loaded, and not only one that joins. */
   Optional<String> loadsAllOf();
@@ -43,10 +41,10 @@ public interface Loading {
    * @param maxRowsPerSecond 0 sets no limit
    */
   record Supply(
-      Supplier<SourceDatabase> source,
+      Supplier<SourceView> source,
       LoadTarget target,
       Supplier<TargetDatabase> targetDatabase,
-      Supplier<SourceDatabase> targetReader,
+      Supplier<SourceView> targetReader,
       Upstream upstream,
       long maxRowsPerSecond) {}
 

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  *
  * @param pipeline whether the replicat loads all that it maps, and so has a state for each table
  * @param statesOf the replicat's own states that name a target table
- * @param upstream empty if the extract is in another cluster
+ * @param upstream empty if the source is out of reach
  */
 public record Ownership(
     RowTarget target,

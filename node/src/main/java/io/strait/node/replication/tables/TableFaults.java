@@ -325,8 +325,8 @@ public final class TableFaults {
   public static Fault sourceOutOfReach() {
     return new Fault(
         Code.BAD_PARAMETERS,
-        "A table waits for its reload, but the trail's extract is not in this cluster.",
-        "Add the extract again, or load the target afresh.");
+        "A table waits for its reload, but no extract of this cluster feeds the trail, and its sender answers no requests.",
+        "Add the extract again, or restart the pump without NOREMOTEREQUESTS; then START the replicat.");
   }
 
   private TableFaults() {}

@@ -16,6 +16,7 @@ import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
 import io.strait.persistence.change.Position;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
@@ -80,6 +81,13 @@ public final class TableFilter {
       return shaping == null ? null : shaping.changesNothing() ? entry : shape(change, shaping);
     } else if (entry instanceof Entry.Truncate truncate) {
       return takesTransaction ? shape(truncate) : null;
+    } else if (entry instanceof Entry.Sequences sequences) {
+      Upstream.Stage stage = new Upstream.Stage(params, output);
+      List<SequenceValue> taken =
+          sequences.values().stream().flatMap(value -> stage.pass(value).stream()).toList();
+      return taken.isEmpty()
+          ? null
+          : taken.equals(sequences.values()) ? entry : new Entry.Sequences(taken);
     } else if (entry instanceof Entry.Ddl change) {
       return takesTransaction ? shape(change) : null;
     } else if (entry instanceof Entry.SchemaChange change && !Withheld.is(change)) {

@@ -1,17 +1,29 @@
 package io.strait.node.replication.transform;
 
+import io.strait.config.expression.Expression;
+import io.strait.config.names.NamePattern;
 import io.strait.config.params.ExtractParams;
 import io.strait.config.rules.Shaping;
 import io.strait.config.rules.TableRule;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
+import io.strait.node.support.threads.Waiting;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +31,60 @@ import org.jspecify.annotations.Nullable;
  * The TABLE statements between a source and a replicat. A load reads the source directly, and must
  * bring no row and no column that they keep out of the trail.
  *
- * @param stages the extract's first
+ * @param stages those of this cluster, the one nearest to the source first
+ * @param otherSite whose statements come before them, and are in all that it gives
+ * @param passed the source position up to which all stages have read
  */
-public record Upstream(List<Stage> stages) {
+public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier passed) {
+  private static final Duration LONGEST_STANDSTILL = Duration.ofSeconds(30);
+
+  /** Stands for a condition on what another site is not to know. No table has such a column. */
+  private static final Expression UNTOLD = new Expression.Column(null, NamePattern.exactly(""));
+
+  /** As the methods of the same names, for the site that sends the first trail here. */
+  public interface OtherSite {
+    OtherSite NONE =
+        new OtherSite() {
+          @Override
+          public Optional<List<List<Shaping>>> shapingsOf(List<TableName> lineage) {
+            return Optional.of(List.of());
+          }
+
+          @Override
+          public boolean hides(List<TableName> lineage, String column) {
+            return false;
+          }
+        };
+
+    Optional<List<List<Shaping>>> shapingsOf(List<TableName> lineage);
+
+    boolean hides(List<TableName> lineage, String column);
+  }
+
+  /** For statements that are only looked at, and belong to no running process. */
+  public Upstream(List<Stage> stages) {
+    this(stages, OtherSite.NONE, () -> Long.MAX_VALUE);
+  }
+
+  public Upstream behind(OtherSite site) {
+    return new Upstream(stages, site, passed);
+  }
+
+  /** With one more stage, which has read up to {@code position}. */
+  public Upstream followedBy(Stage last, LongSupplier position) {
+    return new Upstream(
+        Stream.concat(stages.stream(), Stream.of(last)).toList(), otherSite, position);
+  }
+
+  /** The lowest MAXLOADRATE; 0 if there is none. */
+  public long maxLoadRate() {
+    return stages.stream()
+        .mapToLong(stage -> stage.params().maxLoadRate())
+        .filter(rate -> rate > 0)
+        .min()
+        .orElse(0);
+  }
+
   /** A process, and the one of its trails that leads to the replicat. */
   public record Stage(
       ExtractParams params, ExtractParams.TrailOutput output, Supplier<HiddenColumns> hidden) {
@@ -37,6 +100,37 @@ public record Upstream(List<Stage> stages) {
       return output.tables().stream()
           .filter(rule -> Selection.matches(rule.source(), lineage))
           .toList();
+    }
+
+    public boolean takesSequence(TableName name) {
+      return new Selection(output.sequences(), params.excluded()).selects(List.of(name));
+    }
+
+    /** A wildcard passes over a sequence whose columns are all kept back. */
+    public Optional<SequenceValue> pass(SequenceValue value) {
+      List<SequenceValue.Use> uses =
+          value.uses().stream()
+              .filter(
+                  use ->
+                      rulesFor(List.of(use.table())).stream()
+                          .noneMatch(
+                              rule ->
+                                  rule.hides(use.column())
+                                      || (rule.shaping().columns() != null
+                                          && !rule.shaping().columns().copies(use.column()))))
+              .flatMap(
+                  use ->
+                      lineageOf(List.of(use.table()))
+                          .map(sent -> new SequenceValue.Use(sent.get(0), use.column()))
+                          .stream())
+              .toList();
+      boolean wanted =
+          !uses.isEmpty()
+              || value.uses().isEmpty()
+              || new Selection(output.sequences(), List.of()).namesExactly(value.name());
+      return wanted && takesSequence(value.name())
+          ? Optional.of(value.placedAt(value.name(), uses))
+          : Optional.empty();
     }
 
     private HiddenColumns hiddenSoFar() {
@@ -73,7 +167,55 @@ public record Upstream(List<Stage> stages) {
             .anyMatch(rule -> rule.target() != null && Selection.matches(rule.target(), lineage));
     return renamed
         ? Optional.empty()
-        : Optional.of(stages.stream().map(stage -> stage.shapingsOf(lineage)).toList());
+        : otherSite
+            .shapingsOf(lineage)
+            .map(
+                earlier ->
+                    Stream.concat(
+                            earlier.stream(),
+                            stages.stream().map(stage -> stage.shapingsOf(lineage)))
+                        .toList());
+  }
+
+  /**
+   * The same for another site: only the filters, and of those only the ones on columns that it gets
+   * unchanged.
+   */
+  public Optional<List<List<Shaping>>> filtersToTell(List<TableName> lineage) {
+    return lineageOf(lineage)
+        .flatMap(this::shapingsOf)
+        .map(
+            all -> {
+              List<Shaping.ColumnMap> maps =
+                  all.stream()
+                      .flatMap(List::stream)
+                      .flatMap(shaping -> Stream.ofNullable(shaping.columns()))
+                      .toList();
+              Predicate<NamePattern> arrives =
+                  column ->
+                      !hides(lineage, column.text())
+                          && maps.stream().allMatch(map -> map.leavesAlone(column.text()));
+              UnaryOperator<Shaping.Filter> told =
+                  filter ->
+                      filter.condition().columns().allMatch(arrives)
+                          ? filter
+                          : new Shaping.Filter(UNTOLD, filter.on(), null);
+              return all.stream()
+                  .map(
+                      stage ->
+                          stage.stream()
+                              .map(
+                                  shaping ->
+                                      new Shaping(
+                                          shaping.operations(),
+                                          shaping.filters().stream().map(told).toList(),
+                                          null,
+                                          List.of(),
+                                          List.of(),
+                                          shaping.keepsFilteredRows()))
+                              .toList())
+                  .toList();
+            });
   }
 
   /** Whether some stage hides columns by names that it has to follow through the log. */
@@ -86,8 +228,9 @@ public record Upstream(List<Stage> stages) {
   /** Whether COLS or COLSEXCEPT of some stage leaves this column out. */
   public boolean hides(List<TableName> lineage, String column) {
     return stages.stream()
-        .flatMap(stage -> stage.rulesFor(lineage).stream())
-        .anyMatch(rule -> rule.hides(column));
+            .flatMap(stage -> stage.rulesFor(lineage).stream())
+            .anyMatch(rule -> rule.hides(column))
+        || otherSite.hides(lineage, column);
   }
 
   /** An earlier definition without the columns that the operator has hidden since. */
@@ -108,6 +251,31 @@ public record Upstream(List<Stage> stages) {
                     new TableFilter(stage.params(), stage.output(), table -> false, discard -> {})
                         .remembering(stage.hiddenSoFar()))
             .toList());
+  }
+
+  /**
+   * For what has just been read of the source. A hidden column may have a new name there, which the
+   * stages learn only from the log, so it waits until they have passed a barrier.
+   */
+  public Passage openAfter(LongSupplier barrier, BooleanSupplier givenUp) {
+    long csn = followsColumns() ? barrier.getAsLong() : 0;
+    try {
+      for (long reached = 0; reached < csn; reached = passed.getAsLong()) {
+        long before = reached;
+        if (!Waiting.until(
+                LONGEST_STANDSTILL, () -> passed.getAsLong() > before || givenUp.getAsBoolean())
+            || givenUp.getAsBoolean()) {
+          throw new Fault(
+              Code.SOURCE_TABLE_BUSY,
+              "A table with hidden columns can be read only once the extract and any pump have caught up, and they stand still.",
+              "");
+        }
+      }
+    } catch (InterruptedException killed) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException();
+    }
+    return open();
   }
 
   /** Takes tables and rows through all the stages. */

@@ -6,6 +6,7 @@ import io.strait.node.replication.transform.RowError;
 import io.strait.node.replication.transform.RowTransform;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.capture.Snapshot;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Entry;
@@ -21,6 +22,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One source table on its way to one target table: through the TABLE statements, then a MAP. */
@@ -32,7 +34,9 @@ final class MappedSource {
   private final Function<TableDefinition, RowTransform> compiler;
   private final IdentityHashMap<TableDefinition, RowTransform> mappings = new IdentityHashMap<>();
   private final Place place = Place.ofLoad(0);
-  private @Nullable RowError unmappable;
+  private final Supplier<Table> shape;
+  private final String process;
+  private @Nullable String failure;
 
   MappedSource(
       Snapshot.Table table,
@@ -45,6 +49,8 @@ final class MappedSource {
     this.passage = passage;
     this.arriving = arriving;
     this.to = to;
+    this.shape = shape;
+    this.process = process;
     compiler =
         version ->
             new RowTransform(
@@ -76,12 +82,14 @@ final class MappedSource {
   }
 
   /** Why the source's rows do not say what the target should hold. */
-  Optional<String> obstacle() {
+  Optional<String> obstacle(SourceView.Departures departures) {
     if (to.rule().changesOperations()) {
       return Optional.of(
           "Its MAP changes operations, so it holds more than the rows of " + arriving.name() + ".");
     }
-    return mappingOf(arriving).selectsByRowAlone() && passage.selectsByRowAlone(table.definition())
+    return mappingOf(arriving).selectsByRowAlone()
+            && passage.selectsByRowAlone(table.definition())
+            && !departures.unpredictable().contains(name())
         ? Optional.empty()
         : Optional.of(
             "Which changes of "
@@ -111,16 +119,36 @@ final class MappedSource {
                   new Entry.RowChange(table.definition(), Entry.Operation.INSERT, null, row));
           return passed == null
               ? null
-              : map(passed, error -> unmappable = error).map(Entry.RowChange::result).orElse(null);
+              : map(
+                      passed,
+                      error ->
+                          failure =
+                              Fault.sentence(
+                                  "A row of "
+                                      + name()
+                                      + " cannot be mapped: "
+                                      + error.getMessage()))
+                  .map(Entry.RowChange::result)
+                  .orElse(null);
         });
   }
 
-  /** Why the {@link #part} has left out a row that no filter rejects. */
-  Optional<String> failure() {
-    return Optional.ofNullable(unmappable)
-        .map(
-            error ->
-                Fault.sentence("A row of " + name() + " cannot be mapped: " + error.getMessage()));
+  /** Why their {@link #part}s have left out rows that no filter rejects. */
+  static List<String> failuresOf(List<MappedSource> sources) {
+    return sources.stream().flatMap(source -> Stream.ofNullable(source.failure)).toList();
+  }
+
+  void failedElsewhere(String why) {
+    failure = why;
+  }
+
+  /** Empty if a TABLE statement of this site changes its rows, which must then come here. */
+  Optional<Comparison.Part> forOtherSite() {
+    return passage.changesNothingOf(table.definition())
+        ? Optional.of(
+            new Comparison.Part(
+                sourceId(), to, RowTransform.needsShape(to.rule()) ? shape.get() : null, process))
+        : Optional.empty();
   }
 
   /**

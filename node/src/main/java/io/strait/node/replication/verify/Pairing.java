@@ -1,6 +1,7 @@
 package io.strait.node.replication.verify;
 
 import io.strait.node.replication.transform.ColumnNames;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.SubstituteNames;
 import io.strait.node.spi.value.Images;
 import io.strait.node.support.fault.Words;
@@ -46,9 +47,9 @@ final class Pairing {
    * Empty, with a remark, if it cannot be compared. {@code target} is the table as a source would
    * tell it.
    */
-  Optional<Layout> layout(TableDefinition target) {
+  Optional<Layout> layout(TableDefinition target, SourceView.Departures departures) {
     mappedSources.stream()
-        .flatMap(mappedSource -> mappedSource.obstacle().stream())
+        .flatMap(mappedSource -> mappedSource.obstacle(departures).stream())
         .findFirst()
         .ifPresent(remarks::add);
     if (!remarks.isEmpty()) {

@@ -15,13 +15,13 @@ import java.util.function.Supplier;
 final class RangeComparer {
   private static final long MOST_HELD_BYTES = 48 << 20;
 
-  private final Side source;
+  private final SourceSide source;
   private final Side target;
   private final ExecutorService beside;
   private long sourceRows;
 
   /** The target is read on the executor's thread while the source is read on the caller's. */
-  RangeComparer(Side source, Side target, ExecutorService beside) {
+  RangeComparer(SourceSide source, Side target, ExecutorService beside) {
     this.source = source;
     this.target = target;
     this.beside = beside;
@@ -57,7 +57,7 @@ final class RangeComparer {
 
   private Ranges.Differing compare(Ranges.Scope scope) throws InterruptedException {
     Future<Ranges> ofTarget = beside.submit(() -> target.checksums(scope));
-    Ranges ofSource = alongside(ofTarget, () -> source.checksums(scope));
+    SourceSide.Checksums ofSource = alongside(ofTarget, () -> source.checksums(scope));
     sourceRows = Math.max(sourceRows, ofSource.rows());
     return ofSource.against(resultOf(ofTarget));
   }

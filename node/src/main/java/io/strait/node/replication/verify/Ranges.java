@@ -1,16 +1,18 @@
 package io.strait.node.replication.verify;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import net.jpountz.xxhash.XXHashFactory;
 
 /**
  * Checksums of ranges of a table's rows. A range is all keys whose hashes begin with the same bits,
  * so the ranges are even whatever the key, and need no order that both ends agree on.
  */
-final class Ranges {
+public final class Ranges implements SourceSide.Checksums {
   private static final int FIRST_BITS = 14;
   private static final int MOST_BITS = 16;
   private static final int DEEPEST = 48;
@@ -20,7 +22,7 @@ final class Ranges {
 
   /** The ranges that are looked into, by their leading bits, in ascending order. */
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  record Scope(int bits, long[] prefixes) {
+  public record Scope(int bits, long[] prefixes) {
     static final Scope ALL = new Scope(0, new long[] {0});
 
     /** Negative for a hash that is in none. */
@@ -41,7 +43,7 @@ final class Ranges {
 
   /** The ranges that differ, with the memory that the rows of each would take. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Differing(Scope scope, long[] bytes) {
+  public record Differing(Scope scope, long[] bytes) {
     long totalBytes() {
       return LongStream.of(bytes).sum();
     }
@@ -85,11 +87,20 @@ final class Ranges {
     }
   }
 
-  long rows() {
+  @Override
+  public long rows() {
     return rows;
   }
 
-  Differing against(Ranges other) {
+  /** The same for two sets of ranges only if none of them differs. */
+  long digest() {
+    ByteBuffer all = ByteBuffer.allocate(2 * Long.BYTES * sums.length);
+    all.asLongBuffer().put(sums).put(bytes);
+    return XXHashFactory.fastestInstance().hash64().hash(all, 0);
+  }
+
+  @Override
+  public Differing against(Ranges other) {
     int[] parts =
         IntStream.range(0, sums.length)
             .filter(i -> sums[i] != other.sums[i] || bytes[i] != other.bytes[i])

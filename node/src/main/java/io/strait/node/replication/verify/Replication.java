@@ -5,7 +5,7 @@ import io.strait.node.replication.transform.TableMap;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.apply.TargetSessions;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.trail.TrailReader;
@@ -33,10 +33,10 @@ public interface Replication {
   /** Throws if a TABLE or MAP on the way names a table in full, and matches none. */
   void requireNamedTables();
 
-  SourceDatabase openSource();
+  SourceView openSource();
 
   /** The target, to be read as a source is. */
-  SourceDatabase openTargetToRead();
+  SourceView openTargetToRead();
 
   /** The target in the replicat's name, only to be asked. */
   TargetSessions openTargetToAsk();

@@ -11,7 +11,7 @@ import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.Target;
 import io.strait.node.spi.apply.TargetNames;
 import io.strait.node.spi.capture.Snapshot;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -89,6 +89,7 @@ final class Round implements AutoCloseable {
   private final Snapshot.Reader targetReader;
   private final Window window;
   private final long position;
+  private final SourceView.Departures departures;
   private final Ownership ownership;
   private final LoadPositions loads;
 
@@ -105,8 +106,9 @@ final class Round implements AutoCloseable {
     this.replication = replication;
     this.target = target;
     try {
-      SourceDatabase source = kept(replication.openSource());
+      SourceView source = kept(replication.openSource());
 
+      departures = source.departures();
       long firstEvent = replication.appliedEvent();
       Set<Long> captured =
           source.captured(replication.capture()).stream()
@@ -171,7 +173,7 @@ final class Round implements AutoCloseable {
       return Outcome.notCompared(
           List.of("The target lacks " + Words.some(lacking, "column") + "."), true);
     }
-    Layout layout = pairing.layout(parts.get(0).definition()).orElse(null);
+    Layout layout = pairing.layout(parts.get(0).definition(), departures).orElse(null);
     if (layout == null) {
       return Outcome.notCompared(pairing.remarks(), false);
     }
@@ -179,15 +181,9 @@ final class Round implements AutoCloseable {
         pairing.hasSameBytes(layout, parts.stream().map(Snapshot.Table::definition).toList());
     RangeComparer descent =
         new RangeComparer(
+            sourceSide(pairing.mappedSources(), layout, raw, rowsRead),
             new Side(
-                sourceReader,
-                pairing.mappedSources().stream().map(MappedSource::part).toList(),
-                layout,
-                raw,
-                seed,
-                rowsRead),
-            new Side(
-                targetReader,
+                Side.Reading.through(targetReader),
                 parts.stream()
                     .map(table -> new Side.Part(table, table.definition(), row -> row))
                     .toList(),
@@ -205,6 +201,25 @@ final class Round implements AutoCloseable {
       return Outcome.notCompared(
           List.of("It was rewritten or altered while it was compared."), true);
     }
+  }
+
+  private SourceSide sourceSide(
+      List<MappedSource> sources, Layout layout, boolean raw, LongConsumer rowsRead) {
+    if (sourceReader instanceof ComparingReader distant) {
+      List<Comparison.Part> parts =
+          sources.stream().flatMap(source -> source.forOtherSite().stream()).toList();
+      if (parts.size() == sources.size()) {
+        return new DistantSide(
+            distant, new Comparison(parts, layout, raw, seed), sources, rowsRead);
+      }
+    }
+    return new Side(
+        Side.Reading.through(sourceReader),
+        sources.stream().map(MappedSource::part).toList(),
+        layout,
+        raw,
+        seed,
+        rowsRead);
   }
 
   private Outcome descend(RangeComparer descent, Pairing pairing, Layout layout)
@@ -231,8 +246,7 @@ final class Round implements AutoCloseable {
               }
               return differences.size() < MOST_DIFFERENCES && held.get() < MOST_HELD_BYTES;
             });
-    List<String> unmappable =
-        pairing.mappedSources().stream().flatMap(each -> each.failure().stream()).toList();
+    List<String> unmappable = MappedSource.failuresOf(pairing.mappedSources());
     if (!unmappable.isEmpty()) {
       return Outcome.notCompared(unmappable, true);
     }

@@ -7,14 +7,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
 import org.jspecify.annotations.Nullable;
 
 /** One end's rows for one target table, as they stand in a snapshot. It can be read many times. */
-final class Side {
+final class Side implements SourceSide {
   private static final XXHash64 HASH = XXHashFactory.fastestInstance().hash64();
 
   /**
@@ -25,11 +28,20 @@ final class Side {
    */
   record Part(Snapshot.Table table, TableDefinition output, Function<Row, @Nullable Row> mapping) {}
 
+  /** Passes on a table's rows. */
+  interface Reading {
+    void read(Snapshot.Table table, Consumer<List<Row>> chunks);
+
+    static Reading through(Snapshot.Reader reader) {
+      return (table, chunks) -> table.slices().forEach(slice -> reader.read(table, slice, chunks));
+    }
+  }
+
   private interface Sink {
     void accept(long keyHash, Row hashed, Layout.Reader reader, Row row);
   }
 
-  private final Snapshot.Reader from;
+  private final Reading from;
   private final List<Part> parts;
   private final Layout layout;
   private final boolean raw;
@@ -38,7 +50,7 @@ final class Side {
 
   /** With {@code raw}, both ends have the same types, so their bytes are hashed as they come. */
   Side(
-      Snapshot.Reader from,
+      Reading from,
       List<Part> parts,
       Layout layout,
       boolean raw,
@@ -52,13 +64,15 @@ final class Side {
     this.progress = progress;
   }
 
-  Ranges checksums(Ranges.Scope scope) {
+  @Override
+  public Ranges checksums(Ranges.Scope scope) {
     Ranges ranges = new Ranges(scope);
     scan((keyHash, hashed, reader, row) -> ranges.add(keyHash, hash(hashed, ~seed), hashed.size()));
     return ranges;
   }
 
-  List<Layout.Held> rows(Ranges.Scope scope) {
+  @Override
+  public List<Layout.Held> rows(Ranges.Scope scope) {
     List<Layout.Held> rows = new ArrayList<>();
     // With no key, millions of rows can be alike, and no split parts them.
     Map<Row, Layout.Held> alike = new HashMap<>();
@@ -72,26 +86,46 @@ final class Side {
     return rows;
   }
 
+  /** Of a side whose parts are all of one table, whether any takes such a row into these ranges. */
+  Predicate<Row> within(Ranges.Scope scope) {
+    AtomicBoolean found = new AtomicBoolean();
+    List<Consumer<Row>> tests =
+        parts.stream()
+            .map(
+                part ->
+                    hashing(
+                        part,
+                        (keyHash, hashed, reader, row) ->
+                            found.compareAndSet(false, scope.indexOf(keyHash) >= 0)))
+            .toList();
+    return row -> {
+      tests.forEach(test -> test.accept(row));
+      return found.getAndSet(false);
+    };
+  }
+
   private void scan(Sink sink) {
-    int[] key = layout.keyPlaces();
     for (Part part : parts) {
-      Layout.Reader reader = layout.reader(part.output());
-      for (String slice : part.table().slices()) {
-        from.read(
-            part.table(),
-            slice,
-            chunk -> {
-              for (Row stored : chunk) {
-                Row row = part.mapping().apply(stored);
-                if (row != null) {
-                  Row hashed = raw ? reader.select(row) : reader.spell(row);
-                  sink.accept(hash(hashed.select(key), seed), hashed, reader, row);
-                }
-              }
-              progress.accept(chunk.size());
-            });
-      }
+      Consumer<Row> hashing = hashing(part, sink);
+      from.read(
+          part.table(),
+          chunk -> {
+            chunk.forEach(hashing);
+            progress.accept(chunk.size());
+          });
     }
+  }
+
+  private Consumer<Row> hashing(Part part, Sink sink) {
+    int[] key = layout.keyPlaces();
+    Layout.Reader reader = layout.reader(part.output());
+    return stored -> {
+      Row row = part.mapping().apply(stored);
+      if (row != null) {
+        Row hashed = raw ? reader.select(row) : reader.spell(row);
+        sink.accept(hash(hashed.select(key), seed), hashed, reader, row);
+      }
+    };
   }
 
   private static long hash(Row row, long seed) {

@@ -6,7 +6,7 @@ import io.strait.config.names.TablePattern;
 import io.strait.node.replication.transform.Destination;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.apply.Target;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
@@ -47,8 +47,8 @@ final class Uncaptured {
       Replication replication, Target target, Selection asked) {
     Set<TableName> written =
         target.tableStates().stream().map(state -> state.definition().name()).collect(toSet());
-    try (SourceDatabase source = replication.openSource()) {
-      List<SourceDatabase.Candidate> selected = source.tables(replication.selection());
+    try (SourceView source = replication.openSource()) {
+      List<SourceView.Candidate> selected = source.tables(replication.selection());
       Set<TableName> captured =
           source.captured(replication.capture()).stream()
               .map(TableDefinition::name)
@@ -60,7 +60,7 @@ final class Uncaptured {
                       table.isAskedForBy(replication.selection())
                           || table.isAskedForBy(asked)
                           || written.contains(table.name()))
-              .map(SourceDatabase.Candidate::name)
+              .map(SourceView.Candidate::name)
               .filter(name -> !captured.contains(name))
               .map(Selection::exactly)
               .toList();

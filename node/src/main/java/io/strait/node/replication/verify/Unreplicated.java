@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.node.replication.transform.Upstream;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -20,12 +20,12 @@ public final class Unreplicated {
    */
   public static List<String> tablesOf(Replication replication, List<TablePattern> patterns) {
     Upstream upstream = replication.upstream();
-    try (SourceDatabase source = replication.openSource()) {
-      List<SourceDatabase.Candidate> captured = source.tables(replication.selection());
+    try (SourceView source = replication.openSource()) {
+      List<SourceView.Candidate> captured = source.tables(replication.selection());
       Set<TableName> replicated =
           captured.stream()
-              .filter(SourceDatabase.Candidate::logged)
-              .map(SourceDatabase.Candidate::lineage)
+              .filter(SourceView.Candidate::logged)
+              .map(SourceView.Candidate::lineage)
               .filter(
                   table -> upstream.lineageOf(table).filter(replication.map()::maps).isPresent())
               .flatMap(List::stream)
@@ -37,7 +37,7 @@ public final class Unreplicated {
               .map(schema -> new TablePattern(null, NamePattern.exactly(schema), NamePattern.ANY))
               .toList();
       return source.tables(new Selection(schemas, List.of())).stream()
-          .map(SourceDatabase.Candidate::lineage)
+          .map(SourceView.Candidate::lineage)
           .filter(table -> patterns.isEmpty() || Selection.matchesAny(patterns, table))
           .flatMap(
               table ->

@@ -1,8 +1,10 @@
 package io.strait.node.spi.apply;
 
 import io.strait.node.spi.connection.Owner;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableName;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a replicat writes. Nothing written is visible before {@link #commit}. */
@@ -43,6 +45,16 @@ public interface Target extends RowTarget, AutoCloseable {
    */
   default @Nullable Checkpoint publish(Checkpoint committed, boolean everything) {
     return committed;
+  }
+
+  /**
+   * Moves sequences on, in a way that no rollback undoes. One is set back only if it stands where
+   * the source's did before. A value's columns say which is meant, or else its name does.
+   *
+   * @return those that the target has
+   */
+  default List<SequenceValue> follow(List<SequenceValue> values, Consumer<String> notes) {
+    return List.of();
   }
 
   /** Fails, with a fault that is retried at once, if a written table has been altered. */

@@ -1,6 +1,6 @@
 package io.strait.node.spi.apply;
 
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Finding;
@@ -47,7 +47,7 @@ public interface TargetDatabase extends AutoCloseable {
    * Creates what is missing of the source's tables; their keys and indexes follow the load. Returns
    * notes on what was made and left out.
    */
-  default List<String> create(SourceDatabase source, NewTables tables) {
+  default List<String> create(SourceView source, NewTables tables) {
     return create(source.shapes(List.copyOf(tables.names().keySet())), tables);
   }
 

@@ -1,20 +1,14 @@
 package io.strait.node.spi.capture;
 
 import io.strait.config.rules.Origins;
-import io.strait.node.spi.table.Rule;
-import io.strait.node.spi.table.SchemaDiff;
 import io.strait.node.spi.table.Selection;
-import io.strait.node.spi.table.SqlIdiom;
-import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
-import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,46 +16,13 @@ import org.jspecify.annotations.Nullable;
  * What is asked of a source besides its log. A capture is one registration with it: what makes the
  * database keep its log, for which tables. An extract that is added again has a new one.
  */
-public interface SourceDatabase extends AutoCloseable {
-  /** A table that could be captured, with the tables that it is a partition of. */
-  record Candidate(List<TableName> lineage, boolean logged) {
-    public Candidate(List<TableName> lineage) {
-      this(lineage, true);
-    }
-
-    /** A wildcard passes over a table whose changes are in no log. */
-    public boolean isAskedForBy(Selection selection) {
-      return logged || selection.namesExactly(name());
-    }
-
-    public TableName name() {
-      return lineage.get(0);
-    }
-  }
+public interface SourceDatabase extends SourceView {
 
   /** The product and its version. */
   String describe();
 
   /** Names this database of this running server. */
   String instance();
-
-  /** As in a {@link TableDefinition}. */
-  String engine();
-
-  List<Candidate> tables(Selection selection);
-
-  /** Of the selected tables, and also of partitioned ones that have no partition yet. */
-  default List<List<TableName>> lineages(Selection selection) {
-    return tables(selection).stream().map(Candidate::lineage).toList();
-  }
-
-  /** The selected tables as they are now, with no capture. */
-  List<TableDefinition> define(Selection selection);
-
-  /** As {@link Snapshot#describe}, for the selected tables as they are now. */
-  default List<Entry.Ddl> describe(Selection selection) {
-    return define(selection).stream().map(SchemaDiff::creationOf).toList();
-  }
 
   /**
    * The selected tables as they stand at one commit, with no capture. Its snapshot position is 0 if
@@ -73,25 +34,10 @@ public interface SourceDatabase extends AutoCloseable {
    * The same where no snapshot position is wanted, which on some servers would wait for open
    * transactions.
    */
+  @Override
   default Snapshot view(Selection selection) {
     return snapshot(selection);
   }
-
-  /** The tables as any engine can create them. */
-  List<Table> shapes(List<TableName> tables);
-
-  /** Those of the selected tables whose rows a foreign key changes with nothing in the log. */
-  default List<TableName> withUnloggedCascades(Selection selection) {
-    return List.of();
-  }
-
-  /**
-   * What an application relies on in these tables and their schemas, besides columns and foreign
-   * keys.
-   */
-  List<Rule> rules(Set<TableName> tables);
-
-  SqlIdiom idiom();
 
   /** All that stands in the way of capturing and loading these tables. Changes nothing. */
   List<Finding> check(List<TableName> tables, boolean needsNewCapture);
@@ -150,16 +96,19 @@ public interface SourceDatabase extends AutoCloseable {
    */
   Source read(String capture, Position resume);
 
-  /** The captured tables as they are now. */
-  List<TableDefinition> captured(String capture);
+  /** Empty if its sequences cannot be followed. */
+  default Optional<SequenceReader> openSequences(String capture) {
+    return Optional.empty();
+  }
 
-  /** Those of these tables that still exist, as they stand at one commit. */
-  Snapshot snapshot(String capture, Set<Long> sourceIds);
-
-  /**
-   * Sends a {@link Entry.Barrier} through the log. Positions from the result on cover all before.
-   */
-  long barrier(String capture);
+  @Override
+  default List<TableName> sequences(String capture) {
+    try (SequenceReader reader = openSequences(capture).orElse(null)) {
+      return reader == null
+          ? List.of()
+          : reader.list(schema -> true).stream().map(SequenceReader.Listed::name).toList();
+    }
+  }
 
   /** How much log the capture makes the database keep. */
   long retainedBytes(String capture);
@@ -170,5 +119,7 @@ public interface SourceDatabase extends AutoCloseable {
   }
 
   @Override
-  void close();
+  default <A> A ask(Inquiry<A> inquiry) {
+    return inquiry.answer(this);
+  }
 }

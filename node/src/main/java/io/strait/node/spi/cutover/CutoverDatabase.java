@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
  * One of a cutover's two databases; standard SQL unless an engine says otherwise. Names are spelt
  * as its catalog has them, each change commits, and what it refuses is a {@link Fault}.
  */
-public abstract class CutoverDatabase implements AutoCloseable {
+public abstract class CutoverDatabase implements CutoverSource {
 
   public abstract String engine();
 
@@ -29,14 +29,6 @@ public abstract class CutoverDatabase implements AutoCloseable {
   public abstract <T> T call(Sql.Work<T> work);
 
   public abstract String quote(String name);
-
-  /** Says, for the operator, which of the tables an open or prepared transaction has written. */
-  public abstract List<String> openWrites(Set<TableName> tables);
-
-  /** Those that the tables use, and the sequences of their schemas that no table does. */
-  public abstract List<Counter> counters(Set<TableName> tables);
-
-  public abstract List<TableForeignKey> links(Set<TableName> children);
 
   public abstract List<String> columns(TableName table);
 
@@ -77,9 +69,6 @@ public abstract class CutoverDatabase implements AutoCloseable {
 
   /** What follows the referenced columns of a new foreign key. */
   public abstract String optionsOf(TableForeignKey link);
-
-  @Override
-  public abstract void close();
 
   /** Whether a foreign key's name need be unique only in its table, and not in its schema. */
   public boolean namesKeysPerTable() {

@@ -1,7 +1,7 @@
 package io.strait.node.spi.cutover;
 
 import io.strait.config.rules.Conversion;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.persistence.change.TableName;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,8 +17,8 @@ import java.util.Set;
  * @param actionsRun whether the target's foreign keys would act on what the replicat writes
  */
 public record Move(
-    SourceDatabase source,
-    SourceDatabase target,
+    SourceView source,
+    SourceView target,
     Set<TableCopy> copies,
     Map<TableName, TableName> uncaptured,
     Set<Conversion> conversions,

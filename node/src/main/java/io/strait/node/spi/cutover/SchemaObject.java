@@ -3,6 +3,9 @@ package io.strait.node.spi.cutover;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import io.strait.node.spi.table.Rule;
+import io.strait.node.support.fault.Words;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -99,5 +102,25 @@ public record SchemaObject(
   @Override
   public String toString() {
     return subject();
+  }
+
+  /** At most two for each schema: one for those that are needed, and one for the rest. */
+  public static List<SchemaObject> standingFor(List<Rule.Withheld> withheld) {
+    return withheld.stream()
+        .distinct()
+        .map(
+            each ->
+                of(
+                        each.needed() ? "needed objects" : "further objects",
+                        "of " + each.schema(),
+                        "",
+                        Presence.MISSING)
+                    .with(Trait.OPTIONAL, !each.needed())
+                    .blockedBy(
+                        "The source's site tells nothing of "
+                            + Words.count(Collections.frequency(withheld, each), "object")
+                            + (each.needed() ? " among its triggers, policies and settings" : "")
+                            + ", which may show what it keeps back. Compare the two schemas by hand."))
+        .toList();
   }
 }

@@ -277,6 +277,20 @@ public record Table(
     return new Table(name, engine, others, indexes, references, checks, logsCascades);
   }
 
+  /** With only those of its foreign keys whose parent's columns pass a test. */
+  public Table referringOnlyTo(BiPredicate<TableName, List<String>> parents) {
+    return new Table(
+        name,
+        engine,
+        fields,
+        indexes,
+        outgoing().stream()
+            .filter(each -> parents.test(each.key().parent(), each.key().parentColumns()))
+            .toList(),
+        checks,
+        logsCascades);
+  }
+
   public Table withLoggedCascades() {
     return new Table(name, engine, fields, indexes, references, checks, true);
   }

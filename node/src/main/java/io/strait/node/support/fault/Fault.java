@@ -77,6 +77,10 @@ public final class Fault extends RuntimeException {
     return what;
   }
 
+  public String remedy() {
+    return remedy;
+  }
+
   public boolean needsOperator() {
     return code.retry() == Code.Retry.AFTER_OPERATOR;
   }

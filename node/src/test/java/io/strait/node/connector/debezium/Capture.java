@@ -8,7 +8,7 @@ import io.strait.config.names.TablePatterns;
 import io.strait.node.spi.capture.Rewindable;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.Source;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
@@ -92,7 +92,7 @@ public final class Capture implements AutoCloseable {
   /** What blocks the capture of the selected tables, each with its remedy. */
   public List<String> findings() {
     List<TableName> tables =
-        source.tables(selection).stream().map(SourceDatabase.Candidate::name).toList();
+        source.tables(selection).stream().map(SourceView.Candidate::name).toList();
     return source.check(tables, true).stream().map(each -> each.what() + " " + each.fix()).toList();
   }
 

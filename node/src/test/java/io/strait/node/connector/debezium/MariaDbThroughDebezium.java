@@ -1,13 +1,12 @@
 package io.strait.node.connector.debezium;
 
+
 import io.strait.config.command.Begin;
-import io.strait.config.syntax.SqlLexer;
 import io.strait.node.connector.debezium.TableCatalog.Queries;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.session.JdbcUrl;
 import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.spi.connection.Access;
-import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.Column;
@@ -23,7 +22,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -272,10 +270,5 @@ public final class MariaDbThroughDebezium implements SourceDialect {
   @Override
   public List<String> ruleQueries() {
     return List.of();
-  }
-
-  @Override
-  public SqlIdiom idiom() {
-    return SqlIdiom.of(SqlLexer.Flavor.MYSQL, Map.of(), Set.of());
   }
 }

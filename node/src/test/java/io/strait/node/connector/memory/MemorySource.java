@@ -2,7 +2,6 @@ package io.strait.node.connector.memory;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.strait.config.syntax.SqlLexer;
 import io.strait.node.spi.capture.JoinReason;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.Source;
@@ -10,7 +9,6 @@ import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.Selection;
-import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -226,10 +224,5 @@ public final class MemorySource extends MemorySession implements SourceDatabase 
   @Override
   public List<Rule> rules(Set<TableName> tables) {
     return List.of();
-  }
-
-  @Override
-  public SqlIdiom idiom() {
-    return SqlIdiom.of(SqlLexer.Flavor.MYSQL, Map.of(), Set.of());
   }
 }

@@ -7,12 +7,14 @@ import io.strait.node.connector.jdbc.types.Storage;
 import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Finding;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** What differs between the targets that are written through plain JDBC. One serves one session. */
@@ -85,4 +87,10 @@ public interface Dialect {
 
   /** What is wrong with the server, or the login, for writing tables in these schemas. */
   List<Finding> check(Connection open, Set<String> schemas) throws SQLException;
+
+  /** As {@link io.strait.node.spi.apply.Target#follow}, where that commits nothing. */
+  default List<SequenceValue> follow(
+      Connection open, List<SequenceValue> values, Consumer<String> notes) throws SQLException {
+    return List.of();
+  }
 }

@@ -16,6 +16,7 @@ import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -238,6 +239,11 @@ public final class JdbcTarget extends SqlTarget {
   @Override
   public void checkWritersStillFit() {
     tables.checkStillFit();
+  }
+
+  @Override
+  public List<SequenceValue> follow(List<SequenceValue> values, Consumer<String> notes) {
+    return writing.keep(open -> writing.dialect().follow(open, values, notes));
   }
 
   @Override

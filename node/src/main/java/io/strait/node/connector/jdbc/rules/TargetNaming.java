@@ -3,10 +3,11 @@ package io.strait.node.connector.jdbc.rules;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.config.syntax.SqlLexer;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.cutover.Move;
 import io.strait.node.spi.cutover.TableCopy;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.table.SubstituteNames;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.TableName;
@@ -19,6 +20,7 @@ import java.util.Optional;
 /** The target's names for the tables, views and columns that the source's SQL names. */
 final class TargetNaming implements SqlTranslator.Names {
   private final Move move;
+  private final SqlIdiom idiom;
   private final RuleDialect dialect;
   private final Map<TableName, TableName> relations = new HashMap<>();
   private final Map<TableName, List<Column>> sourceColumns;
@@ -27,8 +29,9 @@ final class TargetNaming implements SqlTranslator.Names {
   /** Of tables and columns that are there. Any other name is a new one, such as an alias. */
   private final Map<String, String> known = new HashMap<>();
 
-  TargetNaming(Move move, RuleDialect dialect, List<TableName> views) {
+  TargetNaming(Move move, SqlIdiom idiom, RuleDialect dialect, List<TableName> views) {
     this.move = move;
+    this.idiom = idiom;
     this.dialect = dialect;
     Map<TableName, TableCopy> copies = move.wholeCopies();
     sourceColumns = columnsOf(move.source(), copies.keySet());
@@ -49,7 +52,7 @@ final class TargetNaming implements SqlTranslator.Names {
 
   /** A partitioned table has the columns of its partitions. */
   private static Map<TableName, List<Column>> columnsOf(
-      SourceDatabase database, Collection<TableName> tables) {
+      SourceView database, Collection<TableName> tables) {
     Map<TableName, List<Column>> columns = new HashMap<>();
     database
         .define(new Selection(tables.stream().map(Selection::exactly).toList(), List.of()))
@@ -109,7 +112,7 @@ final class TargetNaming implements SqlTranslator.Names {
 
   /** A statement for the same engine, in which only the schemas before a dot get other names. */
   String requalified(String statement) {
-    List<SqlLexer.Token> tokens = SqlLexer.all(statement, move.source().idiom().flavor());
+    List<SqlLexer.Token> tokens = SqlLexer.all(statement, idiom.flavor());
     StringBuilder result = new StringBuilder(statement);
     for (int i = tokens.size() - 2; i >= 0; i--) {
       SqlLexer.Token token = tokens.get(i);

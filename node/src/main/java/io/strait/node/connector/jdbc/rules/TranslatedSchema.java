@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.toSet;
 
 import io.strait.config.syntax.SqlLexer;
 import io.strait.node.connector.jdbc.types.SourceTraits;
+import io.strait.node.spi.Connectors;
 import io.strait.node.spi.cutover.Move;
 import io.strait.node.spi.cutover.SchemaObject;
 import io.strait.node.spi.cutover.SchemaObject.Presence;
 import io.strait.node.spi.cutover.SchemaObject.Trait;
 import io.strait.node.spi.cutover.TableCopy;
 import io.strait.node.spi.table.Rule;
+import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.table.SubstituteNames;
 import io.strait.node.spi.table.Table;
 import io.strait.node.spi.value.Conversions;
@@ -39,6 +41,7 @@ public final class TranslatedSchema {
   private static final String BY_HAND = "Write it by hand on the target, under the same name.";
 
   private final Move move;
+  private final SqlIdiom idiom;
   private final RuleDialect dialect;
   private final Map<TableName, TableCopy> copies;
   private final List<Rule> rules;
@@ -49,6 +52,7 @@ public final class TranslatedSchema {
 
   public TranslatedSchema(Move move, RuleDialect dialect) {
     this.move = move;
+    idiom = Connectors.idiomOf(move.source().engine());
     this.dialect = dialect;
     copies = move.wholeCopies();
     rules = move.source().rules(copies.keySet());
@@ -58,9 +62,10 @@ public final class TranslatedSchema {
     names =
         new TargetNaming(
             move,
+            idiom,
             dialect,
             rules.stream().filter(Rule.View.class::isInstance).map(Rule::table).toList());
-    translator = new SqlTranslator(move.source().idiom(), dialect.rendering());
+    translator = new SqlTranslator(idiom, dialect.rendering());
   }
 
   /** Types are changed before anything is built on them. */
@@ -85,6 +90,12 @@ public final class TranslatedSchema {
                         Presence.MISSING)
                     .blockedBy(
                         "The source's login may not see if there are any. " + unseen.remedy())));
+    objects.addAll(
+        SchemaObject.standingFor(
+            rules.stream()
+                .filter(Rule.Withheld.class::isInstance)
+                .map(Rule.Withheld.class::cast)
+                .toList()));
     return objects;
   }
 
@@ -467,7 +478,7 @@ public final class TranslatedSchema {
 
   /** The user has then chosen values that the rule may not fit. */
   private boolean namesChangedColumn(Rule rule, String sql) {
-    return SqlLexer.all(sql, move.source().idiom().flavor()).stream()
+    return SqlLexer.all(sql, idiom.flavor()).stream()
         .anyMatch(
             token ->
                 token.isName()

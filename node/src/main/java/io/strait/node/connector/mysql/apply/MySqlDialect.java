@@ -1,5 +1,7 @@
 package io.strait.node.connector.mysql.apply;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.strait.node.connector.jdbc.apply.DdlDialect;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.apply.RowStatements;
@@ -9,19 +11,23 @@ import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.types.NativeColumn;
 import io.strait.node.connector.jdbc.types.Storage;
 import io.strait.node.connector.mysql.session.Grants;
+import io.strait.node.connector.mysql.session.MariaDbSequences;
 import io.strait.node.connector.mysql.session.MySqlVendor;
 import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Finding;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -237,5 +243,33 @@ public final class MySqlDialect implements Dialect {
   @Override
   public Optional<String> release(String savepoint) {
     return Optional.of("release savepoint " + savepoint);
+  }
+
+  /** An auto-increment follows its rows by itself, and SETVAL never sets a sequence back. */
+  @Override
+  public List<SequenceValue> follow(
+      Connection open, List<SequenceValue> values, Consumer<String> notes) throws SQLException {
+    List<SequenceValue> found = new ArrayList<>();
+    Set<TableName> sequences = new HashSet<>();
+    for (String schema : values.stream().map(value -> value.name().schema()).collect(toSet())) {
+      sequences.addAll(MariaDbSequences.in(open, schema));
+    }
+    for (SequenceValue value : values) {
+      if (!sequences.contains(value.name())) {
+        continue;
+      }
+      String statement =
+          "select setval(%s, %s, %s)"
+              .formatted(KIND.vendor().quote(value.name()), value.number(), value.drawn() ? 1 : 0);
+      MariaDbSequences.ask(open, statement, row -> value)
+          .ifPresentOrElse(
+              found::add,
+              () ->
+                  notes.accept(
+                      "Sequence "
+                          + value.name()
+                          + " does not keep up with the source's. GRANT INSERT on it."));
+    }
+    return found;
   }
 }

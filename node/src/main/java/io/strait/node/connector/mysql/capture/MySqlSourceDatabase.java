@@ -9,13 +9,13 @@ import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.mysql.capture.binlog.LogCursor;
 import io.strait.node.connector.mysql.capture.ddl.SourceTable;
 import io.strait.node.connector.mysql.session.MySqlVendor;
+import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.Source;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.Selection;
-import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -31,6 +31,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -110,11 +111,6 @@ public final class MySqlSourceDatabase implements SourceDatabase {
                     && shape.foreignKeys().stream().anyMatch(Table.ForeignKey::acts))
         .map(Table::name)
         .toList();
-  }
-
-  @Override
-  public SqlIdiom idiom() {
-    return new MySqlIdiom();
   }
 
   @Override
@@ -250,6 +246,15 @@ public final class MySqlSourceDatabase implements SourceDatabase {
     long csn = present(history.latestAlignment());
     history.askForBarrier(csn);
     return csn;
+  }
+
+  @Override
+  public Optional<SequenceReader> openSequences(String capture) {
+    if (!session.call(MySqlVendor::isMariaDb)) {
+      return Optional.empty();
+    }
+    CaptureHistory.Alignment last = history(capture).latestAlignment();
+    return Optional.of(new MariaDbSequenceReader(MySqlVendor.open(access), () -> present(last)));
   }
 
   @Override

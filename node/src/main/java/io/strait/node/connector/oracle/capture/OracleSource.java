@@ -3,7 +3,6 @@ package io.strait.node.connector.oracle.capture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.strait.config.command.Begin;
-import io.strait.config.syntax.SqlLexer;
 import io.strait.node.connector.debezium.CapturedTable;
 import io.strait.node.connector.debezium.LogReading;
 import io.strait.node.connector.debezium.SourceDialect;
@@ -11,7 +10,6 @@ import io.strait.node.connector.debezium.TableCatalog;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.oracle.session.OracleVendor;
 import io.strait.node.spi.connection.Access;
-import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
@@ -23,7 +21,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -64,14 +61,6 @@ public final class OracleSource implements SourceDialect {
   @Override
   public JdbcSession openSession() {
     return new JdbcSession(access, session.vendor());
-  }
-
-  @Override
-  public SqlIdiom idiom() {
-    return SqlIdiom.of(
-        SqlLexer.Flavor.ORACLE,
-        Map.of("/", SqlIdiom.EXACT_DIVISION, "length", "char_length"),
-        Set.of());
   }
 
   @Override

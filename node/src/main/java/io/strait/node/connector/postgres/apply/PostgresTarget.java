@@ -7,6 +7,7 @@ import io.strait.node.connector.jdbc.apply.ColumnValues;
 import io.strait.node.connector.jdbc.apply.RepeatedCascades;
 import io.strait.node.connector.jdbc.apply.SqlTarget;
 import io.strait.node.connector.jdbc.session.JdbcSession;
+import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.apply.SchemaEditor;
@@ -17,6 +18,7 @@ import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Cascade;
 import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -193,6 +195,11 @@ public final class PostgresTarget extends SqlTarget {
   }
 
   @Override
+  public List<SequenceValue> follow(List<SequenceValue> values, Consumer<String> notes) {
+    return new SequenceSetter(writing).follow(values, notes);
+  }
+
+  @Override
   public void checkWritersStillFit() {
     writing.checkWritersStillFit();
   }
@@ -226,8 +233,7 @@ public final class PostgresTarget extends SqlTarget {
     writing.write(open -> PostgresOwnTables.takeDeferred(open, table)).forEach(writing::execute);
     // An application that starts here would otherwise plan its first queries blind.
     // A partition has no table of its own if its rows are written through its parent.
-    if (writing.write(
-        open -> Sql.holds(open, "select to_regclass(?) is not null", Quote.table(table)))) {
+    if (writing.write(open -> PostgresCatalog.exists(open, table))) {
       writing.execute("analyze " + Quote.table(table));
     }
   }

@@ -4,14 +4,13 @@ import io.strait.config.rules.ApplySettings;
 import io.strait.node.connector.jdbc.apply.SqlTargetDatabase;
 import io.strait.node.connector.jdbc.apply.WriteSession;
 import io.strait.node.connector.jdbc.session.JdbcSession;
-import io.strait.node.connector.postgres.capture.PostgresSourceDatabase;
 import io.strait.node.connector.postgres.preflight.TargetChecks;
 import io.strait.node.connector.postgres.schemacopy.SchemaException;
 import io.strait.node.connector.postgres.session.Session;
 import io.strait.node.spi.apply.NewTables;
 import io.strait.node.spi.apply.Rejection;
 import io.strait.node.spi.apply.TargetNames;
-import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
@@ -54,13 +53,12 @@ public final class PostgresTargetDatabase extends SqlTargetDatabase {
   }
 
   @Override
-  public List<String> create(SourceDatabase source, NewTables tables) {
-    if (!(source instanceof PostgresSourceDatabase postgres)) {
+  public List<String> create(SourceView source, NewTables tables) {
+    if (!source.engine().equals(engine())) {
       return super.create(source, tables);
     }
     try {
-      return session.transact(
-          open -> new TableCreation(open, tables).like(postgres.session().connection()));
+      return session.transact(open -> new TableCreation(open, tables).like(source));
     } catch (SchemaException e) {
       throw new Fault(Code.TARGET_TABLE_REFUSED, String.valueOf(e.getMessage()), "");
     }

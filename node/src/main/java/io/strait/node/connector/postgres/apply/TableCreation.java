@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.node.connector.jdbc.apply.NewTable;
 import io.strait.node.connector.postgres.schemacopy.SchemaCopy;
+import io.strait.node.connector.postgres.schemacopy.TablesWith;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.spi.apply.NewTables;
 import io.strait.node.spi.apply.TargetNames;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
@@ -59,7 +61,7 @@ final class TableCreation {
     return outcome();
   }
 
-  List<String> like(Connection source) throws SQLException {
+  List<String> like(SourceView source) throws SQLException {
     SchemaCopy.Result made = SchemaCopy.create(source, open, request.names(), request.byOperator());
     created.addAll(made.created());
     notes.addAll(made.notes());
@@ -122,13 +124,11 @@ final class TableCreation {
    * Also of the tables that were there. Until it has policies, such a table shows rows only to its
    * owner.
    */
-  private void secureRows(Connection source) throws SQLException {
-    String query =
-        "select nspname, relname from pg_class c join pg_namespace n on n.oid = relnamespace where relrowsecurity";
+  private void secureRows(SourceView source) throws SQLException {
+
     String isOpen = "select not relrowsecurity from pg_class where oid = to_regclass(?)";
     List<TableName> secured = new ArrayList<>();
-    for (TableName table :
-        Sql.list(source, query, row -> new TableName(row.getString(1), row.getString(2)))) {
+    for (TableName table : source.ask(new TablesWith(TablesWith.Trait.ROW_SECURITY))) {
       if (request.names().containsKey(table)
           && Sql.holds(open, isOpen, Quote.table(targetOf(table)))) {
         run("ALTER TABLE " + Quote.table(targetOf(table)) + " ENABLE ROW LEVEL SECURITY");

@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rules of PostgreSQL's tables, with their SQL as plain as it was probably typed. */
-final class PostgresRules {
-  static final SqlIdiom IDIOM =
+public final class PostgresRules {
+  public static final SqlIdiom IDIOM =
       SqlIdiom.of(SqlLexer.Flavor.POSTGRESQL, Map.of("|", "|", "length", "char_length"), Set.of());
 
   private static final Set<String> OF_NO_TABLE =

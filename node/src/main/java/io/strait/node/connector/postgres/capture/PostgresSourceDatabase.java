@@ -4,13 +4,14 @@ import io.strait.node.connector.postgres.preflight.SourceChecks;
 import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Session;
+import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.Source;
 import io.strait.node.spi.capture.SourceDatabase;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.Selection;
-import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -65,11 +66,6 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   }
 
   @Override
-  public SqlIdiom idiom() {
-    return PostgresRules.IDIOM;
-  }
-
-  @Override
   public List<Rule> rules(Set<TableName> tables) {
     return session.call(open -> PostgresRules.of(open, tables));
   }
@@ -80,9 +76,9 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   }
 
   @Override
-  public List<SourceDatabase.Candidate> tables(Selection selection) {
+  public List<SourceView.Candidate> tables(Selection selection) {
     return selected(selection).stream()
-        .map(table -> new SourceDatabase.Candidate(table.lineage(), table.logged()))
+        .map(table -> new SourceView.Candidate(table.lineage(), table.logged()))
         .toList();
   }
 
@@ -294,6 +290,11 @@ public final class PostgresSourceDatabase implements SourceDatabase {
   }
 
   @Override
+  public Optional<SequenceReader> openSequences(String capture) {
+    return Optional.of(new PostgresSequences(access));
+  }
+
+  @Override
   public long retainedBytes(String capture) {
     return new Slot(session, capture).state().map(Slot.State::retainedBytes).orElse(0L);
   }
@@ -332,8 +333,7 @@ public final class PostgresSourceDatabase implements SourceDatabase {
     session.close();
   }
 
-  /** For copying a schema, which is particular to the engines at both ends. */
-  public Session session() {
+  Session session() {
     return session;
   }
 }

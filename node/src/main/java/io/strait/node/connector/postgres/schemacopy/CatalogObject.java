@@ -7,6 +7,7 @@ import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -155,5 +156,21 @@ record CatalogObject(
                         rename.apply(each.statement()),
                         each.removal() == null ? null : rename.apply(each.removal())))
             .toList());
+  }
+
+  /** As another site may have it. */
+  CatalogObject told(boolean withDefinition, Predicate<Setting> isTold) {
+    return new CatalogObject(
+        id,
+        kind,
+        name,
+        schema,
+        holder,
+        withDefinition ? creation : null,
+        withDefinition ? shape : null,
+        acts,
+        owner,
+        privileges,
+        settings.stream().filter(isTold).toList());
   }
 }

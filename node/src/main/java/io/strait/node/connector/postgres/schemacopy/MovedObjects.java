@@ -1,10 +1,8 @@
 package io.strait.node.connector.postgres.schemacopy;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import io.strait.node.spi.cutover.CutoverDatabase;
-import io.strait.node.spi.cutover.Move;
 import io.strait.node.spi.table.ParentsFirst;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayDeque;
@@ -19,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,11 +31,9 @@ final class MovedObjects {
   private final boolean isWholeDatabase;
   private final Map<ObjectId, Set<TableName>> tablesNeeded = new HashMap<>();
 
-  MovedObjects(WholeCatalog source, Move move) {
+  MovedObjects(WholeCatalog source, Set<TableName> tables) {
     this.source = source;
-    tables =
-        Stream.concat(move.wholeCopies().keySet().stream(), move.uncaptured().keySet().stream())
-            .collect(toSet());
+    this.tables = tables;
     ownSchemas = CutoverDatabase.schemasOf(tables);
     isWholeDatabase =
         source.objects().stream()

@@ -15,21 +15,24 @@ import java.util.TreeSet;
 final class Roles {
   private static final String ROLES =
       "SELECT oid::regrole::text, pg_has_role(oid, 'USAGE') FROM pg_roles";
-  private static final String LOGIN = "SELECT quote_ident(current_user)";
 
   private final Map<String, Boolean> mayActAs = new HashMap<>();
   private final String sourceLogin;
   private final String targetLogin;
   private final Set<String> missing = new TreeSet<>();
 
-  Roles(Connection source, Connection target, Options options) throws SQLException {
-    sourceLogin = Catalog.read(source, options, open -> Sql.text(open, LOGIN));
-    targetLogin = Catalog.read(target, options, open -> Sql.text(open, LOGIN));
+  Roles(String sourceLogin, Connection target, Options options) throws SQLException {
+    this.sourceLogin = sourceLogin;
+    targetLogin = Catalog.read(target, options, Roles::loginOf);
     Catalog.read(
             target,
             options,
             open -> Sql.list(open, ROLES, row -> Map.entry(row.getString(1), row.getBoolean(2))))
         .forEach(role -> mayActAs.put(role.getKey(), role.getValue()));
+  }
+
+  static String loginOf(Connection open) throws SQLException {
+    return Sql.text(open, "SELECT quote_ident(current_user)");
   }
 
   /** What the source's login has goes to the target's, unless that can act as the same role. */

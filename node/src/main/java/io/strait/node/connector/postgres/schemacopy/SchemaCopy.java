@@ -2,6 +2,7 @@ package io.strait.node.connector.postgres.schemacopy;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.node.spi.capture.SourceView;
 import io.strait.persistence.change.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -41,12 +42,12 @@ public final class SchemaCopy {
    * @throws SchemaException if something that the rows need cannot be made
    */
   public static Result create(
-      Connection source,
+      SourceView source,
       Connection target,
       Map<TableName, TableName> tables,
       boolean withExpressions)
       throws SQLException {
-    int sourceVersion = source.getMetaData().getDatabaseMajorVersion();
+    int sourceVersion = source.ask(new SourceServer());
     int targetVersion = target.getMetaData().getDatabaseMajorVersion();
     Options options = new Options(withExpressions, sourceVersion, targetVersion);
     TargetCatalog existing = Catalog.read(target, options, TargetCatalog::read);
@@ -54,9 +55,16 @@ public final class SchemaCopy {
       return new Result(List.of(), Map.of(), List.of(), List.of());
     }
 
-    List<String> notes = new ArrayList<>();
+    Survey.Found found = source.ask(new Survey(tables, existing, options));
+    List<String> notes = new ArrayList<>(found.notes());
     Blueprint blueprint =
-        Catalog.read(source, options, reader -> survey(reader, tables, existing, options, notes));
+        new Blueprint(
+            found.tables(),
+            found.parts(),
+            found.objects(),
+            existing,
+            new FreeNames(existing, tables.values()),
+            options);
     Plan plan = new Plan(existing);
     SequenceSteps sequences = new SequenceSteps(blueprint, plan);
     new ObjectSteps(blueprint, plan).add();
@@ -78,25 +86,6 @@ public final class SchemaCopy {
         afterLoad.statements(created, execution),
         execution.statements(),
         List.copyOf(notes));
-  }
-
-  private static Blueprint survey(
-      Connection source,
-      Map<TableName, TableName> names,
-      TargetCatalog existing,
-      Options options,
-      List<String> notes)
-      throws SQLException {
-    List<SourceTable> mapped = SourceTables.read(source, names.keySet());
-    List<NewTable> tables = new Placement(mapped, names, existing, notes).newTables();
-    TableParts parts = TableParts.read(source, tables);
-    return new Blueprint(
-        tables,
-        parts,
-        SourceObjects.neededBy(source, parts.ids(), parts.ownedSequences()),
-        existing,
-        new FreeNames(existing, names.values()),
-        options);
   }
 
   private SchemaCopy() {}

@@ -58,7 +58,8 @@ final class SourceObjects {
       WHERE o.identity IS NOT NULL
       """;
 
-  private final Connection source;
+  private final transient Connection source; // only while it is read
+
   private final Map<ObjectId, SourceObject> objects = new LinkedHashMap<>();
   private final Map<ObjectId, Set<ObjectId>> needs = new HashMap<>();
   private final Map<ObjectId, BodyReferences> references = new HashMap<>();

@@ -123,6 +123,23 @@ final class WholeCatalog {
                     row.getString(5)));
   }
 
+  private WholeCatalog(List<General> general) {
+    this.general = general;
+  }
+
+  WholeCatalog limitedTo(List<CatalogObject> kept, List<General> keptGeneral) {
+    WholeCatalog part = new WholeCatalog(keptGeneral);
+    kept.forEach(object -> part.objects.put(object.id(), object));
+    kept.forEach(
+        object ->
+            part.needs.put(
+                object.id(),
+                needs.getOrDefault(object.id(), Set.of()).stream()
+                    .filter(part.objects::containsKey)
+                    .collect(Collectors.toCollection(LinkedHashSet::new))));
+    return part;
+  }
+
   Collection<CatalogObject> objects() {
     return objects.values();
   }

@@ -9,6 +9,7 @@ import io.strait.node.spi.cutover.SchemaObject;
 import io.strait.node.spi.cutover.SchemaObject.Presence;
 import io.strait.node.spi.cutover.SchemaObject.Trait;
 import io.strait.node.spi.cutover.TableCopy;
+import io.strait.node.spi.table.Rule;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
@@ -43,6 +44,7 @@ public final class WholeSchema {
   private final WholeCatalog source;
   private final WholeCatalog target;
   private final Roles roles;
+  private final List<Rule.Withheld> withheld;
   private final MovedObjects moved;
   private final Map<TableName, TableCopy> copies;
   private final Map<String, CatalogObject> bySubject = new HashMap<>();
@@ -50,18 +52,24 @@ public final class WholeSchema {
   private final Map<String, String> renames = new HashMap<>();
   private final Set<String> wantedSubjects = new HashSet<>();
 
-  private WholeSchema(Connection from, Connection to, Move move) throws SQLException {
+  private WholeSchema(Connection to, Move move) throws SQLException {
     this.move = move;
     Options options =
         new Options(
             true,
-            from.getMetaData().getDatabaseMajorVersion(),
+            move.source().ask(new SourceServer()),
             to.getMetaData().getDatabaseMajorVersion());
-    source = Catalog.read(from, options, WholeCatalog::new);
+    SourceSchema.Found found = move.source().ask(new SourceSchema(options));
+    source = found.catalog();
+    withheld = found.withheld();
     target = Catalog.read(to, options, WholeCatalog::new);
-    roles = new Roles(from, to, options);
-    moved = new MovedObjects(source, move);
+    roles = new Roles(found.login(), to, options);
     copies = move.wholeCopies();
+    moved =
+        new MovedObjects(
+            source,
+            Stream.concat(copies.keySet().stream(), move.uncaptured().keySet().stream())
+                .collect(toSet()));
     for (CatalogObject object : target.objects()) {
       bySubject.put(object.subject(), object);
       Optional.ofNullable(object.shape()).ifPresent(shape -> byShape.put(shape, object));
@@ -69,9 +77,8 @@ public final class WholeSchema {
     findRenames(to, options);
   }
 
-  public static List<SchemaObject> read(Connection source, Connection target, Move move)
-      throws SQLException {
-    return new WholeSchema(source, target, move).objects();
+  public static List<SchemaObject> read(Connection target, Move move) throws SQLException {
+    return new WholeSchema(target, move).objects();
   }
 
   /**
@@ -150,6 +157,7 @@ public final class WholeSchema {
         .filter(each -> moved.takes(each.schema()))
         .map(this::general)
         .forEach(objects::add);
+    objects.addAll(SchemaObject.standingFor(withheld));
     objects.addAll(0, roles.missing());
     return objects;
   }

@@ -336,5 +336,10 @@ public final class PostgresCatalog {
     return List.of((String[]) row.getArray(column).getArray());
   }
 
+  /** Whether a table, or another relation, has the name. */
+  public static boolean exists(Connection open, TableName relation) throws SQLException {
+    return Sql.holds(open, "select to_regclass(?) is not null", Quote.table(relation));
+  }
+
   private PostgresCatalog() {}
 }

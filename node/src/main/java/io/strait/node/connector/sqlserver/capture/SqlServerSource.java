@@ -3,7 +3,6 @@ package io.strait.node.connector.sqlserver.capture;
 import io.strait.config.InputException;
 import io.strait.config.command.Begin;
 import io.strait.config.names.Lsn;
-import io.strait.config.syntax.SqlLexer;
 import io.strait.node.connector.debezium.CapturedTable;
 import io.strait.node.connector.debezium.LogReading;
 import io.strait.node.connector.debezium.SourceDialect;
@@ -11,7 +10,6 @@ import io.strait.node.connector.debezium.TableCatalog;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.sqlserver.session.SqlServerVendor;
 import io.strait.node.spi.connection.Access;
-import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
@@ -27,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -63,12 +60,6 @@ public final class SqlServerSource implements SourceDialect {
   @Override
   public JdbcSession openSession() {
     return new JdbcSession(access, session.vendor());
-  }
-
-  /** A plus also joins texts, and LIKE usually ignores letter case. */
-  @Override
-  public SqlIdiom idiom() {
-    return SqlIdiom.of(SqlLexer.Flavor.SQL_SERVER, Map.of(), Set.of("+", "like"));
   }
 
   @Override

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestPostgres;
 import io.strait.persistence.change.TableName;
@@ -240,16 +241,15 @@ class SchemaCopyIT {
   }
 
   @Test
-  void theCallersTransactionsKeepTheirSettingsAndCanBeUndone() throws SQLException {
+  void theCallersTransactionKeepsItsSettingsAndCanBeUndone() throws SQLException {
     ends.source.execute("CREATE TABLE t (span interval DEFAULT '-1 day -2 hours')");
-    try (Connection from = ends.source.connect();
+    try (SourceView from = ends.openSource();
         Connection to = ends.target.connect()) {
-      from.setAutoCommit(false);
       to.setAutoCommit(false);
-      Sql.execute(from, "SET IntervalStyle = sql_standard");
+      Sql.execute(to, "SET TimeZone = 'Asia/Tokyo'");
       SchemaCopy.create(from, to, only("t"), true);
 
-      assertThat(Sql.text(from, "SHOW IntervalStyle")).isEqualTo("sql_standard");
+      assertThat(Sql.text(to, "SHOW TimeZone")).isEqualTo("Asia/Tokyo");
       assertThat(Sql.text(to, "INSERT INTO t DEFAULT VALUES RETURNING span"))
           .isEqualTo("-1 days -02:00:00");
       to.rollback();

@@ -2,7 +2,13 @@ package io.strait.node.connector.postgres.schemacopy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.node.connector.postgres.capture.PostgresSourceDatabase;
 import io.strait.node.connector.postgres.session.Quote;
+import io.strait.node.spi.capture.SourceView;
+import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.connection.Endpoint;
+import io.strait.node.spi.connection.Owner;
+import io.strait.node.support.run.Scope;
 import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestPostgres;
 import io.strait.persistence.change.TableName;
@@ -79,7 +85,7 @@ final class TwoEnds implements AfterEachCallback {
   SchemaCopy.Result create(
       String targetUrl, Map<TableName, TableName> tables, boolean withExpressions)
       throws SQLException {
-    try (Connection from = open(source.url());
+    try (SourceView from = openSource();
         Connection to = open(targetUrl)) {
       return Sql.inTransaction(to, t -> SchemaCopy.create(from, t, tables, withExpressions));
     }
@@ -135,5 +141,10 @@ final class TwoEnds implements AfterEachCallback {
     Connection connection = DriverManager.getConnection(url);
     Sql.execute(connection, "SET search_path = pg_catalog");
     return connection;
+  }
+
+  SourceView openSource() {
+    return new PostgresSourceDatabase(
+        new Access(new Endpoint(source.url(), null, null), Owner.admin("test"), new Scope()), null);
   }
 }

@@ -1,9 +1,11 @@
-package io.strait.node.cluster.coordinator;
+package io.strait.node.cluster.process;
 
 import io.strait.node.cluster.catalog.Group;
+import io.strait.node.cluster.remote.Sender;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.support.run.Progress;
 import io.strait.persistence.trail.TrailStore;
+import java.util.Optional;
 
 /** How far a process is behind its source. */
 public final class Lag {
@@ -17,8 +19,27 @@ public final class Lag {
         || group.kind() == Group.Kind.REPLICAT;
   }
 
-  public static long millis(Group group, Progress progress, TrailStore trails) {
+  /** The reader of a trail from another site is at least as far behind as that trail. */
+  public static long millis(Group group, Progress progress, Services services) {
     long now = System.currentTimeMillis();
+    return Math.max(
+        inThisCluster(group, progress, services.trails(), now),
+        Optional.ofNullable(group.placement())
+            .flatMap(place -> new Sender(place.trail(), services.journal()).heartbeat())
+            .map(beat -> of(beat, now))
+            .orElse(0L));
+  }
+
+  /** It grows once the heartbeat has stopped. */
+  static long of(Sender.Heartbeat last, long now) {
+    return grown(last.lagMillis(), now - last.at());
+  }
+
+  private static long grown(long lagMillis, long silence) {
+    return lagMillis + (silence > FRESH_MILLIS ? silence : 0);
+  }
+
+  private static long inThisCluster(Group group, Progress progress, TrailStore trails, long now) {
     if (group.captures()) {
       return ofExtract(progress, group.addedAt(), now);
     }
@@ -35,8 +56,7 @@ public final class Lag {
 
   /** One that is stopped or stuck cannot know that the source is idle, so its lag grows. */
   static long ofExtract(Progress progress, long addedAt, long now) {
-    long silence = now - Math.max(progress.asOf(), addedAt);
-    return progress.lagMillis() + (silence > FRESH_MILLIS ? silence : 0);
+    return grown(progress.lagMillis(), now - Math.max(progress.asOf(), addedAt));
   }
 
   /**

@@ -1,4 +1,4 @@
-package io.strait.node.cluster.coordinator;
+package io.strait.node.cluster.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
