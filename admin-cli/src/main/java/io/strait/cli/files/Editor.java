@@ -69,7 +69,7 @@ public final class Editor {
         printer.messages(List.of("Nothing was changed."));
       } else {
         printer.answer(
-            ParamTransfer.send(List.of(new Reply.ParamFile(stored.name(), text)), null, client),
+            ParamTransfer.send(List.of(new Reply.ParamFile(stored.name(), text)), console, client),
             null);
       }
     } catch (CliException failure) {

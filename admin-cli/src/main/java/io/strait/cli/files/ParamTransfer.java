@@ -6,6 +6,7 @@ import io.strait.cli.http.Answer;
 import io.strait.cli.http.Client;
 import io.strait.cli.http.Retry;
 import io.strait.cli.io.CliException;
+import io.strait.cli.io.Console;
 import io.strait.cli.io.TextFiles;
 import io.strait.config.InputException;
 import io.strait.config.api.Api;
@@ -13,9 +14,12 @@ import io.strait.config.api.FileKeys;
 import io.strait.config.api.ImportRequest;
 import io.strait.config.api.Json;
 import io.strait.config.api.Reply;
+import io.strait.config.command.FileCommands;
 import io.strait.config.params.Params;
 import io.strait.config.params.ParamsParser;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** IMPORT PARAMS and EXPORT PARAMS: between the user's folder and the cluster. */
 public final class ParamTransfer {
+  /**
+   * Marks a folder of EXPORT PARAMS, whose files are the cluster's own and no other installation's.
+   */
+  private static final String EXPORTED = ".strait-export";
+
   private ParamTransfer() {}
 
   /** A task's file, whatever its ending, with the files beside it. */
@@ -38,18 +47,29 @@ public final class ParamTransfer {
   }
 
   /** Stores a task's file as that of the process {@code name}, with the files that it names. */
-  public static void storeAs(Path file, String name, Client client) {
-    send(ParamFolder.ofTask(file, name), null, client);
+  public static void storeAs(Path file, String name, Console console, Client client) {
+    send(ParamFolder.ofTask(file, name), console, client);
   }
 
   /** Fails unless every file that should be stored was; the failure also says which were. */
-  public static Answer store(Path fileOrFolder, @Nullable String connection, Client client) {
+  public static Answer store(
+      Path fileOrFolder, FileCommands.ImportParams command, Console console, Client client) {
     var folder = ParamFolder.of(fileOrFolder);
     var lines = new ArrayList<String>();
     boolean failed = !folder.errors().isEmpty();
     try {
       if (!folder.files().isEmpty()) {
-        lines.addAll(send(folder.files(), connection, client).as(Reply.Messages.class).messages());
+        lines.addAll(
+            send(
+                    new ImportRequest(
+                        folder.files(),
+                        command.connection(),
+                        console.database(),
+                        originOf(fileOrFolder),
+                        command.replaces() || !Files.isDirectory(fileOrFolder)),
+                    client)
+                .as(Reply.Messages.class)
+                .messages());
       }
     } catch (CliException failure) {
       if (failure.endsScript()) {
@@ -67,8 +87,31 @@ public final class ParamTransfer {
     return new Answer(reply, Json.write(reply));
   }
 
-  static Answer send(List<Reply.ParamFile> files, @Nullable String connection, Client client) {
-    return client.post(Api.PARAMS, new ImportRequest(files, connection), Retry.UNLESS_TAKEN);
+  static Answer send(List<Reply.ParamFile> files, Console console, Client client) {
+    return send(new ImportRequest(files, null, console.database(), null, null), client);
+  }
+
+  private static Answer send(ImportRequest request, Client client) {
+    return client.post(Api.PARAMS, request, Retry.UNLESS_TAKEN);
+  }
+
+  /** Two installations often have the same path, each on its own machine. */
+  private static @Nullable String originOf(Path fileOrFolder) {
+    try {
+      Path real = fileOrFolder.toRealPath();
+      Path folder = Files.isDirectory(real) ? real : real.resolveSibling("");
+      return Files.exists(folder.resolve(EXPORTED)) ? null : hostName() + ":" + folder;
+    } catch (IOException failure) {
+      throw TextFiles.failed(fileOrFolder.toString(), failure);
+    }
+  }
+
+  private static String hostName() {
+    try {
+      return InetAddress.getLocalHost().getHostName();
+    } catch (UnknownHostException unresolved) {
+      return String.valueOf(unresolved.getMessage()).split(":", 2)[0]; // it begins with the name
+    }
   }
 
   /** Returns what was done. A file that is there with other text is renamed, never overwritten. */
@@ -76,6 +119,7 @@ public final class ParamTransfer {
     var done = new ArrayList<String>();
     try {
       Files.createDirectories(folder);
+      Files.writeString(folder.resolve(EXPORTED), "");
       for (Reply.ParamFile file : files) {
         Path path = folder.resolve(safeName(file));
         byte[] text = file.text().getBytes(UTF_8);

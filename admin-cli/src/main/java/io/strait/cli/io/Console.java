@@ -3,6 +3,7 @@ package io.strait.cli.io;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the CLI takes from its process.
@@ -14,4 +15,9 @@ public record Console(
     InputStream in,
     PrintStream out,
     PrintStream err,
-    boolean interactive) {}
+    boolean interactive) {
+  /** The database that the environment names, as for Oracle's clients. */
+  public @Nullable String database() {
+    return env.getOrDefault("TWO_TASK", env.get("ORACLE_SID"));
+  }
+}

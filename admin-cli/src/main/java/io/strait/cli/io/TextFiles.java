@@ -22,11 +22,16 @@ import java.util.stream.Stream;
 public final class TextFiles {
   private TextFiles() {}
 
-  /** A path from a command, where no shell has expanded {@code ~}. */
+  /**
+   * A path from a command, where no shell has expanded {@code ~}. It may have the backslashes of
+   * Windows.
+   */
   public static Path path(String typed, Map<String, String> env) {
     String home = env.get("HOME");
     try {
-      return Path.of(home != null && typed.startsWith("~/") ? home + typed.substring(1) : typed);
+      Path path =
+          Path.of(home != null && typed.startsWith("~/") ? home + typed.substring(1) : typed);
+      return Files.exists(path) ? path : Path.of(path.toString().replace('\\', '/'));
     } catch (InvalidPathException invalid) {
       throw CliException.failed("this is not a path: " + invalid.getReason());
     }

@@ -72,8 +72,7 @@ public final class Session {
     actions.on(
         FileCommands.ImportParams.class,
         (files, line) ->
-            printer.answer(
-                ParamTransfer.store(path(files.path()), files.connection(), client), files));
+            printer.answer(ParamTransfer.store(path(files.path()), files, console, client), files));
     actions.on(
         FileCommands.ExportParams.class,
         (export, line) -> export(send(export, line), path(export.folder())));
@@ -162,11 +161,11 @@ public final class Session {
   }
 
   private Answer send(Command command, String line) {
-    String database = console.env().getOrDefault("TWO_TASK", console.env().get("ORACLE_SID"));
+
     String id = Long.toHexString(ThreadLocalRandom.current().nextLong());
     return client.post(
         Api.COMMANDS,
-        new CommandRequest(line, login == null ? null : login.line(), database, id),
+        new CommandRequest(line, login == null ? null : login.line(), console.database(), id),
         Retry.of(command));
   }
 

@@ -61,7 +61,7 @@ record Program(Tasks tasks, Path paramFile, @Nullable Path reportFile) {
 
   private void define(DefgenParams params) {
     String name = nameFor("defgen-" + params.name());
-    ParamTransfer.storeAs(paramFile, name, tasks.client());
+    ParamTransfer.storeAs(paramFile, name, tasks.console(), tasks.client());
     String definitions = send("DEFGEN " + name).as(Reply.Text.class).text();
     Path file = tasks.path(params.file().replace('\\', '/'));
     write(
@@ -90,7 +90,7 @@ record Program(Tasks tasks, Path paramFile, @Nullable Path reportFile) {
     // are.
     send(add.replace("%s", name));
     try {
-      ParamTransfer.storeAs(paramFile, name, tasks.client());
+      ParamTransfer.storeAs(paramFile, name, tasks.console(), tasks.client());
       send("START ER " + name);
       send("WAIT ER " + name);
     } catch (CliException failure) {

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** The commands about parameter files. A name is one of {@link FileKeys}. */
 public final class FileCommands {
   /** The client reads the path and sends the files. */
-  public record ImportParams(String path, @Nullable String connection) implements Command.Local {}
+  public record ImportParams(String path, @Nullable String connection, boolean replaces)
+      implements Command.Local {}
 
   /** The node answers with the files; the client writes them to the folder. */
   public record ExportParams(String folder) implements Command.Reads {}
@@ -26,14 +27,16 @@ public final class FileCommands {
   public record ListParams() implements Command.Reads {}
 
   /** The comma is optional, and a path may hold blanks. */
-  private static final Pattern LAST_OPTION = Pattern.compile("(?i)\\h+CONNECTION\\h+\\S+$");
+  private static final Pattern LAST_OPTION =
+      Pattern.compile(
+          "(?i)\\h+(CONNECTION\\h+\\S+(\\h+REPLACE)?|REPLACE(\\h+CONNECTION\\h+\\S+)?)$");
 
   private FileCommands() {}
 
   static void define(CommandTable table) {
     table.add(
         "IMPORT PARAMS",
-        "file-or-folder [, CONNECTION name]",
+        "file-or-folder [, CONNECTION name] [, REPLACE]",
         "Checks parameter files, and stores them in the cluster with the files that they name",
         FileCommands::importParams);
     table.add(
@@ -65,7 +68,9 @@ public final class FileCommands {
       path = path.substring(0, option.start());
       in.moveTo(start + path.length());
     }
-    return new ImportParams(path, in.accept("CONNECTION") ? NameReader.connection(in) : null);
+    boolean replaces = in.accept("REPLACE");
+    String connection = in.accept("CONNECTION") ? NameReader.connection(in) : null;
+    return new ImportParams(path, connection, replaces || in.accept("REPLACE"));
   }
 
   private static Command viewParams(Cursor in) {

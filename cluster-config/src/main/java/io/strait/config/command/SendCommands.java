@@ -14,6 +14,9 @@ public final class SendCommands {
   /** Writes the counts so far to the report. */
   public record Report(Groups processes) implements Command.ForOperators {}
 
+  /** Ends a suspension that EVENTACTIONS has asked for. */
+  public record Resume(Groups processes) implements Command.ForOperators {}
+
   /** A request about something that Strait does not have. */
   public record Moot(Groups processes, String answer) implements Command.Reads {}
 
@@ -25,6 +28,7 @@ public final class SendCommands {
               "REPORT",
               "STOP",
               "FORCESTOP",
+              "RESUME",
               "HANDLECOLLISIONS",
               "NOHANDLECOLLISIONS",
               "SHOWTRANS",
@@ -39,7 +43,7 @@ public final class SendCommands {
               "TRACE2",
               "TRACEINIT",
               "DEPENDENCYINFO")
-          .refusing("SKIPTRANS", "FORCETRANS", "TRANLOGOPTIONS", "RESUME");
+          .refusing("SKIPTRANS", "FORCETRANS", "TRANLOGOPTIONS");
 
   private SendCommands() {}
 
@@ -47,7 +51,7 @@ public final class SendCommands {
     table.add(
         "SEND",
         Commands.GROUPS + ", request",
-        "Asks for STATUS, STATS, GETLAG, REPORT, STOP, FORCESTOP or [NO]HANDLECOLLISIONS",
+        "Asks for STATUS, STATS, GETLAG, REPORT, STOP, FORCESTOP, RESUME or [NO]HANDLECOLLISIONS",
         SendCommands::send);
   }
 
@@ -68,6 +72,7 @@ public final class SendCommands {
       case "STATS" -> CommandParser.parse("STATS " + named + options);
       case "GETLAG", "LOGEND" -> CommandParser.parse("LAG " + named);
       case "STOP", "FORCESTOP" -> new ProcessCommands.Stop(groups, request.equals("FORCESTOP"));
+      case "RESUME" -> new Resume(groups);
       case "REPORT" -> new Report(groups);
       case "SHOWTRANS" ->
           new Moot(groups, "holds no open transaction: the source sends only committed ones");

@@ -51,7 +51,10 @@ final class UpkeepCommands {
     table.refuse(
         "the rows that a procedure changes are captured, and its calls are not",
         "ADD PROCEDURETRANDATA");
-    table.refuse("START the replicat with AFTERCSN", "SET INSTANTIATION", "SET_INSTANTIATION_CSN");
+    table.refuse(
+        "give the table's MAP FILTER (@GETENV ('TRANSACTION', 'CSN') > n), which skips only that table's earlier changes",
+        "SET INSTANTIATION",
+        "SET_INSTANTIATION_CSN");
     table.refuse("add a pump, with EXTTRAILSOURCE and RMTHOST", "ADD DISTPATH");
     table.refuse("name the cluster in STRAIT_URL", "CONNECT");
     table.refuse("use VIEW TRAIL", "DUMPDDL");

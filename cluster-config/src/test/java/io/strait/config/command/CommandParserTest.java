@@ -73,9 +73,10 @@ class CommandParserTest {
         arguments("DELETE CREDENTIALSTORE !", new LoginCommands.DeleteAliases()),
         arguments(
             "import params C:\\My Files\\a--b -- all",
-            new FileCommands.ImportParams("C:\\My Files\\a--b", null)),
+            new FileCommands.ImportParams("C:\\My Files\\a--b", null, false)),
         arguments(
-            "import params dirprm connection C", new FileCommands.ImportParams("dirprm", "c")),
+            "import params dirprm connection C replace",
+            new FileCommands.ImportParams("dirprm", "c", true)),
         arguments("edit params ./GLOBALS", new FileCommands.EditParams(FileKeys.GLOBALS)),
         arguments(
             "view params dirprm/Kafka.props", new FileCommands.ViewParams("kafka.props", null)),

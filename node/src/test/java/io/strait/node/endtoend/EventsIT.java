@@ -45,9 +45,9 @@ class EventsIT {
     ends.start("@_rep");
     awaitSuspension();
     assertThat(ends.targetRows("table t")).containsExactly("1", "2", "4", "5");
-    ends.run("stop @_rep");
+    ends.run("send @_rep, resume");
 
-    assertThat(ends.abendOnStartOf(ends.replicat)).contains("EVENTACTIONS asks for an abend");
+    assertThat(ends.abendOf(ends.replicat)).contains("EVENTACTIONS asks for an abend");
     ends.run("start @_rep, skiptransaction");
     ends.catchUp();
     assertThat(ends.targetRows("table t")).containsExactly("1", "2", "4", "5", "8");

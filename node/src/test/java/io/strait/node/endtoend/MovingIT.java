@@ -154,4 +154,33 @@ class MovingIT {
   private String named(String text) {
     return text.replace("%", ends.name);
   }
+
+  @Test
+  void aSecondInstallationReplacesNothingOfTheFirst() throws IOException {
+    write("one/%_a.prm", "EXTRACT %_a\nUSERID ggs\nEXTTRAIL aa\nINCLUDE %.inc\n");
+    write("one/%.inc", "TABLE s.one;");
+    write("two/%_a.prm", "REPLICAT %_a\nUSERID ggs\nMAP s.*, TARGET s.*;\n");
+    write("two/%_b.prm", "EXTRACT %_b\nUSERID ggs\nEXTTRAIL bb\nINCLUDE %.inc\n");
+    write("two/%.inc", "TABLE s.two;");
+    write("two/%_c.prm", "REPLICAT %_c\nUSERID ggs\nMAP s.*, TARGET s.*;\n");
+    ends.addConnections();
+    assertThat(
+            Ends.NODE
+                .cli()
+                .with("ORACLE_SID", named("%_src"))
+                .run("import params " + home + "\\one")
+                .succeeded())
+        .contains(named("logs in to connection %_src"));
+
+    assertThat(Ends.NODE.runFailing("import params " + home + "/two"))
+        .contains(
+            named("%_c.prm stored"), named("stored %_a.prm differs"), named("it reads %.inc"));
+    assertThat(run("view params %_a\nview params %.inc")).contains("EXTRACT", "s.one");
+
+    write("one/%.inc", "TABLE s.edited;");
+    assertThat(run("import params " + home + "/one")).contains("replaces version 1");
+    run("add replicat %_c, specialrun");
+    assertThat(run("start %_c")).contains("needs no START");
+    assertThat(run("import params " + home + "/two, replace\nview params %.inc")).contains("s.two");
+  }
 }

@@ -88,6 +88,10 @@ final class Control {
           () -> {
             if (request != null && request.equals(group.order().request())) {
               started.add(group); // a task that has ended meanwhile must not load again
+            } else if (new StartChecks(node).awaitsExtract(group)) {
+              results.say(
+                  group
+                      + " names no EXTFILE, so it needs no START: it runs when the extract whose RMTTASK names it is started.");
             } else if (!group.order().run() || node.processes().inspectPatiently(group).isIdle()) {
               started.add(new StartChecks(node).order(group, steering, request));
             } else if (Plan.isOnce(group.order())) {

@@ -6,7 +6,9 @@ import io.strait.config.InputException;
 import io.strait.config.api.FileKeys;
 import io.strait.config.api.ImportRequest;
 import io.strait.config.api.Reply;
+import io.strait.config.names.Login;
 import io.strait.config.names.Names;
+import io.strait.config.params.DefgenParams;
 import io.strait.config.params.Library;
 import io.strait.config.params.Params;
 import io.strait.config.params.ParamsParser;
@@ -18,13 +20,17 @@ import io.strait.node.cluster.process.Logins;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.cluster.process.StoredFiles;
 import io.strait.persistence.store.ParamStore;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -41,6 +47,8 @@ final class ParamImport {
   private final Services services;
   private final StoredFiles stored;
   private final ImportRequest request;
+  private final FileOrigins origins;
+  private final List<String> kept = new ArrayList<>();
   private final Map<String, IncomingFile> incoming = new LinkedHashMap<>();
   private final Map<String, Valid> valid = new HashMap<>();
   private final List<String> maskNotes = new ArrayList<>();
@@ -50,11 +58,14 @@ final class ParamImport {
     this.services = services;
     this.request = request;
     stored = services.files();
+    origins = new FileOrigins(services, request);
   }
 
   Reply run() {
     receive();
     checkAll();
+    keepOthersFiles();
+    incoming.replaceAll((key, file) -> withImpliedConnection(file));
     Map<String, ParamStore.Content> contents = new LinkedHashMap<>();
     incoming.forEach((key, file) -> contents.put(key, file.content(stored)));
     Results results = new Results();
@@ -66,6 +77,8 @@ final class ParamImport {
       }
       results.say(FileKeys.fileName(saved.name()) + " " + outcome(saved, earlier));
     }
+    origins.record(incoming.values());
+    kept.forEach(results::say);
     notes(changed).forEach(results::say);
     errors.forEach(error -> results.fail("Not stored: " + error));
     return results.reply();
@@ -108,6 +121,76 @@ final class ParamImport {
     } while (!wrong.isEmpty());
   }
 
+  /** Leaves out the files that would replace another installation's, and those that read them. */
+  private void keepOthersFiles() {
+    Deque<String> refused = new ArrayDeque<>();
+    for (IncomingFile file : List.copyOf(incoming.values())) {
+      origins
+          .rivalOf(file)
+          .ifPresent(
+              rival -> {
+                incoming.remove(file.key());
+                Params params = paramsOf(file);
+                if (origins.saysTheSame(file, params)) {
+                  kept.add(
+                      FileKeys.fileName(file.key())
+                          + " stays as it came from "
+                          + rival
+                          + "; this one has the same effect.");
+                } else {
+                  refused.add(file.key());
+                  errors.add(origins.refusal(file, params, rival));
+                }
+              });
+    }
+    for (String key = refused.poll(); key != null; key = refused.poll()) {
+      for (IncomingFile file : List.copyOf(incoming.values())) {
+        Valid checked = valid.get(file.key());
+        if (checked != null && checked.named().contains(key)) {
+          incoming.remove(file.key());
+          refused.add(file.key());
+          errors.add(
+              file.source().name()
+                  + ": it reads "
+                  + FileKeys.fileName(key)
+                  + ", which was not stored.");
+        }
+      }
+    }
+  }
+
+  /** A bare USERID with no CONNECTION means the client's ORACLE_SID, as it does for GoldenGate. */
+  private IncomingFile withImpliedConnection(IncomingFile file) {
+    Params params = paramsOf(file);
+    Login login = params == null ? Login.NONE : Logins.of(params);
+    if (file.connection() != null
+        || login.user() == null
+        || login.alias() != null
+        || login.database() != null
+        || login.environment() != null) {
+      return file;
+    }
+    // The program stores its file under a name of its own, beside the one that was imported.
+    String connection =
+        Optional.ofNullable(params)
+            .filter(DefgenParams.class::isInstance)
+            .flatMap(any -> stored.store().latest(file.key().replaceFirst("^defgen-", "")))
+            .map(imported -> imported.content().connection())
+            .or(
+                () ->
+                    Optional.ofNullable(request.environment())
+                        .map(name -> name.toLowerCase(Locale.ROOT))
+                        .filter(services.catalog().read().connections()::containsKey))
+            .orElse(null);
+    return new IncomingFile(
+        file.key(), file.source(), file.earlier(), file.usesMasks(), connection);
+  }
+
+  private @Nullable Params paramsOf(IncomingFile file) {
+    Valid checked = valid.get(file.key());
+    return checked == null ? null : checked.params();
+  }
+
   /** Returns the errors by key. */
   private Map<String, String> checkEach() {
     Map<String, String> wrong = new LinkedHashMap<>();
@@ -116,6 +199,7 @@ final class ParamImport {
       try {
         Valid checked = check(file.key(), file.source());
         file.checkDestination(checked.params(), stored);
+        origins.requireSameKind(file, checked.params());
         valid.put(file.key(), checked);
       } catch (InputException error) {
         wrong.put(file.key(), String.valueOf(error.getMessage()));
@@ -157,7 +241,12 @@ final class ParamImport {
     return new Valid(
         null,
         isHandler ? PropsParser.check(source.name(), source.text()).notes() : List.of(),
-        Set.of());
+        FileKeys.isProperties(key)
+            ? PropsParser.plain(source.name(), source.text()).values().stream()
+                .map(FileKeys::of)
+                .filter(FileKeys::isProperties)
+                .collect(Collectors.toSet())
+            : Set.of());
   }
 
   private static String outcome(ParamStore.Stored saved, ParamStore.@Nullable Stored earlier) {

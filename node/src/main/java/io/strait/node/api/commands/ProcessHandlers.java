@@ -57,6 +57,7 @@ final class ProcessHandlers {
     handlers.on(
         SendCommands.HandleCollisions.class,
         (send, context) -> sending.handleCollisions(send.processes(), send.on()));
+    handlers.on(SendCommands.Resume.class, (send, context) -> sending.resume(send.processes()));
     handlers.on(SendCommands.Report.class, (send, context) -> sending.report(send.processes()));
     handlers.on(
         SendCommands.Moot.class,

@@ -10,6 +10,7 @@ import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.ProcessCommand;
 import io.strait.node.cluster.process.Services;
+import io.strait.node.cluster.process.StoredHalts;
 import io.strait.node.support.fault.Words;
 import java.util.Objects;
 import java.util.function.Function;
@@ -47,6 +48,20 @@ final class SendRequests {
           String line = (on ? "handles" : "does not handle") + " collisions until its next START";
           services.report(group.name(), "It " + line + ".");
           return line;
+        });
+  }
+
+  Reply resume(Groups wanted) {
+    return toEach(
+        wanted,
+        group -> {
+          if (!new StoredHalts(services, group)
+              .resume(node.processes().inspectPatiently(group).progress())) {
+            throw new InputException(
+                "it is not suspended; INFO " + group.name() + " shows what it does");
+          }
+          services.report(group.name(), "Resumed.");
+          return "goes on";
         });
   }
 

@@ -92,6 +92,19 @@ final class StartChecks {
     return started;
   }
 
+  /** Whether it is a task that only an RMTTASK can feed. */
+  boolean awaitsExtract(Group group) {
+    Placement last = group.placement();
+    return group.task()
+        && group.kind() == Group.Kind.REPLICAT
+        && (last == null || OneOffLoads.isDirect(last.trail()))
+        && services
+            .files()
+            .newest(group.name(), ReplicatParams.class)
+            .filter(params -> params.run().trail() == null && !params.run().special())
+            .isPresent();
+  }
+
   /** A stream has no rows in which to repeat what a source's foreign keys change with no log. */
   private void refuseLostCascades(
       Catalog catalog, Group replicat, ParamStore.Stored file, ReplicatParams params) {

@@ -81,8 +81,8 @@ public record Logins(Catalog catalog, Vault vault, Aliases aliases) {
             () ->
                 new InputException(
                     "the login names no database; write USERID user@connection or USERIDALIAS"
-                        + " connection, set ORACLE_SID to a connection's name, or add"
-                        + " CONNECTION name to IMPORT PARAMS"));
+                        + " connection, or import the file again, with CONNECTION name"
+                        + " or with ORACLE_SID set to a connection's name"));
   }
 
   /** The connection, with the login's user and password if it has any. */

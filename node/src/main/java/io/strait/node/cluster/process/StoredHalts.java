@@ -48,7 +48,7 @@ public record StoredHalts(Services services, Group replicat) implements Halts {
     String state =
         "SUSPENDED: " + halt.why() + " SEND " + replicat.name() + ", RESUME lets it go on.";
     run.note(state);
-    run.gauge().retrying(state);
+    run.gauge().suspended(state);
     while (!run.stopping() && expected().isPresent()) {
       Thread.sleep(LOOK_AGAIN.toMillis());
     }

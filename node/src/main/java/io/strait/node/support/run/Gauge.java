@@ -35,6 +35,12 @@ public final class Gauge {
     error = null;
   }
 
+  /** It is well, and waits for an operator. */
+  public synchronized void suspended(String reason) {
+    phase = Phase.RUNNING;
+    error = reason;
+  }
+
   public synchronized void retrying(String reason) {
     phase = Phase.RETRYING;
     error = reason;
