@@ -5,10 +5,8 @@ import io.strait.config.names.Login;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.rules.ApplySettings;
-import io.strait.config.rules.Conflicts;
 import io.strait.config.rules.Conversion;
 import io.strait.config.rules.DdlRules;
-import io.strait.config.rules.ErrorRules;
 import io.strait.config.rules.EventRule;
 import io.strait.config.rules.MapRule;
 import io.strait.config.rules.TableRule;
@@ -133,17 +131,11 @@ final class ReplicatDraft {
                 + " the extract that feeds it");
       }
       maps.add(
-          new MapRule(
+          MapRule.plain(
               table.source(),
               Objects.requireNonNullElse(table.target(), sameName),
               table.truncates(),
-              table.shaping(),
-              Set.of(),
-              ErrorRules.NONE,
-              Conflicts.NONE,
-              null,
-              Set.of(),
-              0));
+              table.shaping()));
     }
     if (!draft.trails.names().isEmpty()) {
       throw file.error("CUSEREXIT", "a handler's process writes no trail; add a pump for that");

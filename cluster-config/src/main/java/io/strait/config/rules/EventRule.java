@@ -33,16 +33,6 @@ public record EventRule(TablePattern source, Shaping shaping, Set<Action> action
 
   /** A statement that takes just the events. */
   public MapRule asMap() {
-    return new MapRule(
-        source,
-        source,
-        Truncates.IGNORE,
-        shaping,
-        Set.of(),
-        ErrorRules.NONE,
-        Conflicts.NONE,
-        null,
-        Set.of(),
-        0);
+    return MapRule.plain(source, source, Truncates.IGNORE, shaping);
   }
 }

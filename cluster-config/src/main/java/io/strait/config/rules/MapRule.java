@@ -73,4 +73,20 @@ public record MapRule(
   public boolean trims() {
     return !Collections.disjoint(modes, ApplyMode.TRIMMING);
   }
+
+  /** With no mode, no rule for errors and no start position. */
+  public static MapRule plain(
+      TablePattern source, TablePattern target, Truncates truncates, Shaping shaping) {
+    return new MapRule(
+        source,
+        target,
+        truncates,
+        shaping,
+        Set.of(),
+        ErrorRules.NONE,
+        Conflicts.NONE,
+        null,
+        Set.of(),
+        0);
+  }
 }

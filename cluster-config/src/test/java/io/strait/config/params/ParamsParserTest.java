@@ -12,15 +12,12 @@ import io.strait.config.params.ExtractParams.RemoteHost;
 import io.strait.config.params.ExtractParams.TrailOutput;
 import io.strait.config.params.ManagerParams.AutoRestart;
 import io.strait.config.params.ManagerParams.PurgeRule;
-import io.strait.config.rules.Conflicts;
-import io.strait.config.rules.ErrorRules;
 import io.strait.config.rules.MapRule;
 import io.strait.config.rules.Shaping;
 import io.strait.config.rules.TableRule;
 import io.strait.config.rules.Truncates;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -291,16 +288,6 @@ class ParamsParserTest {
   }
 
   private static MapRule plainMap(TablePattern source, TablePattern target, Truncates truncates) {
-    return new MapRule(
-        source,
-        target,
-        truncates,
-        Shaping.NONE,
-        Set.of(),
-        ErrorRules.NONE,
-        Conflicts.NONE,
-        null,
-        Set.of(),
-        0);
+    return MapRule.plain(source, target, truncates, Shaping.NONE);
   }
 }
