@@ -103,6 +103,7 @@ launch() {
     exec "$root/scripts/demo" "$@"
     ;;
   *)
+    export STRAIT_LAUNCHER="$script"
     # From Java 22, only this console tells a terminal from a pipe.
     run "$cli" "-XX:TieredStopAtLevel=1 $cli_collector -XX:-UsePerfData -Djdk.console=java.base" "$@"
     ;;

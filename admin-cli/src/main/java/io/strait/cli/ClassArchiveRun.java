@@ -94,6 +94,8 @@ public final class ClassArchiveRun {
         new ProcessInfo.Load(1, 1, 1, 1),
         List.of(),
         null,
+        null,
+        1L,
         null);
   }
 }

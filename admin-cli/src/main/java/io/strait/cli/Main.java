@@ -94,7 +94,7 @@ public final class Main {
       printer.text(USAGE);
     } else if (first.equals("--version")) {
       printer.text("strait " + Version.current());
-    } else if (Tasks.PROGRAMS.contains(first)) {
+    } else if (Tasks.isProgram(first, rest)) {
       new Tasks(console, client, printer).runProgram(first, rest);
     } else if (first.equals("check")) {
       withoutOptions(rest.stream().filter(word -> !word.equals("--explain")).toList());

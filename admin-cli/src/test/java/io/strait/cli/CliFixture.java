@@ -99,6 +99,8 @@ public abstract class CliFixture {
         load,
         List.of(),
         null,
+        null,
+        extract ? 400L : 3_700_000L,
         null);
   }
 }

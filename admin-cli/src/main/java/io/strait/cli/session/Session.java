@@ -91,6 +91,7 @@ public final class Session {
 
     new Following(client, printer).register(actions);
     new ConsoleLink(client, printer).register(actions);
+    new ServiceUnit(console.env(), printer).register(actions);
     new Tasks(console, client, printer).register(actions);
   }
 

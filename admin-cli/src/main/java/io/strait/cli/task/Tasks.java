@@ -20,11 +20,19 @@ import java.util.Set;
 /** The client's part in one-off tasks and the trail tools. */
 public record Tasks(Console console, Client client, Printer printer) {
   /** GoldenGate's programs, which follow {@code strait} on a command line. */
-  public static final Set<String> PROGRAMS = Set.of("extract", "replicat", "defgen");
+  private static final Set<String> PROGRAMS = Set.of("extract", "replicat", "defgen");
 
   /** GoldenGate's, which change nothing here. */
   private static final Set<String> IDLE_FLAGS =
       Set.of("usesubdirs", "nousesubdirs", "pauseatend", "nopauseatend", "noextattr");
+
+  /** DEFGEN with just a name is the command. */
+  public static boolean isProgram(String first, List<String> rest) {
+    return PROGRAMS.contains(first)
+        && !(first.equals("defgen")
+            && rest.size() == 1
+            && !rest.get(0).equalsIgnoreCase("paramfile"));
+  }
 
   public void register(Actions actions) {
     var files = new TrailFiles(client);

@@ -34,6 +34,12 @@ public final class Amounts {
         lag.toMillisPart());
   }
 
+  /** {@code 01:02:03}. */
+  static @Nullable String age(@Nullable Long millis) {
+    String lag = lag(millis);
+    return lag == null ? null : lag.substring(0, lag.lastIndexOf('.'));
+  }
+
   static String bytes(long bytes) {
     if (bytes < 1024) {
       return bytes + " B";

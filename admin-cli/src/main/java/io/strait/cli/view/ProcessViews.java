@@ -1,5 +1,6 @@
 package io.strait.cli.view;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.config.api.ProcessInfo;
@@ -9,6 +10,7 @@ import io.strait.config.names.Groups;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** INFO and LAG, laid out after GoldenGate's. */
@@ -37,9 +39,11 @@ final class ProcessViews {
   }
 
   private static String summary(List<ProcessInfo> processes, boolean withManager) {
-    var table = new Table("Program", "Status", "Group", "Lag at Chkpt", "Node", "Trail");
+    var table =
+        new Table(
+            "Program", "Status", "Group", "Lag at Chkpt", "Time Since Chkpt", "Node", "Trail");
     if (withManager) {
-      table.row("MANAGER", "RUNNING", "", "", "", "");
+      table.row("MANAGER", "RUNNING", "", "", "", "", "");
     }
 
     var remarks = new StringBuilder();
@@ -49,6 +53,7 @@ final class ProcessViews {
           process.status().name(),
           process.name(),
           Amounts.lag(process.lagMillis()),
+          Amounts.age(process.sinceCheckpointMillis()),
           process.node(),
           trails(process));
       remarks.append(remarks(process));
@@ -74,11 +79,19 @@ final class ProcessViews {
     var table = new Table("", "");
     table.row(program(process), process.name() + "  Status " + process.status());
     table.row("Checkpoint Lag", Amounts.lag(process.lagMillis()));
+    table.row("Time Since Chkpt", Amounts.age(process.sinceCheckpointMillis()));
     table.row("Log Read Checkpoint", process.position());
     if (process.readsTrail() != null) {
-      table.row("Reads Trail", process.readsTrail() + ", event " + process.event());
+      table.row(
+          "Reads Trail",
+          process.readsTrail()
+              + ", event "
+              + requireNonNullElse(diagnosis(process).failedEvent(), process.event()));
     }
     process.writesTrails().forEach(trail -> table.row("Writes Trail", trail));
+    diagnosis(process)
+        .remoteTrails()
+        .forEach(trail -> table.row("Writes Remote Trail", trail.name() + " at " + trail.host()));
     table.row("Node", process.node());
     if (process.detail() != null) {
       table.row("Method", process.detail());
@@ -98,7 +111,12 @@ final class ProcessViews {
   }
 
   private static @Nullable String trails(ProcessInfo process) {
-    String written = String.join(", ", process.writesTrails());
+    String written =
+        Stream.concat(
+                process.writesTrails().stream(),
+                diagnosis(process).remoteTrails().stream()
+                    .map(trail -> trail.name() + "@" + trail.host()))
+            .collect(joining(", "));
     String read = process.readsTrail();
     if (read == null) {
       return written.isEmpty() ? null : written;
@@ -120,9 +138,24 @@ final class ProcessViews {
     if (process.error() != null) {
       remarks.add(process.error());
     }
+    ProcessInfo.Diagnosis diagnosis = diagnosis(process);
+    if (diagnosis.finished()) {
+      remarks.add("has run to its end");
+    }
+    if (diagnosis.failedEvent() != null) {
+      remarks.add(
+          "VIEW TRAIL %s, EXTSEQNO %s shows the event that it stopped at"
+              .formatted(process.readsTrail(), diagnosis.failedEvent()));
+    }
+    remarks.addAll(diagnosis.lockWaits());
     process.alarms().forEach(alarm -> remarks.add("WARNING " + alarm));
     return remarks.stream()
         .map(remark -> process.name() + ": " + remark.replace("\n", "\n  ") + "\n")
         .collect(joining());
+  }
+
+  private static ProcessInfo.Diagnosis diagnosis(ProcessInfo process) {
+    return requireNonNullElse(
+        process.diagnosis(), new ProcessInfo.Diagnosis(false, null, List.of(), List.of()));
   }
 }

@@ -1,8 +1,10 @@
 package io.strait.cli.view;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.config.api.Reply;
+import io.strait.config.api.StatsPeriod;
 import io.strait.config.command.WatchCommands;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,10 +22,7 @@ final class StatsView {
   static String of(List<Reply.ProcessStats> all, WatchCommands.Stats asked) {
     return all.isEmpty()
         ? ProcessViews.NONE
-        : all.stream().map(stats -> process(stats, asked)).collect(joining("\n"))
-            + (asked.asksForPeriod()
-                ? "Only totals are kept: DAILY, HOURLY, LATEST and RESET have no effect.\n"
-                : "");
+        : all.stream().map(stats -> process(stats, asked)).collect(joining("\n"));
   }
 
   private static String process(Reply.ProcessStats stats, WatchCommands.Stats asked) {
@@ -72,7 +71,16 @@ final class StatsView {
                         Locale.ROOT, "%.2f", count / millis * per.getDuration().toMillis()));
               }
             });
-    return title + ":\n*** Total statistics since " + stats.since() + " ***\n" + rows + "\n";
+    String period = requireNonNullElse(stats.period(), StatsPeriod.TOTAL).name();
+    return title
+        + ":\n*** "
+        + period.charAt(0)
+        + period.substring(1).toLowerCase(Locale.ROOT)
+        + " statistics since "
+        + stats.since()
+        + " ***\n"
+        + rows
+        + "\n";
   }
 
   /** GoldenGate's five are always there, and the others once they have happened. */

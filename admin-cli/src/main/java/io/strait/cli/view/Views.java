@@ -71,7 +71,14 @@ final class Views {
   private static String trails(List<Reply.TrailInfo> trails) {
     var table =
         new Table("Trail", "Writer", ">First", ">Last", ">Size", "Readers", "Purge waits for");
+    var remote = new StringBuilder();
     for (Reply.TrailInfo trail : trails) {
+      if (trail.remoteHost() != null) {
+        remote.append(
+            "Remote trail %s is written by %s to %s. INFO TRAIL there shows its size and readers.\n"
+                .formatted(trail.name(), trail.writer(), trail.remoteHost()));
+        continue;
+      }
       boolean empty = trail.lastEvent() == 0;
       table.row(
           trail.name(),
@@ -82,7 +89,10 @@ final class Views {
           list(trail.readers().stream().map(each -> each.name() + " at " + each.event()).toList()),
           trail.heldBy());
     }
-    return trails.isEmpty() ? "No trails." : table.toString();
+    return trails.isEmpty()
+        ? "No trails."
+        : (trails.stream().allMatch(trail -> trail.remoteHost() != null) ? "" : table.toString())
+            + remote;
   }
 
   private static String connections(List<Reply.ConnectionInfo> connections) {

@@ -6,6 +6,7 @@ import io.strait.cli.CliFixture;
 import io.strait.cli.MockNode;
 import io.strait.config.api.ProcessInfo.Status;
 import io.strait.config.api.Reply;
+import io.strait.config.api.StatsPeriod;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -21,10 +22,10 @@ class ViewsTest extends CliFixture {
     assertThat(shown(PROCESSES, "info all"))
         .isEqualTo(
             """
-            Program   Status   Group  Lag at Chkpt  Node            Trail
+            Program   Status   Group  Lag at Chkpt  Time Since Chkpt  Node            Trail
             MANAGER   RUNNING
-            EXTRACT   RUNNING  a_ext  00:00:00.003  127.0.0.1:7355  aa
-            REPLICAT  ABENDED  a_rep  01:02:03.004  127.0.0.1:7355  aa
+            EXTRACT   RUNNING  a_ext  00:00:00.003  00:00:00          127.0.0.1:7355  aa
+            REPLICAT  ABENDED  a_rep  01:02:03.004  01:01:40          127.0.0.1:7355  aa
 
             a_rep: no row
               Restore it.
@@ -55,7 +56,8 @@ class ViewsTest extends CliFixture {
                     0,
                     1,
                     List.of(
-                        new Reply.Count("discards", 4), new Reply.Count("insert collisions", 2)))));
+                        new Reply.Count("discards", 4), new Reply.Count("insert collisions", 2)))),
+            StatsPeriod.LATEST);
 
     Reply reply = new Reply.Statistics(List.of(stats));
     assertThat(shown(reply, "stats r")).contains("Table s.a\\n\\u001b[2J:", "Table s.b:");
@@ -66,7 +68,7 @@ class ViewsTest extends CliFixture {
             "Total operations 17\n",
             "Total loaded 1005\n",
             "Total insert collisions 2\n",
-            "Only totals are kept")
+            "*** Latest statistics since 2025-01-02T03:04:05Z ***")
         .doesNotContain("s.b");
   }
 
@@ -75,7 +77,7 @@ class ViewsTest extends CliFixture {
     var member = new Reply.NodeInfo("h:1", "UP", true, "1.0", List.of("a", "b"));
     var trail =
         new Reply.TrailInfo(
-            "aa", "e", 3, 9, 3 << 19, List.of(new Reply.TrailReaderInfo("r", 4)), "r");
+            "aa", "e", 3, 9, 3 << 19, List.of(new Reply.TrailReaderInfo("r", 4)), "r", null);
     var connection = new Reply.ConnectionInfo("src", "jdbc:x", null);
 
     assertThat(shown(new Reply.Nodes(List.of(member)), "info cluster"))

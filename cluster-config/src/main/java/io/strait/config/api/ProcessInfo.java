@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param alarms what needs an operator soon
  * @param oldestLog the oldest log that an extract needs, where the source could purge it
  * @param detail for a mapping that follows, what it follows and how
+ * @param sinceCheckpointMillis for how long it has had something to do and stored no progress
+ * @param diagnosis only in the answer to INFO
  */
 public record ProcessInfo(
     String name,
@@ -32,7 +34,24 @@ public record ProcessInfo(
     @Nullable Load load,
     List<String> alarms,
     @Nullable String oldestLog,
-    @Nullable String detail) {
+    @Nullable String detail,
+    @Nullable Long sinceCheckpointMillis,
+    @Nullable Diagnosis diagnosis) {
+  /**
+   * What takes more work to find out.
+   *
+   * @param finished whether it has come to its end by itself, as a task does
+   * @param failedEvent the event of its trail in which a pump or a replicat abended
+   * @param lockWaits a sentence for each of its sessions that waits on the target
+   */
+  public record Diagnosis(
+      boolean finished,
+      @Nullable Long failedEvent,
+      List<RemoteTrail> remoteTrails,
+      List<String> lockWaits) {}
+
+  /** The host is a {@code host:port}. */
+  public record RemoteTrail(String name, String host) {}
 
   public enum Type {
     EXTRACT,

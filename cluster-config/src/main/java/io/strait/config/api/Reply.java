@@ -63,6 +63,8 @@ public interface Reply {
    * A trail with no event has a last event of 0.
    *
    * @param heldBy the reader that purge waits for
+   * @param remoteHost for a trail that a process writes in another cluster, which alone knows its
+   *     size
    */
   record TrailInfo(
       String name,
@@ -71,15 +73,26 @@ public interface Reply {
       long lastEvent,
       long bytes,
       List<TrailReaderInfo> readers,
-      @Nullable String heldBy) {}
+      @Nullable String heldBy,
+      @Nullable String remoteHost) {}
 
   record TrailReaderInfo(String name, long event) {}
 
   /** The URL has no password in it. */
   record ConnectionInfo(String name, String url, @Nullable String user) {}
 
-  /** Counted since the process was added; {@code since} is that time in ISO 8601. */
-  record ProcessStats(String name, String since, long transactions, List<TableStats> tables) {}
+  /**
+   * The counts of one period.
+   *
+   * @param since when it began, in ISO 8601
+   * @param period null from release 0.1.0, which has only the total
+   */
+  record ProcessStats(
+      String name,
+      String since,
+      long transactions,
+      List<TableStats> tables,
+      @Nullable StatsPeriod period) {}
 
   /** {@code others} are the discards, collisions and the like that have happened. */
   record TableStats(

@@ -22,4 +22,10 @@ public sealed interface Begin {
   }
 
   record AtCsn(long csn) implements Begin {}
+
+  /** After these transactions of MySQL or MariaDB, in the server's own notation. */
+  record AfterGtids(String gtids) implements Begin {}
+
+  /** At a byte of a binary log. The file is a name, or only its number. */
+  record AtLogPlace(String file, long offset) implements Begin {}
 }

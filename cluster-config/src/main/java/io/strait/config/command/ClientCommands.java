@@ -2,6 +2,7 @@ package io.strait.config.command;
 
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Values;
+import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ public final class ClientCommands {
   public record Shell(String line) implements Command.Local {}
 
   public record SetEditor(String program) implements Command.Local {}
+
+  /** ADDSERVICE, or else DELETESERVICE. */
+  public record Install(boolean adds) implements Command.Local {}
 
   public record OpenConsole() implements Command.Local {}
 
@@ -66,6 +70,11 @@ public final class ClientCommands {
         "program",
         "Chooses the editor of EDIT PARAMS",
         in -> new SetEditor(rest(in, "a program")));
+    table.add(
+        "INSTALL",
+        "ADDSERVICE|DELETESERVICE",
+        "Makes this machine's node a systemd service of your user, or ends that",
+        in -> new Install(in.keyword(List.of("ADDSERVICE", "DELETESERVICE")).equals("ADDSERVICE")));
     table.add(
         "CONSOLE",
         "",

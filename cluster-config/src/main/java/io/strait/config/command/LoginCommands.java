@@ -30,6 +30,9 @@ public final class LoginCommands {
   /** The user as it was added, or an alias. */
   public record DeleteAlias(String name) implements Command {}
 
+  public record EncryptPassword(Login.Password password)
+      implements Command.ForOperators, Command.Repeatable {}
+
   public record DeleteAliases() implements Command.Repeatable {}
 
   public record InfoAliases() implements Command.Reads {}
@@ -60,6 +63,11 @@ public final class LoginCommands {
           "NONE");
 
   private static final Options ALIAS = Options.of("PASSWORD", "ALIAS", "DOMAIN", "NOCONNECT");
+
+  /** The cluster has one algorithm and one key. */
+  private static final Options CIPHER =
+      Options.of("AES128", "AES192", "AES256", "BLOWFISH", "ENCRYPTKEY");
+
   private static final String STAYS =
       "another extract may need whole rows; on PostgreSQL, ALTER TABLE name REPLICA IDENTITY DEFAULT ends them";
 
@@ -98,6 +106,11 @@ public final class LoginCommands {
         "[schema.table]",
         "Lists tables in the database of DBLOGIN",
         in -> new ListTables(tables(in)));
+    table.add(
+        "ENCRYPT PASSWORD",
+        "password [algorithm] [ENCRYPTKEY name]",
+        "Gives a value that stands for the password in this cluster's logins",
+        LoginCommands::encrypt);
     table.accept("every cluster has one", "ADD CREDENTIALSTORE");
     table.add(
         "ALTER CREDENTIALSTORE",
@@ -139,7 +152,6 @@ public final class LoginCommands {
 
   /** {@code [catalog.]schema}, which people also write as {@code schema.*}. */
   private static TablePattern schema(Cursor in) {
-    in.hasMore();
     NamePattern schema = part(in);
     while (in.accept('.')) {
       NamePattern next = part(in);
@@ -148,7 +160,8 @@ public final class LoginCommands {
     return new TablePattern(null, schema, NamePattern.ANY);
   }
 
-  private static NamePattern part(Cursor in) {
+  static NamePattern part(Cursor in) {
+    in.hasMore();
     boolean quoted = in.peek() == '"';
     String name = quoted ? in.quoted() : in.take(Characters::inIdentifier);
     if (name.isEmpty()) {
@@ -208,5 +221,15 @@ public final class LoginCommands {
       Values.word(in, "a domain");
     }
     return new InfoAliases();
+  }
+
+  private static Command encrypt(Cursor in) {
+    String password = Values.raw(in, "a password");
+    while (in.hasMore()) {
+      if (CIPHER.next(in).equals("ENCRYPTKEY")) {
+        Values.word(in, "a key's name");
+      }
+    }
+    return new EncryptPassword(new Login.Password(password, false));
   }
 }

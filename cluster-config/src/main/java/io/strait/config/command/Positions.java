@@ -3,6 +3,7 @@ package io.strait.config.command;
 import static java.util.Objects.requireNonNullElse;
 
 import io.strait.config.names.CommitNumbers;
+import io.strait.config.syntax.Characters;
 import io.strait.config.syntax.Cursor;
 import io.strait.config.syntax.Values;
 import java.time.DateTimeException;
@@ -13,6 +14,7 @@ import java.util.OptionalLong;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads times, commit numbers and places in a trail. */
 final class Positions {
@@ -21,6 +23,11 @@ final class Positions {
           "(\\d{4})-(\\d\\d?)-(\\d\\d?)"
               + "(?:(?:[ \t]+|[:T])(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,9}))?)?(Z|[+-]\\d\\d:\\d\\d)?)?",
           Pattern.CASE_INSENSITIVE);
+
+  /** One GTID of MariaDB, or a piece of MySQL's set: a server, a tag, a number or a range. */
+  private static final Pattern GTID_PART =
+      Pattern.compile(
+          "\\d{1,10}-\\d{1,10}-\\d{1,18}|\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}(?::(?:[a-z_]\\w{0,31}:)?\\d{1,18}(?:-\\d{1,18})?)++");
 
   private Positions() {}
 
@@ -42,6 +49,15 @@ final class Positions {
     }
     in.moveTo(start);
     throw in.expected("NOW or a time", "write it as 2031-03-14 02:30:00");
+  }
+
+  /** A time, where NOW would mean nothing. */
+  static Begin.AtTime clockTime(Cursor in) {
+    int start = in.nextOffset();
+    if (time(in) instanceof Begin.AtTime at) {
+      return at;
+    }
+    throw in.error(start, "a search needs a time; write it as 2031-03-14 02:30:00, or give LAST n");
   }
 
   private static Begin atTime(Matcher time) {
@@ -77,5 +93,29 @@ final class Positions {
 
   static int record(Cursor in) {
     return (int) Values.number(in, "a record's place in its event", 0, Integer.MAX_VALUE);
+  }
+
+  /** As a dump, a backup tool or a client prints them, line breaks and {@code \n} included. */
+  static Begin gtids(Cursor in) {
+    int start = in.nextOffset();
+    String typed = Characters.isQuote(in.peek()) ? in.quotedLines() : Values.raw(in, "GTIDs");
+    String gtids = typed.replaceAll("\\s|\\\\n|^\\+", "").toLowerCase(Locale.ROOT);
+    if (!Stream.of(gtids.split(",", -1)).allMatch(GTID_PART.asMatchPredicate())) {
+      throw in.error(
+          start,
+          "these are not GTIDs; write them in quotes, as MariaDB's '0-1-42' or MySQL's '3e11fa47-71ca-11e1-9e33-c80aa9429562:1-42'");
+    }
+    return new Begin.AfterGtids(gtids);
+  }
+
+  /** A binary log's number or name. A backup tool may give the name with its folder. */
+  static String logFile(Cursor in) {
+    int start = in.nextOffset();
+    String file = Values.path(in, "a log file").replaceFirst(".*[/\\\\]", "");
+    if (!file.matches("(.+\\.)?\\d{1,10}")) {
+      throw in.error(
+          start, "this is not a binary log; give its name, as in binlog.000034, or its number");
+    }
+    return file;
   }
 }

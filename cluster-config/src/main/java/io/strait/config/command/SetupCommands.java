@@ -37,6 +37,7 @@ public final class SetupCommands {
       implements Command {}
 
   private static final String BEGIN = "BEGIN NOW|BEGIN time|EXTSEQNO n [, EXTRBA n]";
+  private static final String IN_A_LOG = "|SCN n|LSN n|GTIDSET gtids|LOGNUM file [, LOGPOS n]";
   private static final Options TRAIL = Options.of("EXTRACT", "EXT", "MEGABYTES", "SEQNO");
 
   private SetupCommands() {}
@@ -44,8 +45,8 @@ public final class SetupCommands {
   static void define(CommandTable table) {
     table.add(
         "ADD EXTRACT",
-        "name, TRANLOG|SOURCEISTABLE|EXTTRAILSOURCE trail [, " + BEGIN + "|SCN n|LSN n]",
-        "Adds an extract, which captures from now on, a task that reads tables, or a pump",
+        "name, TRANLOG|SOURCEISTABLE|EXTTRAILSOURCE trail [, " + BEGIN + IN_A_LOG + "]",
+        "Adds an extract, which captures a log, a task that reads tables, or a pump",
         SetupCommands::addExtract);
     table.add(
         "ADD REPLICAT",
@@ -54,7 +55,7 @@ public final class SetupCommands {
         SetupCommands::addReplicat);
     table.add(
         "ALTER",
-        Commands.GROUPS + ", " + BEGIN + "|SCN n|LSN n",
+        Commands.GROUPS + ", " + BEGIN + IN_A_LOG,
         "Moves a stopped process, and says what that skips or repeats",
         SetupCommands::reposition);
     for (String trail : List.of("EXTTRAIL", "RMTTRAIL")) {
@@ -83,9 +84,7 @@ public final class SetupCommands {
     if (given.trail != null) {
       return new AddPump(name, given.trail, given.begin);
     }
-    if (given.begin instanceof Begin.AtEvent) {
-      throw in.error(given.beginAt, "a database's log has no trail events; write BEGIN NOW");
-    }
+
     return given.task ? new AddExtractTask(name) : new AddExtract(name, given.begin);
   }
 

@@ -27,7 +27,19 @@ final class SetupOptions {
           "CPU",
           "PRI");
   private static final List<String> OF_EXTRACTS =
-      List.of("TRANLOG", "VAM", "EXTTRAILSOURCE", "EXTFILESOURCE", "EOF", "SCN", "LSN");
+      List.of(
+          "TRANLOG",
+          "VAM",
+          "EXTTRAILSOURCE",
+          "EXTFILESOURCE",
+          "EOF",
+          "SCN",
+          "LSN",
+          "GTIDSET",
+          "GTID",
+          "LOGNUM",
+          "LOGFILE",
+          "LOGPOS");
   private static final List<String> OF_REPLICATS =
       List.of(
           "EXTTRAIL",
@@ -55,6 +67,8 @@ final class SetupOptions {
     int record = 0;
     int recordAt = 0;
     int threadAt = -1;
+    long offset = 0;
+    int offsetAt = -1;
     while (in.hasMore()) {
       int start = in.offset();
       switch (options.next(in)) {
@@ -66,6 +80,13 @@ final class SetupOptions {
         case "EOF" -> position(in, start, new Begin.Now());
         case "SCN", "LSN" -> position(in, start, new Begin.AtCsn(Positions.csn(in)));
         case "EXTSEQNO" -> position(in, start, new Begin.AtEvent(Positions.event(in), 0));
+        case "GTIDSET", "GTID" -> position(in, start, Positions.gtids(in));
+        case "LOGNUM", "LOGFILE" ->
+            position(in, start, new Begin.AtLogPlace(Positions.logFile(in), 0));
+        case "LOGPOS" -> {
+          offset = Values.number(in, "a position in a log file", 0, 0xFFFFFFFFL);
+          offsetAt = start;
+        }
         case "EXTRBA" -> {
           record = Positions.record(in);
           recordAt = start;
@@ -86,6 +107,11 @@ final class SetupOptions {
           threadAt,
           "a process has one position, so THREAD cannot give one to a part of it; leave THREAD out to position the whole process");
     }
+    if (begin instanceof Begin.AtLogPlace at) {
+      begin = new Begin.AtLogPlace(at.file(), offset);
+    } else if (offsetAt >= 0) {
+      throw in.error(offsetAt, "LOGPOS is a place in a log file; give LOGNUM too");
+    }
     if (begin instanceof Begin.AtEvent at) {
       begin = new Begin.AtEvent(at.event(), record);
     } else if (record > 0) {
@@ -99,12 +125,12 @@ final class SetupOptions {
     for (List<String> group : groups) {
       all.addAll(group);
     }
-    return new Options(all, List.of("PASSIVE", "RMTHOST", "SOCKSPROXY", "LOGNUM", "LOGPOS"));
+    return new Options(all, List.of("PASSIVE", "RMTHOST", "SOCKSPROXY"));
   }
 
   private void position(Cursor in, int start, Begin given) {
     if (begin != null) {
-      throw in.error(start, "the command gives two positions; keep one BEGIN or EXTSEQNO");
+      throw in.error(start, "the command gives two positions; keep one");
     }
     begin = given;
     beginAt = start;

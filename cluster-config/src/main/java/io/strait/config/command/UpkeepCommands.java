@@ -35,10 +35,6 @@ final class UpkeepCommands {
     table.accept("a replicat has one position", "SYNCHRONIZE");
     table.accept("an extract sends the values of all its sequences as it starts", "FLUSH SEQUENCE");
     table.refuse(
-        "give the password in clear, in the file or to ADD CONNECTION; it is stored encrypted",
-        "ENCRYPT");
-    table.refuse("run strait node as a service, as examples/strait.service does", "INSTALL");
-    table.refuse(
         "the cluster's keys stay; its secret can be changed, with STRAIT_OLD_SECRET",
         "RENEW MASTERKEY",
         "DELETE MASTERKEY",

@@ -1,6 +1,8 @@
 package io.strait.config.command;
 
 import io.strait.config.InputException;
+import io.strait.config.access.Role;
+import io.strait.config.api.StatsPeriod;
 import io.strait.config.names.Groups;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.NameReader;
@@ -12,8 +14,10 @@ import io.strait.config.syntax.Options;
 import io.strait.config.syntax.Spelling;
 import io.strait.config.syntax.Values;
 import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that watch processes. */
@@ -32,15 +36,21 @@ public final class WatchCommands {
    * @param tables matched against {@code schema.table}
    * @param totalsOnly whether those tables are shown as one
    * @param per REPORTRATE's unit
-   * @param asksForPeriod DAILY, HOURLY, LATEST or RESET, for which there is only the total
+   * @param resets whether LATEST begins anew, before anything is shown
    */
   public record Stats(
       Groups processes,
       NamePattern tables,
       boolean totalsOnly,
       @Nullable ChronoUnit per,
-      boolean asksForPeriod)
-      implements Command.Reads {}
+      Set<StatsPeriod> periods,
+      boolean resets)
+      implements Command.Repeatable {
+    @Override
+    public Role leastRole() {
+      return resets ? Role.OPERATOR : Role.VIEWER;
+    }
+  }
 
   /** The report of a process, or of the coordinator under the name {@code mgr}. */
   public record ViewReport(String name) implements Command.Reads {}
@@ -92,7 +102,8 @@ public final class WatchCommands {
         WatchCommands::lag);
     table.add(
         "STATS",
-        Commands.GROUPS + " [, TABLE|TOTALSONLY schema.table] [, REPORTRATE HR|MIN|SEC]",
+        Commands.GROUPS
+            + " [, TOTAL|DAILY|HOURLY|LATEST|RESET]... [, TABLE|TOTALSONLY schema.table] [, REPORTRATE HR|MIN|SEC]",
         "Shows the changes, discards and collisions counted for each table",
         WatchCommands::stats);
     table.add(
@@ -142,7 +153,8 @@ public final class WatchCommands {
     Groups groups = groupsOrAll(in, STATS);
     NamePattern tables = NamePattern.ANY;
     boolean totalsOnly = false;
-    boolean period = false;
+    boolean resets = false;
+    Set<StatsPeriod> periods = EnumSet.noneOf(StatsPeriod.class);
     ChronoUnit per = null;
     while (in.hasMore()) {
       String option = STATS.next(in);
@@ -152,11 +164,15 @@ public final class WatchCommands {
           tables = tables(in, tables);
         }
         case "REPORTRATE" -> per = unit(in);
-        case "DAILY", "HOURLY", "LATEST", "RESET" -> period = true;
+        case "TOTAL", "DAILY", "HOURLY", "LATEST" -> periods.add(StatsPeriod.valueOf(option));
+        case "RESET" -> resets = true;
         default -> {}
       }
     }
-    return new Stats(groups, tables, totalsOnly, per, period);
+    if (periods.isEmpty()) {
+      periods.add(resets ? StatsPeriod.LATEST : StatsPeriod.TOTAL);
+    }
+    return new Stats(groups, tables, totalsOnly, per, periods, resets);
   }
 
   private static NamePattern tables(Cursor in, NamePattern otherwise) {

@@ -27,9 +27,17 @@ public record Login(
    * @param foreign whether GoldenGate encrypted it, so that it cannot be read here
    */
   public record Password(String text, boolean foreign) {
+    /** What ENCRYPT PASSWORD puts before its hexadecimal digits. */
+    public static final String ENCRYPTED = "STRAIT";
+
     public static final String FOREIGN =
         "GoldenGate encrypted this password, and it cannot be read here; give it in clear, or"
             + " with ADD CONNECTION name, URL 'jdbc:...', USER user, PASSWORD password";
+
+    /** Whether the text has the form of what ENCRYPT PASSWORD gives, whole or cut short. */
+    public static boolean isEncrypted(String text) {
+      return text.matches("(?i)" + ENCRYPTED + "\\p{XDigit}{40,}");
+    }
 
     @Override
     public String toString() {

@@ -54,7 +54,9 @@ public final class LoginReader {
         database != null ? database : service,
         address,
         user,
-        password == null ? null : new Login.Password(password, foreign),
+        password == null
+            ? null
+            : new Login.Password(password, foreign && !Login.Password.isEncrypted(password)),
         null);
   }
 

@@ -41,7 +41,10 @@ class JsonTest {
             new ProcessInfo.Load(1, 2, 3, 4),
             List.of("é\n"),
             null,
-            null);
+            null,
+            5L,
+            new ProcessInfo.Diagnosis(
+                true, 3L, List.of(new ProcessInfo.RemoteTrail("bb", "h:1")), List.of("waits")));
     var reply = new Reply.Processes(List.of(process));
 
     assertThat(Json.read(Json.write(reply), Reply.Processes.class)).isEqualTo(reply);

@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.strait.config.InputException;
 import io.strait.config.access.Role;
 import io.strait.config.api.FileKeys;
+import io.strait.config.api.StatsPeriod;
 import io.strait.config.names.Groups;
 import io.strait.config.names.Login;
 import io.strait.config.names.NamePattern;
@@ -14,6 +15,7 @@ import io.strait.config.names.TablePatterns;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -155,7 +157,8 @@ class CommandParserTest {
                 new NamePattern("s.*", false),
                 true,
                 ChronoUnit.MINUTES,
-                true)),
+                Set.of(StatsPeriod.DAILY),
+                false)),
         arguments("view report mgr", new WatchCommands.ViewReport("mgr")),
         arguments("wait rig_rep", new ProcessCommands.Wait("rig_rep", null, false)),
         arguments(
@@ -203,6 +206,10 @@ class CommandParserTest {
     "dblogin userid u@c, OPERATOR",
     "purge discard r, ADMINISTRATOR",
     "add trandata s.t, ADMINISTRATOR",
+    "view trail a nodata last 5, VIEWER",
+    "view trail a nodata contains x, OPERATOR",
+    "stats r daily, VIEWER",
+    "stats r reset, OPERATOR",
     "delete credentialstore, ADMINISTRATOR"
   })
   void knowsWhoMayGiveIt(String line, Role least) {
@@ -222,13 +229,16 @@ class CommandParserTest {
           info e, de\0tail                           | 9  | the character U+0000
           start a b                                  | 9  | ATCSN
           start a; stop a                            | 10 | second command
-          encrypt password p                         | 1  | in clear
-          install addservice                         | 1  | as a service
+          encrypt password                           | 17 | a password
+          install addevents                          | 9  | ADDSERVICE
+          alter e, logpos 4                          | 10 | give LOGNUM too
+          alter e, gtidset '0-1'                     | 18 | not GTIDs
+          view trail a, count 1, last 1              | 24 | keep one
+          view trail a, column c                     | 23 | VALUE or CONTAINS
           `# note`                                   | 1  | begins with --
           info e, detial                             | 9  | did you mean DETAIL?
           add extract all, tranlog                   | 13 | cannot name a process
           add extract e                              | 14 | one source
-          add extract e, tranlog, extseqno 4         | 25 | write BEGIN NOW
           add replicat r                             | 15 | expected EXTTRAIL
           add replicat r, exttrail a, extrba 1024    | 29 | give EXTSEQNO too
           alter r, begin now, extseqno 1             | 21 | two positions
@@ -259,7 +269,7 @@ class CommandParserTest {
         "dblogin userid u, pasword hunter2",
         "alter credentialstore add user u/hunter2@db",
         "dblogin u hunter2",
-        "encrypt password hunter2"
+        "encrypt password my hunter2"
       })
   void neverRepeatsAPassword(String line) {
     assertThatThrownBy(() -> CommandParser.parse(line))

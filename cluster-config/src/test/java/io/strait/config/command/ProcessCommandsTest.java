@@ -8,6 +8,7 @@ import io.strait.config.names.Groups;
 import io.strait.config.names.NamePattern;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +34,26 @@ class ProcessCommandsTest {
             (typed, begin) ->
                 assertThat(CommandParser.parse("alter rep r, " + typed))
                     .isEqualTo(new SetupCommands.Reposition(R, null, begin)));
+  }
+
+  @Test
+  void readsABackupsCoordinates() {
+    String server = "3e11fa47-71ca-11e1-9e33-c80aa9429562";
+    Map.of(
+            "gtid 0-1-42",
+            new Begin.AfterGtids("0-1-42"),
+            "gtidset '0-1-42, 7-2-9'",
+            new Begin.AfterGtids("0-1-42,7-2-9"),
+            "gtidset '" + server.toUpperCase(Locale.ROOT) + ":1-5:7:Fix:1,\\n" + server + ":9'",
+            new Begin.AfterGtids(server + ":1-5:7:fix:1," + server + ":9"),
+            "logpos 1234, lognum 000034",
+            new Begin.AtLogPlace("000034", 1234),
+            "logfile './binlog.000034'",
+            new Begin.AtLogPlace("binlog.000034", 0))
+        .forEach(
+            (typed, begin) ->
+                assertThat(CommandParser.parse("add extract e, tranlog, " + typed))
+                    .isEqualTo(new SetupCommands.AddExtract("e", begin)));
   }
 
   @Test

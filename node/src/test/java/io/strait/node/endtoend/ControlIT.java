@@ -51,7 +51,7 @@ class ControlIT {
     ends.run("stop @_ext");
     insert(13);
     assertThat(Ends.NODE.runFailing("alter " + ends.extract + ", begin 2001-01-01"))
-        .contains("does not keep its log");
+        .contains("cannot take an extract back to", "BEGIN NOW");
     assertThat(ends.run("alter extract @_ext, tranlog, begin now\nstart @_ext"))
         .contains("will reach no target");
     insert(14);

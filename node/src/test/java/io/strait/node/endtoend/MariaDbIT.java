@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestMariaDb;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -147,6 +148,47 @@ class MariaDbIT {
     assertThat(ends.abendOf(ends.extract)).contains("SOURCE_LOG_UNREADABLE", "binlog_format");
     ends.run("alter extract @_ext, begin now\nstart @_ext\nreload @_rep, table *.*");
     change("insert into t values (2)");
+  }
+
+  @Test
+  void aFeedBeginsAtTheCoordinatesOfABackup() {
+    String backup = "create table t (n int); create table work (n int); insert into t values (0)";
+    source.execute(backup);
+    target.execute(backup);
+    List<String> files = source.rows("show binary logs");
+    String[] end = files.get(files.size() - 1).split("\\|", -1);
+    source.execute(
+        """
+        insert into t values (1); drop table work; create table work (id int primary key, v int);
+        drop table if exists made; create table made (id int primary key);
+        insert into work values (1, 2); insert into made values (3)""");
+    ends.run(
+        "add connection @_src, url '"
+            + sourceUrl
+            + "'\nadd connection @_tgt, url '"
+            + target.url()
+            + "'");
+    ends.extractParams("DDL INCLUDE MAPPED\nTABLE " + source.name() + ".*;");
+    ends.replicatParams(
+        "DDL INCLUDE MAPPED\nMAP " + source.name() + ".*, TARGET " + target.name() + ".*;");
+    ends.run("add extract @_ext, tranlog, logfile " + end[0] + ", logpos " + end[1]);
+    ends.run(
+        "add exttrail ./dirdat/@, extract @_ext\nadd replicat @_rep, exttrail ./dirdat/@\nstart @_*");
+    assertSame();
+
+    ends.run("stop @_ext");
+    assertThat(
+            Ends.NODE.runFailing(
+                ends.named("alter @_ext, logfile " + end[0] + ", logpos " + end[1])))
+        .contains("cannot go back");
+    source.execute("insert into t values (2)");
+    target.execute("insert into t values (2)");
+    files = source.rows("show binary logs");
+    String later = files.get(files.size() - 1).replaceFirst("\\|(\\d+).*", ", logpos $1");
+    source.execute("insert into t values (3)");
+    assertThat(ends.run("alter extract @_ext, lognum " + later + "\nstart @_ext"))
+        .contains("will reach no target");
+    assertSame();
   }
 
   private TestCli.Outcome replicate(String from, String to, String tables) {

@@ -76,7 +76,7 @@ public final class TestMariaDb implements AutoCloseable {
   /** The one MySQL server of this JVM. Do not crash, close or reconfigure it. */
   public static synchronized TestMariaDb sharedMySql() {
     if (sharedMySql == null) {
-      sharedMySql = startMySql();
+      sharedMySql = startMySql("performance_schema = ON");
     }
     return sharedMySql;
   }

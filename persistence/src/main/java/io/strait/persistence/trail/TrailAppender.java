@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -25,6 +26,7 @@ public final class TrailAppender implements AutoCloseable {
   private final Time time;
   private final BooleanSupplier encrypts;
   private final Deque<InFlight> inFlight = new ArrayDeque<>();
+  private BiConsumer<TrailEvent, Runnable> onStored = (event, action) -> action.run();
   private long bytesInFlight;
   private TrailEvent head;
   private TrailEvent durable;
@@ -56,6 +58,11 @@ public final class TrailAppender implements AutoCloseable {
     durable = head;
   }
 
+  /** Is given each event once it is stored, and has to run the action that came with it. */
+  public void runActionsThrough(BiConsumer<TrailEvent, Runnable> runner) {
+    onStored = runner;
+  }
+
   /** The last event appended, durable or not. */
   public TrailEvent head() {
     return head;
@@ -73,7 +80,7 @@ public final class TrailAppender implements AutoCloseable {
       }
       bytesInFlight -= done.size();
       durable = done.head();
-      done.whenStored().run();
+      onStored.accept(durable, done.whenStored());
     }
     return durable;
   }

@@ -11,6 +11,7 @@ import io.strait.node.cluster.catalog.CatalogEvent;
 import io.strait.node.cluster.catalog.StoredConnection;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.cluster.remote.RemoteCluster;
+import io.strait.node.cluster.secrets.EncryptedPasswords;
 import io.strait.node.spi.Connectors;
 import io.strait.node.spi.connection.Endpoint;
 import java.util.Optional;
@@ -56,7 +57,15 @@ final class Connections {
         "Connection " + alter.name() + " altered. Processes use it when they next connect.");
   }
 
-  private void save(String name, Endpoint endpoint, boolean replaces) {
+  private void save(String name, Endpoint typed, boolean replaces) {
+    String password = typed.password();
+    Endpoint endpoint =
+        password == null
+            ? typed
+            : new Endpoint(
+                typed.url(),
+                typed.user(),
+                new EncryptedPasswords(services.vault()).clear(password));
     if (RemoteCluster.addressOf(endpoint).isPresent()) {
       RemoteCluster.check(endpoint);
       refuseSecondTo(endpoint, name);

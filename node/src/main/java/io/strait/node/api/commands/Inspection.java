@@ -32,6 +32,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** INFO and LAG. INFO answers also while the journal or the coordinator is away. */
@@ -44,12 +45,21 @@ final class Inspection {
     services = node.services();
   }
 
-  private Reply.Processes processes(Groups wanted, boolean tasksOnly) {
+  private Reply.Processes processes(Groups wanted, boolean tasksOnly, boolean diagnoses) {
     Overview overview = node.coordinator().overviewOrLastSeen();
-    return processes(
-        overview,
+    List<Group> groups =
         overview.catalog().select(wanted).stream()
             .filter(group -> !tasksOnly || group.task())
+            .toList();
+    Map<String, ProcessReport> reports = node.processes().inspect(groups);
+    Map<String, ProcessInfo.Diagnosis> found =
+        diagnoses
+            ? fromJournal(() -> new Diagnoses(services, overview.catalog()).of(groups, reports))
+                .orElse(Map.of())
+            : Map.of();
+    return new Reply.Processes(
+        groups.stream()
+            .map(group -> info(overview, group, reports.get(group.name()), found.get(group.name())))
             .toList());
   }
 
@@ -60,6 +70,14 @@ final class Inspection {
   }
 
   ProcessInfo info(Overview overview, Group group, @Nullable ProcessReport report) {
+    return info(overview, group, report, null);
+  }
+
+  private ProcessInfo info(
+      Overview overview,
+      Group group,
+      @Nullable ProcessReport report,
+      ProcessInfo.@Nullable Diagnosis diagnosis) {
     Optional<String> journalAway = node.watch().journalAway().filter(any -> group.order().run());
     Status status = status(group, report);
     String error = report == null ? null : report.error();
@@ -90,7 +108,20 @@ final class Inspection {
                 load.tablesDone(), load.tables(), load.rows(), load.estimatedRows()),
         overview.concerns().alarms().getOrDefault(group.name(), List.of()),
         oldestLog(group),
-        detail(group));
+        detail(group),
+        report == null || !Lag.isMeasured(group)
+            ? null
+            : fromJournal(() -> Diagnoses.sinceCheckpoint(group, report, services.trails()))
+                .orElse(null),
+        diagnosis);
+  }
+
+  <T> Optional<T> fromJournal(Supplier<T> query) {
+    try {
+      return node.watch().journalAway().isPresent() ? Optional.empty() : Optional.of(query.get());
+    } catch (JournalException away) {
+      return Optional.empty();
+    }
   }
 
   private @Nullable String oldestLog(Group group) {
@@ -134,8 +165,10 @@ final class Inspection {
 
   void register(Handlers handlers) {
     handlers.on(
-        WatchCommands.Info.class, (info, context) -> processes(info.processes(), info.tasksOnly()));
-    handlers.on(WatchCommands.Lag.class, (lag, context) -> processes(lag.processes(), false));
+        WatchCommands.Info.class,
+        (info, context) -> processes(info.processes(), info.tasksOnly(), true));
+    handlers.on(
+        WatchCommands.Lag.class, (lag, context) -> processes(lag.processes(), false, false));
     handlers.on(ClusterCommands.InfoCluster.class, (info, context) -> cluster());
     handlers.on(ClusterCommands.InfoManager.class, (info, context) -> cluster());
     handlers.on(ClusterCommands.InfoAgent.class, (info, context) -> agent());
@@ -167,17 +200,30 @@ final class Inspection {
 
   Reply trails(NamePattern names) {
     Catalog catalog = services.catalog().read();
-    List<Trail> trails =
-        catalog.trails().values().stream().filter(trail -> names.matches(trail.name())).toList();
+    List<Reply.TrailInfo> trails = new ArrayList<>();
+    catalog.trails().values().stream()
+        .filter(trail -> names.matches(trail.name()))
+        .forEach(
+            trail ->
+                trails.add(
+                    info(
+                        catalog,
+                        trail,
+                        node.processes().inspect(catalog.readersOf(trail.name())))));
+    Diagnoses diagnoses = new Diagnoses(services, catalog);
+    for (Group writer : catalog.groups().values()) {
+      diagnoses.remoteTrails(writer).stream()
+          .filter(trail -> names.matches(trail.name()))
+          .forEach(
+              trail ->
+                  trails.add(
+                      new Reply.TrailInfo(
+                          trail.name(), writer.name(), 0, 0, 0, List.of(), null, trail.host())));
+    }
     if (trails.isEmpty() && !names.isWildcard()) {
       throw new InputException("there is no trail " + names + "; INFO TRAIL * lists them");
     }
-    return new Reply.Trails(
-        trails.stream()
-            .map(
-                trail ->
-                    info(catalog, trail, node.processes().inspect(catalog.readersOf(trail.name()))))
-            .toList());
+    return new Reply.Trails(trails);
   }
 
   Reply.TrailInfo info(Catalog catalog, Trail trail, Map<String, ProcessReport> reports) {
@@ -199,7 +245,8 @@ final class Inspection {
                             .map(r -> r.progress().event())
                             .orElse(0L)))
             .toList(),
-        TrailHold.of(catalog, trail.name(), reports).reader());
+        TrailHold.of(catalog, trail.name(), reports).reader(),
+        null);
   }
 
   private Reply agent() {

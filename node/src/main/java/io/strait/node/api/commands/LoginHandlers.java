@@ -12,9 +12,11 @@ import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.process.Logins;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.cluster.secrets.Aliases;
+import io.strait.node.cluster.secrets.EncryptedPasswords;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -39,6 +41,7 @@ final class LoginHandlers {
         LoginCommands.InfoTrandata.class, (info, context) -> infoTrandata(info.tables(), context));
     handlers.on(
         LoginCommands.ListTables.class, (list, context) -> listTables(list.tables(), context));
+    handlers.on(LoginCommands.EncryptPassword.class, (given, context) -> encrypt(given.password()));
     handlers.on(LoginCommands.SaveAlias.class, (save, context) -> save(save));
     handlers.on(LoginCommands.DeleteAlias.class, (delete, context) -> delete(delete.name()));
     handlers.on(LoginCommands.DeleteAliases.class, (delete, context) -> deleteAll());
@@ -54,13 +57,37 @@ final class LoginHandlers {
             + ".");
   }
 
+  private Reply encrypt(Login.Password password) {
+    return new Reply.Messages(
+        List.of(
+            "Encrypted password: "
+                + new EncryptedPasswords(services.vault()).encrypt(password.text()),
+            "Algorithm used: AES256, with this cluster's own key"));
+  }
+
   private Reply addTrandata(TablePattern tables, Handlers.Context context) {
     try (SourceDatabase source = services.openSource(context.endpoint())) {
       List<TableName> logged = found(source.logWholeRows(selecting(tables)), tables, context);
-      return Results.of(
-          logged.isEmpty()
-              ? "No table matches."
-              : "Whole rows are logged for " + Words.some(logged, "table") + ".");
+      if (logged.isEmpty()) {
+        return Results.of("No table matches.");
+      }
+      Results results = new Results();
+      results.say("Whole rows are logged for " + Words.some(logged, "table") + ".");
+      List<TableName> keyless =
+          source.shapes(logged).stream()
+              .filter(
+                  table ->
+                      table.indexes().stream()
+                          .allMatch(index -> index.role() == Table.Index.Role.PLAIN))
+              .map(Table::name)
+              .toList();
+      if (!keyless.isEmpty()) {
+        results.say(
+            "WARNING: No unique key is defined for "
+                + Words.some(keyless, "table")
+                + ". An update or a delete finds its row by all columns, which can read the whole target table, and changes one of several equal rows. If some columns are unique, name them in KEYCOLS.");
+      }
+      return results.reply();
     }
   }
 

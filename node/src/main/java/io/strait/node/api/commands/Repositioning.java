@@ -15,8 +15,10 @@ import io.strait.node.replication.trail.Placement;
 import io.strait.node.spi.capture.Rewindable;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.table.Selection;
+import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Progress;
 import io.strait.persistence.change.Position;
+import io.strait.persistence.trail.TrailStore;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -86,36 +88,68 @@ final class Repositioning {
 
   /** The source is registered anew, so this also replaces a slot that was lost. */
   private String moveExtract(Group extract, Begin begin, Progress progress, Results results) {
-    if (begin instanceof Begin.AtTime at) {
-      // It has read the log up to its last order, or may have.
-      long micros =
-          laterThan(
-              Instant.ofEpochMilli(Math.max(extract.addedAt(), extract.order().number())), at);
-      services.catalog().propose(new CatalogEvent.CaptureDeferred(extract.name(), micros));
+    // It has read the log up to its last order, or may have.
+    Instant lastRead = Instant.ofEpochMilli(Math.max(extract.addedAt(), extract.order().number()));
+    if (begin instanceof Begin.AtTime at
+        && !at.instant().isBefore(lastRead)
+        && !mustJumpTo(at, extract)) {
+      services.catalog().propose(new CatalogEvent.CaptureDeferred(extract.name(), micros(at)));
       return "%s will skip what it has not yet captured and was committed before %s. Those changes will reach no target."
-          .formatted(extract, Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
+          .formatted(extract, Instant.EPOCH.plus(micros(at), ChronoUnit.MICROS));
     }
-    long from =
-        Math.max(progress.csn(), requireNonNullElse(extract.registeredAt(), Position.NONE).csn());
+    try (SourceDatabase source = services.openSource(services.catalog().read(), extract)) {
+      if (begin instanceof Begin.AtTime at && !canRewind(source, at)) {
+        throw tooEarly(source, at, "after " + lastRead + ", up to when it may have read the log");
+      }
+      return registerAnew(extract, source, begin, progress, results);
+    }
+  }
+
+  /** Without the log up to a later time, the extract cannot get there by skipping what it reads. */
+  private boolean mustJumpTo(Begin.AtTime at, Group extract) {
+    try (SourceDatabase source = services.openSource(services.catalog().read(), extract)) {
+      return canRewind(source, at)
+          && source.rewindable().orElseThrow().hasLostLog(requireNonNull(extract.capture()));
+    } catch (Fault startWillTell) {
+      return false;
+    }
+  }
+
+  private String registerAnew(
+      Group extract, SourceDatabase source, Begin begin, Progress progress, Results results) {
+    long from = capturedThrough(extract, progress);
     Selection selection =
         services
             .files()
             .newest(extract.name(), ExtractParams.class)
             .map(Selection::of)
             .orElse(null);
-
     String capture = requireNonNull(extract.capture());
-    try (SourceDatabase source = services.openSource(services.catalog().read(), extract)) {
-      Position now = register(source, capture, selection, begin, from, results::say);
-      services
-          .catalog()
-          .propose(
-              List.of(
-                  new CatalogEvent.CaptureRegistered(extract.name(), capture, now),
-                  new CatalogEvent.CaptureDeferred(extract.name(), 0)));
-      return "%s will go on at source position %s. The changes from %s up to there are skipped, and will reach no target."
-          .formatted(extract, now, Position.format(from));
-    }
+    Position now = register(source, capture, selection, begin, from, results::say);
+    services
+        .catalog()
+        .propose(
+            List.of(
+                new CatalogEvent.CaptureRegistered(extract.name(), capture, now),
+                new CatalogEvent.CaptureDeferred(extract.name(), 0)));
+    return "%s will go on at source position %s. ".formatted(extract, now)
+        + (now.csn() == from
+            ? "That is where it stood."
+            : "The changes from %s up to there are skipped, and will reach no target."
+                .formatted(Position.format(from)));
+  }
+
+  /** After a crash, a trail can hold more than the extract has reported. */
+  private long capturedThrough(Group extract, Progress progress) {
+    TrailStore trails = services.trails();
+    return services.catalog().read().trailsWrittenBy(extract.name()).stream()
+        .flatMap(trail -> trails.event(trail.name(), trails.last(trail.name())).stream())
+        .filter(last -> last.batch().capture().equals(extract.capture()))
+        .mapToLong(last -> last.batch().position().csn())
+        .reduce(
+            Math.max(
+                progress.csn(), requireNonNullElse(extract.registeredAt(), Position.NONE).csn()),
+            Math::max);
   }
 
   /** Only a source that keeps its log by its own rules has any from before the capture. */
@@ -127,25 +161,38 @@ final class Repositioning {
       long earliest,
       Consumer<String> notes) {
     Optional<Rewindable> past = source.rewindable();
-    if (past.isPresent()) {
+    if (past.isPresent() && past.get().takes(begin)) {
       return past.get().register(capture, selection, begin, earliest, notes);
     } else if (begin instanceof Begin.Now) {
       return source.register(capture, selection, notes);
+    } else if (begin instanceof Begin.AtTime at) {
+      throw tooEarly(source, at, "that is yet to come");
+    } else if (past.isPresent()) {
+      throw new InputException(
+          source.describe() + " has no such position; give SCN n, LSN n or EXTSEQNO n");
     }
     throw new InputException(
-        "an extract begins at BEGIN NOW or at a later time; to apply from a commit on, use START REPLICAT name, ATCSN n");
+        "on "
+            + source.describe()
+            + " an extract cannot begin at a log file or a commit. To pass a log that is lost or cannot be read, give BEGIN NOW and RELOAD the tables; to skip to a commit, give START REPLICAT name, ATCSN n; to apply a trail again, give ALTER REPLICAT name, EXTSEQNO n");
   }
 
-  /** The time at which an extract is to begin, in microseconds. A log cannot be read again. */
-  static long laterThan(Instant earliest, Begin.AtTime at) {
-    if (at.instant().isBefore(earliest)) {
-      throw new InputException(
-          "the source does not keep its log for the extract from "
-              + at.instant()
-              + " on; give BEGIN NOW or a time after "
-              + earliest
-              + ", and load the tables for what came before");
-    }
+  private static boolean canRewind(SourceDatabase source, Begin.AtTime at) {
+    return !at.instant().isAfter(Instant.now())
+        && source.rewindable().filter(past -> past.takes(at)).isPresent();
+  }
+
+  private static InputException tooEarly(SourceDatabase source, Begin.AtTime at, String whichTime) {
+    return new InputException(
+        "on %s Strait cannot take an extract back to %s; give %sBEGIN NOW or a time %s, and load the tables for what came before"
+            .formatted(
+                source.describe(),
+                at.instant(),
+                source.rewindable().isPresent() ? "SCN n, LSN n, " : "",
+                whichTime));
+  }
+
+  static long micros(Begin.AtTime at) {
     return ChronoUnit.MICROS.between(Instant.EPOCH, at.instant());
   }
 }

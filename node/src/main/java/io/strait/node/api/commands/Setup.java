@@ -15,6 +15,7 @@ import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.cluster.remote.Sender;
+import io.strait.node.replication.counts.Recount;
 import io.strait.node.replication.extract.WholeRows;
 import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.replication.trail.Placement;
@@ -46,8 +47,10 @@ final class Setup {
    */
   Reply addExtract(String name, @Nullable Begin begin, Handlers.Context context) {
     long fromMicros =
-        begin instanceof Begin.AtTime at ? Repositioning.laterThan(Instant.now(), at) : 0;
-    Begin start = begin == null || begin instanceof Begin.AtTime ? new Begin.Now() : begin;
+        begin instanceof Begin.AtTime at && at.instant().isAfter(Instant.now())
+            ? Repositioning.micros(at)
+            : 0;
+    Begin start = begin == null || fromMicros > 0 ? new Begin.Now() : begin;
     Catalog catalog = services.catalog().read();
     Optional<ExtractParams> params = services.files().newest(name, ExtractParams.class);
     Optional<String> named = params.flatMap(file -> services.connectionOf(catalog, file, name));
@@ -260,6 +263,7 @@ final class Setup {
     node.processes().retire(group);
     services.journal().forget(group.entityId());
     services.memoryOf(group).replaceAll(List.of());
+    Recount.memoryOf(services.journal(), group.entityId()).replaceAll(List.of());
     String direct = OneOffLoads.directTrail(group.name());
     if (group.reads(direct)) {
       catalog

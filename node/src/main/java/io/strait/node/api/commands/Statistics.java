@@ -1,6 +1,8 @@
 package io.strait.node.api.commands;
 
+import io.strait.config.InputException;
 import io.strait.config.api.Reply;
+import io.strait.config.api.StatsPeriod;
 import io.strait.config.command.WatchCommands;
 import io.strait.config.names.NamePattern;
 import io.strait.node.cluster.catalog.Group;
@@ -11,6 +13,7 @@ import io.strait.persistence.change.Tally;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -32,25 +35,34 @@ final class Statistics {
   }
 
   void register(Handlers handlers) {
-    handlers.on(
-        WatchCommands.Stats.class,
-        (stats, context) ->
-            new Reply.Statistics(
-                node.services().catalog().read().select(stats.processes()).stream()
-                    .map(group -> of(group, stats.tables()))
-                    .toList()));
+    handlers.on(WatchCommands.Stats.class, (stats, context) -> run(stats));
   }
 
-  private Reply.ProcessStats of(Group group, NamePattern tables) {
+  private Reply run(WatchCommands.Stats asked) {
+    List<Group> groups = node.services().catalog().read().select(asked.processes());
+    if (asked.resets() || !asked.periods().equals(Set.of(StatsPeriod.TOTAL))) {
+      throw new InputException("only totals are kept; leave the period out");
+    }
+    return new Reply.Statistics(
+        groups.stream()
+            .flatMap(
+                group -> asked.periods().stream().map(period -> of(group, period, asked.tables())))
+            .toList());
+  }
+
+  private Reply.ProcessStats of(Group group, StatsPeriod period, NamePattern tables) {
     ProcessCommand.Stats stats = node.processes().stats(group);
     return new Reply.ProcessStats(
         group.name(),
-        Instant.ofEpochMilli(group.addedAt()).truncatedTo(ChronoUnit.SECONDS).toString(),
+        Instant.ofEpochMilli(Math.max(group.addedAt(), stats.since()))
+            .truncatedTo(ChronoUnit.SECONDS)
+            .toString(),
         stats.transactions(),
         stats.tables().stream()
             .filter(counts -> tables.matches(counts.table().replace("\"", "")))
             .map(Statistics::of)
-            .toList());
+            .toList(),
+        period);
   }
 
   private static Reply.TableStats of(TableCounts counts) {

@@ -13,15 +13,12 @@ import io.strait.node.cluster.coordinator.CoordinatorCommand.Overview;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.ProcessReport;
 import io.strait.node.cluster.process.Totals;
-import io.strait.persistence.journal.JournalException;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,12 +46,12 @@ public final class StatusCollector {
         at,
         node.watch().address(),
         node.watch().journalAway().orElse(null),
-        fromJournal(node.watch()::failovers).orElse(null),
+        inspection.fromJournal(node.watch()::failovers).orElse(null),
         inspection.nodes(reports),
         catalog.connections().values().stream()
             .map(stored -> Connections.info(stored, node.services()))
             .toList(),
-        fromJournal(() -> trails(catalog, reports)).orElse(List.of()),
+        inspection.fromJournal(() -> trails(catalog, reports)).orElse(List.of()),
         groups.stream()
             .map(
                 group ->
@@ -78,19 +75,12 @@ public final class StatusCollector {
     try {
       return group.kind() != Group.Kind.MAPPING
           ? null
-          : fromJournal(() -> node.services().files().newest(group.name(), MappingParams.class))
+          : inspection
+              .fromJournal(() -> node.services().files().newest(group.name(), MappingParams.class))
               .flatMap(params -> params.map(MappingParams::follows))
               .orElse(null);
     } catch (InputException unusable) {
       return null;
-    }
-  }
-
-  private <T> Optional<T> fromJournal(Supplier<T> query) {
-    try {
-      return node.watch().journalAway().isPresent() ? Optional.empty() : Optional.of(query.get());
-    } catch (JournalException away) {
-      return Optional.empty();
     }
   }
 

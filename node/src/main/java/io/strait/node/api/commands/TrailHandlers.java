@@ -9,8 +9,7 @@ final class TrailHandlers {
 
   static void register(Handlers handlers, Incarnation.Joined node) {
     handlers.on(
-        TrailCommands.ViewTrail.class,
-        (view, context) -> new TrailListing(view).from(node.services()));
+        TrailCommands.ViewTrail.class, (view, context) -> TrailListing.of(view, node.services()));
     handlers.on(
         TrailCommands.Defgen.class,
         (defgen, context) -> Defgen.run(node.services(), defgen.name()));

@@ -4,6 +4,7 @@ import io.strait.config.InputException;
 import io.strait.config.command.Begin;
 import io.strait.node.replication.trail.OneOffLoads;
 import io.strait.node.replication.trail.Placement;
+import io.strait.node.support.search.Bisection;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.event.Batch;
 import io.strait.persistence.event.TrailEvent;
@@ -13,7 +14,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.LongPredicate;
 
 /** Finds the place in a trail that an operator means. */
 record TrailPlaces(TrailStore store, String trail) {
@@ -23,7 +23,7 @@ record TrailPlaces(TrailStore store, String trail) {
       return atRecord(Math.max(1, at.event()), at.record(), extent);
     } else if (begin instanceof Begin.AtTime at) {
       return atTime(at.instant(), extent);
-    } else if (begin instanceof Begin.AtCsn) {
+    } else if (!(begin instanceof Begin.Now)) {
       throw new InputException(
           "a place in a trail is an event or a time; to apply from a commit on, use START REPLICAT name, ATCSN n");
     }
@@ -61,7 +61,8 @@ record TrailPlaces(TrailStore store, String trail) {
   /** Of the load that has the last of these events. */
   private long opening(long from, long through) {
     String load = event(through).batch().capture();
-    long first = first(from, through, number -> event(number).batch().capture().equals(load));
+    long first =
+        Bisection.first(from, through, number -> event(number).batch().capture().equals(load));
     if (!OneOffLoads.opens(event(first).batch())) {
       throw new InputException(
           "the load in trail " + trail + " has been purged; run its extract again");
@@ -95,12 +96,7 @@ record TrailPlaces(TrailStore store, String trail) {
       throw new InputException(time + " is yet to come; give an earlier time, or BEGIN NOW");
     }
     long micros = ChronoUnit.MICROS.between(Instant.EPOCH, time);
-    long number =
-        first(
-            extent.first(),
-            extent.last(),
-            from ->
-                withCommit(from).map(next -> next.batch().commitMicros() >= micros).orElse(true));
+    long number = firstCommitted(micros, extent);
     if (number == extent.first()
         && number > 1
         && store.markFrom(trail, number).filter(mark -> mark.storedAt().isBefore(time)).isEmpty()) {
@@ -116,6 +112,51 @@ record TrailPlaces(TrailStore store, String trail) {
     return place(event.number(), earlier == 0 ? 0 : begun.get(earlier - 1).csn() + 1);
   }
 
+  /** The first event that can have a transaction of this time or a later one. */
+  long firstCommitted(long micros, TrailStore.Extent extent) {
+    return Bisection.first(
+        extent.first(),
+        extent.last(),
+        from -> withCommit(from).map(next -> next.batch().commitMicros() >= micros).orElse(true));
+  }
+
+  /** The first event that has a part of a transaction with this commit number or a later one. */
+  long firstReaching(long csn, TrailStore.Extent extent) {
+    // Commit numbers grow only within one capture, so the latest that began early enough is taken.
+    long last = extent.last();
+    long first = last + 1;
+    for (boolean tooLate = true; tooLate && first > extent.first(); ) {
+      last = first - 1;
+      String capture = event(last).batch().capture();
+      first =
+          Bisection.first(
+              extent.first(), last, number -> event(number).batch().capture().equals(capture));
+      tooLate = event(first).batch().position().csn() > csn + 1;
+    }
+    long found =
+        Bisection.first(first, last, number -> event(number).batch().position().csn() > csn);
+    return found > last ? found : firstPart(found, extent);
+  }
+
+  /**
+   * Of the transaction that an event continues, as far as the trail has it; otherwise that event.
+   */
+  long firstPart(long number, TrailStore.Extent extent) {
+    if (number <= extent.first() || !event(number).batch().kind().continuesTransaction()) {
+      return number;
+    }
+    Batch earlier = event(number - 1).batch();
+    return Bisection.first(
+        extent.first(),
+        number - 1,
+        each -> {
+          Batch part = event(each).batch();
+          return part.kind().leavesTransactionOpen()
+              && part.capture().equals(earlier.capture())
+              && part.position().equals(earlier.position());
+        });
+  }
+
   /** The first event from this one on that has a commit time. */
   private Optional<TrailEvent> withCommit(long from) {
     for (List<TrailEvent> events = store.read(trail, from);
@@ -128,20 +169,6 @@ record TrailPlaces(TrailStore store, String trail) {
       }
     }
     return Optional.empty();
-  }
-
-  /** The condition holds from some event on; if of none, the result is the next to come. */
-  private static long first(long from, long through, LongPredicate holds) {
-    long with = through + 1;
-    for (long without = from - 1; with - without > 1; ) {
-      long middle = (without + with) / 2;
-      if (holds.test(middle)) {
-        with = middle;
-      } else {
-        without = middle;
-      }
-    }
-    return with;
   }
 
   private static List<Entry.Begin> transactions(List<Entry> entries) {

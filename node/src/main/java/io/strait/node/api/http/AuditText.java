@@ -7,6 +7,7 @@ import io.strait.config.api.ReplicateRequest;
 import io.strait.config.command.Command;
 import io.strait.config.command.ConnectionCommands;
 import io.strait.config.command.LoginCommands;
+import io.strait.config.command.TrailCommands;
 import io.strait.config.names.Login;
 import io.strait.config.params.Library;
 import io.strait.node.spi.connection.Endpoint;
@@ -41,6 +42,11 @@ final class AuditText {
           + login(save.login());
     } else if (command instanceof LoginCommands.DeleteAlias delete) {
       return "ALTER CREDENTIALSTORE DELETE USER " + delete.name();
+    } else if (command instanceof LoginCommands.EncryptPassword) {
+      return "ENCRYPT PASSWORD ***";
+    } else if (command instanceof TrailCommands.ViewTrail view && view.search().value() != null) {
+      // Viewers can read the audit log.
+      return "VIEW TRAIL " + view.trail() + ", VALUE ***";
     } else if (command instanceof Command.Local) {
       return "a command for the client";
     }

@@ -2,6 +2,7 @@ package io.strait.node.api.http;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.config.api.Api;
 import io.strait.config.api.Reply;
 import io.strait.node.api.commands.Admin;
 import io.strait.node.api.security.Caller;
@@ -57,17 +58,22 @@ final class Routes {
   }
 
   void answer(Exchange exchange, Caller caller) throws IOException, InterruptedException {
-    Route route =
-        find(exchange)
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        404, "there is no such request; use the same release at both ends"));
+    Route route = find(exchange).orElseThrow(() -> unknown(exchange));
     gate.admit(caller, route, exchange);
     requireNonNull(responders.get(route)).respond(exchange, caller);
   }
 
   private Optional<Route> find(Exchange exchange) {
     return responders.keySet().stream().filter(route -> route.fits(exchange)).findFirst();
+  }
+
+  private static Refusal unknown(Exchange exchange) {
+    return new Refusal(
+        404,
+        exchange.path().startsWith("/services/")
+            ? "Strait does not serve GoldenGate's REST paths; POST the command, such as {\"command\": \"info all\"}, to "
+                + Api.COMMANDS
+                + ", or GET /api/v1/status"
+            : "there is no such request; /api/v1/openapi.json lists this release's, and both ends of a link need the same release");
   }
 }

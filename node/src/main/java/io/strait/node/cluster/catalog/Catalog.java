@@ -89,7 +89,9 @@ public record Catalog(
         return ofPipeline;
       }
       Group other = group(name);
-      throw new InputException(other + " is not of that type; leave the type out");
+      throw new InputException(
+          "there is no %s %s, but there is %s; write that, or only the name"
+              .formatted(wanted.type(), name, other));
     }
     return selected;
   }

@@ -3,11 +3,15 @@ package io.strait.node.cluster.process;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.config.params.ExtractParams;
+import io.strait.node.cluster.catalog.Group;
 import io.strait.node.cluster.catalog.Trail;
 import io.strait.node.cluster.remote.RemoteCluster;
 import io.strait.node.cluster.remote.RemoteTrailSink;
 import io.strait.node.cluster.remote.TrailRequests;
+import io.strait.node.replication.counts.Recount;
+import io.strait.node.replication.counts.WrittenCounts;
 import io.strait.node.replication.trail.OneOffLoads;
+import io.strait.node.replication.transform.TableFilter;
 import io.strait.persistence.trail.LocalTrailSink;
 import io.strait.persistence.trail.TrailAppender;
 import java.util.ArrayList;
@@ -34,12 +38,41 @@ public final class Outputs implements AutoCloseable {
                     ? new LocalTrailSink(trailOf(output), services.signals(), parent)
                     : remote(params, output, attempt, services, processes),
                 () -> encrypts(output, cameEncrypted.getAsBoolean())));
+        keepCounts(params, output, trails.get(trails.size() - 1), attempt, services);
       }
 
     } catch (RuntimeException | InterruptedException e) {
       close();
       throw e;
     }
+  }
+
+  /** A task counts only at its end, and another cluster's trail cannot be read back. */
+  private static void keepCounts(
+      ExtractParams params,
+      ExtractParams.TrailOutput output,
+      TrailAppender trail,
+      Worker.Attempt attempt,
+      Services services) {
+    Group group = attempt.group();
+    WrittenCounts counts = new WrittenCounts(recountOf(attempt, services));
+    if (group.kind() == Group.Kind.PUMP) {
+      counts.ofPump(
+          trailOf(output),
+          trail,
+          requireNonNull(group.placement()),
+          new TableFilter(params, output, table -> false, discard -> {}));
+    } else if (!group.task() && isHere(output, attempt)) {
+      counts.ofExtract(trailOf(output), trail);
+    }
+  }
+
+  static Recount recountOf(Worker.Attempt attempt, Services services) {
+    return new Recount(
+        services.trails(),
+        Recount.memoryOf(services.journal(), attempt.group().entityId()),
+        attempt.run(),
+        attempt.known());
   }
 
   public static String trailOf(ExtractParams.TrailOutput output) {

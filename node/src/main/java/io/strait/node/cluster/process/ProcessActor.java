@@ -189,9 +189,15 @@ abstract class ProcessActor
   }
 
   private Effect<ProcessEvent, ProcessState> onGetStats(ProcessState state, GetStats asked) {
-    return Effect()
-        .persist(Readings.advances(state, worker))
-        .thenReply(asked.replyTo(), now -> Readings.stats(now, asked.after()));
+    List<ProcessEvent> events = new ArrayList<>(Readings.advances(state, worker));
+    if (asked.resets()) {
+      ProcessState advanced = state;
+      for (ProcessEvent event : events) {
+        advanced = advanced.after(event);
+      }
+      events.add(Periods.reset(advanced));
+    }
+    return Effect().persist(events).thenReply(asked.replyTo(), now -> Readings.stats(now, asked));
   }
 
   private Effect<ProcessEvent, ProcessState> onWorkerEnded(ProcessState state, WorkerEnded ended) {
@@ -247,6 +253,7 @@ abstract class ProcessActor
               services,
               this::work,
               (ended, fault) -> self.tell(new WorkerEnded(ended, fault)));
+      worker.gauge().countOnFrom(state.counted());
       worker.start();
     }
   }

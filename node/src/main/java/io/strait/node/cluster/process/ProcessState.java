@@ -3,6 +3,7 @@ package io.strait.node.cluster.process;
 import io.strait.node.support.run.Progress;
 import io.strait.persistence.change.Tally;
 import io.strait.persistence.format.Wire;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param order the number of the last order that it took
  * @param error why it abended, sealed as the journal's texts are; null unless it has
+ * @param baselines the counts as they stood when each period of STATS began, by its name
+ * @param counted how far the counts reach
  */
 public record ProcessState(
     long order,
@@ -26,11 +29,13 @@ public record ProcessState(
     Map<String, TableCounts> tables,
     long reloadTaken,
     long discards,
-    long abends)
+    long abends,
+    Map<String, ProcessCommand.Stats> baselines,
+    Map<String, Progress> counted)
     implements Wire {
 
   static final ProcessState NEW =
-      new ProcessState(0, false, null, Progress.NONE, 0, 0, Map.of(), 0, 0, 0);
+      new ProcessState(0, false, null, Progress.NONE, 0, 0, Map.of(), 0, 0, 0, Map.of(), Map.of());
 
   boolean shouldRun() {
     return started && error == null;
@@ -51,8 +56,8 @@ public record ProcessState(
       return withCountsKept(order, started, error, took.id(), abends);
     }
     ProcessEvent.Advanced advance = (ProcessEvent.Advanced) event;
-    Map<String, TableCounts> counted = new TreeMap<>(tables);
-    advance.tables().forEach(more -> counted.merge(more.table(), more, TableCounts::plus));
+    Map<String, TableCounts> sums = new TreeMap<>(tables);
+    advance.tables().forEach(more -> sums.merge(more.table(), more, TableCounts::plus));
     return new ProcessState(
         order,
         started,
@@ -60,10 +65,27 @@ public record ProcessState(
         advance.to(),
         transactions + advance.transactions(),
         changes + advance.tables().stream().mapToLong(TableCounts::changes).sum(),
-        counted,
+        sums,
         reloadTaken,
         discards + advance.tables().stream().mapToLong(more -> more.of(Tally.Kind.DISCARDED)).sum(),
-        abends);
+        abends,
+        baselinesFor(advance.periods()),
+        advance.counted());
+  }
+
+  /** With a new one for each of these periods that has begun since. */
+  Map<String, ProcessCommand.Stats> baselinesFor(Map<String, Long> periods) {
+    Map<String, ProcessCommand.Stats> all = new TreeMap<>(baselines);
+    periods.forEach(
+        (period, began) ->
+            all.compute(
+                period,
+                (same, earlier) ->
+                    earlier != null && earlier.since() >= began
+                        ? earlier
+                        : new ProcessCommand.Stats(
+                            transactions, List.copyOf(tables.values()), false, began)));
+    return all;
   }
 
   private ProcessState withCountsKept(
@@ -78,6 +100,8 @@ public record ProcessState(
         tables,
         reloadTaken,
         discards,
-        abends);
+        abends,
+        baselines,
+        counted);
   }
 }

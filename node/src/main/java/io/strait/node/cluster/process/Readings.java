@@ -2,6 +2,7 @@ package io.strait.node.cluster.process;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.strait.config.api.StatsPeriod;
 import io.strait.node.support.run.Gauge;
 import io.strait.node.support.run.Phase;
 import io.strait.node.support.run.Progress;
@@ -9,7 +10,6 @@ import io.strait.persistence.change.Tally;
 import io.strait.persistence.journal.TextSeal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a process's stored state and its worker's gauge say together. */
@@ -22,10 +22,19 @@ final class Readings {
       return List.of();
     }
     Progress progress = requireNonNullElse(worker.gauge().read().progress(), state.progress());
-    Tally tally = worker.gauge().collect();
+    Gauge.Collected counts = worker.gauge().collect();
+    Tally tally = counts.tally();
     List<ProcessEvent> events = new ArrayList<>();
-    if (!progress.equals(state.progress()) || !tally.tables().isEmpty()) {
-      events.add(new ProcessEvent.Advanced(progress, tally.transactions(), TableCounts.of(tally)));
+    if (!progress.equals(state.progress())
+        || !tally.tables().isEmpty()
+        || tally.transactions() > 0) {
+      events.add(
+          new ProcessEvent.Advanced(
+              progress,
+              tally.transactions(),
+              TableCounts.of(tally),
+              Periods.now(),
+              counts.counted()));
     }
     if (worker.gauge().reloadTaken() > state.reloadTaken()) {
       events.add(new ProcessEvent.TookReload(worker.gauge().reloadTaken()));
@@ -66,12 +75,16 @@ final class Readings {
         state.totals());
   }
 
-  /** A page of the counts, from the table after this one. */
-  static ProcessCommand.Stats stats(ProcessState state, String after) {
+  /** A page of the counts. */
+  static ProcessCommand.Stats stats(ProcessState state, ProcessCommand.GetStats asked) {
+    ProcessCommand.Stats all =
+        Periods.counts(
+            state, requireNonNullElse(asked.period(), StatsPeriod.TOTAL.name()), Periods.now());
     List<TableCounts> rest =
-        List.copyOf(new TreeMap<>(state.tables()).tailMap(after, false).values());
+        all.tables().stream().filter(each -> each.table().compareTo(asked.after()) > 0).toList();
     List<TableCounts> page = rest.subList(0, Math.min(rest.size(), TABLES_PER_ANSWER));
-    return new ProcessCommand.Stats(state.transactions(), page, page.size() < rest.size());
+    return new ProcessCommand.Stats(
+        all.transactions(), page, page.size() < rest.size(), all.since());
   }
 
   private Readings() {}

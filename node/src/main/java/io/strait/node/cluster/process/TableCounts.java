@@ -40,6 +40,14 @@ public record TableCounts(String table, Map<String, Long> counts) implements Wir
     return new TableCounts(table, sum);
   }
 
+  /** What has been counted since the earlier counts. */
+  TableCounts minus(TableCounts earlier) {
+    Map<String, Long> rest = new TreeMap<>(counts);
+    earlier.counts.forEach((kind, count) -> rest.merge(kind, -count, Long::sum));
+    rest.values().removeIf(count -> count == 0);
+    return new TableCounts(table, rest);
+  }
+
   long changes() {
     return of(Tally.Kind.INSERTS) + of(Tally.Kind.UPDATES) + of(Tally.Kind.DELETES);
   }

@@ -34,6 +34,11 @@ public interface TargetDatabase extends AutoCloseable {
   /** As {@link Target#otherWritersOf}. */
   List<Owner> otherWritersOf(TableName table);
 
+  /** What the sessions of a process wait for just now. */
+  default List<LockWait> lockWaits(Owner process) {
+    return List.of();
+  }
+
   /** All that have a claim here. */
   List<Owner> claimants();
 

@@ -17,9 +17,16 @@ public interface Rewindable {
   /** The subject in a {@link CaptureStore} that names the oldest log that is still needed. */
   String NEEDED = "needed";
 
+  /** Whether it can begin at this kind of position. */
+  default boolean takes(Begin begin) {
+    return begin instanceof Begin.Now
+        || begin instanceof Begin.AtCsn
+        || begin instanceof Begin.AtEvent;
+  }
+
   /**
-   * As {@link SourceDatabase#register}, at a commit number or at the start of a numbered log file.
-   * Changes nothing in the journal, and fails, if that lies before {@code earliest} or is purged.
+   * As {@link SourceDatabase#register}, at a position that it {@link #takes}. Changes nothing in
+   * the journal, and fails, if that lies before {@code earliest} or is purged.
    */
   Position register(
       String capture,
@@ -27,6 +34,11 @@ public interface Rewindable {
       Begin begin,
       long earliest,
       Consumer<String> notes);
+
+  /** Whether the log that a capture would read next is gone. False if that cannot be told. */
+  default boolean hasLostLog(String capture) {
+    return false;
+  }
 
   /** For INFO, which does not wait for a source. Empty for one that keeps its log for a capture. */
   static Optional<String> oldestNeeded(Journal journal, String capture) {

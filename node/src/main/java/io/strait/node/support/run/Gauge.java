@@ -1,6 +1,9 @@
 package io.strait.node.support.run;
 
 import io.strait.persistence.change.Tally;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Where the work leaves its state for its actor to read, so that it never waits for the actor. */
@@ -17,6 +20,9 @@ public final class Gauge {
       @Nullable LoadProgress load,
       long uncollectedChanges) {}
 
+  /** Counts, and how far they and all earlier ones reach. */
+  public record Collected(Tally tally, Map<String, Progress> counted) {}
+
   private static final long LAG_SHOWN_MILLIS = 900;
 
   private Phase phase = Phase.STARTING;
@@ -24,6 +30,7 @@ public final class Gauge {
   private @Nullable Progress progress;
   private @Nullable LoadProgress load;
   private Tally uncollected = new Tally();
+  private final Map<String, Progress> counted = new TreeMap<>();
   private long reloadTaken;
   private long awaited;
 
@@ -47,7 +54,12 @@ public final class Gauge {
   }
 
   public synchronized void reached(Progress durable) {
-    progress = durable.withLag(durable.lagMillis(), System.currentTimeMillis());
+    // A reader that tries again finds its checkpoint again, which is no progress.
+    if (progress == null
+        || durable.event() == 0
+        || !progress.withLag(0, 0).equals(durable.withLag(0, 0))) {
+      progress = durable.withLag(durable.lagMillis(), System.currentTimeMillis());
+    }
   }
 
   /** The source has nothing more. The lag of the last transaction still shows for a moment. */
@@ -64,6 +76,22 @@ public final class Gauge {
 
   public synchronized void count(Tally done) {
     uncollected.add(done);
+  }
+
+  /** Counts what has become durable up to a mark, so that the two are collected together. */
+  public synchronized void countThrough(String output, Progress mark, Runnable counting) {
+    counting.run();
+    counted.put(output, mark);
+  }
+
+  /** The marks of earlier runs. */
+  public synchronized void countOnFrom(Map<String, Progress> marks) {
+    counted.putAll(marks);
+  }
+
+  /** Up to where the changes of one of the process's outputs have been counted. */
+  public synchronized Optional<Progress> counted(String output) {
+    return Optional.ofNullable(counted.get(output));
   }
 
   /** The target durably knows of the RELOAD requests up to this one. Enter LOADING first. */
@@ -93,8 +121,8 @@ public final class Gauge {
   }
 
   /** What has been counted since the last call. */
-  public synchronized Tally collect() {
-    Tally collected = uncollected;
+  public synchronized Collected collect() {
+    Collected collected = new Collected(uncollected, new TreeMap<>(counted));
     uncollected = new Tally();
     return collected;
   }

@@ -2,9 +2,12 @@ package io.strait.node.cluster.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.config.api.StatsPeriod;
 import io.strait.node.support.run.Progress;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ProcessStateTest {
@@ -24,6 +27,38 @@ class ProcessStateTest {
   }
 
   @Test
+  void aPeriodHasTheCountsSinceItBeganInTheNodesZone() {
+    ZonedDateTime evening = ZonedDateTime.parse("2031-03-14T22:59:00+05:45[Asia/Kathmandu]");
+    ProcessState state = inserted(inserted(RUNNING, evening, 1), evening.plusMinutes(2), 10);
+    state = inserted(state.after(Periods.reset(state)), evening.plusMinutes(3), 100);
+
+    assertThat(inserts(state, evening.plusMinutes(4))).containsExactly(111L, 111L, 110L, 100L);
+    assertThat(inserts(state, evening.plusMinutes(62))).containsExactly(111L, 0L, 0L, 100L);
+    assertThat(inserts(inserted(state, evening.plusDays(2), 1000), evening.plusDays(2)))
+        .containsExactly(1111L, 1000L, 1000L, 1100L);
+  }
+
+  private static ProcessState inserted(ProcessState state, ZonedDateTime at, long rows) {
+    return state.after(
+        new ProcessEvent.Advanced(
+            Progress.NONE,
+            1,
+            List.of(new TableCounts("s.t", Map.of("INSERTS", rows))),
+            Periods.at(at),
+            Map.of()));
+  }
+
+  private static List<Long> inserts(ProcessState state, ZonedDateTime at) {
+    return Stream.of(StatsPeriod.values())
+        .map(
+            period ->
+                Periods.counts(state, period.name(), Periods.at(at)).tables().stream()
+                    .mapToLong(TableCounts::changes)
+                    .sum())
+        .toList();
+  }
+
+  @Test
   void countsAddUpAndDoNotReviveAnAbendedProcess() {
     ProcessEvent advance =
         new ProcessEvent.Advanced(
@@ -31,7 +66,9 @@ class ProcessStateTest {
             2,
             List.of(
                 new TableCounts(
-                    "s.t", Map.of("LOADED", 10L, "INSERTS", 1L, "UPDATES", 2L, "DELETES", 3L))));
+                    "s.t", Map.of("LOADED", 10L, "INSERTS", 1L, "UPDATES", 2L, "DELETES", 3L))),
+            Map.of(),
+            Map.of());
 
     ProcessState state = ABENDED.after(advance).after(advance);
 

@@ -1,5 +1,6 @@
 package io.strait.node.connector.jdbc.apply;
 
+import io.strait.node.spi.apply.LockWait;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.connection.Owner;
@@ -26,6 +27,11 @@ public abstract class SqlTargetDatabase implements TargetDatabase {
   @Override
   public final String engine() {
     return writing.vendor().engine();
+  }
+
+  @Override
+  public final List<LockWait> lockWaits(Owner process) {
+    return writing.read(open -> writing.vendor().lockWaits(open, process));
   }
 
   @Override

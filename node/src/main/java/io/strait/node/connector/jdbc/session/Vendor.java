@@ -1,8 +1,10 @@
 package io.strait.node.connector.jdbc.session;
 
+import io.strait.node.spi.apply.LockWait;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
 import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -49,6 +51,28 @@ public interface Vendor {
 
   /** The process's other sessions, as far as the login may see them. */
   List<Labelled> sessionsOf(Connection connection, Owner owner) throws SQLException;
+
+  /** What the process's sessions wait for, as far as the login may see it. */
+  default List<LockWait> lockWaits(Connection connection, Owner owner) throws SQLException {
+    return List.of();
+  }
+
+  /** Runs a query that gives the columns of {@link LockWait#of}. */
+  static List<LockWait> listLockWaits(Connection connection, String query, Object... parameters)
+      throws SQLException {
+    return Sql.list(
+        connection,
+        query,
+        row ->
+            LockWait.of(
+                List.of(
+                    Sql.orEmpty(row, 1),
+                    Sql.orEmpty(row, 2),
+                    Sql.orEmpty(row, 3),
+                    Sql.orEmpty(row, 4),
+                    Sql.orEmpty(row, 5))),
+        parameters);
+  }
 
   /** Ends a session, unless it has gone or the login may not. */
   void end(Connection connection, String id) throws SQLException;

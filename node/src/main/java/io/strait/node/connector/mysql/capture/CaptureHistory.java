@@ -104,11 +104,16 @@ final class CaptureHistory {
   }
 
   void begin(Position start, Selection selection, List<SourceTable> tables) {
+    store.replaceAll(beginning(start, selection, tables).versions());
+  }
+
+  /** The history of a capture that begins here. */
+  static Stored beginning(Position start, Selection selection, List<SourceTable> tables) {
     long csn = start.csn() - 1;
     List<Version> versions =
         new ArrayList<>(List.of(reached(start), version(new Alignment(csn, selection, List.of()))));
     tables.forEach(table -> versions.add(version(table.id(), Optional.of(table), csn)));
-    store.replaceAll(versions);
+    return new Stored(versions);
   }
 
   void forget() {

@@ -3,12 +3,15 @@ package io.strait.node.connector.mysql.capture;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.strait.config.InputException;
+import io.strait.config.command.Begin;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.mysql.capture.binlog.LogCursor;
 import io.strait.node.connector.mysql.capture.ddl.SourceTable;
 import io.strait.node.connector.mysql.session.MySqlVendor;
+import io.strait.node.spi.capture.Rewindable;
 import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.Source;
@@ -26,6 +29,7 @@ import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.sql.Sql;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -40,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * A MySQL or MariaDB server as a source. It is only ever read, and keeps its log for a time of its
  * own; a capture is its {@link CaptureHistory} in the journal.
  */
-public final class MySqlSourceDatabase implements SourceDatabase {
+public final class MySqlSourceDatabase implements SourceDatabase, Rewindable {
   private static final Selection EVERYTHING =
       new Selection(List.of(new TablePattern(null, NamePattern.ANY, NamePattern.ANY)), List.of());
 
@@ -141,6 +145,69 @@ public final class MySqlSourceDatabase implements SourceDatabase {
     history.begin(
         start, requireNonNullElse(selection, EVERYTHING), identified(tables, earlier, era));
     return start;
+  }
+
+  @Override
+  public Optional<Rewindable> rewindable() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public boolean takes(Begin begin) {
+    return true;
+  }
+
+  /** In the same log the era stays, so that loads still cover just what their snapshots had. */
+  @Override
+  public Position register(
+      String capture,
+      @Nullable Selection selection,
+      Begin begin,
+      long earliest,
+      Consumer<String> notes) {
+    if (begin instanceof Begin.Now) {
+      return register(capture, selection, notes);
+    }
+    CaptureHistory history = history(capture);
+    CaptureHistory.Stored earlier = history.load();
+    boolean sameLog = reachedInThisLog(earlier).isPresent();
+    long era =
+        sameLog
+            ? LogCursor.eraOf(earliest)
+            : earlier.versions().isEmpty() ? 0 : LogCursor.eraAfter(earlier.reached().csn());
+    List<String> found = new ArrayList<>();
+    LogCursor start = server().log().search(era).find(begin, found::add);
+    if (sameLog && !LogCursor.isNextTo(start.csn(), earliest)) {
+      throw new InputException(
+          "it stands at source position %s, and cannot go back, since its trails could get changes twice; give a later position, or DELETE it and add it again. To apply a trail again, move its replicat"
+              .formatted(Position.format(earliest)));
+    } else if (start.csn() < earliest) {
+      start.passMark(earliest - 1);
+    }
+    Selection wanted = requireNonNullElse(selection, EVERYTHING);
+    List<SourceTable> today =
+        selection == null ? capturable(found::add) : server().catalog().tables(selection);
+    history.begin(
+        start.position(),
+        wanted,
+        new EarlierTables(server(), start.position(), wanted, identified(today, earlier, era))
+            .find(found::add));
+    found.forEach(notes);
+    return start.position();
+  }
+
+  @Override
+  public boolean hasLostLog(String capture) {
+    return reachedInThisLog(history(capture).load())
+        .map(server().log()::hasPurgedAfter)
+        .orElse(true);
+  }
+
+  /** Empty for a new capture, and if the server was restored or its log was reset. */
+  private Optional<LogCursor> reachedInThisLog(CaptureHistory.Stored history) {
+    return history.versions().isEmpty()
+        ? Optional.empty()
+        : server().log().recognize(history.reached());
   }
 
   @Override

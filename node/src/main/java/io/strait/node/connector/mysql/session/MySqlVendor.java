@@ -6,6 +6,7 @@ import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.session.JdbcUrl;
 import io.strait.node.connector.jdbc.session.Labels;
 import io.strait.node.connector.jdbc.session.Vendor;
+import io.strait.node.spi.apply.LockWait;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
@@ -16,6 +17,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -185,6 +187,16 @@ public final class MySqlVendor implements Vendor {
         "select id, %s from information_schema.processlist where id <> connection_id() and %s"
             .formatted(epoch, holds.formatted("")),
         row -> new Labelled(row.getString(1), row.getLong(2)));
+  }
+
+  @Override
+  public List<LockWait> lockWaits(Connection connection, Owner owner) throws SQLException {
+    MySqlLockWaits waits = new MySqlLockWaits(connection, this);
+    List<LockWait> found = new ArrayList<>();
+    for (Labelled session : sessionsOf(connection, owner)) {
+      found.addAll(waits.of(Long.parseLong(session.id())));
+    }
+    return found;
   }
 
   @Override

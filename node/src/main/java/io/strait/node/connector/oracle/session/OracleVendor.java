@@ -3,6 +3,7 @@ package io.strait.node.connector.oracle.session;
 import io.strait.node.connector.jdbc.session.JdbcUrl;
 import io.strait.node.connector.jdbc.session.Labels;
 import io.strait.node.connector.jdbc.session.Vendor;
+import io.strait.node.spi.apply.LockWait;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.support.fault.Code;
@@ -182,6 +183,20 @@ public class OracleVendor implements Vendor {
       }
       throw e;
     }
+  }
+
+  @Override
+  public List<LockWait> lockWaits(Connection connection, Owner owner) throws SQLException {
+    return Vendor.listLockWaits(
+        connection,
+        """
+        select (select o.owner || '.' || o.object_name from all_objects o
+                where o.object_id = case when w.event like 'enq: TM%' then w.p2 else w.row_wait_obj# end),
+          b.sid || ',' || b.serial# || ',@' || b.inst_id, b.username, b.program, b.machine
+        from gv$session w
+          join gv$session b on b.inst_id = w.blocking_instance and b.sid = w.blocking_session
+        where w.client_identifier like ? and w.wait_class in ('Application', 'Concurrency')""",
+        Labels.prefix(owner) + "%");
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.node.connector.jdbc.session.JdbcUrl;
 import io.strait.node.connector.jdbc.session.Vendor;
+import io.strait.node.spi.apply.LockWait;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.value.BinaryType;
@@ -173,6 +174,30 @@ public final class PostgresVendor implements Vendor {
         where starts_with(application_name, ?) and pid <> pg_backend_pid()
           and datname = current_database() and usename = session_user""",
         row -> new Labelled(row.getString(1), row.getLong(2)),
+        owner.labelPrefix());
+  }
+
+  /** A wait for a row can name only a transaction. Its table is then one that both have locked. */
+  @Override
+  public List<LockWait> lockWaits(Connection connection, Owner owner) throws SQLException {
+    return Vendor.listLockWaits(
+        connection,
+        """
+        with locks as materialized (select pid, relation, locktype, granted from pg_locks where relation is not null)
+        select (select c.oid::regclass::text
+                from locks l join pg_class c on c.oid = l.relation and c.relkind in ('r', 'p')
+                where l.pid = w.pid
+                order by not l.granted or l.locktype = 'tuple' desc,
+                  l.relation in (select relation from locks where pid is not distinct from nullif(holder, 0)) desc,
+                  strpos(w.query, '"' || c.relname || '"') > 0 desc
+                limit 1),
+          coalesce(nullif(holder, 0)::text, 'of a prepared transaction'),
+          b.usename, b.application_name, host(b.client_addr)
+        from pg_stat_activity w
+          cross join unnest(pg_blocking_pids(w.pid)) holder
+          left join pg_stat_activity b on b.pid = holder
+        where starts_with(w.application_name, ?) and w.datname = current_database()
+          and w.wait_event_type = 'Lock'""",
         owner.labelPrefix());
   }
 

@@ -4,6 +4,7 @@ import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.jdbc.session.JdbcUrl;
 import io.strait.node.connector.jdbc.session.Labels;
 import io.strait.node.connector.jdbc.session.Vendor;
+import io.strait.node.spi.apply.LockWait;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.support.socket.LinkSocketFactory;
@@ -147,6 +148,25 @@ public class SqlServerVendor implements Vendor {
         where program_name like ? and session_id <> @@spid
           and original_login_name = original_login()""",
         row -> new Labelled(row.getString(1), Labels.epoch(row.getString(2))),
+        Labels.prefix(owner) + "%");
+  }
+
+  @Override
+  public List<LockWait> lockWaits(Connection connection, Owner owner) throws SQLException {
+    return Vendor.listLockWaits(
+        connection,
+        """
+        select concat(object_schema_name(o.id) + '.', object_name(o.id)),
+          r.blocking_session_id, b.login_name, b.program_name, b.host_name
+        from sys.dm_exec_sessions w
+          join sys.dm_exec_requests r on r.session_id = w.session_id and r.blocking_session_id <> 0
+          left join sys.dm_exec_sessions b on b.session_id = r.blocking_session_id
+          outer apply (
+            select top 1 coalesce(p.object_id, try_cast(l.resource_associated_entity_id as int)) as id
+            from sys.dm_tran_locks l
+              left join sys.partitions p on p.hobt_id = l.resource_associated_entity_id
+            where l.request_session_id = w.session_id and l.request_status <> 'GRANT') o
+        where w.program_name like ?""",
         Labels.prefix(owner) + "%");
   }
 

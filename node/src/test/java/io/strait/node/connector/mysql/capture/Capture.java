@@ -3,6 +3,7 @@ package io.strait.node.connector.mysql.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.strait.config.command.Begin;
 import io.strait.config.names.TablePattern;
 import io.strait.config.names.TablePatterns;
 import io.strait.node.spi.capture.Snapshot;
@@ -77,6 +78,37 @@ final class Capture implements AutoCloseable {
     pause();
     position = source.register(name, selection(tables), note -> {});
     mirror.loadAll(source.captured(name));
+  }
+
+  /** Begins in the past as a new capture, with the mirror as its backup. Returns the notes. */
+  String beginAt(Begin begin, String... excluded) {
+    source.unregister(name);
+    lastCsn = 0;
+    return moveTo(begin, 0, excluded);
+  }
+
+  String moveTo(Begin begin) {
+    return moveTo(begin, position.csn());
+  }
+
+  private String moveTo(Begin begin, long earliest, String... excluded) {
+    pause();
+    List<String> notes = new ArrayList<>();
+    position = source.register(name, selection("*", excluded), begin, earliest, notes::add);
+    return String.join("\n", notes);
+  }
+
+  /** As a backup records them. */
+  Begin.AfterGtids gtids() {
+    String variable = source.describe().startsWith("MariaDB") ? "gtid_binlog_pos" : "gtid_executed";
+    return new Begin.AfterGtids(
+        database.rows("select @@global." + variable).get(0).replaceAll("\\s", ""));
+  }
+
+  Begin.AtLogPlace endOfLog() {
+    List<String> files = database.rows("show binary logs");
+    String[] last = files.get(files.size() - 1).split("\\|", -1);
+    return new Begin.AtLogPlace(last[0], Long.parseLong(last[1]));
   }
 
   void select(String tables, String... excluded) {

@@ -1,9 +1,11 @@
 package io.strait.node.connector.mysql.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import io.strait.config.command.Begin;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Finding;
 import io.strait.node.testing.TestMariaDb;
@@ -80,10 +82,20 @@ class MariaDbHistoryIT {
     purge();
     assertThat(capture.after("insert into t (n) values (2)")).hasSize(1);
     capture.pause();
+    Begin purged = capture.gtids();
+
     capture.database.execute("insert into t (n) values (3)");
     purge();
     assertThat(capture.fault().describe())
         .contains("SOURCE_LOG_PURGED", "binlog_expire_logs_seconds");
+    assertThat(capture.source.hasLostLog(capture.name)).isTrue();
+    assertThatThrownBy(() -> capture.moveTo(purged))
+        .hasMessageContainingAll(
+            "no longer has the log", "begins after GTID " + capture.gtids().gtids());
+    Begin oldest = new Begin.AtLogPlace(capture.endOfLog().file(), 0);
+    capture.database.execute("insert into t (n) values (4)");
+    capture.moveTo(oldest);
+    assertThat(capture.read()).hasSize(1);
   }
 
   @Test

@@ -1,8 +1,10 @@
 package io.strait.node.connector.mysql.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.strait.config.command.Begin;
 import io.strait.node.connector.jdbc.apply.Refusals;
 import io.strait.node.spi.table.Cascade;
 import io.strait.node.support.fault.Finding;
@@ -76,6 +78,7 @@ class MySqlHistoryIT {
   @Test
   void anImportThatSetsGtidPurgedStopsARunningExtract() {
     capture.after("insert into t (n) values (1)");
+    Begin beforeImport = capture.gtids();
     capture.database.execute(
         """
         set sql_log_bin = 0, global gtid_purged = '+aaaaaaaa-0000-0000-0000-000000000001:1-900';
@@ -84,8 +87,16 @@ class MySqlHistoryIT {
         .contains("SOURCE_LOG_PURGED", ":1-900", "--set-gtid-purged=OFF", "BEGIN NOW");
 
     capture.register("*");
+    Begin place = capture.endOfLog();
+    Begin afterImport = capture.gtids();
     capture.database.execute("insert into t (n) values (3)");
     capture.assertMirrored();
+    assertThatThrownBy(() -> capture.beginAt(beforeImport))
+        .hasMessageContaining("came after the backup");
+    assertThatThrownBy(() -> capture.beginAt(place))
+        .hasMessageContainingAll(":1-900", "give GTIDSET");
+    capture.beginAt(afterImport);
+    assertThat(capture.read()).hasSize(1);
   }
 
   @Test

@@ -37,6 +37,7 @@ final class EventStream implements AutoCloseable {
   private final CRC32 checksum = new CRC32();
   private boolean checksummed = true;
   private String file = "";
+  private long offset;
 
   /**
    * Takes the session over.
@@ -82,11 +83,17 @@ final class EventStream implements AutoCloseable {
       body.take(8);
       file = body.text(body.left());
     }
+    offset = event.end();
     return compressed.open(event);
   }
 
   String file() {
     return file;
+  }
+
+  /** Where the last event ended in the file; 0 if it did not say. */
+  long offset() {
+    return offset;
   }
 
   Fault brokenOff() {

@@ -59,6 +59,11 @@ public final class GroupReader implements AutoCloseable {
     return open.group();
   }
 
+  /** Where the last group ended in its file; 0 if the server did not say. */
+  long offset() {
+    return stream.offset();
+  }
+
   private @Nullable LogEvent nextEvent(@Nullable GroupFraming open) {
     try {
       return stream.next();

@@ -11,7 +11,7 @@ import io.strait.persistence.change.Position;
  * numbers grow even if the server's were reset.
  */
 public final class LogCursor {
-  private static final long STEP = 1000;
+  static final long STEP = 1000;
   private static final long ERA = 1_000_000_000_000_000L;
 
   /**

@@ -107,6 +107,11 @@ public final class LogEvent {
     return (header(14, 4) - header(10, 4)) & 0xFFFFFFFFL;
   }
 
+  /** Where the next event begins; 0 if it does not say. */
+  long end() {
+    return isArtificial() ? 0 : header(14, 4);
+  }
+
   int size() {
     return packet.length;
   }

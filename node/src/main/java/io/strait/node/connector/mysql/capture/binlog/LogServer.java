@@ -25,7 +25,7 @@ public final class LogServer {
   private static final long NO_ID = 0;
 
   /** Offsets have 32 bits, though one transaction can make a file longer than that. */
-  private static final long LONGEST_ADDRESSABLE = 1L << 32;
+  static final long LONGEST_ADDRESSABLE = 1L << 32;
 
   record LogFile(String name, long size) {
     String stem() {
@@ -59,12 +59,29 @@ public final class LogServer {
 
   /** The end of the log. */
   public LogCursor end(long era) {
-    Gtids gtids = Gtids.parse(presentGtids(), mariaDb);
+    return after(presentGtids(), era);
+  }
+
+  /** For GTIDs of this server's history. */
+  LogCursor after(String gtids, long era) {
     List<LogFile> files = files();
     String file = files.get(files.size() - 1).name();
     LogEvent first = eventAt(file, FIRST_EVENT);
     return new LogCursor(
-        era, gtids, new LogCursor.Witness(serverId, file, FIRST_EVENT, first.seconds()), serverId);
+        era,
+        Gtids.parse(gtids, mariaDb),
+        new LogCursor.Witness(serverId, file, FIRST_EVENT, first.seconds()),
+        serverId);
+  }
+
+  /** Among the files that the server has now. */
+  public LogSearch search(long era) {
+    return new LogSearch(this, session, mariaDb, era);
+  }
+
+  /** Whether the server has purged transactions that follow the cursor. */
+  public boolean hasPurgedAfter(LogCursor cursor) {
+    return search(LogCursor.eraOf(cursor.csn())).earliest().csn() > cursor.csn();
   }
 
   /** A cursor in the first era that only counts; no reading can resume from it. */
@@ -109,18 +126,36 @@ public final class LogServer {
 
   /** Fails unless the position is one of this server's history. */
   public LogCursor resume(Position position) {
+    LogCursor cursor = inThisHistory(position);
+    LogCursor.Witness witness = cursor.witness();
+    String missing = missingAfter(cursor);
+    if (!missing.isEmpty()
+        && witness.serverId() == serverId
+        && fileNamed(witness.file()).isPresent()) {
+      throw LogFaults.neverLogged(missing);
+    }
+    return cursor;
+  }
+
+  /** Empty unless the position is one of this server's history. */
+  public Optional<LogCursor> recognize(Position position) {
+    try {
+      return Optional.of(inThisHistory(position));
+    } catch (Fault fault) {
+      if (fault.code() != Code.SOURCE_HISTORY_CHANGED) {
+        throw fault;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private LogCursor inThisHistory(Position position) {
     LogCursor cursor = LogCursor.parse(position, mariaDb, serverId);
     checkGtids(cursor);
     LogCursor.Witness witness = cursor.witness();
     if (witness.serverId() == serverId && !stillHas(witness)) {
       throw LogFaults.otherHistory(
           witness.file() + " no longer has the event that was read at " + witness.offset());
-    }
-    String missing = missingAfter(cursor);
-    if (!missing.isEmpty()
-        && witness.serverId() == serverId
-        && fileNamed(witness.file()).isPresent()) {
-      throw LogFaults.neverLogged(missing);
     }
     return cursor;
   }
@@ -239,7 +274,7 @@ public final class LogServer {
     }
   }
 
-  private List<LogFile> files() {
+  List<LogFile> files() {
     return session.call(
         open ->
             Sql.list(
@@ -265,7 +300,7 @@ public final class LogServer {
     return event.offset() == witness.offset() && event.seconds() == witness.seconds();
   }
 
-  private LogEvent eventAt(String file, long offset) {
+  LogEvent eventAt(String file, long offset) {
     try (EventStream stream =
         streamFrom(
             file,

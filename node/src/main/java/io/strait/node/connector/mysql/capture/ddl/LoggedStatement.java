@@ -73,6 +73,29 @@ public final class LoggedStatement {
                 inserts || sql.isAtAny("set", "where") || sql.peek(0).kind() == Token.Kind.END);
   }
 
+  /** The table that it makes, if the statement would have failed had there been one. */
+  public Optional<TableName> newTable() {
+    sql.goTo(start);
+    return sql.take("create", "table") && !sql.take("if", "not", "exists")
+        ? Optional.of(sql.table())
+        : Optional.empty();
+  }
+
+  /** The real tables that it drops or renames, by the names that they had. */
+  public List<TableName> removedTables() {
+    sql.goTo(start);
+    List<TableName> removed = new ArrayList<>();
+    if (sql.take("rename") && sql.takeAny("table", "tables")) {
+      steps().forEach(step -> removed.add(step.from()));
+    } else if (sql.take("drop") && sql.takeAny("table", "tables")) {
+      sql.take("if", "exists");
+      do {
+        removed.add(sql.table());
+      } while (sql.take(","));
+    }
+    return removed;
+  }
+
   /** Whether it gives a real table this name, by making or renaming one. */
   public boolean mayMake(TableName name) {
     sql.goTo(start);
