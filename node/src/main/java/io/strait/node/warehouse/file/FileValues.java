@@ -18,6 +18,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
@@ -104,7 +105,9 @@ public final class FileValues {
       throw new Misfit("its time of day would be cut");
     } else if (type.kind() == Kind.DATE) {
       return moment.toLocalDate().toString();
-    } else if (BigDecimal.valueOf(moment.getNano(), 9).stripTrailingZeros().scale()
+    } else if (BigDecimal.valueOf(moment.get(ChronoField.NANO_OF_SECOND), 9)
+            .stripTrailingZeros()
+            .scale()
         > Math.max(0, type.scale())) {
       throw new Misfit("its seconds would be rounded");
     }

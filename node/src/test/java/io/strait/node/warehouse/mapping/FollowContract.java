@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** FOLLOW, pass by pass, on the engines that run here. */
-abstract class FollowContract extends MappingContract {
+abstract class FollowContract extends BadRowsContract {
   static final String SHOP =
       """
       create table a (id int primary key, b int, v int); create table b (id int primary key, c int, v int);

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** A smoke test on H2's Oracle mode, in which every statement must also pass Oracle's grammar. */
-class OracleMappingOnH2Test extends MappingContract {
+class OracleMappingOnH2Test extends BadRowsContract {
   private final OracleOnH2 h2 = new OracleOnH2();
 
   @Override

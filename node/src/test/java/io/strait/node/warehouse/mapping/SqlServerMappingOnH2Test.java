@@ -10,7 +10,7 @@ import io.strait.node.support.run.Scope;
 import org.junit.jupiter.api.AfterEach;
 
 /** A smoke test on H2's mode for SQL Server. */
-class SqlServerMappingOnH2Test extends MappingContract {
+class SqlServerMappingOnH2Test extends BadRowsContract {
   private final SqlServerOnH2 h2 = new SqlServerOnH2();
 
   @Override
