@@ -3,6 +3,7 @@ package io.strait.config.expression;
 import io.strait.config.names.NamePattern;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,5 +50,22 @@ public sealed interface Expression {
             && chain.links().stream().allMatch(link -> link.operator() == Operator.AND)
         ? chain.operands().flatMap(Expression::conjuncts)
         : Stream.of(this);
+  }
+
+  /** The same, reading the source's columns under other names. */
+  default Expression renamed(UnaryOperator<NamePattern> names) {
+    if (this instanceof Column column && column.qualifier() == null) {
+      return new Column(null, names.apply(column.name()));
+    } else if (this instanceof Call call) {
+      return new Call(
+          call.function(), call.arguments().stream().map(each -> each.renamed(names)).toList());
+    }
+    return this instanceof Chain chain
+        ? new Chain(
+            chain.first().renamed(names),
+            chain.links().stream()
+                .map(link -> new Link(link.operator(), link.operand().renamed(names)))
+                .toList())
+        : this;
   }
 }

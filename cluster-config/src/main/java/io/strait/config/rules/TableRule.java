@@ -58,13 +58,17 @@ public record TableRule(
         wholeRows);
   }
 
-  /** The columns that COLSEXCEPT lists, or that a COLMAP masks. */
-  public List<NamePattern> withheld() {
-    return Stream.concat(
+  /** The columns that COLSEXCEPT lists, that a COLMAP masks, or that a filter tests. */
+  public List<NamePattern> followedColumns() {
+    Stream<NamePattern> masked =
+        Stream.ofNullable(shaping.columns())
+            .flatMap(map -> map.items().stream().filter(map::masks))
+            .map(Shaping.Assignment::name);
+    return Stream.of(
             exceptColumns.stream(),
-            Stream.ofNullable(shaping.columns())
-                .flatMap(map -> map.items().stream().filter(map::masks))
-                .map(Shaping.Assignment::name))
+            masked,
+            shaping.filters().stream().flatMap(filter -> filter.condition().columns()))
+        .flatMap(names -> names)
         .distinct()
         .toList();
   }
@@ -72,5 +76,18 @@ public record TableRule(
   public TableRule withWholeRows() {
     return new TableRule(
         source, target, truncates, shaping, columns, exceptColumns, tokens, predicate, true);
+  }
+
+  public TableRule filteredBy(List<Shaping.Filter> filters) {
+    return new TableRule(
+        source,
+        target,
+        truncates,
+        shaping.withFilters(filters),
+        columns,
+        exceptColumns,
+        tokens,
+        predicate,
+        wholeRows);
   }
 }

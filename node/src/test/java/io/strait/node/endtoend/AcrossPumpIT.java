@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -57,10 +58,10 @@ class AcrossPumpIT {
     assertThat(far.run("wait @_rep")).contains("caught up with the source");
     ends.target.execute(
         "update customer set name = 'drift' where id = 1; delete from summary where id = 7; insert into summary values (99)");
-    assertThat(far.runFailing("verify @_rep")).contains("3 differences");
+    assertThat(far.refusal("verify @_rep")).contains("3 differences");
     far.run("verify @_rep, repair");
-    assertThat(far.runFailing("compare schema @_rep")).contains("view public.moods");
-    assertThat(far.runFailing("cutover @_rep, reverse back"))
+    assertThat(far.refusal("compare schema @_rep")).contains("view public.moods");
+    assertThat(far.refusal("cutover @_rep, reverse back"))
         .contains("both databases in one cluster");
 
     assertThat(far.run("cutover @_rep, quiet 0")).contains("at the source's site");
@@ -71,7 +72,7 @@ class AcrossPumpIT {
     assertThat(ends.target.rows("insert into customer (name) values ('new') returning id, ticket"))
         .containsExactly("4|4");
     ends.source.execute("insert into summary values (51)");
-    assertThat(far.runFailing("cutover @_rep")).contains("has been written since");
+    assertThat(far.refusal("cutover @_rep")).contains("has been written since");
   }
 
   @Test
@@ -94,8 +95,7 @@ class AcrossPumpIT {
     far.startReplicat("");
     far.run("reload @_rep, table public.*\nwait @_rep");
     assertThat(ends.targetRows("table person")).containsExactly("1|EU", "3|EU");
-    assertThat(far.runFailing("reload @_rep, table public.hush_table"))
-        .contains("no captured table");
+    assertThat(far.refusal("reload @_rep, table public.hush_table")).contains("no captured table");
 
     ends.target.execute("insert into person values (4, 'EU'), (5, 'own')");
     far.run("verify @_rep, repair");
@@ -104,10 +104,10 @@ class AcrossPumpIT {
     far.run("wait @_rep");
     assertThat(ends.targetRows("table person")).containsExactly("5|own", "6|EU");
 
-    assertThat(far.runFailing("compare schema @_rep, sql"))
+    assertThat(far.refusal("compare schema @_rep, sql"))
         .contains("public.plain", "needed objects")
         .doesNotContain(SECRET);
-    assertThat(far.runFailing("cutover @_rep, quiet 0")).contains("needed objects", "FORCE");
+    assertThat(far.refusal("cutover @_rep, quiet 0")).contains("needed objects", "FORCE");
     assertThat(far.run("cutover @_rep, quiet 0, force\nview report @_rep\nview trail @_far"))
         .doesNotContain(SECRET);
     assertThat(
@@ -154,11 +154,11 @@ class AcrossPumpIT {
     assertThat(far.run("verify @_rep")).contains("No difference");
     assertThat(far.link.bytes() - loaded).isLessThan(loaded / 200);
     ends.target.execute("update noise set v = 'drift' where id = 9");
-    assertThat(far.runFailing("verify @_rep")).contains("1 difference");
+    assertThat(far.refusal("verify @_rep")).contains("1 difference");
     assertThat(far.link.bytes() - loaded).isLessThan(loaded / 20);
 
     ends.run("stop @_ext");
-    assertThat(far.runFailing("wait @_rep")).contains("EXTRACT " + ends.extract, "is stopped");
+    assertThat(far.refusal("wait @_rep")).contains("EXTRACT " + ends.extract, "is stopped");
     FAR.awaitProcess(
         ends.replicat, "shows the stopped extract", process -> process.lagMillis() > 3000);
     assertThat(far.run("wait @_rep, arrived")).contains("caught up with its trail");
@@ -209,7 +209,28 @@ class AcrossPumpIT {
           .doesNotContain(SECRET);
     }
     ends.target.execute("delete from a; insert into b values (2)");
-    assertThat(Ends.NODE.cli().run(ends.named("verify @_rep")).out()).contains("2 differences");
+    assertThat(ends.refusal("verify @_rep")).contains("2 differences");
     assertThat(ends.run("verify @_rep, repair\ncutover @_rep, quiet 0")).contains("Cut over");
+  }
+
+  @Test
+  void aHiddenColumnStaysHiddenUnderANameThatThePumpHasYetToRead() {
+    ends.source.execute(
+        "create table t (id int primary key, pin text); insert into t values (1, 'hush')");
+    far.startPump("TABLE public.t, COLSEXCEPT (pin);");
+    far.startReplicat("");
+    ends.run("stop @_ext");
+    ends.source.execute("alter table t rename pin to hush_pin; alter table t add pin text");
+
+    CompletableFuture<String> reload =
+        CompletableFuture.supplyAsync(() -> far.run("reload @_rep, table public.t"));
+    String asking =
+        "select from pg_stat_activity where datname = current_database() and query ~ 'emit_message' and pid <> pg_backend_pid()";
+    TestCluster.await("the request")
+        .until(() -> reload.isDone() || !ends.source.rows(asking).isEmpty());
+    assertThat(reload).isNotDone();
+    ends.run("start @_ext");
+    assertThat(reload.join() + far.run("wait @_rep\nview report @_rep")).doesNotContain(SECRET);
+    assertThat(ends.target.rows("table t")).containsExactly("1");
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.strait.node.testing.TestCli;
+import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestMariaDb;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
@@ -32,28 +33,12 @@ class BetweenEnginesIT {
   }
 
   private TestCli.Outcome toPostgres(String... options) {
-    return Ends.NODE
-        .cli()
-        .run(
-            Stream.concat(
-                    Stream.of(
-                        "replicate",
-                        ends.name,
-                        "--from",
-                        maria.cutoverSourceUrl(),
-                        "--to",
-                        ends.target.url(),
-                        "--tables",
-                        maria.name() + ".*",
-                        "--target-schema",
-                        "public"),
-                    Stream.of(options))
-                .toArray(String[]::new));
-  }
-
-  private String refusal(String command) {
-    TestCli.Outcome outcome = Ends.NODE.cli().run(ends.named(command));
-    return outcome.failed() + outcome.out();
+    return ends.replicateTables(
+        maria.cutoverSourceUrl(),
+        ends.target.url(),
+        maria.name() + ".*",
+        Stream.concat(Stream.of("--target-schema", "public"), Stream.of(options))
+            .toArray(String[]::new));
   }
 
   private void assertRefused(String statement, String why) {
@@ -79,7 +64,7 @@ class BetweenEnginesIT {
     maria.execute(
         "alter table Users add column Late int default 4, add key Late (Late); update Users set xmin = 1; create table Later (ID int primary key, n int check (n > 0))");
 
-    assertThat(refusal("cutover @, prepare"))
+    assertThat(ends.refusal("cutover @, prepare"))
         .contains("view " + maria.name() + ".odd", "SOUNDEX", "trigger audit")
         .doesNotContain("Busy");
     maria.execute(
@@ -319,10 +304,10 @@ class BetweenEnginesIT {
     maria.execute(
         "set sql_mode = ''; create table sale (id int primary key, sent datetime not null default '0000-00-00 00:00:00')");
     toPostgres("--convert", "zero-dates=null").succeeded();
-    assertThat(refusal("cutover @, prepare, reverse @_b"))
+    assertThat(ends.refusal("cutover @, prepare, reverse @_b"))
         .contains("could not write NULL", "sale.sent");
     maria.execute("set sql_mode = ''; alter table sale modify sent datetime");
-    assertThat(refusal("cutover @, prepare, reverse @_b"))
+    assertThat(ends.refusal("cutover @, prepare, reverse @_b"))
         .contains("cannot keep Strait's own tables");
   }
 
@@ -358,7 +343,8 @@ class BetweenEnginesIT {
 
     assertThat(ends.run("verify @")).contains("No difference in 3 tables");
     assertThat(ends.targetRows("select id, n from hidden")).containsExactly("1|6", "3|4");
-    assertThat(refusal("cutover @, quiet 0")).contains("history of " + maria.name() + ".hidden");
+    assertThat(ends.refusal("cutover @, quiet 0"))
+        .contains("history of " + maria.name() + ".hidden");
   }
 
   @Test
@@ -373,7 +359,7 @@ class BetweenEnginesIT {
         insert into head default values""");
     ends.replicateBetween(ends.source.url(), maria.url()).succeeded();
 
-    assertThat(refusal("cutover @, quiet 0"))
+    assertThat(ends.refusal("cutover @, quiet 0"))
         .contains("view public.halves", "index one_live", "row security");
     ends.run("cutover @, quiet 0, force");
 
@@ -409,7 +395,8 @@ class BetweenEnginesIT {
           maria.name() + ".*");
       maria.execute(
           "insert into t values (1, 1, 'x'); create table later (id int primary key, n int default (id + 1), at timestamp null on update now())");
-      assertThat(refusal("compare schema @")).contains("GRANT TRIGGER, EVENT, EXECUTE, SHOW VIEW");
+      assertThat(ends.refusal("compare schema @"))
+          .contains("GRANT TRIGGER, EVENT, EXECUTE, SHOW VIEW");
       ends.run("alter connection @_src, url '" + maria.url() + "'\ncutover @, quiet 0");
 
       other.execute(
@@ -446,5 +433,46 @@ class BetweenEnginesIT {
 
       assertThat(other.rows("select * from t")).isEqualTo(maria.rows("select * from t"));
     }
+  }
+
+  @Test
+  void aCascadeThroughAMiddleTableNeedsThatTablesKeyUnchanged() {
+    assumeFalse(TestMariaDb.shared().isMySql(), "MySQL logs its cascades");
+    maria.execute(
+        """
+        create table head (id int primary key);
+        create table line (id int primary key, head int, foreign key (head) references head (id) on delete cascade);
+        create table part (id int primary key, line int, foreign key (line) references line (id) on delete cascade);
+        insert into head values (1), (2); insert into line values (1, 1), (2, 2); insert into part values (1, 1), (2, 2)""");
+    toPostgres().succeeded();
+    maria.execute("delete from head where id = 1");
+    ends.catchUp();
+    assertThat(ends.target.rows("table part")).containsExactly("2|2");
+
+    ends.run("stop @_rep");
+    ends.replicatParams(
+        "MAP %1$s.line, TARGET public.line, COLMAP (USEDEFAULTS, id = @COMPUTE(id + 0));\nMAP %1$s.*, TARGET public.*;"
+            .formatted(maria.name()));
+    ends.start("@_rep");
+    maria.execute("delete from head");
+    assertThat(ends.abendOf(ends.replicat))
+        .contains(maria.name() + ".line", "masked, changed or left out");
+  }
+
+  @Test
+  void aCascadeIgnoresCaseOnATargetThatIsNotUtf8() {
+    assumeFalse(TestMariaDb.shared().isMySql(), "MySQL logs its cascades");
+    maria.execute(
+        """
+        create table word (w varchar(5) primary key);
+        create table used (id int primary key, w varchar(5), foreign key (w) references word (w) on delete cascade);
+        insert into word values ('a'), ('b'); insert into used values (1, 'A'), (2, 'b')""");
+    TestDatabase latin = ends.database("encoding 'LATIN1' locale 'C' template template0");
+    ends.replicateTables(
+            maria.cutoverSourceUrl(), latin.url(), maria.name() + ".*", "--target-schema", "public")
+        .succeeded();
+    maria.execute("delete from word where w = 'a'");
+    ends.run("wait @");
+    assertThat(latin.rows("table used")).containsExactly("2|b");
   }
 }

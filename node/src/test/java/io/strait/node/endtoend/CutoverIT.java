@@ -38,11 +38,6 @@ class CutoverIT {
     marias.forEach(TestMariaDb.Database::close);
   }
 
-  private String refusal(String command) {
-    TestCli.Outcome outcome = Ends.NODE.cli().run(ends.named(command));
-    return outcome.failed() + outcome.out();
-  }
-
   @Test
   void postgresIsRefusedWhileWrittenAndThenHandedOverWithAWayBack() throws Exception {
     ends.source.execute(
@@ -69,11 +64,11 @@ class CutoverIT {
 
     try (Connection open = ends.source.connect()) {
       Sql.execute(open, "begin; insert into log values ('open')");
-      assertThat(refusal("cutover @_rep, quiet 0"))
+      assertThat(ends.refusal("cutover @_rep, quiet 0"))
           .contains("still being written", "public.log by session");
       Sql.execute(open, "commit");
       CompletableFuture<String> during =
-          CompletableFuture.supplyAsync(() -> refusal("cutover @_rep, quiet 30"));
+          CompletableFuture.supplyAsync(() -> ends.refusal("cutover @_rep, quiet 30"));
       await()
           .pollInterval(Duration.ofMillis(300))
           .until(
@@ -83,9 +78,9 @@ class CutoverIT {
               });
       assertThat(during.get()).contains("still being written", "public.log");
     }
-    assertThat(refusal("cutover @_rep, reverse @, quiet 0")).contains("cannot be called");
+    assertThat(ends.refusal("cutover @_rep, reverse @, quiet 0")).contains("cannot be called");
     ends.target.execute("delete from late where id = 2");
-    assertThat(refusal("cutover @_rep, quiet 0")).contains("missing (id)=(2)", "Not cut over");
+    assertThat(ends.refusal("cutover @_rep, quiet 0")).contains("missing (id)=(2)", "Not cut over");
     ends.target.execute("insert into late values (2, 1)");
 
     assertThat(ends.run("cutover @_rep, reverse @_b, quiet 0"))
@@ -159,9 +154,9 @@ class CutoverIT {
     assertThat(ends.source.rows("insert into head default values returning id, d < -4"))
         .containsExactly("5|t");
     assertThat(ends.run("cutover @_b_rep, quiet 0")).contains("was cut over earlier");
-    assertThat(refusal("cutover @_b_rep, reverse @_c, quiet 0")).contains("with no way back");
+    assertThat(ends.refusal("cutover @_b_rep, reverse @_c, quiet 0")).contains("with no way back");
     maria.execute("insert into twins values ('late')");
-    assertThat(refusal("cutover @_b_rep, quiet 0")).contains("written since", "twins");
+    assertThat(ends.refusal("cutover @_b_rep, quiet 0")).contains("written since", "twins");
   }
 
   @Test
@@ -197,12 +192,12 @@ class CutoverIT {
           open, "xa start 'x'; insert into head (code) values ('b'); xa end 'x'; xa prepare 'x'");
     }
     try {
-      assertThat(refusal("cutover @_rep, quiet 0")).contains("head by an open transaction");
+      assertThat(ends.refusal("cutover @_rep, quiet 0")).contains("head by an open transaction");
     } finally {
       maria.execute("xa rollback 'x'");
     }
 
-    assertThat(refusal("cutover @_rep, quiet 0"))
+    assertThat(ends.refusal("cutover @_rep, quiet 0"))
         .contains("Not carried: foreign key accentless", "FORCE")
         .doesNotContain("sound");
     assertThat(ends.run("cutover @_rep, force, quiet 0"))

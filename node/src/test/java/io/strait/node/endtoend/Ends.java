@@ -101,6 +101,16 @@ final class Ends implements AfterEachCallback {
     return NODE.script(named(commands));
   }
 
+  /** Runs a command that must fail, and returns all that it has printed. */
+  String refusal(String command) {
+    return refusal(NODE, command);
+  }
+
+  String refusal(TestCluster cluster, String command) {
+    TestCli.Outcome outcome = cluster.cli().run(named(command));
+    return outcome.failed() + outcome.out();
+  }
+
   /** Before a capital, {@code @} begins a function, and stays. */
   String named(String text) {
     return text.replaceAll("@(?![A-Z])", name);

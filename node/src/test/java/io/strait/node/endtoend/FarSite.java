@@ -1,7 +1,6 @@
 package io.strait.node.endtoend;
 
 import io.strait.config.api.Reply;
-import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestProxy;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -41,10 +40,8 @@ final class FarSite implements BeforeEachCallback, AfterEachCallback {
     return FAR.script(ends.named(commands));
   }
 
-  /** Returns all that it has printed. */
-  String runFailing(String command) {
-    TestCli.Outcome outcome = FAR.cli().run(ends.named(command));
-    return outcome.out() + outcome.failed();
+  String refusal(String command) {
+    return ends.refusal(FAR, command);
   }
 
   void replicatParams(String statements) {

@@ -24,18 +24,7 @@ class FilesIT {
   void loadsAndSchemaChangesAreRecordsInTheirOrder() throws IOException {
     ends.source.execute(
         "create table note (id int primary key, body text); insert into note values (1, 'old'), (2, 'sieved')");
-    Path props = folder.resolve(ends.name + ".props");
-    Files.writeString(
-        props,
-        Records.props(
-            """
-            type=filewriter
-            maxFileSize=0
-            format.fieldDelimiter=|
-            format.metaColumnsTemplate=${optype}
-            pathMappingTemplate=%s/out/${tableName}
-            """
-                .formatted(folder)));
+    Path props = delimitedFiles();
     ends.deliver(
         props,
         """
@@ -72,18 +61,7 @@ class FilesIT {
         """
         create table live (id int primary key); insert into live values (1);
         create table staged (id int primary key); insert into staged values (2)""");
-    Path props = folder.resolve(ends.name + ".props");
-    Files.writeString(
-        props,
-        Records.props(
-            """
-            type=filewriter
-            maxFileSize=0
-            format.fieldDelimiter=|
-            format.metaColumnsTemplate=${optype}
-            pathMappingTemplate=%s/out/${tableName}
-            """
-                .formatted(folder)));
+    Path props = delimitedFiles();
     ends.deliver(props, "MAP public.*, TARGET lake.*;");
     ends.catchUp();
 
@@ -136,5 +114,21 @@ class FilesIT {
       }
     }
     return lines;
+  }
+
+  private Path delimitedFiles() throws IOException {
+    Path props = folder.resolve(ends.name + ".props");
+    Files.writeString(
+        props,
+        Records.props(
+            """
+            type=filewriter
+            maxFileSize=0
+            format.fieldDelimiter=|
+            format.metaColumnsTemplate=${optype}
+            pathMappingTemplate=%s/out/${tableName}
+            """
+                .formatted(folder)));
+    return props;
   }
 }

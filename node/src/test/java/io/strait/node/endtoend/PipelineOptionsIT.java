@@ -2,6 +2,7 @@ package io.strait.node.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -164,5 +165,44 @@ class PipelineOptionsIT {
     assertThat(ends.run("info all\ninfo connection *\ninfo trail *"))
         .doesNotContain(ends.name + "_", ends.name + " ");
     assertThat(Ends.NODE.runFailing("view params " + ends.extract)).contains("no parameter file");
+  }
+
+  @Test
+  void aFilterFollowsItsColumnThroughARename() {
+    ends.source.execute(
+        "create table t (id int primary key, region text); insert into t values (1, 'EU'), (2, 'US')");
+    ends.replicate("public.*", "--where", "public.t:region = 'EU'").succeeded();
+    ends.backlog(
+        "alter table t rename region to area",
+        "insert into t values (3, 'EU'), (4, 'US'); update t set area = 'US' where id = 1");
+    ends.catchUp();
+    assertThat(ends.targetRows("select id, area from t")).containsExactly("3|EU");
+    assertThat(ends.run("verify @")).contains("No difference");
+    ends.source.execute("alter table t add region text");
+    assertThat(ends.abendOf(ends.extract)).contains("another has taken its name", "write \"area\"");
+  }
+
+  @Test
+  void aFirstLoadWaitsUntilTheExtractHasSeenAHiddenColumnsNewName() {
+    ends.source.execute(
+        "create table t (id int primary key, pin text); insert into t values (1, '1234')");
+    ends.target.execute(
+        "create table t (id int primary key constraint shut check (id < 0), old_pin text)");
+    ends.replicate("public.*", "--exclude-column", "public.t.pin").failed();
+    ends.run("stop @_*");
+    ends.target.execute("alter table t drop constraint shut");
+    ends.replicatParams("MAP public.*, TARGET public.*;");
+    ends.source.execute("alter table t rename pin to old_pin; alter table t add pin text");
+
+    ends.start("@_rep");
+    String holdsSnapshot =
+        "select from pg_stat_activity where datname = current_database() and state = 'idle in transaction'";
+    TestCluster.await("the load")
+        .until(
+            () ->
+                !ends.source.rows(holdsSnapshot).isEmpty()
+                    || !ends.target.rows("table t").isEmpty());
+    ends.run("start @_ext\nwait @_rep, timeout 60");
+    assertThat(ends.target.rows("table t")).containsExactly("1|NULL");
   }
 }

@@ -149,7 +149,7 @@ class TwoClustersIT {
     ends.source.execute("create table next as select 1 as id");
     ends.run("wait @_ext");
     assertThat(FAR.runFailing("wait " + ends.replicat)).contains("public.next");
-    assertThat(far.runFailing("reload @_rep, table public.next"))
+    assertThat(far.refusal("reload @_rep, table public.next"))
         .contains("out of reach", "NOREMOTEREQUESTS");
   }
 

@@ -3,7 +3,6 @@ package io.strait.node.endtoend;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestDatabase;
 import java.util.List;
 import java.util.stream.Stream;
@@ -85,11 +84,6 @@ class WholeSchemaIT {
         .toList();
   }
 
-  private String refusal(String command) {
-    TestCli.Outcome outcome = Ends.NODE.cli().run(ends.named(command));
-    return outcome.failed() + outcome.out();
-  }
-
   @Test
   void whatWasThereAndWhatWasMadeDuringReplicationArrivesWhole() {
     ends.source.execute(APPLICATION.replace("@", "early"));
@@ -102,7 +96,7 @@ class WholeSchemaIT {
             ends.targetRows(
                 "select relnamespace::regnamespace::text from pg_class where relrowsecurity"))
         .containsExactly("early", "late");
-    assertThat(refusal("compare schema @"))
+    assertThat(ends.refusal("compare schema @"))
         .contains("Missing: view late.outer_view", "Missing: policy own on early");
 
     assertThat(ends.run("cutover @, prepare")).contains("Prepared.");
@@ -155,7 +149,7 @@ class WholeSchemaIT {
             .formatted(login));
     ends.replicateAs(login, "public.doc").succeeded();
 
-    assertThat(refusal("cutover @, quiet 0"))
+    assertThat(ends.refusal("cutover @, quiet 0"))
         .contains(
             "policy listed on public.doc. It needs public.secret",
             "policy open",
@@ -183,7 +177,7 @@ class WholeSchemaIT {
         insert into head default values""");
     ends.replicate("public.*", "--target-schema", "app").succeeded();
 
-    assertThat(refusal("cutover @, quiet 0"))
+    assertThat(ends.refusal("cutover @, quiet 0"))
         .contains("function public.lines()", "names public.line");
     ends.target.execute(
         "create function lines() returns bigint language sql as 'select count(*) from app.line'");
@@ -205,11 +199,11 @@ class WholeSchemaIT {
     ends.source.execute("drop view v; alter table t drop column old");
     assertThat(ends.abendOf(ends.replicat)).contains("old");
 
-    assertThat(refusal("cutover @, prepare")).contains("Removed 1 object (view public.v)");
+    assertThat(ends.refusal("cutover @, prepare")).contains("Removed 1 object (view public.v)");
     ends.run("start @\ncutover @, prepare");
     ends.target.execute("delete from u");
-    assertThat(refusal("cutover @, quiet 0, verify")).contains("missing (id)=(1)");
-    assertThat(refusal("cutover @, quiet 0")).contains("missing (id)=(1)");
+    assertThat(ends.refusal("cutover @, quiet 0, verify")).contains("missing (id)=(1)");
+    assertThat(ends.refusal("cutover @, quiet 0")).contains("missing (id)=(1)");
     ends.run("verify @, repair\ncutover @, prepare\nstop @\nstart @");
 
     assertThat(ends.run("cutover @, quiet 0")).contains("All rows were compared again");

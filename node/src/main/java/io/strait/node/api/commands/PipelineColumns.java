@@ -201,13 +201,7 @@ final class PipelineColumns {
    */
   Map<TableName, Map<String, NewTables.Withheld>> withheldOf(List<PipelineFiles.Table> tables) {
     List<TableRule> rules =
-        files.stage(earlier).output().tables().stream()
-            .filter(
-                rule ->
-                    !rule.columns().isEmpty()
-                        || !rule.exceptColumns().isEmpty()
-                        || rule.shaping().columns() != null)
-            .toList();
+        files.stage(earlier).output().tables().stream().filter(HiddenColumns::hides).toList();
     List<TablePattern> patterns = rules.stream().map(TableRule::source).toList();
     Upstream.Passage passage = passage();
     Map<TableName, Map<String, NewTables.Withheld>> withheld = new HashMap<>();

@@ -201,14 +201,6 @@ final class Copies {
         .allMatch(TableCopy::exact);
   }
 
-  /** The target's schema for what else a source's schema holds. */
-  Optional<String> schemaFor(String sourceSchema) {
-    return all.stream()
-        .filter(copy -> copy.source().schema().equals(sourceSchema))
-        .map(copy -> copy.target().schema())
-        .findFirst();
-  }
-
   /** The target's column of this name, or else one that differs in letter case. */
   Optional<String> column(TableCopy copy, String name) {
     List<String> names = columns.computeIfAbsent(copy.target(), target::columns);

@@ -214,7 +214,9 @@ final class Counters {
           table.get().name() + "_" + counter.uses().get(0).column() + "_seq");
     }
     return new TableName(
-        copies.schemaFor(sequence.schema()).or(() -> table.map(TableName::schema)).orElseThrow(),
+        TableCopy.schemaFor(sequence.schema(), copies.all())
+            .or(() -> table.map(TableName::schema))
+            .orElseThrow(),
         sequence.name());
   }
 }

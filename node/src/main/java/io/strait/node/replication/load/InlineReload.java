@@ -32,7 +32,7 @@ final class InlineReload implements AutoCloseable {
     }
   }
 
-  boolean hidesColumns() {
+  boolean followsColumns() {
     return supply.upstream().followsColumns();
   }
 

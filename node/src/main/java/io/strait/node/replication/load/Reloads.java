@@ -187,7 +187,7 @@ public final class Reloads implements AutoCloseable {
       end();
       return false;
     } else if (csn < snapshotPosition
-        && (inline.hidesColumns()
+        && (inline.followsColumns()
             || tableStates.stale().stream().anyMatch(this::keepsEarlierRows))) {
       return false;
     }

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what becomes of a change by which the source changed other tables with no log.
@@ -39,10 +40,14 @@ final class UnloggedCascades {
 
   private record Party(TableDefinition table, Destination to, Standing standing) {}
 
+  private record Verdict(
+      long csn, TableDefinition table, Map<String, String> logged, Map<String, String> tokens) {}
+
   private final Tables tables;
   private final PendingReloads pendingReloads;
   private final Reloads reloads;
   private final Runnable reroute;
+  private @Nullable Verdict last;
 
   /** {@code reroute} is run when tables have become stale. */
   UnloggedCascades(
@@ -55,6 +60,22 @@ final class UnloggedCascades {
 
   /** The change as it is to be applied: it keeps its cascades only if the target is to run them. */
   Entry.RowChange judge(Entry.RowChange change, long csn) {
+    // One statement can change a million parents alike.
+    boolean settled = tables.tableStates().isSettledAt(csn);
+    if (settled
+        && last != null
+        && last.csn() == csn
+        && last.table() == change.table()
+        && last.logged().equals(change.tokens())) {
+      return new Entry.RowChange(
+          change.table(), change.operation(), change.before(), change.after(), last.tokens());
+    }
+    Entry.RowChange judged = judgeAnew(change, csn);
+    last = settled ? new Verdict(csn, change.table(), change.tokens(), judged.tokens()) : null;
+    return judged;
+  }
+
+  private Entry.RowChange judgeAnew(Entry.RowChange change, long csn) {
     List<Cascade> cascades = Cascade.setOffBy(change);
     List<Party> parents = parties(change.table(), csn);
     List<Party> children = new ArrayList<>();
@@ -127,23 +148,29 @@ final class UnloggedCascades {
             : parties(TableState.nameOnly(changed, cascade.parent()), csn);
     if (changed.partial() || parents.stream().allMatch(this::isFiltered)) {
       return Optional.of("it does not get all rows of " + cascade.parent());
-    } else if (repeated
-        && (children.size() > 1
-            || children.stream()
-                .anyMatch(child -> !child.to().soleSource() || !keeps(child, cascade.columns())))) {
+    }
+    return repeated
+        ? obstacleToRepeating(cascade, cascade.parent().equals(changed.name()), parents, children)
+        : Optional.empty();
+  }
+
+  /** {@code isDirect} if the parent is the table whose change the log has. */
+  private Optional<String> obstacleToRepeating(
+      Cascade cascade, boolean isDirect, List<Party> parents, List<Party> children) {
+    if (children.size() > 1
+        || children.stream()
+            .anyMatch(child -> !child.to().soleSource() || !keeps(child, cascade.columns()))) {
       return Optional.of(
           "that table has no copy of its own there, with the key's columns unchanged");
-    } else if (repeated
-        && !parents.stream()
-            .allMatch(
-                parent ->
-                    cascade.parent().equals(changed.name())
-                        ? arrive(parent, cascade.parentColumns())
-                        : keeps(parent, cascade.parentColumns()))) {
+    } else if (!parents.stream()
+        .allMatch(
+            parent ->
+                isDirect
+                    ? arrive(parent, cascade.parentColumns())
+                    : keeps(parent, cascade.parentColumns()))) {
       return Optional.of(
           "the key's columns of " + cascade.parent() + " are masked, changed or left out");
-    } else if (repeated
-        && (cascade.setsNull() || !cascade.onDelete())
+    } else if ((cascade.setsNull() || !cascade.onDelete())
         && children.stream().anyMatch(this::isFiltered)) {
       return Optional.of("that table is filtered, and the change may move rows across its filter");
     }

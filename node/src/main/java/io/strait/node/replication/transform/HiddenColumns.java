@@ -4,6 +4,8 @@ import io.strait.config.api.Json;
 import io.strait.config.names.NamePattern;
 import io.strait.config.rules.Shaping;
 import io.strait.config.rules.TableRule;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a column out of the trail when the source renames it or its table, after which the
- * statement that hid it no longer names it.
+ * statement that hid it no longer names it. A filter follows its columns in the same way.
  *
  * <p>Invariant: what is learnt from a change is stored before the trail gets anything that follows
  * it, and holds for the table's earlier definitions too, so the log can be read again from any
@@ -77,7 +79,7 @@ public final class HiddenColumns {
       return matching;
     }
     matching.stream()
-        .filter(HiddenColumns::hides)
+        .filter(HiddenColumns::follows)
         .forEach(rule -> update(table, rule, columns -> columns));
     List<TableRule> rules = new ArrayList<>(matching);
     // A statement with clauses that names the table in full replaces those of its earlier name.
@@ -113,7 +115,7 @@ public final class HiddenColumns {
   }
 
   private void follow(TableDefinition table, TableRule rule, String column, @Nullable String to) {
-    for (NamePattern listed : rule.withheld()) {
+    for (NamePattern listed : rule.followedColumns()) {
       Fate was = fateOf(table, rule, listed).orElse(new Fate(listed.toString(), List.of(), false));
       if (listed.matches(column) || was.names().contains(column)) {
         Fate now =
@@ -129,18 +131,51 @@ public final class HiddenColumns {
   private TableRule underPresentNames(TableRule rule, TableDefinition table) {
     Shaping.ColumnMap map = rule.shaping().columns();
     return rule.withholding(
-        rule.exceptColumns().stream().flatMap(listed -> presentNames(listed, rule, table)).toList(),
-        map == null
-            ? null
-            : new Shaping.ColumnMap(
-                map.useDefaults(),
-                map.items().stream()
-                    .flatMap(
-                        item ->
-                            map.masks(item)
-                                ? presentNames(item.name(), rule, table).map(item::movedTo)
-                                : Stream.of(item))
-                    .toList()));
+            rule.exceptColumns().stream()
+                .flatMap(listed -> presentNames(listed, rule, table))
+                .toList(),
+            map == null
+                ? null
+                : new Shaping.ColumnMap(
+                    map.useDefaults(),
+                    map.items().stream()
+                        .flatMap(
+                            item ->
+                                map.masks(item)
+                                    ? presentNames(item.name(), rule, table).map(item::movedTo)
+                                    : Stream.of(item))
+                        .toList()))
+        .filteredBy(
+            rule.shaping().filters().stream()
+                .map(
+                    filter ->
+                        new Shaping.Filter(
+                            filter.condition().renamed(listed -> testedName(listed, rule, table)),
+                            filter.on(),
+                            filter.raisedError()))
+                .toList());
+  }
+
+  private NamePattern testedName(NamePattern listed, TableRule rule, TableDefinition table) {
+    List<NamePattern> names = presentNames(listed, rule, table).toList();
+    if (names.size() > 1) {
+      NamePattern respelled =
+          listed.quoted()
+              ? new NamePattern(listed.text(), false)
+              : NamePattern.exactly(
+                  table.columns().stream()
+                      .map(Column::name)
+                      .filter(listed::matches)
+                      .findFirst()
+                      .orElse(listed.text()));
+      throw new Fault(
+          Code.SCHEMA_CHANGED,
+          "A filter of %s tests %s. That column has been renamed to %s, and another has taken its name."
+              .formatted(table.name(), listed, names.get(0)),
+          "In the filter, write %s for the renamed column or %s for the new one. Then START the process."
+              .formatted(names.get(0), respelled));
+    }
+    return names.isEmpty() ? listed : names.get(0);
   }
 
   private Stream<NamePattern> presentNames(
@@ -160,7 +195,11 @@ public final class HiddenColumns {
         Stream.of(listed).filter(any -> stays));
   }
 
-  static boolean hides(TableRule rule) {
+  static boolean follows(TableRule rule) {
+    return hides(rule) || !rule.shaping().filters().isEmpty();
+  }
+
+  public static boolean hides(TableRule rule) {
     return !rule.exceptColumns().isEmpty()
         || !rule.columns().isEmpty()
         || rule.shaping().columns() != null;

@@ -134,7 +134,7 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
     }
 
     private HiddenColumns hiddenSoFar() {
-      return output.tables().stream().anyMatch(HiddenColumns::hides)
+      return output.tables().stream().anyMatch(HiddenColumns::follows)
           ? hidden.get()
           : new HiddenColumns();
     }
@@ -218,11 +218,11 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
             });
   }
 
-  /** Whether some stage hides columns by names that it has to follow through the log. */
+  /** Whether some stage hides or tests columns by names that it has to follow through the log. */
   public boolean followsColumns() {
     return stages.stream()
         .flatMap(stage -> stage.output().tables().stream())
-        .anyMatch(rule -> !rule.withheld().isEmpty());
+        .anyMatch(rule -> !rule.followedColumns().isEmpty());
   }
 
   /** Whether COLS or COLSEXCEPT of some stage leaves this column out. */
@@ -267,7 +267,7 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
             || givenUp.getAsBoolean()) {
           throw new Fault(
               Code.SOURCE_TABLE_BUSY,
-              "A table with hidden columns can be read only once the extract and any pump have caught up, and they stand still.",
+              "A table with hidden columns or a filter can be read only once the extract and any pump have caught up, and they stand still.",
               "");
         }
       }

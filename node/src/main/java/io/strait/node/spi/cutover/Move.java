@@ -37,11 +37,7 @@ public record Move(
     return whole;
   }
 
-  /** The target's schema for what else a source's schema holds. */
   public Optional<String> schemaFor(String sourceSchema) {
-    return copies.stream()
-        .filter(copy -> copy.source().schema().equals(sourceSchema))
-        .map(copy -> copy.target().schema())
-        .findFirst();
+    return TableCopy.schemaFor(sourceSchema, copies);
   }
 }

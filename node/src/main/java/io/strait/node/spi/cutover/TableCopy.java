@@ -1,6 +1,8 @@
 package io.strait.node.spi.cutover;
 
 import io.strait.persistence.change.TableName;
+import java.util.Collection;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -18,4 +20,12 @@ public record TableCopy(
     boolean whole,
     boolean own,
     boolean exact,
-    Set<String> unchanged) {}
+    Set<String> unchanged) {
+  /** The target's schema for what else a source's schema holds. */
+  public static Optional<String> schemaFor(String sourceSchema, Collection<TableCopy> copies) {
+    return copies.stream()
+        .filter(copy -> copy.source().schema().equals(sourceSchema))
+        .map(copy -> copy.target().schema())
+        .findFirst();
+  }
+}

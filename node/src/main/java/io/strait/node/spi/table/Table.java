@@ -253,6 +253,11 @@ public record Table(
     return outgoing().stream().map(Reference::key).toList();
   }
 
+  /** The keys by which the source changes its rows without logging that. */
+  public List<ForeignKey> unloggedCascades() {
+    return logsCascades ? List.of() : foreignKeys().stream().filter(ForeignKey::acts).toList();
+  }
+
   public List<Reference> outgoing() {
     return references.stream().filter(each -> each.child().equals(name)).toList();
   }

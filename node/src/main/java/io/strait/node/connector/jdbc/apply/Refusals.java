@@ -6,7 +6,6 @@ import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -36,13 +35,6 @@ public final class Refusals {
           "Table " + target + " would be fed from itself, for ever.",
           "Give the replicat another connection or another TARGET, then START it.");
     }
-  }
-
-  /** The keys by which the source changes this table's rows without logging that. */
-  public static List<Table.ForeignKey> unloggedCascades(Table shape) {
-    return shape.logsCascades()
-        ? List.of()
-        : shape.foreignKeys().stream().filter(Table.ForeignKey::acts).toList();
   }
 
   public static Fault cascade(Table shape, Table.ForeignKey key, String remedy) {

@@ -127,7 +127,7 @@ final class TableCreation {
     if (!writing.dialect().switchesForeignKeys()) {
       return;
     }
-    for (ForeignKey key : Refusals.unloggedCascades(shape)) {
+    for (ForeignKey key : shape.unloggedCascades()) {
       if (existing
           .filter(table -> table.outgoing().stream().noneMatch(key::actsLike))
           .isPresent()) {

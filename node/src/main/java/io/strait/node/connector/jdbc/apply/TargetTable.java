@@ -45,9 +45,8 @@ public record TargetTable(
 
   /** By its exact name, or else the only one that differs in letter case. */
   public Optional<NativeColumn> column(String name) {
-    List<NativeColumn> alike =
-        columns.stream().filter(c -> SubstituteNames.match(c.name(), name)).toList();
-    return alike.stream().filter(c -> alike.size() == 1 || c.name().equals(name)).findFirst();
+    List<String> names = columns.stream().map(NativeColumn::name).toList();
+    return SubstituteNames.find(name, names).map(found -> columns.get(names.indexOf(found)));
   }
 
   /** With these in place of its columns. */

@@ -21,6 +21,7 @@ import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,6 +50,7 @@ public final class TranslatedSchema {
   private final TargetNaming names;
   private final SqlTranslator translator;
   private final List<SchemaObject> objects = new ArrayList<>();
+  private final Map<TableName, Integer> formulasByTable = new HashMap<>();
 
   public TranslatedSchema(Move move, RuleDialect dialect) {
     this.move = move;
@@ -167,10 +169,7 @@ public final class TranslatedSchema {
     boolean isThere =
         present.has(
             Rule.Formula.class, table, there -> SubstituteNames.match(there.column().name(), name));
-    List<Rule> earlier =
-        rules.subList(0, rules.indexOf(rule)).stream()
-            .filter(each -> each instanceof Rule.Formula && each.table().equals(rule.table()))
-            .toList();
+    int turn = formulasByTable.merge(rule.table(), 1, Integer::sum) - 1;
     add(
         "formula",
         nameOf(rule, name),
@@ -182,7 +181,7 @@ public final class TranslatedSchema {
                 table,
                 column,
                 rule,
-                earlier.size(),
+                turn,
                 move.source().engine(),
                 translated(rule, rule.expression(), translator::expression)),
         namesChangedColumn(rule, rule.expression()));

@@ -184,8 +184,7 @@ public final class MySqlDialect implements Dialect {
 
   private Grants grants() {
     if (grants == null) {
-      grants =
-          new Grants(session.call(open -> Sql.list(open, "show grants", row -> row.getString(1))));
+      grants = Grants.of(session);
     }
     return grants;
   }

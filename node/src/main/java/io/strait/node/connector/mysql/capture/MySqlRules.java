@@ -49,8 +49,7 @@ record MySqlRules(MySqlServer server) {
       server.catalog().table(name).ifPresent(table -> rules.addAll(TableRules.of(table, shown)));
     }
     JdbcSession session = server.session();
-    Grants grants =
-        new Grants(session.call(open -> Sql.list(open, "show grants", row -> row.getString(1))));
+    Grants grants = Grants.of(session);
     for (String schema : new TreeSet<>(CutoverDatabase.schemasOf(tables))) {
       for (Listed each :
           session.call(

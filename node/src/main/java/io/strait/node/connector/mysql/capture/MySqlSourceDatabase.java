@@ -109,10 +109,7 @@ public final class MySqlSourceDatabase implements SourceDatabase, Rewindable {
   @Override
   public List<TableName> withUnloggedCascades(Selection selection) {
     return shapes(names(selection)).stream()
-        .filter(
-            shape ->
-                !shape.logsCascades()
-                    && shape.foreignKeys().stream().anyMatch(Table.ForeignKey::acts))
+        .filter(shape -> !shape.unloggedCascades().isEmpty())
         .map(Table::name)
         .toList();
   }

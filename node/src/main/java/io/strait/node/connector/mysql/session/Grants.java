@@ -1,6 +1,8 @@
 package io.strait.node.connector.mysql.session;
 
+import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,6 +35,10 @@ public final class Grants {
                         unquoted(line.group(3)),
                         unquoted(line.group(4))))
             .toList();
+  }
+
+  public static Grants of(JdbcSession session) {
+    return new Grants(session.call(open -> Sql.list(open, "show grants", row -> row.getString(1))));
   }
 
   /** Of the grants on databases that fit, the server heeds only one: an exact one if there is. */

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.strait.node.connector.jdbc.apply.NewTable;
 import io.strait.node.connector.jdbc.apply.NewTable.NewIndex;
-import io.strait.node.connector.jdbc.apply.Refusals;
 import io.strait.node.connector.jdbc.types.SourceTraits;
 import io.strait.node.connector.jdbc.types.TextMatch;
 import io.strait.node.connector.postgres.session.PostgresTypes;
@@ -92,7 +91,7 @@ public final class PostgresTables {
   /** For the cascades that find their rows as the source's collation does. */
   static List<String> cascadeIndexes(
       Table shape, TableName name, NewNames names, boolean foldsAccents) {
-    return Refusals.unloggedCascades(shape).stream()
+    return shape.unloggedCascades().stream()
         .flatMap(key -> shape.field(key.columns().get(0)).stream())
         .map(Table.Field::column)
         .distinct()

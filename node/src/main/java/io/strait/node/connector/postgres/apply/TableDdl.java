@@ -2,6 +2,7 @@ package io.strait.node.connector.postgres.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import io.strait.node.connector.postgres.session.PostgresCatalog;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
@@ -132,10 +133,7 @@ record TableDdl(Connection open, TableName table, Entry.Ddl change, NewNames new
                 name));
     TableName moving = table;
     if (!to.name().equals(table.name())
-        && Sql.holds(
-            open,
-            "select to_regclass(?) is not null",
-            Quote.table(new TableName(to.schema(), table.name())))) {
+        && PostgresCatalog.exists(open, new TableName(to.schema(), table.name()))) {
       moving = new TableName(table.schema(), SPARE_NAME);
       statements.add("ALTER TABLE " + name + " RENAME TO " + SPARE_NAME);
     }

@@ -274,6 +274,14 @@ public final class WholeSchema {
             .with(Trait.ACTS, original.acts() || callsFunction || changesRows || awaitsRows)
             .with(
                 Trait.OPTIONAL, copy != null && !copy.exact() && !original.is("policy", "trigger"));
+    return withObstacle(limited, original, copy, needs);
+  }
+
+  private SchemaObject withObstacle(
+      SchemaObject limited,
+      CatalogObject original,
+      @Nullable TableCopy copy,
+      List<CatalogObject> needs) {
     Optional<TableName> staying = moved.stayingTableOf(original);
     if (original.is("foreign key")) {
       return needs.stream()
@@ -306,13 +314,13 @@ public final class WholeSchema {
       return renamedInBody(original)
           .map(
               name ->
-                  object.presence() == Presence.MISSING
+                  limited.presence() == Presence.MISSING
                       ? limited.blockedBy(
                           "Its text names "
                               + name
                               + ", which has another name on the target. Create it there by hand.")
                       : SchemaObject.of(
-                          object.kind(), object.name(), object.definition(), Presence.SAME))
+                          limited.kind(), limited.name(), limited.definition(), Presence.SAME))
           .orElse(limited);
     }
     return limited;

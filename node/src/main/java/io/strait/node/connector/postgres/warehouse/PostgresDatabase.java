@@ -94,7 +94,7 @@ public final class PostgresDatabase extends SqlDatabase {
 
   @Override
   public boolean exists(TableName table) {
-    return call(open -> Sql.holds(open, "select to_regclass(?) is not null", quote(table)));
+    return call(open -> PostgresCatalog.exists(open, table));
   }
 
   /** Types come without their sizes, to which a cast would cut a value in silence. */

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.strait.config.command.Begin;
-import io.strait.node.connector.jdbc.apply.Refusals;
 import io.strait.node.spi.table.Cascade;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Finding;
 import io.strait.node.testing.TestMariaDb;
 import io.strait.persistence.change.Entry;
@@ -135,7 +135,7 @@ class MySqlHistoryIT {
     capture.register("book");
     assertThat(capture.source.check(List.of(capture.table("book")), true)).isEmpty();
     assertThat(capture.source.shapes(List.of(capture.table("book"))))
-        .flatMap(Refusals::unloggedCascades)
+        .flatMap(Table::unloggedCascades)
         .isEmpty();
     assertThat(capture.after("delete from shelf where id = 3")).hasSize(1);
 
@@ -143,7 +143,7 @@ class MySqlHistoryIT {
     SERVER.restart("innodb_native_foreign_keys = ON");
     capture.reconnect(capture.database.sourceUrl());
     assertThat(capture.source.shapes(List.of(capture.table("book"))))
-        .flatMap(Refusals::unloggedCascades)
+        .flatMap(Table::unloggedCascades)
         .hasSize(1);
     try (Capture withParent = new Capture(SERVER, folder)) {
       withParent.database.execute(

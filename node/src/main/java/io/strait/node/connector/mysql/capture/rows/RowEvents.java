@@ -1,6 +1,5 @@
 package io.strait.node.connector.mysql.capture.rows;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.strait.node.connector.mysql.capture.binlog.ByteCursor;
@@ -45,6 +44,9 @@ public final class RowEvents {
    */
   private final int rowEnd;
 
+  /** The same among the columns that are not hidden. */
+  private final int declaredRowEnd;
+
   private @Nullable String hiddenRowEnd;
 
   /** The map fits the table. */
@@ -66,6 +68,7 @@ public final class RowEvents {
             .map(stored -> stored.column().name())
             .toList()
             .indexOf(requireNonNullElse(table.rowEnd(), ""));
+    declaredRowEnd = table.indexOf(requireNonNullElse(table.rowEnd(), ""));
     Iterator<SourceColumn> declared = table.columns().iterator();
     for (int i = 0; i < decoders.length; i++) {
       TableMapEvent.Stored stored = map.columns().get(i);
@@ -134,10 +137,7 @@ public final class RowEvents {
     if (rowEnd < 0) {
       return image;
     }
-    String end =
-        hidden[rowEnd]
-            ? hiddenRowEnd
-            : Images.text(image, image.field(table.indexOf(requireNonNull(table.rowEnd()))));
+    String end = hidden[rowEnd] ? hiddenRowEnd : Images.text(image, image.field(declaredRowEnd));
     return end != null && END_OF_TIME.stream().anyMatch(end::startsWith) ? image : null;
   }
 
