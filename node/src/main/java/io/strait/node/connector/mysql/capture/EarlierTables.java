@@ -69,7 +69,7 @@ final class EarlierTables {
     }
     if (!unknown.isEmpty()) {
       throw new InputException(
-          "the source has altered, renamed or dropped %s since that position, last with %s, and its log does not tell the earlier definitions; begin from a backup taken after that, or leave those tables out with TABLEEXCLUDE, and later take them in again and RELOAD them"
+          "the source has altered, renamed or dropped %s since that position, last with %s, and its log does not tell the earlier definitions; begin from a backup taken after that, or leave those tables out with TABLEEXCLUDE, and later give their target tables the present columns, take them in again and RELOAD them"
               .formatted(Words.some(unknown, "table"), lastChange));
     }
     gone.removeAll(follower.tables().all().stream().map(SourceTable::name).toList());
