@@ -10,7 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -101,7 +103,7 @@ create table seen (id int); create table total (n int)""");
   }
 
   @Test
-  void aMappingAppliesWindowAfterWindowAndBackupsGoOn() {
+  void aMappingAppliesWindowAfterWindowAndBackupsGoOn() throws SQLException {
     ends.addConnections();
     ends.target.execute(
         "create table item (id int primary key, v text); create table copy (like item including all); create table live (like item including all)");
@@ -129,6 +131,15 @@ create table seen (id int); create table total (n int)""");
     importFile("@_feed", trickle);
     ends.run("run @_plan\nrun @_live");
     assertThat(ends.targetRows("table live")).containsExactly("1|A", "3|c");
+    assertThat(Ends.NODE.process(ends.named("@_feed")).lagMillis()).isNull();
+    Callable<Long> lag = () -> Ends.NODE.process(ends.named("@_live")).lagMillis();
+    await().until(lag, millis -> millis == 0);
+    try (Connection blocker = ends.target.connect()) {
+      Sql.execute(blocker, "begin; lock table live");
+      ends.target.execute("insert into copy values (4, 'd')");
+      await().until(lag, millis -> millis > 0);
+    }
+    await().until(lag, millis -> millis == 0);
 
     assertThat(Ends.NODE.cli().reply(Runs.class, ends.named("view runs @_feed")).runs())
         .extracting(run -> run.status() + " " + run.deleted())

@@ -18,6 +18,7 @@ import io.strait.node.cluster.coordinator.CoordinatorCommand.Overview;
 import io.strait.node.cluster.coordinator.TrailHold;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.Lag;
+import io.strait.node.cluster.process.MappingLag;
 import io.strait.node.cluster.process.ProcessReport;
 import io.strait.node.cluster.process.Services;
 import io.strait.node.replication.trail.Placement;
@@ -155,7 +156,8 @@ final class Inspection {
 
   private @Nullable Long lag(Group group, Progress progress) {
     try {
-      return node.watch().journalAway().isPresent() || !Lag.isMeasured(group)
+      return node.watch().journalAway().isPresent()
+              || !(Lag.isMeasured(group) || MappingLag.isKnown(progress))
           ? null
           : Lag.millis(group, progress, services);
     } catch (JournalException away) {

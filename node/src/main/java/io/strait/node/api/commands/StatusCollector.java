@@ -1,6 +1,7 @@
 package io.strait.node.api.commands;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.strait.config.InputException;
 import io.strait.config.api.ClusterStatus;
@@ -16,8 +17,10 @@ import io.strait.node.cluster.process.Totals;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +62,7 @@ public final class StatusCollector {
                         requireNonNull(infos.get(group.name())),
                         group.task(),
                         leaderOf(group),
-                        endToEndLag(catalog, group, infos),
+                        lagThroughLeaders(catalog, group, infos),
                         overview.concerns().retainedLog().get(group.name()),
                         counts(reports.get(group.name()))))
             .toList());
@@ -82,6 +85,22 @@ public final class StatusCollector {
     } catch (InputException unusable) {
       return null;
     }
+  }
+
+  /** A following mapping is also as far behind as what it follows. */
+  private @Nullable Long lagThroughLeaders(
+      Catalog catalog, Group group, Map<String, ProcessInfo> infos) {
+    Long lag = endToEndLag(catalog, group, infos);
+    Set<String> seen = new HashSet<>();
+    for (String name = leaderOf(group); lag != null && name != null && seen.add(name); ) {
+      Group leader = catalog.groups().get(name);
+      lag =
+          Math.max(
+              lag,
+              leader == null ? 0 : requireNonNullElse(endToEndLag(catalog, leader, infos), 0L));
+      name = leader == null ? null : leaderOf(leader);
+    }
+    return lag;
   }
 
   private static @Nullable Long endToEndLag(

@@ -40,7 +40,9 @@ public final class Lag {
   }
 
   private static long inThisCluster(Group group, Progress progress, TrailStore trails, long now) {
-    if (group.captures()) {
+    if (MappingLag.isKnown(progress)) {
+      return MappingLag.millis(progress);
+    } else if (group.captures()) {
       return ofExtract(progress, group.addedAt(), now);
     }
     Placement place = group.placement();
