@@ -2,7 +2,9 @@ package io.strait.node.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.config.api.ProcessInfo;
 import io.strait.config.api.Reply;
+import io.strait.node.testing.Ports;
 import io.strait.node.testing.TestCli;
 import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestMariaDb;
@@ -147,6 +149,84 @@ class DiagnosisIT {
           mySql ? "held by session" : "Waiting for table metadata lock");
     }
     ends.catchUp();
+  }
+
+  @Test
+  void statisticsHavePeriods() {
+    ends.both("create table t (id int primary key)");
+    ends.startClassic("TABLE public.t;", "MAP public.t, TARGET public.t;");
+    ends.source.execute("insert into t values (1), (2)");
+    ends.catchUp();
+    assertThat(ends.run("stats @_rep, reset"))
+        .containsPattern("Latest statistics since .*\n +Total inserts +0\n");
+    ends.source.execute("insert into t values (3)");
+    ends.catchUp();
+    assertThat(ends.run("stats @_rep, latest, hourly, total, daily"))
+        .containsPattern("Total statistics .*\n +Total inserts +3\n")
+        .containsPattern("Latest statistics .*\n +Total inserts +1\n")
+        .contains("Daily statistics", "Hourly statistics");
+  }
+
+  @Test
+  void theStepsOfAClassicSetUpAnswerInTheirOwnTerms() {
+    ends.both("create table keyless (n int); create table keyed (id int primary key)");
+    String login = ends.owner();
+    ends.source.execute("alter table keyless owner to " + login);
+    ends.addConnections();
+    String encrypted =
+        find(
+            "Encrypted password: (\\w+)",
+            ends.run("encrypt password " + login + " blowfish encryptkey default"));
+    assertThat(ends.run("view audit, last 1"))
+        .contains("ENCRYPT PASSWORD ***")
+        .doesNotContain(login);
+    String words =
+        "SOURCEDB @_src, USERID " + login + ", PASSWORD %s, AES256, ENCRYPTKEY DEFAULT\n";
+    assertThat(ends.run("dblogin " + words.formatted(encrypted) + "add trandata public.keyless"))
+        .contains("No unique key", "public.keyless");
+    assertThat(ends.run("dblogin sourcedb @_src\nadd trandata public.keyed"))
+        .doesNotContain("WARNING");
+    assertThat(
+            Ends.NODE.scriptFailing(
+                ends.named(
+                    "dblogin " + words.formatted(encrypted.substring(0, encrypted.length() - 2)))))
+        .contains("cut short");
+    assertThat(
+            Ends.NODE.importParams(
+                ends.named("@_def"),
+                ends.named(
+                    "DEFSFILE x.def\n" + words.formatted(encrypted) + "TABLE public.keyless;")))
+        .doesNotContain("GoldenGate encrypted");
+    assertThat(Ends.NODE.run("defgen", ends.named("@_def")))
+        .contains("Definition for table public.keyless");
+
+    startFeed("MAP public.*, TARGET public.*;");
+    assertThat(Ends.NODE.runFailing(ends.named("kill extract @_rep")))
+        .contains("but there is REPLICAT");
+    assertThat(Ends.NODE.scriptFailing(ends.named("stop @_ext\nalter extract @_ext, extseqno 93")))
+        .contains("PostgreSQL", "BEGIN NOW and RELOAD");
+
+    // A port of the test's own, on which nothing listens.
+    String host = "127.0.0.1, MGRPORT " + Ports.free();
+    Ends.NODE.importParams(
+        ends.named("@_p"),
+        ends.named("EXTRACT @_p\nRMTHOST " + host + "\nRMTTRAIL ./dirdat/@_far\nTABLE public.*;"));
+    ends.run("add extract @_p, exttrailsource ./dirdat/@");
+    String address = host.replace(", MGRPORT ", ":");
+    ends.start("@_p");
+    assertThat(Ends.NODE.awaitStatus(ends.name + "_p", ProcessInfo.Status.RETRYING).error())
+        .contains("Connection refused")
+        .doesNotContain("java.");
+    assertThat(ends.run("info @_p, detail")).contains(ends.name + "_far at " + address);
+    assertThat(ends.run("info rmttrail ./dirdat/@_far"))
+        .contains("written by " + ends.name + "_p to " + address);
+
+    Ends.NODE.importParams(
+        ends.named("@_x"),
+        ends.named("EXTRACT @_x\nUSERIDALIAS @_src\nEXTFILE ./dirdat/@_f\nTABLE public.keyed;"));
+    assertThat(ends.run("add extract @_x, sourceistable\ninfo @_x")).doesNotContain("its end");
+    ends.run("start @_x\nwait @_x");
+    assertThat(ends.run("info @_x")).contains("has run to its end");
   }
 
   private void startFeed(String maps) {

@@ -1,6 +1,5 @@
 package io.strait.node.api.commands;
 
-import io.strait.config.InputException;
 import io.strait.config.api.Reply;
 import io.strait.config.api.StatsPeriod;
 import io.strait.config.command.WatchCommands;
@@ -40,8 +39,8 @@ final class Statistics {
 
   private Reply run(WatchCommands.Stats asked) {
     List<Group> groups = node.services().catalog().read().select(asked.processes());
-    if (asked.resets() || !asked.periods().equals(Set.of(StatsPeriod.TOTAL))) {
-      throw new InputException("only totals are kept; leave the period out");
+    if (asked.resets()) {
+      groups.forEach(node.processes()::resetStats);
     }
     return new Reply.Statistics(
         groups.stream()
@@ -51,7 +50,7 @@ final class Statistics {
   }
 
   private Reply.ProcessStats of(Group group, StatsPeriod period, NamePattern tables) {
-    ProcessCommand.Stats stats = node.processes().stats(group);
+    ProcessCommand.Stats stats = node.processes().stats(group, period);
     return new Reply.ProcessStats(
         group.name(),
         Instant.ofEpochMilli(Math.max(group.addedAt(), stats.since()))

@@ -14,6 +14,7 @@ import io.strait.node.cluster.catalog.Catalog;
 import io.strait.node.cluster.catalog.StoredConnection;
 import io.strait.node.cluster.secrets.Aliases;
 import io.strait.node.cluster.secrets.Aliases.Alias;
+import io.strait.node.cluster.secrets.EncryptedPasswords;
 import io.strait.node.cluster.secrets.MaskedText;
 import io.strait.node.cluster.secrets.Vault;
 import io.strait.node.spi.connection.Endpoint;
@@ -109,11 +110,14 @@ public record Logins(Catalog catalog, Vault vault, Aliases aliases) {
     return as(own, alias.user(), password == null ? null : new Login.Password(password, false));
   }
 
-  private static Endpoint as(Endpoint own, String user, Login.@Nullable Password password) {
+  private Endpoint as(Endpoint own, String user, Login.@Nullable Password password) {
     // Oracle's users ignore letter case, so files spell them either way.
     boolean isOwn = user.equalsIgnoreCase(own.login());
     if (password != null && !password.foreign() && !password.text().equals(MaskedText.MASK)) {
-      return new Endpoint(own.url(), isOwn ? own.login() : user, password.text());
+      return new Endpoint(
+          own.url(),
+          isOwn ? own.login() : user,
+          new EncryptedPasswords(vault).clear(password.text()));
     } else if (isOwn) {
       return own;
     } else if (password == null) {

@@ -28,19 +28,11 @@ public sealed interface ProcessCommand {
    * Asks for the counts of the tables whose names come after this one; not all, if there are many.
    */
   record GetStats(String after, ActorRef<Stats> replyTo, @Nullable String period, boolean resets)
-      implements ProcessCommand, Wire {
-    GetStats(String after, ActorRef<Stats> replyTo) {
-      this(after, replyTo, null, false);
-    }
-  }
+      implements ProcessCommand, Wire {}
 
   /** {@code since} is in milliseconds since 1970; 0 for counts since the process was added. */
   record Stats(long transactions, List<TableCounts> tables, boolean more, long since)
-      implements Wire {
-    Stats(long transactions, List<TableCounts> tables, boolean more) {
-      this(transactions, tables, more, 0);
-    }
-  }
+      implements Wire {}
 
   /** Wakes the actor on its new node. */
   record Resume() implements ProcessCommand, Wire {}

@@ -1,5 +1,6 @@
 package io.strait.node.cluster.process;
 
+import io.strait.config.api.StatsPeriod;
 import io.strait.node.cluster.catalog.Group;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -122,14 +123,26 @@ public final class Processes {
 
   /** Blocks, also through a failover. */
   public ProcessCommand.Stats stats(Group group) {
+    return stats(group, StatsPeriod.TOTAL);
+  }
+
+  /** Begins the period LATEST anew. Blocks, also through a failover. */
+  public void resetStats(Group group) {
+    this.<ProcessCommand.Stats>askPatiently(
+        group,
+        replyTo -> new ProcessCommand.GetStats("", replyTo, StatsPeriod.LATEST.name(), true));
+  }
+
+  public ProcessCommand.Stats stats(Group group, StatsPeriod period) {
     List<TableCounts> tables = new ArrayList<>();
     while (true) {
       String after = tables.isEmpty() ? "" : tables.get(tables.size() - 1).table();
       ProcessCommand.Stats page =
-          askPatiently(group, replyTo -> new ProcessCommand.GetStats(after, replyTo));
+          askPatiently(
+              group, replyTo -> new ProcessCommand.GetStats(after, replyTo, period.name(), false));
       tables.addAll(page.tables());
       if (!page.more()) {
-        return new ProcessCommand.Stats(page.transactions(), tables, false);
+        return new ProcessCommand.Stats(page.transactions(), tables, false, page.since());
       }
     }
   }

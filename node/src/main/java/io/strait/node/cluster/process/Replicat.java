@@ -115,7 +115,7 @@ public final class Replicat extends ProcessActor {
       if (readsOnce) {
         new ReplicatTask(placement, services.trails()).run(loop, reader, attempt.known());
       } else {
-        loop.run(attempt.known());
+        loop.recounting(Outputs.recountOf(attempt, services)).run(attempt.known());
       }
       return loop.halt();
     }

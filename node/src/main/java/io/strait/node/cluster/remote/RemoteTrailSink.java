@@ -113,7 +113,7 @@ public final class RemoteTrailSink implements TrailSink {
           PumpProtocol.readOpened(
               new ByteArrayInputStream(post(node, PumpProtocol.OPEN, new byte[0])));
     } catch (IOException e) {
-      throw TrailRequests.unavailable(node, e.toString());
+      throw TrailRequests.unavailable(node, e);
     }
     if (!opened.nodes().equals(cluster.lastSeen())) {
       catalog.propose(new CatalogEvent.RemoteNodesSeen(cluster.named(), opened.nodes()));
@@ -145,7 +145,7 @@ public final class RemoteTrailSink implements TrailSink {
         byte[] answer = post(node, PumpProtocol.ATTEND, Json.write(request).getBytes(UTF_8));
         return Json.read(new String(answer, UTF_8), DirectLoad.class);
       } catch (IOException e) {
-        failure = TrailRequests.unavailable(node, e.toString());
+        failure = TrailRequests.unavailable(node, e);
       } catch (Fault fault) {
         failure = fault;
       }
@@ -174,10 +174,7 @@ public final class RemoteTrailSink implements TrailSink {
       }
     } catch (IOException e) {
       sent.forEach(
-          pending ->
-              pending
-                  .stored()
-                  .completeExceptionally(TrailRequests.unavailable(node, e.toString())));
+          pending -> pending.stored().completeExceptionally(TrailRequests.unavailable(node, e)));
     } catch (RuntimeException | OutOfMemoryError e) {
       sent.forEach(pending -> pending.stored().completeExceptionally(e));
     } catch (InterruptedException e) {

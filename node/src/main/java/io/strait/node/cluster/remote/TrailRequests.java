@@ -1,6 +1,7 @@
 package io.strait.node.cluster.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.config.InputException;
@@ -14,6 +15,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URLEncoder;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -124,6 +126,14 @@ public final class TrailRequests {
             Code.REMOTE_REFUSED,
             Fault.sentence("The cluster at " + node + " refused the trail: " + reason),
             "Fix that, then START the process.");
+  }
+
+  static Fault unavailable(String node, IOException failure) {
+    return unavailable(
+        node,
+        failure instanceof UnknownHostException
+            ? "its host name is unknown"
+            : requireNonNullElse(failure.getMessage(), "the connection failed"));
   }
 
   static Fault unavailable(String node, String reason) {

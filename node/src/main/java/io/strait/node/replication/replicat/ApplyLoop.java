@@ -1,6 +1,7 @@
 package io.strait.node.replication.replicat;
 
 import io.strait.node.replication.apply.Diversion;
+import io.strait.node.replication.counts.Recount;
 import io.strait.node.replication.tables.Loading;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.replication.transform.TableMap;
@@ -49,6 +50,7 @@ public final class ApplyLoop {
   private final PendingTransactions pending;
   private final EventApplier applier;
   private @Nullable Predicate<Checkpoint> isLast;
+  private @Nullable Recount recount;
   private boolean atStart;
   private boolean ended;
 
@@ -73,6 +75,12 @@ public final class ApplyLoop {
     pending = applier.pending();
   }
 
+  /** Keeps its counts exact through a crash. */
+  public ApplyLoop recounting(Recount missed) {
+    recount = missed;
+    return this;
+  }
+
   /** Makes it a task, which ends at such a checkpoint, and waits for its writer however long. */
   public ApplyLoop until(Predicate<Checkpoint> last) {
     isLast = last;
@@ -90,6 +98,7 @@ public final class ApplyLoop {
       return;
     }
     cursor.adopt(claim.checkpoint(), known, loading);
+    cursor.resumeCounts(recount);
     loading.loadMissing(claim.loadedFor());
 
     try {

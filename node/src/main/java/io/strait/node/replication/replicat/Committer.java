@@ -35,7 +35,7 @@ public final class Committer {
     List<TableState> learntBefore(Checkpoint checkpoint);
 
     /** All is written, and is about to be committed. */
-    default void beforeCommit() {}
+    default void beforeCommit(Transaction last, Tally applied) {}
 
     void committed(Transaction last, Tally applied);
 
@@ -120,9 +120,9 @@ public final class Committer {
 
   private void commit(Transaction last, StepResults ledger, long transactions) {
     ledger.handOver(discards);
-    listener.beforeCommit();
-    target.commit(last.after(), listener.learntBefore(last.after()));
     ledger.tally().addTransactions(transactions);
+    listener.beforeCommit(last, ledger.tally());
+    target.commit(last.after(), listener.learntBefore(last.after()));
     listener.committed(last, ledger.tally());
   }
 

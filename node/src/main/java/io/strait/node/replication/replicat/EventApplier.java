@@ -233,6 +233,7 @@ final class EventApplier implements Committer.Listener {
 
   private void route(Entry entry, Router routes) {
     long csn = pending.csn();
+    cursor.counts().met(entry, csn);
     try {
       if (entry instanceof Entry.Barrier) {
         metBarrier = true;
@@ -285,10 +286,11 @@ final class EventApplier implements Committer.Listener {
   }
 
   @Override
-  public void beforeCommit() {
+  public void beforeCommit(Committer.Transaction last, Tally applied) {
     if (router != null) {
       router.sequences().write();
     }
+    cursor.counts().committing(last.after().csn(), applied);
   }
 
   @Override

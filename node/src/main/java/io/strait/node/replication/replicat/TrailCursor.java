@@ -1,5 +1,7 @@
 package io.strait.node.replication.replicat;
 
+import io.strait.node.replication.counts.AppliedCounts;
+import io.strait.node.replication.counts.Recount;
 import io.strait.node.replication.tables.Loading;
 import io.strait.node.replication.trail.Placement;
 import io.strait.node.spi.apply.Checkpoint;
@@ -31,11 +33,27 @@ final class TrailCursor {
   private long skipped;
   private long commitMicros;
   private Tally unpublished = new Tally();
+  private AppliedCounts counts;
 
   TrailCursor(Placement placement, Target target, Run run) {
     this.placement = placement;
     this.target = target;
     this.run = run;
+    counts = new AppliedCounts(run.gauge(), null);
+  }
+
+  AppliedCounts counts() {
+    return counts;
+  }
+
+  /** Once it has adopted the target's checkpoint. */
+  void resumeCounts(@Nullable Recount recount) {
+    counts = new AppliedCounts(run.gauge(), recount);
+    counts.resume(
+        placement.trail(),
+        checkpoint == null
+            ? new Progress("", placement.startCsn(), placement.startEvent(), placement.id(), 0)
+            : progress(checkpoint, 0));
   }
 
   /** {@code known} is how far the journal knows earlier runs to have come. */
@@ -141,6 +159,7 @@ final class TrailCursor {
   void committed(Committer.Transaction last, Tally applied) {
     checkpoint = last.after();
     commitMicros = last.commitMicros();
+    counts.committed(last.after().csn());
     unpublished.add(applied);
     publish(false);
   }
@@ -157,7 +176,7 @@ final class TrailCursor {
             : target.publish(checkpoint, everything || isAwaited());
     if (now != null && !now.equals(durable)) {
       durable = now;
-      run.gauge().count(unpublished);
+      counts.published(unpublished, progress(now, 0));
       unpublished = new Tally();
       run.gauge().reached(progress(now, Progress.lagSince(commitMicros)));
     }
