@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.contentOf;
 
 import io.strait.config.api.Reply;
 import io.strait.node.testing.TestCluster;
+import io.strait.node.testing.TestMariaDb;
 import io.strait.persistence.sql.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -232,5 +233,33 @@ class AcrossPumpIT {
     ends.run("start @_ext");
     assertThat(reload.join() + far.run("wait @_rep\nview report @_rep")).doesNotContain(SECRET);
     assertThat(ends.target.rows("table t")).containsExactly("1");
+  }
+
+  @Test
+  void aBusyMariaDbIsLoadedFollowedAndCutOver() {
+    try (TestMariaDb.Database from = TestMariaDb.shared().newDatabase();
+        TestMariaDb.Database to = TestMariaDb.shared().newDatabase()) {
+      from.execute(
+          "create table t (id int auto_increment primary key, v varchar(9) default 'x' check (v <> '')); create view seen as select id from t; insert into t () values ()");
+      ends.run("alter connection @_src, url '" + from.cutoverSourceUrl() + "'");
+      far.run("alter connection @_tgt, url '" + to.url() + "'");
+      far.startPump(from.name(), "TABLE " + from.name() + ".*;");
+      from.execute("insert into t () values ()");
+      ends.run("wait @_pump");
+      far.replicatParams(
+          "USERIDALIAS @_tgt\nDDL INCLUDE MAPPED\nMAP %s.*, TARGET %s.*;"
+              .formatted(from.name(), to.name()));
+      far.run(
+          "add replicat @_rep, exttrail @_far\nreload @_rep, table *.*\nstart @_rep\nwait @_rep");
+      from.execute(
+          "create table made as select 7 as id; insert into t () values (); delete from t where id = 3");
+
+      far.run("cutover @_rep, quiet 0");
+      to.execute("insert into t () values ()");
+      assertThat(to.rows("select id from seen union all select id from made order by 1"))
+          .containsExactly("1", "2", "4", "7");
+      far.run("stop @_*");
+      ends.run("stop @_*\ndelete @_*");
+    }
   }
 }

@@ -53,7 +53,11 @@ final class FarSite implements BeforeEachCallback, AfterEachCallback {
    * {@code @_far}.
    */
   void startPump(String statements) {
-    ends.extractParams("SEQUENCE public.*;\nTABLE public.*;");
+    startPump("public", statements);
+  }
+
+  void startPump(String schema, String statements) {
+    ends.extractParams("SEQUENCE %1$s.*;\nTABLE %1$s.*;".formatted(schema));
     pumpParams(statements);
     ends.run(
         "add extract @_ext, tranlog, begin now\nadd extract @_pump, exttrailsource @\nstart @_*\nwait @_pump");

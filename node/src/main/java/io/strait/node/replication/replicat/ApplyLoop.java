@@ -155,10 +155,17 @@ public final class ApplyLoop {
   private void follow() throws InterruptedException {
     long groupBytes = 0;
     boolean backlog = false;
+    long lastReload = 0;
     while (!run.stopping() && !ended) {
       TrailEvent event = reader.next(patience(backlog));
       if (applier.isSteeredAnew()) {
         break;
+      }
+      // A RELOAD that has been answered comes first: it may make the table that this event needs.
+      if (event != null && run.steering().lastReload() > lastReload) {
+        lastReload = run.steering().lastReload();
+        reader.putBack(event);
+        event = null;
       }
       backlog = event != null && event.batch().rawLength() >= run.batchBytes();
       if (event != null && atStart && loading.supersedes(event.batch().capture())) {

@@ -25,7 +25,8 @@ public final class TableFaults {
     return new Fault(
         Code.TARGET_TABLE_MISSING,
         "The target has no table " + target + " for the rows of " + source + ".",
-        "Create it, or leave the source table out with MAPEXCLUDE" + RESTART);
+        "Create it, or have RELOAD do so if the replicat has the DDL parameter, or leave the source table out with MAPEXCLUDE"
+            + RESTART);
   }
 
   /** {@code others} says who else writes the table, if anybody does. */
