@@ -131,7 +131,7 @@ final class UnbuiltParameters {
     table.noEffect(
         ANY,
         "reports and statistics are kept in the cluster",
-        "REPORTCOUNT+  STATOPTIONS+ WARNLONGTRANS+ WARNRATE+ DOWNCRITICAL"
+        "REPORTCOUNT+ STATOPTIONS+ WARNLONGTRANS+ WARNRATE+ DOWNCRITICAL"
             + " DOWNREPORTMINUTES+ DOWNREPORTHOURS+ UPREPORTMINUTES+ UPREPORTHOURS+ SYSLOG+"
             + " TRACE+ TRACE2+ TLTRACE+ LIST NOLIST CMDTRACE+ SHOWSYNTAX+ GETENV+");
     table.noEffect(

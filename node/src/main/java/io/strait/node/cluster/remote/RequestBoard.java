@@ -41,6 +41,7 @@ public final class RequestBoard {
   /** A sender that has just been started is heard within this time. */
   private static final Duration A_FEW_BEATS = Duration.ofMillis(2500);
 
+  @SuppressWarnings("ArrayRecordComponent") // never compared
   private record Posted(byte[] request, CompletableFuture<byte[]> answer) {}
 
   private final Journal journal;

@@ -80,6 +80,7 @@ final class SequenceWatch implements AutoCloseable {
   }
 
   /** To be given every entry but a Commit. */
+  @SuppressWarnings("ReferenceEquality") // a definition is one object until it changes
   void see(Entry entry) {
     if (entry instanceof Entry.RowChange change) {
       if (!mayHaveDrawn && change.table() != lastTable) {
