@@ -7,6 +7,7 @@ import io.strait.node.testing.TestCluster;
 import io.strait.node.testing.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -53,9 +54,11 @@ class EventsIT {
     assertThat(ends.targetRows("table t")).containsExactly("1", "2", "4", "5", "8");
     assertThat(ends.report(ends.replicat))
         .contains(
-            "has met the insert of key (n)=(4)",
+            "has met the insert in public.t at ",
             "(name)=(stop)",
             "3 changes in 2 tables (public.marker: 1, public.t: 2)");
+    // Viewers read the report, and a table with no key has only whole rows to show.
+    assertThat(ends.report(ends.replicat)).doesNotContain("(n)=");
     assertThat(ends.run("view discard @_rep")).contains("name = 'pause'", "n = '6'", "n = '7'");
   }
 
@@ -83,6 +86,8 @@ class EventsIT {
     runUntilStopped(ends.replicat);
     assertThat(ends.targetRows("table t")).containsExactly("1", "2");
 
+    assertThat(ends.run("wait @_rep")).contains("has run to its end").doesNotContain("caught up");
+    assertThat(ends.refusal("cutover @_rep, quiet 0")).contains("END RUNTIME");
     runToItsEnd("END RUNTIME");
     runUntilStopped(ends.replicat);
     assertThat(ends.targetRows("table t")).containsExactly("1", "2", "3");
@@ -133,7 +138,10 @@ class EventsIT {
     Path discards = folder.resolve("dirrpt/r.dsc");
     Path report = folder.resolve("r.rpt");
     Path foreign = Files.writeString(folder.resolve("mine.txt"), "mine");
-    String extract = "REPORTFILE " + foreign + ", PURGE\nTABLE public.t;";
+    Path empty = Files.createFile(folder.resolve("shared.dsc"));
+    Files.setPosixFilePermissions(empty, PosixFilePermissions.fromString("rw-r--r--"));
+    String extract =
+        "REPORTFILE %s, PURGE\nDISCARDFILE %s\nTABLE public.t;".formatted(foreign, empty);
     ends.startClassic(
         extract,
         "DISCARDFILE %s, PURGE\nREPORTFILE %s, MAXBYTES 100\nMAP public.t, TARGET public.t;"
@@ -150,6 +158,7 @@ class EventsIT {
     assertThat(discards).content().contains("DELETE of key (id)=(1)", "has not skipped it");
     assertThat(report).content().contains("ABENDED. TARGET_ROW_MISSING");
     assertThat(foreign).hasContent("mine");
+    assertThat(empty).isEmptyFile();
     assertThat(ends.report(ends.extract)).contains("leaves it alone");
 
     ends.extractParams("ENCRYPTTRAIL\n" + extract);

@@ -39,6 +39,8 @@ final class CatchUp {
   private final String name;
   private final Scope scope = new Scope();
   private boolean onlyArrived;
+  private boolean takesEnd;
+  private boolean hasEnded;
   private @Nullable SourcePath path;
   private Site.@Nullable Mark mark;
   private long nextTryAt = System.nanoTime();
@@ -54,6 +56,12 @@ final class CatchUp {
   /** It then asks nothing of another site, and covers only what has arrived from there. */
   CatchUp onlyArrived(boolean only) {
     onlyArrived = only;
+    return this;
+  }
+
+  /** A replicat's stop at END RUNTIME then ends the wait, though it may lack later changes. */
+  CatchUp orToItsEnd() {
+    takesEnd = true;
     return this;
   }
 
@@ -77,6 +85,10 @@ final class CatchUp {
     }
     if (group.task()) {
       return Results.of(group + " has run to its end.");
+    } else if (hasEnded) {
+      return Results.of(
+          group
+              + " has run to its end, as END RUNTIME asks. Later changes wait for its next START.");
     }
     return Results.of(
         group
@@ -112,6 +124,12 @@ final class CatchUp {
     Map<String, ProcessReport> reports = node.processes().inspect(chain);
     ProcessReport own = reports.get(name);
     if (own != null && own.hasFinished(group)) {
+      if (!group.task() && !takesEnd) {
+        throw new InputException(
+            group
+                + " has stopped at its END RUNTIME, and gets no later changes; remove that parameter, and START it");
+      }
+      hasEnded = true;
       return true;
     }
     // All that a task upstream had to give is in its trail once it has stopped.
@@ -155,7 +173,11 @@ final class CatchUp {
     } else if (report.phase() == Phase.STOPPED) {
       throw new InputException(group + " is stopped; START it first");
     } else if (report.error() != null) {
-      obstacle = " " + group + " is retrying. " + report.error();
+      obstacle =
+          " "
+              + group
+              + (report.phase() == Phase.RUNNING ? " is " : " is retrying. ")
+              + report.error();
     }
   }
 

@@ -70,6 +70,7 @@ final class ProcessHandlers {
         (wait, context) ->
             new CatchUp(node, node.services().catalog().read().groupOrPipeline(wait.name()).name())
                 .onlyArrived(wait.arrived())
+                .orToItsEnd()
                 .await(wait.timeout()));
   }
 }

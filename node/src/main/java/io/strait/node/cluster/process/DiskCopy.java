@@ -13,21 +13,26 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
  * A process's discard file or report file. The cluster has all that is in it, so a failure to write
  * it stops nothing.
  *
- * <p>Invariant: it changes, renames and deletes only files that begin with its heading.
+ * <p>Invariant: it changes, renames and deletes only files that begin with its heading, or that are
+ * empty and as private as its own, which an operator may have emptied.
  */
 final class DiskCopy {
   private static final byte[] HEADING = "# Written by Strait\n".getBytes(UTF_8);
   private static final int MOST_EARLIER = 10;
+  private static final Set<PosixFilePermission> PRIVATE =
+      PosixFilePermissions.fromString("rw-------");
 
   private final ProcessOptions.OutputFile settings;
   private final Consumer<String> complaints;
@@ -60,9 +65,7 @@ final class DiskCopy {
       }
       if (!Files.exists(file)) {
         Files.createDirectories(requireNonNull(file.getParent()));
-        Files.createFile(
-            file,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Files.createFile(file, PosixFilePermissions.asFileAttribute(PRIVATE));
       }
       if (Files.size(file) == 0) {
         Files.write(file, HEADING);
@@ -117,7 +120,9 @@ final class DiskCopy {
     if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
       try (InputStream in = Files.newInputStream(file)) {
         byte[] first = in.readNBytes(HEADING.length);
-        if (first.length == 0 || Arrays.equals(first, HEADING)) {
+        if (first.length == 0
+            ? Files.getPosixFilePermissions(file).equals(PRIVATE)
+            : Arrays.equals(first, HEADING)) {
           return true;
         }
       }

@@ -166,10 +166,10 @@ final class EventMarkers {
     }
   }
 
+  /** Viewers read this, so it has no values of a table that only whole rows identify. */
   private static String describe(Entry.RowChange change) {
     return change.operation().name().toLowerCase(Locale.ROOT)
-        + " of key "
-        + Discards.keyOf(change)
+        + (change.table().key().isEmpty() ? "" : " of key " + Discards.keyOf(change))
         + " in "
         + change.table().name();
   }
