@@ -125,7 +125,10 @@ class MapOptionsIT {
     ends.source.execute("truncate copied");
     ends.assertSame();
 
-    ends.replicatParams("MAP public.other, TARGET public.other;");
+    ends.run("stop @_rep");
+    ends.replicatParams(own.replace("TARGET public.copied", "TARGET public.second"));
+    assertThat(ends.abendOnStartOf(ends.replicat)).contains("is to start at " + position);
+    ends.replicatParams(others.formatted(""));
     ends.run("stop @_rep\nstart @_rep\nstop @_rep");
     ends.replicatParams(own);
     assertThat(ends.abendOnStartOf(ends.replicat))

@@ -2,17 +2,22 @@ package io.strait.node.cluster.process;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.params.ReplicatParams;
 import io.strait.config.rules.MapRule;
 import io.strait.node.cluster.catalog.Group;
-import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Progress;
 import io.strait.persistence.change.Position;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** Refuses a new table whose own start position the replicat has passed without that table. */
+/**
+ * Refuses a new start position that the replicat has passed. What it has applied since then is not
+ * in the table's copy.
+ */
 final class StartPositions {
   static void requireAhead(Services services, Worker.Attempt attempt, ReplicatParams params) {
     Group replicat = attempt.group();
@@ -26,15 +31,15 @@ final class StartPositions {
       for (MapRule rule : params.maps()) {
         if (rule.fromCsn() > 0
             && rule.fromCsn() < reached.csn()
-            && lacked(services, replicat, earlier, rule.source())) {
+            && lacked(services, replicat, earlier, rule)) {
           throw new Fault(
               Code.BAD_PARAMETERS,
-              "MAP %s is to start at %s, but the replicat has come to %s without it, so any changes in between would be lost."
+              "MAP %s is to start at %s, but the replicat has come to %s already, so the table's copy would lack the changes in between, and they would be lost."
                   .formatted(
                       rule.source(),
                       Position.format(rule.fromCsn()),
                       Position.format(reached.csn())),
-              "Copy the table again while the replicat stays stopped, and give that position. Or give >= %s, START the replicat, and RELOAD the table."
+              "Copy the table again while the replicat stays stopped, and give that position. Or give >= %s, START the replicat, and RELOAD the table. A GTID gives no position once the extract has been moved with ALTER."
                   .formatted(Position.format(reached.csn())));
         }
       }
@@ -43,17 +48,32 @@ final class StartPositions {
   }
 
   /** False if nothing is known of that version, as after an upgrade. */
-  private static boolean lacked(
-      Services services, Group replicat, int version, TablePattern tables) {
+  private static boolean lacked(Services services, Group replicat, int version, MapRule rule) {
     return services
         .params()
         .version(replicat.name(), version)
-        .map(file -> Selection.of(services.files().parse(file, ReplicatParams.class)))
+        .map(file -> services.files().parse(file, ReplicatParams.class))
         .filter(
-            mapped ->
-                mapped.included().stream().noneMatch(each -> takes(each, tables))
-                    || mapped.excluded().stream().anyMatch(each -> takes(each, tables)))
+            earlier ->
+                earlier.maps().stream()
+                        .noneMatch(
+                            each ->
+                                each.fromCsn() == rule.fromCsn()
+                                    && takes(each.source(), rule.source())
+                                    && hasSameTarget(each, rule))
+                    || earlier.excluded().stream().anyMatch(each -> takes(each, rule.source())))
         .isPresent();
+  }
+
+  private static boolean hasSameTarget(MapRule earlier, MapRule now) {
+    return Stream.<Function<TablePattern, NamePattern>>of(TablePattern::schema, TablePattern::table)
+        .allMatch(
+            part -> {
+              String source = part.apply(now.source()).text();
+              return part.apply(earlier.target())
+                  .filledWith(source)
+                  .equalsIgnoreCase(part.apply(now.target()).filledWith(source));
+            });
   }
 
   private static boolean takes(TablePattern earlier, TablePattern now) {
