@@ -48,7 +48,15 @@ public final class ParamTransfer {
 
   /** Stores a task's file as that of the process {@code name}, with the files that it names. */
   public static void storeAs(Path file, String name, Console console, Client client) {
-    send(ParamFolder.ofTask(file, name), console, client);
+    send(
+        new ImportRequest(
+            ParamFolder.ofTask(file, name),
+            null,
+            console.database(),
+            originOf(file),
+            false,
+            FileKeys.fileName(name)),
+        client);
   }
 
   /** Fails unless every file that should be stored was; the failure also says which were. */
@@ -66,7 +74,8 @@ public final class ParamTransfer {
                         command.connection(),
                         console.database(),
                         originOf(fileOrFolder),
-                        command.replaces() || !Files.isDirectory(fileOrFolder)),
+                        command.replaces(),
+                        Files.isDirectory(fileOrFolder) ? null : fileOrFolder.toString()),
                     client)
                 .as(Reply.Messages.class)
                 .messages());
@@ -88,7 +97,7 @@ public final class ParamTransfer {
   }
 
   static Answer send(List<Reply.ParamFile> files, Console console, Client client) {
-    return send(new ImportRequest(files, null, console.database(), null, null), client);
+    return send(new ImportRequest(files, null, console.database(), null, null, null), client);
   }
 
   private static Answer send(ImportRequest request, Client client) {

@@ -63,7 +63,8 @@ record Program(Tasks tasks, Path paramFile, @Nullable Path reportFile) {
     String name = nameFor("defgen-" + params.name());
     ParamTransfer.storeAs(paramFile, name, tasks.console(), tasks.client());
     String definitions = send("DEFGEN " + name).as(Reply.Text.class).text();
-    Path file = tasks.path(params.file().replace('\\', '/'));
+    Path file =
+        tasks.path(params.file().replace('\\', '/').replaceFirst("^[A-Za-z]:(.*/)?", "dirdef/"));
     write(
         file,
         definitions,

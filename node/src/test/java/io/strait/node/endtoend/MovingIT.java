@@ -175,6 +175,11 @@ class MovingIT {
     assertThat(Ends.NODE.runFailing("import params " + home + "/two"))
         .contains(
             named("%_c.prm stored"), named("stored %_a.prm differs"), named("it reads %.inc"));
+    assertThat(Ends.NODE.runFailing("import params " + home + named("/two/%_b.prm")))
+        .contains(named("it reads %.inc"));
+    write("two/%_d.prm", "SOURCEISTABLE\nSOURCEDB %_src\nEXTFILE dd\nINCLUDE %.inc\n");
+    assertThat(Ends.NODE.cli().run("extract", "paramfile", home + named("/two/%_d.prm")).failed())
+        .contains(named("it reads %.inc"));
     assertThat(run("view params %_a\nview params %.inc")).contains("EXTRACT", "s.one");
 
     write("one/%.inc", "TABLE s.edited;");

@@ -47,7 +47,7 @@ final class FileOrigins {
 
   /** The other folder that the stored file came from, unless this import may replace it. */
   Optional<String> rivalOf(IncomingFile file) {
-    if (request.origin() == null || Boolean.TRUE.equals(request.replaces()) || !differs(file)) {
+    if (request.origin() == null || mayReplace(file) || !differs(file)) {
       return Optional.empty();
     }
     List<String> origins = store.of(file.key()).stream().map(CaptureStore.Version::body).toList();
@@ -74,7 +74,7 @@ final class FileOrigins {
                 : params == null || params instanceof PassiveParams
                     ? "Rename this file, also in the files that name it"
                     : "A cluster has one process of each name, so rename this file and the process in it";
-    return "%s: the stored %s differs, and came from %s. %s. If this folder is to take the place of that one, add REPLACE to the command."
+    return "%s: the stored %s differs, and came from %s. %s. If this folder is to take the place of that one, import it with IMPORT PARAMS folder, REPLACE."
         .formatted(file.source().name(), FileKeys.fileName(file.key()), rival, remedy);
   }
 
@@ -115,13 +115,15 @@ final class FileOrigins {
                     }
                     return Stream.of(new CaptureStore.Version(file.key(), LATEST, origin))
                         .filter(
-                            any ->
-                                Boolean.TRUE.equals(request.replaces())
-                                    && differs(file)
-                                    && !known.contains(origin));
+                            any -> mayReplace(file) && differs(file) && !known.contains(origin));
                   })
               .toList());
     }
+  }
+
+  /** The files that a named one reads may serve the other installation's processes too. */
+  private boolean mayReplace(IncomingFile file) {
+    return Boolean.TRUE.equals(request.replaces()) || file.source().name().equals(request.named());
   }
 
   private boolean differs(IncomingFile file) {
