@@ -49,6 +49,7 @@ record MySqlLockWaits(Connection connection, MySqlVendor vendor) {
           and h.object_schema <=> w.object_schema and h.object_name <=> w.object_name
         join performance_schema.threads b on b.thread_id = h.owner_thread_id
       where r.processlist_id = ? and w.lock_status = 'PENDING' and b.thread_id <> r.thread_id
+        and (h.object_type <> 'BACKUP' or h.lock_type regexp '^BACKUP_(FTWRL|START|FLUSH|WAIT)')
         and (h.lock_type not in ('SHARED_READ', 'SHARED_WRITE', 'SHARED_UPGRADABLE', 'INTENTION_EXCLUSIVE')
           or (w.lock_type not in ('SHARED_WRITE', 'INTENTION_EXCLUSIVE') and h.lock_status = 'GRANTED'))""";
 
@@ -89,7 +90,10 @@ record MySqlLockWaits(Connection connection, MySqlVendor vendor) {
               null,
               "the server says \""
                   + running.state()
-                  + "\". To see who holds it, switch on performance_schema with its instrument wait/lock/metadata/sql/mdl, and grant the login PROCESS and SELECT on performance_schema.*"));
+                  + "\". To see who holds it, switch on performance_schema with its instrument wait/lock/metadata/sql/mdl, and grant the login PROCESS and SELECT on performance_schema.*"
+                  + (mariaDb
+                      ? ". Even then MariaDB does not tell who has given LOCK TABLES with READ"
+                      : "")));
     } else if (waits.isEmpty()
         && ifAllowed(WAITS_FOR_A_ROW, session).filter(found -> !found.isEmpty()).isPresent()) {
       waits.add(
