@@ -18,12 +18,12 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -33,6 +33,13 @@ import java.util.regex.Pattern;
 public final class FileValues {
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d{1,4})?");
+  private static final Pattern FRACTION = Pattern.compile(":\\d\\d\\.(\\d*[1-9])");
+
+  /** A type that is no number to the server, which would read 12,50 as 1250. */
+  private static final SqlDialect.Range MONEY =
+      new SqlDialect.Range(
+          BigDecimal.valueOf(Long.MIN_VALUE, 2), BigDecimal.valueOf(Long.MAX_VALUE, 2));
+
   private static final Pattern ONE_DIGIT = Pattern.compile(".*\\(1(, ?0)?\\).*");
   private static final DateTimeFormatter ISO =
       new DateTimeFormatterBuilder()
@@ -57,11 +64,14 @@ public final class FileValues {
           isFlag && text.matches("(?i)true|false")
               ? (text.length() == 4 ? "1" : "0")
               : number(text.strip(), format.decimalMark(), range);
+    } else if (field.declared().equals("money")) {
+      return text -> number(text.strip(), format.decimalMark(), Optional.of(MONEY));
     }
     DateTimeFormatter dates =
         format.dateFormat() == null ? ISO : DelimitedFile.dates(format.dateFormat());
     return switch (type.kind()) {
       case DATE, TIMESTAMP, INSTANT -> text -> moment(parse(text.strip(), dates, format), type);
+      case TIME -> text -> unrounded(text, type);
       default -> UnaryOperator.identity();
     };
   }
@@ -105,14 +115,17 @@ public final class FileValues {
       throw new Misfit("its time of day would be cut");
     } else if (type.kind() == Kind.DATE) {
       return moment.toLocalDate().toString();
-    } else if (BigDecimal.valueOf(moment.get(ChronoField.NANO_OF_SECOND), 9)
-            .stripTrailingZeros()
-            .scale()
-        > Math.max(0, type.scale())) {
+    }
+    return unrounded(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment).replace('T', ' '), type)
+        + (type.kind() == Kind.INSTANT ? "+00" : "");
+  }
+
+  private static String unrounded(String time, DataType type) {
+    Matcher fraction = FRACTION.matcher(time);
+    if (fraction.find() && fraction.group(1).length() > Math.max(0, type.scale())) {
       throw new Misfit("its seconds would be rounded");
     }
-    return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment).replace('T', ' ')
-        + (type.kind() == Kind.INSTANT ? "+00" : "");
+    return time;
   }
 
   private FileValues() {}

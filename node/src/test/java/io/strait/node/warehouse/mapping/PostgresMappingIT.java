@@ -73,6 +73,15 @@ class PostgresMappingIT extends FollowContract {
   }
 
   @Test
+  void aFilesMoneyAndTimesAreNeitherMisreadNorRounded() {
+    execute("create table dim (id int primary key, cost money, at time(0))");
+    save("in.csv", "id;cost;at\n1;12,50;10:11:12.0\n2;1,239;\n3;;10:11:12.7");
+    assertThat(run("TARGET dim\nSOURCEFILE in.csv, DELIMITER ';', DECIMALMARK ','"))
+        .isEqualTo(new Counts(1, 0, 0, 2));
+    assertThat(rows("select id, cost::numeric, at from dim")).containsExactly("1|12.50|10:11:12");
+  }
+
+  @Test
   void valuesCrossDatabasesAndEnginesUnchanged() {
     String kinds =
         "create table kinds (id int primary key, t text, b bytea, n numeric(12,4), f real, d float8, ok boolean, day date, at timestamptz, u uuid)";
