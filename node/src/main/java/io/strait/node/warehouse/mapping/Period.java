@@ -10,6 +10,7 @@ import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.DataType.Kind;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,9 +29,6 @@ import org.jspecify.annotations.Nullable;
  */
 record Period(Field from, Field to, @Nullable Field flag, @Nullable LocalDate openEnd) {
   private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);
-
-  /** Data Integrator's open end. A version that ends then or later is current, whoever wrote it. */
-  private static final LocalDate FAR_AWAY = LocalDate.of(2400, 1, 1);
 
   static Period of(History history, Table target) {
     Field from = time("VALIDFROM", history.validFrom(), target);
@@ -91,9 +89,14 @@ record Period(Field from, Field to, @Nullable Field flag, @Nullable LocalDate op
         : type.scale() >= 2 ? Duration.ofMillis(10) : Duration.ofSeconds(1);
   }
 
-  /** The condition that the version {@code t} is the current one. */
+  /**
+   * The condition that the version {@code t} is the current one. Other tools have open ends of
+   * their own, such as 2099 or 2400. No clock is so far ahead that a closed version would end after
+   * tomorrow.
+   */
   String isCurrent(SqlDialect sql) {
-    LocalDate far = openEnd == null || openEnd.isAfter(FAR_AWAY) ? FAR_AWAY : openEnd;
+    LocalDate afterTomorrow = LocalDate.now(ZoneOffset.UTC).plusDays(2);
+    LocalDate far = openEnd == null || openEnd.isAfter(afterTomorrow) ? afterTomorrow : openEnd;
     return "(t.%s is null or t.%1$s >= %s)"
         .formatted(sql.quote(to.name()), sql.moment(far.atStartOfDay()));
   }

@@ -291,7 +291,8 @@ abstract class MappingContract {
     create table batch (id int, name varchar(20), flag char(1));
     create table dim (id int, name varchar(20), since date, until_day date not null, live int, primary key (id, since));
     insert into dim values (1, 'old', date '2001-01-01', date '2400-01-01', 1), (9, 'later', date '2300-01-01', date '9999-12-31', 1);
-    insert into batch values (1, 'new', 'I'), (2, 'two', 'I'), (9, 'early', 'I')""");
+    insert into dim values (5, 'same', date '2001-01-01', date '2099-12-31', 1);
+    insert into batch values (1, 'new', 'I'), (2, 'two', 'I'), (5, 'same', 'I'), (9, 'early', 'I')""");
     String file =
         "TARGET dim\nSTRATEGY HISTORY, VALIDFROM since, VALIDTO until_day, CURRENT live\nDELETES WHERE (flag = 'D')\nQUERY select * from batch;";
     assertThat(run(file)).isEqualTo(new Counts(2, 1, 0, 1));
@@ -301,7 +302,7 @@ abstract class MappingContract {
     run(file);
 
     assertThat(rows("select id, name from dim where live = 1"))
-        .containsExactly("1|newer", "2|back", "9|later");
+        .containsExactly("1|newer", "2|back", "5|same", "9|later");
     // Should midnight pass meanwhile, there are more versions.
     assertThat(rows("select name from dim where live = 0")).contains("old");
     assertThat(rejects("dim")).containsExactly("9|later version");
