@@ -383,6 +383,53 @@ create table seen (id int); create table total (n int)""");
         .contains(ends.named("@_outer -> @_inner -> @_outer"));
   }
 
+  @Test
+  void aRestartFinishesABegunSubPlanOnceWhateverItsConditionSaysNow() {
+    ends.addConnections();
+    ends.target.execute("create table log (what text)");
+    importFile(
+        "@_inner",
+        """
+    PLAN @_inner
+    USERIDALIAS @_tgt
+    STEP first, SQL insert into log select 'first' except table log;
+    STEP second, SQL insert into log select 'second' from later;""");
+    importFile(
+        "@_outer",
+        "PLAN @_outer\nUSERIDALIAS @_tgt\nSTEP sub, IF (not exists (select from log)), PLAN @_inner");
+    ends.run("add plan @_inner\nadd plan @_outer");
+    for (String byHand : List.of("", "restart plan @_inner, fromstart\n")) {
+      ends.target.execute("truncate log; drop table if exists later");
+      assertThat(failing("run @_outer")).contains("Step second failed");
+      ends.target.execute("create table later as select 1");
+      ends.run(byHand + "restart plan @_outer");
+      assertThat(ends.targetRows("table log")).containsExactly("first", "second");
+    }
+  }
+
+  @Test
+  void plansThatCallOneSubPlanAtOnceTakeTurns() {
+    ends.addConnections();
+    ends.target.execute("create table log (what text)");
+    importFile(
+        "@_inner",
+        "PLAN @_inner\nUSERIDALIAS @_tgt\nVARIABLE who\nSTEP one, SQL insert into log values (:who);");
+    ends.run("add plan @_inner");
+    List<String> callers = List.of("a", "b", "c", "d");
+    for (String who : callers) {
+      importFile("@_" + who, "PLAN @_%s\nSTEP sub, PLAN @_inner, who = %1$s".formatted(who));
+      ends.run("add plan @_" + who);
+    }
+    callers.stream()
+        .map(
+            who ->
+                CompletableFuture.runAsync(
+                    () -> ends.run("run @_" + who), task -> new Thread(task).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
+    assertThat(ends.targetRows("table log")).isEqualTo(callers);
+  }
+
   private void importFile(String name, String text) {
     Ends.NODE.importParams(ends.named(name), ends.named(text));
   }

@@ -139,6 +139,9 @@ class StoresIT {
     assertThat(runs.latest("m", 5)).containsExactly(run);
     assertThat(runs.stepsOf(run)).map(RunStore.Run::step).containsExactly("first");
     assertThat(runs.subjects()).containsExactly("m");
+    assertThat(runs.beginAfter(null, "m", "2", "")).isFalse();
+    assertThat(runs.beginAfter("1", "m", "2", "")).isTrue();
+    assertThat(runs.beginAfter("1", "m", "3", "")).isFalse();
   }
 
   private static void aRevisionSeesNoLaterFile(ParamStore store) {

@@ -2,6 +2,8 @@ package io.strait.persistence.store;
 
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -77,33 +79,66 @@ public final class RunStore {
   /** The same for a step, which is kept as long as its parent. */
   public void begin(
       String subject, String id, @Nullable String parent, @Nullable String step, String request) {
-    journal.transact(
+    journal.transact(open -> insert(open, subject, id, parent, step, request));
+  }
+
+  /**
+   * Begins a run unless the subject has had another since {@code latest}, which is null for none.
+   * Returns whether it did.
+   */
+  public boolean beginAfter(@Nullable String latest, String subject, String id, String request) {
+    return journal.transact(
         open -> {
-          journal
-              .syntax()
-              .insertIfAbsent(
+          // A subject has no row to lock before its first run, and this row is always there.
+          Sql.update(open, "update params_revision set revision = revision");
+          Optional<String> now =
+              Sql.first(
                   open,
-                  "insert into run (subject, id, parent, step, request, status, started_at) values (?, ?, ?, ?, ?, 'RUNNING', "
-                      + journal.dialect().now()
-                      + ")",
-                  subject,
-                  id,
-                  parent,
-                  step,
-                  request);
-          String old =
-              "select id from run where subject = ? and parent is null and line <= (select line from run"
-                  + " where subject = ? and parent is null order by line desc"
-                  + journal.syntax().rowAfter("?")
-                  + ")";
-          return Sql.update(
-              open,
-              "delete from run where subject = ? and coalesce(parent, id) in (" + old + ")",
-              subject,
-              subject,
-              subject,
-              RUNS_KEPT);
+                  "select id from run where subject = ? and parent is null order by line desc"
+                      + journal.syntax().limit("1"),
+                  row -> row.getString(1),
+                  subject);
+          boolean next = now.equals(Optional.ofNullable(latest));
+          if (next) {
+            insert(open, subject, id, null, null, request);
+          }
+          return next;
         });
+  }
+
+  /** Returns how many old rows it has removed. */
+  private int insert(
+      Connection open,
+      String subject,
+      String id,
+      @Nullable String parent,
+      @Nullable String step,
+      String request)
+      throws SQLException {
+    journal
+        .syntax()
+        .insertIfAbsent(
+            open,
+            "insert into run (subject, id, parent, step, request, status, started_at) values (?, ?, ?, ?, ?, 'RUNNING', "
+                + journal.dialect().now()
+                + ")",
+            subject,
+            id,
+            parent,
+            step,
+            request);
+    String old =
+        "select id from run where subject = ? and parent is null and line <= (select line from run"
+            + " where subject = ? and parent is null order by line desc"
+            + journal.syntax().rowAfter("?")
+            + ")";
+    return Sql.update(
+        open,
+        "delete from run where subject = ? and coalesce(parent, id) in (" + old + ")",
+        subject,
+        subject,
+        subject,
+        RUNS_KEPT);
   }
 
   /** Replaces what a run was asked to do. */

@@ -65,8 +65,13 @@ final class PlanHandlers {
         context,
         (order, version, id, plan) -> {
           Request fresh = Request.fresh(order, version, id, plan, variables);
-          unfinished(name).ifPresent(last -> refuseToAddRowsAgain(last, fresh, plan));
-          return fresh;
+          // With the same variables, RUN is most likely meant as a second try of the run that
+          // failed.
+          Optional<RunStore.Run> tried =
+              unfinished(name)
+                  .filter(last -> Request.of(last).variables().equals(fresh.variables()));
+          tried.ifPresent(last -> refuseToAddRowsAgain(last, plan));
+          return tried.map(last -> fresh.inPlaceOf(Request.of(last))).orElse(fresh);
         });
   }
 
@@ -74,12 +79,8 @@ final class PlanHandlers {
     return history.latest(plan, 1).stream().filter(run -> run.status() != Status.DONE).findFirst();
   }
 
-  /** With the same variables, RUN is most likely meant as a second try of the run that failed. */
-  private void refuseToAddRowsAgain(RunStore.Run last, Request fresh, PlanParams plan) {
+  private void refuseToAddRowsAgain(RunStore.Run last, PlanParams plan) {
     Request earlier = Request.of(last);
-    if (!earlier.variables().equals(fresh.variables())) {
-      return;
-    }
     List<RunStore.Run> steps = history.stepsOf(last);
     Set<String> done = earlier.doneSteps(plan, steps);
     // A sub-plan that broke off may have done some of its steps.
@@ -152,6 +153,7 @@ final class PlanHandlers {
           Request earlier = Request.of(last);
           return restart.fromStart()
               ? Request.fresh(order, version, id, plan, earlier.variablesFor(plan))
+                  .inPlaceOf(earlier)
               : earlier.restart(order, version, plan, history.stepsOf(last), restart.skipped());
         });
   }
@@ -161,7 +163,7 @@ final class PlanHandlers {
     Group plan = runs.plan(name);
     String id =
         PlanRuns.idFor(Objects.requireNonNullElse(context.request(), UUID.randomUUID().toString()));
-    if (!runs.open(plan, id, asking)) {
+    if (!runs.open(name, id, asking)) {
       throw new InputException(plan + " is in a run; wait for its end, or STOP it");
     }
     return describe(plan, runs.finish(name, id));

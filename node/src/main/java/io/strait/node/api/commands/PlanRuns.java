@@ -58,21 +58,22 @@ final class PlanRuns {
   }
 
   /** Does nothing if the plan has had a run of this id. False if it is in another run. */
-  boolean open(Group plan, String id, Asking asking) {
-    if (history.find(plan.name(), id).isPresent()) {
+  boolean open(String name, String id, Asking asking) {
+    // Read first: of several callers that find the plan idle at once, only one may go on.
+    String latest = history.latest(name, 1).stream().map(RunStore.Run::id).findFirst().orElse(null);
+    Group plan = plan(name);
+    if (history.find(name, id).isPresent()) {
       return true;
     }
     OptionalLong order = orderFor(plan);
-    if (order.isPresent()) {
-      ParamStore.Stored file = services.files().forStart(plan.name());
-      history.begin(
-          plan.name(),
-          id,
-          asking
-              .request(order.getAsLong(), file.version(), id, Plan.checked(services, file))
-              .text());
+    if (order.isEmpty()) {
+      return false;
     }
-    return order.isPresent();
+    ParamStore.Stored file = services.files().forStart(name);
+    Request request =
+        asking.request(order.getAsLong(), file.version(), id, Plan.checked(services, file));
+    return history.beginAfter(latest, name, id, request.text())
+        || history.find(name, id).isPresent();
   }
 
   /** Has the run that was opened carried out, and returns it once it has ended. */
@@ -96,7 +97,8 @@ final class PlanRuns {
   private OptionalLong orderFor(Group plan) {
     boolean idle = node.processes().inspectPatiently(plan).isIdle();
     long current = plan.order().number();
-    for (RunStore.Run run : Agenda.open(history, plan.name())) {
+    List<RunStore.Run> open = Agenda.open(history, plan.name());
+    for (RunStore.Run run : open) {
       long order = Request.of(run).order();
       if (order > current ? run.millis() < ORDERED_WITHIN.toMillis() : !idle) {
         return OptionalLong.empty();
@@ -105,9 +107,8 @@ final class PlanRuns {
     if (!idle && plan.order().run() && !Plan.isOnce(plan.order())) {
       return OptionalLong.of(current);
     }
-    long next = plan.order().stop().number();
-    Agenda.stopBefore(next, history, plan.name());
-    return OptionalLong.of(next);
+    open.forEach(run -> Agenda.stop(run, history));
+    return OptionalLong.of(plan.order().stop().number());
   }
 
   /** A plan that was run once is idle again when this holds. */

@@ -49,7 +49,7 @@ final class PlanSteps implements OtherProcesses {
 
   @Override
   public Counts runPlan(Call call) throws InterruptedException {
-    String origin = PlanRuns.idFor(call.caller() + "/" + call.work());
+    String origin = originOf(call);
     String id = PlanRuns.idFor(origin + "/" + call.run());
     try {
       while (true) {
@@ -63,7 +63,7 @@ final class PlanSteps implements OtherProcesses {
             throw failure(ended);
           }
         }
-        if (!runs.open(runs.plan(call.plan()), id, asking(call, origin, earlier))) {
+        if (!runs.open(call.plan(), id, asking(call, origin, earlier))) {
           Thread.sleep(WHILE_BUSY.toMillis());
         }
       }
@@ -72,12 +72,21 @@ final class PlanSteps implements OtherProcesses {
     }
   }
 
+  @Override
+  public boolean hasBegun(Call call) {
+    return latestOf(call, originOf(call)).isPresent();
+  }
+
+  private static String originOf(Call call) {
+    return PlanRuns.idFor(call.caller() + "/" + call.work());
+  }
+
   /** Only a restart of the caller can find an earlier run. */
   private Optional<RunStore.Run> latestOf(Call call, String origin) {
     return call.work().startsWith(call.run() + "/")
         ? Optional.empty()
         : history.latest(call.plan(), RunStore.RUNS_KEPT).stream()
-            .filter(run -> Request.of(run).origin().equals(origin))
+            .filter(run -> Request.of(run).firstTry().equals(origin))
             .findFirst();
   }
 

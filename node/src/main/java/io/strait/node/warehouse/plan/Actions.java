@@ -54,13 +54,7 @@ final class Actions {
               surroundings.runMapping(
                   run.mapping(), with(variables, run.variables()), turn.work()));
     } else if (action instanceof PlanParams.RunPlan run) {
-      var call =
-          new OtherProcesses.Call(
-              owner.process(),
-              turn.work(),
-              turn.run(),
-              run.plan(),
-              with(variables, run.variables()));
+      OtherProcesses.Call call = call(run, turn, variables);
       return Stoppable.call(
           process, () -> inTurn(run.plan(), () -> surroundings.others().runPlan(call)));
     } else if (action instanceof PlanParams.AwaitChanges wait) {
@@ -88,6 +82,18 @@ final class Actions {
       unlock(((PlanParams.Unlock) action).subscriber(), turn);
     }
     return Counts.NONE;
+  }
+
+  /** Whether an earlier try may have done a part of the work, which only a sub-plan can. */
+  boolean hasBegun(Action action, Receipt.Turn turn) throws InterruptedException {
+    return action instanceof PlanParams.RunPlan run
+        && surroundings.others().hasBegun(call(run, turn, Map.of()));
+  }
+
+  private OtherProcesses.Call call(
+      PlanParams.RunPlan run, Receipt.Turn turn, Map<String, String> variables) {
+    return new OtherProcesses.Call(
+        owner.process(), turn.work(), turn.run(), run.plan(), with(variables, run.variables()));
   }
 
   private static Map<String, String> with(Map<String, String> plans, Map<String, String> steps) {

@@ -55,14 +55,17 @@ public final class Agenda {
 
   /** Records the end of the runs that a later order has stopped. */
   public static void stopBefore(long order, RunStore history, String plan) {
-    for (RunStore.Run run : open(history, plan)) {
-      if (Request.of(run).order() < order) {
-        history.stepsOf(run).stream()
-            .filter(step -> step.status() == Status.RUNNING)
-            .forEach(step -> history.end(plan, step.id(), Status.STOPPED, null));
-        history.end(plan, run.id(), Status.STOPPED, null);
-      }
-    }
+    open(history, plan).stream()
+        .filter(run -> Request.of(run).order() < order)
+        .forEach(run -> stop(run, history));
+  }
+
+  /** Records the end of a run that nothing carries on. */
+  public static void stop(RunStore.Run run, RunStore history) {
+    history.stepsOf(run).stream()
+        .filter(step -> step.status() == Status.RUNNING)
+        .forEach(step -> history.end(run.subject(), step.id(), Status.STOPPED, null));
+    history.end(run.subject(), run.id(), Status.STOPPED, null);
   }
 
   public void finishOpenRuns() throws InterruptedException {

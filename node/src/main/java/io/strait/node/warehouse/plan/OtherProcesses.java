@@ -26,4 +26,7 @@ public interface OtherProcesses {
    * asked.
    */
   Counts runPlan(Call call) throws InterruptedException;
+
+  /** Whether a run of the caller that this one restarts has made the call. */
+  boolean hasBegun(Call call);
 }

@@ -189,8 +189,17 @@ final class PlanRun {
   /** The first decision or value that is stored stands, as work may have been done on it. */
   private void perform(Step step, String id, String occasion) throws InterruptedException {
     RunSql setting = step.action() instanceof RunSql sql && sql.sets() != null ? sql : null;
+    Receipt.Turn turn =
+        new Receipt.Turn(
+            step.name(),
+            occasion + "/" + step.name(),
+            stored.id(),
+            request.retried().contains(step.name()));
     if (history.find(stored.subject(), id).isEmpty()) {
-      if (step.condition() != null && !actions.holds(step.condition(), variables)) {
+      // The first steps of a sub-plan can make its condition false.
+      if (step.condition() != null
+          && !actions.hasBegun(step.action(), turn)
+          && !actions.holds(step.condition(), variables)) {
         begin(step, id, StepNotes.SKIPPED);
       } else {
         begin(
@@ -201,12 +210,7 @@ final class PlanRun {
     }
     RunStore.Run begun = history.find(stored.subject(), id).orElseThrow();
     if (setting == null && !begun.request().equals(StepNotes.SKIPPED)) {
-      Receipt.Turn turn =
-          new Receipt.Turn(
-              step.name(),
-              occasion + "/" + step.name(),
-              stored.id(),
-              request.retried().contains(step.name()));
+
       history.advance(
           stored.subject(),
           id,

@@ -1,6 +1,7 @@
 package io.strait.node.warehouse.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.Gson;
 import io.strait.config.InputException;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one run of a plan is to do. It is stored with the run, and never changes.
@@ -28,6 +30,8 @@ import java.util.stream.Collectors;
  * @param origin the id of the first run, of which this may be a restart
  * @param carried by step, what earlier runs have settled
  * @param retried the steps whose failure the operator has seen, and restarts
+ * @param replaces the {@link #firstTry} of the unfinished run that this repeats from its start;
+ *     null if none
  */
 public record Request(
     long order,
@@ -35,7 +39,8 @@ public record Request(
     String origin,
     Map<String, String> variables,
     Map<String, Outcome> carried,
-    Set<String> retried) {
+    Set<String> retried,
+    @Nullable String replaces) {
   private static final Gson JSON = new Gson();
 
   /** How a step ended, and the value that it gave its variable, if it sets one. */
@@ -61,7 +66,20 @@ public record Request(
         id,
         MappingParams.values(plan.name(), plan.variables(), given),
         Map.of(),
-        Set.of());
+        Set.of(),
+        null);
+  }
+
+  /**
+   * This fresh request as a second try of another, which a plan that called the other then goes by.
+   */
+  public Request inPlaceOf(Request unfinished) {
+    return new Request(order, version, origin, variables, carried, retried, unfinished.firstTry());
+  }
+
+  /** The same in all tries of one piece of work, whether they go on or begin again. */
+  public String firstTry() {
+    return requireNonNullElse(replaces, origin);
   }
 
   public static Request of(RunStore.Run run) {
@@ -106,7 +124,8 @@ public record Request(
     }
     Map<String, Outcome> kept = new TreeMap<>();
     carry(plan.root(), known, kept);
-    return new Request(laterOrder, laterVersion, origin, variablesFor(plan), kept, failed);
+    return new Request(
+        laterOrder, laterVersion, origin, variablesFor(plan), kept, failed, replaces);
   }
 
   /** This run's values, for a file that may have gained or lost variables since. */
