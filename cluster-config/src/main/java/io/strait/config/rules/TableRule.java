@@ -40,6 +40,12 @@ public record TableRule(
         || (!columns.isEmpty() && columns.stream().noneMatch(name -> name.matches(column)));
   }
 
+  /** Whether it leaves this column out, or puts something else in its place. */
+  public boolean withholds(String column) {
+    Shaping.ColumnMap map = shaping.columns();
+    return hides(column) || (map != null && !map.copies(column));
+  }
+
   /** Whether it does no more than leave out columns and set tokens. */
   public boolean keepsRowsAndName() {
     return target == null && predicate == null && shaping.equals(Shaping.NONE);

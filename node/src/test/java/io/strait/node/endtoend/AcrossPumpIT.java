@@ -20,6 +20,8 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What works in one cluster, at a site that can reach only its own database. */
 class AcrossPumpIT {
@@ -89,6 +91,10 @@ class AcrossPumpIT {
         create view plain as select id from person;
         create function peek() returns trigger language plpgsql as $$ begin perform from hush_table; return new; end $$;
         create trigger peeking before insert on note for each row execute function peek();
+        create function stamp() returns trigger language plpgsql as $$ begin new.hush_column := 'x'; return new; end $$;
+        create trigger stamping before update on person for each row execute function stamp();
+        create function total() returns trigger language plpgsql as $$ begin new.hush_total := 1; return new; end $$;
+        create trigger totalling before update on hush_table for each row execute function total();
         insert into person values (1, 'EU'), (2, 'hush'), (3, 'EU');
         select lo_from_bytea(0, 'hush')""");
     far.startPump(
@@ -98,6 +104,8 @@ class AcrossPumpIT {
     assertThat(ends.targetRows("table person")).containsExactly("1|EU", "3|EU");
     assertThat(far.refusal("reload @_rep, table public.hush_table")).contains("no captured table");
 
+    ends.source.execute("alter table person rename region to area");
+    far.run("wait @_rep");
     ends.target.execute("insert into person values (4, 'EU'), (5, 'own')");
     far.run("verify @_rep, repair");
     assertThat(ends.targetRows("table person")).containsExactly("1|EU", "3|EU", "5|own");
@@ -117,6 +125,10 @@ class AcrossPumpIT {
         .contains("plain")
         .doesNotContain("peek", "leaky")
         .noneMatch(name -> name.contains(SECRET) || name.matches("\\d+"));
+
+    far.replicatParams(
+        "USERIDALIAS @_tgt\nMAP public.hush_table_id_seq, TARGET public.mine;\nMAP public.*, TARGET public.*;");
+    assertThat(far.refusal("start @_rep")).contains("that the other site sends");
   }
 
   @Test
@@ -214,17 +226,24 @@ class AcrossPumpIT {
     assertThat(ends.run("verify @_rep, repair\ncutover @_rep, quiet 0")).contains("Cut over");
   }
 
-  @Test
-  void aHiddenColumnStaysHiddenUnderANameThatThePumpHasYetToRead() {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      COLSEXCEPT (pin) | rename pin to hush_pin; alter table t add pin text | t
+      COLS (id)        | rename to u                                        | u""")
+  void aHiddenColumnStaysHiddenUnderANameThatThePumpHasYetToRead(
+      String clause, String alteration, String table) {
     ends.source.execute(
         "create table t (id int primary key, pin text); insert into t values (1, 'hush')");
-    far.startPump("TABLE public.t, COLSEXCEPT (pin);");
+    far.startPump("TABLE public.t, " + clause + ";\nTABLE public.*;");
     far.startReplicat("");
     ends.run("stop @_ext");
-    ends.source.execute("alter table t rename pin to hush_pin; alter table t add pin text");
+    ends.source.execute("alter table t " + alteration);
 
     CompletableFuture<String> reload =
-        CompletableFuture.supplyAsync(() -> far.run("reload @_rep, table public.t"));
+        CompletableFuture.supplyAsync(() -> far.run("reload @_rep, table public." + table));
     String asking =
         "select from pg_stat_activity where datname = current_database() and query ~ 'emit_message' and pid <> pg_backend_pid()";
     TestCluster.await("the request")
@@ -232,7 +251,7 @@ class AcrossPumpIT {
     assertThat(reload).isNotDone();
     ends.run("start @_ext");
     assertThat(reload.join() + far.run("wait @_rep\nview report @_rep")).doesNotContain(SECRET);
-    assertThat(ends.target.rows("table t")).containsExactly("1");
+    assertThat(ends.target.rows("table " + table)).containsExactly("1");
   }
 
   @Test
@@ -243,14 +262,20 @@ class AcrossPumpIT {
           "create table t (id int auto_increment primary key, v varchar(9) default 'x' check (v <> '')); create view seen as select id from t; insert into t () values ()");
       ends.run("alter connection @_src, url '" + from.cutoverSourceUrl() + "'");
       far.run("alter connection @_tgt, url '" + to.url() + "'");
-      far.startPump(from.name(), "TABLE " + from.name() + ".*;");
+      from.execute("create sequence ticket nocache; do setval(ticket, 41)");
+      far.startPump(from.name(), "SEQUENCE %1$s.*;\nTABLE %1$s.*;".formatted(from.name()));
       from.execute("insert into t () values ()");
       ends.run("wait @_pump");
       far.replicatParams(
           "USERIDALIAS @_tgt\nDDL INCLUDE MAPPED\nMAP %s.*, TARGET %s.*;"
               .formatted(from.name(), to.name()));
+
       far.run(
           "add replicat @_rep, exttrail @_far\nreload @_rep, table *.*\nstart @_rep\nwait @_rep");
+      // A quiet MariaDB puts nothing into the trail, so the load has to bring the value.
+      to.execute("create sequence ticket nocache");
+      far.run("reload @_rep, table *.*\nwait @_rep");
+      assertThat(to.rows("select nextval(ticket)")).containsExactly("42");
       from.execute(
           "create table made as select 7 as id; insert into t () values (); delete from t where id = 3");
 

@@ -42,15 +42,23 @@ class SequencesIT {
 
   @Test
   void aSequenceIsSetBackWithItsSourceUnlessTheTargetHasDrawnFromIt() throws SQLException {
-    ends.both("create table t (id serial primary key, other serial)");
+    ends.both(
+        "create table t (id serial primary key, other serial, apart serial); create table archive (id int primary key)");
+    ends.target.execute("alter sequence t_apart_seq restart with 1000");
     ends.replicate();
     ends.source.execute("insert into t select from generate_series(1, 9)");
     ends.catchUp();
     ends.target.execute("select setval('t_other_seq', 100)");
     ends.source.execute("truncate t restart identity; insert into t default values");
     ends.catchUp();
-    assertThat(ends.target.rows("select a.last_value, b.last_value from t_id_seq a, t_other_seq b"))
-        .containsExactly("1|100");
+    assertThat(
+            ends.target.rows(
+                "select a.last_value, b.last_value, c.last_value from t_id_seq a, t_other_seq b, t_apart_seq c"))
+        .containsExactly("1|100|1000");
+
+    ends.source.execute("insert into archive values (nextval('t_id_seq'))");
+    TestCluster.await("the row").until(() -> !ends.target.rows("table archive").isEmpty());
+    assertThat(ends.target.rows("select last_value from t_id_seq")).containsExactly("2");
 
     ends.source.execute("create sequence busy");
     ends.catchUp();
@@ -58,7 +66,7 @@ class SequencesIT {
       Sql.execute(holder, "begin; drop sequence busy");
       ends.source.execute("insert into t default values");
       TestCluster.await("the row").until(() -> ends.target.rows("table t").size() == 2);
-      assertThat(ends.target.rows("select nextval('t_id_seq')")).containsExactly("3");
+      assertThat(ends.target.rows("select nextval('t_id_seq')")).containsExactly("4");
     }
   }
 

@@ -81,7 +81,8 @@ final class PumpRoutes {
             .listen(
                 exchange.parameter("trail"),
                 exchange.parameter("writer"),
-                exchange.json(PumpProtocol.Listening.class));
+                exchange.json(PumpProtocol.Listening.class),
+                node.watch().apis());
     exchange.send(200, "application/json", Json.write(news).getBytes(UTF_8));
   }
 

@@ -9,6 +9,7 @@ import io.strait.node.cluster.catalog.Group;
 import io.strait.node.replication.extract.KnownTables;
 import io.strait.node.replication.extract.TableIndex;
 import io.strait.node.replication.transform.Upstream;
+import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Code;
@@ -148,7 +149,9 @@ public final class NamedTables {
     if (!missing.isEmpty() && process.kind() == Group.Kind.REPLICAT) {
       TableIndex sequences =
           TableIndex.of(
-              source.sequences(SourcePath.required(services, catalog, process).capture()));
+              source.sequences(SourcePath.required(services, catalog, process).capture()).stream()
+                  .map(SequenceReader.Listed::name)
+                  .toList());
       missing = missing.stream().filter(name -> !sequences.has(name)).toList();
     }
     if (!missing.isEmpty()) {

@@ -89,17 +89,26 @@ final class ReturnChannel implements RemoteTrailSink.Companion, AutoCloseable {
         requireNonNull(listeners.remove(node)).close();
       }
     }
-    nodes.forEach(
-        node ->
-            listeners.computeIfAbsent(
-                node,
-                any ->
-                    new RequestListener(
-                        node,
-                        first.owner().epoch(),
-                        () -> requests,
-                        new Answerer(first.group().name(), this::site, first.run()),
-                        this::lagMillis)));
+    listenTo(nodes);
+  }
+
+  /** A node that joins later is learnt of from the others. */
+  private synchronized void listenTo(Collection<String> nodes) {
+    if (timer.isShutdown()) {
+      return;
+    }
+    for (String node : nodes) {
+      listeners.computeIfAbsent(
+          node,
+          any ->
+              new RequestListener(
+                  node,
+                  first.owner().epoch(),
+                  () -> requests,
+                  new Answerer(first.group().name(), this::site, first.run()),
+                  this::lagMillis,
+                  this::listenTo));
+    }
   }
 
   private Site site() {

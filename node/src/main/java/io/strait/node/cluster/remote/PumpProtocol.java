@@ -50,8 +50,11 @@ public final class PumpProtocol {
    */
   public record Listening(String listener, long epoch, List<String> held, long lagMillis) {}
 
-  /** {@code released} are those of the held that are wanted no more. */
-  public record Requests(List<Asked> asked, List<String> released) {}
+  /**
+   * @param released those of the held that are wanted no more
+   * @param nodes the cluster's, as they are now
+   */
+  public record Requests(List<Asked> asked, List<String> released, List<String> nodes) {}
 
   /** The body is in Base64. */
   public record Asked(String id, String body) {}

@@ -57,14 +57,15 @@ public final class RequestBoard {
     return new BoardLink(lineOf(trail), writer, scope);
   }
 
-  public PumpProtocol.Requests listen(String trail, String writer, PumpProtocol.Listening listening)
+  public PumpProtocol.Requests listen(
+      String trail, String writer, PumpProtocol.Listening listening, List<String> nodes)
       throws InterruptedException {
     Sender sender = requireWriter(trail, writer);
     Line line = lineOf(trail);
     if (line.hear(listening) && listening.lagMillis() >= 0) {
       sender.beat(listening.lagMillis());
     }
-    return line.newsFor(listening);
+    return line.newsFor(listening, nodes);
   }
 
   public void answer(String trail, String writer, String request, byte[] answer) {
@@ -116,7 +117,7 @@ public final class RequestBoard {
     }
 
     /** What is released waits for the end of the beat, since every answer releases its request. */
-    synchronized PumpProtocol.Requests newsFor(PumpProtocol.Listening from)
+    synchronized PumpProtocol.Requests newsFor(PumpProtocol.Listening from, List<String> nodes)
         throws InterruptedException {
       long end = System.nanoTime() + BEAT.toNanos();
       while (newTo(from).isEmpty() && end - System.nanoTime() > 0) {
@@ -126,7 +127,8 @@ public final class RequestBoard {
           newTo(from),
           from.held().stream()
               .filter(id -> !waiting.containsKey(id) && !handles.contains(id))
-              .toList());
+              .toList(),
+          nodes);
     }
 
     private List<PumpProtocol.Asked> newTo(PumpProtocol.Listening from) {

@@ -12,9 +12,11 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -41,18 +43,22 @@ public final class RequestListener implements AutoCloseable {
   private final Supplier<TrailRequests> requests;
   private final Answerer answerer;
   private final LongSupplier lagMillis;
+  private final Consumer<Set<String>> sawNodes;
   private final String name = UUID.randomUUID().toString();
   private final Scope scope = new Scope();
   private final Map<String, Work> working = new ConcurrentHashMap<>();
   private final Semaphore turns = new Semaphore(MOST_AT_ONCE, true);
   private final Thread thread;
 
+  /** {@code sawNodes} is told, again and again, the addresses of that cluster's nodes. */
   public RequestListener(
       String node,
       long epoch,
       Supplier<TrailRequests> requests,
       Answerer answerer,
-      LongSupplier lagMillis) {
+      LongSupplier lagMillis,
+      Consumer<Set<String>> sawNodes) {
+    this.sawNodes = sawNodes;
     this.node = node;
     this.epoch = epoch;
     this.requests = requests;
@@ -98,6 +104,7 @@ public final class RequestListener implements AutoCloseable {
             new String(
                 requests.get().post(node, PumpProtocol.LISTEN, Map.of(), body, scope), UTF_8),
             PumpProtocol.Requests.class);
+    sawNodes.accept(RemoteCluster.addresses(node, news.nodes()));
     news.released().forEach(this::release);
     for (PumpProtocol.Asked asked : news.asked()) {
       Scope own = new Scope();

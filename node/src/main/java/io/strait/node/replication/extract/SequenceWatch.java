@@ -9,17 +9,13 @@ import io.strait.node.support.fault.Words;
 import io.strait.node.support.run.Run;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.SequenceValue;
-import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -42,9 +38,9 @@ final class SequenceWatch implements AutoCloseable {
   private final List<Upstream.Stage> stages;
   private final Run run;
   private final Map<TableName, SequenceValue> values = new LinkedHashMap<>();
-  private final Set<TableName> drawingTables = new HashSet<>();
+
   private List<SequenceReader.Listed> followed = List.of();
-  private boolean hasFreeSequences;
+
   private long listedAt;
   private long listedThrough;
   private long readThrough;
@@ -52,7 +48,7 @@ final class SequenceWatch implements AutoCloseable {
 
   // Of the open transaction.
   private long csn;
-  private @Nullable TableDefinition lastTable;
+
   private boolean mayHaveDrawn;
   private boolean mayHaveAltered;
   private boolean wantsAll;
@@ -80,17 +76,13 @@ final class SequenceWatch implements AutoCloseable {
   }
 
   /** To be given every entry but a Commit. */
-  @SuppressWarnings("ReferenceEquality") // a definition is one object until it changes
   void see(Entry entry) {
-    if (entry instanceof Entry.RowChange change) {
-      if (!mayHaveDrawn && change.table() != lastTable) {
-        lastTable = change.table();
-        mayHaveDrawn =
-            hasFreeSequences || !Collections.disjoint(lastTable.lineage(), drawingTables);
-      }
+    if (entry instanceof Entry.RowChange) {
+      // A trigger or the application can draw for any table from any sequence.
+      mayHaveDrawn = !followed.isEmpty();
     } else if (entry instanceof Entry.Begin begin) {
       csn = begin.csn();
-      lastTable = null;
+
       mayHaveDrawn = false;
       mayHaveAltered = false;
       wantsAll = false;
@@ -148,9 +140,7 @@ final class SequenceWatch implements AutoCloseable {
                   "sequence")
               + ", so the target's do not keep up. GRANT SELECT on them.");
     }
-    hasFreeSequences = followed.stream().anyMatch(sequence -> sequence.uses().isEmpty());
-    drawingTables.clear();
-    followed.forEach(sequence -> sequence.uses().forEach(use -> drawingTables.add(use.table())));
+
     values.keySet().retainAll(followed.stream().map(SequenceReader.Listed::name).collect(toSet()));
     listedAt = run.time().nanos();
   }

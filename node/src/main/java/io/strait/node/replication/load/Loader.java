@@ -13,6 +13,7 @@ import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.capture.SourceView;
 import io.strait.node.support.run.Phase;
 import io.strait.node.support.run.Run;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Optional;
@@ -50,6 +51,7 @@ public final class Loader implements Loading {
   private final OtherWriters others;
   private final int sessions;
   private final Run run;
+  private List<SequenceValue> sequences = List.of();
 
   /** The origin is asked for again while it is missing or another, since a pump can come later. */
   public Loader(
@@ -117,10 +119,18 @@ public final class Loader implements Loading {
       try (SourceView source = origin.source().get()) {
         new InitialLoad(origin, source, supply(origin), map, this, run)
             .run(sessions, loadedFor.startsWith(origin.capture() + " "));
+        sequences = origin.upstream().get().sequencesOf(source, origin.capture());
       }
       target.markLoaded(origin.loadedFor());
       target.commitLoad(List.of());
       origin.tableOrigins().forget();
     }
+  }
+
+  @Override
+  public List<SequenceValue> takeSequences() {
+    List<SequenceValue> taken = sequences;
+    sequences = List.of();
+    return taken;
   }
 }

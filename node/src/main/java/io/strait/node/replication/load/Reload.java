@@ -11,6 +11,7 @@ import io.strait.node.spi.capture.SourceView;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Run;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.time.Time;
 import java.time.Duration;
@@ -53,6 +54,7 @@ final class Reload {
   private final CompletableFuture<Void> rowsIn = new CompletableFuture<>();
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private volatile @Nullable Snapshot snapshot;
+  private volatile List<SequenceValue> sequences = List.of();
   private volatile @Nullable ReloadWriter copied;
   private volatile @Nullable Fault failure;
   private boolean committed;
@@ -100,6 +102,7 @@ final class Reload {
     try (SourceView source = supply.source().get();
         Snapshot taken = snapshotOf(stale, source, capture);
         LoadTarget session = supply.target().another()) {
+      sequences = supply.upstream().sequencesOf(source, capture);
       snapshot = taken;
       run.time().await(planned, Time.FOR_EVER);
       Orders orders = planned.join();
@@ -151,6 +154,11 @@ final class Reload {
 
   Optional<Snapshot> snapshot() {
     return Optional.ofNullable(snapshot);
+  }
+
+  /** Once it has its snapshot: values that cover the numbers in its rows. */
+  List<SequenceValue> sequences() {
+    return sequences;
   }
 
   void begin(ReloadPlan plan, HeldChanges early, long csn) {

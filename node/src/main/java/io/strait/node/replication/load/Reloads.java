@@ -26,6 +26,7 @@ import io.strait.node.support.run.Steering;
 import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Place;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.time.Duration;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +54,7 @@ public final class Reloads implements AutoCloseable {
   private final Tables tables;
   private final TableStates tableStates;
   private final PendingReloads pendingReloads;
+  private final Consumer<List<SequenceValue>> sequences;
   private final Run run;
   private @Nullable Reload reload;
 
@@ -72,7 +75,10 @@ public final class Reloads implements AutoCloseable {
   private long lastRequest;
   private long nextTryAt;
 
-  public Reloads(Tables tables, PendingReloads pendingReloads) {
+  /** {@code sequences} is given the source's values before a reload writes any row. */
+  public Reloads(
+      Tables tables, PendingReloads pendingReloads, Consumer<List<SequenceValue>> sequences) {
+    this.sequences = sequences;
     this.tables = tables;
     this.pendingReloads = pendingReloads;
     tableStates = tables.tableStates();
@@ -132,6 +138,7 @@ public final class Reloads implements AutoCloseable {
       plan = ReloadPlan.of(snapshot, reload.supply().upstream(), tables, pendingReloads);
       early = held;
       held = new HeldChanges();
+      sequences.accept(reload.sequences());
       reload.begin(plan, early, csn);
     }
     return true;

@@ -1,6 +1,7 @@
 package io.strait.node.replication.remote;
 
 import io.strait.node.spi.capture.Inquiry;
+import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.cutover.Counter;
@@ -10,6 +11,7 @@ import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -86,8 +88,13 @@ public final class RemoteSource implements SourceView, CutoverSource {
   }
 
   @Override
-  public List<TableName> sequences(String capture) {
+  public List<SequenceReader.Listed> sequences(String capture) {
     return ask(new Request.Sequences(capture));
+  }
+
+  @Override
+  public List<SequenceValue> sequenceValues(String capture) {
+    return ask(new Request.SequenceValues(capture));
   }
 
   @Override

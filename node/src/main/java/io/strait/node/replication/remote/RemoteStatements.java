@@ -2,6 +2,7 @@ package io.strait.node.replication.remote;
 
 import io.strait.config.rules.Shaping;
 import io.strait.node.replication.transform.Upstream;
+import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,18 +20,19 @@ public final class RemoteStatements implements Upstream.OtherSite {
   private record Told(Optional<List<List<Shaping>>> filters, Instant until) {}
 
   private final Supplier<RemoteSource> site;
-  private final Map<List<TableName>, Told> told = new ConcurrentHashMap<>();
+  private final Map<TableDefinition, Told> told = new ConcurrentHashMap<>();
 
   public RemoteStatements(Supplier<RemoteSource> site) {
     this.site = site;
   }
 
   @Override
-  public Optional<List<List<Shaping>>> shapingsOf(List<TableName> lineage) {
-    Told known = told.get(lineage);
-    if (known == null || known.until().isBefore(Instant.now())) {
-      known = new Told(ask(new Request.Filters(lineage)), Instant.now().plus(KEPT_FOR));
-      told.put(lineage, known);
+  public Optional<List<List<Shaping>>> shapingsOf(TableDefinition table) {
+    told.values().removeIf(each -> each.until().isBefore(Instant.now()));
+    Told known = told.get(table);
+    if (known == null) {
+      known = new Told(ask(new Request.Filters(table)), Instant.now().plus(KEPT_FOR));
+      told.put(table, known);
     }
     return known.filters();
   }

@@ -5,6 +5,7 @@ import io.strait.node.replication.verify.ComparingReader;
 import io.strait.node.replication.verify.Comparison;
 import io.strait.node.replication.verify.Ranges;
 import io.strait.node.spi.capture.Inquiry;
+import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.cutover.Counter;
 import io.strait.node.spi.cutover.TableForeignKey;
@@ -12,6 +13,7 @@ import io.strait.node.spi.table.Rule;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.event.Batch;
@@ -107,10 +109,17 @@ sealed interface Request<A> {
     }
   }
 
-  record Sequences(String capture) implements Request<List<TableName>> {
+  record Sequences(String capture) implements Request<List<SequenceReader.Listed>> {
     @Override
-    public List<TableName> answer(Answerer.Turn at) {
+    public List<SequenceReader.Listed> answer(Answerer.Turn at) {
       return at.source().sequences(capture);
+    }
+  }
+
+  record SequenceValues(String capture) implements Request<List<SequenceValue>> {
+    @Override
+    public List<SequenceValue> answer(Answerer.Turn at) {
+      return at.source().sequenceValues(capture);
     }
   }
 
@@ -168,10 +177,10 @@ sealed interface Request<A> {
     }
   }
 
-  record Filters(List<TableName> lineage) implements Request<Optional<List<List<Shaping>>>> {
+  record Filters(TableDefinition table) implements Request<Optional<List<List<Shaping>>>> {
     @Override
     public Optional<List<List<Shaping>>> answer(Answerer.Turn at) {
-      return at.upstream().filtersToTell(lineage);
+      return at.upstream().filtersToTell(table);
     }
   }
 

@@ -3,6 +3,7 @@ package io.strait.node.replication.remote;
 import io.strait.node.replication.transform.Upstream;
 import io.strait.node.spi.capture.Disclosure;
 import io.strait.node.spi.capture.Inquiry;
+import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Rule;
@@ -12,6 +13,7 @@ import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.HashMap;
@@ -101,10 +103,22 @@ final class SentSource implements SourceView {
   }
 
   @Override
-  public List<TableName> sequences(String asked) {
+  public List<SequenceReader.Listed> sequences(String asked) {
     return source.sequences(require(asked)).stream()
-        .filter(name -> upstream.stages().stream().allMatch(stage -> stage.takesSequence(name)))
+        .flatMap(
+            listed ->
+                upstream
+                    .pass(listed.at(0, false))
+                    .map(
+                        sent ->
+                            new SequenceReader.Listed(sent.name(), sent.uses(), listed.readable()))
+                    .stream())
         .toList();
+  }
+
+  @Override
+  public List<SequenceValue> sequenceValues(String asked) {
+    return upstream.sequencesOf(source, require(asked));
   }
 
   @Override

@@ -19,14 +19,18 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A reader of a snapshot, whose rows another site fetches a batch at a time. */
 final class ServedReader implements AutoCloseable {
   private static final int LARGE_BATCH = 8 << 20;
+  private static final long LOOK_EVERY_MILLIS = 200;
   private static final Batch END = Batch.empty(Batch.Kind.WHOLE, "", Position.NONE);
 
   private final SentSnapshot snapshot;
@@ -40,6 +44,9 @@ final class ServedReader implements AutoCloseable {
   private final SynchronousQueue<Supplier<Optional<Batch>>> batches = new SynchronousQueue<>();
 
   private long sent;
+
+  /** The reading whose end has yet to be fetched. */
+  private @Nullable Future<?> unfinished;
 
   /** {@code adoptThread} is run on the thread that reads. */
   ServedReader(SentSnapshot snapshot, long rowsPerSecond, Runnable adoptThread) {
@@ -68,11 +75,28 @@ final class ServedReader implements AutoCloseable {
 
   /** The count makes sure that no batch is lost or doubled, whatever became of the link. */
   synchronized Batch readOn(long batchesSoFar) throws InterruptedException {
-    if (batchesSoFar != sent++) {
+    Future<?> reading = unfinished;
+    if (reading == null || batchesSoFar != sent++) {
       throw Answerer.lost();
     }
-    Optional<Batch> next = batches.take().get();
-    return next.isPresent() ? next.get() : batches.take().get().orElseThrow();
+    Optional<Batch> next = Optional.empty();
+    try {
+      while (next.isEmpty()) {
+        Supplier<Optional<Batch>> offered = batches.poll(LOOK_EVERY_MILLIS, TimeUnit.MILLISECONDS);
+        if (offered != null) {
+          next = offered.get();
+        } else if (reading.isDone()) {
+          throw Answerer.lost(); // as when it had to give up its turn for memory
+        }
+      }
+    } catch (Fault failure) {
+      unfinished = null;
+      throw failure;
+    }
+    if (next.get().rawLength() == 0) {
+      unfinished = null;
+    }
+    return next.get();
   }
 
   private synchronized Batch start(
@@ -80,8 +104,11 @@ final class ServedReader implements AutoCloseable {
       throws InterruptedException {
     Snapshot.Table table =
         snapshot.table(sourceId).orElseThrow(() -> Disclosure.refusal("that table"));
+    if (unfinished != null) {
+      throw Answerer.lost(); // the rows that are waiting are another reading's
+    }
     sent = 0;
-    thread.execute(() -> produce(table, reading));
+    unfinished = thread.submit(() -> produce(table, reading));
     return readOn(0);
   }
 

@@ -86,6 +86,9 @@ final class EventApplier implements Committer.Listener {
     metEnd = false;
     skips = new SkippedTransactions(map, cursor, markers::watches, run);
     between();
+    if (router != null) {
+      router.sequences().setForLoad(loading.takeSequences());
+    }
     showPhase();
   }
 

@@ -78,12 +78,13 @@ public final class Router implements AutoCloseable {
             run);
     pendingReloads = new PendingReloads(tables);
     renames = new TargetRenames(tables, new PendingRefits(tables));
-    reloads = new Reloads(tables, pendingReloads);
+    sequences = new TargetSequences(tables);
+    reloads = new Reloads(tables, pendingReloads, sequences::setForLoad);
     unfollowed = new UnfollowedDdl(tables, pendingReloads, reloads, feeds);
     routes = new Routes(tables, pendingReloads, reloads, unfollowed, feeds, pending);
     truncations = new Truncations(tables, routes, pendingReloads, reloads, pending);
     joins = new JoiningTables(tables, routes, reloads);
-    sequences = new TargetSequences(tables);
+
     cascades = new UnloggedCascades(tables, pendingReloads, reloads, routes::forget);
   }
 

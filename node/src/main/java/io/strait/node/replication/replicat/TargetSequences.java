@@ -7,9 +7,9 @@ import io.strait.node.spi.table.Selection;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableName;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +23,8 @@ import java.util.Set;
  * <p>Invariant: a value is set before the rows that came with it are committed.
  */
 final class TargetSequences {
+  private static final Duration LOOK_AGAIN_AFTER = Duration.ofSeconds(10);
+
   private final Tables tables;
   private final Map<TableName, SequenceValue> waiting = new LinkedHashMap<>();
 
@@ -30,24 +32,38 @@ final class TargetSequences {
   private final Map<TableName, Optional<SequenceValue>> places = new HashMap<>();
   private final Map<TableName, SequenceValue> set = new HashMap<>();
 
-  /** Looked for again at a barrier, by when a load or an operator may have made them. */
-  private final Set<TableName> lacking = new HashSet<>();
+  /** Values that wait until a load, a cutover or an operator may have made their sequences. */
+  private final Map<TableName, SequenceValue> lacking = new HashMap<>();
+
+  private long lookedAt;
 
   TargetSequences(Tables tables) {
     this.tables = tables;
+    lookedAt = tables.run().time().nanos();
   }
 
   void take(Entry.Sequences sequences) {
     for (SequenceValue value :
         tables.keepsRecords() ? List.<SequenceValue>of() : sequences.values()) {
-      if (!lacking.contains(value.name())) {
-        waiting.merge(value.name(), value, (earlier, later) -> later.after(earlier.previous()));
-      }
+      (lacking.containsKey(value.name()) ? lacking : waiting)
+          .merge(value.name(), value, (earlier, later) -> later.after(earlier.previous()));
+    }
+  }
+
+  /** With no transaction open. A quiet source may never put these values into the trail. */
+  void setForLoad(List<SequenceValue> values) {
+    if (!values.isEmpty() && !tables.keepsRecords()) {
+      forget();
+      take(new Entry.Sequences(values));
+      write();
+      tables.target().rollback(); // frees their locks, and undoes no value
     }
   }
 
   void lookAgain() {
+    waiting.putAll(lacking);
     lacking.clear();
+    lookedAt = tables.run().time().nanos();
   }
 
   void forget() {
@@ -57,6 +73,9 @@ final class TargetSequences {
   }
 
   void write() {
+    if (tables.run().time().nanos() - lookedAt > LOOK_AGAIN_AFTER.toNanos()) {
+      lookAgain();
+    }
     if (waiting.isEmpty()) {
       return;
     }
@@ -77,8 +96,7 @@ final class TargetSequences {
           if (found.contains(there)) {
             set.put(value.name(), value);
           } else {
-            places.remove(value.name());
-            lacking.add(value.name());
+            lacking.put(value.name(), value);
           }
         });
     waiting.clear();

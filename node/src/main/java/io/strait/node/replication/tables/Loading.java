@@ -5,6 +5,7 @@ import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.capture.SourceView;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +31,11 @@ public interface Loading {
 
   /** Loads every mapped table that has not been, unless that is known to be done. */
   void loadMissing(String loadedFor) throws InterruptedException;
+
+  /** Where the source's sequences stood after that load. They are given once. */
+  default List<SequenceValue> takeSequences() {
+    return List.of();
+  }
 
   /** {@code statesOf} gives the replicat's states that name a target table. */
   Ownership ownership(String capture, Function<TableName, List<TableState>> statesOf);

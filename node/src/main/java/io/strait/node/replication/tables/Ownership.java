@@ -64,7 +64,7 @@ public record Ownership(
     MapRule rule = to.rule();
     Optional<List<List<Shaping>>> stages =
         table.partial() && !onlyAppends
-            ? upstream.get().flatMap(known -> known.shapingsOf(table.lineage()))
+            ? upstream.get().flatMap(known -> known.shapingsOf(table))
             : Optional.of(List.of());
     if (!onlyAppends
         && (rule.keepsHistory()

@@ -106,6 +106,33 @@ public final class HiddenColumns {
     }
   }
 
+  /** Whether a statement hides or masks this column, having named it or its table otherwise. */
+  boolean withholds(TableName table, String column, List<TableRule> all) {
+    return byTable.values().stream()
+        .flatMap(history -> history.statements().stream())
+        .filter(hiding -> hiding.root().equals(table))
+        .anyMatch(
+            hiding ->
+                all.stream()
+                    .filter(rule -> hiding.statement().equals(rule.source().toString()))
+                    .anyMatch(rule -> rule.withholds(listedName(column, hiding, rule))));
+  }
+
+  /** The name by which the statement knows a column. */
+  private static String listedName(String column, Hiding hiding, TableRule rule) {
+    return rule.followedColumns().stream()
+        .filter(
+            listed ->
+                hiding.columns().stream()
+                    .anyMatch(
+                        fate ->
+                            fate.listed().equals(listed.toString())
+                                && fate.names().contains(column)))
+        .map(NamePattern::text)
+        .findFirst()
+        .orElse(column);
+  }
+
   /**
    * A source that cannot tell a rename from a drop and an addition says that the rows are
    * rewritten.

@@ -82,7 +82,7 @@ public final class TableFilter {
     } else if (entry instanceof Entry.Truncate truncate) {
       return takesTransaction ? shape(truncate) : null;
     } else if (entry instanceof Entry.Sequences sequences) {
-      Upstream.Stage stage = new Upstream.Stage(params, output);
+      Upstream.Stage stage = new Upstream.Stage(params, output, () -> hidden);
       List<SequenceValue> taken =
           sequences.values().stream().flatMap(value -> stage.pass(value).stream()).toList();
       return taken.isEmpty()

@@ -5,6 +5,7 @@ import io.strait.config.names.NamePattern;
 import io.strait.config.params.ExtractParams;
 import io.strait.config.rules.Shaping;
 import io.strait.config.rules.TableRule;
+import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -46,7 +47,7 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
     OtherSite NONE =
         new OtherSite() {
           @Override
-          public Optional<List<List<Shaping>>> shapingsOf(List<TableName> lineage) {
+          public Optional<List<List<Shaping>>> shapingsOf(TableDefinition table) {
             return Optional.of(List.of());
           }
 
@@ -56,7 +57,7 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
           }
         };
 
-    Optional<List<List<Shaping>>> shapingsOf(List<TableName> lineage);
+    Optional<List<List<Shaping>>> shapingsOf(TableDefinition table);
 
     boolean hides(List<TableName> lineage, String column);
   }
@@ -102,7 +103,25 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
           .toList();
     }
 
-    public boolean takesSequence(TableName name) {
+    /** The same, with filters that test renamed columns by the names that this table has. */
+    private List<TableRule> rulesFor(TableDefinition table) {
+      List<TableRule> rules = rulesFor(table.lineage());
+      boolean findsAll =
+          rules.stream()
+              .flatMap(rule -> rule.shaping().filters().stream())
+              .flatMap(filter -> filter.condition().columns())
+              .allMatch(
+                  tested -> table.columns().stream().map(Column::name).anyMatch(tested::matches));
+      return findsAll ? rules : hidden.get().adapt(table, rules, output.tables());
+    }
+
+    private boolean withholds(SequenceValue.Use use) {
+      return rulesFor(List.of(use.table())).stream().anyMatch(rule -> rule.withholds(use.column()))
+          || (output.tables().stream().anyMatch(HiddenColumns::hides)
+              && hidden.get().withholds(use.table(), use.column(), output.tables()));
+    }
+
+    private boolean takesSequence(TableName name) {
       return new Selection(output.sequences(), params.excluded()).selects(List.of(name));
     }
 
@@ -110,14 +129,7 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
     public Optional<SequenceValue> pass(SequenceValue value) {
       List<SequenceValue.Use> uses =
           value.uses().stream()
-              .filter(
-                  use ->
-                      rulesFor(List.of(use.table())).stream()
-                          .noneMatch(
-                              rule ->
-                                  rule.hides(use.column())
-                                      || (rule.shaping().columns() != null
-                                          && !rule.shaping().columns().copies(use.column()))))
+              .filter(use -> !withholds(use))
               .flatMap(
                   use ->
                       lineageOf(List.of(use.table()))
@@ -157,10 +169,11 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
   }
 
   /**
-   * For each stage, the statements that decide the rows of a table which arrives under these names.
-   * Empty if a TARGET may have given it the name.
+   * For each stage, the statements that decide the rows of a table which arrives like this. Empty
+   * if a TARGET may have given it the name.
    */
-  public Optional<List<List<Shaping>>> shapingsOf(List<TableName> lineage) {
+  public Optional<List<List<Shaping>>> shapingsOf(TableDefinition table) {
+    List<TableName> lineage = table.lineage();
     boolean renamed =
         stages.stream()
             .flatMap(stage -> stage.output().tables().stream())
@@ -168,12 +181,13 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
     return renamed
         ? Optional.empty()
         : otherSite
-            .shapingsOf(lineage)
+            .shapingsOf(table)
             .map(
                 earlier ->
                     Stream.concat(
                             earlier.stream(),
-                            stages.stream().map(stage -> stage.shapingsOf(lineage)))
+                            stages.stream()
+                                .map(stage -> TableStatements.shapingsOf(stage.rulesFor(table))))
                         .toList());
   }
 
@@ -181,9 +195,11 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
    * The same for another site: only the filters, and of those only the ones on columns that it gets
    * unchanged.
    */
-  public Optional<List<List<Shaping>>> filtersToTell(List<TableName> lineage) {
+  public Optional<List<List<Shaping>>> filtersToTell(TableDefinition table) {
+    List<TableName> lineage = table.lineage();
     return lineageOf(lineage)
-        .flatMap(this::shapingsOf)
+        .filter(lineage::equals)
+        .flatMap(any -> shapingsOf(table))
         .map(
             all -> {
               List<Shaping.ColumnMap> maps =
@@ -194,6 +210,9 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
               Predicate<NamePattern> arrives =
                   column ->
                       !hides(lineage, column.text())
+                          && stages.stream()
+                              .flatMap(stage -> stage.rulesFor(table).stream())
+                              .noneMatch(rule -> rule.hides(column.text()))
                           && maps.stream().allMatch(map -> map.leavesAlone(column.text()));
               UnaryOperator<Shaping.Filter> told =
                   filter ->
@@ -218,11 +237,27 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
             });
   }
 
-  /** Whether some stage hides or tests columns by names that it has to follow through the log. */
+  /** Whether some stage has clauses that it must follow through the renames in the log. */
   public boolean followsColumns() {
     return stages.stream()
         .flatMap(stage -> stage.output().tables().stream())
-        .anyMatch(rule -> !rule.followedColumns().isEmpty());
+        .anyMatch(HiddenColumns::follows);
+  }
+
+  /** A sequence as it reaches the replicat, if it does. */
+  public Optional<SequenceValue> pass(SequenceValue value) {
+    Optional<SequenceValue> reached = Optional.of(value);
+    for (Stage stage : stages) {
+      reached = reached.flatMap(stage::pass);
+    }
+    return reached;
+  }
+
+  /** Where the sequences stand that reach the replicat. */
+  public List<SequenceValue> sequencesOf(SourceView source, String capture) {
+    return stages.stream().anyMatch(stage -> stage.output().sequences().isEmpty())
+        ? List.of()
+        : source.sequenceValues(capture).stream().flatMap(value -> pass(value).stream()).toList();
   }
 
   /** Whether COLS or COLSEXCEPT of some stage leaves this column out. */

@@ -5,6 +5,7 @@ import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableName;
 import java.time.Duration;
 import java.util.List;
@@ -102,11 +103,24 @@ public interface SourceDatabase extends SourceView {
   }
 
   @Override
-  default List<TableName> sequences(String capture) {
+  default List<SequenceReader.Listed> sequences(String capture) {
+    try (SequenceReader reader = openSequences(capture).orElse(null)) {
+      return reader == null ? List.of() : reader.list(schema -> true);
+    }
+  }
+
+  @Override
+  default List<SequenceValue> sequenceValues(String capture) {
     try (SequenceReader reader = openSequences(capture).orElse(null)) {
       return reader == null
           ? List.of()
-          : reader.list(schema -> true).stream().map(SequenceReader.Listed::name).toList();
+          : reader
+              .read(
+                  reader.list(schema -> true).stream()
+                      .filter(SequenceReader.Listed::readable)
+                      .toList(),
+                  true)
+              .values();
     }
   }
 

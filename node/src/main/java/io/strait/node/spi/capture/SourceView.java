@@ -5,6 +5,7 @@ import io.strait.node.spi.table.SchemaDiff;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.Entry;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.List;
@@ -89,7 +90,10 @@ public interface SourceView extends AutoCloseable {
   Snapshot view(Selection selection);
 
   /** Those that a SEQUENCE statement can follow. */
-  List<TableName> sequences(String capture);
+  List<SequenceReader.Listed> sequences(String capture);
+
+  /** Where those stand that can be read just now. */
+  List<SequenceValue> sequenceValues(String capture);
 
   <A> A ask(Inquiry<A> inquiry);
 

@@ -9,15 +9,19 @@ import io.strait.config.params.ExtractParams;
 import io.strait.config.params.ParamsParser;
 import io.strait.node.support.run.Discard;
 import io.strait.node.testing.Rows;
+import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.RowBuilder;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableDefinition;
+import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -108,6 +112,40 @@ class TableFilterTest {
         .asString()
         .contains("Ann")
         .doesNotContain("4111");
+  }
+
+  @Test
+  void theSequenceOfAHiddenColumnStaysBackWhenThatIsRenamed() {
+    TableFilter filter = filter("SEQUENCE shop.*;\nTABLE shop.orders, COLSEXCEPT (pin);");
+    Function<String, TableDefinition> having =
+        name ->
+            ORDERS.with(
+                Stream.of("id", name)
+                    .map(
+                        each ->
+                            new Column(
+                                each, DataType.of(DataType.Kind.TEXT), 25, -1, "text", true, false))
+                    .toList(),
+                List.of("id"));
+    Function<String, Entry> sequenceOf =
+        column ->
+            new Entry.Sequences(
+                List.of(
+                    new SequenceValue(
+                        new TableName("shop", "seq"),
+                        List.of(new SequenceValue.Use(ORDERS.name(), column)),
+                        7,
+                        true,
+                        7)));
+
+    filter.apply(
+        new Entry.Ddl(
+            having.apply("pin"),
+            having.apply("code"),
+            List.of(new Alteration.RenameColumn("pin", "code"))));
+
+    assertThat(filter.apply(sequenceOf.apply("code"))).isNull();
+    assertThat(filter.apply(sequenceOf.apply("id"))).isNotNull();
   }
 
   private static List<TableDefinition> taken(TableFilter filter) {

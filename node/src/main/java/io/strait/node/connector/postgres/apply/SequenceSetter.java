@@ -3,6 +3,8 @@ package io.strait.node.connector.postgres.apply;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.sql.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,14 +16,16 @@ record SequenceSetter(PostgresWriteSession writing) {
   private static final int MOST_AT_ONCE = 200;
 
   /**
-   * A column's own sequence counts before one of the same name. Says of each if it could be set.
+   * A column's own sequence counts before one of the same name. Says of each if it could be set, or
+   * NULL if it has given no number.
    */
   private static final String SET =
       """
       select place, seqrelid::regclass::text, case
-          when not (has_sequence_privilege(seqrelid, 'update') and has_sequence_privilege(seqrelid, 'select, usage'))
+          when not (has_sequence_privilege(seqrelid, 'update') and has_sequence_privilege(seqrelid, 'select'))
             or number not between seqmin and seqmax then false
-          when (select last is null or (last = previous and number <> previous)
+          when pg_sequence_last_value(seqrelid) is null then null
+          when (select (last = previous and number <> previous)
                   or sign(seqincrement) * (number::numeric - case when drawn then 0 else seqincrement end - last) > 0
                 from pg_sequence_last_value(seqrelid) last) then setval(seqrelid, number, drawn) is not null
           else true end
@@ -37,7 +41,18 @@ record SequenceSetter(PostgresWriteSession writing) {
          where nspname in (part[1], lower(part[1])) and relname in (part[2], lower(part[2]))
          order by relname <> part[2] limit 1)) offset 0) its""";
 
-  private record Outcome(int place, String sequence, boolean isSet) {}
+  /**
+   * Only the sequence itself shows where an operator has restarted it, which may be past other
+   * rows.
+   */
+  private static final String SET_UNDRAWN =
+      """
+      select setval(seqrelid, number, drawn)
+      from %s its, pg_sequence, (values (?::int8, ?::bool, ?::int8)) wanted (number, drawn, previous)
+      where seqrelid = its.tableoid
+        and (last_value = previous or sign(seqincrement) * (number::numeric - last_value) >= 0)""";
+
+  private record Outcome(int place, String sequence, boolean isSet, boolean isUndrawn) {}
 
   List<SequenceValue> follow(List<SequenceValue> values, Consumer<String> notes) {
     if (values.size() <= MOST_AT_ONCE) {
@@ -61,7 +76,7 @@ record SequenceSetter(PostgresWriteSession writing) {
                 Sql.list(
                     open,
                     SET,
-                    row -> new Outcome(row.getInt(1), row.getString(2), row.getBoolean(3)),
+                    SequenceSetter::outcome,
                     values.stream().map(value -> Quote.table(value.name())).toArray(String[]::new),
                     owners.stream()
                         .map(owner -> owner.map(use -> Quote.table(use.table())).orElse(""))
@@ -72,6 +87,9 @@ record SequenceSetter(PostgresWriteSession writing) {
                     values.stream().mapToLong(SequenceValue::number).toArray(),
                     values.stream().map(SequenceValue::drawn).toArray(Boolean[]::new),
                     values.stream().mapToLong(SequenceValue::previous).toArray()));
+    outcomes.stream()
+        .filter(Outcome::isUndrawn)
+        .forEach(outcome -> setUndrawn(outcome.sequence(), values.get(outcome.place() - 1)));
     outcomes.stream()
         .filter(outcome -> !outcome.isSet())
         .forEach(
@@ -84,5 +102,22 @@ record SequenceSetter(PostgresWriteSession writing) {
         .filter(Outcome::isSet)
         .map(outcome -> values.get(outcome.place() - 1))
         .toList();
+  }
+
+  private static Outcome outcome(ResultSet row) throws SQLException {
+    boolean isUndrawn = row.getObject(3) == null;
+    return new Outcome(row.getInt(1), row.getString(2), isUndrawn || row.getBoolean(3), isUndrawn);
+  }
+
+  private void setUndrawn(String sequence, SequenceValue value) {
+    writing.keep(
+        open ->
+            Sql.list(
+                open,
+                SET_UNDRAWN.formatted(sequence),
+                row -> row.getLong(1),
+                value.number(),
+                value.drawn(),
+                value.previous()));
   }
 }

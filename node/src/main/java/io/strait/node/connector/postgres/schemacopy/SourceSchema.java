@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -78,7 +79,7 @@ public record SourceSchema(Options options) implements PostgresInquiry<SourceSch
    */
   private static Set<ObjectId> secretAmong(
       List<CatalogObject> objects, WholeCatalog whole, MovedObjects moved, Disclosure disclosure) {
-    Set<ObjectId> secret = new HashSet<>();
+    Set<ObjectId> secret = secretTriggerFunctions(whole, disclosure);
     Set<CatalogObject.@Nullable Holder> guarded = new HashSet<>();
     for (CatalogObject object : objects) {
       if (!object.isTable()
@@ -97,12 +98,41 @@ public record SourceSchema(Options options) implements PostgresInquiry<SourceSch
     return secret;
   }
 
+  /** Such a function names its table's columns without naming the table. */
+  private static Set<ObjectId> secretTriggerFunctions(WholeCatalog whole, Disclosure disclosure) {
+    Set<ObjectId> revealing = new HashSet<>();
+    Set<ObjectId> ofSentTables = new HashSet<>();
+    Set<ObjectId> ofOtherTables = new HashSet<>();
+    for (CatalogObject trigger :
+        whole.objects().stream().filter(each -> each.is("trigger")).toList()) {
+      CatalogObject.Holder holder = requireNonNull(trigger.holder());
+      TableName table = tableOf(trigger, disclosure);
+      boolean isOfOtherTable =
+          table == null
+              && Optional.ofNullable(whole.get(holder.id()))
+                  .filter(CatalogObject::isTable)
+                  .isPresent();
+      for (CatalogObject function :
+          whole.needsOf(trigger).stream().filter(need -> need.is("function")).toList()) {
+        (isOfOtherTable ? ofOtherTables : ofSentTables).add(function.id());
+        if (disclosure.isRevealedBy(textOf(function), table)) {
+          revealing.add(function.id());
+        }
+      }
+    }
+    ofOtherTables.removeAll(ofSentTables);
+    revealing.addAll(ofOtherTables);
+    return revealing;
+  }
+
   private static boolean reveals(CatalogObject object, Disclosure disclosure) {
-    return disclosure.isRevealedBy(
-        Stream.of(object.name(), object.creation(), object.shape())
-            .filter(Objects::nonNull)
-            .collect(joining(" ")),
-        tableOf(object, disclosure));
+    return disclosure.isRevealedBy(textOf(object), tableOf(object, disclosure));
+  }
+
+  private static String textOf(CatalogObject object) {
+    return Stream.of(object.name(), object.creation(), object.shape())
+        .filter(Objects::nonNull)
+        .collect(joining(" "));
   }
 
   private static @Nullable TableName tableOf(CatalogObject object, Disclosure disclosure) {
