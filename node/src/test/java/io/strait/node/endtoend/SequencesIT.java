@@ -3,9 +3,11 @@ package io.strait.node.endtoend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.node.testing.TestCluster;
+import io.strait.node.testing.TestMariaDb;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -87,5 +89,29 @@ class SequencesIT {
             ends.target.rows(
                 "select nextval('bill'), nextval('u_id_seq'), nextval('unnamed'), nextval('shared_id_seq')"))
         .containsExactly("2|2|1|1");
+  }
+
+  @Test
+  void theFirstLoadOfAQuietMariaDbSetsTheSequences() {
+    try (TestMariaDb.Database from = TestMariaDb.shared().newDatabase();
+        TestMariaDb.Database to = TestMariaDb.shared().newDatabase()) {
+      List.of(from, to)
+          .forEach(
+              end -> end.execute("create sequence n nocache; create table t (id int primary key)"));
+      from.execute("insert into t values (nextval(n))");
+
+      Ends.NODE.run(
+          "replicate",
+          ends.name,
+          "--from",
+          from.cutoverSourceUrl(),
+          "--to",
+          to.url(),
+          "--tables",
+          from.name() + ".*");
+      ends.run("wait @_rep\nstop @_*\ndelete @_*");
+
+      assertThat(to.rows("select nextval(n)")).containsExactly("2");
+    }
   }
 }

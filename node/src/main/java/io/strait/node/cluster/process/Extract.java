@@ -46,7 +46,7 @@ final class Extract extends ProcessActor {
 
     CaptureLoop.Task task =
         new CaptureLoop.Task(
-            attempt.catalog().isOfPipeline(group) ? params.withSequences() : params,
+            Services.asRun(attempt.catalog(), group, params),
             requireNonNull(group.capture()),
             requireNonNull(group.registeredAt()),
             attempt.known(),

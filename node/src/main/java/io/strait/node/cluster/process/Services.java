@@ -148,9 +148,12 @@ public record Services(
     for (Group writer : known.upstreamOf(replicat)) {
       String trail = requireNonNull(reader.placement()).trail();
       ExtractParams params =
-          takesLatest.test(writer)
-              ? files().parse(files().latest(writer.name()), ExtractParams.class)
-              : paramsInForce(writer, ExtractParams.class);
+          asRun(
+              known,
+              writer,
+              takesLatest.test(writer)
+                  ? files().parse(files().latest(writer.name()), ExtractParams.class)
+                  : paramsInForce(writer, ExtractParams.class));
       params.outputs().stream()
           .filter(output -> output.trail().equals(trail))
           .findFirst()
@@ -169,6 +172,11 @@ public record Services(
             place == null
                 ? Long.MAX_VALUE
                 : endOf(place.trail()).map(last -> last.position().csn()).orElse(0L));
+  }
+
+  /** A pipeline's extract takes sequences that its file does not name. */
+  static ExtractParams asRun(Catalog known, Group writer, ExtractParams written) {
+    return writer.captures() && known.isOfPipeline(writer) ? written.withSequences() : written;
   }
 
   /** The last batch of a trail, if it has any. */
