@@ -1,6 +1,5 @@
 package io.strait.node.connector.debezium;
 
-
 import io.strait.config.command.Begin;
 import io.strait.node.connector.debezium.TableCatalog.Queries;
 import io.strait.node.connector.jdbc.session.JdbcSession;
