@@ -51,6 +51,8 @@ public final class PumpProtocol {
   public record Listening(String listener, long epoch, List<String> held, long lagMillis) {}
 
   /**
+   * The answer to {@link #LISTEN}.
+   *
    * @param released those of the held that are wanted no more
    * @param nodes the cluster's, as they are now
    */
