@@ -59,6 +59,7 @@ final class UnloggedCascades {
   }
 
   /** The change as it is to be applied: it keeps its cascades only if the target is to run them. */
+  @SuppressWarnings("ReferenceEquality") // a definition is one object until it changes
   Entry.RowChange judge(Entry.RowChange change, long csn) {
     // One statement can change a million parents alike.
     boolean settled = tables.tableStates().isSettledAt(csn);
