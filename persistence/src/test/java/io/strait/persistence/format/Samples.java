@@ -6,8 +6,10 @@ import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Entry.Operation;
 import io.strait.persistence.change.Row;
 import io.strait.persistence.change.RowBuilder;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -68,7 +70,7 @@ public final class Samples {
           random.nextBytes(value);
           return row(value, null);
         };
-    return switch (random.nextInt(9)) {
+    return switch (random.nextInt(10)) {
       case 0 -> new Entry.Truncate(List.of(LOG, ORDERS), ORDERS.ancestors());
       case 1 -> new Entry.SchemaChange(table, "joined", Map.of("reason", "rows"));
       case 2 -> new Entry.Barrier("mark " + random.nextInt());
@@ -77,6 +79,16 @@ public final class Samples {
           new Entry.RowChange(
               table, Operation.UPDATE, image.get(), image.get(), Map.of("who", "\ud83d\ude00"));
       case 5 -> new Entry.RowChange(table, Operation.UPDATE, null, image.get());
+      case 6 ->
+          new Entry.Sequences(
+              List.of(
+                  new SequenceValue(
+                      table.name(),
+                      Collections.nCopies(
+                          random.nextInt(3), new SequenceValue.Use(LOG.name(), "nº")),
+                      random.nextLong(),
+                      random.nextBoolean(),
+                      random.nextLong())));
       default -> new Entry.RowChange(table, Operation.INSERT, null, image.get());
     };
   }
