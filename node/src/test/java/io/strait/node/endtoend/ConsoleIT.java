@@ -73,7 +73,7 @@ class ConsoleIT {
     BROWSER.awaitText("main", "End-to-end lag", "Abends\n1");
     showsAsText("Tables", "899");
     showsAsText("Parameters", "REPERROR");
-    showsAsText("Discards", "The latest 1 of 1.");
+    showsAsText("Discards", "The latest 2 of 2.");
     BROWSER.press("main", "Report");
     BROWSER.awaitText("table", "ABENDED.");
 
