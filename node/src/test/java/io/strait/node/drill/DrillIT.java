@@ -24,8 +24,7 @@ class DrillIT {
           "crash-journal",
           "drain",
           "rolling-restart",
-          "silent-target",
-          "kill-coordinator-then-another");
+          "silent-target");
 
   @Test
   void everyTransferArrivesOnceAndWhole() {

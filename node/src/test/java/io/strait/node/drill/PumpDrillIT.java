@@ -17,8 +17,13 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** An extract and a pump in one cluster of two nodes, and the replicat in another. */
+@EnabledIfSystemProperty(
+    named = "strait.drill.seed",
+    matches = ".+",
+    disabledReason = "scripts/drill runs it; its two clusters take too long for every run")
 class PumpDrillIT {
   private static final List<String> SHORT_RUN =
       List.of(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
+import io.strait.config.names.TablePatterns;
 import io.strait.config.params.ReplicatParams;
 import io.strait.config.rules.MapRule;
 import io.strait.node.cluster.catalog.Group;
@@ -31,6 +32,7 @@ final class StartPositions {
       for (MapRule rule : params.maps()) {
         if (rule.fromCsn() > 0
             && rule.fromCsn() < reached.csn()
+            && !awaitsReload(replicat, rule)
             && lacked(services, replicat, earlier, rule)) {
           throw new Fault(
               Code.BAD_PARAMETERS,
@@ -80,6 +82,13 @@ final class StartPositions {
     return now.isWildcard()
         ? earlier.covers(now)
         : earlier.matches(now.schema().text(), now.table().text());
+  }
+
+  /** A reload brings the changes in between. */
+  private static boolean awaitsReload(Group replicat, MapRule rule) {
+    return replicat.order().steering().reloads().stream()
+        .flatMap(request -> TablePatterns.parseList("TABLE", request.pattern()).stream())
+        .anyMatch(pattern -> takes(pattern, rule.source()));
   }
 
   private StartPositions() {}
