@@ -1,39 +1,31 @@
 package io.strait.node.connector.oracle.capture;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static io.strait.node.connector.oracle.capture.ScriptedDictionary.LOGIN;
 
 import io.strait.node.connector.debezium.Script;
 import io.strait.node.connector.debezium.Script.Result;
 import io.strait.node.connector.debezium.SourceDialect;
 import io.strait.node.connector.jdbc.session.JdbcUrl;
+import io.strait.node.connector.oracle.capture.ScriptedDictionary.Table;
 import io.strait.node.connector.oracle.session.OracleVendor;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A pluggable database and its LogMiner, as far as Strait and the connector ask about them. */
 final class ScriptedOracle {
-  static final String LOGIN = "C##STRAIT";
   static final Instant COMMITTED = Instant.parse("2031-03-14T02:30:00Z");
 
-  private static final Pattern COLUMN =
-      Pattern.compile("(\\w+) ([A-Z_2 ]+)(?:\\((\\d*)(?:,(\\d+))?\\))?");
   private static final Map<String, Integer> OPERATIONS =
       Map.of("insert", 1, "delete", 2, "update", 3, "DECLAR", 9, " buf_c", 10, "Unsupp", 255);
   private static final int DDL = 5;
@@ -41,9 +33,6 @@ final class ScriptedOracle {
   private static final int COMMIT = 7;
   private static final int ROLLBACK = 36;
   private static final int PIECE = 4000;
-
-  /** Its first column is its key. */
-  record Table(long id, String schema, String name, List<String> columns) {}
 
   /** Writes redo. The rows of one {@code synchronized (script)} are mined in one round. */
   final class Transaction {
@@ -110,8 +99,8 @@ final class ScriptedOracle {
 
   final Script script = new Script(19);
 
-  private final List<Table> tables = new ArrayList<>();
-  private final Set<String> logged = new HashSet<>();
+  final ScriptedDictionary dictionary = new ScriptedDictionary(script);
+
   private final List<Map<String, Object>> redo = new ArrayList<>();
   private final TreeMap<Long, Long> firstScns = new TreeMap<>(Map.of(40L, 900L));
   private long scn = 1000;
@@ -120,7 +109,6 @@ final class ScriptedOracle {
   volatile boolean busy = true;
 
   ScriptedOracle() {
-    answerCatalog();
     answerStrait();
     answerConnector();
   }
@@ -141,13 +129,8 @@ final class ScriptedOracle {
         });
   }
 
-  /** A column is its name, its type and any precision and scale, as in {@code N NUMBER(8,2)}. */
   Table create(String schema, String name, String... columns) {
-    synchronized (script) {
-      Table table = new Table(7000 + tables.size(), schema, name, List.of(columns));
-      tables.add(table);
-      return table;
-    }
+    return dictionary.create(schema, name, columns);
   }
 
   Transaction begin() {
@@ -171,72 +154,8 @@ final class ScriptedOracle {
     }
   }
 
-  private void answerCatalog() {
-    script.on(
-        "t.num_rows",
-        (sql, given) ->
-            Result.of(tables.stream().map(t -> new Object[] {t.id(), t.schema(), t.name(), 1})));
-    script.on(
-        "from all_tab_cols",
-        (sql, given) ->
-            Result.of(in(given.get(0)).flatMap(t -> t.columns().stream().map(c -> column(t, c)))));
-    script.on(
-        "from all_indexes",
-        (sql, given) ->
-            Result.of(
-                in(given.get(0))
-                    .map(
-                        t ->
-                            new Object[] {
-                              t.name(), "PK", "PRIMARY", t.columns().get(0).split(" ", -1)[0]
-                            })));
-    script.on(
-        "from all_log_groups",
-        (sql, given) -> Result.of(logged.stream().map(name -> name.split("/", -1))));
-    script.on(
-        "^ALTER TABLE \"(.*)\".\"(.*)\" ADD SUPPLEMENTAL",
-        (sql, given) -> {
-          logged.add(sql.group(1) + "/" + sql.group(2));
-          return Result.none();
-        });
-    script.on(
-        "^create table",
-        (sql, given) -> {
-          if (in(LOGIN).findAny().isPresent()) {
-            throw new SQLException("ORA-00955", "42000", 955);
-          }
-          create(LOGIN, "STRAIT_MARKER", "ID NUMBER(1,0)", "MARKS NUMBER");
-          return Result.none();
-        });
-    script.always("child.object_id|all_tab_privs|logging = 'NO'|last_ddl_time");
-  }
-
   private void answerStrait() {
-    script.always("^alter session|^begin|^insert|^set transaction");
-    script.always("^select user from", LOGIN);
-    script.always("'SID'|'SERVER_HOST'|select dbid|'CON_ID'\\) \\+ 0|count.*all_users", 3);
-    script.always("'DB_NAME'", "ORCLCDB", "SHOPPDB");
-    script.always("dbtimezone", 873, 2000, "+02:00");
-    script.always("select log_mode", "ARCHIVELOG", "YES", "YES", "PRIMARY", "YES", "SHOPPDB", 1);
     script.always("v\\$transaction", 0);
-    script.on(
-        "select username from",
-        (sql, given) -> Result.row(given.get(0).toString().toUpperCase(Locale.ROOT)));
-    script.on(
-        "session_privs",
-        (sql, given) ->
-            Result.of(
-                Stream.of(
-                        "LOGMINING",
-                        "SELECT ANY TRANSACTION",
-                        "CREATE TABLE",
-                        "SET CONTAINER",
-                        "SELECT_CATALOG_ROLE",
-                        "EXECUTE_CATALOG_ROLE",
-                        "SELECT ANY TABLE",
-                        "FLASHBACK ANY TABLE",
-                        "ALTER ANY TABLE")
-                    .map(right -> new Object[] {right})));
     script.on("(?i)select current_scn", (sql, given) -> Result.row(scn));
     script.on("^select sequence#", (sql, given) -> Result.row(firstScns.lastKey(), firstScn()));
     script.on(
@@ -244,7 +163,7 @@ final class ScriptedOracle {
         (sql, given) -> {
           beginAs(LOGIN, "strait test")
               .on(
-                  in(LOGIN).findFirst().orElseThrow(),
+                  dictionary.marker(),
                   "update @ set `MARKS` = '2' where `ID` = '1' and `MARKS` = '1';")
               .commit();
           if (busy) {
@@ -334,29 +253,5 @@ final class ScriptedOracle {
     List<String> names = List.of(columns.strip().split(", ", -1));
     return new Result(
         names, List.of(), rows.map(row -> names.stream().map(row::get).toArray()).toList());
-  }
-
-  private static Object[] column(Table table, String declared) {
-    Matcher parts = COLUMN.matcher(declared);
-    assertThat(parts.matches()).as(declared).isTrue();
-    String size = parts.group(3) == null || parts.group(3).isEmpty() ? null : parts.group(3);
-    String nullable = declared.equals(table.columns().get(0)) ? "N" : "Y";
-    return new Object[] {
-      table.name(),
-      parts.group(1),
-      parts.group(2),
-      size,
-      parts.group(4),
-      size,
-      "C",
-      size,
-      nullable,
-      "NO",
-      "YES"
-    };
-  }
-
-  private Stream<Table> in(Object schema) {
-    return tables.stream().filter(table -> table.schema().equals(schema));
   }
 }
