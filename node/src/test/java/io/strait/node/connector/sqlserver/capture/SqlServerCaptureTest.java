@@ -12,6 +12,7 @@ import io.strait.config.names.Lsn;
 import io.strait.node.connector.debezium.Capture;
 import io.strait.node.connector.debezium.DebeziumTask;
 import io.strait.node.connector.debezium.Script;
+import io.strait.node.connector.debezium.model.ModelRun;
 import io.strait.node.connector.sqlserver.capture.ScriptedSqlServer.Change;
 import io.strait.node.connector.sqlserver.capture.ScriptedSqlServer.Field;
 import io.strait.node.connector.sqlserver.capture.ScriptedSqlServer.Table;
@@ -245,5 +246,10 @@ class SqlServerCaptureTest {
     server.script.always("family_guid", "family/another fork");
 
     assertThat(capture.abend()).contains("SOURCE_HISTORY_CHANGED");
+  }
+
+  @Test
+  void randomTransactionsArriveWholeOnceAndInOrder() {
+    ModelRun.check(new ModelledSqlServer(server), capture.source, "model.*", 300);
   }
 }
