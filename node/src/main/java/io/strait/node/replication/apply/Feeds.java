@@ -41,7 +41,8 @@ public final class Feeds {
       throw TableFaults.missing(table.name(), ofExceptions.target());
     }
     MapRule rule = to.rule();
-    Table shape = RowTransform.needsShape(rule) ? target.describe(to.target()).orElse(null) : null;
+    Table shape =
+        RowTransform.needsShape(rule, table) ? target.describe(to.target()).orElse(null) : null;
     RowTransform mapping = new RowTransform(table, rule, to.target(), shape, process);
     mapping.remarks().forEach(run::note);
     Writers writers =

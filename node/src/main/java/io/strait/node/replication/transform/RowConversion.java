@@ -6,6 +6,7 @@ import io.strait.config.rules.MapRule;
 import io.strait.node.spi.table.Table;
 import io.strait.node.spi.value.Conversions;
 import io.strait.node.spi.value.Images;
+import io.strait.node.spi.value.Offsets;
 import io.strait.node.spi.value.TextForm;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType.Kind;
@@ -16,14 +17,15 @@ import io.strait.persistence.change.TableDefinition;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * CONVERT and the trimming of blanks, compiled for rows of one layout. What it gives is in text
- * form.
+ * CONVERT, the trimming of blanks and the turning of offsets into UTC, compiled for rows of one
+ * layout. What it gives is in text form.
  */
 final class RowConversion {
   private static final Pattern BYTE = Pattern.compile("\\p{XDigit}{2}");
@@ -40,6 +42,10 @@ final class RowConversion {
   private final BitSet trimmed = new BitSet();
 
   private final BitSet nulled = new BitSet();
+
+  /** The places of instants that have offsets, unless the target's engine is the source's. */
+  private final BitSet inUtc = new BitSet();
+
   private boolean hasConverted;
 
   private RowConversion(MapRule rule, TableDefinition layout, @Nullable Table shape) {
@@ -58,7 +64,11 @@ final class RowConversion {
                 && (shape == null
                     || shape.field(column.name()).filter(Table.Field::notNull).isEmpty()));
       }
-      if (trimmed.get(place)
+      inUtc.set(
+          place,
+          Offsets.areKeptBy(column) && (shape == null || !shape.engine().equals(layout.engine())));
+      if (inUtc.get(place)
+          || trimmed.get(place)
           || nulled.get(place)
           || conversions.stream().anyMatch(each -> Conversions.concerns(each, kind))
           || (conversions.contains(Conversion.NUL_CHARACTERS_REMOVE)
@@ -115,7 +125,8 @@ final class RowConversion {
     for (int field = row.start(); field < row.end(); field = row.next(field), place++) {
       Kind kind = kinds.get(place);
       String value = kind == null ? null : Images.text(row, field);
-      String now = value == null || kind == null ? null : converted(value, kind, place);
+      String same = value != null && inUtc.get(place) ? Offsets.inUtc(value) : value;
+      String now = same == null || kind == null ? null : converted(same, kind, place);
       if (value == null || value.equals(now)) {
         result.copy(row, field);
         continue;
@@ -124,7 +135,7 @@ final class RowConversion {
       } else {
         result.text(now);
       }
-      hasConverted |= written;
+      hasConverted |= written && !Objects.equals(same, now);
     }
     return result.build();
   }

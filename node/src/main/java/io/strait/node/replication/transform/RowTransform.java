@@ -13,6 +13,7 @@ import io.strait.node.replication.transform.expression.Evaluator;
 import io.strait.node.replication.transform.expression.LastError;
 import io.strait.node.replication.transform.expression.Value;
 import io.strait.node.spi.table.Table;
+import io.strait.node.spi.value.Offsets;
 import io.strait.node.spi.value.TextForm;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Words;
@@ -99,8 +100,11 @@ public final class RowTransform {
     conversion = RowConversion.of(rule, columns == null ? table : columns.output(), shape);
   }
 
-  public static boolean needsShape(MapRule rule) {
-    return reshapes(rule) || !rule.conversions().isEmpty() || rule.has(ApplyMode.SPACESTONULL);
+  public static boolean needsShape(MapRule rule, TableDefinition table) {
+    return reshapes(rule)
+        || !rule.conversions().isEmpty()
+        || rule.has(ApplyMode.SPACESTONULL)
+        || table.columns().stream().anyMatch(Offsets::areKeptBy);
   }
 
   private static boolean reshapes(MapRule rule) {

@@ -57,7 +57,7 @@ final class MappedSource {
                 version,
                 to.rule(),
                 to.target(),
-                RowTransform.needsShape(to.rule()) ? shape.get() : null,
+                RowTransform.needsShape(to.rule(), version) ? shape.get() : null,
                 process);
   }
 
@@ -147,7 +147,10 @@ final class MappedSource {
     return passage.changesNothingOf(table.definition())
         ? Optional.of(
             new Comparison.Part(
-                sourceId(), to, RowTransform.needsShape(to.rule()) ? shape.get() : null, process))
+                sourceId(),
+                to,
+                RowTransform.needsShape(to.rule(), arriving) ? shape.get() : null,
+                process))
         : Optional.empty();
   }
 

@@ -7,6 +7,7 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import io.strait.node.spi.value.ByteText;
+import io.strait.node.spi.value.Offsets;
 import io.strait.node.spi.value.Span;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
@@ -31,7 +32,9 @@ record TextNormalizer(Set<DataType.Kind> kinds) {
 
   static TextNormalizer between(Column source, Column target, boolean sameEngine) {
     return new TextNormalizer(
-        sameEngine && isSameType(source, target)
+        sameEngine
+                && (isSameType(source, target)
+                    || (Offsets.areKeptBy(source) && Offsets.areKeptBy(target)))
             ? Set.of()
             : EnumSet.of(source.type().kind(), target.type().kind()));
   }
@@ -63,7 +66,8 @@ record TextNormalizer(Set<DataType.Kind> kinds) {
             DataType.Kind.TIME,
             DataType.Kind.TIMESTAMP,
             DataType.Kind.INSTANT))) {
-      return text -> IDLE_DIGITS.matcher(text).replaceFirst("$1").replace(" 00:00:00", "");
+      return text ->
+          IDLE_DIGITS.matcher(Offsets.inUtc(text)).replaceFirst("$1").replace(" 00:00:00", "");
     } else if (kinds.contains(DataType.Kind.JSON)) {
       return TextNormalizer::json;
     } else if (kinds.contains(DataType.Kind.UUID)) {

@@ -31,22 +31,43 @@ public final class Moments {
 
   /** {@code 2021-03-14 02:30:00.5}: in UTC if the text has a zone, with no zero at the end. */
   static String timestamp(String text, int scale) {
+    Matcher parts = partsOf(text, scale);
+    String zone = parts.group(5);
+    return (zone == null || zone.equals("+00") ? seconds(parts) : inUtc(seconds(parts), zone))
+        + fraction(parts);
+  }
+
+  /** {@code 2021-03-14 02:30:00.5-05:00}. A text with no zone is in UTC. */
+  static String withOffset(String text, int scale) {
+    Matcher parts = partsOf(text, scale);
+    try {
+      String offset = ZoneOffset.of(requireNonNullElse(parts.group(5), "Z")).getId();
+      return seconds(parts) + fraction(parts) + offset.replace("Z", "+00:00");
+    } catch (DateTimeException e) {
+      throw new Misfit("it is no moment of the calendar");
+    }
+  }
+
+  private static Matcher partsOf(String text, int scale) {
     Matcher parts = MOMENT.matcher(text.strip());
     if (!parts.matches()) {
       throw new Misfit("it is no date from the years 0 to 9999");
-    }
-    String fraction = requireNonNullElse(parts.group(4), "");
-    if (fraction.length() > scale) {
+    } else if (requireNonNullElse(parts.group(4), "").length() > scale) {
       throw new Misfit("its seconds would be rounded");
     }
-    String seconds =
-        parts.group(1)
-            + " "
-            + requireNonNullElse(parts.group(2), "00:00")
-            + requireNonNullElse(parts.group(3), ":00");
-    String zone = parts.group(5);
-    return (zone == null || zone.equals("+00") ? seconds : inUtc(seconds, zone))
-        + (fraction.isEmpty() ? "" : "." + fraction);
+    return parts;
+  }
+
+  private static String seconds(Matcher parts) {
+    return parts.group(1)
+        + " "
+        + requireNonNullElse(parts.group(2), "00:00")
+        + requireNonNullElse(parts.group(3), ":00");
+  }
+
+  private static String fraction(Matcher parts) {
+    String digits = requireNonNullElse(parts.group(4), "");
+    return digits.isEmpty() ? "" : "." + digits;
   }
 
   /** The same for a source's own wall clock, which nearly always has that form already. */

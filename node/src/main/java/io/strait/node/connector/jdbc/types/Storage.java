@@ -14,6 +14,7 @@ import java.sql.Types;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,17 +25,28 @@ import org.jspecify.annotations.Nullable;
  * @param sqlType from {@link Types}
  * @param selected the column, written {@code %s}, as it is read back without loss
  * @param comparand a parameter as the column is compared with it; empty if it cannot be compared
+ * @param keepsOffset whether an instant is bound and read with its offset, and not in UTC
  */
 public record Storage(
-    DataType type, UnaryOperator<Object> rule, int sqlType, String selected, String comparand) {
+    DataType type,
+    UnaryOperator<Object> rule,
+    int sqlType,
+    String selected,
+    String comparand,
+    boolean keepsOffset) {
 
   public static Storage of(DataType type, int sqlType) {
-    return new Storage(type, value -> value, sqlType, "%s", "?");
+    return new Storage(type, value -> value, sqlType, "%s", "?", false);
   }
 
   public <T> Storage where(Class<T> form, Function<T, Object> more) {
     return new Storage(
-        type, value -> more.apply(form.cast(rule.apply(value))), sqlType, selected, comparand);
+        type,
+        value -> more.apply(form.cast(rule.apply(value))),
+        sqlType,
+        selected,
+        comparand,
+        keepsOffset);
   }
 
   public <T> Storage refusing(Class<T> form, Predicate<T> unfit, String reason) {
@@ -80,9 +92,10 @@ public record Storage(
   public Storage encoded(java.nio.charset.Charset charset, int bytes) {
     java.nio.charset.CharsetEncoder encoder = charset.newEncoder();
     boolean holdsAll = charset.contains(UTF_8);
+    String controls = CodePages.controlsOf(charset);
     return refusing(
             String.class,
-            text -> !holdsAll && !encoder.canEncode(text),
+            text -> !holdsAll && !encoder.canEncode(StringUtils.replaceChars(text, controls, "")),
             "it has a character that the column's character set lacks")
         .refusing(
             String.class,
@@ -94,15 +107,20 @@ public record Storage(
   }
 
   public Storage selectedAs(String expression) {
-    return new Storage(type, rule, sqlType, expression, comparand);
+    return new Storage(type, rule, sqlType, expression, comparand, keepsOffset);
   }
 
   public Storage comparedWith(String parameter) {
-    return new Storage(type, rule, sqlType, selected, parameter);
+    return new Storage(type, rule, sqlType, selected, parameter, keepsOffset);
   }
 
   public Storage incomparable() {
     return comparedWith("");
+  }
+
+  /** For an instant. Its rule is then given {@code 2021-11-07 01:30:00.5-05:00}. */
+  public Storage withOffset() {
+    return new Storage(type, rule, sqlType, selected, comparand, true);
   }
 
   /**
@@ -110,7 +128,9 @@ public record Storage(
    * that this column holds alike come out equal.
    */
   public Function<String, Object> from(Column source) {
-    return Conversion.of(source, type).andThen(rule);
+    Function<String, Object> read =
+        keepsOffset ? text -> Moments.withOffset(text, type.scale()) : Conversion.of(source, type);
+    return read.andThen(rule);
   }
 
   /** This column as if it were a source's, whose text {@link #reader} gives. */
@@ -137,6 +157,13 @@ public record Storage(
       return (row, index) -> {
         byte[] bytes = row.getBytes(index);
         return bytes == null ? null : Conversion.text(ByteBuffer.wrap(bytes), kind);
+      };
+    } else if (keepsOffset) {
+      return (row, index) -> {
+        String text = row.getString(index);
+        return text == null
+            ? null
+            : Moments.withOffset(text, type.scale()).replace("+00:00", "+00");
       };
     }
     // Of a timestamp's texts, only that of an instant is not taken on trust.

@@ -129,7 +129,7 @@ public class OracleDialect implements Dialect {
 
   @Override
   public Storage storage(NativeColumn column, String sourceEngine) {
-    return types.storage(column);
+    return types.storage(column, sourceEngine);
   }
 
   @Override

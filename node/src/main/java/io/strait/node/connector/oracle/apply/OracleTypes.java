@@ -12,6 +12,7 @@ import io.strait.node.spi.value.Span;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.DataType.Kind;
+import io.strait.persistence.trail.Room;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
@@ -27,6 +28,11 @@ public final class OracleTypes implements TypeTable {
   private static final int VARCHAR_BYTES = 4000;
 
   private static final int RAW_BYTES = 2000;
+  private static final int DECLARED_DIGITS = 38;
+
+  /** In 20 pairs, which are counted from the point. */
+  private static final int STORED_DIGITS = 40;
+
   private static final String SECONDS = "YYYY-MM-DD HH24:MI:SS";
 
   private final String charset;
@@ -83,11 +89,15 @@ public final class OracleTypes implements TypeTable {
     return 6300;
   }
 
-  public Storage storage(NativeColumn column) {
+  public Storage storage(NativeColumn column, String sourceEngine) {
     String type = column.type().replaceAll("\\(\\d+\\)", "");
     return switch (type) {
       case "number" ->
-          number(column.size() == DataType.UNSIZED ? 38 : column.size(), column.scale());
+          number(
+              column.size() != DataType.UNSIZED
+                  ? column.size()
+                  : column.scale() == DataType.UNSIZED ? STORED_DIGITS : DECLARED_DIGITS,
+              column.scale());
       case "float" -> number((int) Math.ceil(column.size() * 0.30103), DataType.UNSIZED);
       case "binary_float" -> Storage.of(DataType.of(Kind.FLOAT32), Types.REAL).withOneZero();
       case "binary_double" -> Storage.of(DataType.of(Kind.FLOAT64), Types.DOUBLE).withOneZero();
@@ -113,9 +123,7 @@ public final class OracleTypes implements TypeTable {
       case "timestamp" -> moment(Kind.TIMESTAMP, column.scale());
       case "timestamp with local time zone" -> moment(Kind.INSTANT, column.scale());
       case "timestamp with time zone" ->
-          moment(Kind.INSTANT, column.scale())
-              .where(String.class, utc -> utc + (utc.contains(".") ? "" : ".0") + "+00:00")
-              .selectedAs("to_char(%s at time zone '+00:00', '" + SECONDS + ".FF9')");
+          zoned(column.scale(), sourceEngine.equals(OracleVendor.ENGINE));
       case "interval day to second" ->
           Storage.of(column.as(Kind.INTERVAL), Types.VARCHAR)
               .where(Span.class, Span::asDays)
@@ -182,7 +190,11 @@ public final class OracleTypes implements TypeTable {
         .refusing(
             BigDecimal.class,
             value -> value.scale() > 130 || value.precision() - value.scale() > 126,
-            "it is out of range");
+            "it is out of range")
+        .refusing(
+            BigDecimal.class,
+            value -> value.precision() + Math.floorMod(value.scale(), 2) > STORED_DIGITS,
+            "it would be rounded");
   }
 
   /** The driver replaces a character that the column's set lacks. */
@@ -225,5 +237,18 @@ public final class OracleTypes implements TypeTable {
             moment -> moment.compareTo("1582-10-05") >= 0 && moment.compareTo("1582-10-15") < 0,
             "Oracle's calendar has no such day")
         .selectedAs("to_char(%s, '" + SECONDS + ".FF9')");
+  }
+
+  /** The session's format wants a point after the seconds. */
+  private static Storage zoned(int scale, boolean keepsOffset) {
+    Storage instant = moment(Kind.INSTANT, scale);
+    return (keepsOffset
+            ? instant.withOffset().selectedAs("to_char(%s, '" + SECONDS + ".FF9 TZH:TZM')")
+            : instant
+                .where(String.class, utc -> utc + "+00:00")
+                .selectedAs("to_char(%s at time zone '+00:00', '" + SECONDS + ".FF9')"))
+        .where(
+            String.class,
+            text -> text.contains(".") ? text : text.replaceFirst("[+-]..:..$", ".0$0"));
   }
 }

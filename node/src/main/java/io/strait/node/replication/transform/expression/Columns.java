@@ -4,6 +4,7 @@ import io.strait.config.expression.EnvironmentKey;
 import io.strait.config.expression.Expression;
 import io.strait.config.names.NamePattern;
 import io.strait.config.syntax.Spelling;
+import io.strait.node.spi.value.Offsets;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType.Kind;
@@ -115,7 +116,7 @@ final class Columns {
         || (change.before() == null && !column.identifying())) {
       return Value.MISSING;
     }
-    return Value.of(change.identity(), index, column.type().kind());
+    return read(change.identity(), index, column);
   }
 
   private static Value after(Entry.RowChange change, int index, Column column) {
@@ -123,8 +124,16 @@ final class Columns {
     if (after == null) {
       return Value.MISSING;
     }
-    Value value = Value.of(after, index, column.type().kind());
+    Value value = read(after, index, column);
     return value.state() == Value.State.MISSING ? before(change, index, column) : value;
+  }
+
+  /** Functions see every instant in UTC. */
+  private static Value read(Row row, int index, Column column) {
+    Value value = Value.of(row, index, column.type().kind());
+    return value.isPresent() && value.kind() == Kind.INSTANT
+        ? Value.of(Offsets.inUtc(value.text()), Kind.INSTANT)
+        : value;
   }
 
   private static Fault unknown(NamePattern name, Scope scope) {

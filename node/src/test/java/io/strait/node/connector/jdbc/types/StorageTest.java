@@ -11,6 +11,12 @@ import io.strait.node.spi.value.Misfit;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.DataType.Kind;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -26,7 +32,7 @@ class StorageTest {
           oracle    | varchar2       |   |   | 3 | AL32UTF8     | TEXT      | éé                         | it is longer than 3 bytes
           oracle    | varchar2       |   |   | 3 | WE8MSWIN1252 | TEXT      | €é                         | €é
           oracle    | varchar2       |   |   | 3 | WE8ISO8859P1 | TEXT      | €                          | it has a character that the column's character set lacks
-          oracle    | number         |   |   |   |              | DECIMAL   | 1.00000000000000000000000000000000000001 | it would be rounded
+          oracle    | number         |   |   |   |              | DECIMAL   | 1.000000000000000000000000000000000000001 | it would be rounded
           oracle    | number         |   |   |   |              | DECIMAL   | 1e126                      | it is out of range
           oracle    | number         | 3 | -2|   |              | INT32     | 12340                      | it would be rounded
           oracle    | number         | 1 | 0 |   |              | BOOLEAN   | t                          | 1
@@ -80,7 +86,7 @@ class StorageTest {
             false);
     Storage storage =
         switch (engine) {
-          case "oracle" -> new OracleTypes(column.charset()).storage(column);
+          case "oracle" -> new OracleTypes(column.charset()).storage(column, "other");
           case "sqlserver" -> new SqlServerTypes().storage(column);
           default -> new MySqlTypes(false).storage(column, "other");
         };
@@ -96,5 +102,56 @@ class StorageTest {
     }
 
     assertThat(bound).isEqualTo(outcome);
+  }
+
+  @Test
+  void aPlainNumberTakesJustWhatOraclesOwnFormHolds() throws java.sql.SQLException {
+    Function<String, Object> bound =
+        oracle("number", UNSIZED, "", "oracle")
+            .from(Column.computed("c", DataType.of(DataType.Kind.DECIMAL), false));
+    Random random = new Random(15);
+    for (int i = 0; i < 2000; i++) {
+      BigDecimal value =
+          new BigDecimal(new BigInteger(122 + random.nextInt(16), random), random.nextInt(90) - 20);
+      value = random.nextBoolean() ? value : value.negate();
+      String text = value.toPlainString();
+      boolean held = new oracle.sql.NUMBER(value).bigDecimalValue().compareTo(value) == 0;
+      assertThat(org.assertj.core.api.Assertions.catchThrowable(() -> bound.apply(text)) == null)
+          .as(text)
+          .isEqualTo(held);
+    }
+  }
+
+  @Test
+  void everyByteOfWindows1252IsACharacterAsInOraclesOwnTable() throws java.sql.SQLException {
+    byte[] bytes = new byte[255];
+    IntStream.range(0, bytes.length).forEach(i -> bytes[i] = (byte) (i + 1));
+    String text =
+        oracle.sql.CharacterSet.make(oracle.sql.CharacterSet.WE8MSWIN1252_CHARSET)
+            .toString(bytes, 0, bytes.length);
+    Storage column = oracle("varchar2", UNSIZED, "WE8MSWIN1252", "oracle");
+    assertThat(CodePages.decode(bytes, java.nio.charset.Charset.forName("windows-1252")))
+        .isEqualTo(text);
+    assertThat(column.from(column.asSource("c")).apply(text)).isEqualTo(text);
+  }
+
+  @Test
+  void anOffsetIsBoundOnlyWithinAnEngine() {
+    Storage own = oracle("timestamp(6) with time zone", 6, "", "oracle");
+    Storage other = oracle("timestamp(6) with time zone", 6, "", "sqlserver");
+    assertThat(own.from(own.asSource("c")).apply("2021-11-07 01:30:00-05:00"))
+        .isEqualTo("2021-11-07 01:30:00.0-05:00");
+    assertThat(own.from(own.asSource("c")).apply("2021-11-07 01:30:00.50+00"))
+        .isEqualTo("2021-11-07 01:30:00.5+00:00");
+    assertThat(other.from(own.asSource("c")).apply("2021-11-07 01:30:00-05:00"))
+        .isEqualTo("2021-11-07 06:30:00.0+00:00");
+  }
+
+  private static Storage oracle(String type, int scale, String charset, String sourceEngine) {
+    return new OracleTypes(charset)
+        .storage(
+            new NativeColumn(
+                "c", type, type, UNSIZED, scale, UNSIZED, charset, "", false, false, false, false),
+            sourceEngine);
   }
 }
