@@ -17,6 +17,9 @@ public final class CommitNumbers {
 
   private static final long PER_GTID = 1000;
 
+  /** On MySQL and MariaDB, each move of an extract adds this to its later commit numbers. */
+  public static final long ERA = 1_000_000_000_000_000L;
+
   /** Empty for any other text, also for a decimal number. */
   public static OptionalLong parse(String text) {
     Matcher halves = HALVES.matcher(text);
@@ -43,6 +46,16 @@ public final class CommitNumbers {
     return count < 0 || count > Long.MAX_VALUE / PER_GTID
         ? OptionalLong.empty()
         : OptionalLong.of(count * PER_GTID);
+  }
+
+  /**
+   * What a position would be, had it been made from a GTID without the moves that precede this
+   * commit. Empty if the extract has not been moved, or the position counts the moves.
+   */
+  public static OptionalLong movedLike(long csn, long position) {
+    return position < ERA && csn >= ERA
+        ? OptionalLong.of(csn / ERA * ERA + position)
+        : OptionalLong.empty();
   }
 
   private CommitNumbers() {}

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.strait.node.testing.TestMariaDb;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -150,13 +152,7 @@ class MapOptionsIT {
       ends.run(
           "add extract @_ext, tranlog, begin now\nadd replicat @_rep, exttrail ./dirdat/@\nstart @_ext");
       source.execute("insert into t values (1)");
-      String gtid =
-          source
-              .rows(
-                  TestMariaDb.shared().isMySql()
-                      ? "select @@gtid_executed"
-                      : "select @@gtid_binlog_pos")
-              .get(0);
+      String gtid = gtidOf(source);
       source.execute("insert into t values (2)");
 
       ends.replicatParams(
@@ -165,7 +161,31 @@ class MapOptionsIT {
       ends.run("start @_rep");
       ends.catchUp();
       assertThat(ends.targetRows("table t")).containsExactly("2");
+
+      ends.run(
+          "stop @_*\ndelete @_rep\nalter extract @_ext, begin now\nstart @_ext\nwait @_ext\nadd replicat @_rep, exttrail ./dirdat/@, begin now");
+      source.execute("insert into t values (3)");
+      String map =
+          "MAP "
+              + source.name()
+              + ".t, TARGET public.t, FILTER (@GETENV ('TRANSACTION', 'CSN') %s);";
+      ends.replicatParams(map.formatted("> '" + gtidOf(source) + "'"));
+      source.execute("insert into t values (4)");
+      Matcher advised =
+          Pattern.compile("begin at (\\S+) instead").matcher(ends.abendOnStartOf(ends.replicat));
+      assertThat(advised.find()).isTrue();
+      ends.replicatParams(map.formatted(">= " + advised.group(1)));
+      ends.run("start @_rep");
+      ends.catchUp();
+      assertThat(ends.targetRows("table t")).containsExactly("2", "4");
       ends.run("stop @_*\ndelete @_ext");
     }
+  }
+
+  private static String gtidOf(TestMariaDb.Database source) {
+    return source
+        .rows(
+            TestMariaDb.shared().isMySql() ? "select @@gtid_executed" : "select @@gtid_binlog_pos")
+        .get(0);
   }
 }

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
-import io.strait.config.names.TablePatterns;
 import io.strait.config.params.ReplicatParams;
 import io.strait.config.rules.MapRule;
 import io.strait.node.cluster.catalog.Group;
+import io.strait.node.replication.replicat.UnmovedStarts;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Progress;
@@ -34,6 +34,7 @@ final class StartPositions {
             && rule.fromCsn() < reached.csn()
             && !awaitsReload(replicat, rule)
             && lacked(services, replicat, earlier, rule)) {
+          UnmovedStarts.refuseNew(rule, reached.csn());
           throw new Fault(
               Code.BAD_PARAMETERS,
               "MAP %s is to start at %s, but the replicat has come to %s already, so the table's copy would lack the changes in between, and they would be lost."
@@ -41,7 +42,7 @@ final class StartPositions {
                       rule.source(),
                       Position.format(rule.fromCsn()),
                       Position.format(reached.csn())),
-              "Copy the table again while the replicat stays stopped, and give that position. Or give >= %s, START the replicat, and RELOAD the table. A GTID gives no position once the extract has been moved with ALTER."
+              "Copy the table again while the replicat stays stopped, and give that position. Or give >= %s, START the replicat, and RELOAD the table. "
                   .formatted(Position.format(reached.csn())));
         }
       }
@@ -87,7 +88,7 @@ final class StartPositions {
   /** A reload brings the changes in between. */
   private static boolean awaitsReload(Group replicat, MapRule rule) {
     return replicat.order().steering().reloads().stream()
-        .flatMap(request -> TablePatterns.parseList("TABLE", request.pattern()).stream())
+        .flatMap(request -> request.tables().stream())
         .anyMatch(pattern -> takes(pattern, rule.source()));
   }
 

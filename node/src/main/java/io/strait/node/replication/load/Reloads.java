@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.strait.config.names.TablePattern;
-import io.strait.config.names.TablePatterns;
 import io.strait.node.replication.refit.PendingRefits;
 import io.strait.node.replication.refit.TablePlacement;
 import io.strait.node.replication.tables.Loading;
@@ -237,7 +236,7 @@ public final class Reloads implements AutoCloseable {
     List<TablePattern> patterns =
         steering.reloads().stream()
             .filter(request -> request.id() > lastRequest)
-            .flatMap(request -> TablePatterns.parseList("TABLE", request.pattern()).stream())
+            .flatMap(request -> request.tables().stream())
             .toList();
     Upstream.Passage passage = supply.upstream().open();
     List<TableState> marked = new ArrayList<>();

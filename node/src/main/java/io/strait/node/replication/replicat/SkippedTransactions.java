@@ -54,6 +54,7 @@ final class SkippedTransactions {
   }
 
   void begin(long csn) {
+    UnmovedStarts.refuse(map, steering, cursor.csn(), csn);
     skips = csn < steering.fromCsn();
     if (skips && firstPassed < 0) {
       firstPassed = csn;

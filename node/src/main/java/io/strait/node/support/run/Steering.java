@@ -1,5 +1,7 @@
 package io.strait.node.support.run;
 
+import io.strait.config.names.TablePattern;
+import io.strait.config.names.TablePatterns;
 import io.strait.persistence.format.Wire;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,11 @@ public record Steering(
   public static final Steering NONE = new Steering(0, 0, null);
 
   /** A RELOAD of the source tables that match a pattern, as it was typed. Ids grow. */
-  public record Reload(long id, String pattern) implements Wire {}
+  public record Reload(long id, String pattern) implements Wire {
+    public List<TablePattern> tables() {
+      return TablePatterns.parseList("TABLE", pattern);
+    }
+  }
 
   public Steering(long skip, long fromCsn, @Nullable Boolean handlesCollisions) {
     this(skip, fromCsn, handlesCollisions, List.of());

@@ -1,5 +1,6 @@
 package io.strait.node.connector.mysql.capture.binlog;
 
+import io.strait.config.names.CommitNumbers;
 import io.strait.persistence.change.Position;
 
 /**
@@ -12,7 +13,7 @@ import io.strait.persistence.change.Position;
  */
 public final class LogCursor {
   static final long STEP = 1000;
-  private static final long ERA = 1_000_000_000_000_000L;
+  private static final long ERA = CommitNumbers.ERA;
 
   /**
    * An event that was read, by which the same log is known again. GTIDs alone do not tell: a server
