@@ -43,6 +43,10 @@ public record Shaping(
       this(useDefaults, items, ColumnMatches.NONE, false);
     }
 
+    public ColumnMap withItems(List<Assignment> others) {
+      return new ColumnMap(useDefaults, others, matches, implied);
+    }
+
     /** Whether a column fills its namesake, as it would with no COLMAP. */
     public boolean leavesAlone(String column) {
       return useDefaults

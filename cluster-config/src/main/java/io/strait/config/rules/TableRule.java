@@ -51,17 +51,9 @@ public record TableRule(
     return target == null && predicate == null && shaping.equals(Shaping.NONE);
   }
 
-  public TableRule withholding(List<NamePattern> hidden, Shaping.@Nullable ColumnMap map) {
+  public TableRule reshaped(Shaping other, List<NamePattern> hidden) {
     return new TableRule(
-        source,
-        target,
-        truncates,
-        shaping.withColumns(map),
-        columns,
-        hidden,
-        tokens,
-        predicate,
-        wholeRows);
+        source, target, truncates, other, columns, hidden, tokens, predicate, wholeRows);
   }
 
   /** The columns that COLSEXCEPT lists, that a COLMAP masks, or that a filter tests. */
@@ -85,15 +77,6 @@ public record TableRule(
   }
 
   public TableRule filteredBy(List<Shaping.Filter> filters) {
-    return new TableRule(
-        source,
-        target,
-        truncates,
-        shaping.withFilters(filters),
-        columns,
-        exceptColumns,
-        tokens,
-        predicate,
-        wholeRows);
+    return reshaped(shaping.withFilters(filters), exceptColumns);
   }
 }

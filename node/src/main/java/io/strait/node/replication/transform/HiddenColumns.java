@@ -1,5 +1,7 @@
 package io.strait.node.replication.transform;
 
+import static java.util.Objects.requireNonNull;
+
 import io.strait.config.api.Json;
 import io.strait.config.names.NamePattern;
 import io.strait.config.rules.Shaping;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -157,30 +160,28 @@ public final class HiddenColumns {
 
   private TableRule underPresentNames(TableRule rule, TableDefinition table) {
     Shaping.ColumnMap map = rule.shaping().columns();
-    return rule.withholding(
-            rule.exceptColumns().stream()
-                .flatMap(listed -> presentNames(listed, rule, table))
-                .toList(),
-            map == null
-                ? null
-                : new Shaping.ColumnMap(
-                    map.useDefaults(),
-                    map.items().stream()
-                        .flatMap(
-                            item ->
-                                map.masks(item)
-                                    ? presentNames(item.name(), rule, table).map(item::movedTo)
-                                    : Stream.of(item))
-                        .toList()))
-        .filteredBy(
-            rule.shaping().filters().stream()
-                .map(
-                    filter ->
-                        new Shaping.Filter(
-                            filter.condition().renamed(listed -> testedName(listed, rule, table)),
-                            filter.on(),
-                            filter.raisedError()))
-                .toList());
+    Function<Shaping.Assignment, Stream<Shaping.Assignment>> masking =
+        item ->
+            requireNonNull(map).masks(item)
+                ? presentNames(item.name(), rule, table).map(item::movedTo)
+                : Stream.of(item);
+    List<Shaping.Filter> filters =
+        rule.shaping().filters().stream()
+            .map(
+                filter ->
+                    new Shaping.Filter(
+                        filter.condition().renamed(listed -> testedName(listed, rule, table)),
+                        filter.on(),
+                        filter.raisedError()))
+            .toList();
+    return rule.reshaped(
+        rule.shaping()
+            .withFilters(filters)
+            .withColumns(
+                map == null ? null : map.withItems(map.items().stream().flatMap(masking).toList())),
+        rule.exceptColumns().stream()
+            .flatMap(listed -> presentNames(listed, rule, table))
+            .toList());
   }
 
   private NamePattern testedName(NamePattern listed, TableRule rule, TableDefinition table) {
