@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param ignored the fields that fill no column
  * @param dateFormat null for ISO 8601
  * @param nullText what stands for NULL, besides an empty field
+ * @param multiline whether every line break within quotes is meant
  */
 public record DelimitedFile(
     String path,
@@ -43,7 +44,8 @@ public record DelimitedFile(
     @Nullable String dateFormat,
     @Nullable String nullText,
     boolean trims,
-    boolean allowsEmpty) {
+    boolean allowsEmpty,
+    boolean multiline) {
   private static final Pattern PIECE =
       Pattern.compile("YYYY|MON|MM|DD|HH24|HH|MI|SS|.", Pattern.DOTALL);
   private static final Map<String, ChronoField> NUMBERS =

@@ -28,7 +28,8 @@ final class DelimitedFileReader {
           "DATEFORMAT",
           "NULL",
           "NOTRIMSPACES",
-          "ALLOWEMPTY");
+          "ALLOWEMPTY",
+          "MULTILINE");
 
   static DelimitedFile read(Cursor in) {
     int start = in.nextOffset();
@@ -84,7 +85,8 @@ final class DelimitedFileReader {
         dateFormat,
         nullText,
         !given.contains("NOTRIMSPACES"),
-        given.contains("ALLOWEMPTY"));
+        given.contains("ALLOWEMPTY"),
+        given.contains("MULTILINE"));
   }
 
   private static char character(Cursor in, String allowed, String remedy) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.strait.config.params.DelimitedFile;
 import io.strait.node.spi.table.Table;
 import io.strait.node.spi.table.Table.Field;
+import io.strait.node.spi.value.Misfit;
 import io.strait.node.spi.warehouse.Warehouse.Output;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -14,6 +15,7 @@ import io.strait.node.warehouse.file.FileValues;
 import io.strait.node.warehouse.file.Header;
 import io.strait.node.warehouse.file.Records;
 import io.strait.node.warehouse.file.SourceFiles;
+import io.strait.node.warehouse.file.SwallowedRows;
 import io.strait.persistence.change.DataType.Kind;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -102,10 +105,15 @@ final class FileInput implements Input {
     List<Integer> picked = List.copyOf(places.values());
     List<UnaryOperator<String>> conversions =
         fields.stream().map(field -> FileValues.of(field, format, flow.db().sqlDialect())).toList();
+    BiPredicate<Integer, String> fits =
+        (place, text) -> {
+          int i = picked.indexOf(place);
+          return i < 0 || isNull(text, fields.get(i)) || converts(conversions.get(i), text);
+        };
     Intake intake = new Intake(flow, fields, "", i -> Intake.text(fields.get(i)));
     try {
       for (Records.Parsed record; (record = requireNonNull(records).next()) != null; ) {
-        String flaw = flawOf(record);
+        String flaw = flawOf(record, fits);
         List<@Nullable String> values =
             flaw == null
                 ? Intake.pick(record.fields(), picked)
@@ -141,12 +149,22 @@ final class FileInput implements Input {
         || (value.isBlank() && kind != Kind.TEXT && kind != Kind.CHAR);
   }
 
-  private @Nullable String flawOf(Records.Parsed record) {
+  private static boolean converts(UnaryOperator<String> conversion, String text) {
+    try {
+      return conversion.apply(text) != null;
+    } catch (Misfit misfit) {
+      return false;
+    }
+  }
+
+  private @Nullable String flawOf(Records.Parsed record, BiPredicate<Integer, String> fits) {
     List<@Nullable String> fields = record.fields();
     if (record.flaw() != null) {
       return record.flaw();
     } else if (fields.size() != header.size()) {
       return "it has %s, not %d".formatted(Words.count(fields.size(), "field"), header.size());
+    } else if (!format.multiline() && SwallowedRows.mayBeIn(fields, format.delimiter(), fits)) {
+      return "each of its lines could be a row, joined by two stray quotes; give NOQUOTE if they are rows, or MULTILINE if it is one";
     }
     boolean isHeader = true;
     for (int i = 0; i < fields.size(); i++) {

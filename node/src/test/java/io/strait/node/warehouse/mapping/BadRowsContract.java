@@ -110,6 +110,13 @@ abstract class BadRowsContract extends MappingContract {
     save("in.csv", "id,name\n1,a\n7,kept,too");
     assertThat(run(file)).isEqualTo(new Counts(1, 0, 0, 1));
     assertThat(rows("select id from dim")).containsExactly("1", "7");
+    save("in.csv", "id,name\n8,b\n1,\"a\n7,k\"");
+    assertThat(run(file)).isEqualTo(new Counts(1, 0, 0, 1));
+    assertThat(rows("select id from dim")).containsExactly("1", "7", "8");
+    save("in.csv", "id,name\n7,\"a\nb,c\"\n8,b");
+    assertThat(run(file)).isEqualTo(new Counts(0, 1, 1, 0));
+    save("in.csv", "id,name\n7,\"a\n1,c\"\n8,b");
+    assertThat(run(file + ", MULTILINE")).isEqualTo(new Counts(0, 1, 0, 0));
     save("in.csv", "id,name");
     assertThat(run(file + ", ALLOWEMPTY")).isEqualTo(new Counts(0, 0, 2, 0));
   }
