@@ -15,6 +15,7 @@ import io.strait.persistence.store.RunStore;
 import io.strait.persistence.store.RunStore.Counts;
 import io.strait.persistence.store.RunStore.Status;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -83,11 +84,31 @@ final class PlanSteps implements OtherProcesses {
 
   /** Only a restart of the caller can find an earlier run. */
   private Optional<RunStore.Run> latestOf(Call call, String origin) {
-    return call.work().startsWith(call.run() + "/")
-        ? Optional.empty()
-        : history.latest(call.plan(), RunStore.RUNS_KEPT).stream()
-            .filter(run -> Request.of(run).firstTry().equals(origin))
-            .findFirst();
+    if (call.work().startsWith(call.run() + "/")) {
+      return Optional.empty();
+    }
+    List<RunStore.Run> kept = history.latest(call.plan(), RunStore.RUNS_KEPT);
+    Optional<RunStore.Run> found =
+        kept.stream().filter(run -> Request.of(run).firstTry().equals(origin)).findFirst();
+    if (found.isEmpty() && kept.size() == RunStore.RUNS_KEPT && wasTriedBefore(call)) {
+      throw new Fault(
+          Code.STEP_IN_DOUBT,
+          "Plan %s has run %,d times since this step called it, so the history no longer says how far it got."
+              .formatted(call.plan(), RunStore.RUNS_KEPT),
+          "Look in the database. Finish its work yourself and give RESTART PLAN %s, SKIP %s, or begin again with FROMSTART."
+              .formatted(call.caller(), call.step()));
+    }
+    return found;
+  }
+
+  private boolean wasTriedBefore(Call call) {
+    return history.latest(call.caller(), RunStore.RUNS_KEPT).stream()
+        .filter(
+            run ->
+                !run.id().equals(call.run())
+                    && call.work().startsWith(Request.of(run).origin() + "/"))
+        .flatMap(run -> history.stepsOf(run).stream())
+        .anyMatch(step -> call.step().equals(step.step()));
   }
 
   private PlanRuns.Asking asking(Call call, String origin, Optional<RunStore.Run> earlier) {

@@ -11,6 +11,7 @@ import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Run;
 import io.strait.node.warehouse.changejournal.ChangeJournal;
 import io.strait.node.warehouse.changejournal.ChangeJournals;
+import io.strait.persistence.store.RunStore;
 import io.strait.persistence.store.RunStore.Counts;
 import java.time.Duration;
 import java.util.Map;
@@ -27,6 +28,7 @@ final class Actions {
   private static final Duration NO_TIMEOUT = Duration.ofDays(36_500);
 
   private final Surroundings surroundings;
+  private final RunStore history;
   private final Owner owner;
   private final Set<String> names;
 
@@ -37,7 +39,8 @@ final class Actions {
    */
   private final Map<String, Semaphore> turns = new ConcurrentHashMap<>();
 
-  Actions(PlanParams plan, Surroundings surroundings, Owner owner, Run process) {
+  Actions(PlanParams plan, Surroundings surroundings, RunStore history, Owner owner, Run process) {
+    this.history = history;
     this.process = process;
     this.surroundings = surroundings;
     this.owner = owner;
@@ -68,7 +71,7 @@ final class Actions {
           });
     } else if (action instanceof RunSql sql) {
       try (SqlDatabase database = open(sql.connection())) {
-        return new Receipt(database, owner, turn)
+        return receipt(database, turn)
             .once(new BoundStatement(sql.sql(), database, names, variables)::run);
       }
     } else if (action instanceof PlanParams.Lock lock) {
@@ -93,13 +96,31 @@ final class Actions {
   private OtherProcesses.Call call(
       PlanParams.RunPlan run, Receipt.Turn turn, Map<String, String> variables) {
     return new OtherProcesses.Call(
-        owner.process(), turn.work(), turn.run(), run.plan(), with(variables, run.variables()));
+        owner.process(),
+        turn.step(),
+        turn.work(),
+        turn.run(),
+        run.plan(),
+        with(variables, run.variables()));
   }
 
   private static Map<String, String> with(Map<String, String> plans, Map<String, String> steps) {
     Map<String, String> given = new TreeMap<>(plans);
     given.putAll(steps);
     return given;
+  }
+
+  /** A run that was broken off just after a step's commit can be restarted after other runs. */
+  private Receipt receipt(SqlDatabase database, Receipt.Turn turn) {
+    return new Receipt(
+        database,
+        owner,
+        turn,
+        (run, counts) -> {
+          String step = PlanRun.idOf(run, turn.step());
+          history.advance(owner.process(), step, counts);
+          history.end(owner.process(), step, RunStore.Status.DONE, null);
+        });
   }
 
   private interface Work {
@@ -169,7 +190,7 @@ final class Actions {
    */
   private void unlock(Subscriber subscriber, Receipt.Turn turn) throws InterruptedException {
     try (SqlDatabase database = surroundings.open(subscriber.journal().connection())) {
-      new Receipt(database, owner, turn)
+      receipt(database, turn)
           .once(
               open -> {
                 ChangeJournals.unlockWithin(database, subscriber);

@@ -77,7 +77,7 @@ public final class Agenda {
                 version.plan(),
                 run,
                 history,
-                new Actions(version.plan(), version.surroundings(), owner, process),
+                new Actions(version.plan(), version.surroundings(), history, owner, process),
                 process)
             .finish();
       }

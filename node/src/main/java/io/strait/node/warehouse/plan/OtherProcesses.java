@@ -16,7 +16,13 @@ public interface OtherProcesses {
    * @param work the same in a restart of the caller, unless the step is to be done anew
    * @param run the id of the caller's run
    */
-  record Call(String caller, String work, String run, String plan, Map<String, String> variables) {}
+  record Call(
+      String caller,
+      String step,
+      String work,
+      String run,
+      String plan,
+      Map<String, String> variables) {}
 
   /** Returns when the process has caught up, as the command WAIT does. */
   void await(String process, Duration longest) throws InterruptedException;

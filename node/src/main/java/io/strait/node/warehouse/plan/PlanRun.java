@@ -164,7 +164,7 @@ final class PlanRun {
 
   /** What the history says counts, even if another owner's word got there first. */
   private Outcome settle(Step step, String occasion) throws InterruptedException {
-    String id = stored.id() + "/" + step.name();
+    String id = idOf(stored.id(), step.name());
     Optional<RunStore.Run> known = history.find(stored.subject(), id);
     if (known.isEmpty() || known.get().status() == Status.RUNNING) {
       requireGoingOn();
@@ -217,6 +217,11 @@ final class PlanRun {
           actions.perform(
               step.action(), turn, Map.copyOf(variables), Duration.ofMillis(begun.millis())));
     }
+  }
+
+  /** A step's id in the history. */
+  static String idOf(String run, String step) {
+    return run + "/" + step;
   }
 
   private void begin(Step step, String id, String value) {

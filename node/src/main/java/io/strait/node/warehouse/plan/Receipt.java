@@ -9,6 +9,7 @@ import io.strait.persistence.store.RunStore.Counts;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -37,8 +38,14 @@ final class Receipt {
   private final Owner owner;
   private final Turn turn;
   private final String table;
+  private final BiConsumer<String, Counts> replaced;
 
-  Receipt(SqlDatabase database, Owner owner, Turn turn) {
+  /**
+   * {@code replaced} is told the run whose DONE is about to be overwritten, which may not know of
+   * it.
+   */
+  Receipt(SqlDatabase database, Owner owner, Turn turn, BiConsumer<String, Counts> replaced) {
+    this.replaced = replaced;
     this.database = database;
     this.owner = owner;
     this.turn = turn;
@@ -102,21 +109,21 @@ final class Receipt {
   /** What the work counted, if it has been done. */
   private Optional<Counts> begin(Connection open) throws SQLException {
     hold(open);
-    Optional<Held> held =
+    Optional<Held> last =
         Sql.first(
-                open,
-                "select work_id, run_id, step_state, rows_inserted, rows_updated, rows_deleted from "
-                    + table
-                    + MINE
-                    + " and work_id is not null",
-                row ->
-                    new Held(
-                        row.getString(1),
-                        row.getString(2),
-                        row.getString(3).equals("DONE"),
-                        new Counts(row.getLong(4), row.getLong(5), row.getLong(6), 0)),
-                mine())
-            .filter(each -> each.work().equals(turn.work()));
+            open,
+            "select work_id, run_id, step_state, rows_inserted, rows_updated, rows_deleted from "
+                + table
+                + MINE
+                + " and work_id is not null",
+            row ->
+                new Held(
+                    row.getString(1),
+                    row.getString(2),
+                    row.getString(3).equals("DONE"),
+                    new Counts(row.getLong(4), row.getLong(5), row.getLong(6), 0)),
+            mine());
+    Optional<Held> held = last.filter(each -> each.work().equals(turn.work()));
     if (held.isPresent() && held.get().done()) {
       return Optional.of(held.get().counts());
     } else if (held.isPresent() && (held.get().run().equals(turn.run()) || !turn.retries())) {
@@ -126,6 +133,7 @@ final class Receipt {
           "Look in the database, then give RESTART PLAN %1$s to run it again, or RESTART PLAN %1$s, SKIP %2$s."
               .formatted(owner.process(), turn.step()));
     }
+    last.filter(Held::done).ifPresent(done -> replaced.accept(done.run(), done.counts()));
     write(open, "BEGUN", Counts.NONE);
     return Optional.empty();
   }

@@ -15,6 +15,7 @@ import io.strait.node.testing.TestDatabase;
 import io.strait.node.testing.TestMariaDb;
 import io.strait.node.testing.TestPostgres;
 import io.strait.persistence.store.RunStore.Counts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 class ReceiptIT {
   private static final Receipt.Turn FIRST = new Receipt.Turn("s", "r1/s", "r1", false);
 
+  private final List<String> replaced = new ArrayList<>();
   private String url = "";
 
   private Counts step(long epoch, Receipt.Turn turn, String sql, boolean dies) {
@@ -32,7 +34,8 @@ class ReceiptIT {
     Owner owner = new Owner("test", "p", epoch);
     try (SqlDatabase database =
         Connectors.of(endpoint).openDatabase(new Access(endpoint, owner, new Scope()))) {
-      return new Receipt(database, owner, turn)
+      return new Receipt(
+              database, owner, turn, (run, counts) -> replaced.add(run + " " + counts.inserted()))
           .once(
               open -> {
                 Counts counts =
@@ -55,6 +58,7 @@ class ReceiptIT {
         .hasMessageContaining("has taken over");
     assertThat(rows.apply("select * from " + table)).containsExactly("it's \\ ?");
 
+    assertThat(replaced).isEmpty();
     Receipt.Turn second = new Receipt.Turn("s", "r2/s", "r2", false);
     assertThatThrownBy(() -> step(4, second, commitsByItself, true)).isInstanceOf(Fault.class);
     for (Receipt.Turn unasked : List.of(second, new Receipt.Turn("s", "r2/s", "r3", false))) {
@@ -63,6 +67,7 @@ class ReceiptIT {
     }
     assertThat(step(6, new Receipt.Turn("s", "r2/s", "r4", true), commitsByItself, false))
         .isEqualTo(Counts.NONE);
+    assertThat(replaced).containsOnly("r1 1");
   }
 
   @Test
@@ -85,7 +90,11 @@ class ReceiptIT {
               new BoundStatement(
                   "insert into shop.t values (:v)", database, Set.of("v"), Map.of("v", "it's"));
           assertThat(
-                  new Receipt(database, new Owner("test", "p", epoch), FIRST)
+                  new Receipt(
+                          database,
+                          new Owner("test", "p", epoch),
+                          FIRST,
+                          (run, counts) -> replaced.add(run))
                       .once(insert::run)
                       .inserted())
               .isEqualTo(1);
