@@ -97,7 +97,11 @@ record Program(Tasks tasks, Path paramFile, @Nullable Path reportFile) {
     } catch (CliException failure) {
       if (!failure.endsScript()) {
         send("KILL ER " + name);
-        finish(name, same.isEmpty(), failure.getMessage() + "\n");
+        // Each run stores the file anew, so an edit in the cluster would not last.
+        String message =
+            failure.getMessage().replace("with EDIT PARAMS " + name, "in " + paramFile);
+        finish(name, same.isEmpty(), message + "\n");
+        throw CliException.failed(message);
       }
       throw failure;
     }
