@@ -114,4 +114,37 @@ class SequencesIT {
       assertThat(to.rows("select nextval(n)")).containsExactly("2");
     }
   }
+
+  @Test
+  void anExtractThatIsBehindKeepsBackTheSequenceOfARenamedHiddenColumn() {
+    ends.source.execute("create table t (id serial primary key, secret serial)");
+    ends.target.execute("create table t (id serial primary key)");
+    ends.startClassic(
+        "SEQUENCE public.*;\nTABLE public.t, COLSEXCEPT (secret);",
+        "MAP public.*, TARGET public.*;");
+    ends.catchUp();
+    ends.backlog("insert into t default values", "alter table t rename secret to later");
+    ends.catchUp();
+    assertThat(ends.run("view trail @")).contains("t_id_seq").doesNotContain("secret", "later");
+    assertThat(ends.target.rows("select nextval('t_id_seq')")).containsExactly("2");
+  }
+
+  @Test
+  void aSequenceThatStandsForAnAutoIncrementFollowsTheRows() {
+    try (TestMariaDb.Database from = TestMariaDb.shared().newDatabase()) {
+      from.execute("create table t (id int auto_increment primary key)");
+      ends.replicateTables(
+              from.cutoverSourceUrl(),
+              ends.target.url(),
+              from.name() + ".*",
+              "--target-schema",
+              "public")
+          .succeeded();
+      ends.run("wait @_rep\ncutover @, prepare");
+      from.execute("insert into t values (null), (40), (7)");
+      ends.run("wait @_rep\nstop @_*\ndelete @_*");
+      assertThat(ends.target.rows("insert into t default values returning id"))
+          .containsExactly("41");
+    }
+  }
 }

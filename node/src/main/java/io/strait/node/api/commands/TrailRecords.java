@@ -41,6 +41,10 @@ final class TrailRecords {
       return ddl.alterations().stream()
           .map(each -> each.getClass().getSimpleName())
           .collect(joining(", ", "DDL " + tables + ": ", ""));
+    } else if (entry instanceof Entry.Sequences sequences) {
+      return sequences.values().stream()
+          .map(value -> value.name() + (withValues ? " = " + value.number() : ""))
+          .collect(joining(", ", "SEQUENCES ", ""));
     } else if (entry instanceof Entry.SchemaChange change) {
       return "NOTICE " + tables + ": " + change.action();
     }

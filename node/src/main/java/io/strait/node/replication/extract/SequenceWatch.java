@@ -30,21 +30,27 @@ final class SequenceWatch implements AutoCloseable {
   private static final Duration LIST_EVERY = Duration.ofSeconds(10);
 
   /** Under load, readings take no more than this part of the time, unless they are slow. */
-  private static final int ONE_PART_IN = 10;
+  private static final int ONE_PART_IN = 5;
 
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(25);
 
   private final SequenceReader reader;
   private final List<Upstream.Stage> stages;
   private final Run run;
+
+  /** Null where no column is hidden. */
+  private final @Nullable PrematureNames premature;
+
   private final Map<TableName, SequenceValue> values = new LinkedHashMap<>();
 
   private List<SequenceReader.Listed> followed = List.of();
 
   private long listedAt;
   private long listedThrough;
+  private boolean passedListing;
   private long readThrough;
   private long mayReadAt;
+  private long quickestReading = Long.MAX_VALUE / 2;
 
   // Of the open transaction.
   private long csn;
@@ -58,6 +64,8 @@ final class SequenceWatch implements AutoCloseable {
     this.stages = stages;
     this.run = run;
     mayReadAt = run.time().nanos();
+    premature =
+        stages.stream().anyMatch(Upstream.Stage::hidesColumns) ? new PrematureNames() : null;
   }
 
   /** Null if the extract follows no sequence. */
@@ -77,7 +85,10 @@ final class SequenceWatch implements AutoCloseable {
 
   /** To be given every entry but a Commit. */
   void see(Entry entry) {
-    if (entry instanceof Entry.RowChange) {
+    if (entry instanceof Entry.RowChange change) {
+      if (premature != null) {
+        premature.meet(change.table());
+      }
       // A trigger or the application can draw for any table from any sequence.
       mayHaveDrawn = !followed.isEmpty();
     } else if (entry instanceof Entry.Begin begin) {
@@ -98,6 +109,10 @@ final class SequenceWatch implements AutoCloseable {
    */
   Optional<Entry.Sequences> atCommit(Runnable beforeWaiting) {
     List<SequenceValue> changed = List.of();
+    if (premature != null && csn >= listedThrough && !passedListing) {
+      premature.pass(followed);
+      passedListing = true;
+    }
     if (csn >= listedThrough
         && (mayHaveAltered
             || listedThrough == 0
@@ -105,12 +120,14 @@ final class SequenceWatch implements AutoCloseable {
       list();
       changed = read(true);
       listedThrough = readThrough;
+      passedListing = false;
     } else if (csn >= readThrough && mayHaveDrawn) {
       beforeWaiting.run();
       LockSupport.parkNanos(mayReadAt - run.time().nanos());
       changed = read(false);
     }
-    List<SequenceValue> told = wantsAll ? List.copyOf(values.values()) : changed;
+    List<SequenceValue> due = wantsAll ? List.copyOf(values.values()) : changed;
+    List<SequenceValue> told = premature == null ? due : premature.release(due);
     return told.isEmpty() ? Optional.empty() : Optional.of(new Entry.Sequences(told));
   }
 
@@ -149,7 +166,10 @@ final class SequenceWatch implements AutoCloseable {
     long began = run.time().nanos();
     SequenceReader.Reading reading = reader.read(followed, thorough);
     long now = run.time().nanos();
-    mayReadAt = now + Math.min(LONGEST_PAUSE.toNanos(), (now - began) * (ONE_PART_IN - 1));
+    // One reading that was held up must not hold up the next. The mark drifts up, to follow the
+    // source.
+    quickestReading = Math.min(now - began, quickestReading + quickestReading / 16 + 1);
+    mayReadAt = now + Math.min(LONGEST_PAUSE.toNanos(), quickestReading * (ONE_PART_IN - 1));
     readThrough = reading.csn();
     List<SequenceValue> changed = new ArrayList<>();
     for (SequenceValue value : reading.values()) {

@@ -111,6 +111,7 @@ public final class Router implements AutoCloseable {
       sequences.forget();
     }
     if (entry instanceof Entry.RowChange logged) {
+      sequences.see(logged);
       Entry.RowChange change = Cascade.isSetOffBy(logged) ? cascades.judge(logged, csn) : logged;
 
       for (Routes.Route route :

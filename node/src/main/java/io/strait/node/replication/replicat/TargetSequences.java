@@ -26,6 +26,7 @@ final class TargetSequences {
   private static final Duration LOOK_AGAIN_AFTER = Duration.ofSeconds(10);
 
   private final Tables tables;
+  private final HighestKeys keys;
   private final Map<TableName, SequenceValue> waiting = new LinkedHashMap<>();
 
   // By the source's names, until a table changes.
@@ -39,6 +40,7 @@ final class TargetSequences {
 
   TargetSequences(Tables tables) {
     this.tables = tables;
+    keys = new HighestKeys(tables.target()::countsKeysOf);
     lookedAt = tables.run().time().nanos();
   }
 
@@ -48,6 +50,10 @@ final class TargetSequences {
       (lacking.containsKey(value.name()) ? lacking : waiting)
           .merge(value.name(), value, (earlier, later) -> later.after(earlier.previous()));
     }
+  }
+
+  void see(Entry.RowChange change) {
+    keys.see(change);
   }
 
   /** With no transaction open. A quiet source may never put these values into the trail. */
@@ -73,6 +79,7 @@ final class TargetSequences {
   }
 
   void write() {
+    take(new Entry.Sequences(keys.take()));
     if (tables.run().time().nanos() - lookedAt > LOOK_AGAIN_AFTER.toNanos()) {
       lookAgain();
     }

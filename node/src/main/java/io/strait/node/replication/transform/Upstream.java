@@ -117,8 +117,7 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
 
     private boolean withholds(SequenceValue.Use use) {
       return rulesFor(List.of(use.table())).stream().anyMatch(rule -> rule.withholds(use.column()))
-          || (output.tables().stream().anyMatch(HiddenColumns::hides)
-              && hidden.get().withholds(use.table(), use.column(), output.tables()));
+          || (hidesColumns() && hidden.get().withholds(use.table(), use.column(), output.tables()));
     }
 
     private boolean takesSequence(TableName name) {
@@ -145,10 +144,16 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
           : Optional.empty();
     }
 
+    private boolean followsColumns() {
+      return output.tables().stream().anyMatch(HiddenColumns::follows);
+    }
+
+    public boolean hidesColumns() {
+      return output.tables().stream().anyMatch(HiddenColumns::hides);
+    }
+
     private HiddenColumns hiddenSoFar() {
-      return output.tables().stream().anyMatch(HiddenColumns::follows)
-          ? hidden.get()
-          : new HiddenColumns();
+      return followsColumns() ? hidden.get() : new HiddenColumns();
     }
 
     /** A table's name and its ancestors' in the trail, if the trail takes it. */
@@ -239,9 +244,7 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
 
   /** Whether some stage has clauses that it must follow through the renames in the log. */
   public boolean followsColumns() {
-    return stages.stream()
-        .flatMap(stage -> stage.output().tables().stream())
-        .anyMatch(HiddenColumns::follows);
+    return stages.stream().anyMatch(Stage::followsColumns);
   }
 
   /** A sequence as it reaches the replicat, if it does. */

@@ -57,6 +57,14 @@ public interface Target extends RowTarget, AutoCloseable {
     return List.of();
   }
 
+  /**
+   * Whether sequences here stand for that engine's auto-increments, and so must follow the rows'
+   * keys.
+   */
+  default boolean countsKeysOf(String engine) {
+    return false;
+  }
+
   /** Fails, with a fault that is retried at once, if a written table has been altered. */
   void checkWritersStillFit();
 

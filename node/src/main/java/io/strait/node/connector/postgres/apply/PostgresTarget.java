@@ -8,6 +8,7 @@ import io.strait.node.connector.jdbc.apply.RepeatedCascades;
 import io.strait.node.connector.jdbc.apply.SqlTarget;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.postgres.session.PostgresCatalog;
+import io.strait.node.connector.postgres.session.PostgresTypes;
 import io.strait.node.connector.postgres.session.Quote;
 import io.strait.node.spi.apply.LoadTarget;
 import io.strait.node.spi.apply.SchemaEditor;
@@ -197,6 +198,11 @@ public final class PostgresTarget extends SqlTarget {
   @Override
   public List<SequenceValue> follow(List<SequenceValue> values, Consumer<String> notes) {
     return new SequenceSetter(writing).follow(values, notes);
+  }
+
+  @Override
+  public boolean countsKeysOf(String engine) {
+    return !engine.equals(PostgresTypes.ENGINE);
   }
 
   @Override
