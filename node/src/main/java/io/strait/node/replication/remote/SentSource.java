@@ -104,7 +104,7 @@ final class SentSource implements SourceView {
 
   @Override
   public List<SequenceReader.Listed> sequences(String asked) {
-    return source.sequences(require(asked)).stream()
+    return caughtUp(source.sequences(require(asked))).stream()
         .flatMap(
             listed ->
                 upstream
@@ -118,7 +118,9 @@ final class SentSource implements SourceView {
 
   @Override
   public List<SequenceValue> sequenceValues(String asked) {
-    return upstream.sequencesOf(source, require(asked));
+    return caughtUp(source.sequenceValues(require(asked))).stream()
+        .flatMap(value -> upstream.pass(value).stream())
+        .toList();
   }
 
   @Override
@@ -273,6 +275,14 @@ final class SentSource implements SourceView {
   /** To be called after the reading that it is to filter. */
   private Upstream.Passage passage() {
     return upstream.openAfter(() -> source.barrier(capture), () -> false);
+  }
+
+  /** Returns the sequences once the names of their columns can be judged. */
+  private <T> List<T> caughtUp(List<T> sequences) {
+    if (!sequences.isEmpty()) {
+      passage();
+    }
+    return sequences;
   }
 
   private String require(String asked) {
