@@ -4,6 +4,7 @@ import io.strait.config.InputException;
 import io.strait.config.command.Begin;
 import io.strait.config.rules.Origins;
 import io.strait.node.spi.capture.Rewindable;
+import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.spi.capture.Snapshot;
 import io.strait.node.spi.capture.Source;
 import io.strait.node.spi.capture.SourceDatabase;
@@ -218,6 +219,11 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable 
       own.close();
       throw e;
     }
+  }
+
+  @Override
+  public Optional<SequenceReader> openSequences(String capture) {
+    return dialect.openSequences();
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.strait.node.connector.debezium;
 import io.strait.config.command.Begin;
 import io.strait.config.rules.Origins;
 import io.strait.node.connector.jdbc.session.JdbcSession;
+import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.Column;
@@ -109,6 +110,11 @@ public interface SourceDialect extends AutoCloseable {
 
   /** What it means that a view could not be read, if the engine knows. From any thread. */
   Optional<Fault> explainRead(SQLException failure, TableName table);
+
+  /** Empty if the engine's sequences cannot be followed. */
+  default Optional<SequenceReader> openSequences() {
+    return Optional.empty();
+  }
 
   LogReading reading(List<CapturedTable> tables, Position resume, Authors authors);
 

@@ -85,10 +85,13 @@ final class TableHistory {
     store.put(tables.stream().map(table -> version(IN_FORCE, table, csn)).toList());
   }
 
-  /** The trails hold at least all before this. */
-  long released() {
-    String csn = single(RELEASED);
-    return csn.isEmpty() ? 0 : Long.parseLong(csn);
+  /** Whether the trails hold the transaction that put this version in force. */
+  boolean hasPassed(CapturedTable wanted) {
+    String released = single(RELEASED);
+    CapturedTable inForce =
+        latest(store.all(), IN_FORCE, released.isEmpty() ? 0 : Long.parseLong(released))
+            .get(wanted.id());
+    return inForce != null && inForce.since() >= wanted.since();
   }
 
   void release(long csn, String needed) {

@@ -86,7 +86,7 @@ final class TableRegistration {
       }
       refuseIfUnfit(table);
       // The reader must have left behind whatever the table was logged by before the last change.
-      if ((was == null || roster.released() >= was.since())
+      if ((was == null || roster.hasPassed(was))
           && tryToLog(table, was == null ? "" : was.via(), notes)) {
         logged.add(table.id());
       } else {

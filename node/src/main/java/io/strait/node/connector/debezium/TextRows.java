@@ -35,7 +35,8 @@ final class TextRows {
     for (Column column : table.columns()) {
       String value = values.get(column.name());
       boolean known = value != null || values.containsKey(column.name());
-      if (!column.identifying() && (before || !known)) {
+      // Only a dialect that knows a value to be dispensable names it as absent.
+      if (DebeziumTask.ABSENT.equals(value) || (!column.identifying() && (before || !known))) {
         row.mark(Row.ABSENT);
       } else if (!known) {
         throw new Unreadable(column, "the log lacks it");
