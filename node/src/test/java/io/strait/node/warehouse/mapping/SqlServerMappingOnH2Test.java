@@ -1,13 +1,19 @@
 package io.strait.node.warehouse.mapping;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.strait.node.connector.sqlserver.SqlServerConnector;
 import io.strait.node.connector.sqlserver.apply.SqlServerOnH2;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
+import io.strait.node.spi.sql.OnH2;
+import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.run.Scope;
+import io.strait.persistence.change.TableName;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** A smoke test on H2's mode for SQL Server. */
 class SqlServerMappingOnH2Test extends BadRowsContract {
@@ -37,5 +43,20 @@ class SqlServerMappingOnH2Test extends BadRowsContract {
   @Override
   String microseconds() {
     return "datetime2(6)";
+  }
+
+  @Test
+  void noTriggerIsPutInTheWayOfEntityFramework() {
+    OnH2.Database database = OnH2.SQL_SERVER.create();
+    TableName item = new TableName("shop", "item");
+    database.execute("create table shop.item (id int primary key)");
+    try (SqlDatabase session = database.open(0)) {
+      session.changeRecorder().requireFit(item);
+      database.execute("create table shop.\"__EFMigrationsHistory\" (id int)");
+
+      assertThatThrownBy(() -> session.changeRecorder().requireFit(item))
+          .hasMessageContainingAll(
+              "HasTrigger", "CREATE TRIGGER [item_takes_triggers] ON [shop].[item]");
+    }
   }
 }

@@ -13,6 +13,7 @@ import io.strait.node.connector.sqlserver.session.SqlServerVendor;
 import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Finding;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** SQL Server as a target. No ordinary session can switch its triggers or foreign keys off. */
 public class SqlServerDialect implements Dialect {
@@ -121,7 +123,7 @@ public class SqlServerDialect implements Dialect {
 
   @Override
   public Storage storage(NativeColumn column, String sourceEngine) {
-    return types.storage(column);
+    return types.storage(column, sourceEngine);
   }
 
   @Override
@@ -189,5 +191,11 @@ public class SqlServerDialect implements Dialect {
               false));
     }
     return findings;
+  }
+
+  @Override
+  public List<SequenceValue> follow(
+      Connection open, List<SequenceValue> values, Consumer<String> notes) throws SQLException {
+    return new SequenceAdvancer(KIND.vendor(), open).follow(values, notes);
   }
 }

@@ -11,6 +11,7 @@ import io.strait.node.spi.value.Span;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.DataType.Kind;
+import io.strait.persistence.trail.Room;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -61,7 +62,7 @@ public final class SqlServerTypes implements TypeTable {
     return 860;
   }
 
-  public Storage storage(NativeColumn column) {
+  public Storage storage(NativeColumn column, String sourceEngine) {
     return switch (column.type()) {
       case "bit" -> Storage.of(DataType.of(Kind.BOOLEAN), Types.BIT);
       case "tinyint" -> whole().between(0, 255);
@@ -81,13 +82,14 @@ public final class SqlServerTypes implements TypeTable {
       case "text" -> narrow(column, Kind.TEXT).incomparable();
       case "binary" -> Storage.of(column.as(Kind.BYTES), Types.VARBINARY).ofFixedLength();
       case "varbinary" -> Storage.of(column.as(Kind.BYTES), Types.VARBINARY);
-      case "image", "timestamp", "geometry", "geography", "hierarchyid" ->
-          Storage.of(DataType.of(Kind.BYTES), Types.VARBINARY)
-              .selectedAs("cast(%s as varbinary(max))")
-              .incomparable();
+      case "image", "timestamp", "geometry", "geography" -> stored().incomparable();
+      case "hierarchyid" -> stored().comparedWith("cast(? as hierarchyid)");
       case "date" -> moment(Kind.DATE, 0, "0001-01-01", "9999-12-31");
       case "datetime2" -> moment(Kind.TIMESTAMP, column.scale(), "0001-01-01", "9999-12-31");
-      case "datetimeoffset" -> moment(Kind.INSTANT, column.scale(), "0001-01-01", "9999-12-31");
+      case "datetimeoffset" -> {
+        Storage instant = moment(Kind.INSTANT, column.scale(), "0001-01-01", "9999-12-31");
+        yield sourceEngine.equals(SqlServerVendor.ENGINE) ? instant.withOffset() : instant;
+      }
       case "datetime" ->
           moment(Kind.TIMESTAMP, 3, "1753-01-01", "9999-12-31")
               .refusing(
@@ -152,6 +154,11 @@ public final class SqlServerTypes implements TypeTable {
     return Storage.of(DataType.of(Kind.INT64), Types.BIGINT);
   }
 
+  private static Storage stored() {
+    return Storage.of(DataType.of(Kind.BYTES), Types.VARBINARY)
+        .selectedAs("cast(%s as varbinary(max))");
+  }
+
   private static Storage characters(NativeColumn column, Kind kind, Charset charset) {
     return Storage.of(column.as(kind), Types.NVARCHAR).encoded(charset, column.bytes());
   }
@@ -172,6 +179,8 @@ public final class SqlServerTypes implements TypeTable {
             column,
             kind,
             Charset.isSupported(page) ? Charset.forName(page) : StandardCharsets.US_ASCII)
+        // The driver's code pages lack characters that the server's have.
+        .selectedAs("cast(%s as nvarchar(max))")
         .comparedWith(
             "cast(? collate %s as varchar(%s))"
                 .formatted(column.collation(), column.bytes() > 0 ? column.bytes() : "max"));

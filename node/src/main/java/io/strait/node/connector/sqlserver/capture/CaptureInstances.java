@@ -67,8 +67,8 @@ final class CaptureInstances {
     return byTable;
   }
 
-  DroppedColumns droppedColumns() {
-    return session.call(DroppedColumns::read);
+  AlteredColumns alteredColumns() {
+    return session.call(AlteredColumns::read);
   }
 
   boolean exists(long tableId) {

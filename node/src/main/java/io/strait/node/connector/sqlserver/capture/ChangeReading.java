@@ -1,6 +1,6 @@
 package io.strait.node.connector.sqlserver.capture;
 
-import static java.util.stream.Collectors.toSet;
+import static java.util.Objects.requireNonNull;
 
 import io.strait.config.names.Lsn;
 import io.strait.node.connector.debezium.CapturedTable;
@@ -8,11 +8,13 @@ import io.strait.node.connector.debezium.ConnectorRecord;
 import io.strait.node.connector.debezium.DebeziumTask;
 import io.strait.node.connector.debezium.LogReading;
 import io.strait.node.connector.debezium.Texts;
+import io.strait.node.connector.jdbc.session.Vendor;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
+import io.strait.persistence.change.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -28,18 +30,26 @@ final class ChangeReading implements LogReading {
   private final CaptureInstances instances;
   private final String database;
   private final List<CapturedTable> tables;
+  private final Map<TableName, CapturedTable> byName = new HashMap<>();
+  private final ChangeTap tap;
   private final Position resume;
   private boolean afterHeartbeat;
 
   /** Null until a change of the current batch asks. */
-  private @Nullable DroppedColumns dropped;
+  private @Nullable AlteredColumns altered;
 
   ChangeReading(
-      CaptureInstances instances, String database, List<CapturedTable> tables, Position resume) {
+      CaptureInstances instances,
+      Vendor vendor,
+      String database,
+      List<CapturedTable> tables,
+      Position resume) {
     this.instances = instances;
     this.database = database;
     this.tables = tables;
     this.resume = resume;
+    tables.forEach(table -> byName.put(table.name(), table));
+    tap = new ChangeTap(vendor, tables);
   }
 
   @Override
@@ -57,6 +67,9 @@ final class ChangeReading implements LogReading {
         "data.query.mode",
         "direct",
         "streaming.fetch.size",
+        "0",
+        // The tap sets one for each table.
+        "query.fetch.size",
         "0");
   }
 
@@ -72,8 +85,7 @@ final class ChangeReading implements LogReading {
 
   @Override
   public Connection adapt(Connection connection) {
-    return new ChangeTap(tables.stream().map(CapturedTable::via).collect(toSet()))
-        .around(connection);
+    return tap.around(connection);
   }
 
   /**
@@ -101,16 +113,22 @@ final class ChangeReading implements LogReading {
 
   @Override
   public List<ConnectorRecord> inOrder(List<ConnectorRecord> records) {
-    dropped = null;
-    return records;
+    altered = null;
+    return records.stream().map(record -> record.isProgress() ? record : marked(record)).toList();
+  }
+
+  private ConnectorRecord marked(ConnectorRecord change) {
+    CapturedTable table = requireNonNull(byName.get(change.table()));
+    long csn = CaptureInstances.csnOf(change.offsetText("commit_lsn"));
+    return AddedDefaults.marked(shrunk(table, csn).orElse(table), change);
   }
 
   @Override
   public Optional<CapturedTable> shrunk(CapturedTable table, long csn) {
-    if (dropped == null) {
-      dropped = instances.droppedColumns();
+    if (altered == null) {
+      altered = instances.alteredColumns();
     }
-    return dropped.takenFrom(table, csn);
+    return altered.at(table, csn);
   }
 
   @Override
@@ -120,6 +138,7 @@ final class ChangeReading implements LogReading {
 
   @Override
   public String text(Column column, String plain) {
+    AddedDefaults.requireKnown(plain);
     return SqlServerValues.text(column, plain);
   }
 

@@ -108,7 +108,8 @@ final class SqlServerCatalog {
       case "varchar", "nvarchar" -> new DataType(Kind.TEXT, length, DataType.UNSIZED);
       case "text", "ntext", "xml" -> DataType.of(Kind.TEXT);
       case "binary", "varbinary", "timestamp" -> new DataType(Kind.BYTES, length, DataType.UNSIZED);
-      case "image" -> DataType.of(Kind.BYTES);
+      case "hierarchyid" -> new DataType(Kind.BYTES, length, DataType.UNSIZED);
+      case "image", "geography", "geometry" -> DataType.of(Kind.BYTES);
       case "date" -> DataType.of(Kind.DATE);
       case "time" -> new DataType(Kind.TIME, DataType.UNSIZED, scale);
       case "datetime", "datetime2", "smalldatetime" ->

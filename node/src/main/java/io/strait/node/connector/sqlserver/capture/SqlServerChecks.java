@@ -29,7 +29,8 @@ final class SqlServerChecks {
         iif(is_member('db_owner') = 1 or is_srvrolemember('sysadmin') = 1, 1, 0), user_name(),
         (select cast(value_in_use as int) from sys.configurations
          where name = 'max text repl size (B)'),
-        has_perms_by_name(null, null, 'VIEW SERVER STATE')
+        has_perms_by_name(null, null, 'VIEW SERVER STATE'),
+        iif(db_id('rdsadmin') is null, 0, 1), d.name
       from sys.databases d where d.database_id = db_id()""";
 
   private static final String AGENT_STOPPED =
@@ -45,7 +46,9 @@ final class SqlServerChecks {
       boolean owner,
       String user,
       int largestLob,
-      boolean seesServer) {}
+      boolean seesServer,
+      boolean onRds,
+      String database) {}
 
   private final List<Finding> findings = new ArrayList<>();
 
@@ -71,13 +74,23 @@ final class SqlServerChecks {
         facts.writable(),
         "The database is read-only, as a secondary replica of an availability group is.",
         "Connect to the primary replica");
-    require(facts.captures(), "Change data capture is off.", "EXEC sys.sp_cdc_enable_db");
+    require(
+        facts.captures(),
+        "Change data capture is off.",
+        facts.onRds()
+            ? "As the master user: EXEC msdb.dbo.rds_cdc_enable_db N'%s'"
+                .formatted(facts.database().replace("'", "''"))
+            : "EXEC sys.sp_cdc_enable_db");
     require(
         facts.owner(),
         "The login cannot enable and read change data capture.",
         "ALTER ROLE db_owner ADD MEMBER " + vendor.quote(facts.user()));
+    // Azure and Amazon RDS run the Agent themselves.
     require(
-        !facts.seesServer() || facts.edition() > EXPRESS || !Sql.holds(open, AGENT_STOPPED),
+        !facts.seesServer()
+            || facts.onRds()
+            || facts.edition() > EXPRESS
+            || !Sql.holds(open, AGENT_STOPPED),
         "SQL Server Agent, which runs the capture job, is stopped.",
         "Start the Agent");
     List<TableName> withLobs =
@@ -87,7 +100,10 @@ final class SqlServerChecks {
         "With capture, the application could no longer write large values to "
             + Words.some(withLobs, "table")
             + ".",
-        "EXEC sp_configure 'max text repl size', -1; RECONFIGURE");
+        facts.onRds()
+            ? "Set 'max text repl size (b)' to 2147483647 in the instance's DB parameter group"
+            : "EXEC sp_configure 'max text repl size', -1; RECONFIGURE");
+    findings.addAll(HiddenData.in(open, tables));
     if (!facts.snapshots()) {
       findings.add(
           new Finding(
@@ -110,6 +126,8 @@ final class SqlServerChecks {
         row.getBoolean(5),
         row.getString(6),
         row.getInt(7),
-        row.getBoolean(8));
+        row.getBoolean(8),
+        row.getBoolean(9),
+        row.getString(10));
   }
 }

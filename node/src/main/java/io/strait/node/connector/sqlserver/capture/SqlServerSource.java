@@ -9,6 +9,7 @@ import io.strait.node.connector.debezium.SourceDialect;
 import io.strait.node.connector.debezium.TableCatalog;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.sqlserver.session.SqlServerVendor;
+import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -41,6 +42,7 @@ public final class SqlServerSource implements SourceDialect {
   private final Access access;
   private final JdbcSession session;
   private final CaptureInstances instances;
+  private final TableObstacles obstacles;
 
   public SqlServerSource(Access access) {
     this(access, new SqlServerVendor());
@@ -50,6 +52,7 @@ public final class SqlServerSource implements SourceDialect {
     this.access = access;
     session = new JdbcSession(access, vendor);
     instances = new CaptureInstances(session);
+    obstacles = new TableObstacles(session);
   }
 
   @Override
@@ -96,6 +99,11 @@ public final class SqlServerSource implements SourceDialect {
   @Override
   public List<Finding> check(List<CapturedTable> tables) {
     return session.call(open -> SqlServerChecks.of(open, session.vendor(), tables));
+  }
+
+  @Override
+  public List<String> obstacles(CapturedTable table) {
+    return obstacles.of(table);
   }
 
   @Override
@@ -219,6 +227,11 @@ public final class SqlServerSource implements SourceDialect {
    */
   @Override
   public View view(List<CapturedTable> tables, boolean tied) {
+    Optional<Finding> hidden =
+        session.call(open -> HiddenData.in(open, tables)).stream().findFirst();
+    if (hidden.isPresent()) {
+      throw new Fault(Code.LOAD_FAILED, hidden.get().what(), Fault.sentence(hidden.get().fix()));
+    }
     JdbcSession reader = openSession();
     try {
       if (tables.isEmpty()) {
@@ -263,6 +276,11 @@ public final class SqlServerSource implements SourceDialect {
   }
 
   @Override
+  public String selected(Column column) {
+    return SqlServerValues.selected(column, session.vendor().quote(column.name()));
+  }
+
+  @Override
   public @Nullable String read(ResultSet row, int index, Column column) throws SQLException {
     String plain = SqlServerValues.read(row, index);
     return plain == null ? null : SqlServerValues.text(column, plain);
@@ -285,6 +303,11 @@ public final class SqlServerSource implements SourceDialect {
   }
 
   @Override
+  public Optional<SequenceReader> openSequences() {
+    return Optional.of(new SqlServerSequences(openSession()));
+  }
+
+  @Override
   public LogReading reading(List<CapturedTable> tables, Position resume, Authors authors) {
     if (!authors.equals(Authors.ALL)) {
       throw new Fault(
@@ -293,7 +316,14 @@ public final class SqlServerSource implements SourceDialect {
               + " IGNOREREPLICATES and IGNOREAPPLOPS cannot be honoured.",
           "Take them out of the parameters, then START the extract.");
     }
+    // The database's collation can change, and an earlier release did not look at it.
+    for (CapturedTable table : tables) {
+      List<String> reasons = obstacles(table);
+      if (!reasons.isEmpty()) {
+        throw table.refused(reasons);
+      }
+    }
     String database = session.call(open -> Sql.text(open, "select db_name()"));
-    return new ChangeReading(instances, database, tables, resume);
+    return new ChangeReading(instances, session.vendor(), database, tables, resume);
   }
 }

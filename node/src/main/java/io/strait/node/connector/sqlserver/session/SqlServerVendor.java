@@ -65,12 +65,15 @@ public class SqlServerVendor implements Vendor {
       set lock_timeout -1; set rowcount 0; set textsize 2147483647;
       set transaction isolation level read committed""";
 
-  /** Deadlocks and locks, a full log or disk, recovery and failover, and Azure's throttling. */
+  /**
+   * Deadlocks and locks, a full log or disk, a restart, recovery and failover, and Azure's
+   * throttling. While a database recovers, a login can get 4060, as for one that is not there.
+   */
   private static final Set<Integer> TRANSIENT =
       Set.of(
-          64, 233, 596, 701, 921, 922, 927, 976, 978, 983, 1105, 1204, 1205, 1222, 3906, 3960, 4221,
-          6005, 8645, 9002, 10053, 10054, 10928, 10929, 17142, 18401, 40143, 40197, 40501, 40540,
-          40613, 49918, 49919, 49920);
+          64, 233, 596, 701, 904, 921, 922, 927, 952, 976, 978, 983, 1105, 1204, 1205, 1222, 3906,
+          3960, 4060, 4221, 6005, 6006, 8645, 9002, 10053, 10054, 10928, 10929, 17142, 18401, 40020,
+          40143, 40166, 40197, 40501, 40540, 40613, 42108, 42109, 49918, 49919, 49920);
 
   /** No permission, and a session that has gone. */
   private static final Set<Integer> CANNOT_END = Set.of(6102, 6106);

@@ -6,6 +6,7 @@ import io.strait.node.spi.sql.JournaledTable;
 import io.strait.node.spi.sql.SqlColumn;
 import io.strait.persistence.change.TableName;
 import java.util.List;
+import java.util.Optional;
 
 /** SQL Server. The database must allow snapshot isolation. */
 final class SqlServerRecorder extends ColumnRecorder {
@@ -21,6 +22,11 @@ final class SqlServerRecorder extends ColumnRecorder {
   @Override
   public String snapshotLevel() {
     return "snapshot";
+  }
+
+  @Override
+  public Optional<String> obstacle(TableName table) {
+    return SqlServerTriggerGuard.obstacle(database, table);
   }
 
   /** The constraint is there for its index. */

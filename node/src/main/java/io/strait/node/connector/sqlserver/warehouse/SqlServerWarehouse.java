@@ -7,6 +7,8 @@ import io.strait.node.connector.jdbc.warehouse.JdbcWarehouse;
 import io.strait.node.spi.table.Table.Field;
 import io.strait.node.spi.warehouse.SqlDialect;
 import io.strait.node.spi.warehouse.Triggers;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -20,9 +22,15 @@ import java.util.function.Function;
 /** A mapping on SQL Server. FOLLOW needs a database that allows snapshot isolation. */
 public final class SqlServerWarehouse extends JdbcWarehouse {
   private final SqlDialect sqlDialect = new Statements();
+  private final SqlServerDatabase catalog;
 
   public SqlServerWarehouse(TargetSession writing) {
-    super(writing, new SqlServerDatabase(writing.session(), writing.dialect()));
+    this(writing, new SqlServerDatabase(writing.session(), writing.dialect()));
+  }
+
+  private SqlServerWarehouse(TargetSession writing, SqlServerDatabase catalog) {
+    super(writing, catalog);
+    this.catalog = catalog;
   }
 
   @Override
@@ -76,6 +84,13 @@ public final class SqlServerWarehouse extends JdbcWarehouse {
       /** With NOCOUNT, the writer still sees its own count of rows. */
       @Override
       protected void addTriggers(Watch watch, String name) {
+        Optional<String> obstacle = SqlServerTriggerGuard.obstacle(catalog, watch.table());
+        if (obstacle.isPresent()) {
+          throw new Fault(
+              Code.SOURCE_TABLE_REFUSED,
+              "Table " + watch.table() + " cannot be followed: " + obstacle.get() + ".",
+              "Then START the mapping.");
+        }
         List<String> columns = Field.names(watch.fields());
         String notes = sql.quote(watch.notes());
         String images =

@@ -87,7 +87,7 @@ class StorageTest {
     Storage storage =
         switch (engine) {
           case "oracle" -> new OracleTypes(column.charset()).storage(column, "other");
-          case "sqlserver" -> new SqlServerTypes().storage(column);
+          case "sqlserver" -> new SqlServerTypes().storage(column, "other");
           default -> new MySqlTypes(false).storage(column, "other");
         };
     String bound;
@@ -137,6 +137,24 @@ class StorageTest {
 
   @Test
   void anOffsetIsBoundOnlyWithinAnEngine() {
+    NativeColumn offset =
+        new NativeColumn(
+            "c",
+            "datetimeoffset",
+            "datetimeoffset(7)",
+            UNSIZED,
+            7,
+            UNSIZED,
+            "",
+            "",
+            false,
+            false,
+            false,
+            false);
+    Storage kept = new SqlServerTypes().storage(offset, "sqlserver");
+    assertThat(kept.from(kept.asSource("c")).apply("2021-11-07 01:30:00.5000000 -05:00"))
+        .isEqualTo("2021-11-07 01:30:00.5-05:00");
+
     Storage own = oracle("timestamp(6) with time zone", 6, "", "oracle");
     Storage other = oracle("timestamp(6) with time zone", 6, "", "sqlserver");
     assertThat(own.from(own.asSource("c")).apply("2021-11-07 01:30:00-05:00"))

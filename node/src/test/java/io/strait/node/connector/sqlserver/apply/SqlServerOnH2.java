@@ -31,6 +31,9 @@ public final class SqlServerOnH2 {
   private static String forH2(String sql) {
     return H2Vendor.forMappings(sql)
         .replaceAll("^set deadlock_priority.*", "select 1")
+        .replaceAll(
+            "(?s)^select .*(__EFMigrationsHistory).*",
+            "select count(*) from information_schema.tables where table_name = '$1' and ? <> ''")
         .replaceAll("^if schema_id.*create schema (.*)'\\)", "create schema if not exists $1")
         .replaceAll(
             " collate \\w+| with \\(updlock, rowlock\\)| with values$|(?<= on \\S{1,99} \\(\\S{1,99}\\)) where .*",

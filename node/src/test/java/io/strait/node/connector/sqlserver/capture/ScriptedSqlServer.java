@@ -1,6 +1,5 @@
 package io.strait.node.connector.sqlserver.capture;
 
-import io.strait.config.names.Lsn;
 import io.strait.node.connector.debezium.Script;
 import io.strait.node.connector.debezium.Script.Result;
 import io.strait.node.connector.debezium.SourceDialect;
@@ -15,28 +14,60 @@ import java.sql.Types;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A database with change data capture, as far as Strait and the connector ask about it. */
 final class ScriptedSqlServer {
   static final Instant COMMITTED = Instant.parse("2031-03-14T02:30:00.123Z");
+  static final String COLLATION = "Latin1_General_CI_AS";
   static final int DELETE = 1;
   static final int INSERT = 2;
   static final int BEFORE = 3;
   static final int AFTER = 4;
 
+  private static final AtomicInteger COLUMNS = new AtomicInteger();
+
   /** A row of sys.columns, and the driver's type for it. */
-  record Field(String name, String type, int bytes, int precision, int scale, int jdbcType) {
+  record Field(
+      int id,
+      String name,
+      String type,
+      int bytes,
+      int precision,
+      int scale,
+      int jdbcType,
+      String collation,
+      boolean notNull) {
+    Field(String name, String type, int bytes, int precision, int scale, int jdbcType) {
+      this(COLUMNS.incrementAndGet(), name, type, bytes, precision, scale, jdbcType, null, false);
+    }
+
     static Field whole(String name) {
       return new Field(name, "int", 4, 10, 0, Types.INTEGER);
     }
+
+    static Field narrow(String name, String collation) {
+      return new Field(
+          COLUMNS.incrementAndGet(), name, "varchar", 40, 0, 0, Types.VARCHAR, collation, false);
+    }
+
+    Field required(boolean required) {
+      return new Field(id, name, type, bytes, precision, scale, jdbcType, collation, required);
+    }
+
+    /** Java's code page 1252 lacks five of the server's characters. */
+    Object throughDriver(Object value) {
+      return type.equals("varchar") && value != null
+          ? value.toString().replaceAll("[\\x81\\x8d\\x8f\\x90\\x9d]", "\uFFFD")
+          : value;
+    }
   }
 
-  /** Its first column is its key. */
+  /** Its first column is its key, unless its name begins with "heap". */
   record Table(long id, String schema, String name, List<Field> fields) {}
 
   /** A row of a change table; {@code place} is its sequence value within the transaction. */
@@ -46,22 +77,16 @@ final class ScriptedSqlServer {
     }
   }
 
-  private record Instance(
-      int id, String name, Table table, List<Field> fields, long start, List<Object[]> rows) {}
-
   final Script script = new Script(16);
 
   private final List<Table> tables = new ArrayList<>();
-  private final List<Instance> instances = new ArrayList<>();
-  private final List<Object[]> drops = new ArrayList<>();
-  private final TreeSet<Long> commits = new TreeSet<>();
-  private long lsn = Lsn.parse("0000002a:00000100:0001").orElseThrow();
-  private long cleanedTo;
-  private int rowsUntilFailure = -1;
+  private final ChangeTables cdc = new ChangeTables(script);
+  private final AtomicInteger refusedLogins = new AtomicInteger();
 
   ScriptedSqlServer() {
-    answerStrait();
-    answerConnector();
+    answerSettings();
+    answerCatalog();
+    answerWrites();
   }
 
   SourceDialect dialect(Access access) {
@@ -74,7 +99,11 @@ final class ScriptedSqlServer {
           }
 
           @Override
-          public Connection connect(JdbcUrl url, Owner owner) {
+          public Connection connect(JdbcUrl url, Owner owner) throws SQLException {
+            if (refusedLogins.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
+              throw new SQLException(
+                  "Cannot open database \"shop\" requested by the login.", "S0001", 4060);
+            }
             return script.connect();
           }
         });
@@ -88,128 +117,96 @@ final class ScriptedSqlServer {
     }
   }
 
-  void addColumn(Table table, Field field) {
+  /** Its change tables keep the columns that they have. Returns the statement's LSN. */
+  long alter(Table table, String statement, Consumer<List<Field>> change) {
     synchronized (script) {
-      table.fields().add(field);
+      change.accept(table.fields());
+      return cdc.alter(table, statement);
     }
   }
 
-  /** Of the table's last column. Its change tables keep it, and later changes must give NULL. */
-  void dropColumn(Table table, String statement) {
-    synchronized (script) {
-      Field field = table.fields().remove(table.fields().size() - 1);
-      Object at = bytes(commit());
-      instances.stream()
-          .filter(each -> each.table().equals(table))
-          .forEach(each -> drops.add(new Object[] {each.name(), field.name(), at, statement}));
-    }
+  long addColumn(Table table, Field field) {
+    return alter(
+        table,
+        "ALTER TABLE t ADD " + field.name() + " " + field.type(),
+        fields -> fields.add(field));
   }
 
-  /** Takes the changes in the order of their commands. Returns the commit's LSN. */
   long commit(Change... changes) {
+    return commit(List.of(changes));
+  }
+
+  long commit(List<Change> changes) {
     synchronized (script) {
-      long first = lsn;
-      lsn += 1 << 12;
-      for (Change change : changes) {
-        for (Instance instance : instances) {
-          if (instance.table().equals(change.table())) {
-            List<Object> row =
-                new ArrayList<>(
-                    List.of(
-                        bytes(lsn),
-                        bytes(first + change.place()),
-                        change.operation(),
-                        new byte[4]));
-            row.addAll(change.values().subList(0, instance.fields().size()));
-            instance.rows().add(row.toArray());
-          }
-        }
-      }
-      commits.add(lsn);
-      return lsn;
+      return cdc.commit(changes);
     }
   }
 
-  void cleanUpBefore(long commit) {
+  /** Has the jobs, or a failure, act between two statements. */
+  void meanwhile(Consumer<ChangeTables> event) {
     synchronized (script) {
-      cleanedTo = commit;
-      instances.forEach(each -> each.rows().removeIf(row -> number(row[0]) < commit));
+      event.accept(cdc);
     }
   }
 
-  /** Once, in the first change table that has more rows to give. */
   void loseConnectionAfter(int rows) {
-    synchronized (script) {
-      rowsUntilFailure = rows;
-    }
+    meanwhile(any -> cdc.failAfter(rows, new SQLException("Connection reset", "08S01")));
   }
 
-  private void answerStrait() {
+  /** The next logins find the database in recovery. */
+  void recoverFor(int logins) {
+    refusedLogins.set(logins);
+  }
+
+  private void answerSettings() {
     script.always("^set |^if schema_id|^if not exists|^select top");
     script.always("@@spid", 51);
     script.always("@@servername", "scripted/shop");
     script.always("^select db_name", "shop");
     script.always("family_guid", "family/fork");
-    script.always("EngineEdition", 3, true, 1, true, true, "strait", -1, true);
+    script.always("EngineEdition", 3, true, 1, true, true, "strait", -1, true, false, "shop");
     script.always("dm_server_services", 0);
+    script.on(
+        "collationproperty",
+        (sql, given) -> Result.row(given.get(0).toString().contains("Latin1") ? 1 : 0));
+  }
+
+  private void answerCatalog() {
     script.always("sys.foreign_keys");
-    script.on("cdc.ddl_history", (sql, given) -> Result.of(drops.stream()));
+    script.always("security_predicates");
+    script.always("masked_columns");
+    script.always("is_memory_optimized", "");
     script.always("count.*sys.partitions", 0);
     script.always("count\\(object_id|count.*sys.tables", 1);
     script.on(
-        "is_ms_shipped",
+        "^select t.object_id.*is_ms_shipped",
         (sql, given) ->
             Result.of(tables.stream().map(t -> new Object[] {t.id(), t.schema(), t.name(), 1})));
     script.on(
-        "is_column_set", (sql, given) -> Result.of(in(given).flatMap(ScriptedSqlServer::columns)));
+        "is_column_set",
+        (sql, given) -> Result.of(in(given.get(0)).flatMap(ScriptedSqlServer::columns)));
     script.on(
         "is_primary_key",
         (sql, given) ->
             Result.of(
-                in(given)
+                in(given.get(0))
+                    .filter(t -> !t.name().startsWith("heap"))
                     .map(t -> new Object[] {t.name(), "pk", "PRIMARY", t.fields().get(0).name()})));
-    script.on(
-        "^select capture_instance",
-        (sql, given) ->
-            Result.of(
-                instances.stream()
-                    .map(
-                        i ->
-                            new Object[] {
-                              i.name(),
-                              i.table().id(),
-                              i.table().schema(),
-                              i.table().name(),
-                              start(i)
-                            })));
-    script.on(
-        "^select t.source_object_id",
-        (sql, given) ->
-            Result.of(
-                instances.stream()
-                    .filter(i -> i.fields().containsAll(i.table().fields()))
-                    .filter(i -> i.table().fields().stream().noneMatch(f -> wasDropped(i, f)))
-                    .map(i -> new Object[] {i.table().id(), i.name()})));
+  }
+
+  private void answerWrites() {
     script.on(
         "sp_cdc_enable_table",
         (sql, given) -> {
-          Table table =
-              in(given).filter(t -> t.name().equals(given.get(1))).findFirst().orElseThrow();
-          String name = given.get(2) + "_" + instances.size();
-          instances.add(
-              new Instance(
-                  instances.size() + 1,
-                  name,
-                  table,
-                  List.copyOf(table.fields()),
-                  commit(),
-                  new ArrayList<>()));
+          cdc.enable(
+              in(given.get(0)).filter(t -> t.name().equals(given.get(1))).findFirst().orElseThrow(),
+              (String) given.get(2));
           return Result.none();
         });
     script.on(
         "create table strait.marker",
         (sql, given) -> {
-          if (in(List.of("strait")).findAny().isEmpty()) {
+          if (in("strait").findAny().isEmpty()) {
             create(
                 "strait",
                 "marker",
@@ -221,71 +218,10 @@ final class ScriptedSqlServer {
     script.on(
         "^update strait.marker",
         (sql, given) -> {
-          Table marker = in(List.of("strait")).findFirst().orElseThrow();
+          Table marker = in("strait").findFirst().orElseThrow();
           commit(Change.of(marker, 1, BEFORE, 1, ""), Change.of(marker, 1, AFTER, 1, given.get(0)));
           return Result.none();
         });
-    script.on(
-        "^select __\\$start_lsn from cdc.\\[(\\w+)_CT",
-        (sql, given) ->
-            Result.of(
-                named(sql.group(1)).rows().stream().filter(row -> row[5].equals(given.get(0)))));
-  }
-
-  private void answerConnector() {
-    script.always("sp_cdc_help_jobs|dm_cdc_log_scan_sessions|WHERE 1 = 0 AND start_lsn BETWEEN");
-    script.on(
-        "TOP \\(\\? \\+ 1\\)",
-        (sql, given) ->
-            Result.row(
-                commits.tailSet(number(given.get(1))).stream()
-                    .limit((Integer) given.get(0) + 1L)
-                    .reduce((earlier, later) -> later)
-                    .<Object>map(ScriptedSqlServer::bytes)
-                    .orElse(null)));
-    script.on(
-        "fn_cdc_increment_lsn",
-        (sql, given) -> Result.row((Object) bytes(number(given.get(0)) + 1)));
-    script.on(
-        "SELECT object_id, column_name",
-        (sql, given) ->
-            Result.of(
-                instances.stream()
-                    .flatMap(i -> i.fields().stream().map(f -> new Object[] {i.id(), f.name()}))));
-    script.on(
-        "\\? IS NOT NULL.*FROM ordered_change_tables$",
-        (sql, given) ->
-            Result.of(
-                instances.stream()
-                    .map(
-                        i ->
-                            new Object[] {
-                              i.table().schema(), i.table().name(), i.name(), i.id(), start(i)
-                            })));
-    script.on(
-        "ltm.tran_end_time.* FROM \\[shop].cdc.\\[(\\w+)_CT].*ORDER BY .*command_id",
-        (sql, given) -> changes(named(sql.group(1)), number(given.get(0)), number(given.get(6))));
-  }
-
-  private Result changes(Instance instance, long from, long to) {
-    List<String> names = new ArrayList<>(List.of("lsn", "seqval", "operation", "mask"));
-    List<Integer> types =
-        new ArrayList<>(List.of(Types.BINARY, Types.BINARY, Types.INTEGER, Types.VARBINARY));
-    instance.fields().forEach(field -> names.add(field.name()));
-    instance.fields().forEach(field -> types.add(field.jdbcType()));
-    names.add("");
-    types.add(Types.TIMESTAMP);
-    List<Object[]> rows = new ArrayList<>();
-    for (Object[] row : instance.rows()) {
-      if (number(row[0]) >= from && number(row[0]) <= to) {
-        rows.add(Stream.concat(Stream.of(row), Stream.of(COMMITTED)).toArray());
-      }
-    }
-    if (rowsUntilFailure >= 0 && rows.size() > rowsUntilFailure) {
-      rows.add(rowsUntilFailure, new Object[] {new SQLException("Connection reset", "08S01")});
-      rowsUntilFailure = -1;
-    }
-    return new Result(names, types, rows);
   }
 
   private static Stream<Object[]> columns(Table table) {
@@ -299,34 +235,14 @@ final class ScriptedSqlServer {
                   f.bytes(),
                   f.precision(),
                   f.scale(),
-                  null,
-                  !f.equals(table.fields().get(0)),
+                  f.collation(),
+                  !f.notNull() && !f.equals(table.fields().get(0)),
                   false,
                   null
                 });
   }
 
-  private Stream<Table> in(List<Object> schemaFirst) {
-    return tables.stream().filter(table -> table.schema().equals(schemaFirst.get(0)));
-  }
-
-  private boolean wasDropped(Instance instance, Field field) {
-    return drops.stream().anyMatch(d -> d[0].equals(instance.name()) && d[1].equals(field.name()));
-  }
-
-  private Instance named(String name) {
-    return instances.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
-  }
-
-  private byte[] start(Instance instance) {
-    return bytes(Math.max(instance.start(), cleanedTo));
-  }
-
-  private static byte[] bytes(long csn) {
-    return HexFormat.of().parseHex(Lsn.format(csn).replace(":", ""));
-  }
-
-  private static long number(Object lsn) {
-    return CaptureInstances.csnOf((byte[]) lsn);
+  private Stream<Table> in(Object schema) {
+    return tables.stream().filter(table -> table.schema().equals(schema));
   }
 }
