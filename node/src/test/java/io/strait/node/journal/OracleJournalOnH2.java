@@ -92,7 +92,9 @@ public final class OracleJournalOnH2 implements AutoCloseable {
     } else if (sql.matches("(?s)(begin\n|create (trigger|procedure)).*")) {
       return "set @ignored = 0";
     } else if (sql.contains("session_privs")) {
-      return "select 3";
+      return "select 1";
+    } else if (sql.contains("all_views")) {
+      return "select 1 where ? is not null";
     } else if (sql.contains("gv$session")) {
       return "select 1 where ? is null";
     }

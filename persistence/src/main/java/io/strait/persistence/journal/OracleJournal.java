@@ -26,14 +26,7 @@ public final class OracleJournal implements JournalDialect {
   private static final Set<Integer> THERE_ALREADY =
       Set.of(OracleSyntax.DUPLICATE_KEY, 955, 1408, 4081);
 
-  /** The session has gone, or is going. */
-  private static final Set<Integer> ENDED_ALREADY = Set.of(30, 31);
-
-  private static final String RIGHTS =
-      """
-      select (select count(*) from session_privs where privilege = 'ALTER SYSTEM')
-           + (select count(*) from all_views where owner = 'SYS' and view_name in ('GV_$SESSION', 'V_$INSTANCE'))
-      from dual""";
+  private static final List<String> VIEWS = List.of("GV_$SESSION", "V_$INSTANCE");
 
   private final DataSource source;
 
@@ -112,9 +105,10 @@ public final class OracleJournal implements JournalDialect {
   public void beginMigration(Connection connection) throws SQLException {
     // Oracle waits for a row's lock for ever, so a frozen node would hold up its successor until it
     // is ended.
-    if (Sql.number(connection, RIGHTS) < 3) {
+    if (!OracleSessions.mayEnd(connection, VIEWS)) {
       throw new SQLException(
-          "its login must be able to end a frozen node's sessions; grant it ALTER SYSTEM, and SELECT on SYS.GV_$SESSION and SYS.V_$INSTANCE");
+          "its login must be able to end a frozen node's sessions: "
+              + OracleSessions.grants(connection, VIEWS));
     }
     runScript(connection, "create table " + JournalSchema.VERSIONS + ";");
   }
@@ -122,33 +116,30 @@ public final class OracleJournal implements JournalDialect {
   @Override
   public void runScript(Connection connection, String script) throws SQLException {
     for (Matcher statement = STATEMENT.matcher(script); statement.find(); ) {
-      execute(connection, statement.group(), THERE_ALREADY);
+      try {
+        Sql.execute(connection, statement.group());
+      } catch (SQLException e) {
+        if (!THERE_ALREADY.contains(e.getErrorCode())) {
+          throw e;
+        }
+      }
     }
   }
 
   @Override
   public void endSessions(Connection connection, String incarnation) throws SQLException {
     String query =
-        "select sid || ',' || serial# || ',@' || inst_id from gv$session where client_identifier = ? and username = user and status <> 'KILLED'";
+        "select "
+            + OracleSessions.ID
+            + " from gv$session where client_identifier = ? and username = user and status <> 'KILLED'";
     for (String session :
         Sql.list(connection, query, row -> row.getString(1), JournalDialect.label(incarnation))) {
-      execute(connection, "alter system kill session '" + session + "' immediate", ENDED_ALREADY);
+      OracleSessions.end(connection, session);
     }
   }
 
   @Override
   public void reclaim(Connection connection) {
     // Freed blocks are used again once their undo has expired.
-  }
-
-  private static void execute(Connection connection, String statement, Set<Integer> harmless)
-      throws SQLException {
-    try {
-      Sql.execute(connection, statement);
-    } catch (SQLException e) {
-      if (!harmless.contains(e.getErrorCode())) {
-        throw e;
-      }
-    }
   }
 }

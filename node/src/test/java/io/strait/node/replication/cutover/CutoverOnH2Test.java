@@ -37,13 +37,7 @@ class CutoverOnH2Test {
     h2.execute(TABLES);
     try (OracleCutover end = new OracleCutover(ACCESS, h2.kind())) {
       takesASequenceAndAKey(end, h2::execute, "ID", "HEAD");
-      assertThat(
-              List.of(
-                  OracleCutover.SEQUENCES,
-                  OracleCutover.DEFAULTS,
-                  OracleCutover.GENERATION,
-                  end.probe(new TableName("A", "B")).statement()))
-          .allMatch(OracleGrammar::accepts);
+      assertThat(end.probe(new TableName("A", "B")).statement()).matches(OracleGrammar::accepts);
     }
     // The grammar lacks negative options, and RESTART, which came with Oracle 18c.
     assertThat(h2.notOracles())

@@ -45,7 +45,7 @@ public final class BoundSql {
   /** {@code ?,?,?} for the first values of a row. */
   public BoundSql addValues(List<BoundColumn> slots, @Nullable Object[] row) {
     for (int i = 0; i < slots.size(); i++) {
-      add((i == 0 ? "" : ",") + parameter(row[i]), slots.get(i).storage(), row[i]);
+      add((i == 0 ? "" : ",") + parameter(slots.get(i), row[i]), slots.get(i).storage(), row[i]);
     }
     return this;
   }
@@ -54,15 +54,17 @@ public final class BoundSql {
   public BoundSql addAssignments(List<BoundColumn> slots, @Nullable Object[] row) {
     for (int i = 0; i < slots.size(); i++) {
       add(
-          (i == 0 ? "" : ", ") + slots.get(i).quoted() + " = " + parameter(row[i]),
+          (i == 0 ? "" : ", ") + slots.get(i).quoted() + " = " + parameter(slots.get(i), row[i]),
           slots.get(i).storage(),
           row[i]);
     }
     return this;
   }
 
-  private static String parameter(@Nullable Object value) {
-    return value instanceof Storage.Constructed constructed ? constructed.expression() : "?";
+  private static String parameter(BoundColumn slot, @Nullable Object value) {
+    return value instanceof Storage.Constructed constructed
+        ? constructed.expression()
+        : slot.storage().written();
   }
 
   public String text() {

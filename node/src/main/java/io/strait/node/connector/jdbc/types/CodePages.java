@@ -10,36 +10,19 @@ import java.util.stream.IntStream;
  * those. Windows and the databases store them, and read each as the control character of its
  * number. They are common wherever UTF-8 was once put into such a column.
  */
-public final class CodePages {
+final class CodePages {
   private static final Pattern WINDOWS = Pattern.compile("(x-)?windows-(125\\d|874)");
   private static final char UNKNOWN = '\uFFFD';
-
-  /** The text that the server takes these bytes for. */
-  public static String decode(byte[] bytes, Charset charset) {
-    char[] text = new String(bytes, charset).toCharArray();
-    int checked = isWindows(charset) ? text.length : 0;
-    for (int i = 0; i < checked; i++) {
-      int code = bytes[i] & 0xFF;
-      if (text[i] == UNKNOWN && Character.isISOControl(code)) {
-        text[i] = (char) code;
-      }
-    }
-    return new String(text);
-  }
 
   /** The characters that the servers have in this set, and Java has not. */
   static String controlsOf(Charset charset) {
     return IntStream.rangeClosed(0x80, 0x9F)
         .filter(
             code ->
-                isWindows(charset)
+                WINDOWS.matcher(charset.name()).matches()
                     && new String(new byte[] {(byte) code}, charset).charAt(0) == UNKNOWN)
         .mapToObj(Character::toString)
         .collect(Collectors.joining());
-  }
-
-  private static boolean isWindows(Charset charset) {
-    return WINDOWS.matcher(charset.name()).matches();
   }
 
   private CodePages() {}

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param sqlType from {@link Types}
  * @param selected the column, written {@code %s}, as it is read back without loss
  * @param comparand a parameter as the column is compared with it; empty if it cannot be compared
+ * @param written a parameter as the column is set to it
  * @param keepsOffset whether an instant is bound and read with its offset, and not in UTC
  */
 public record Storage(
@@ -33,10 +34,11 @@ public record Storage(
     int sqlType,
     String selected,
     String comparand,
+    String written,
     boolean keepsOffset) {
 
   public static Storage of(DataType type, int sqlType) {
-    return new Storage(type, value -> value, sqlType, "%s", "?", false);
+    return new Storage(type, value -> value, sqlType, "%s", "?", "?", false);
   }
 
   public <T> Storage where(Class<T> form, Function<T, Object> more) {
@@ -46,6 +48,7 @@ public record Storage(
         sqlType,
         selected,
         comparand,
+        written,
         keepsOffset);
   }
 
@@ -107,11 +110,15 @@ public record Storage(
   }
 
   public Storage selectedAs(String expression) {
-    return new Storage(type, rule, sqlType, expression, comparand, keepsOffset);
+    return new Storage(type, rule, sqlType, expression, comparand, written, keepsOffset);
   }
 
   public Storage comparedWith(String parameter) {
-    return new Storage(type, rule, sqlType, selected, parameter, keepsOffset);
+    return new Storage(type, rule, sqlType, selected, parameter, written, keepsOffset);
+  }
+
+  public Storage writtenAs(String parameter) {
+    return new Storage(type, rule, sqlType, selected, comparand, parameter, keepsOffset);
   }
 
   public Storage incomparable() {
@@ -120,7 +127,7 @@ public record Storage(
 
   /** For an instant. Its rule is then given {@code 2021-11-07 01:30:00.5-05:00}. */
   public Storage withOffset() {
-    return new Storage(type, rule, sqlType, selected, comparand, true);
+    return new Storage(type, rule, sqlType, selected, comparand, written, true);
   }
 
   /**

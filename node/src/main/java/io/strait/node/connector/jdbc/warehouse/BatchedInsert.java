@@ -7,9 +7,9 @@ import io.strait.node.spi.value.Misfit;
 import io.strait.node.spi.warehouse.TextRows;
 import io.strait.node.spi.warehouse.Warehouse;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ final class BatchedInsert {
     this.target = target;
     this.fields = fields;
     this.storages = storages;
-    String marks = String.join(", ", Collections.nCopies(fields.size(), "?"));
+    String marks = storages.stream().map(Storage::written).collect(Collectors.joining(", "));
     statement = target.sqlDialect().insert(table, Field.names(fields), "values (" + marks + ")");
     conversions =
         IntStream.range(0, fields.size())

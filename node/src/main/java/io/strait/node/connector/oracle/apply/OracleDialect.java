@@ -15,6 +15,8 @@ import io.strait.node.connector.oracle.session.OracleVendor;
 import io.strait.node.spi.sql.OwnTableDialect;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Finding;
+import io.strait.persistence.change.SequenceValue;
+import io.strait.persistence.journal.OracleSessions;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Oracle as a target. No session can switch its triggers or foreign keys off. */
 public class OracleDialect implements Dialect {
@@ -50,8 +53,8 @@ public class OracleDialect implements Dialect {
                case c.character_set_name when 'CHAR_CS' then 'NLS_CHARACTERSET'
                  when 'NCHAR_CS' then 'NLS_NCHAR_CHARACTERSET' end),
             null, case c.nullable when 'N' then 1 else 0 end,
-            case when c.virtual_column = 'YES' or i.generation_type = 'ALWAYS' then 1 else 0 end,
-            0, case when c.default_length > 0 then 1 else 0 end
+            case when (c.virtual_column = 'YES' and c.data_type <> 'XMLTYPE') or i.generation_type = 'ALWAYS' then 1 else 0 end,
+            case i.generation_type when 'ALWAYS' then 1 else 0 end, case when c.default_length > 0 then 1 else 0 end
           from all_tab_cols c left join all_tab_identity_cols i
             on i.owner = c.owner and i.table_name = c.table_name and i.column_name = c.column_name
           where c.owner = ? and c.table_name = ? and c.user_generated = 'YES'
@@ -85,6 +88,9 @@ public class OracleDialect implements Dialect {
           from all_triggers t
           where t.table_owner = ? and t.table_name = ? and t.status = 'ENABLED'""");
 
+  /** A serializable transaction cannot be the one that gives a table its first segment. */
+  private static final String OWN_OPTIONS = " segment creation immediate";
+
   private static final int DUPLICATE = 1;
 
   /** Too large, not a number, not a date or an interval, and lost in a change of character set. */
@@ -94,6 +100,7 @@ public class OracleDialect implements Dialect {
   private final String login;
   private final OracleTypes types;
   private final DdlDialect ddl;
+  private final SequenceSetter sequences;
 
   private OracleDialect(JdbcSession session) {
     this(
@@ -110,6 +117,7 @@ public class OracleDialect implements Dialect {
     this.login = login;
     types = new OracleTypes(charset);
     ddl = new OracleDdl(vendor, types);
+    sequences = new SequenceSetter(ddl);
   }
 
   @Override
@@ -119,7 +127,8 @@ public class OracleDialect implements Dialect {
 
   @Override
   public OwnTableDialect ownTables() {
-    return new OwnTableDialect(login, "strait_", "number(19)", "varchar2(%s char)", "blob", "");
+    return new OwnTableDialect(
+        login, "strait_", "number(19)", "varchar2(%s char)", "blob", OWN_OPTIONS);
   }
 
   @Override
@@ -183,21 +192,20 @@ public class OracleDialect implements Dialect {
                 true));
       }
     }
-    String mayEndSessions =
-        """
-        select count(*) from session_privs where privilege = 'ALTER SYSTEM'
-          and exists (select 1 from all_views where owner = 'SYS' and view_name = 'GV_$SESSION')""";
-    if (Sql.number(open, mayEndSessions) == 0) {
+    List<String> views = List.of("GV_$SESSION");
+    if (!OracleSessions.mayEnd(open, views)) {
       findings.add(
           new Finding(
               "After a node freezes, the replicat must wait for the server to drop that node's locks.",
-              "GRANT ALTER SYSTEM TO \""
-                  + login
-                  + "\"; GRANT SELECT ON SYS.GV_$SESSION TO \""
-                  + login
-                  + "\"",
+              OracleSessions.grants(open, views),
               false));
     }
     return findings;
+  }
+
+  @Override
+  public List<SequenceValue> follow(
+      Connection open, List<SequenceValue> values, Consumer<String> notes) throws SQLException {
+    return sequences.follow(open, values, notes);
   }
 }

@@ -24,6 +24,14 @@ import java.util.regex.Pattern;
 
 /** Oracle's types as a target: those that it creates, and how each takes values. */
 public final class OracleTypes implements TypeTable {
+  /**
+   * Dates and the other scalars that JSON's text lacks become objects, which read back as they
+   * were.
+   */
+  public static final String JSON_AS_TEXT = "json_serialize(%s returning clob extended)";
+
+  public static final String XML_AS_TEXT = "xmlserialize(content %s as clob no indent)";
+
   /** Without extended string sizes. */
   private static final int VARCHAR_BYTES = 4000;
 
@@ -134,7 +142,26 @@ public final class OracleTypes implements TypeTable {
               .selectedAs("to_char(%s)");
       case "json" ->
           Storage.of(DataType.of(Kind.JSON), Types.CLOB)
-              .selectedAs("json_serialize(%s returning clob)")
+              .selectedAs(JSON_AS_TEXT)
+              .writtenAs(sourceEngine.equals(OracleVendor.ENGINE) ? "json(? extended)" : "?")
+              .incomparable();
+      case "xmltype" ->
+          Storage.of(DataType.of(Kind.TEXT), Types.CLOB)
+              .selectedAs(XML_AS_TEXT)
+              .writtenAs("xmlparse(document ?)")
+              .incomparable();
+      case "long" ->
+          Storage.of(DataType.of(Kind.TEXT), Types.LONGVARCHAR)
+              .encoded(charsetOf(charset), DataType.UNSIZED)
+              .refusing(
+                  String.class, String::isEmpty, "Oracle would turn the empty string into NULL")
+              .incomparable();
+      case "long raw" ->
+          Storage.of(DataType.of(Kind.BYTES), Types.LONGVARBINARY)
+              .refusing(
+                  ByteBuffer.class,
+                  bytes -> !bytes.hasRemaining(),
+                  "Oracle would turn the empty value into NULL")
               .incomparable();
       default ->
           Storage.of(DataType.of(Kind.OTHER), Types.VARCHAR)

@@ -3,12 +3,14 @@ package io.strait.node.connector.oracle.capture;
 import io.strait.node.connector.debezium.CapturedTable;
 import io.strait.node.connector.debezium.ConnectorRecord;
 import io.strait.node.connector.debezium.TableCatalog;
+import io.strait.node.connector.oracle.session.DictionaryViews;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.DataType.Kind;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** How Oracle describes its tables, and its types as a source. */
 final class OracleCatalog {
@@ -83,6 +85,16 @@ final class OracleCatalog {
   private static final int LONGEST_STRING = 4000;
 
   private static final int LONGEST_RAW = 2000;
+  private static final Pattern LARGE = Pattern.compile("n?clob|blob|long( raw)?|xmltype|json");
+
+  static TableCatalog.Queries queries(DictionaryViews views) {
+    return new TableCatalog.Queries(
+        views.widest(QUERIES.tables()),
+        views.widest(QUERIES.columns()),
+        QUERIES.field(),
+        views.widest(QUERIES.indexes()),
+        views.widest(QUERIES.parents()));
+  }
 
   private static CapturedTable.Field field(ResultSet row) throws SQLException {
     String base =
@@ -93,26 +105,31 @@ final class OracleCatalog {
     int bytes = row.getInt(8);
     int size = base.equals("raw") ? bytes : base.contains("char") ? characters : precision;
     boolean extended = base.contains("char") && bytes > LONGEST_STRING;
+    // An XMLTYPE column counts as virtual, over a hidden one that stores it.
+    boolean virtual = "YES".equals(row.getString(10)) && !base.equals("xmltype");
     return field(
             row.getString(2),
-            extended ? "extended " + base : base,
+            base,
+            extended,
             size,
             scale,
             "B".equals(row.getString(7)) ? "byte" : "char",
             "N".equals(row.getString(9)))
-        .unlogged("YES".equals(row.getString(10)), "NO".equals(row.getString(11)));
+        .unlogged(virtual, "NO".equals(row.getString(11)));
   }
 
   /** A column that a statement declares. Its length is taken as characters, which holds more. */
   static CapturedTable.Field field(ConnectorRecord.Parsed column) {
-    String base = column.type().toLowerCase(Locale.ROOT);
+    String base =
+        column.type().toLowerCase(Locale.ROOT).replace("\"", "").replaceFirst("^sys\\.", "");
     boolean timestamp = base.startsWith("timestamp");
     boolean plainNumber = base.equals("number") && column.scale() == UNSIZED;
     boolean extended =
         base.contains("char") && column.size() > LONGEST_STRING / (base.startsWith("n") ? 2 : 1);
     return field(
         column.name(),
-        extended ? "extended " + base : base,
+        base,
+        extended,
         timestamp || plainNumber ? UNSIZED : column.size(),
         timestamp ? column.size() : column.scale(),
         "char",
@@ -120,7 +137,15 @@ final class OracleCatalog {
   }
 
   private static CapturedTable.Field field(
-      String name, String base, int size, int scale, String unit, boolean notNull) {
+      String name,
+      String base,
+      boolean extended,
+      int size,
+      int scale,
+      String unit,
+      boolean notNull) {
+    boolean large =
+        extended || (base.equals("raw") && size > LONGEST_RAW) || LARGE.matcher(base).matches();
     int digits = base.equals("number") && size == UNSIZED && scale != UNSIZED ? 38 : size;
     String declared =
         switch (base) {
@@ -131,8 +156,7 @@ final class OracleCatalog {
           case "interval day to second" -> "interval day(" + size + ") to second(" + scale + ")";
           default -> base.replaceFirst("^timestamp", "timestamp(" + scale + ")");
         };
-    return CapturedTable.Field.of(
-        name, declared, type(base, digits, scale), base.endsWith("lob"), notNull);
+    return CapturedTable.Field.of(name, declared, type(base, digits, scale), large, notNull);
   }
 
   private static DataType type(String base, int size, int scale) {
@@ -143,9 +167,10 @@ final class OracleCatalog {
       case "binary_double" -> DataType.of(Kind.FLOAT64);
       case "char", "nchar" -> new DataType(Kind.CHAR, size, UNSIZED);
       case "varchar2", "nvarchar2" -> new DataType(Kind.TEXT, size, UNSIZED);
-      case "clob", "nclob" -> DataType.of(Kind.TEXT);
-      case "raw" -> new DataType(size > LONGEST_RAW ? Kind.OTHER : Kind.BYTES, size, UNSIZED);
-      case "blob" -> DataType.of(Kind.BYTES);
+      case "clob", "nclob", "long", "xmltype" -> DataType.of(Kind.TEXT);
+      case "json" -> DataType.of(Kind.JSON);
+      case "raw" -> new DataType(Kind.BYTES, size, UNSIZED);
+      case "blob", "long raw" -> DataType.of(Kind.BYTES);
       case "date" -> new DataType(Kind.TIMESTAMP, UNSIZED, 0);
       case "timestamp" -> new DataType(Kind.TIMESTAMP, UNSIZED, scale);
       case "timestamp with time zone", "timestamp with local time zone" ->

@@ -1,15 +1,24 @@
 package io.strait.node.connector.oracle.capture;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.strait.node.connector.debezium.CapturedTable;
 import io.strait.node.connector.jdbc.session.Vendor;
+import io.strait.node.connector.oracle.session.DictionaryViews;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
+import io.strait.node.support.fault.Words;
 import io.strait.persistence.change.TableName;
+import io.strait.persistence.journal.OracleSessions;
 import io.strait.persistence.sql.Sql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -17,6 +26,10 @@ import java.util.stream.Stream;
 /** What an Oracle database and a login need for capture. */
 final class OracleChecks {
   private static final int OLDEST = 19;
+  private static final int FIRST_WITH_SCHEMA_RIGHTS = 23;
+
+  /** No such table, as far as the login may know; no privilege; and 23ai's words for that. */
+  private static final Set<Integer> NO_RIGHT = Set.of(942, 1031, 41900);
 
   private static final List<String> PRIVILEGES =
       List.of("LOGMINING", "SELECT ANY TRANSACTION", "CREATE TABLE");
@@ -25,8 +38,7 @@ final class OracleChecks {
   private static final String DATABASE =
       """
       select log_mode, supplemental_log_data_min, force_logging, database_role, cdb,
-        sys_context('USERENV', 'CON_NAME'),
-        (select count(*) from v$thread where enabled = 'PUBLIC')
+        sys_context('USERENV', 'CON_NAME')
       from v$database""";
 
   private static final String TABLE_RIGHTS =
@@ -40,13 +52,13 @@ final class OracleChecks {
       boolean forced,
       String role,
       boolean containers,
-      String container,
-      int threads) {}
+      String container) {}
 
   private final Connection open;
   private final Vendor vendor;
   private final String user;
   private final List<Finding> findings = new ArrayList<>();
+  private boolean onRds;
 
   OracleChecks(Connection open, Vendor vendor, String user) {
     this.open = open;
@@ -70,6 +82,14 @@ final class OracleChecks {
                 "select privilege from session_privs union all select role from session_roles",
                 row -> row.getString(1)));
     boolean containers = Sql.holds(open, "select sys_context('USERENV', 'CON_ID') + 0 from dual");
+    onRds = OracleSessions.isOnRds(open);
+    if (onRds && containers) {
+      require(
+          false,
+          "The database is a container database of Amazon RDS, whose root, where LogMiner runs, no login may enter.",
+          "Capture from an instance of the non-CDB architecture");
+      return findings;
+    }
     List<String> lacking =
         Stream.of(PRIVILEGES, ROLES, containers ? List.of("SET CONTAINER") : List.<String>of())
             .flatMap(List::stream)
@@ -87,17 +107,14 @@ final class OracleChecks {
       Database database = Sql.first(open, DATABASE, OracleChecks::database).orElseThrow();
       server(database);
       if (!tables.isEmpty()) {
-        tables(tables, held, database);
+        tables(tables, held);
       }
     }
     return findings;
   }
 
   private void server(Database database) throws SQLException {
-    require(
-        database.threads() <= 1,
-        "The database has several redo threads, and capture from RAC is not supported.",
-        "Capture from a single-instance database");
+
     require(
         database.role().equals("PRIMARY"),
         "The database is a Data Guard standby, from which capture is not supported.",
@@ -105,11 +122,30 @@ final class OracleChecks {
     require(
         database.logMode().equals("ARCHIVELOG"),
         "The database does not archive its redo log.",
-        "With the database mounted: ALTER DATABASE ARCHIVELOG");
+        onRds
+            ? "Give the instance a backup retention period of a day or more"
+            : "With the database mounted: ALTER DATABASE ARCHIVELOG");
     require(
         database.supplemental(),
         "Supplemental logging is off.",
-        "ALTER DATABASE ADD SUPPLEMENTAL LOG DATA");
+        onRds
+            ? "BEGIN rdsadmin.rdsadmin_util.alter_supplemental_logging('ADD'); END"
+            : "ALTER DATABASE ADD SUPPLEMENTAL LOG DATA");
+    // Any partition, LOB or tablespace can be NOLOGGING, or become so, and any direct load
+    // UNRECOVERABLE.
+    require(
+        database.forced(),
+        "The database does not force logging, so a direct load can leave its rows out of the log.",
+        onRds
+            ? "BEGIN rdsadmin.rdsadmin_util.force_logging(true); END"
+            : "ALTER DATABASE FORCE LOGGING");
+    if (onRds) {
+      findings.add(
+          new Finding(
+              "Unless it has been told otherwise, Amazon RDS deletes archived logs within minutes, which stops an extract that is behind.",
+              "BEGIN rdsadmin.rdsadmin_util.set_configuration('archivelog retention hours', '24'); COMMIT; END",
+              false));
+    }
     require(
         !database.container().equals("CDB$ROOT"),
         "The URL leads to the root of a container database.",
@@ -123,26 +159,27 @@ final class OracleChecks {
         "Make a user for Strait; in a container database, a common one such as C##STRAIT");
   }
 
-  private void tables(List<CapturedTable> tables, Set<String> held, Database database)
-      throws SQLException {
+  private void tables(List<CapturedTable> tables, Set<String> held) throws SQLException {
     Set<List<String>> granted =
-        Set.copyOf(
+        new HashSet<>(
             Sql.list(
                 open,
                 TABLE_RIGHTS,
                 row -> List.of(row.getString(1), row.getString(2), row.getString(3))));
-    Set<TableName> unlogged =
-        Set.copyOf(
-            Sql.list(
-                open,
-                "select owner, table_name from all_tables where logging = 'NO'",
-                row -> new TableName(row.getString(1), row.getString(2))));
+    if (open.getMetaData().getDatabaseMajorVersion() >= FIRST_WITH_SCHEMA_RIGHTS) {
+      granted.addAll(
+          Sql.list(
+              open,
+              "select schema, privilege from session_schema_privs",
+              row -> List.of(row.getString(1), row.getString(2))));
+    }
     for (CapturedTable table : tables) {
       TableName name = table.name();
       Predicate<String> may =
           right ->
               name.schema().equals(user)
                   || held.contains(right + " ANY TABLE")
+                  || granted.contains(List.of(name.schema(), right + " ANY TABLE"))
                   || granted.contains(List.of(name.schema(), name.name(), right));
       require(
           (may.test("SELECT") || may.test("READ")) && may.test("FLASHBACK"),
@@ -152,10 +189,71 @@ final class OracleChecks {
           !table.via().isEmpty() || may.test("ALTER"),
           "The log lacks the unchanged columns of " + name + ", and the login cannot fix that.",
           logAllColumns(vendor, name));
+    }
+    policies(tables);
+  }
+
+  /** Asked before each reading of whole tables too, since a policy can be added at any time. */
+  List<Finding> ofPolicies(List<CapturedTable> tables) throws SQLException {
+    policies(tables);
+    return findings;
+  }
+
+  static void refuse(Finding finding) {
+    throw new Fault(Code.SOURCE_TABLE_REFUSED, finding.what(), Fault.sentence(finding.fix()));
+  }
+
+  /** Empty unless the error says that the login lacks a right on the table. */
+  static Optional<Fault> lackingRights(
+      SQLException failure, Vendor vendor, TableName table, String user) {
+    return Optional.of(failure)
+        .filter(any -> NO_RIGHT.contains(failure.getErrorCode()))
+        .map(
+            any ->
+                new Fault(
+                    Code.SOURCE_TABLE_REFUSED,
+                    "The login lacks a right on "
+                        + table
+                        + ", or that table has just been dropped.",
+                    "GRANT SELECT, FLASHBACK, ALTER ON %s TO %s, or leave it out with TABLEEXCLUDE; then START the process."
+                        .formatted(vendor.quote(table), vendor.quote(user))));
+  }
+
+  /**
+   * A policy changes what a query gives, and not the log, so VERIFY would agree with a wrong load.
+   */
+  private void policies(List<CapturedTable> tables) throws SQLException {
+    DictionaryViews views = DictionaryViews.of(open);
+    Set<TableName> names = tables.stream().map(CapturedTable::name).collect(toSet());
+    policies(
+        names,
+        "ACCESS",
+        "hide rows",
+        views.widest(
+            "select object_owner, object_name from all_policies where sel = 'YES' and enable = 'YES'"));
+    if (views.whole()) {
+      policies(
+          names,
+          "REDACTION",
+          "mask values",
+          "select object_owner, object_name from redaction_policies where enable like 'YES%'");
+    }
+  }
+
+  private void policies(Set<TableName> tables, String kind, String effect, String query)
+      throws SQLException {
+    String exemption = "EXEMPT " + kind + " POLICY";
+    List<TableName> guarded =
+        Sql.list(open, query, row -> new TableName(row.getString(1), row.getString(2))).stream()
+            .filter(tables::contains)
+            .distinct()
+            .toList();
+    if (!guarded.isEmpty()) {
       require(
-          database.forced() || !unlogged.contains(name),
-          "Table " + name + " is NOLOGGING, so direct loads into it are not in the log.",
-          "ALTER DATABASE FORCE LOGGING");
+          Sql.holds(open, "select count(*) from session_privs where privilege = ?", exemption),
+          "A policy on %s may %s from loads and VERIFY."
+              .formatted(Words.some(guarded, "table"), effect),
+          "GRANT " + exemption + " TO " + vendor.quote(user));
     }
   }
 
@@ -169,10 +267,9 @@ final class OracleChecks {
     return new Database(
         row.getString(1),
         !row.getString(2).equals("NO"),
-        !row.getString(3).equals("NO"),
+        row.getString(3).equals("YES"),
         row.getString(4),
         row.getString(5).equals("YES"),
-        row.getString(6),
-        row.getInt(7));
+        row.getString(6));
   }
 }

@@ -3,9 +3,13 @@ package io.strait.node.connector.oracle.capture;
 import static java.util.Objects.requireNonNullElse;
 
 import io.strait.node.connector.debezium.Texts;
+import io.strait.node.connector.oracle.apply.OracleTypes;
+import io.strait.node.spi.value.Offsets;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
+import io.strait.persistence.sql.Sql;
 import java.math.BigDecimal;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -14,6 +18,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class OracleValues {
   /** Without the S, a year before Christ would read as one after. */
   static final String SECONDS = "SYYYY-MM-DD HH24:MI:SS";
+
+  /** The numbers of ZHS32GB18030, UTF8, UTFE and AL32UTF8. */
+  private static final Set<Integer> UNICODE = Set.of(854, 871, 872, 873);
 
   private static final Pattern MOMENT =
       Pattern.compile(
@@ -33,7 +41,14 @@ final class OracleValues {
   static String selected(Column column, String name) {
     return switch (column.type().kind()) {
       case TIMESTAMP -> "to_char(cast(%s as timestamp(9)), '%s.FF9')".formatted(name, SECONDS);
-      case INSTANT -> "to_char(sys_extract_utc(%s), '%s.FF9')".formatted(name, SECONDS);
+      case INSTANT ->
+          (Offsets.areKeptBy(column)
+                  ? "to_char(%s, '%s.FF9 TZH:TZM')"
+                  : "to_char(sys_extract_utc(%s), '%s.FF9')")
+              .formatted(name, SECONDS);
+      case JSON -> OracleTypes.JSON_AS_TEXT.formatted(name);
+      case TEXT ->
+          column.typeName().equals("xmltype") ? OracleTypes.XML_AS_TEXT.formatted(name) : name;
       case INTERVAL -> "to_char(" + name + ")";
       default -> name;
     };
@@ -56,10 +71,29 @@ final class OracleValues {
       case DECIMAL -> decimal(new BigDecimal(value), type.scale());
       case FLOAT32 -> Float.toString(Float.parseFloat(floating(value)));
       case FLOAT64 -> Double.toString(Double.parseDouble(floating(value)));
-      case TIMESTAMP, INSTANT -> moment(value, type.kind() == DataType.Kind.INSTANT);
+      case TIMESTAMP, INSTANT -> moment(column, value);
       case INTERVAL -> interval(value);
       default -> value;
     };
+  }
+
+  /** The number of the database's character set. */
+  static int charset(Connection open) throws SQLException {
+    return (int) Sql.number(open, "select nls_charset_id('CHAR_CS') from dual");
+  }
+
+  /**
+   * The driver puts U+FFFD, which only Unicode has, for a byte that the database's character set
+   * lacks.
+   */
+  static String decoded(Column column, String text, int charset) {
+    if (!UNICODE.contains(charset)
+        && !column.typeName().matches("n(var)?char.*|nclob|json")
+        && text.indexOf('\uFFFD') >= 0) {
+      throw new IllegalArgumentException(
+          "it has a byte that is no character of the database's character set");
+    }
+    return text;
   }
 
   private static String decimal(BigDecimal number, int scale) {
@@ -77,7 +111,7 @@ final class OracleValues {
   }
 
   /** With no zone, an instant is in UTC, as the sessions are. */
-  private static String moment(String value, boolean instant) {
+  private static String moment(Column column, String value) {
     Matcher parts = matched(MOMENT, value);
     int year = Integer.parseInt(parts.group(1));
     if (year == 0) {
@@ -89,10 +123,12 @@ final class OracleValues {
                 Integer.parseInt(parts.group(2)),
                 Integer.parseInt(parts.group(3)))
             .atTime(LocalTime.parse(parts.group(4)));
-    return Texts.of(
-        instant
-            ? OffsetDateTime.of(clock, ZoneOffset.of(requireNonNullElse(parts.group(5), "Z")))
-            : clock);
+    if (column.type().kind() != DataType.Kind.INSTANT) {
+      return Texts.of(clock);
+    }
+    OffsetDateTime instant =
+        OffsetDateTime.of(clock, ZoneOffset.of(requireNonNullElse(parts.group(5), "Z")));
+    return Offsets.areKeptBy(column) ? Offsets.text(instant) : Texts.of(instant);
   }
 
   private static String interval(String value) {

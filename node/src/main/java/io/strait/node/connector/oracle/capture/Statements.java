@@ -14,7 +14,6 @@ import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -23,11 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a DDL statement did to a captured table, from the table as Debezium's parser leaves it. */
 final class Statements {
-  private static final Pattern QUOTED = Pattern.compile("'[^']*'|\"[^\"]*\"|--.*|(?s:/\\*.*?\\*/)");
-
-  /** These add or remove rows with no redo for them. */
-  private static final Pattern MOVES_ROWS =
-      Pattern.compile("\\b(TRUNCATE|DROP|EXCHANGE)\\s+(SUB)?PARTITIONS?\\b");
 
   /** The parser does not follow the first, and the second leaves only parts of rows in the log. */
   private static final Pattern UNFOLLOWED =
@@ -35,12 +29,14 @@ final class Statements {
           "\\bSET\\s+UNUSED\\b|\\bDROP\\s+SUPPLEMENTAL\\s+LOG\\s+DATA\\b.*\\bALL\\b",
           Pattern.DOTALL);
 
+  private static final Pattern UNUSED = Pattern.compile("SYS_C\\d{5}_.*\\$");
   private static final Pattern RENAMES_COLUMN = Pattern.compile("\\bRENAME\\s+COLUMN\\b");
   private static final Pattern CHANGES_KEY = Pattern.compile("\\bPRIMARY\\s+KEY\\b");
 
   static Optional<LogReading.Altered> apply(
       CapturedTable was, ConnectorRecord.Statement statement) {
-    String words = QUOTED.matcher(statement.sql()).replaceAll(" ").toUpperCase(Locale.ROOT).strip();
+    DdlText text = new DdlText(statement.sql());
+    String words = text.words();
     if (statement.columns().isEmpty() || statement.tableName().startsWith("BIN$")) {
       return Optional.of(
           new LogReading.Altered(was.dropped(), List.of(new Alteration.DropTable())));
@@ -59,7 +55,8 @@ final class Statements {
     renamed.fields().forEach(field -> known.put(field.name(), field));
     List<CapturedTable.Field> fields = new ArrayList<>();
     Map<String, String> oldRows = new HashMap<>();
-    boolean rewritten = MOVES_ROWS.matcher(words).find();
+    // The parser gives an identity column no default, though every row gets a number.
+    boolean rewritten = text.movesRows() || words.matches(".* ADD\\b.* AS IDENTITY\\b.*");
     for (ConnectorRecord.Parsed column : statement.columns()) {
       CapturedTable.Field old = known.get(column.name());
       CapturedTable.Field field = fieldOf(column, old);
@@ -70,6 +67,10 @@ final class Statements {
         constant.ifPresent(value -> oldRows.put(column.name(), value));
         rewritten |= constant.isEmpty();
       }
+    }
+    if (statement.sql().contains(DdlText.UNUSED_DROPPED) || fields.size() < was.fields().size()) {
+      // Dropping any column drops the unused ones too, and redo numbers the rest anew.
+      fields.removeIf(field -> UNUSED.matcher(field.name()).matches());
     }
     Set<String> names = fields.stream().map(CapturedTable.Field::name).collect(toSet());
     List<String> key =

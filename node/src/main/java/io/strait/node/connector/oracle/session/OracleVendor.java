@@ -9,6 +9,7 @@ import io.strait.node.spi.connection.Owner;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
+import io.strait.persistence.journal.OracleSessions;
 import io.strait.persistence.sql.Sql;
 import java.net.URL;
 import java.sql.Connection;
@@ -76,8 +77,8 @@ public class OracleVendor implements Vendor {
           12528, 12537, 12541, 12543, 12545, 16000, 17002, 17008, 17410, 17800, 17868, 18730, 25408,
           30006);
 
-  /** No such view, no privilege, and a session that has gone or is going. */
-  private static final Set<Integer> CANNOT_END = Set.of(942, 1031, 30, 31);
+  /** No such view, and no privilege. */
+  private static final Set<Integer> CANNOT_END = Set.of(942, 1031);
 
   @Override
   public String engine() {
@@ -171,10 +172,11 @@ public class OracleVendor implements Vendor {
       return Sql.list(
           connection,
           """
-          select sid || ',' || serial# || ',@' || inst_id, client_identifier from gv$session
+          select %s, client_identifier from gv$session
           where client_identifier like ? and username = user and status <> 'KILLED'
             and (sid <> sys_context('USERENV', 'SID')
-                 or inst_id <> sys_context('USERENV', 'INSTANCE'))""",
+                 or inst_id <> sys_context('USERENV', 'INSTANCE'))"""
+              .formatted(OracleSessions.ID),
           row -> new Labelled(row.getString(1), Labels.epoch(row.getString(2))),
           Labels.prefix(owner) + "%");
     } catch (SQLException e) {
@@ -202,7 +204,7 @@ public class OracleVendor implements Vendor {
   @Override
   public void end(Connection connection, String id) throws SQLException {
     try {
-      Sql.execute(connection, "alter system kill session '" + id + "' immediate");
+      OracleSessions.end(connection, id);
     } catch (SQLException e) {
       if (!CANNOT_END.contains(e.getErrorCode())) {
         throw e;

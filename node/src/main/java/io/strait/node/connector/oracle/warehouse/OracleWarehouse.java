@@ -26,6 +26,11 @@ public final class OracleWarehouse extends JdbcWarehouse {
     return sqlDialect;
   }
 
+  @Override
+  protected String createAs(String table, String what, String from) {
+    return super.createAs(table + writing.dialect().ownTables().options(), what, from);
+  }
+
   /** A value that is too large for its column. */
   @Override
   protected boolean isOfValue(SQLException failure) {

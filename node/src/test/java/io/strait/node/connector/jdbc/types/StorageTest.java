@@ -130,8 +130,7 @@ class StorageTest {
         oracle.sql.CharacterSet.make(oracle.sql.CharacterSet.WE8MSWIN1252_CHARSET)
             .toString(bytes, 0, bytes.length);
     Storage column = oracle("varchar2", UNSIZED, "WE8MSWIN1252", "oracle");
-    assertThat(CodePages.decode(bytes, java.nio.charset.Charset.forName("windows-1252")))
-        .isEqualTo(text);
+
     assertThat(column.from(column.asSource("c")).apply(text)).isEqualTo(text);
   }
 

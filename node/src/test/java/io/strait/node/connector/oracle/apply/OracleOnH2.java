@@ -35,6 +35,7 @@ public final class OracleOnH2 {
         .replace("varchar2(4 char)", "varchar2(8 char)")
         .replaceAll("to_char\\((\"[^\"]+\")\\)", "regexp_substr($1, '[-0-9][^'']*')")
         .replaceAll("modify \\((\\S+) (default .*|not null|null)\\)$", "alter column $1 set $2")
+        .replace(" segment creation immediate", "")
         .replace("select rowid", "select _rowid_")
         .replace("rowid = ?", "_rowid_ = ?")
         .replace("sys_extract_utc(systimestamp)", "localtimestamp")
@@ -65,5 +66,9 @@ public final class OracleOnH2 {
   /** The statements so far that Oracle's grammar does not accept. */
   public List<String> notOracles() {
     return sent.stream().filter(sql -> !OracleGrammar.accepts(sql)).toList();
+  }
+
+  Set<String> sent() {
+    return sent;
   }
 }

@@ -1,17 +1,24 @@
 package io.strait.node.connector.oracle.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.strait.node.connector.debezium.Script;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.jdbc.apply.EnforcedKeysContract;
 import io.strait.node.connector.jdbc.apply.Proxies;
 import io.strait.node.connector.jdbc.session.Vendor;
 import io.strait.node.connector.oracle.session.OracleVendor;
+import io.strait.persistence.change.SequenceValue;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.journal.OracleJournal;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -64,6 +71,7 @@ class OracleOnH2Test extends EnforcedKeysContract {
                   case "next" -> rows++ % 2 == 0;
                   case "getString" -> "0";
                   case "getLong" -> 0L;
+                  case "getBoolean" -> false;
                   default -> null;
                 };
               }
@@ -108,5 +116,91 @@ class OracleOnH2Test extends EnforcedKeysContract {
         .filteredOn(sql -> !OracleGrammar.accepts(sql))
         .containsExactly("alter system kill session '12,345,@1' immediate");
     assertThat(OracleGrammar.accepts("select 1 from dual limit 1")).isFalse();
+  }
+
+  @Test
+  void ownTablesGetTheirSegmentsAtOnce() {
+    claimed(1);
+
+    assertThat(h2.sent())
+        .filteredOn(sql -> sql.matches("(?s)create table \\S+STRAIT_.*"))
+        .isNotEmpty()
+        .allMatch(sql -> sql.endsWith(" segment creation immediate"));
+  }
+
+  @Test
+  void onAmazonRdsASessionIsEndedByItsProcedure() throws SQLException {
+    Script script = new Script(19);
+    List<Object> ended = new ArrayList<>();
+    script.always("session_privs|all_views", 0);
+    script.always("'RDSADMIN'", 1);
+    script.always("^select user", "APP");
+    script.on(
+        "rdsadmin_util.kill",
+        (sql, given) -> {
+          ended.addAll(given);
+          return Script.Result.none();
+        });
+
+    new OracleVendor().end(script.connect(), "12,345,@1");
+
+    assertThat(ended).containsExactly(12L, 345L);
+    assertThat(script.sent()).allMatch(OracleGrammar::accepts);
+    assertThatThrownBy(() -> new OracleJournal(null).beginMigration(script.connect()))
+        .hasMessageContainingAll(
+            "GRANT EXECUTE ON rdsadmin.rdsadmin_util TO \"APP\"",
+            "grant_sys_object('V_$INSTANCE', 'APP', 'SELECT')");
+  }
+
+  @Test
+  void aSequenceIsDrawnPastANearNumberAndRestartedAtAFarOne() throws SQLException {
+    Script script = new Script(19);
+    List<Object> moves = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
+    BigDecimal most = new BigDecimal("1e9");
+    script.always("session_roles", 0);
+    script.always("data_default");
+    script.on(
+        "from all_sequences",
+        (sql, given) ->
+            Script.Result.of(
+                Stream.of(
+                    new Object[] {"SHOP", "BILLS", most, 2, BigDecimal.ONE, most, 0, null, null},
+                    new Object[] {
+                      "SHOP", "ISEQ$$_7", most, 1, BigDecimal.ONE, most, 0, "ITEM", "ID"
+                    })));
+    script.always("nextval from dual", BigDecimal.valueOf(11));
+    script.on(
+        "^declare",
+        (sql, given) -> {
+          moves.addAll(given);
+          return Script.Result.none();
+        });
+    Dialect dialect = new OracleDialect(new OracleVendor(), "APP", "AL32UTF8");
+    List<SequenceValue> values =
+        List.of(
+            new SequenceValue(
+                new TableName("shop", "item_id_seq"),
+                List.of(new SequenceValue.Use(new TableName("shop", "item"), "id")),
+                41,
+                false,
+                41),
+            new SequenceValue(new TableName("shop", "bills"), List.of(), 9_000_001, true, 1),
+            new SequenceValue(new TableName("shop", "bills"), List.of(), 5, true, 1),
+            new SequenceValue(new TableName("shop", "missing"), List.of(), 5, true, 1));
+
+    assertThat(dialect.follow(script.connect(), values, notes::add))
+        .isEqualTo(values.subList(0, 3));
+    assertThat(moves)
+        .containsExactly(29L, "alter sequence \"SHOP\".\"BILLS\" restart start with 9000003");
+    assertThat(script.sent()).allMatch(OracleGrammar::accepts);
+
+    script.on(
+        "nextval from dual",
+        (sql, given) -> {
+          throw new SQLException("", "42000", 1031);
+        });
+    assertThat(dialect.follow(script.connect(), values.subList(1, 2), notes::add)).isEmpty();
+    assertThat(notes).singleElement().asString().contains("BILLS", "ORA-01031");
   }
 }

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.config.command.Begin;
 import io.strait.config.names.TablePatterns;
+import io.strait.node.connector.oracle.apply.OracleGrammar;
 import io.strait.node.connector.oracle.capture.ScriptedDictionary.Table;
 import io.strait.node.connector.oracle.capture.ScriptedOracle.Transaction;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.testing.Rows;
+import io.strait.persistence.change.TableName;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +58,7 @@ class OracleDictionaryTest extends ScriptedCapture {
             "insert into @(`A`,`B`,`C`,`D`,`E`,`F`,`G`,`H`,`I`,`J`,`K`) values ('-.5','1.5','-Inf',"
                 + "TO_DATE('-0044-03-15 12:00:00', 'SYYYY-MM-DD HH24:MI:SS'),"
                 + "TO_TIMESTAMP(' 9999-12-31 23:59:59.999999999'),"
-                + "TO_TIMESTAMP_TZ(' 2021-11-07 01:30:00.000000000 -05:00'),"
+                + "TO_TIMESTAMP_TZ(' 2021-11-07 06:30:00.000000000 +00:00'),"
                 + "TO_TIMESTAMP_TZ(' 2021-01-01 00:00:00.'),TO_DSINTERVAL('-01 02:03:04.123456789'),"
                 + "TO_YMINTERVAL('-01-02'),HEXTORAW('00ff'),UNISTR('\\00E9''\\005C'));")
         .commit();
@@ -68,7 +70,7 @@ class OracleDictionaryTest extends ScriptedCapture {
             "000fffffffffffff",
             "6438030f0d0101",
             "c7c70c1f183c3c3b9ac9ff",
-            "78790b07071f01000000000f3c",
+            "78790b07071f0100000000143c",
             "78790101030101",
             "7fffffff3a393878a432eb",
             "7fffffff3a",
@@ -138,16 +140,16 @@ class OracleDictionaryTest extends ScriptedCapture {
 
   @Test
   void whatIsMissingIsNamedWithItsRemedy() {
-    server.create("SHOP", "ODD", "ID NUMBER", "A_NAME_OF_MORE_THAN_THIRTY_BYTES LONG");
+    server.create("SHOP", "ODD", "ID NUMBER", "A_NAME_OF_MORE_THAN_THIRTY_BYTES BFILE");
     server.script.always(
-        "select log_mode", "NOARCHIVELOG", "NO", "NO", "PHYSICAL STANDBY", "YES", "CDB$ROOT", 2);
+        "select log_mode", "NOARCHIVELOG", "NO", "NO", "PHYSICAL STANDBY", "YES", "CDB$ROOT");
     server.script.always("session_privs", "SELECT_CATALOG_ROLE");
 
     List<String> findings = capture.findings();
 
     assertThat(String.join("\n", findings))
         .contains(
-            "RAC",
+            "FORCE LOGGING",
             "Data Guard",
             "ALTER DATABASE ARCHIVELOG",
             "ALTER DATABASE ADD SUPPLEMENTAL LOG DATA",
@@ -155,7 +157,7 @@ class OracleDictionaryTest extends ScriptedCapture {
             "GRANT LOGMINING",
             "GRANT SELECT, FLASHBACK ON \"SHOP\".\"ITEM\"",
             "(ALL) COLUMNS",
-            "has the type long",
+            "has the type bfile",
             "more than 30 bytes");
   }
 
@@ -172,5 +174,100 @@ class OracleDictionaryTest extends ScriptedCapture {
   @Test
   void aSnapshotOfASourceWithNoCaptureIsNotTiedToTheLog() {
     assertThat(capture.cut()).isZero();
+  }
+
+  @Test
+  void anOffsetIsKeptInTheLogAndInALoad() {
+    Table zoned = server.create("SHOP", "ZONED", "ID NUMBER", "AT TIMESTAMP WITH TIME ZONE(,6)");
+    server.script.always(
+        "to_char\\(\"AT\", '[^']*TZH:TZM'\\) from",
+        BigDecimal.ONE,
+        " 2021-11-07 01:30:00.500000000 -03:30");
+    capture.begin(new Begin.Now());
+    server
+        .begin()
+        .on(
+            zoned,
+            "insert into @(`ID`,`AT`) values ('1',TO_TIMESTAMP_TZ(' 2021-11-07 01:30:00.500000 -03:30'));")
+        .commit();
+
+    assertThat(capture.read())
+        .containsExactly("INSERT ZONED [1, 2021-11-07 01:30:00.5-03:30]")
+        .isEqualTo(capture.load("ZONED"));
+  }
+
+  @Test
+  void typesThatTheLogLacksAreLoaded() {
+    server.create(
+        "SHOP",
+        "WIDE",
+        "ID NUMBER",
+        "X XMLTYPE",
+        "J JSON",
+        "L LONG RAW",
+        "S VARCHAR2(32767)",
+        "R RAW(9000)");
+    server.script.always(
+        "^select \"ID\", xmlserialize.*json_serialize.* from \"SHOP\".\"WIDE\"",
+        BigDecimal.ONE,
+        "<a/>",
+        "{}",
+        new byte[] {1},
+        "s",
+        new byte[] {2});
+
+    assertThat(capture.findings()).isEmpty();
+    assertThat(capture.load("WIDE")).containsExactly("INSERT WIDE [1, <a/>, {}, \\x01, s, \\x02]");
+    // The grammar is older than this function.
+    assertThat(server.script.sent())
+        .allMatch(
+            sql ->
+                !sql.contains(" extended)")
+                    || OracleGrammar.accepts(sql.replaceFirst("json_serialize.*?\\)", "1")));
+    server.script.sent().removeIf(sql -> sql.contains(" extended)"));
+  }
+
+  @Test
+  void amazonRdsIsGivenItsOwnProcedures() {
+    server.script.always("'RDSADMIN'", 1);
+    assertThat(capture.findings()).singleElement().asString().contains("non-CDB");
+
+    server.script.always("'SID'|'SERVER_HOST'|select dbid|'CON_ID'\\) \\+ 0|count.*all_users", 0);
+    server.script.always("select log_mode", "NOARCHIVELOG", "NO", "NO", "PRIMARY", "NO", "ORCL");
+    assertThat(String.join("\n", capture.findings()))
+        .contains(
+            "backup retention",
+            "alter_supplemental_logging",
+            "force_logging",
+            "archivelog retention hours")
+        .doesNotContain("ALTER DATABASE");
+  }
+
+  @Test
+  void whatTheParserMisreadsIsFollowed() {
+    capture.begin(new Begin.Now());
+    for (String change :
+        List.of(
+            "add (price number(*,2))",
+            "add (n number generated always as identity)",
+            "move partition p including rows where id > 1",
+            "exchange partition for (1) with table stage update global indexes")) {
+      server
+          .begin()
+          .on(
+              item,
+              new DdlText("alter table if exists item " + change + ";")
+                  .forParser(new TableName("SHOP", "ITEM"))
+                  .orElseThrow())
+          .commit();
+    }
+
+    assertThat(capture.read())
+        .map(line -> line.replaceFirst(":.*4000 char\\),", ""))
+        .containsExactly(
+            "DDL ITEM [AddColumn] PRICE number(38,2)",
+            "DDL ITEM [AddColumn, Rewritten] PRICE number(38,2), N number",
+            "DDL ITEM [Rewritten] PRICE number(38,2), N number",
+            "DDL ITEM [Rewritten] PRICE number(38,2), N number");
   }
 }

@@ -24,6 +24,9 @@ final class ScriptedDictionary {
   /** Its first column is its key. */
   record Table(long id, String schema, String name, List<String> columns) {}
 
+  /** The tables on which the login has no right. */
+  final Set<Table> ungranted = new HashSet<>();
+
   private final Script script;
   private final List<Table> tables = new ArrayList<>();
   private final Set<String> logged = new HashSet<>();
@@ -51,13 +54,17 @@ final class ScriptedDictionary {
     script.on(
         "t.num_rows",
         (sql, given) ->
-            Result.of(tables.stream().map(t -> new Object[] {t.id(), t.schema(), t.name(), 1})));
+            Result.of(
+                tables.stream()
+                    .filter(
+                        t -> sql.replaceFirst("").contains("dba_tables") || !ungranted.contains(t))
+                    .map(t -> new Object[] {t.id(), t.schema(), t.name(), 1})));
     script.on(
-        "from all_tab_cols",
+        "from (all|dba)_tab_cols",
         (sql, given) ->
             Result.of(in(given.get(0)).flatMap(t -> t.columns().stream().map(c -> column(t, c)))));
     script.on(
-        "from all_indexes",
+        "from (all|dba)_indexes",
         (sql, given) ->
             Result.of(
                 in(given.get(0))
@@ -84,18 +91,24 @@ final class ScriptedDictionary {
           create(LOGIN, "STRAIT_MARKER", "ID NUMBER(1,0)", "MARKS NUMBER");
           return Result.none();
         });
-    script.always("child.object_id|all_tab_privs|logging = 'NO'|last_ddl_time");
+    script.always("child.object_id|all_tab_privs|last_ddl_time");
+    script.always("from dba_policies");
+    script.always("from redaction_policies");
   }
 
   private void answerSettings() {
     script.always("^alter session|^begin|^insert|^set transaction");
     script.always("^select user from", LOGIN);
+    script.always("'RDSADMIN'", 0);
+    script.always("session_roles where role", 1);
+    script.always("'CHAR_CS'", 873);
+    script.always("session_privs where privilege = ", 0);
     script.always("'SID'|'SERVER_HOST'|select dbid|'CON_ID'\\) \\+ 0|count.*all_users", 3);
     script.always("'DB_NAME'", "ORCLCDB", "SHOPPDB");
     script.always("dbtimezone", 873, 2000, "+02:00");
-    script.always("select log_mode", "ARCHIVELOG", "YES", "YES", "PRIMARY", "YES", "SHOPPDB", 1);
+    script.always("select log_mode", "ARCHIVELOG", "YES", "YES", "PRIMARY", "YES", "SHOPPDB");
     script.on(
-        "select username from",
+        "^select username from",
         (sql, given) -> Result.row(given.get(0).toString().toUpperCase(Locale.ROOT)));
     script.on(
         "session_privs",
@@ -129,7 +142,7 @@ final class ScriptedDictionary {
       "C",
       size,
       nullable,
-      "NO",
+      parts.group(2).equals("XMLTYPE") ? "YES" : "NO",
       "YES"
     };
   }
