@@ -183,6 +183,8 @@ class WholeSchemaIT {
         "create function lines() returns bigint language sql as 'select count(*) from app.line'");
     ends.run("cutover @, quiet 0");
 
+    assertThat(ends.target.rows("select has_schema_privilege('public', 'app', 'usage')"))
+        .containsExactly("t");
     assertThat(ends.target.rows("insert into app.head default values returning *"))
         .containsExactly("2|public.head");
     assertThat(ends.target.rows("select count(*), lines() from app.heads")).containsExactly("2|0");

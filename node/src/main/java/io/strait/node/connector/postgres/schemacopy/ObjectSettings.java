@@ -78,6 +78,34 @@ record ObjectSettings(Roles roles) {
     return settings;
   }
 
+  /** It only adds, since the other schema may be in use already. */
+  List<SchemaObject> usage(CatalogObject schema, CatalogObject other) {
+    return Stream.concat(Stream.ofNullable(schema.owner()), schema.privileges().keySet().stream())
+        .filter(grantee -> mayUse(schema, grantee))
+        .map(roles::onTarget)
+        .map(
+            role -> {
+              String what = "USAGE ON " + other.inGrant();
+              String statement = "GRANT " + what + " TO " + role;
+              return setting(
+                      "grant",
+                      "of usage to " + role + " on " + other.subject(),
+                      statement,
+                      mayUse(other, role) || mayUse(other, "PUBLIC"))
+                  .madeBy(List.of(statement), List.of("REVOKE " + what + " FROM " + role))
+                  .needing(concat(List.of(other.subject()), roles.needing(role)));
+            })
+        .toList();
+  }
+
+  /** An owner's rights are listed only if they are not the usual ones. */
+  private static boolean mayUse(CatalogObject schema, String role) {
+    List<String> lists = schema.privileges().get(role);
+    return lists == null
+        ? role.equals(schema.owner())
+        : lists.stream().anyMatch(list -> list.contains("USAGE"));
+  }
+
   private static SchemaObject privileges(
       CatalogObject object, String role, List<String> lists, @Nullable CatalogObject there) {
     String on = " ON " + object.inGrant();

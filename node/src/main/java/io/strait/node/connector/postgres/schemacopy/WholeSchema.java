@@ -152,6 +152,10 @@ public final class WholeSchema {
                         && !setting.kind().matches("owner|grant|.*row security")));
       }
     }
+    wanted.stream()
+        .flatMap(each -> usageOfItsPlace(each, settings))
+        .distinct()
+        .forEach(objects::add);
     objects.addAll(last);
     source.general().stream()
         .filter(each -> moved.takes(each.schema()))
@@ -160,6 +164,22 @@ public final class WholeSchema {
     objects.addAll(SchemaObject.standingFor(withheld));
     objects.addAll(0, roles.missing());
     return objects;
+  }
+
+  /**
+   * Where a schema's tables go into another, their owners and grantees must be able to enter that.
+   */
+  private Stream<SchemaObject> usageOfItsPlace(CatalogObject object, ObjectSettings settings) {
+    String schema = requireNonNullElse(object.schema(), "");
+    return move
+        .schemaFor(schema)
+        .filter(place -> object.is("schema") && !place.equals(schema))
+        .stream()
+        .flatMap(
+            place ->
+                target.objects().stream()
+                    .filter(each -> each.is("schema") && place.equals(each.schema())))
+        .flatMap(there -> settings.usage(object, there).stream());
   }
 
   /**
