@@ -153,7 +153,8 @@ class PipelineOptionsIT {
         "public.other");
     assertThat(Ends.NODE.runFailing(ends.named("delete @"))).contains("DELETE PIPELINE");
 
-    ends.run("delete pipeline @");
+    ends.target.execute("delete from visit");
+    ends.run("verify @, repair\ndelete pipeline @");
     ends.source.execute("insert into other values (7)");
     ends.run("wait @_eu\ndelete pipeline @_eu");
 

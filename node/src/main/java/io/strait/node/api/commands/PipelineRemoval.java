@@ -10,6 +10,7 @@ import io.strait.node.cluster.catalog.StoredConnection;
 import io.strait.node.cluster.catalog.Trail;
 import io.strait.node.cluster.membership.Incarnation;
 import io.strait.node.cluster.process.Services;
+import io.strait.node.cluster.process.TargetWriters;
 import io.strait.node.spi.Connectors;
 import io.strait.node.spi.apply.TargetDatabase;
 import io.strait.node.spi.connection.Access;
@@ -94,9 +95,14 @@ final class PipelineRemoval {
       return;
     }
     Endpoint endpoint = connection.open(services.vault());
-    Access access = new Access(endpoint, new Owner(services.clusterId(), replicat, 0), new Scope());
-    try (TargetDatabase target = Connectors.of(endpoint).openTargetDatabase(access)) {
-      target.forgetReplicat();
+    try {
+      for (String claimant : List.of(replicat + TargetWriters.REPAIRING, replicat)) {
+        Access access =
+            new Access(endpoint, new Owner(services.clusterId(), claimant, 0), new Scope());
+        try (TargetDatabase target = Connectors.of(endpoint).openTargetDatabase(access)) {
+          target.forgetReplicat();
+        }
+      }
     } catch (Fault fault) {
       if (!force) {
         throw new InputException(
