@@ -98,6 +98,10 @@ launch() {
     # With less inlining the JIT compiler takes half the time, and rows move no slower.
     run "$node" "$node_collector -XX:MaxInlineLevel=3 -XX:FreqInlineSize=60 -XX:InlineSmallCode=600" "$@"
     ;;
+  selftest)
+    # The node that it starts takes the same options.
+    run "$node" "$node_collector -Djdk.console=java.base" "$@"
+    ;;
   demo)
     shift
     exec "$root/scripts/demo" "$@"

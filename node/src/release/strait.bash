@@ -5,7 +5,7 @@ _strait() {
   local program=${COMP_WORDS[0]} typed=${COMP_WORDS[COMP_CWORD]} choices choice
   if [[ $typed == -* ]]; then
     case ${COMP_WORDS[1]} in
-      node | replicate) choices=$("$program" "${COMP_WORDS[1]}" --help | grep -oE -- '--[a-z-]+' | sort -u) ;;
+      node | replicate | selftest) choices=$("$program" "${COMP_WORDS[1]}" --help | grep -oE -- '--[a-z-]+' | sort -u) ;;
       check) choices=--explain ;;
       demo) choices=$'--keep\n--stop' ;;
       *) choices=$'--json\n--help\n--version' ;;

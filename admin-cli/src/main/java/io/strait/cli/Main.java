@@ -36,6 +36,8 @@ public final class Main {
              strait extract|replicat|defgen paramfile FILE [reportfile FILE]
                                            Run a one-off task from a local file
              strait node [OPTION...]       Run a node in the foreground
+             strait selftest --from JDBC_URL --to JDBC_URL
+                                           Try Strait between two servers, in a scratch schema
              strait console                Print a link that opens the web console
              strait demo [--keep]          Show it all on throw-away databases
              strait help [TOPIC]           Describe the commands and the parameters

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** {@code strait node}. */
+/** {@code strait node}, and the way to {@code strait selftest}, which needs the same libraries. */
 @CommandLine.Command(
     name = "strait node",
     description = "Runs a node in the foreground. SIGTERM hands its work to the other nodes.",
@@ -99,6 +100,9 @@ public final class Main implements Callable<Integer> {
   boolean help;
 
   public static void main(String[] arguments) {
+    if (arguments.length > 0 && arguments[0].equals("selftest")) {
+      System.exit(SelfTestMain.run(Arrays.copyOfRange(arguments, 1, arguments.length)));
+    }
     System.exit(
         new CommandLine(new Main())
             .setExpandAtFiles(false)

@@ -2,6 +2,7 @@ package io.strait.cli.replicate;
 
 import io.strait.cli.io.CliException;
 import io.strait.config.InputException;
+import io.strait.config.access.PasswordPlace;
 import io.strait.config.api.ReplicateRequest;
 import io.strait.config.names.ColumnName;
 import io.strait.config.names.Names;
@@ -101,7 +102,7 @@ final class ReplicateArguments {
   private static @Nullable String password(
       ParseResult given, String option, Map<String, String> env) {
     return given.hasMatchedOption(option)
-        ? Passwords.read(option, given.matchedOptionValue(option, ""), env)
+        ? PasswordPlace.read(option, given.matchedOptionValue(option, ""), env)
         : null;
   }
 

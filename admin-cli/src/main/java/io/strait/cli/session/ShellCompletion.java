@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 /** Answers completion/strait.bash, from the same table of commands as Strait's own shell. */
 public final class ShellCompletion {
   private static final List<String> PROGRAMS =
-      List.of("node", "replicate", "check", "demo", "extract", "replicat");
+      List.of("node", "replicate", "check", "selftest", "demo", "extract", "replicat");
 
   private ShellCompletion() {}
 

@@ -10,6 +10,7 @@ import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.selftest.SelfTestDialect;
 import io.strait.node.spi.sql.SqlDatabase;
 import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.warehouse.PreparedQuery;
@@ -118,6 +119,16 @@ public interface Connector {
   /** Those that another site may put to its sources. */
   default List<Class<? extends Inquiry<?>>> inquiries() {
     return List.of();
+  }
+
+  /**
+   * What {@code strait selftest} says to it: by default, {@code selftest.conf} beside its class.
+   */
+  default SelfTestDialect selfTest(Access access) {
+    if (getClass().getResource("selftest.conf") == null) {
+      throw cannot("take part in a selftest");
+    }
+    return new SelfTestDialect(getClass(), "selftest.conf");
   }
 
   private Fault cannot(String role) {

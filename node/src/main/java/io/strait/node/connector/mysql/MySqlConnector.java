@@ -14,6 +14,7 @@ import io.strait.node.connector.mysql.warehouse.MySqlWarehouse;
 import io.strait.node.spi.capture.SourceDatabase;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.cutover.CutoverDatabase;
+import io.strait.node.spi.selftest.SelfTestDialect;
 import io.strait.node.spi.table.SqlIdiom;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.persistence.journal.Journal;
@@ -44,6 +45,13 @@ public class MySqlConnector extends JdbcConnector {
   @Override
   public CutoverDatabase openCutover(Access access) {
     return new MySqlCutover(access);
+  }
+
+  @Override
+  public SelfTestDialect selfTest(Access access) {
+    try (JdbcSession session = MySqlVendor.open(access)) {
+      return new MySqlSelfTest(session.call(MySqlVendor::isMariaDb));
+    }
   }
 
   @Override
