@@ -3,6 +3,7 @@ package io.strait.node.spi.sql;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.config.InputException;
+import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
 import java.util.List;
 import java.util.Locale;
@@ -42,6 +43,11 @@ public abstract class ChangeRecorder {
 
   /** The isolation level in which all statements of a transaction see one moment. */
   public abstract String snapshotLevel();
+
+  /** Whether a transaction at that level failed only because others wrote beside it. */
+  public boolean isWorthRepeating(Fault failure) {
+    return false;
+  }
 
   /** Whether its triggers are all there, and enabled. */
   public abstract boolean records(JournaledTable table);

@@ -29,6 +29,8 @@ import java.util.stream.Collectors;
  * consumed. Any method can be broken off and called again.
  */
 public final class ChangeJournal {
+  private static final int MOST_ATTEMPTS = 10;
+
   private static final int MOST_TABLES = 1000;
 
   private final ChangeJournalName name;
@@ -256,10 +258,18 @@ public final class ChangeJournal {
   }
 
   private <T> T inSnapshot(Sql.Work<T> work) {
-    return database.transact(
-        open -> {
-          Sql.execute(open, "set transaction isolation level " + recorder.snapshotLevel());
-          return work.run(open);
-        });
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return database.transact(
+            open -> {
+              Sql.execute(open, "set transaction isolation level " + recorder.snapshotLevel());
+              return work.run(open);
+            });
+      } catch (Fault fault) {
+        if (attempt == MOST_ATTEMPTS || !recorder.isWorthRepeating(fault)) {
+          throw fault;
+        }
+      }
+    }
   }
 }

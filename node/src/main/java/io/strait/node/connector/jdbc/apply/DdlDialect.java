@@ -169,6 +169,13 @@ public abstract class DdlDialect {
         : DdlStatements.NONE;
   }
 
+  /**
+   * What lets an identity column that refuses all values take the source's; empty for any other.
+   */
+  public List<String> acceptValues(TargetTable table, NativeColumn column) {
+    return List.of();
+  }
+
   /** Null for no default. */
   public abstract List<String> setDefault(
       TargetTable table, NativeColumn column, @Nullable String expression);

@@ -76,4 +76,13 @@ record GuardedTable(
     return ddl.typeOf(
         column, earlier == null || source.columns().contains(column) ? source : earlier);
   }
+
+  /** What must be run before the identity columns that these fill take values. */
+  static List<String> acceptValues(DdlDialect ddl, TargetTable table, List<Column> columns) {
+    return columns.stream()
+        .filter(column -> !column.generated())
+        .flatMap(column -> table.column(column.name()).stream())
+        .flatMap(column -> ddl.acceptValues(table, column).stream())
+        .toList();
+  }
 }

@@ -69,12 +69,14 @@ final class JdbcTableWriter implements TableWriter {
 
   @Override
   public TableWriter cascading(List<Cascade> setOff) {
-    if (!writing.dialect().switchesForeignKeys()) {
-      return this;
-    }
+
     return cascading.computeIfAbsent(
         setOff,
         cascades -> {
+          if (!writing.dialect().switchesForeignKeys()) {
+            opened.requireIfAnyActs(cascades);
+            return this;
+          }
           opened.require(cascades);
           return new JdbcTableWriter(opened, name, plan, statements.cascading(), true);
         });
@@ -144,31 +146,32 @@ final class JdbcTableWriter implements TableWriter {
 
   @Override
   public Optional<Row> current(Row identity) {
+    List<Row> found = new ArrayList<>(1);
+    conditionOf(identity)
+        .ifPresent(
+            condition ->
+                writing.query(
+                    statements.locking(
+                        BoundColumn.list(slots(plan.columns()), BoundColumn::selected), condition),
+                    row -> {
+                      if (found.isEmpty()) {
+                        found.add(values.read(row, identity));
+                      }
+                    }));
+    return found.stream().findFirst();
+  }
+
+  /** What finds that row; empty if it is known that there is none. */
+  Optional<BoundSql> conditionOf(Row identity) {
     List<Binding> match = matchOf(List.of(identity));
     @Nullable Object[] key = values.toFind(identity, match);
     if (key == null) {
       return Optional.empty();
+    } else if (plan.keyed()) {
+      return Optional.of(statements.matching(slots(match), key));
     }
-    BoundSql condition;
-    if (plan.keyed()) {
-      condition = statements.matching(slots(match), key);
-    } else {
-      Scan scan = search(match, List.<@Nullable Object[]>of(key)).get(0);
-      if (scan.hits().isEmpty()) {
-        return Optional.empty();
-      }
-      condition = scan.at(scan.hits().get(0));
-    }
-    List<Row> found = new ArrayList<>(1);
-    writing.query(
-        statements.locking(
-            BoundColumn.list(slots(plan.columns()), BoundColumn::selected), condition),
-        row -> {
-          if (found.isEmpty()) {
-            found.add(values.read(row, identity));
-          }
-        });
-    return found.stream().findFirst();
+    Scan scan = search(match, List.<@Nullable Object[]>of(key)).get(0);
+    return scan.hits().stream().findFirst().map(scan::at);
   }
 
   @Override
@@ -221,7 +224,7 @@ final class JdbcTableWriter implements TableWriter {
         .toList();
   }
 
-  private boolean staysIn(List<Update> updates, Binding column) {
+  boolean staysIn(List<Update> updates, Binding column) {
     int[] place = {column.index()};
     for (Update update : updates) {
       Row now = update.values().select(place);

@@ -175,11 +175,13 @@ public final class JdbcTarget extends SqlTarget {
   @Override
   public void mark() {
     writing.mark(MARK);
+    tables.ownCascades().mark();
   }
 
   @Override
   public void undo() {
     writing.undo(MARK);
+    tables.ownCascades().undo();
   }
 
   @Override
@@ -200,6 +202,7 @@ public final class JdbcTarget extends SqlTarget {
   @Override
   protected boolean fence(ColumnValues changed, ColumnValues row) {
     tables.checkStillFit();
+    tables.requireCascadesConfirmed();
     ColumnValues tagged = ColumnValues.of("strait_origin", settings.tagOrDefault()).and(changed);
     String statement =
         "update "

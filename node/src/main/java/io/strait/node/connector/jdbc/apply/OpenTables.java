@@ -1,5 +1,6 @@
 package io.strait.node.connector.jdbc.apply;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.strait.node.spi.apply.Rejection;
@@ -58,6 +59,18 @@ final class OpenTables {
       }
     }
 
+    /**
+     * Where a key of the target does a part of the source's cascades, the rest cannot be repeated.
+     */
+    void requireIfAnyActs(List<Cascade> unlogged) {
+      Set<TableName> changed = new HashSet<>(Set.of(table.name()));
+      unlogged.forEach(each -> changed.add(catalog.storedName(requireNonNull(each.target()))));
+      if (catalog.references().stream()
+          .anyMatch(each -> each.key().acts() && changed.contains(each.key().parent()))) {
+        require(unlogged);
+      }
+    }
+
     private boolean stillFits() {
       if (System.nanoTime() - readAt > TargetCatalog.FRESH_NANOS) {
         if (!catalog.find(table.name()).equals(Optional.of(table))) {
@@ -76,6 +89,8 @@ final class OpenTables {
   private final String instance;
 
   private final Set<Opened> written = new HashSet<>();
+  private final Set<TableName> fed = new HashSet<>();
+  private final OwnCascades ownCascades;
   private boolean holdsRows;
 
   OpenTables(
@@ -84,6 +99,7 @@ final class OpenTables {
     this.writing = writing;
     this.catalog = catalog;
     this.firesTriggers = firesTriggers;
+    ownCascades = new OwnCascades(writing, catalog);
     instance = writing.read(writing.vendor()::instance);
   }
 
@@ -97,13 +113,19 @@ final class OpenTables {
           Code.TARGET_TABLE_REFUSED, hazard.what(), hazard.fix() + "; then START the replicat.");
     }
 
-    return new JdbcTableWriter(
-        opened,
-        name,
-        RowPlan.of(source, table, earlier, writing),
-        dialect.statements(writing, table),
-        !table.triggers().isEmpty()
-            || (!dialect.switchesForeignKeys() && !table.references().isEmpty()));
+    RowPlan plan = RowPlan.of(source, table, earlier, writing);
+    List<Reference> enforced = dialect.switchesForeignKeys() ? List.of() : table.references();
+    JdbcTableWriter writer =
+        new JdbcTableWriter(
+            opened,
+            name,
+            plan,
+            dialect.statements(writing, table),
+            !table.triggers().isEmpty() || !enforced.isEmpty());
+    fed.add(table.name());
+    return enforced.stream().anyMatch(each -> each.key().acts())
+        ? new CascadingWriter(writer, plan, ownCascades)
+        : writer;
   }
 
   Table describe(TableName name) {
@@ -111,7 +133,12 @@ final class OpenTables {
     List<Table.Field> fields =
         table.columns().stream()
             .filter(c -> !(c.generated() && c.name().startsWith(TargetTable.OWN_COLUMNS)))
-            .map(c -> c.field(writing.dialect().storage(c, ""), c.declared(), c.generated()))
+            .map(
+                c ->
+                    c.field(
+                        writing.dialect().storage(c, ""),
+                        c.declared(),
+                        c.generated() && !c.identity()))
             .toList();
     return table.describe(writing.vendor().engine(), fields, List.of());
   }
@@ -134,9 +161,21 @@ final class OpenTables {
       for (Finding hazard : next.hazards(writing.dialect(), firesTriggers)) {
         throw new Rejection(Code.TARGET_REJECTED_ROW, hazard.what());
       }
+      if (!writing.dialect().switchesForeignKeys()) {
+        ownCascades.requireChildless(next, waiting);
+      }
       writing.execute("delete from " + writing.vendor().quote(next.name()));
       left.remove(next);
     }
+  }
+
+  OwnCascades ownCascades() {
+    return ownCascades;
+  }
+
+  /** Before a commit. */
+  void requireCascadesConfirmed() {
+    ownCascades.requireConfirmed(table -> fed.contains(table) || ownTables.isFed(table));
   }
 
   void truncated() {
@@ -162,10 +201,12 @@ final class OpenTables {
 
   /** The tables stay on the list, for the check that follows a rejection. */
   void rolledBack() {
+    ownCascades.clear();
     holdsRows = false;
   }
 
   void committed() {
+    ownCascades.clear();
     written.clear();
     holdsRows = false;
   }

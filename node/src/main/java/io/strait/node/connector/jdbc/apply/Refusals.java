@@ -6,6 +6,7 @@ import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -48,6 +49,15 @@ public final class Refusals {
                 key.onDelete().sql(),
                 key.onUpdate().sql()),
         remedy);
+  }
+
+  static Fault identity(TableName table, List<String> statements) {
+    return new Fault(
+        Code.TARGET_TABLE_REFUSED,
+        "The identity column of "
+            + table
+            + " is GENERATED ALWAYS, so it cannot take the source's values.",
+        "Run " + String.join("; ", statements) + " on the target, then try again.");
   }
 
   public static Fault creation(TableName table, String reason) {

@@ -37,6 +37,10 @@ record RowPlan(
       @Nullable TableDefinition earlier,
       TargetSession writing) {
     Dialect dialect = writing.dialect();
+    List<String> needed = GuardedTable.acceptValues(dialect.ddl(), table, source.columns());
+    if (!needed.isEmpty()) {
+      throw Refusals.identity(table.name(), needed);
+    }
     GuardedTable guarded = new GuardedTable(dialect.ddl(), source, earlier, table);
     List<Binding> columns = new ArrayList<>();
     for (int index : ColumnGuard.filledColumns(source, earlier, guarded)) {

@@ -108,23 +108,11 @@ public record TargetTable(
             trigger ->
                 hazards.add(
                     new Finding(
-                        doneTwice("trigger", trigger.name(), name),
+                        "The trigger %s on %s would do again what the source has done."
+                            .formatted(TableName.readable(trigger.name()), name),
                         "Drop or disable it, or make it do nothing when " + dialect.triggerGuard(),
                         true)));
-    incoming().stream()
-        .filter(each -> each.key().acts() && !dialect.switchesForeignKeys())
-        .forEach(
-            each ->
-                hazards.add(
-                    new Finding(
-                        doneTwice("cascading foreign key", each.key().name(), each.child()),
-                        "Disable it",
-                        true)));
-    return hazards;
-  }
 
-  private static String doneTwice(String kind, String name, TableName table) {
-    return "The %s %s on %s would do again what the source has done."
-        .formatted(kind, TableName.readable(name), table);
+    return hazards;
   }
 }

@@ -11,53 +11,18 @@ import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.journal.OracleSessions;
 import io.strait.persistence.sql.Sql;
-import java.net.URL;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import oracle.jdbc.datasource.impl.OracleDataSource;
 
 /** Oracle, through the thin driver. A session's label is its client identifier. */
 public class OracleVendor implements Vendor {
   public static final String ENGINE = "oracle";
-
-  /** The option under which a parsed URL says {@code tcp} or {@code tcps}. */
-  private static final String PROTOCOL = "protocol";
-
-  /** Present when the database is named by its SID, and not by a service. */
-  private static final String SID = "sid";
-
-  /** Descriptors, aliases and LDAP are left out: each can bring in settings from elsewhere. */
-  private static final Pattern URL =
-      Pattern.compile(
-          "jdbc:oracle:thin:(?:(?<user>[^/@]+)/(?:\"(?<quoted>[^\"]*)\"|(?<password>[^@]*)))?"
-              + "@(?:(?<protocol>tcps?):)?(?://)?"
-              + JdbcUrl.ADDRESS
-              + "(?<by>[/:])(?<database>[\\w.$#-]+)(?:\\?(?<options>.*))?");
-
-  private static final JdbcUrl.Rules RULES =
-      new JdbcUrl.Rules(
-          "jdbc:oracle:thin:@//host:1521/service?user=name&password=secret, with special"
-              + " characters percent-encoded",
-          1521,
-          List.of(
-              """
-              user password oracle.net.CONNECT_TIMEOUT oracle.net.ssl_server_dn_match \
-              oracle.net.ssl_server_cert_dn oracle.net.encryption_client \
-              oracle.net.encryption_types_client oracle.net.crypto_checksum_client \
-              oracle.net.crypto_checksum_types_client javax.net.ssl.trustStore \
-              javax.net.ssl.trustStoreType javax.net.ssl.trustStorePassword \
-              javax.net.ssl.keyStore javax.net.ssl.keyStoreType javax.net.ssl.keyStorePassword"""
-                  .split(" ")),
-          List.of());
 
   /** The driver takes these from the node's locale and time zone. */
   private static final String SETUP =
@@ -87,33 +52,12 @@ public class OracleVendor implements Vendor {
 
   @Override
   public JdbcUrl parse(Endpoint endpoint) {
-    Matcher url = URL.matcher(endpoint.url());
-    if (!url.matches()) {
-      throw RULES.malformed();
-    }
-    Map<String, String> given = RULES.query(url.group("options"));
-    if (url.group("user") != null) {
-      given.put("user", url.group("user"));
-      given.put("password", Objects.requireNonNullElse(url.group("quoted"), url.group("password")));
-    }
-    JdbcUrl parsed = RULES.url(url, url.group("database"), given, endpoint);
-    Map<String, String> options = new HashMap<>(parsed.options());
-    options.put(PROTOCOL, Objects.requireNonNullElse(url.group("protocol"), "tcp"));
-    if (url.group("by").equals(":")) {
-      options.put(SID, parsed.database());
-    }
-    return new JdbcUrl(parsed.host(), parsed.port(), parsed.database(), Map.copyOf(options));
+    return OracleUrl.parse(endpoint, new TnsAdmin(System.getenv("TNS_ADMIN")));
   }
 
   /** The URL as the driver is given it, without the login. */
   public static String driverUrl(JdbcUrl url) {
-    return "jdbc:oracle:thin:@(DESCRIPTION=(ADDRESS=(PROTOCOL=%s)(HOST=%s)(PORT=%s))(CONNECT_DATA=(%s=%s)))"
-        .formatted(
-            url.option(PROTOCOL, "tcp"),
-            url.host().replaceAll("[\\[\\]]", ""),
-            url.port(),
-            url.options().containsKey(SID) ? "SID" : "SERVICE_NAME",
-            url.database());
+    return "jdbc:oracle:thin:@" + url.option(OracleUrl.DESCRIPTOR, "");
   }
 
   @Override
@@ -147,8 +91,7 @@ public class OracleVendor implements Vendor {
                 "3",
                 "v$session.program",
                 "strait"));
-    properties.remove(PROTOCOL);
-    properties.remove(SID);
+    properties.remove(OracleUrl.DESCRIPTOR);
     OracleDataSource source = new OracleDataSource();
     source.setURL(driverUrl(url));
     source.setUser(url.option("user", ""));

@@ -29,6 +29,12 @@ final class OracleRecorder extends ColumnRecorder {
     return "serializable";
   }
 
+  /** A split of an index's block is enough for that. */
+  @Override
+  public boolean isWorthRepeating(Fault failure) {
+    return String.valueOf(failure.getMessage()).contains("ORA-08177");
+  }
+
   /** The constraint is there for its index. */
   @Override
   protected String ownColumns() {

@@ -45,7 +45,8 @@ public final class H2Vendor implements Vendor {
           when kind = 'numeric' then '(' || numeric_precision || ',' || numeric_scale || ')' else '' end,
           coalesce(size, numeric_precision), coalesce(numeric_scale, datetime_precision),
           case when kind = 'raw' then size end, '%s', null, case is_nullable when 'NO' then 1 else 0 end,
-          case is_generated when 'ALWAYS' then 1 else 0 end, 0, case when column_default <> 'NULL' then 1 else 0 end
+          case when 'ALWAYS' in (is_generated, identity_generation) then 1 else 0 end,
+  case identity_generation when 'ALWAYS' then 1 else 0 end, case when column_default <> 'NULL' then 1 else 0 end
         from (select *, case upper(data_type) %s else lower(data_type) end kind,
                 case when character_maximum_length < 1000000 then character_maximum_length end size
               from information_schema.columns)
@@ -64,8 +65,9 @@ public final class H2Vendor implements Vendor {
           p.column_name, r.delete_rule, r.update_rule
         from information_schema.referential_constraints r
         join information_schema.key_column_usage c on c.constraint_name = r.constraint_name
+          and c.constraint_schema = r.constraint_schema
         join information_schema.key_column_usage p on p.constraint_name = r.unique_constraint_name
-          and p.ordinal_position = c.position_in_unique_constraint""",
+          and p.constraint_schema = r.unique_constraint_schema and p.ordinal_position = c.position_in_unique_constraint""",
         "select trigger_name, null from information_schema.triggers where event_object_schema = ? and event_object_table = ?");
   }
 

@@ -77,7 +77,7 @@ class VendorTest {
         "jdbc:sqlserver://db;password=hunter2;trustManagerClass=some.Class",
         "jdbc:sqlserver://db;password=a;hunter2",
         "jdbc:oracle:thin:ann/hunter2@ldap://directory:389/shop",
-        "jdbc:oracle:thin:ann/hunter2@(DESCRIPTION=(ADDRESS=(HOST=db)))",
+        "jdbc:oracle:thin:ann/hunter2@(DESCRIPTION=(ADDRESS=(HOST=db))(SECURITY=(TOKEN_LOCATION=/tmp/x)))",
         "jdbc:oracle:thin:@db/shop?password=hunter2&oracle.jdbc.config.file=/tmp/x",
         "jdbc:oracle:oci:ann/hunter2@db/shop"
       })
@@ -93,6 +93,7 @@ class VendorTest {
       strings = {
         "jdbc:mariadb://127.0.0.1:%d/shop?user=ann&password=hunter2",
         "jdbc:oracle:thin:ann/hunter2@//127.0.0.1:%d/shop",
+        "jdbc:oracle:thin:ann/hunter2@(description=(address_list=(address=(protocol=tcp)(host=127.0.0.1)(port=%d))(address=(protocol=tcp)(host=127.0.0.1)(port=%d)))(connect_data=(sid=shop)))",
         "jdbc:sqlserver://127.0.0.1:%d;user=ann;password=a@hunter2;loginTimeout=1"
       })
   void aServerThatIsDownIsWaitedFor(String url) {
