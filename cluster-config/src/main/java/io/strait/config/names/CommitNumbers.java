@@ -48,13 +48,18 @@ public final class CommitNumbers {
         : OptionalLong.of(count * PER_GTID);
   }
 
+  /** Whether the engine that a trail names so has its commit numbers from GTIDs. */
+  public static boolean countGtidsOf(String engine) {
+    return engine.equals("mysql");
+  }
+
   /**
-   * What a position would be, had it been made from a GTID without the moves that precede this
-   * commit. Empty if the extract has not been moved, or the position counts the moves.
+   * Of such an engine: what a position would be with all the moves that precede this commit. Empty
+   * if it counts them already.
    */
   public static OptionalLong movedLike(long csn, long position) {
-    return position < ERA && csn >= ERA
-        ? OptionalLong.of(csn / ERA * ERA + position)
+    return position / ERA < csn / ERA
+        ? OptionalLong.of(csn / ERA * ERA + position % ERA)
         : OptionalLong.empty();
   }
 

@@ -225,7 +225,11 @@ final class Ends implements AfterEachCallback {
   }
 
   String abendOnStartOf(String process) {
-    NODE.cli().run("start", process);
+    return abendOnStartOf(process, "");
+  }
+
+  String abendOnStartOf(String process, String options) {
+    NODE.cli().run("start", process + options);
     return abendOf(process);
   }
 

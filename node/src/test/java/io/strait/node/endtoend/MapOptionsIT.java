@@ -2,6 +2,7 @@ package io.strait.node.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.strait.config.names.CommitNumbers;
 import io.strait.node.testing.TestMariaDb;
 import java.util.List;
 import java.util.function.Function;
@@ -12,6 +13,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** COLMATCH, trimming, routines, and a table's own start position. */
 class MapOptionsIT {
+  private static final Pattern ADVICE = Pattern.compile("begin at (\\S+) instead");
+
   private static final String CALLS =
       """
       MAP public.t, TARGET %1$s.t, COLMAP (USEDEFAULTS, name = @GETVAL (find.o_name), n = find.io_n),
@@ -131,10 +134,13 @@ class MapOptionsIT {
     ends.replicatParams(own.replace("TARGET public.copied", "TARGET public.second"));
     assertThat(ends.abendOnStartOf(ends.replicat)).contains("is to start at " + position);
     ends.replicatParams(others.formatted(""));
-    ends.run("stop @_rep\nstart @_rep\nstop @_rep");
+    // A reload that is over makes up for nothing.
+    ends.run("stop @_rep\nstart @_rep\nreload @_rep, table public.copied\nwait @_rep\nstop @_rep");
     ends.replicatParams(own);
     assertThat(ends.abendOnStartOf(ends.replicat))
         .contains("is to start at " + position, "would be lost");
+    ends.run("reload @_rep, table public.copied");
+    ends.assertResumes();
   }
 
   @Test
@@ -171,13 +177,24 @@ class MapOptionsIT {
               + ".t, TARGET public.t, FILTER (@GETENV ('TRANSACTION', 'CSN') %s);";
       ends.replicatParams(map.formatted("> '" + gtidOf(source) + "'"));
       source.execute("insert into t values (4)");
-      Matcher advised =
-          Pattern.compile("begin at (\\S+) instead").matcher(ends.abendOnStartOf(ends.replicat));
+      Matcher advised = ADVICE.matcher(ends.abendOnStartOf(ends.replicat));
       assertThat(advised.find()).isTrue();
       ends.replicatParams(map.formatted(">= " + advised.group(1)));
       ends.run("start @_rep");
       ends.catchUp();
       assertThat(ends.targetRows("table t")).containsExactly("2", "4");
+
+      // The replicat's checkpoint has the raised numbers by now.
+      ends.run("stop @_rep");
+      source.execute("insert into t values (5)");
+      String start = ", aftercsn " + CommitNumbers.parse(gtidOf(source)).orElseThrow();
+      source.execute("insert into t values (6)");
+      ends.run("wait @_ext");
+      advised = ADVICE.matcher(ends.abendOnStartOf(ends.replicat, start));
+      assertThat(advised.find()).isTrue();
+      ends.run("start @_rep, atcsn " + advised.group(1));
+      ends.catchUp();
+      assertThat(ends.targetRows("table t")).containsExactly("2", "4", "6");
       ends.run("stop @_*\ndelete @_ext");
     }
   }

@@ -2,12 +2,12 @@ package io.strait.node.cluster.process;
 
 import static java.util.Objects.requireNonNull;
 
+import io.strait.config.names.CommitNumbers;
 import io.strait.config.names.NamePattern;
 import io.strait.config.names.TablePattern;
 import io.strait.config.params.ReplicatParams;
 import io.strait.config.rules.MapRule;
 import io.strait.node.cluster.catalog.Group;
-import io.strait.node.replication.replicat.UnmovedStarts;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Progress;
@@ -32,9 +32,9 @@ final class StartPositions {
       for (MapRule rule : params.maps()) {
         if (rule.fromCsn() > 0
             && rule.fromCsn() < reached.csn()
-            && !awaitsReload(replicat, rule)
+            && !awaitsReload(attempt, rule)
             && lacked(services, replicat, earlier, rule)) {
-          UnmovedStarts.refuseNew(rule, reached.csn());
+
           throw new Fault(
               Code.BAD_PARAMETERS,
               "MAP %s is to start at %s, but the replicat has come to %s already, so the table's copy would lack the changes in between, and they would be lost."
@@ -42,8 +42,8 @@ final class StartPositions {
                       rule.source(),
                       Position.format(rule.fromCsn()),
                       Position.format(reached.csn())),
-              "Copy the table again while the replicat stays stopped, and give that position. Or give >= %s, START the replicat, and RELOAD the table. "
-                  .formatted(Position.format(reached.csn())));
+              "Copy the table again while the replicat stays stopped, and give that position. Or give >= %s, START the replicat, and RELOAD the table.%s"
+                  .formatted(Position.format(reached.csn()), ifFromGtid(rule, reached.csn())));
         }
       }
     }
@@ -85,11 +85,20 @@ final class StartPositions {
         : earlier.matches(now.schema().text(), now.table().text());
   }
 
-  /** A reload brings the changes in between. */
-  private static boolean awaitsReload(Group replicat, MapRule rule) {
-    return replicat.order().steering().reloads().stream()
+  /** A reload that is yet to come brings the changes in between. The order has past ones too. */
+  private static boolean awaitsReload(Worker.Attempt attempt, MapRule rule) {
+    return attempt.run().steering().reloads().stream()
         .flatMap(request -> request.tables().stream())
         .anyMatch(pattern -> takes(pattern, rule.source()));
+  }
+
+  /** The source's engine is not known here, as it may be out of reach. */
+  private static String ifFromGtid(MapRule rule, long reached) {
+    long moved = CommitNumbers.movedLike(reached, rule.fromCsn()).orElse(0);
+    return moved < reached
+        ? ""
+        : " But if the position is a GTID, and the copy was made since the extract's last move with ALTER, begin at %s instead, with >=."
+            .formatted(Position.format(moved));
   }
 
   private StartPositions() {}

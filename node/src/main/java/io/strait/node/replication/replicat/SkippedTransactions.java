@@ -27,6 +27,7 @@ final class SkippedTransactions {
   private static final int MOST_CHARACTERS = 4 << 20;
 
   private final Steering steering;
+  private final UnmovedStarts unmoved;
   private final Predicate<TableDefinition> isWatched;
   private final List<Discard> discards = new ArrayList<>();
   private final Map<TableName, Long> skippedChanges = new TreeMap<>();
@@ -35,6 +36,7 @@ final class SkippedTransactions {
   private final TableMap map;
   private final TrailCursor cursor;
   private final Run run;
+  private long csn;
   private boolean skips;
   private boolean maySkip;
   private long firstPassed = -1;
@@ -47,6 +49,7 @@ final class SkippedTransactions {
     this.cursor = cursor;
     this.run = run;
     maySkip = steering.skip() != 0;
+    unmoved = new UnmovedStarts(map, steering);
   }
 
   Steering steering() {
@@ -54,7 +57,8 @@ final class SkippedTransactions {
   }
 
   void begin(long csn) {
-    UnmovedStarts.refuse(map, steering, cursor.csn(), csn);
+    this.csn = csn;
+
     skips = csn < steering.fromCsn();
     if (skips && firstPassed < 0) {
       firstPassed = csn;
@@ -69,6 +73,7 @@ final class SkippedTransactions {
 
   /** SKIPTRANSACTION is for the first transaction that has something for this replicat. */
   boolean skips(Entry entry, Steps steps) {
+    unmoved.refuseAt(entry, csn);
     if (maySkip && concernsTarget(entry)) {
       maySkip = false;
       byOperator = cursor.useSkip(steering.skip());

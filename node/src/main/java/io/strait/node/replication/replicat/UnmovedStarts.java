@@ -1,40 +1,53 @@
 package io.strait.node.replication.replicat;
 
 import io.strait.config.names.CommitNumbers;
-import io.strait.config.rules.MapRule;
+import io.strait.node.replication.transform.Entries;
 import io.strait.node.replication.transform.TableMap;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.run.Steering;
+import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
+import io.strait.persistence.change.TableDefinition;
 import java.util.OptionalLong;
 
 /**
  * Stops at a start position that was made from a GTID, once the extract has been moved. Its commit
  * numbers have jumped past that position, so what the copy has would be applied again.
  */
-public final class UnmovedStarts {
-  /** {@code reached} is the replicat's checkpoint, and {@code csn} its next transaction's. */
-  static void refuse(TableMap map, Steering steering, long reached, long csn) {
-    if (reached >= CommitNumbers.ERA || csn < CommitNumbers.ERA) {
+final class UnmovedStarts {
+  private final TableMap map;
+  private final Steering steering;
+
+  /** Commit numbers only grow, so the first change after a move speaks for all up to the next. */
+  private long movesChecked;
+
+  UnmovedStarts(TableMap map, Steering steering) {
+    this.map = map;
+    this.steering = steering;
+  }
+
+  /** Only a table tells the engine, and another's commit numbers grow as high with no move. */
+  void refuseAt(Entry entry, long csn) {
+    long moves = csn / CommitNumbers.ERA;
+    if (moves == movesChecked) {
       return;
     }
-    refuse("The position of START", steering.fromCsn(), reached, csn);
-    map.params().maps().forEach(rule -> refuse(nameOf(rule), rule.fromCsn(), reached, csn));
+    for (TableDefinition table : Entries.tablesOf(entry)) {
+      if (CommitNumbers.countGtidsOf(table.engine())) {
+        refuse("The position of START", steering.fromCsn(), csn);
+        map.params()
+            .maps()
+            .forEach(
+                rule -> refuse("The start position of MAP " + rule.source(), rule.fromCsn(), csn));
+      }
+      movesChecked = moves;
+    }
   }
 
-  /** For a position that is new to a replicat which has come so far. */
-  public static void refuseNew(MapRule rule, long reached) {
-    refuse(nameOf(rule), rule.fromCsn(), 0, reached - 1);
-  }
-
-  private static String nameOf(MapRule rule) {
-    return "The start position of MAP " + rule.source();
-  }
-
-  private static void refuse(String what, long position, long reached, long csn) {
+  private static void refuse(String what, long position, long csn) {
     OptionalLong moved = CommitNumbers.movedLike(csn, position);
-    if (reached < position && moved.isPresent() && csn < moved.getAsLong()) {
+    if (moved.isPresent() && csn < moved.getAsLong()) {
       throw new Fault(
           Code.BAD_PARAMETERS,
           "%s, %s, does not count the moves of the extract with ALTER, each of which has raised its commit numbers. Changes that the target's copy has would be applied again."
@@ -43,6 +56,4 @@ public final class UnmovedStarts {
               .formatted(Position.format(moved.getAsLong())));
     }
   }
-
-  private UnmovedStarts() {}
 }
