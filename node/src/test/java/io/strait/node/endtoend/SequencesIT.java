@@ -133,6 +133,9 @@ class SequencesIT {
   void aSequenceThatStandsForAnAutoIncrementFollowsTheRows() {
     try (TestMariaDb.Database from = TestMariaDb.shared().newDatabase()) {
       from.execute("create table t (id int auto_increment primary key)");
+      from.execute("create table loaded (id int auto_increment primary key)");
+      from.execute("insert into loaded values (30)");
+      ends.target.execute("create table loaded (id serial primary key)");
       ends.replicateTables(
               from.cutoverSourceUrl(),
               ends.target.url(),
@@ -140,11 +143,22 @@ class SequencesIT {
               "--target-schema",
               "public")
           .succeeded();
-      ends.run("wait @_rep\ncutover @, prepare");
+      ends.run("wait @_rep");
+      assertThat(ends.target.rows("select nextval('loaded_id_seq')")).containsExactly("31");
+      ends.run("cutover @, prepare");
       from.execute("insert into t values (null), (40), (7)");
-      ends.run("wait @_rep\nstop @_*\ndelete @_*");
+      ends.run("wait @_rep");
+      String last = "select pg_sequence_last_value(pg_get_serial_sequence('t', 'id'))";
+      assertThat(ends.target.rows(last)).containsExactly("40");
+      from.execute("update t set id = 50 where id = 40");
+      ends.run("wait @_rep");
+      assertThat(ends.target.rows(last)).containsExactly("50");
+
+      // Rows that only a load brings.
+      ends.target.execute("select setval(pg_get_serial_sequence('t', 'id'), 1)");
+      ends.run("reload @_rep, table %s.t\nwait @_rep\nstop @_*\ndelete @_*".formatted(from.name()));
       assertThat(ends.target.rows("insert into t default values returning id"))
-          .containsExactly("41");
+          .containsExactly("51");
     }
   }
 }

@@ -88,6 +88,7 @@ final class EventApplier implements Committer.Listener {
     between();
     if (router != null) {
       router.sequences().setForLoad(loading.takeSequences());
+      router.sequences().followLoadedKeys();
     }
     showPhase();
   }

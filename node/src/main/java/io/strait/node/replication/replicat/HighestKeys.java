@@ -14,7 +14,9 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -37,15 +39,15 @@ final class HighestKeys {
     }
 
     /** Under a name that no sequence has, so that only its column says which is meant. */
-    SequenceValue value() {
+    SequenceValue at(long number) {
       TableName root = table.root();
       String name = table.columns().get(column).name();
       return new SequenceValue(
           new TableName(root.schema(), root.name() + "." + name),
           List.of(new SequenceValue.Use(root, name)),
-          highest,
+          number,
           true,
-          highest);
+          number);
     }
   }
 
@@ -59,7 +61,7 @@ final class HighestKeys {
 
   void see(Entry.RowChange change) {
     TableDefinition table = change.table();
-    if (change.operation() != Entry.Operation.INSERT || !isWantedOfEngine.test(table.engine())) {
+    if (change.operation() == Entry.Operation.DELETE || !isWantedOfEngine.test(table.engine())) {
       return;
     }
     Key key = keys.get(table.sourceId());
@@ -76,6 +78,12 @@ final class HighestKeys {
       key.highest = Long.parseLong(text);
       risen.add(key);
     }
+  }
+
+  /** The table's counter at any number, if it can have one. */
+  Optional<LongFunction<SequenceValue>> counterOf(TableDefinition table) {
+    int column = isWantedOfEngine.test(table.engine()) ? countedColumn(table) : -1;
+    return column < 0 ? Optional.empty() : Optional.of(new Key(table, column)::at);
   }
 
   /** The first column of the key, if it holds whole numbers; otherwise -1. */
@@ -102,7 +110,7 @@ final class HighestKeys {
 
   /** Those that have risen since the last call. */
   List<SequenceValue> take() {
-    List<SequenceValue> values = risen.stream().map(Key::value).toList();
+    List<SequenceValue> values = risen.stream().map(key -> key.at(key.highest)).toList();
     risen.clear();
     return values;
   }

@@ -141,6 +141,7 @@ public final class Router implements AutoCloseable {
     if (reloads.advance(csn)) {
       routes.forget();
       sequences.forget();
+      sequences.followLoadedKeys();
     }
   }
 

@@ -3,6 +3,7 @@ package io.strait.node.replication.replicat;
 import io.strait.config.rules.Shaping;
 import io.strait.node.replication.tables.Tables;
 import io.strait.node.replication.transform.Destination;
+import io.strait.node.spi.apply.TableState;
 import io.strait.node.spi.table.Selection;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.SequenceValue;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 
 /**
  * Keeps the target's sequences up with the source's. It leaves alone those of a table that somebody
@@ -35,6 +37,9 @@ final class TargetSequences {
 
   /** Values that wait until a load, a cutover or an operator may have made their sequences. */
   private final Map<TableName, SequenceValue> lacking = new HashMap<>();
+
+  /** By source table, the last load whose keys have been followed. */
+  private final Map<Long, Long> loads = new HashMap<>();
 
   private long lookedAt;
 
@@ -64,6 +69,30 @@ final class TargetSequences {
       write();
       tables.target().rollback(); // frees their locks, and undoes no value
     }
+  }
+
+  /**
+   * With no transaction open. A load's rows are not in the trail, so the target is asked for their
+   * keys.
+   */
+  void followLoadedKeys() {
+    List<LongFunction<SequenceValue>> counters = new ArrayList<>();
+    for (TableState state : tables.tableStates().all()) {
+      if (state.loadedThrough() > loads.getOrDefault(state.sourceId(), 0L)) {
+        loads.put(state.sourceId(), state.loadedThrough());
+        keys.counterOf(state.definition()).ifPresent(counters::add);
+      }
+    }
+    List<SequenceValue> highest = new ArrayList<>();
+    for (LongFunction<SequenceValue> counter : counters) {
+      placeOf(counter.apply(0)).stream()
+          .flatMap(place -> place.uses().stream().limit(1))
+          .flatMapToLong(use -> tables.target().highestCounted(use).stream())
+          .mapToObj(counter)
+          .forEach(highest::add);
+      tables.target().rollback(); // frees the table's lock
+    }
+    setForLoad(highest);
   }
 
   void lookAgain() {

@@ -4,6 +4,7 @@ import io.strait.node.spi.connection.Owner;
 import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableName;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,11 @@ public interface Target extends RowTarget, AutoCloseable {
    */
   default boolean countsKeysOf(String engine) {
     return false;
+  }
+
+  /** The column's highest value, if it has rows and a sequence of its own. */
+  default OptionalLong highestCounted(SequenceValue.Use column) {
+    return OptionalLong.empty();
   }
 
   /** Fails, with a fault that is retried at once, if a written table has been altered. */

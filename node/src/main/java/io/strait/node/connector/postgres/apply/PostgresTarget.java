@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -203,6 +204,11 @@ public final class PostgresTarget extends SqlTarget {
   @Override
   public boolean countsKeysOf(String engine) {
     return !engine.equals(PostgresTypes.ENGINE);
+  }
+
+  @Override
+  public OptionalLong highestCounted(SequenceValue.Use column) {
+    return new SequenceSetter(writing).highestOf(column);
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /** Moves a PostgreSQL target's sequences to where the source's stand. */
@@ -51,6 +52,13 @@ record SequenceSetter(PostgresWriteSession writing) {
       from %s its, pg_sequence, (values (?::int8, ?::bool, ?::int8)) wanted (number, drawn, previous)
       where seqrelid = its.tableoid
         and (last_value = previous or sign(seqincrement) * (number::numeric - last_value) >= 0)""";
+
+  private static final String COUNTED_COLUMN =
+      """
+      select attname from pg_attribute
+      where attrelid = to_regclass(?) and attname in (?, lower(?)) and atttypid = any ('{int2,int4,int8}'::regtype[])
+        and has_column_privilege(attrelid, attnum, 'select')
+        and pg_get_serial_sequence(attrelid::regclass::text, attname) is not null""";
 
   private record Outcome(int place, String sequence, boolean isSet, boolean isUndrawn) {}
 
@@ -102,6 +110,24 @@ record SequenceSetter(PostgresWriteSession writing) {
         .filter(Outcome::isSet)
         .map(outcome -> values.get(outcome.place() - 1))
         .toList();
+  }
+
+  OptionalLong highestOf(SequenceValue.Use use) {
+    String table = Quote.table(use.table());
+    return writing.keep(
+        open -> {
+          Optional<String> column =
+              Sql.first(
+                  open, COUNTED_COLUMN, row -> row.getString(1), table, use.column(), use.column());
+          long highest =
+              column.isEmpty()
+                  ? 0
+                  : Sql.number(
+                      open,
+                      "select coalesce(max(%s), 0) from %s"
+                          .formatted(Quote.name(column.get()), table));
+          return highest > 0 ? OptionalLong.of(highest) : OptionalLong.empty();
+        });
   }
 
   private static Outcome outcome(ResultSet row) throws SQLException {
