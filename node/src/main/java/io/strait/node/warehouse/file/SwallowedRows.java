@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Tells a field with line breaks from rows that two stray quotes have made into one field. */
 public final class SwallowedRows {
   /**
-   * Whether a record's lines would each be a row, were the quotes of one field no quotes.
+   * Whether most of a record's lines would be rows, were the quotes of one field no quotes.
    *
    * @param fits whether a text could be the value of the field at that place
    */
@@ -21,9 +21,14 @@ public final class SwallowedRows {
         // Between the fields before it and those after it, the field must give whole rows.
         String between = String.valueOf(delimiter);
         String rows = between.repeat(place) + field + between.repeat(fields.size() - 1 - place);
-        if (rows.lines()
-            .filter(line -> !line.isBlank() || line.contains(between))
-            .allMatch(line -> isRow(line.split(Pattern.quote(between), -1), fields.size(), fits))) {
+        List<String> lines =
+            rows.lines().filter(line -> !line.isBlank() || line.contains(between)).toList();
+        long fitting =
+            lines.stream()
+                .filter(line -> isRow(line.split(Pattern.quote(between), -1), fields.size(), fits))
+                .count();
+        // A file with stray quotes may well have a bad row between them.
+        if (fitting > lines.size() / 2) {
           return true;
         }
       }

@@ -164,7 +164,7 @@ final class FileInput implements Input {
     } else if (fields.size() != header.size()) {
       return "it has %s, not %d".formatted(Words.count(fields.size(), "field"), header.size());
     } else if (!format.multiline() && SwallowedRows.mayBeIn(fields, format.delimiter(), fits)) {
-      return "each of its lines could be a row, joined by two stray quotes; give NOQUOTE if they are rows, or MULTILINE if it is one";
+      return "its lines could be rows, joined by two stray quotes; give NOQUOTE if they are rows, or MULTILINE if it is one";
     }
     boolean isHeader = true;
     for (int i = 0; i < fields.size(); i++) {

@@ -113,6 +113,8 @@ abstract class BadRowsContract extends MappingContract {
     save("in.csv", "id,name\n8,b\n1,\"a\n7,k\"");
     assertThat(run(file)).isEqualTo(new Counts(1, 0, 0, 1));
     assertThat(rows("select id from dim")).containsExactly("1", "7", "8");
+    save("in.csv", "id,name\n8,b\n1,\"a\ncut off\n7,k\"");
+    assertThat(run(file)).isEqualTo(new Counts(0, 0, 0, 1));
     save("in.csv", "id,name\n7,\"a\nb,c\"\n8,b");
     assertThat(run(file)).isEqualTo(new Counts(0, 1, 1, 0));
     save("in.csv", "id,name\n7,\"a\n1,c\"\n8,b");
