@@ -20,14 +20,18 @@ record Gate(TestDatabase database, int key) {
         $$ BEGIN PERFORM pg_advisory_xact_lock_shared(key); RETURN true; END $$;
       """;
 
-  /** Half way through a wide transfer's rows. A constraint holds also where triggers are off. */
+  /** Half way through a wide transfer's rows. */
   static Gate inLedger(TestDatabase target) {
+    return at(target, 1, "bank.ledger", Bank.MIDWAY);
+  }
+
+  /** In the write of such a row. A constraint holds also where triggers are off. */
+  static Gate at(TestDatabase target, int key, String table, String row) {
     target.execute(
         PASS
-            + "ALTER TABLE bank.ledger ADD CHECK (CASE WHEN "
-            + Bank.MIDWAY
-            + " THEN drill.pass(1) ELSE true END)");
-    return new Gate(target, 1);
+            + "ALTER TABLE %s ADD CHECK (CASE WHEN %s THEN drill.pass(%s) ELSE true END)"
+                .formatted(table, row, key));
+    return new Gate(target, key);
   }
 
   /** In the write of any trail event, when its row is in and has not been committed. */

@@ -44,6 +44,7 @@ class PumpDrillIT {
   private Gate inTrail;
   private Gate inWideTrail;
   private Gate inLedger;
+  private Gate inRepair;
 
   @Test
   void everyTransferArrivesOnceAndWhole() {
@@ -67,6 +68,7 @@ class PumpDrillIT {
                 (name, fault) -> {
                   faults.put(name + "-in-load", () -> inLoad(fault));
                   faults.put(name + "-in-verify", () -> inVerify(fault));
+                  faults.put(name + "-in-repair", () -> inRepair(fault));
                 });
         drill.suffer(faults, SHORT_RUN);
         drill.finish();
@@ -76,15 +78,26 @@ class PumpDrillIT {
 
   private Map<String, Runnable> faults() {
     return Map.of(
-        "kill-pump", () -> sending.hostOf("send").kill(),
-        "kill-receiver", () -> onLink(named::kill),
-        "kill-replicat", () -> receiving.hostOf("apply").kill(),
-        "kill-pump-in-wide-transaction", () -> inWideTransfer(sending.hostOf("send")::kill),
-        "kill-receiver-in-wide-transaction", () -> onLink(() -> inWideTransfer(named::kill)),
-        "cut-link-in-wide-transaction", () -> onLink(() -> inWideTransfer(link::cut)),
-        "cut-link-before-answer", () -> onLink(() -> inTrail.strike(() -> {}, link::cut)),
-        "silent-link", () -> onLink(link::silenceExisting),
-        "freeze-receiver-in-journal-write", () -> onLink(this::freezeReceiver));
+        "kill-pump",
+        () -> sending.hostOf("send").kill(),
+        "kill-receiver",
+        () -> onLink(named::kill),
+        "kill-replicat",
+        () -> receiving.hostOf("apply").kill(),
+        "kill-pump-in-wide-transaction",
+        () -> inWideTransfer(sending.hostOf("send")::kill),
+        "kill-receiver-in-wide-transaction",
+        () -> onLink(() -> inWideTransfer(named::kill)),
+        "cut-link-in-wide-transaction",
+        () -> onLink(() -> inWideTransfer(link::cut)),
+        "cut-link-before-answer",
+        () -> onLink(() -> inTrail.strike(() -> {}, link::cut)),
+        "silent-link",
+        () -> onLink(link::silenceExisting),
+        "join-receiver",
+        this::joinReceiver,
+        "freeze-receiver-in-journal-write",
+        () -> onLink(this::freezeReceiver));
   }
 
   /** The event at the gate is stored once that opens, and the pump may never hear of it. */
@@ -105,10 +118,7 @@ class PumpDrillIT {
    * lives.
    */
   private void inVerify(Runnable fault) {
-    TestNode replicats = receiving.hostOf("apply");
-    TestCli other =
-        receiving.cli(
-            receiving.nodes().stream().filter(node -> node != replicats).findFirst().orElseThrow());
+    TestCli other = besideReplicat();
     CompletableFuture<String> verdict;
     try (Connection holder = drill.target.connect()) {
       Sql.execute(holder, "BEGIN; LOCK TABLE bank.closed");
@@ -126,6 +136,52 @@ class PumpDrillIT {
       throw new IllegalStateException(e);
     }
     assertThat(verdict.join()).contains("No difference in 3 tables");
+  }
+
+  /**
+   * The table has no key, so it would take a row twice. The repair has committed some rows, and
+   * waits at another.
+   */
+  private void inRepair(Runnable fault) {
+    TestCli other = besideReplicat();
+    drill.target.execute(
+        "DELETE FROM bank.closed WHERE account % 2 = 0; INSERT INTO bank.closed SELECT * FROM bank.closed WHERE account < 300");
+    CompletableFuture<String> verdict = new CompletableFuture<>();
+    inRepair.strike(
+        () -> verdict.completeAsync(() -> other.run("verify apply, repair").succeeded()), fault);
+    assertThat(verdict.join()).contains("650 repaired", "No difference in 3 tables");
+    assertClosedAccountsEqual();
+  }
+
+  /** The pump has never heard of the node, which must ask it for a load and a comparison. */
+  private void joinReceiver() {
+    List<TestNode> earlier = receiving.nodes();
+    TestNode joined = receiving.addNode();
+    receiving.startAll();
+    earlier.forEach(node -> receiving.run("drain node " + node.address()));
+    receiving.awaitProcess(
+        "apply", "is on the new node", process -> joined.address().equals(process.node()));
+    drill.target.execute("DELETE FROM bank.closed WHERE account % 2 = 0");
+    assertThat(
+            receiving
+                .cli(joined)
+                .script("reload apply, table bank.closed\nwait apply, timeout 100\nverify apply")
+                .succeeded())
+        .contains("No difference in 3 tables");
+    assertClosedAccountsEqual();
+    earlier.forEach(node -> receiving.run("undrain node " + node.address()));
+    receiving.removeNode(joined);
+  }
+
+  private void assertClosedAccountsEqual() {
+    String all = "SELECT account FROM bank.closed ORDER BY 1";
+    assertThat(drill.target.rows(all)).isEqualTo(drill.source.rows(all));
+  }
+
+  private TestCli besideReplicat() {
+    TestNode replicats = receiving.hostOf("apply");
+    return receiving.cli(
+        receiving.nodes().stream().filter(node -> node != replicats).findFirst().orElseThrow());
   }
 
   private void freezeReceiver() {
@@ -164,8 +220,12 @@ class PumpDrillIT {
   private void startProcesses() {
     drill.target.execute(Bank.LEDGER + ";" + Bank.ACCOUNTS);
     Stream.of(drill.source, drill.target)
-        .forEach(end -> end.execute("CREATE TABLE bank.closed AS SELECT 1 AS account"));
+        .forEach(
+            end ->
+                end.execute(
+                    "CREATE TABLE bank.closed AS SELECT generate_series(1, 1000) AS account"));
     inLedger = Gate.inLedger(drill.target);
+    inRepair = Gate.at(drill.target, 4, "bank.closed", "account = 500");
     sending.run("add connection src, url '" + drill.source.url() + "'");
     sending.importParams(
         "capture", "EXTRACT capture\nUSERIDALIAS src\nEXTTRAIL ./dirdat/near\nTABLE bank.*;");

@@ -95,6 +95,7 @@ public final class TestCluster implements AutoCloseable {
   private final Builder common;
   private final Path folder;
   private final List<TestNode> nodes = new ArrayList<>();
+  private int added;
 
   private TestCluster(Builder common) {
     this.common = common;
@@ -143,12 +144,18 @@ public final class TestCluster implements AutoCloseable {
 
   /** One more node, not yet started. */
   public TestNode addNode() {
-    TestNode node = new TestNode(folder, "node" + nodes.size());
+    TestNode node = new TestNode(folder, "node" + added++);
     node.javaOptions().addAll(common.javaOptions);
     node.environment().putAll(common.environment);
     node.arguments().addAll(common.arguments);
     nodes.add(node);
     return node;
+  }
+
+  /** Has a node leave for good. */
+  public void removeNode(TestNode node) {
+    node.terminate();
+    nodes.remove(node);
   }
 
   public String secret() {

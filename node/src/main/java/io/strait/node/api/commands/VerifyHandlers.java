@@ -11,7 +11,6 @@ import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Words;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** Carries out VERIFY and CUTOVER, which the client follows alike. */
 final class VerifyHandlers {
@@ -49,8 +48,7 @@ final class VerifyHandlers {
     return comparisons.start(
         (scope, progress) -> {
           LiveReplication replication = new LiveReplication(node, replicat, scope);
-          Verification found =
-              untilDone(() -> new Verifier(replication, tables, repairs, progress));
+          Verification found = untilDone(new Verifier(replication, tables, repairs, progress));
           if (found.hasDifferences()) {
             replication.cutoverMemory().forgetPreparation();
           }
@@ -66,14 +64,16 @@ final class VerifyHandlers {
   }
 
   /** A pump that is restarted loses its snapshot. What has been repaired by then stays so. */
-  private static Verification untilDone(Supplier<Verifier> verifiers) throws InterruptedException {
+  private static Verification untilDone(Verifier first) throws InterruptedException {
+    Verifier verifier = first;
     for (int tries = 1; ; tries++) {
       try {
-        return verifiers.get().run();
+        return verifier.run();
       } catch (Fault fault) {
         if (fault.code() != Code.LOAD_BROKEN_OFF || tries == MOST_TRIES) {
           throw fault;
         }
+        verifier = verifier.anew();
       }
     }
   }

@@ -59,6 +59,9 @@ public final class Verifier {
     }
   }
 
+  /** By table, what a comparison that broke off had repaired. */
+  private final Map<TableName, Long> repairedEarlier = new HashMap<>();
+
   private final Set<TablePattern> matched = new HashSet<>();
   private final TableIndex mapped = new TableIndex();
   private long position;
@@ -87,6 +90,16 @@ public final class Verifier {
     comparedEarlier = tables;
     needsSnapshots = !all;
     return this;
+  }
+
+  /** Another try after this one has broken off, which goes on counting the repaired rows. */
+  public Verifier anew() {
+    Verifier next =
+        new Verifier(replication, patterns, repairs, progress)
+            .besides(comparedEarlier, !needsSnapshots);
+    next.repairedEarlier.putAll(repairedEarlier);
+    results.forEach((table, result) -> next.repairedEarlier.put(table, result.repaired()));
+    return next;
   }
 
   public Verification run() throws InterruptedException {
@@ -194,7 +207,7 @@ public final class Verifier {
     List<Difference> differences = outcome.differences();
     List<String> remarks = new ArrayList<>(outcome.remarks());
     Verification.Table earlier = results.remove(table);
-    long repaired = earlier == null ? 0 : earlier.repaired();
+    long repaired = earlier == null ? repairedEarlier.getOrDefault(table, 0L) : earlier.repaired();
     Attempt last = attempts.remove(table);
     repaired -= last == null ? 0 : last.inVain(differences);
     boolean fixes = repairing != null && layout != null && !differences.isEmpty();
