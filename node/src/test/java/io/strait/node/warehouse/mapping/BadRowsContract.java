@@ -87,7 +87,7 @@ abstract class BadRowsContract extends MappingContract {
   @Test
   void aMissingEmptyOrBrokenFileDeletesNothing() {
     execute(
-        "create table dim (id int primary key, name varchar(9)); insert into dim values (7, 'kept')");
+        "create table dim (id numeric(9) primary key, name varchar(9)); insert into dim values (7, 'kept')");
     for (String deleting : List.of("STRATEGY REPLACE", "DELETES MISSING, ALLROWS")) {
       String file = "TARGET dim\n" + deleting + "\nSOURCEFILE ";
       assertThatThrownBy(() -> run(file + "none.csv")).hasMessageContaining("There is no file");
