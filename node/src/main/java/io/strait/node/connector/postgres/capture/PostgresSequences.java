@@ -33,20 +33,23 @@ public final class PostgresSequences implements SequenceReader {
 
   /**
    * By a default, as an identity, or as the owner. A default that gives the name as a text leaves
-   * no dependency.
+   * no dependency. Given a table, pg_get_expr takes the square of its columns for each default.
    */
   private static final String USES =
       """
+      with defaults as materialized (
+        select d.oid, adrelid, adnum, pg_get_expr(adbin, 0) as formula
+        from pg_attrdef d join pg_attribute on attrelid = adrelid and attnum = adnum where attgenerated = '')
       select sn.nspname, s.relname, tn.nspname, t.relname, attname, bool_or(plain)
       from (
         select refobjid, adrelid, adnum::int,
-          pg_get_expr(adbin, adrelid) ~ '^\\(?nextval\\(''([^'']|'''')*''::regclass\\)(\\)::[a-z]+)?$'
-        from pg_depend join pg_attrdef d on classid = 'pg_attrdef'::regclass and objid = d.oid
+          formula ~ '^\\(?nextval\\(''([^'']|'''')*''::regclass\\)(\\)::[a-z]+)?$'
+        from pg_depend join defaults d on classid = 'pg_attrdef'::regclass and objid = d.oid
         where refclassid = 'pg_class'::regclass
         union all
-        (select distinct on (d.oid) s.oid, adrelid, adnum, pg_get_expr(adbin, adrelid) ~ '^nextval\\(.*::regclass\\)$'
-         from pg_attrdef d join pg_class t on t.oid = adrelid
-         cross join parse_ident(replace(substring(pg_get_expr(adbin, adrelid)
+        (select distinct on (d.oid) s.oid, adrelid, adnum, formula ~ '^nextval\\(.*::regclass\\)$'
+         from defaults d join pg_class t on t.oid = adrelid
+         cross join parse_ident(replace(substring(formula
            from 'nextval\\(\\(''((?:[^'']|'''')*)''::text\\)'), '''''', '''')) name
          join pg_class s on s.relname = name[cardinality(name)] join pg_namespace n on n.oid = s.relnamespace
          where coalesce(nspname = name[cardinality(name) - 1], n.oid = t.relnamespace or nspname = 'public')

@@ -10,7 +10,7 @@ field as (
   where attnum > 0 and not attisdropped and relkind in ('r', 'p'))
 select nspname, relname, kind, name, text from (
   select nspname, relname, case attgenerated when '' then 'default' else 'formula' end, attname,
-         coalesce(pg_get_expr(adbin, adrelid), pg_get_expr(typdefaultbin, 0)), attnum
+         coalesce(pg_get_expr(adbin, case attgenerated when '' then 0 else adrelid end), pg_get_expr(typdefaultbin, 0)), attnum
   from field f join pg_type t on t.oid = atttypid left join pg_attrdef on adrelid = f.oid and adnum = attnum
   where adbin is not null or typdefaultbin is not null
   union all
