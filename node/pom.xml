@@ -309,6 +309,13 @@
       <version>0.41.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Oracle's driver needs it to read a wallet. -->
+    <dependency>
+      <groupId>com.oracle.database.security</groupId>
+      <artifactId>oraclepki</artifactId>
+      <version>23.26.4.0.0</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Oracle's driver needs it for a database in any but the most common character sets. -->
     <dependency>
       <groupId>com.oracle.database.nls</groupId>

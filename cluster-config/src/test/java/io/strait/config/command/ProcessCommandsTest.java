@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.strait.config.InputException;
 import io.strait.config.names.Groups;
 import io.strait.config.names.NamePattern;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Locale;
@@ -71,6 +72,11 @@ class ProcessCommandsTest {
                 new SetupCommands.AddReplicat("r", "aa", null),
             "import trail, file a.trail", new TrailCommands.ImportTrail(null, "a.trail", null))
         .forEach((typed, command) -> assertThat(CommandParser.parse(typed)).isEqualTo(command));
+    assertThat(
+            CommandParser.parse("send rep r, showtrans 5.17.2, count 2 duration 20 min, tabular"))
+        .isEqualTo(new SendCommands.ShowTransactions(R, "5.17.2", 2, Duration.ofMinutes(20)));
+    assertThat(CommandParser.parse("send rep r, skiptrans 5.17.2 thread 2 force"))
+        .isEqualTo(new SendCommands.SkipTransaction(R, "5.17.2", true));
   }
 
   @ParameterizedTest
@@ -83,7 +89,8 @@ class ProcessCommandsTest {
           alter r, begin 2031-02-30               | no such time
           alter r, begin yesterday                | NOW or a time
           send r, handlecollisions hr.t           | for all tables
-          send e, skiptrans 1.2.3                 | not safe to ignore
+          send e, forcetrans 1.2.3                | not safe to ignore
+          send e, skiptrans 0a0001                | as SHOWTRANS lists it
           add replicat r, specialrun, begin now   | takes no position
           add extract e, tranlog, params other.prm | its own name
           export trail aa                         | expected FILE

@@ -70,7 +70,10 @@ class ControlIT {
       ends.run("kill @_rep");
       assertThat(Ends.NODE.process(ends.replicat).status()).isEqualTo(ProcessInfo.Status.STOPPED);
     }
-    ends.run("start @_rep\nsend @_rep, report\nsend @_ext, showtrans");
+    assertThat(ends.run("start @_rep\nsend @_rep, report\nsend @_ext, showtrans"))
+        .contains("knows of no open transaction");
+    assertThat(Ends.NODE.runFailing("send " + ends.extract + ", skiptrans 1.2.3 force"))
+        .contains("knows of no open transaction 1.2.3");
     assertArrived(1, 2, 3, 6, 8, 9, 12, 14, 16, 17);
     assertThat(ends.report(ends.replicat)).contains("insert collisions 1");
   }

@@ -58,6 +58,10 @@ final class ProcessHandlers {
         SendCommands.HandleCollisions.class,
         (send, context) -> sending.handleCollisions(send.processes(), send.on()));
     handlers.on(SendCommands.Resume.class, (send, context) -> sending.resume(send.processes()));
+    handlers.on(
+        SendCommands.ShowTransactions.class, (send, context) -> sending.showTransactions(send));
+    handlers.on(
+        SendCommands.SkipTransaction.class, (send, context) -> sending.skipTransaction(send));
     handlers.on(SendCommands.Report.class, (send, context) -> sending.report(send.processes()));
     handlers.on(
         SendCommands.Moot.class,

@@ -148,6 +148,10 @@ public record CapturedTable(
       reasons.add(
           "it has no key, and the log lacks the LOBs by which its rows could be told apart");
     }
+    if (columns().stream()
+        .anyMatch(column -> !column.identifying() && key.contains(column.name()))) {
+      reasons.add("its key has a long string, whose old values the log lacks");
+    }
     return reasons;
   }
 

@@ -4,19 +4,20 @@ import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.threads.Threads;
-import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a connector on a thread of its own, at most one batch ahead, and owns its sessions. */
-final class ConnectorFeed implements AutoCloseable {
+/** Reads a log on a thread of its own, at most one batch ahead, and owns its sessions. */
+public final class ConnectorFeed implements AutoCloseable {
   /** What the connector died of is its cause. */
   static final class Failure extends Exception {
     Failure(Throwable cause) {
@@ -28,9 +29,12 @@ final class ConnectorFeed implements AutoCloseable {
   private final List<JdbcSession> sessions = new CopyOnWriteArrayList<>();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
-  ConnectorFeed(LogReading reading, List<CapturedTable> tables, Supplier<JdbcSession> opener) {
-    DebeziumTask.Work work = new DebeziumTask.Work(reading, tables, () -> open(opener));
-    Threads.start(Thread.currentThread().getName() + "-connector", () -> run(work));
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private final Supplier<JdbcSession> opener;
+
+  ConnectorFeed(SourceLog reading, List<CapturedTable> tables, Supplier<JdbcSession> opener) {
+    this.opener = opener;
+    Threads.start(Thread.currentThread().getName() + "-connector", () -> run(reading, tables));
   }
 
   /** Empty if nothing has come in time. What came before a failure is still given out. */
@@ -50,11 +54,18 @@ final class ConnectorFeed implements AutoCloseable {
   }
 
   void stop() {
-    fail(stopped());
+    end(stopped());
   }
 
-  private void fail(Throwable cause) {
+  /** Keeps the first cause. */
+  void fail(Throwable cause) {
+    end(cause);
+    sessions.forEach(JdbcSession::abort);
+  }
+
+  private void end(Throwable cause) {
     failure.compareAndSet(null, cause);
+    ended.countDown();
     boolean unused = batches.offer(List.of()); // wakes a reader that waits
   }
 
@@ -62,33 +73,38 @@ final class ConnectorFeed implements AutoCloseable {
     return new Fault(Code.DATABASE_UNAVAILABLE, "Reading the source's log was stopped.", "");
   }
 
-  private Connection open(Supplier<JdbcSession> opener) {
+  /** It is closed when the feed ends. */
+  public JdbcSession openSession() {
+    requireRunning();
+    JdbcSession session = opener.get();
+    sessions.add(session);
+    return session;
+  }
+
+  /** Waits until there is room for it. Throws once the feed has been stopped. */
+  public void hand(List<ConnectorRecord> batch) throws InterruptedException {
+    do {
+      requireRunning();
+    } while (!batch.isEmpty() && !batches.offer(batch, 200, TimeUnit.MILLISECONDS));
+  }
+
+  /** Throws as soon as the feed is stopped. */
+  public void pause(Duration time) throws InterruptedException {
+    if (ended.await(time.toNanos(), TimeUnit.NANOSECONDS)) {
+      throw stopped();
+    }
+  }
+
+  private void requireRunning() {
     if (failure.get() != null) {
       throw stopped();
     }
-    JdbcSession session = opener.get();
-    sessions.add(session);
-    return session.connection();
   }
 
-  private void run(DebeziumTask.Work work) {
-    try (DebeziumTask connector = DebeziumTask.load()) {
-      try {
-        connector.start(work);
-        while (failure.get() == null) {
-          List<ConnectorRecord> batch = connector.poll();
-          boolean handed = batch.isEmpty();
-          while (!handed && failure.get() == null) {
-            handed = batches.offer(batch, 200, TimeUnit.MILLISECONDS);
-          }
-        }
-      } catch (InterruptedException | RuntimeException | Error e) {
-        fail(e);
-      } finally {
-        // First, since stopping a task waits for its queries.
-        sessions.forEach(JdbcSession::abort);
-      }
-    } catch (RuntimeException | Error e) {
+  private void run(SourceLog reading, List<CapturedTable> tables) {
+    try {
+      reading.read(tables, this);
+    } catch (SQLException | InterruptedException | RuntimeException | Error e) {
       fail(e);
     } finally {
       sessions.forEach(JdbcSession::close);
@@ -101,7 +117,6 @@ final class ConnectorFeed implements AutoCloseable {
    */
   @Override
   public void close() {
-    stop();
-    sessions.forEach(JdbcSession::abort);
+    fail(stopped());
   }
 }

@@ -19,7 +19,7 @@ public record ConnectorRecord(
     @Nullable TableName table,
     Map<String, @Nullable String> before,
     Map<String, @Nullable String> after,
-    @Nullable Statement statement) {
+    @Nullable String sql) {
   public enum Kind {
     INSERT,
     UPDATE,

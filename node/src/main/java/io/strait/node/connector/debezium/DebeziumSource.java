@@ -1,6 +1,7 @@
 package io.strait.node.connector.debezium;
 
 import io.strait.node.spi.capture.Source;
+import io.strait.node.spi.capture.TransactionList;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.memory.RowTurn;
@@ -27,7 +28,7 @@ final class DebeziumSource implements Source {
   private final TableHistory roster;
   private final String revision;
   private final TablesInForce tables;
-  private final LogReading reading;
+  private final SourceLog reading;
   private final Transactions transactions;
   private final ConnectorFeed feed;
   private final RowTurn turn = new RowTurn();
@@ -35,6 +36,7 @@ final class DebeziumSource implements Source {
   private boolean behind;
   private long released;
   private long releaseAt = System.nanoTime();
+  private long listAt = System.nanoTime();
 
   DebeziumSource(
       SourceDialect dialect, TableHistory roster, Position resume, SourceDialect.Authors authors) {
@@ -45,6 +47,7 @@ final class DebeziumSource implements Source {
     reading = dialect.reading(tables.toRead(), resume, authors);
     transactions = new Transactions(reading, tables, dialect, resume);
     reading.requireLog(resume);
+    reading.skip(roster.skipped());
     if (tables.awaitsTransaction()) {
       dialect.mark();
     }
@@ -125,8 +128,12 @@ final class DebeziumSource implements Source {
 
   @Override
   public void release(Position durable) {
+    if (System.nanoTime() - listAt >= 0) {
+      reading.openTransactions().ifPresent(this::list);
+    }
     if (durable.csn() > released && System.nanoTime() - releaseAt >= 0) {
       roster.release(durable.csn(), dialect.needed(durable));
+
       released = durable.csn();
       releaseAt = System.nanoTime() + RELEASE_EVERY.toNanos();
     }
@@ -149,5 +156,12 @@ final class DebeziumSource implements Source {
     feed.close();
     reading.close();
     dialect.close();
+  }
+
+  /** For SHOWTRANS and SKIPTRANS. */
+  private void list(TransactionList open) {
+    roster.list(open);
+    reading.skip(roster.skipped());
+    listAt = System.nanoTime() + RELEASE_EVERY.toNanos();
   }
 }

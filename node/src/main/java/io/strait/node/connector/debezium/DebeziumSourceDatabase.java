@@ -88,7 +88,7 @@ public final class DebeziumSourceDatabase implements SourceDatabase, Rewindable 
 
   @Override
   public List<Table> shapes(List<TableName> tables) {
-    return dialect.catalog().shapes(named(tables));
+    return dialect.withAttributes(dialect.catalog().shapes(named(tables)));
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.strait.config.command.Begin;
 import io.strait.config.rules.Origins;
 import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.spi.capture.SequenceReader;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
 import io.strait.persistence.change.Column;
@@ -41,6 +42,11 @@ public interface SourceDialect extends AutoCloseable {
   JdbcSession openSession();
 
   TableCatalog catalog();
+
+  /** The same shapes, with what only this engine takes over when it creates their columns. */
+  default List<Table> withAttributes(List<Table> shapes) {
+    return shapes;
+  }
 
   TableName marker();
 
@@ -116,7 +122,7 @@ public interface SourceDialect extends AutoCloseable {
     return Optional.empty();
   }
 
-  LogReading reading(List<CapturedTable> tables, Position resume, Authors authors);
+  SourceLog reading(List<CapturedTable> tables, Position resume, Authors authors);
 
   @Override
   default void close() {

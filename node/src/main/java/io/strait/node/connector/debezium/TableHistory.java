@@ -2,6 +2,7 @@ package io.strait.node.connector.debezium;
 
 import io.strait.config.api.Json;
 import io.strait.node.spi.capture.Rewindable;
+import io.strait.node.spi.capture.TransactionList;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.store.CaptureStore;
 import java.util.ArrayList;
@@ -123,5 +124,13 @@ final class TableHistory {
       }
     }
     return tables;
+  }
+
+  void list(TransactionList open) {
+    store.put(List.of(open.toStore()));
+  }
+
+  Set<String> skipped() {
+    return TransactionList.skipped(store);
   }
 }

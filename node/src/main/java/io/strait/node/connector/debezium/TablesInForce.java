@@ -95,7 +95,7 @@ final class TablesInForce {
       Version was = byName.get(table.name());
       if (was != null && was.table().id() == table.id()) {
         alter(
-            was, new LogReading.Altered(table, was.table().unloggedAlterationsTo(table)), csn, out);
+            was, new SourceLog.Altered(table, was.table().unloggedAlterationsTo(table)), csn, out);
       }
     }
     if (!unstored.isEmpty()) {
@@ -105,7 +105,7 @@ final class TablesInForce {
     return altered;
   }
 
-  void alter(Version was, LogReading.Altered change, long csn, Consumer<Entry> out) {
+  void alter(Version was, SourceLog.Altered change, long csn, Consumer<Entry> out) {
     replace(was, change.table().from(csn + 1), change.alterations(), out);
   }
 

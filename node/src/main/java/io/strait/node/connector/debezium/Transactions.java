@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
+import io.strait.persistence.change.Alteration;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableDefinition;
 import io.strait.persistence.change.TableName;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,16 +24,20 @@ import org.jspecify.annotations.Nullable;
  * number become one, as no reader of the source saw one without the other.
  */
 final class Transactions {
-  private final LogReading reading;
+  private final SourceLog reading;
   private final TablesInForce tables;
   private final SourceDialect dialect;
   private final long resumedAt;
+
+  /** The tables that the open transaction has had reloaded, in the place of its changes. */
+  private final Set<Long> unreadable = new HashSet<>();
+
   private Position position;
   private String detail;
   private boolean open;
   private boolean ending;
 
-  Transactions(LogReading reading, TablesInForce tables, SourceDialect dialect, Position resume) {
+  Transactions(SourceLog reading, TablesInForce tables, SourceDialect dialect, Position resume) {
     this.reading = reading;
     this.tables = tables;
     this.dialect = dialect;
@@ -87,6 +94,7 @@ final class Transactions {
   private void take(ConnectorRecord record, Consumer<Entry> out) {
     if (!open) {
       open = true;
+      unreadable.clear();
       out.accept(reading.begin(record, position.csn()));
       tables.openTransaction(position.csn(), out);
     }
@@ -101,7 +109,7 @@ final class Transactions {
       case TRUNCATE -> out.accept(new Entry.Truncate(List.of(table.definition()), List.of()));
       case STATEMENT ->
           reading
-              .alter(table.table(), requireNonNull(record.statement()))
+              .alter(table.table(), requireNonNull(record.sql()))
               .ifPresent(altered -> tables.alter(table, altered, position.csn(), out));
       default -> {
         TablesInForce.Version current =
@@ -109,7 +117,16 @@ final class Transactions {
                 .shrunk(table.table(), position.csn())
                 .map(smaller -> tables.shrink(table, smaller, out))
                 .orElse(table);
-        out.accept(change(current, record));
+        if (unreadable.contains(current.table().id())) {
+          return;
+        } else if (reading.complete(current.table(), record)) {
+          out.accept(change(current, record));
+        } else {
+          unreadable.add(current.table().id());
+          out.accept(
+              new Entry.Ddl(
+                  current.definition(), current.definition(), List.of(new Alteration.Rewritten())));
+        }
       }
     }
   }
@@ -126,8 +143,7 @@ final class Transactions {
               : TextRows.of(definition, record.before(), true, reading::text),
           operation == Entry.Operation.DELETE
               ? null
-              : TextRows.of(
-                  definition, reading.after(table.table(), record), false, reading::text));
+              : TextRows.of(definition, record.after(), false, reading::text));
     } catch (TextRows.Unreadable value) {
       Map<String, @Nullable String> row =
           operation == Entry.Operation.INSERT ? record.after() : record.before();

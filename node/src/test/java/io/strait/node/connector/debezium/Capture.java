@@ -24,6 +24,7 @@ import io.strait.persistence.change.Row;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.journal.Journal;
 import io.strait.persistence.journal.SqliteJournal;
+import io.strait.persistence.store.CaptureStore;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -82,7 +83,15 @@ public final class Capture implements AutoCloseable {
   }
 
   public String oldestLog() {
-    return Rewindable.oldestNeeded(journal, NAME).orElseThrow();
+    return oldestLog(NAME);
+  }
+
+  public String oldestLog(String capture) {
+    return Rewindable.oldestNeeded(journal, capture).orElseThrow();
+  }
+
+  public CaptureStore store() {
+    return new CaptureStore(journal, NAME);
   }
 
   public boolean align() {
@@ -118,6 +127,7 @@ public final class Capture implements AutoCloseable {
           throw fault;
         }
         retried.add(fault.code());
+        assertThat(retried).as("retries, the last for %s", fault.getMessage()).hasSizeLessThan(100);
       }
     }
     return whole;

@@ -30,7 +30,7 @@ public final class GivenTables extends AbstractSchemaHistory {
   }
 
   /** All that a connector needs of a type is whether it is a LOB. */
-  private static Table model(String catalog, CapturedTable table) {
+  static Table model(String catalog, CapturedTable table) {
     TableName name = table.name();
     TableEditor model =
         Table.editor()

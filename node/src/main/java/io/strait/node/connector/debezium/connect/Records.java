@@ -1,20 +1,16 @@
 package io.strait.node.connector.debezium.connect;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.debezium.relational.RelationalChangeRecordEmitter;
-import io.debezium.relational.TableId;
 import io.strait.node.connector.debezium.ConnectorRecord;
 import io.strait.node.connector.debezium.ConnectorRecord.Kind;
 import io.strait.node.connector.debezium.DebeziumTask;
-import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
@@ -31,8 +27,6 @@ final class Records {
       Struct value = (Struct) record.value();
       if (value.schema().field("op") != null) {
         change(record, value).ifPresent(plain::add);
-      } else if (value.schema().field("tableChanges") != null) {
-        value.<Struct>getArray("tableChanges").forEach(each -> plain.add(statement(record, each)));
       } else if (value.schema().field("status") == null) {
         plain.add(progress(Kind.HEARTBEAT, record));
       } else if (value.getString("status").equals("END")) {
@@ -74,43 +68,6 @@ final class Records {
             image(before),
             image(value.getStruct("after")),
             null));
-  }
-
-  private static ConnectorRecord statement(SourceRecord record, Struct change) {
-    Struct value = (Struct) record.value();
-    Map<String, Object> source = source(value);
-    String now = TableId.parse(change.getString("id")).table();
-    // Of a rename, the source names the table both ways.
-    String both = String.valueOf(source.get("table"));
-    String was =
-        both.endsWith("," + now)
-            ? both.substring(0, both.length() - now.length() - 1)
-            : both.startsWith(now + ",") ? both.substring(now.length() + 1) : now;
-    Struct table = change.getString("type").equals("DROP") ? null : change.getStruct("table");
-    return new ConnectorRecord(
-        Kind.STATEMENT,
-        record.sourceOffset(),
-        source,
-        named(source, was),
-        Map.of(),
-        Map.of(),
-        new ConnectorRecord.Statement(
-            Objects.toString(value.getString("ddl"), ""),
-            now,
-            table == null
-                ? List.of()
-                : table.<Struct>getArray("columns").stream().map(Records::parsed).toList(),
-            table == null ? List.of() : table.getArray("primaryKeyColumnNames")));
-  }
-
-  private static ConnectorRecord.Parsed parsed(Struct column) {
-    return new ConnectorRecord.Parsed(
-        column.getString("name"),
-        column.getString("typeName"),
-        requireNonNullElse(column.getInt32("length"), DataType.UNSIZED),
-        requireNonNullElse(column.getInt32("scale"), DataType.UNSIZED),
-        !column.getBoolean("optional"),
-        column.getString("defaultValueExpression"));
   }
 
   private static ConnectorRecord progress(Kind kind, SourceRecord record) {

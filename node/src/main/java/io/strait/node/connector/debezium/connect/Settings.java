@@ -35,7 +35,7 @@ final class Settings {
     settings.put(HISTORY_ID, id);
     settings.put("schema.history.internal.store.only.captured.tables.ddl", "true");
     settings.put("schema.history.internal.skip.unparseable.ddl", "false");
-    settings.put("include.schema.changes", "true");
+    settings.put("include.schema.changes", "false");
     settings.put("snapshot.mode", "no_data");
     settings.put("internal.log.position.check.enable", "false"); // each dialect's is finer
 

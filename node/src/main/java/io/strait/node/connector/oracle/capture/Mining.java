@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.toSet;
 
 import io.strait.config.rules.Origins;
 import io.strait.node.connector.debezium.CapturedTable;
+import io.strait.node.connector.debezium.ConnectorFeed;
 import io.strait.node.connector.debezium.ConnectorRecord;
-import io.strait.node.connector.debezium.DebeziumTask;
-import io.strait.node.connector.debezium.LogReading;
 import io.strait.node.connector.debezium.SourceDialect;
+import io.strait.node.connector.debezium.SourceLog;
+import io.strait.node.connector.debezium.TableCatalog;
 import io.strait.node.connector.jdbc.session.JdbcSession;
+import io.strait.node.spi.capture.TransactionList;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Column;
@@ -16,56 +18,68 @@ import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
-import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One run of Debezium's Oracle connector. */
-final class Mining implements LogReading {
+/**
+ * One run over Oracle's redo. {@link MiningRounds} reads it on the feed's thread, and the rest is
+ * the extract's.
+ */
+final class Mining implements SourceLog {
+  static final int MISSING_LOG = 1291;
+
   /** GoldenGate's default tag. The redo has no room for another. */
   private static final String TAG = "00";
 
-  /** A log that cannot be opened, or is missing from the session. */
-  private static final Set<Integer> LOG_MISSING = Set.of(308, 1284, 1285, 1291, 1292);
+  /**
+   * A log that cannot be opened, is missing from the session, or has been overwritten. A log switch
+   * can cause each.
+   */
+  private static final Set<Integer> LOG_MOVED =
+      Set.of(308, 310, 312, 334, 1284, 1285, 1289, MISSING_LOG, 1292);
 
-  private static final String NAMES =
-      """
-      select sys_context('USERENV', 'DB_NAME'),
-        decode(sys_context('USERENV', 'CON_ID'), '0', null, sys_context('USERENV', 'CON_NAME'))
-      from dual""";
+  /**
+   * LogMiner's dictionary, a cursor, a block that is being written, and the server's memory. A new
+   * session gets past them.
+   */
+  private static final Set<Integer> PASSING = Set.of(604, 1001, 1327, 1333, 1343, 1371, 4030, 4036);
+
+  private static final Pattern PASSING_INTERNAL =
+      Pattern.compile("ORA-00600.*\\[krvrd(GetUID|ccs10|ccs30)");
+
+  private static final String CONTAINER =
+      "select decode(sys_context('USERENV', 'CON_ID'), '0', null, sys_context('USERENV', 'CON_NAME')) from dual";
 
   private final JdbcSession session;
   private final RedoLogs logs;
+  private final TableName marker;
+  private final TableCatalog.Queries queries;
   private final Position resume;
   private final Origins origins;
-  private final String user;
-  private final String database;
+  private final Set<String> excluded;
   private final String container;
-  private final boolean withLobs;
   private final RedoValues values;
-  private final Lobs lobs;
-  private final OpenTransactions transactions;
-  private final RedoOrder order;
-  private final RedoTap tap;
+  private final RedoObjects objects;
+  private final TableReads reads;
+  private volatile Set<String> skipped = Set.of();
+  private volatile @Nullable TransactionList open;
 
   Mining(
       JdbcSession session,
-      RedoLogs logs,
+      TableCatalog.Queries queries,
       TableName marker,
       List<CapturedTable> tables,
       Position resume,
       SourceDialect.Authors authors) {
     this.session = session;
-    this.logs = logs;
+    this.queries = queries;
+    this.marker = marker;
     this.resume = resume;
     origins = authors.origins();
     if (!Set.of(TAG).containsAll(origins.excludedTags())) {
@@ -74,38 +88,22 @@ final class Mining implements LogReading {
           "In Oracle's redo every replicat's transactions have the tag 00, so EXCLUDETAG cannot tell others apart.",
           "Use EXCLUDETAG 00, IGNOREREPLICATES or EXCLUDEUSER, then START the extract.");
     }
-    user = marker.schema();
-    List<String> names =
+    logs = new RedoLogs(session);
+    container =
         session.call(
-            open ->
-                Sql.first(
-                        open,
-                        NAMES,
-                        row -> List.of(row.getString(1), Objects.toString(row.getString(2), "")))
-                    .orElseThrow());
-    database = names.get(0).toUpperCase(Locale.ROOT);
-    container = names.get(1).toUpperCase(Locale.ROOT);
-    withLobs = tables.stream().anyMatch(CapturedTable::hasLargeColumns);
-    transactions = new OpenTransactions(withLobs ? RedoOrder.COPIES : 1);
-    order = new RedoOrder(tables, resume.csn());
+            connection ->
+                Sql.first(connection, CONTAINER, row -> Sql.orEmpty(row, 1)).orElseThrow());
+    excluded = authors.excludedUsers().stream().map(this::userNamed).collect(toSet());
     values = session.call(RedoValues::of);
-    lobs = new Lobs(session, values);
-    Set<String> excluded = authors.excludedUsers().stream().map(this::userNamed).collect(toSet());
-    tap =
-        new RedoTap(
-            tables,
-            marker,
-            resume.csn(),
-            who -> !excluded.contains(who) && origins.takes(tagOf(who)),
-            transactions,
-            lobs);
+    objects = new RedoObjects(session, tables);
+    reads = new TableReads(session, values, objects);
   }
 
   private String userNamed(String given) {
     String query =
         "select username from all_users where upper(?) in (upper(username), to_char(user_id))";
     return session
-        .call(open -> Sql.first(open, query, row -> row.getString(1), given))
+        .call(connection -> Sql.first(connection, query, row -> row.getString(1), given))
         .orElseThrow(
             () ->
                 new Fault(
@@ -115,120 +113,85 @@ final class Mining implements LogReading {
   }
 
   private static String tagOf(String user) {
-    return user.equals(RedoTap.REPLICAT) ? TAG : "";
+    return user.equals(RedoRow.REPLICAT) ? TAG : "";
   }
 
   @Override
-  public Map<String, String> settings() {
-    Map<String, String> settings = new HashMap<>();
-    settings.put(DebeziumTask.TASK_CLASS, "io.debezium.connector.oracle.OracleConnectorTask");
-    settings.put("connector.class", "io.debezium.connector.oracle.OracleConnector");
-    settings.put("database.user", user);
-    settings.put("database.dbname", database);
-    if (!container.isEmpty()) {
-      settings.put("database.pdb.name", container);
+  public void read(List<CapturedTable> tables, ConnectorFeed feed)
+      throws SQLException, InterruptedException {
+    JdbcSession own = feed.openSession();
+    RedoObjects known = new RedoObjects(own, tables);
+    CapturedTable marks = known.named(marker);
+    long mined = RedoLogs.minedAfter(resume);
+    RedoCommits.Run run =
+        new RedoCommits.Run(
+            own,
+            known,
+            new HashMap<>(),
+            marker,
+            resume.csn(),
+            user -> !excluded.contains(user) && origins.takes(tagOf(user)),
+            marks != null && tables.stream().anyMatch(table -> table.since() < marks.since()),
+            new RedoRecords(feed, mined));
+    MiningRounds rounds =
+        new MiningRounds(
+            run,
+            new LogMiner(feed.openSession(), container, tables),
+            !container.isEmpty(),
+            mined,
+            new TableCatalog(own, queries));
+    while (true) {
+      Duration pause = rounds.round(skipped);
+      open = rounds.open();
+      feed.pause(pause);
     }
-    // Only the hybrid strategy reads redo from before a DDL, and it cannot have LOBs.
-    settings.put("lob.enabled", Boolean.toString(withLobs));
-    settings.put("log.mining.strategy", withLobs ? "online_catalog" : "hybrid");
-    // Either limit would discard transactions.
-    settings.put("log.mining.transaction.retention.ms", "0");
-    settings.put("log.mining.buffer.transaction.events.threshold", "0");
-    settings.put("internal.log.mining.schema_changes.username.exclude.list", "(nobody)");
-    settings.put("log.mining.buffer.track.rs_id", "true");
-    settings.put("log.mining.buffer.track.username", "true");
-    settings.put("log.mining.buffer.track.client_id", "true");
-    settings.put("log.mining.flush.table.name", OracleSource.OWN + "FLUSH");
-    return settings;
   }
 
   @Override
-  public String catalog() {
-    return container.isEmpty() ? database : container;
-  }
-
-  /**
-   * With no commit SCN, by which the connector would also skip a TRUNCATE that is yet to commit.
-   */
-  @Override
-  public Map<String, Object> offset() {
-    return Map.of("scn", resume.detail());
+  public Optional<TransactionList> openTransactions() {
+    return Optional.ofNullable(open);
   }
 
   @Override
-  public Connection adapt(Connection connection) throws SQLException {
-    if (!container.isEmpty()) {
-      Sql.execute(connection, "alter session set container = cdb$root");
-    }
-    return tap.around(connection);
+  public void skip(Set<String> transactions) {
+    skipped = transactions;
   }
 
-  /** The connector's mark for a value that the log lacks is a bare object. */
-  @Override
-  public String plain(Object value) {
-    if (value instanceof byte[] bytes) {
-      return RedoValues.of(bytes);
-    }
-    return value.getClass() == Object.class ? DebeziumTask.ABSENT : value.toString();
-  }
-
-  @Override
-  public List<ConnectorRecord> inOrder(List<ConnectorRecord> records) {
-    return withLobs ? order.restore(records, this::commitOf) : records;
-  }
-
-  /**
-   * Transactions can share an SCN, so a commit only shows that all lower ones are complete. The
-   * connector's own commit in every round closes the last.
-   */
   @Override
   public long commitOf(ConnectorRecord record) {
-    if (record.isProgress()) {
-      return Stream.of(record.offsetText("commit_scn").split(",", -1))
-          .filter(thread -> thread.contains(":"))
-          .mapToLong(thread -> Long.parseLong(thread.substring(0, thread.indexOf(':'))))
-          .max()
-          .orElse(0);
-    }
-    return Long.parseLong(
-        record.sourceText(record.kind() == ConnectorRecord.Kind.STATEMENT ? "scn" : "commit_scn"));
+    return RedoRecords.commitOf(record);
   }
 
-  /** The offset's SCN is exclusive, yet the connector sets it to a DDL's that has not committed. */
   @Override
   public String detailAfter(ConnectorRecord record) {
-    long scn = Math.max(RedoLogs.minedAfter(resume), Long.parseLong(record.offsetText("scn")) - 1);
-    if (record.isProgress()) {
-      lobs.forgetBefore(scn);
-    }
-    return Long.toString(scn);
+    return RedoRecords.detailOf(record);
   }
 
   /** Whatever has come this far is to be taken, also the marker and DDL of an excluded author. */
   @Override
   public Entry.Begin begin(ConnectorRecord record, long csn) {
-    boolean statement = record.kind() == ConnectorRecord.Kind.STATEMENT;
-    String tag = statement ? "" : tagOf(record.sourceText("user_name"));
+    RedoRecords.Origin origin = RedoRecords.originOf(record);
+    String tag = record.kind() == ConnectorRecord.Kind.STATEMENT ? "" : tagOf(origin.user());
     return new Entry.Begin(
         csn,
-        1000 * Long.parseLong(record.sourceText(statement ? "ts_ms" : "commit_ts_ms")),
-        statement ? 0 : HexFormat.fromHexDigitsToLong(record.sourceText("txId")),
+        1000 * origin.end().time().toEpochMilli(),
+        origin.end().xidBytes(),
         origins.takes(tag) ? tag : tag.isEmpty() ? TAG : "");
   }
 
   @Override
   public String text(Column column, String plain) {
-    return values.text(column, plain);
+    return OracleValues.decoded(column, values.text(column, plain), values.charset());
   }
 
   @Override
-  public Map<String, @Nullable String> after(CapturedTable table, ConnectorRecord change) {
-    return lobs.after(table, change);
+  public boolean complete(CapturedTable table, ConnectorRecord change) {
+    return reads.complete(table, change);
   }
 
   @Override
-  public Optional<Altered> alter(CapturedTable table, ConnectorRecord.Statement statement) {
-    return Statements.apply(table, statement);
+  public Optional<Altered> alter(CapturedTable table, String sql) {
+    return RedoDdl.apply(table, sql, objects);
   }
 
   @Override
@@ -243,19 +206,19 @@ final class Mining implements LogReading {
 
   @Override
   public Optional<Fault> explain(SQLException failure, Position position) {
-    if (!LOG_MISSING.contains(failure.getErrorCode())) {
+    boolean moved = LOG_MOVED.contains(failure.getErrorCode());
+    if (moved) {
+      logs.require(position);
+    } else if (!PASSING.contains(failure.getErrorCode())
+        && !PASSING_INTERNAL.matcher(String.valueOf(failure.getMessage())).find()) {
       return Optional.empty();
     }
-    logs.require(position);
     return Optional.of(
         new Fault(
-            Code.SOURCE_LOG_PURGED,
-            Fault.sentence("A redo log that the extract needs is gone: " + session.reason(failure)),
-            "Restore it and START the extract. Or run RMAN's CROSSCHECK, ALTER the extract with the EXTSEQNO after it, and RELOAD its tables."));
-  }
-
-  @Override
-  public void close() {
-    transactions.close();
+            Code.DATABASE_UNAVAILABLE,
+            Fault.sentence("LogMiner failed: " + session.reason(failure)),
+            moved
+                ? "If this lasts, a log that the control file lists is gone, or is on another instance's disk: restore it, or run RMAN's CROSSCHECK ARCHIVELOG ALL."
+                : ""));
   }
 }

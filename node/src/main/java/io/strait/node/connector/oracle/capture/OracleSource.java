@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.strait.config.command.Begin;
 import io.strait.node.connector.debezium.CapturedTable;
-import io.strait.node.connector.debezium.LogReading;
 import io.strait.node.connector.debezium.SourceDialect;
+import io.strait.node.connector.debezium.SourceLog;
 import io.strait.node.connector.debezium.TableCatalog;
 import io.strait.node.connector.jdbc.session.JdbcSession;
+import io.strait.node.connector.oracle.session.DictionaryViews;
 import io.strait.node.connector.oracle.session.OracleVendor;
+import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -41,6 +43,8 @@ public final class OracleSource implements SourceDialect {
   private final JdbcSession session;
   private final RedoLogs logs;
   private final String user;
+  private final DictionaryViews views;
+  private final int charset;
 
   public OracleSource(Access access) {
     this(access, new OracleVendor());
@@ -51,6 +55,8 @@ public final class OracleSource implements SourceDialect {
     session = new JdbcSession(access, vendor);
     logs = new RedoLogs(session);
     user = session.call(open -> Sql.text(open, "select user from dual"));
+    views = session.call(DictionaryViews::of);
+    charset = session.call(OracleValues::charset);
   }
 
   @Override
@@ -65,12 +71,12 @@ public final class OracleSource implements SourceDialect {
 
   @Override
   public List<String> ruleQueries() {
-    return OracleCatalog.RULES;
+    return OracleCatalog.RULES.stream().map(views::widest).toList();
   }
 
   @Override
   public TableCatalog catalog() {
-    return new TableCatalog(session, OracleCatalog.QUERIES);
+    return new TableCatalog(session, OracleCatalog.queries(views));
   }
 
   @Override
@@ -138,7 +144,8 @@ public final class OracleSource implements SourceDialect {
             "Table " + table.name() + " is in use by a long transaction.",
             "");
       } else if (e.getErrorCode() != ALREADY_LOGGED) {
-        throw session.fault(e);
+        throw OracleChecks.lackingRights(e, session.vendor(), table.name(), user)
+            .orElseGet(() -> session.fault(e));
       }
     }
   }
@@ -189,6 +196,9 @@ public final class OracleSource implements SourceDialect {
 
   @Override
   public View view(List<CapturedTable> tables, boolean tied) {
+    session
+        .call(open -> new OracleChecks(open, session.vendor(), user).ofPolicies(tables))
+        .forEach(OracleChecks::refuse);
     if (tied) {
       long scn = logs.currentScn();
       return new View(scn + 1, " as of scn " + scn, null);
@@ -211,7 +221,8 @@ public final class OracleSource implements SourceDialect {
 
   @Override
   public @Nullable String read(ResultSet row, int index, Column column) throws SQLException {
-    return OracleValues.read(row, index, column);
+    String text = OracleValues.read(row, index, column);
+    return text == null ? null : OracleValues.decoded(column, text, charset);
   }
 
   @Override
@@ -221,17 +232,23 @@ public final class OracleSource implements SourceDialect {
           new Fault(Code.SOURCE_TABLE_BUSY, "Table " + table + " was altered just now.", ""));
     }
     return Optional.of(failure)
-        .filter(Lobs::isTooOld)
+        .filter(TableReads::isTooOld)
         .map(
             any ->
                 new Fault(
                     Code.LOAD_FAILED,
                     "The source's undo did not last until " + table + " had been read.",
-                    "Raise UNDO_RETENTION and the size of the undo tablespace, then START the process."));
+                    "Raise UNDO_RETENTION and the size of the undo tablespace, then START the process."))
+        .or(() -> OracleChecks.lackingRights(failure, session.vendor(), table, user));
   }
 
   @Override
-  public LogReading reading(List<CapturedTable> tables, Position resume, Authors authors) {
-    return new Mining(session, logs, marker(), tables, resume, authors);
+  public Optional<SequenceReader> openSequences() {
+    return Optional.of(new OracleSequenceReader(openSession()));
+  }
+
+  @Override
+  public SourceLog reading(List<CapturedTable> tables, Position resume, Authors authors) {
+    return new Mining(session, OracleCatalog.queries(views), marker(), tables, resume, authors);
   }
 }

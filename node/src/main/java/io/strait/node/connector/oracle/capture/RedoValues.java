@@ -3,6 +3,7 @@ package io.strait.node.connector.oracle.capture;
 import static java.util.stream.Collectors.joining;
 
 import io.strait.node.connector.debezium.Texts;
+import io.strait.node.spi.value.Offsets;
 import io.strait.persistence.change.Column;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.sql.Sql;
@@ -22,14 +23,16 @@ import oracle.sql.BINARY_FLOAT;
 import oracle.sql.CHAR;
 import oracle.sql.CharacterSet;
 import oracle.sql.NUMBER;
+import oracle.sql.ZONEIDMAP;
 
 /**
- * Values as LogMiner's statements have them: a literal's text, a call such as TO_DATE, or, where
- * the table has changed since, the stored bytes.
+ * Values as LogMiner's statements have them: a literal, a call such as TO_DATE, or, where the table
+ * has changed since, the stored bytes.
  *
  * @param zone the database's, in which it stores a timestamp with local time zone
  */
 record RedoValues(int charset, int nationalCharset, ZoneId zone) {
+  private static final String KNOWN = "=";
   private static final String BYTES = "HEXTORAW('";
   private static final String UNICODE = "UNISTR('";
   private static final Pattern CALL = Pattern.compile("TO_[A-Z_]+\\('([^']*)'.*\\)");
@@ -53,14 +56,18 @@ record RedoValues(int charset, int nationalCharset, ZoneId zone) {
         .orElseThrow();
   }
 
-  /** What {@link #text} reads as these bytes. */
-  static String of(byte[] bytes) {
-    return BYTES + HexFormat.of().formatHex(bytes) + "')";
+  /** What {@link #text} gives as it is. */
+  static String known(String text) {
+    return KNOWN + text;
+  }
+
+  static String unquoted(String literal) {
+    return literal.substring(1, literal.length() - 1).replace("''", "'");
   }
 
   String text(Column column, String value) {
-    if (value.startsWith(Literals.MARK)) {
-      return value.substring(Literals.MARK.length());
+    if (value.startsWith(KNOWN)) {
+      return value.substring(KNOWN.length());
     } else if (value.startsWith(BYTES)) {
       return stored(column, HexFormat.of().parseHex(value, BYTES.length(), value.length() - 2));
     } else if (value.startsWith(UNICODE)) {
@@ -68,12 +75,19 @@ record RedoValues(int charset, int nationalCharset, ZoneId zone) {
     } else if (value.equals("EMPTY_CLOB()") || value.equals("EMPTY_BLOB()")) {
       return column.type().kind() == DataType.Kind.BYTES ? "\\x" : "";
     }
+    boolean literal = value.startsWith("'");
     return switch (column.type().kind()) {
-      case CHAR, TEXT -> value;
+      case CHAR, TEXT -> {
+        if (!literal) {
+          throw new IllegalArgumentException("LogMiner did not write it as text");
+        }
+        yield unquoted(value);
+      }
       case BYTES -> throw new IllegalArgumentException("LogMiner did not write it as bytes");
       default -> {
         Matcher call = CALL.matcher(value);
-        yield OracleValues.text(column, call.matches() ? call.group(1) : value);
+        yield OracleValues.text(
+            column, literal ? unquoted(value) : call.matches() ? call.group(1) : value);
       }
     };
   }
@@ -110,10 +124,13 @@ record RedoValues(int charset, int nationalCharset, ZoneId zone) {
         case TIMESTAMP -> Texts.of(moment(bytes));
         // One with a time zone is stored in UTC, with the zone after it.
         case INSTANT ->
-            Texts.of(
-                moment(bytes)
-                    .atZone(column.typeName().contains("local") ? zone : ZoneOffset.UTC)
-                    .toOffsetDateTime());
+            Offsets.areKeptBy(column)
+                ? Offsets.text(
+                    moment(bytes)
+                        .atZone(ZoneOffset.UTC)
+                        .withZoneSameInstant(zoneOf(bytes))
+                        .toOffsetDateTime())
+                : Texts.of(moment(bytes).atZone(zone).toOffsetDateTime());
         case INTERVAL -> OracleValues.text(column, interval(ByteBuffer.wrap(bytes)));
         default -> Texts.of(bytes);
       };
@@ -121,6 +138,16 @@ record RedoValues(int charset, int nationalCharset, ZoneId zone) {
       throw new IllegalArgumentException(
           "its stored bytes are not those of a " + column.typeName(), e);
     }
+  }
+
+  /** An offset, or the number of a region. */
+  private static ZoneId zoneOf(byte[] bytes) {
+    return bytes[11] < 0
+        ? ZoneId.of(
+            String.valueOf(
+                ZONEIDMAP.getRegion(((bytes[11] & 0x7F) << 6) + ((bytes[12] & 0xFC) >> 2))),
+            ZoneId.SHORT_IDS)
+        : ZoneOffset.ofHoursMinutes(bytes[11] - 20, bytes[12] - 60);
   }
 
   private static LocalDateTime moment(byte[] bytes) {

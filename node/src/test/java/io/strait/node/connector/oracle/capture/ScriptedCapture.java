@@ -14,8 +14,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Debezium's own Oracle connector, with its parsers, over a scripted connection. Each statement
- * that Strait sends on the way must fit Debezium's PL/SQL grammar.
+ * A capture over a scripted connection. Each statement that Strait sends on the way must fit
+ * Debezium's PL/SQL grammar.
  */
 abstract class ScriptedCapture {
   final ScriptedOracle server = new ScriptedOracle();
@@ -31,9 +31,9 @@ abstract class ScriptedCapture {
   void close() {
     capture.close();
     assertThat(server.script.unscripted()).isEmpty();
-    // The connector writes its own in capitals. The grammar knows no number as a session's setting.
+    // The grammar knows no number as a session's setting, and no JSON_SERIALIZE.
     assertThat(server.script.sent())
-        .filteredOn(sql -> sql.matches("(?s)([a-z]|ALTER ).*"))
+        .filteredOn(sql -> !sql.contains("json_serialize"))
         .filteredOn(sql -> !OracleGrammar.accepts(sql.replace("timeout = 1", "timeout = '1'")))
         .isEmpty();
   }
@@ -45,7 +45,7 @@ abstract class ScriptedCapture {
             () ->
                 assertThat(Thread.getAllStackTraces().keySet())
                     .map(Thread::getName)
-                    .noneMatch(name -> name.startsWith("debezium-")));
+                    .noneMatch(name -> name.endsWith("-connector")));
   }
 
   static String insert(int id) {

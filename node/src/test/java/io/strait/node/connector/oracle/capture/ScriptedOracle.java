@@ -14,41 +14,85 @@ import io.strait.node.spi.connection.Owner;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A pluggable database and its LogMiner, as far as Strait and the connector ask about them. */
+/** A pluggable database and its LogMiner, as far as Strait asks about them. */
 final class ScriptedOracle {
   static final Instant COMMITTED = Instant.parse("2031-03-14T02:30:00Z");
+  static final String NO_ROW_ID = "AAAAAAAAAAAAAAAAAA";
+
+  /** The statement as LogMiner shows it once its table has been altered again. */
+  static final String NUMBERED = "numbered";
 
   private static final Map<String, Integer> OPERATIONS =
-      Map.of("insert", 1, "delete", 2, "update", 3, "DECLAR", 9, " buf_c", 10, "Unsupp", 255);
+      Map.of(
+          "insert", 1, "delete", 2, "update", 3, "DECLAR", 9, " buf_c", 10, "XML DO", 68, "Unsupp",
+          255);
+  private static final int INTERNAL = 0;
   private static final int DDL = 5;
   private static final int START = 6;
   private static final int COMMIT = 7;
   private static final int ROLLBACK = 36;
-  private static final int PIECE = 4000;
 
-  /** Writes redo. The rows of one {@code synchronized (script)} are mined in one round. */
+  /** Writes redo. The rows of one {@code synchronized (script)} reach the disk together. */
   final class Transaction {
+    final long start;
+    private final int thread;
+    private final int slot =
+        IntStream.iterate(0, each -> each + 1).filter(slots::add).findFirst().orElseThrow();
     private final Map<String, Object> common;
     private Map<String, Object> next = Map.of();
 
-    private Transaction(String user, String client) {
-      byte[] xid = ByteBuffer.allocate(Long.BYTES).putLong(0x0a00_0100_0000_0000L + scn).array();
-      common = Map.of("XID", xid, "USERNAME", user, "CLIENT_ID", client);
-      log(START, Map.of());
+    private Transaction(int thread, String user, String client) {
+      this.thread = thread;
+      common =
+          Map.of(
+              "XID",
+              ByteBuffer.allocate(Long.BYTES).putLong(redo.scn).array(),
+              "XIDUSN",
+              10 + slot % 3,
+              "XIDSLT",
+              slot / 3,
+              "XIDSQN",
+              redo.scn,
+              "USERNAME",
+              user,
+              "CLIENT_ID",
+              client,
+              "TIMESTAMP",
+              LocalDateTime.ofInstant(clock, ZoneOffset.ofHours(2)));
+      start = log(START, Map.of());
+    }
+
+    String xid() {
+      return common.get("XIDUSN") + "." + common.get("XIDSLT") + "." + common.get("XIDSQN");
     }
 
     /** Sets columns of V$LOGMNR_CONTENTS for the next statement. */
     Transaction with(Map<String, Object> columns) {
-      next = columns;
+      next = new HashMap<>(next);
+      next.putAll(columns);
       return this;
+    }
+
+    /** The next statement is of this row. */
+    Transaction at(long row) {
+      return with(Map.of("ROW_ID", row == 0 ? NO_ROW_ID : rowId(row)));
+    }
+
+    /** The next statement undoes a change of this row. */
+    Transaction undoing(long row) {
+      return at(row).with(Map.of("ROLLBACK", 1));
     }
 
     /** In the statement, {@code @} stands for the table and a backtick for a double quote. */
@@ -60,57 +104,78 @@ final class ScriptedOracle {
               .replace('`', '"'));
     }
 
+    /** An empty statement is the row that ends a change with LOBs. */
     Transaction verbatim(Table table, String sql) {
-      for (int at = 0; at < sql.length(); at += PIECE) {
-        Map<String, Object> row = new HashMap<>();
-        row.put("SEG_OWNER", table.schema());
-        row.put("TABLE_NAME", table.name());
-        row.put("DATA_OBJ#", table.id());
-        row.put("ROW_ID", "AAAR3sAAEAAAACXAAA");
-        row.put("SQL_REDO", sql.substring(at, Math.min(sql.length(), at + PIECE)));
-        row.put("CSF", at + PIECE < sql.length() ? 1 : 0);
+      synchronized (script) {
+        int operation =
+            sql.isEmpty() ? INTERNAL : OPERATIONS.getOrDefault(sql.substring(0, 6), DDL);
+        Map<String, Object> row =
+            new HashMap<>(
+                Map.of(
+                    "SEG_OWNER",
+                    table.schema(),
+                    "TABLE_NAME",
+                    table.name(),
+                    "DATA_OBJ#",
+                    table.id(),
+                    "ROW_ID",
+                    rowId(redo.scn),
+                    "SQL_REDO",
+                    sql));
         row.putAll(next);
-        log(OPERATIONS.getOrDefault(sql.substring(0, 6), DDL), row);
+        next = Map.of();
+        long scn = log(operation, row);
+        if (operation == DDL && sql.startsWith("alter")) {
+          alteredAt.put(table.id(), scn);
+        }
+        return this;
       }
-      next = Map.of();
-      return this;
     }
 
     long commit() {
-      return log(COMMIT, next);
+      return end(COMMIT);
     }
 
     void rollBack() {
-      log(ROLLBACK, Map.of());
+      end(ROLLBACK);
+    }
+
+    private long end(int operation) {
+      synchronized (script) {
+        slots.remove(slot);
+        return log(
+            operation,
+            with(Map.of("TIMESTAMP", LocalDateTime.ofInstant(clock, ZoneOffset.ofHours(2)))).next);
+      }
     }
 
     private long log(int operation, Map<String, Object> columns) {
-      synchronized (script) {
-        Map<String, Object> row = new HashMap<>(common);
-        row.putAll(
-            Map.of(
-                "SCN", ++scn, "OPERATION_CODE", operation, "TIMESTAMP", COMMITTED, "THREAD#", 1));
-        row.putAll(columns);
-        redo.add(row);
-        return (Long) row.get("SCN");
-      }
+      Map<String, Object> row = new HashMap<>(common);
+      row.put("OPERATION_CODE", operation);
+      row.putAll(columns);
+      return redo.write(thread, row);
     }
   }
 
   final Script script = new Script(19);
+  final ScriptedRedo redo = new ScriptedRedo(script, this::asOfToday);
 
-  final ScriptedDictionary dictionary = new ScriptedDictionary(script);
+  /** Today's table of each object, a partition too. */
+  final Map<Long, Table> objects = new ConcurrentHashMap<>();
 
-  private final List<Map<String, Object>> redo = new ArrayList<>();
-  private final TreeMap<Long, Long> firstScns = new TreeMap<>(Map.of(40L, 900L));
-  private long scn = 1000;
+  final ScriptedDictionary dictionary;
+  volatile Instant clock = COMMITTED;
 
-  /** Whether others commit too, so that no test waits for the connector's own next commit. */
-  volatile boolean busy = true;
+  /** When the pluggable database was last flashed back. */
+  volatile long resetAt;
+
+  private final Set<Integer> slots = new HashSet<>();
+  private final Map<Long, Long> alteredAt = new HashMap<>();
+  private int marks;
 
   ScriptedOracle() {
-    answerStrait();
-    answerConnector();
+    answerMining();
+    dictionary = new ScriptedDictionary(script);
   }
 
   SourceDialect dialect(Access access) {
@@ -130,128 +195,93 @@ final class ScriptedOracle {
   }
 
   Table create(String schema, String name, String... columns) {
-    return dictionary.create(schema, name, columns);
+    Table table = dictionary.create(schema, name, columns);
+    objects.put(table.id(), table);
+    return table;
   }
 
   Transaction begin() {
-    return beginAs("SHOP", "");
+    return beginOn(1);
+  }
+
+  Transaction beginOn(int thread) {
+    synchronized (script) {
+      return new Transaction(thread, "SHOP", "");
+    }
   }
 
   Transaction beginAs(String user, String client) {
     synchronized (script) {
-      return new Transaction(user, client);
+      return new Transaction(1, user, client);
     }
   }
 
   /** Begins a new redo log, and deletes all before it. Returns its sequence. */
   long switchLogAndPurge() {
     synchronized (script) {
-      long sequence = firstScns.lastKey() + 1;
-      firstScns.clear();
-      firstScns.put(sequence, ++scn);
-      redo.clear();
+      long sequence = redo.switchLog(1);
+      redo.purge(1, redo.scn);
       return sequence;
     }
   }
 
-  private void answerStrait() {
-    script.always("v\\$transaction", 0);
-    script.on("(?i)select current_scn", (sql, given) -> Result.row(scn));
-    script.on("^select sequence#", (sql, given) -> Result.row(firstScns.lastKey(), firstScn()));
+  static String rowId(long row) {
+    return "AAAR3sAAE"
+        + Base64.getEncoder()
+            .encodeToString(ByteBuffer.allocate(9).put((byte) 0).putLong(row).array())
+            .substring(3);
+  }
+
+  /**
+   * Gives the answer to {@link RedoObjects#columnsToday}: a name, Y if nullable, and a default's
+   * length, for each.
+   */
+  void columnsToday(Function<Object, Stream<Object[]>> byTableId) {
     script.on(
-        "set marks",
+        "^select c.column_name, c.nullable",
+        (sql, given) -> Result.of(byTableId.apply(given.get(0))));
+  }
+
+  private Map<String, Object> asOfToday(Map<String, Object> row) {
+    Object id = row.getOrDefault("DATA_OBJ#", 0L);
+    if (!row.get("OPERATION_CODE").equals(DDL)
+        && objects.containsKey(id)
+        && !row.containsKey("STATUS")) {
+      row.put("TABLE_NAME", objects.get(id).name());
+    }
+    if (row.containsKey(NUMBERED) && alteredAt.getOrDefault(id, 0L) > (Long) row.get("SCN")) {
+      row.putAll(
+          Map.of(
+              "STATUS", 2, "INFO", "Dictionary Version Mismatch", "SQL_REDO", row.get(NUMBERED)));
+    }
+    return row;
+  }
+
+  private void answerMining() {
+    script.always("gv\\$transaction|^select count\\(t.iot_type", 0);
+    script.on("v\\$pdb_incarnation", (sql, given) -> Result.row(resetAt));
+    script.always("^select to_char\\(systimestamp", "+02:00");
+    script.always("^select decode\\(sys_context\\('USERENV', 'CON_ID'", "SHOPPDB");
+    columnsToday(table -> Stream.empty());
+    script.always("ref_ptn");
+    script.on(
+        "^select whole.object_id",
+        (sql, given) ->
+            Result.of(
+                Stream.ofNullable(objects.get(given.get(0)))
+                    .map(table -> new Object[] {table.id(), table.schema(), table.name()})));
+    script.on(
+        "set marks = marks( \\+ 1)?",
         (sql, given) -> {
+          int before = marks;
+          marks += sql.group(1) == null ? 0 : 1;
           beginAs(LOGIN, "strait test")
               .on(
                   dictionary.marker(),
-                  "update @ set `MARKS` = '2' where `ID` = '1' and `MARKS` = '1';")
+                  "update @ set `MARKS` = '%s' where `ID` = '1' and `MARKS` = '%s';"
+                      .formatted(marks, before))
               .commit();
-          if (busy) {
-            begin().commit();
-          }
           return Result.none();
         });
-  }
-
-  private void answerConnector() {
-    script.always(
-        "^ALTER SESSION|^BEGIN|V\\$LOGMNR_LOGS|F.MEMBER, R.STATUS|GROUP#, BYTES|V\\$PARAMETER");
-    script.always("COUNT\\(1\\) FROM|v\\$statname", 1, 1);
-    script.always("NLS_CHARSET_ID", 873);
-    script.always("NLS_NCHAR_CHARACTERSET", "AL16UTF16");
-    script.always("SELECT LOG_MODE", "ARCHIVELOG");
-    script.always("SUPPLEMENTAL_LOG_DATA_ALL", "KEY", "YES");
-    script.always("MAX\\(BYTES\\)", 1L << 30);
-    script.always("SYSTIMESTAMP", COMMITTED.atOffset(ZoneOffset.UTC));
-    script.on(
-        "SELECT STATUS, TYPE",
-        (sql, given) ->
-            named("STATUS, TYPE", Stream.of(Map.of("STATUS", "VALID", "TYPE", "LOCAL"))));
-    script.on("MIN\\(FIRST_CHANGE#\\)", (sql, given) -> Result.row(firstScn()));
-    script.on("^SELECT SEQUENCE#", (sql, given) -> Result.row(firstScns.lastKey()));
-    script.on(
-        "MIN\\(F.MEMBER\\)",
-        (sql, given) ->
-            Result.row(
-                "redo.log",
-                firstScn(),
-                Long.MAX_VALUE,
-                "NO",
-                "CURRENT",
-                "ONLINE",
-                firstScns.lastKey(),
-                "NO",
-                "NO",
-                1,
-                1L << 30,
-                null));
-    script.on(
-        "FROM V\\$THREAD",
-        (sql, given) ->
-            named(
-                "THREAD#, STATUS, ENABLED, GROUPS, INSTANCE, OPEN_TIME, CURRENT_GROUP#, SEQUENCE#,"
-                    + " CHECKPOINT_CHANGE#, CHECKPOINT_TIME, ENABLE_CHANGE#, ENABLE_TIME, DISABLE_CHANGE#,"
-                    + " DISABLE_TIME, LAST_REDO_SEQUENCE#, LAST_REDO_BLOCK, LAST_REDO_CHANGE#, LAST_REDO_TIME, CON_ID",
-                Stream.of(
-                    Map.of(
-                        "THREAD#",
-                        1,
-                        "STATUS",
-                        "OPEN",
-                        "ENABLED",
-                        "PUBLIC",
-                        "ENABLE_CHANGE#",
-                        1,
-                        "CHECKPOINT_CHANGE#",
-                        firstScn(),
-                        "LAST_REDO_CHANGE#",
-                        scn))));
-    script.on(
-        "^UPDATE \"STRAIT_FLUSH\"",
-        (sql, given) -> {
-          beginAs(LOGIN, "strait test").commit();
-          return Result.none();
-        });
-    script.on(
-        "^SELECT (.*) FROM V\\$LOGMNR_CONTENTS .*SRC_CON_NAME = 'SHOPPDB'",
-        (sql, given) -> {
-          long after = Long.parseLong((String) given.get(0));
-          long through = Long.parseLong((String) given.get(1));
-          return named(
-              sql.group(1),
-              redo.stream()
-                  .filter(
-                      row -> (Long) row.get("SCN") > after && (Long) row.get("SCN") <= through));
-        });
-  }
-
-  private long firstScn() {
-    return firstScns.lastEntry().getValue();
-  }
-
-  private static Result named(String columns, Stream<Map<String, Object>> rows) {
-    List<String> names = List.of(columns.strip().split(", ", -1));
-    return new Result(
-        names, List.of(), rows.map(row -> names.stream().map(row::get).toArray()).toList());
   }
 }
