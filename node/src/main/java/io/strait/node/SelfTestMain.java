@@ -122,7 +122,7 @@ final class SelfTestMain implements Callable<Integer> {
     try {
       Connectors.of(new Endpoint(url.strip(), null, null));
     } catch (Fault malformed) {
-      throw new InputException(option + ": " + malformed.getMessage());
+      throw new InputException(malformed.describeFor(option));
     }
     return new Endpoint(
         url.strip(),

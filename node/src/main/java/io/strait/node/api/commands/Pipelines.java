@@ -143,13 +143,7 @@ public final class Pipelines {
     try {
       return open.get();
     } catch (Fault fault) {
-      throw new InputException(
-          option
-              + ": "
-              + fault.getMessage()
-              + (fault.needsOperator()
-                  ? ""
-                  : " Check the host and the port, and that the server runs."));
+      throw new InputException(fault.describeFor(option));
     }
   }
 }

@@ -26,13 +26,7 @@ record Server(String option, Endpoint endpoint, SelfTestDialect dialect) {
       SelfTestDialect dialect = connector.selfTest(access);
       return new Server(option, dialect.keepingOwnTablesIn("", endpoint), dialect);
     } catch (Fault fault) {
-      throw new CheckFailure(
-          option
-              + ": "
-              + fault.getMessage()
-              + (fault.needsOperator()
-                  ? ""
-                  : " Check the host and the port, and that the server runs."));
+      throw new CheckFailure(fault.describeFor(option));
     }
   }
 

@@ -92,6 +92,14 @@ public final class Fault extends RuntimeException {
     return fault;
   }
 
+  /** For a URL that has just been typed after this option, where nothing tries again. */
+  public String describeFor(String option) {
+    return option
+        + ": "
+        + getMessage()
+        + (needsOperator() ? "" : " Check the host and the port, and that the server runs.");
+  }
+
   /** As INFO and the report show it. */
   public String describe() {
     return code + ": " + getMessage();
