@@ -2,11 +2,17 @@ package io.strait.node.connector.sqlserver.capture;
 
 import io.strait.node.connector.debezium.CapturedTable;
 import io.strait.node.connector.debezium.TableCatalog;
+import io.strait.node.spi.table.Table;
 import io.strait.persistence.change.DataType;
 import io.strait.persistence.change.DataType.Kind;
+import io.strait.persistence.change.TableName;
+import io.strait.persistence.sql.Sql;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** How SQL Server describes its tables, and its types as a source. */
 final class SqlServerCatalog {
@@ -62,7 +68,41 @@ final class SqlServerCatalog {
           order by t.name, i.index_id, k.key_ordinal""",
           "select parent_object_id, referenced_object_id from sys.foreign_keys");
 
+  private static final String IDENTITIES =
+      """
+      select object_schema_name(object_id), object_name(object_id), name,
+        concat('identity(', cast(seed_value as numeric(38)), ',',
+          cast(increment_value as numeric(38)), ')')
+      from sys.identity_columns where objectproperty(object_id, 'IsUserTable') = 1""";
+
   private static final int MAX = -1;
+
+  /** No column can become an identity later, so a target's must be created as one. */
+  static List<Table> withIdentities(Connection open, List<Table> shapes) throws SQLException {
+    Map<Map.Entry<TableName, String>, String> identities = new HashMap<>();
+    Sql.list(
+            open,
+            IDENTITIES,
+            row ->
+                Map.entry(
+                    Map.entry(new TableName(row.getString(1), row.getString(2)), row.getString(3)),
+                    row.getString(4)))
+        .forEach(each -> identities.put(each.getKey(), each.getValue()));
+    return shapes.stream()
+        .map(
+            shape ->
+                shape.with(
+                    shape.fields().stream()
+                        .map(
+                            field ->
+                                new Table.Field(
+                                    field.column(),
+                                    field.notNull(),
+                                    identities.getOrDefault(
+                                        Map.entry(shape.name(), field.name()), "")))
+                        .toList()))
+        .toList();
+  }
 
   private static CapturedTable.Field field(ResultSet row) throws SQLException {
     String name = row.getString(2);

@@ -11,6 +11,7 @@ import io.strait.node.connector.jdbc.session.JdbcSession;
 import io.strait.node.connector.sqlserver.session.SqlServerVendor;
 import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.spi.connection.Access;
+import io.strait.node.spi.table.Table;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.node.support.fault.Finding;
@@ -73,6 +74,11 @@ public final class SqlServerSource implements SourceDialect {
   @Override
   public TableCatalog catalog() {
     return new TableCatalog(session, SqlServerCatalog.QUERIES);
+  }
+
+  @Override
+  public List<Table> withAttributes(List<Table> shapes) {
+    return session.call(open -> SqlServerCatalog.withIdentities(open, shapes));
   }
 
   @Override

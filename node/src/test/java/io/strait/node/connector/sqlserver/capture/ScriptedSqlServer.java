@@ -175,6 +175,7 @@ final class ScriptedSqlServer {
     script.always("sys.foreign_keys");
     script.always("security_predicates");
     script.always("masked_columns");
+    script.always("seed_value as numeric");
     script.always("is_memory_optimized", "");
     script.always("count.*sys.partitions", 0);
     script.always("count\\(object_id|count.*sys.tables", 1);

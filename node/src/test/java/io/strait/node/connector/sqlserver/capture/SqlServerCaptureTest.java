@@ -12,15 +12,20 @@ import io.strait.config.names.Lsn;
 import io.strait.node.connector.debezium.Capture;
 import io.strait.node.connector.debezium.DebeziumTask;
 import io.strait.node.connector.debezium.Script;
+import io.strait.node.connector.jdbc.apply.NewTable;
+import io.strait.node.connector.sqlserver.apply.SqlServerDdl;
+import io.strait.node.connector.sqlserver.apply.SqlServerTypes;
 import io.strait.node.connector.sqlserver.capture.ScriptedSqlServer.Change;
 import io.strait.node.connector.sqlserver.capture.ScriptedSqlServer.Field;
 import io.strait.node.connector.sqlserver.capture.ScriptedSqlServer.Table;
+import io.strait.node.connector.sqlserver.session.SqlServerVendor;
 import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.spi.capture.Source;
 import io.strait.node.support.fault.Code;
 import io.strait.node.testing.Rows;
 import io.strait.persistence.change.Position;
 import io.strait.persistence.change.SequenceValue;
+import io.strait.persistence.change.TableName;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -273,6 +278,24 @@ class SqlServerCaptureTest {
         .satisfiesExactly(
             cdc -> assertThat(cdc).endsWith("EXEC msdb.dbo.rds_cdc_enable_db N'o''shop'"),
             lobs -> assertThat(lobs).contains("parameter group"));
+  }
+
+  @Test
+  void anotherSqlServerGetsTheIdentityColumn() {
+    server.script.always("seed_value as numeric", "dbo", "item", "id", "identity(10,-5)");
+    TableName name = Rows.name("dbo.item");
+    SqlServerTypes types = new SqlServerTypes();
+
+    NewTable table =
+        NewTable.of(
+            capture.source.shapes(List.of(name)).get(0), name, SqlServerVendor.ENGINE, types);
+
+    assertThat(
+            new SqlServerDdl(new SqlServerVendor(), types)
+                .create(table, List.of(), false)
+                .statement())
+        .isEqualTo(
+            "create table [dbo].[item] ([id] int identity(10,-5) not null, [n] int null, primary key ([id]))");
   }
 
   @Test
