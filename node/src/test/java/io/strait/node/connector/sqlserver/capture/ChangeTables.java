@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Random;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -157,13 +158,11 @@ final class ChangeTables {
     script.on(
         "^select capture_instance",
         (sql, given) ->
-            Result.of(
-                instances.stream()
-                    .map(
-                        i ->
-                            new Object[] {
-                              i.name, i.table.id(), i.table.schema(), i.table.name(), i.startLsn()
-                            })));
+            listing(
+                i ->
+                    new Object[] {
+                      i.name, i.table.id(), i.table.schema(), i.table.name(), i.startLsn()
+                    }));
     script.on(
         "^select t.source_object_id",
         (sql, given) -> {
@@ -230,13 +229,8 @@ final class ChangeTables {
     script.on(
         "\\? IS NOT NULL.*FROM ordered_change_tables$",
         (sql, given) ->
-            Result.of(
-                instances.stream()
-                    .map(
-                        i ->
-                            new Object[] {
-                              i.table.schema(), i.table.name(), i.name, i.id, i.startLsn()
-                            })));
+            listing(
+                i -> new Object[] {i.table.schema(), i.table.name(), i.name, i.id, i.startLsn()}));
     script.on(
         "update_mask], (.*), TODATETIMEOFFSET\\(ltm.tran_end_time.* FROM \\[shop].cdc.\\[(\\w+)_CT].*ORDER BY .*command_id",
         (sql, given) ->
@@ -332,6 +326,10 @@ final class ChangeTables {
   private static Stream<Object[]> history(Instance instance, String column) {
     return instance.history.stream()
         .map(entry -> new Object[] {instance.name, column, entry[0], entry[1]});
+  }
+
+  private Result listing(Function<Instance, Object[]> row) {
+    return Result.of(instances.stream().map(row));
   }
 
   private Instance named(String name) throws SQLException {

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.config.command.Begin;
 import io.strait.config.names.Lsn;
-import io.strait.node.connector.debezium.Capture;
 import io.strait.node.connector.debezium.DebeziumTask;
 import io.strait.node.connector.debezium.Script;
 import io.strait.node.connector.jdbc.apply.NewTable;
@@ -27,7 +26,6 @@ import io.strait.persistence.change.Position;
 import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableName;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.LocalDate;
@@ -39,27 +37,11 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Debezium's own SQL Server connector, over a scripted connection. */
-class SqlServerCaptureTest {
-  private final ScriptedSqlServer server = new ScriptedSqlServer();
+class SqlServerCaptureTest extends ScriptedCdc {
   private final Table item = server.create("dbo", "item", Field.whole("id"), Field.whole("n"));
-  private Capture capture;
-
-  @BeforeEach
-  void connect(@TempDir Path folder) throws SQLException {
-    capture = new Capture(folder, "dbo.*", server::dialect);
-  }
-
-  @AfterEach
-  void close() {
-    capture.close();
-    assertThat(server.script.unscripted()).isEmpty();
-  }
 
   @Test
   void valuesAreExactAndTheSameInTheLogAsInALoad() {

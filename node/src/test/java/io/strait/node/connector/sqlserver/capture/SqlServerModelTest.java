@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.config.names.TablePatterns;
-import io.strait.node.connector.debezium.Capture;
 import io.strait.node.connector.debezium.model.ModelRun;
 import io.strait.node.connector.sqlserver.capture.ScriptedSqlServer.Change;
 import io.strait.node.connector.sqlserver.capture.ScriptedSqlServer.Field;
@@ -13,34 +12,16 @@ import io.strait.node.spi.capture.Source;
 import io.strait.node.spi.table.Selection;
 import io.strait.persistence.change.Entry;
 import io.strait.persistence.change.Position;
-import java.nio.file.Path;
-import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Duration;
 import java.util.AbstractList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Debezium's own SQL Server connector under generated load, over a scripted connection. */
-class SqlServerModelTest {
-  private final ScriptedSqlServer server = new ScriptedSqlServer();
-  private Capture capture;
-
-  @BeforeEach
-  void connect(@TempDir Path folder) throws SQLException {
-    capture = new Capture(folder, "model.*", server::dialect);
-  }
-
-  @AfterEach
-  void close() {
-    capture.close();
-    assertThat(server.script.unscripted()).isEmpty();
-  }
+class SqlServerModelTest extends ScriptedCdc {
 
   @Test
   void randomTransactionsArriveWholeOnceAndInOrder() {
