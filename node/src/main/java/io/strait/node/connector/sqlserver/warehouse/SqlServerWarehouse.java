@@ -22,15 +22,15 @@ import java.util.function.Function;
 /** A mapping on SQL Server. FOLLOW needs a database that allows snapshot isolation. */
 public final class SqlServerWarehouse extends JdbcWarehouse {
   private final SqlDialect sqlDialect = new Statements();
-  private final SqlServerDatabase catalog;
+  private final SqlServerDatabase database;
 
   public SqlServerWarehouse(TargetSession writing) {
     this(writing, new SqlServerDatabase(writing.session(), writing.dialect()));
   }
 
-  private SqlServerWarehouse(TargetSession writing, SqlServerDatabase catalog) {
-    super(writing, catalog);
-    this.catalog = catalog;
+  private SqlServerWarehouse(TargetSession writing, SqlServerDatabase database) {
+    super(writing, database);
+    this.database = database;
   }
 
   @Override
@@ -84,7 +84,7 @@ public final class SqlServerWarehouse extends JdbcWarehouse {
       /** With NOCOUNT, the writer still sees its own count of rows. */
       @Override
       protected void addTriggers(Watch watch, String name) {
-        Optional<String> obstacle = SqlServerTriggerGuard.obstacle(catalog, watch.table());
+        Optional<String> obstacle = SqlServerTriggerGuard.obstacle(database, watch.table());
         if (obstacle.isPresent()) {
           throw new Fault(
               Code.SOURCE_TABLE_REFUSED,

@@ -3,7 +3,6 @@ package io.strait.node.connector.debezium.model;
 import static java.util.Objects.requireNonNull;
 
 import io.strait.node.connector.debezium.model.Shape.Field;
-import io.strait.node.connector.debezium.model.Shape.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -61,14 +60,14 @@ final class Workload {
   Workload(Random random, Server server) {
     this.random = random;
     this.server = server;
-    Field key = new Field(Shape.KEY, Type.NUMBER, null);
-    Field quantity = new Field("QTY", Type.NUMBER, null);
-    Field note = new Field("NOTE", Type.TEXT, null);
-    Field body = new Field("BODY", Type.LOB, null);
+    Field key = new Field(Shape.KEY, Shape.Type.NUMBER, null);
+    Field quantity = new Field("QTY", Shape.Type.NUMBER, null);
+    Field note = new Field("NOTE", Shape.Type.TEXT, null);
+    Field body = new Field("BODY", Shape.Type.LOB, null);
     shapes.add(new Shape("ITEM", List.of(key, quantity, note)));
     shapes.add(new Shape("LINE", List.of(key, note, quantity)));
     shapes.add(new Shape("DOC", List.of(key, body, note)));
-    shapes.add(new Shape("PAGE", List.of(key, quantity, body, new Field("DRAFT", Type.LOB, null))));
+    shapes.add(new Shape("PAGE", List.of(key, quantity, body, new Field("DRAFT", Shape.Type.LOB, null))));
     shapes.forEach(server::create);
   }
 
@@ -245,9 +244,9 @@ final class Workload {
     }
     Field field = fields.get(0);
     if (kind == Alter.Kind.ADD_COLUMN) {
-      Type type = pick(List.of(Type.values()));
+      Shape.Type type = pick(List.of(Shape.Type.values()));
       field =
-          new Field("C" + ++serial, type, type != Type.LOB && random.nextBoolean() ? "7" : null);
+          new Field("C" + ++serial, type, type != Shape.Type.LOB && random.nextBoolean() ? "7" : null);
       fields.add(field);
     } else if (kind == Alter.Kind.DROP_COLUMN) {
       field = fields.remove(3 + random.nextInt(fields.size() - 3));
