@@ -6,9 +6,8 @@
   <logger name="com.zaxxer.hikari" level="${strait.log.libraries:-ERROR}"/>
   <logger name="io.strait.persistence.trail.TrailWriter" level="${strait.log.libraries:-OFF}"/>
   <logger name="slick" level="${strait.log.libraries:-ERROR}"/>
-  <!-- Its errors can quote rows. Only it knows when it could not undo a part of an Oracle transaction. -->
+  <!-- Its errors can quote rows.  -->
   <logger name="io.debezium" level="${strait.log.libraries:-OFF}"/>
-  <logger name="io.debezium.connector.oracle.logminer.buffered" level="WARN"/>
   <logger name="org.apache.hadoop" level="${strait.log.libraries:-OFF}"/>
   <logger name="org.apache.parquet" level="${strait.log.libraries:-OFF}"/>
   <logger name="org.apache.kafka" level="${strait.log.libraries:-OFF}"/>

@@ -3,11 +3,16 @@ package io.strait.node.endtoend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.strait.config.api.ProcessInfo;
+import io.strait.node.spi.capture.TransactionList;
 import io.strait.node.testing.TestCluster;
+import io.strait.persistence.journal.Journal;
+import io.strait.persistence.journal.SqliteJournal;
 import io.strait.persistence.sql.Sql;
+import io.strait.persistence.store.CaptureStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -74,8 +79,40 @@ class ControlIT {
         .contains("knows of no open transaction");
     assertThat(Ends.NODE.runFailing("send " + ends.extract + ", skiptrans 1.2.3 force"))
         .contains("knows of no open transaction 1.2.3");
+    listsAndSkipsWhatItsCaptureCallsOpen();
     assertArrived(1, 2, 3, 6, 8, 9, 12, 14, 16, 17);
     assertThat(ends.report(ends.replicat)).contains("insert collisions 1");
+  }
+
+  /** Only Oracle's captures store such a list, so this one is given one. */
+  private void listsAndSkipsWhatItsCaptureCallsOpen() throws SQLException {
+    String capture =
+        ends.source
+            .rows(
+                "select slot_name from pg_replication_slots where database = current_database() and not temporary")
+            .get(0);
+    try (Journal journal =
+        Journal.open(new SqliteJournal(Ends.NODE.node(0).home().resolve("journal.db")))) {
+      CaptureStore store = new CaptureStore(journal, capture);
+      store.put(
+          List.of(
+              new TransactionList(
+                      "SCN 9",
+                      2,
+                      List.of(
+                          new TransactionList.Open("1.2.3", "SHOP", "SCN 5", 0, 7),
+                          new TransactionList.Open("4.5.6", "HR", "SCN 8", 0, 0)))
+                  .toStore()));
+
+      assertThat(ends.run("send @_ext, showtrans count 1"))
+          .contains("2 transactions are open", "XID 1.2.3 of SHOP", "7 changes")
+          .doesNotContain("4.5.6");
+      assertThat(Ends.NODE.runFailing("send " + ends.extract + ", skiptrans 1.2.3"))
+          .contains("add FORCE");
+      assertThat(TransactionList.skipped(store)).isEmpty();
+      ends.run("send @_ext, skiptrans 1.2.3 force");
+      assertThat(TransactionList.skipped(store)).containsExactly("1.2.3");
+    }
   }
 
   private void insert(int... ids) {

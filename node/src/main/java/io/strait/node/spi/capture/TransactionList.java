@@ -24,9 +24,7 @@ public record TransactionList(String at, int count, List<Open> oldest) {
   private static final String LIST = "open transactions";
   private static final String SKIPPED = "skipped transactions";
 
-  /**
-   * @param changes to captured tables
-   */
+  /** Its changes are those to captured tables. */
   public record Open(String xid, String user, String start, long startMillis, long changes) {}
 
   /** Empty if the source has not told of any, as one whose log has only committed transactions. */

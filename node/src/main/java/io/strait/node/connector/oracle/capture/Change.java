@@ -67,7 +67,7 @@ record Change(
   }
 
   void write(Output out) {
-    out.writeByte(kind.ordinal());
+    out.writeString(kind.name());
     out.writeVarLong(table, true);
     out.writeString(rowId);
     for (Map<String, @Nullable String> values : List.of(before, assigned)) {
@@ -82,7 +82,7 @@ record Change(
 
   static Change read(Input in) {
     return new Change(
-        ConnectorRecord.Kind.values()[in.readByte()],
+        ConnectorRecord.Kind.valueOf(in.readString()),
         in.readVarLong(true),
         in.readString(),
         values(in),

@@ -10,7 +10,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +37,7 @@ final class RedoTransaction {
   /** Since 19.13, an undo row can come just before the change that it undoes. */
   private final List<Undo> early = new ArrayList<>();
 
-  private final Map<CapturedTable, Fault> refusals = new IdentityHashMap<>();
+  private final Map<Long, Fault> refusals = new HashMap<>();
   private final Map<Long, CapturedTable> changed = new HashMap<>();
   private final Set<Long> vacating = new HashSet<>();
   private final Set<Long> unlogged = new HashSet<>();
@@ -237,7 +236,7 @@ final class RedoTransaction {
   /** It matters only if the transaction commits, and does so while the table is captured. */
   private void refuse(RedoRow row, CapturedTable table, String reason) {
     refusals.computeIfAbsent(
-        table,
+        table.id(),
         any ->
             new Fault(
                 Code.SOURCE_TABLE_REFUSED,
@@ -269,9 +268,10 @@ final class RedoTransaction {
   void commit(long scn, ChangeSpill.Reader reader) throws InterruptedException {
     finish();
     refuseUnpaired();
-    for (Map.Entry<CapturedTable, Fault> refusal : refusals.entrySet()) {
-      if (scn >= refusal.getKey().since()) {
-        throw refusal.getValue();
+    for (CapturedTable table : changed.values()) {
+      Fault refusal = refusals.get(table.id());
+      if (refusal != null && scn >= table.since()) {
+        throw refusal;
       }
     }
     changes.forEach(reader);

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.strait.node.connector.debezium.CapturedTable;
 import io.strait.node.connector.debezium.ConnectorRecord;
-import io.strait.node.connector.debezium.LogReading;
+import io.strait.node.connector.debezium.SourceLog;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.Alteration;
@@ -33,13 +33,11 @@ final class Statements {
   private static final Pattern RENAMES_COLUMN = Pattern.compile("\\bRENAME\\s+COLUMN\\b");
   private static final Pattern CHANGES_KEY = Pattern.compile("\\bPRIMARY\\s+KEY\\b");
 
-  static Optional<LogReading.Altered> apply(
-      CapturedTable was, ConnectorRecord.Statement statement) {
+  static Optional<SourceLog.Altered> apply(CapturedTable was, ConnectorRecord.Statement statement) {
     DdlText text = new DdlText(statement.sql());
     String words = text.words();
     if (statement.columns().isEmpty() || statement.tableName().startsWith("BIN$")) {
-      return Optional.of(
-          new LogReading.Altered(was.dropped(), List.of(new Alteration.DropTable())));
+      return Optional.of(new SourceLog.Altered(was.dropped(), List.of(new Alteration.DropTable())));
     } else if (UNFOLLOWED.matcher(words).find()) {
       throw new Fault(
           Code.SCHEMA_CHANGED,
@@ -87,7 +85,7 @@ final class Statements {
     }
     return alterations.isEmpty() && now.equals(was)
         ? Optional.empty()
-        : Optional.of(new LogReading.Altered(now, alterations));
+        : Optional.of(new SourceLog.Altered(now, alterations));
   }
 
   private static CapturedTable.Field fieldOf(

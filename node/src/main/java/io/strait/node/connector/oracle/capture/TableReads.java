@@ -101,6 +101,9 @@ final class TableReads {
             && objects.columnsToday(table).stream()
                 .anyMatch(today -> today.name().equals(name) && today.nullable()))) {
       nullableToday.add(id);
+      if (before && isNull(change.after(), name)) {
+        change.after().put(name, Change.UNLOGGED);
+      }
       return;
     }
     if (value == null && before) {

@@ -430,6 +430,7 @@ class OracleCaptureTest extends ScriptedCapture {
     assertThat(capture.abend()).contains("QTY", "which is NOT NULL");
 
     server.columnsToday(table -> Stream.<Object[]>of(new Object[] {"QTY", "Y", 0}));
+    server.script.always("^select 0, \"QTY\" from .* \"ID\" = ", 0, null);
     assertThat(capture.read()).containsExactly("UPDATE ITEM [1, null, null] [1, a, null]");
   }
 

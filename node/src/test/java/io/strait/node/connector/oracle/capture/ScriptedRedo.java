@@ -79,8 +79,10 @@ final class ScriptedRedo {
   private final Set<Integer> closed = new HashSet<>();
 
   /** A connection's state. Each reader has its own thread. */
+  @SuppressWarnings("ThreadLocalUsage")
   private final ThreadLocal<Set<Object>> added = ThreadLocal.withInitial(HashSet::new);
 
+  @SuppressWarnings("ThreadLocalUsage")
   private final ThreadLocal<long[]> range = new ThreadLocal<>();
 
   /** What the next readings fail with, half way through. */
