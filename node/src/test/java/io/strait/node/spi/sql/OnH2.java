@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
 
@@ -39,6 +40,7 @@ public enum OnH2 {
     private final Dialect.Kind kind =
         OnH2.this == ORACLE ? oracle.kind() : new SqlServerOnH2().kind();
     private final Set<String> replaced = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean spoilt = new AtomicBoolean();
 
     public SqlDatabase open(long epoch) {
       Vendor vendor =
@@ -57,7 +59,15 @@ public enum OnH2 {
           .openDatabase(access);
     }
 
+    /** The next transaction in a snapshot fails, as Oracle's can beside any writer. */
+    public void spoilSnapshot() {
+      spoilt.set(true);
+    }
+
     private String forH2(String sql) {
+      if (sql.startsWith("set transaction") && spoilt.getAndSet(false)) {
+        return "call signal('72000', 'ORA-08177')";
+      }
       String changed =
           sql.replaceAll(
                   "(?s)^create or (?:replace|alter) trigger (\\S+) .*?on (\\S+) .*",
@@ -105,7 +115,7 @@ public enum OnH2 {
                       .filter(
                           sql ->
                               !sql.matches(
-                                  "(?s)set query_timeout.*|alter session set ddl_lock_timeout.*|.* call \".*")),
+                                  "(?s)call signal.*|set query_timeout.*|alter session set ddl_lock_timeout.*|.* call \".*")),
                   replaced.stream().filter(sql -> !OracleGrammar.accepts(sql)))
               .toList()
           : List.of();

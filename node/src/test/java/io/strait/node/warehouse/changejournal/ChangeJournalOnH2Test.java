@@ -42,6 +42,9 @@ class ChangeJournalOnH2Test {
     }
     assertThat(journals.await("j", "s", java.time.Duration.ZERO)).isTrue();
     database.execute("alter table shop.item rename column note to label");
+    if (engine == OnH2.ORACLE) {
+      database.spoilSnapshot();
+    }
     journals.with("j", ChangeJournal::extend);
     database.execute("alter table shop.item drop column spare");
     database.execute(

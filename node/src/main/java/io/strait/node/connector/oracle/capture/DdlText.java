@@ -1,5 +1,6 @@
 package io.strait.node.connector.oracle.capture;
 
+import io.strait.node.connector.debezium.ConnectorRecord;
 import io.strait.node.connector.oracle.session.OracleVendor;
 import io.strait.persistence.change.TableName;
 import io.strait.persistence.sql.Sql;
@@ -9,6 +10,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -28,8 +30,10 @@ final class DdlText {
   private static final Pattern QUOTED = Pattern.compile(PROSE + "|\"[^\"]*\"");
   private static final Pattern MISREAD =
       Pattern.compile(
-          QUOTED
-              + "|(?i:(?<=\\s)IF\\s+EXISTS\\b|\\b(?:NUMBER|NUMERIC|DECIMAL|DEC)\\s*\\(\\s*\\*\\s*[,)])");
+          "(?i:(?<=\\s)IF\\s+EXISTS\\b|\\b(?:NUMBER|NUMERIC|DECIMAL|DEC)\\s*\\(\\s*\\*\\s*[,)]|\\bLONG\\s+RAW\\b"
+              + "|(?<=[\\w\"$#]\\s{1,99})(?<!\\b(?:IS|NOT|ADD|MODIFY|COLUMN|TO|TABLE|UNUSED)\\s{1,99})JSON(?=\\s*(?:[,);]|$)|\\s+(?:NOT|NULL|DEFAULT)\\b)"
+              + "|\"SYS\"\\.\"XMLTYPE\"|\\bSYS\\.XMLTYPE\\b)|"
+              + QUOTED);
   private static final String NAME = "(\"[^\"]+\"|[\\p{L}\\w$#]+)";
   private static final Pattern EXCHANGED_WITH =
       Pattern.compile("(?i)\\bWITH\\s+TABLE\\b\\s*(?:" + NAME + "\\s*\\.\\s*)?" + NAME);
@@ -55,6 +59,11 @@ final class DdlText {
 
   private static final Pattern DROPS_UNUSED =
       Pattern.compile("\\bDROP (UNUSED COLUMNS|COLUMNS CONTINUE)\\b");
+
+  /** The parser lacks these types. It is given each as a RAW of a size that no RAW can have. */
+  private static final List<String> AS_RAW = List.of("long raw", "json");
+
+  private static final int FIRST_IMPOSSIBLE_SIZE = 100_000;
 
   /** Ends the statement that stands in for one which drops unused columns. */
   static final String UNUSED_DROPPED = "/* unused columns dropped */ NOCACHE";
@@ -115,12 +124,24 @@ final class DdlText {
         : Optional.empty();
   }
 
-  /** The parser lacks IF EXISTS, and drops the scale of NUMBER(*,2). */
+  /** The parser lacks IF EXISTS and some names of types, and drops the scale of NUMBER(*,2). */
   private static String readable(String found) {
+    String lower = found.toLowerCase(Locale.ROOT).replaceAll("\\s+", " ");
     if (QUOTED.matcher(found).matches()) {
       return found;
+    } else if (lower.contains("*")) {
+      return lower.endsWith(",") ? "NUMBER(38," : "NUMBER";
+    } else if (AS_RAW.contains(lower)) {
+      return "RAW(" + (FIRST_IMPOSSIBLE_SIZE + AS_RAW.indexOf(lower)) + ")";
     }
-    return found.endsWith(",") ? "NUMBER(38," : found.endsWith(")") ? "NUMBER" : "";
+    return lower.startsWith("if") ? "" : "XMLTYPE";
+  }
+
+  /** In lower case, as the statement had it. The parser gives no name for an object type. */
+  static String typeOf(ConnectorRecord.Parsed column) {
+    return column.size() >= FIRST_IMPOSSIBLE_SIZE
+        ? AS_RAW.get(column.size() - FIRST_IMPOSSIBLE_SIZE)
+        : Objects.toString(column.type(), "object").toLowerCase(Locale.ROOT);
   }
 
   /** A statement that the parser takes, and after which the table is reloaded. */

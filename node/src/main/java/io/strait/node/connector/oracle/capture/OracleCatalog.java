@@ -36,7 +36,7 @@ final class OracleCatalog {
 
   static final int LONGEST_NAME = 30;
 
-  static final TableCatalog.Queries QUERIES =
+  private static final TableCatalog.Queries QUERIES =
       new TableCatalog.Queries(
           """
           select o.object_id, t.owner, t.table_name, t.num_rows
@@ -120,8 +120,7 @@ final class OracleCatalog {
 
   /** A column that a statement declares. Its length is taken as characters, which holds more. */
   static CapturedTable.Field field(ConnectorRecord.Parsed column) {
-    String base =
-        column.type().toLowerCase(Locale.ROOT).replace("\"", "").replaceFirst("^sys\\.", "");
+    String base = DdlText.typeOf(column);
     boolean timestamp = base.startsWith("timestamp");
     boolean plainNumber = base.equals("number") && column.scale() == UNSIZED;
     boolean extended =

@@ -200,7 +200,9 @@ final class OracleChecks {
   }
 
   static void refuse(Finding finding) {
-    throw new Fault(Code.SOURCE_TABLE_REFUSED, finding.what(), Fault.sentence(finding.fix()));
+    if (finding.blocking()) {
+      throw new Fault(Code.SOURCE_TABLE_REFUSED, finding.what(), Fault.sentence(finding.fix()));
+    }
   }
 
   /** Empty unless the error says that the login lacks a right on the table. */

@@ -51,6 +51,8 @@ class DdlTextTest {
         "alter table t drop(x)",
         "alter table t set unused column x",
         "alter table t rename to u",
+        "alter table t add (json clob check (json is json))",
+        "alter table t drop column json",
         "alter table t add (x varchar2(30) default 'number(*,2) if exists')",
         "drop table t purge"
       })

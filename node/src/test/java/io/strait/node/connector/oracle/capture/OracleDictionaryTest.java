@@ -1,20 +1,30 @@
 package io.strait.node.connector.oracle.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.config.command.Begin;
 import io.strait.config.names.TablePatterns;
+import io.strait.node.connector.debezium.Capture;
+import io.strait.node.connector.debezium.CapturedTable;
+import io.strait.node.connector.debezium.Script;
 import io.strait.node.connector.oracle.apply.OracleGrammar;
 import io.strait.node.connector.oracle.capture.ScriptedDictionary.Table;
 import io.strait.node.connector.oracle.capture.ScriptedOracle.Transaction;
+import io.strait.node.connector.oracle.session.OracleVendor;
+import io.strait.node.spi.capture.SequenceReader;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.testing.Rows;
+import io.strait.persistence.change.DataType;
+import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableName;
 import java.math.BigDecimal;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What a capture makes of the dictionary: its checks, values and schema changes. */
@@ -249,17 +259,11 @@ class OracleDictionaryTest extends ScriptedCapture {
     for (String change :
         List.of(
             "add (price number(*,2))",
+            "move online update indexes",
             "add (n number generated always as identity)",
             "move partition p including rows where id > 1",
             "exchange partition for (1) with table stage update global indexes")) {
-      server
-          .begin()
-          .on(
-              item,
-              new DdlText("alter table if exists item " + change + ";")
-                  .forParser(new TableName("SHOP", "ITEM"))
-                  .orElseThrow())
-          .commit();
+      server.begin().on(item, "alter table if exists item " + change + ";").commit();
     }
 
     assertThat(capture.read())
@@ -269,5 +273,124 @@ class OracleDictionaryTest extends ScriptedCapture {
             "DDL ITEM [AddColumn, Rewritten] PRICE number(38,2), N number",
             "DDL ITEM [Rewritten] PRICE number(38,2), N number",
             "DDL ITEM [Rewritten] PRICE number(38,2), N number");
+  }
+
+  @Test
+  void aByteThatTheCharacterSetLacksStopsALoad(
+      @org.junit.jupiter.api.io.TempDir java.nio.file.Path folder) throws SQLException {
+    server.script.always("^select \"ID\", \"NOTE\"", BigDecimal.ONE, "caf\uFFFD");
+    assertThat(capture.load("ITEM")).hasSize(1);
+
+    server.script.always("'CHAR_CS'", 1);
+    try (Capture ascii = new Capture(folder, "SHOP.*", server::dialect)) {
+      assertThatThrownBy(() -> ascii.load("ITEM"))
+          .hasMessageContaining("no character of the database's character set");
+    }
+  }
+
+  @Test
+  void aTableWithNoGrantIsNamedUnlessItsSchemaIsGranted() throws SQLException {
+    server.dictionary.ungranted.add(item);
+    server.script.always("session_privs", "SELECT_CATALOG_ROLE");
+    assertThat(capture.findings()).anyMatch(each -> each.contains("cannot read \"SHOP\".\"ITEM\""));
+
+    Script later = new Script(23);
+    new ScriptedDictionary(later);
+    later.always("session_privs", "SELECT_CATALOG_ROLE");
+    later.on(
+        "session_schema_privs",
+        (sql, given) ->
+            Script.Result.of(
+                Stream.of("SELECT", "FLASHBACK", "ALTER")
+                    .map(right -> new Object[] {"SHOP", right + " ANY TABLE"})));
+    CapturedTable table =
+        new CapturedTable(1, new TableName("SHOP", "ITEM"), List.of(), List.of(), "", 0);
+    assertThat(new OracleChecks(later.connect(), new OracleVendor(), "APP").of(List.of(table)))
+        .noneMatch(each -> each.what().contains("ITEM"));
+  }
+
+  @Test
+  void aPolicyStopsALoadUnlessTheLoginIsExempt() {
+    server.script.always("^select \"ID\", \"NOTE\"");
+    for (String view : List.of("from redaction_policies", "from dba_policies")) {
+      server.script.always(view, "SHOP", "ITEM");
+      assertThatThrownBy(() -> capture.load("ITEM")).hasMessageContaining("A policy on");
+    }
+    assertThat(String.join("\n", capture.findings()))
+        .contains("GRANT EXEMPT ACCESS POLICY", "GRANT EXEMPT REDACTION POLICY");
+
+    server.script.always("session_privs where privilege = ", 1);
+    assertThat(capture.load("ITEM")).isEmpty();
+  }
+
+  @Test
+  void sequencesAreReadWithTheirColumnsThoughNoneIsGranted() {
+    BigDecimal one = BigDecimal.ONE;
+    server.script.always("^select distinct sequence_owner", "SHOP");
+    server.script.always(
+        "data_default from dba_tab_columns", "ITEM", "ID", "\"SHOP\".\"ITEMS\".\"NEXTVAL\" ");
+    server.script.always(
+        "from dba_sequences s", "SHOP", "ITEMS", one, 1, one, BigDecimal.TEN, 0, null, null);
+    server.script.always("^select sequence_name, last_number", "ITEMS", 41);
+
+    try (SequenceReader reader = capture.source.openSequences("capture").orElseThrow()) {
+      assertThat(reader.read(reader.list("SHOP"::equals), true).values())
+          .containsExactly(
+              new SequenceValue(
+                  new TableName("SHOP", "ITEMS"),
+                  List.of(new SequenceValue.Use(new TableName("SHOP", "ITEM"), "ID")),
+                  41,
+                  false,
+                  41));
+    }
+  }
+
+  @Test
+  void theTableThatAPartitionIsExchangedWithIsReloadedThoughOnlyItIsCaptured() {
+    Table partitioned = server.create("OTHER", "SALES", "ID NUMBER");
+    server.script.always("ref_ptn");
+    capture.begin(new Begin.Now());
+    server
+        .begin()
+        .on(partitioned, "alter table sales exchange partition p with table shop.item;")
+        .commit();
+
+    assertThat(capture.read()).singleElement().asString().startsWith("DDL ITEM [Rewritten]");
+  }
+
+  @Test
+  void aColumnOfALargeTypeCanBeAdded() {
+    capture.begin(new Begin.Now());
+    server
+        .begin()
+        .on(
+            item,
+            "alter table item add (x sys.xmltype, y xmltype, z `SYS`.`XMLTYPE`, j json, s varchar2(9000), l long raw);")
+        .commit();
+
+    assertThat(capture.read())
+        .singleElement()
+        .asString()
+        .endsWith("X xmltype, Y xmltype, Z xmltype, J json, S varchar2(9000 char), L long raw");
+
+    server.begin().on(item, "alter table item add (o shop.address);").commit();
+    assertThat(capture.abend()).contains("has the type object");
+  }
+
+  @Test
+  void unusedColumnsLoseTheirPlacesWhenTheyAreDropped() {
+    CapturedTable.Field id =
+        CapturedTable.Field.of("ID", "number", DataType.of(DataType.Kind.DECIMAL), false, true);
+    CapturedTable.Field unused =
+        new CapturedTable.Field(id.column().named("SYS_C00001_24010112:00:00$"), false, true);
+    CapturedTable table =
+        new CapturedTable(1, new TableName("SHOP", "T"), List.of(unused, id), List.of("ID"), "", 0);
+
+    assertThat(
+            RedoDdl.apply(table, "alter table t drop unused columns", null)
+                .orElseThrow()
+                .table()
+                .fields())
+        .containsExactly(id);
   }
 }
