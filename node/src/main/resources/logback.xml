@@ -6,7 +6,7 @@
   <logger name="com.zaxxer.hikari" level="${strait.log.libraries:-ERROR}"/>
   <logger name="io.strait.persistence.trail.TrailWriter" level="${strait.log.libraries:-OFF}"/>
   <logger name="slick" level="${strait.log.libraries:-ERROR}"/>
-  <!-- Its errors can quote rows.  -->
+  <!-- Its errors can quote rows. -->
   <logger name="io.debezium" level="${strait.log.libraries:-OFF}"/>
   <logger name="org.apache.hadoop" level="${strait.log.libraries:-OFF}"/>
   <logger name="org.apache.parquet" level="${strait.log.libraries:-OFF}"/>
