@@ -130,6 +130,7 @@ final class Mining implements SourceLog {
             new HashMap<>(),
             marker,
             resume.csn(),
+            new RedoLogs(own).currentScn(),
             user -> !excluded.contains(user) && origins.takes(tagOf(user)),
             marks != null && tables.stream().anyMatch(table -> table.since() < marks.since()),
             new RedoRecords(feed, mined));

@@ -35,6 +35,7 @@ final class RedoCommits implements LogMiner.Reader, AutoCloseable {
   /**
    * What holds for all rounds of a run.
    *
+   * @param startedAt the server's SCN as the run began
    * @param beganInThePast whether the capture was given a past position, and so may have begun
    *     inside a transaction
    */
@@ -44,6 +45,7 @@ final class RedoCommits implements LogMiner.Reader, AutoCloseable {
       Map<Long, RedoTable> tables,
       TableName marker,
       long resumeAt,
+      long startedAt,
       Predicate<String> takesUser,
       boolean beganInThePast,
       RedoRecords out) {}
@@ -187,8 +189,9 @@ final class RedoCommits implements LogMiner.Reader, AutoCloseable {
                   + rename.group(2);
     }
     DdlText text = new DdlText(sql);
+    // An earlier run may have met the old partitions' changes, if the DDL was there by then.
     if (table != null
-        && run.objects().metOrphan()
+        && (run.objects().metOrphan() || row.scn() <= run.startedAt())
         && REPLACES_PARTITIONS.matcher(text.words()).find()) {
       sql = DdlText.rewriting(table.name());
     }

@@ -497,8 +497,13 @@ class OracleCaptureTest extends ScriptedCapture {
   void aTableIsReloadedIfChangesOfItsMergedPartitionsMayBeLost() {
     String merge = "alter table item merge partitions a, b into partition c;";
     capture.begin(new Begin.Now());
+    assertThat(capture.read()).isEmpty();
     server.begin().on(item, merge).commit();
     assertThat(capture.read()).isEmpty();
+
+    capture.resumeAt(capture.position());
+    server.begin().on(item, merge).commit();
+    assertThat(capture.read()).singleElement().asString().startsWith("DDL ITEM [Rewritten]");
 
     server.begin().on(new Table(99, "UNKNOWN", "OBJ# 99", List.of()), insert(1)).commit();
     server.begin().on(item, merge).commit();
