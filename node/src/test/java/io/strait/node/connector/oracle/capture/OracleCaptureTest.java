@@ -497,7 +497,8 @@ class OracleCaptureTest extends ScriptedCapture {
   void aTableIsReloadedIfChangesOfItsMergedPartitionsMayBeLost() {
     String merge = "alter table item merge partitions a, b into partition c;";
     capture.begin(new Begin.Now());
-    assertThat(capture.read()).isEmpty();
+    server.begin().on(item, insert(1)).commit();
+    assertThat(capture.read()).hasSize(1);
     server.begin().on(item, merge).commit();
     assertThat(capture.read()).isEmpty();
 
