@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import io.strait.node.spi.value.BinaryType;
 import io.strait.node.spi.value.ByteText;
 import io.strait.node.spi.value.Offsets;
 import io.strait.node.spi.value.Span;
@@ -80,9 +81,15 @@ record TextNormalizer(Set<DataType.Kind> kinds) {
         : UnaryOperator.identity();
   }
 
+  /**
+   * Whether equal values have equal texts. MariaDB's JSON is text, and MySQL's of that name a
+   * parsed document.
+   */
   static boolean isSameType(Column source, Column target) {
     return source.typeName().equals(target.typeName())
-        && source.typeModifier() == target.typeModifier();
+        && source.typeModifier() == target.typeModifier()
+        && (source.type().kind() != DataType.Kind.JSON
+            || BinaryType.of(source.typeId()).isPresent());
   }
 
   /** Bytes that are no text get a mark, so that they differ from their own hexadecimal digits. */
