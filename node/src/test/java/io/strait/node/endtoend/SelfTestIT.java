@@ -182,6 +182,39 @@ class SelfTestIT {
     }
   }
 
+  /** The subscriber would stop for good at the first row of a table that it lacks. */
+  @Test
+  void aDatabaseThatPublishesAllTablesIsLeftAlone(@TempDir Path folder) {
+    try (TestDatabase both = TestPostgres.shared().newDatabase()) {
+      both.execute("CREATE PUBLICATION everything FOR ALL TABLES");
+      both.execute("SELECT pg_create_logical_replication_slot(current_database(), 'pgoutput')");
+      SelfTestProcess test =
+          new SelfTestProcess(folder, "--from", both.url(), "--to", both.url(), "--rows", "100");
+
+      assertThat(test.awaitExit()).as(test.report()).isEqualTo(1);
+      assertThat(test.report())
+          .contains(
+              "On the source: The publication everything",
+              "On the target: The publication everything",
+              "Nothing was changed.");
+    }
+  }
+
+  @Test
+  void anEndIsCleanedThoughTheOtherRefusesTheLogin(@TempDir Path folder) {
+    try (TestDatabase both = TestPostgres.shared().newDatabase()) {
+      List<String> clean = both.rows(CONTENTS);
+      both.execute("CREATE SCHEMA strait_selftest_abcdef_src");
+      SelfTestProcess test =
+          new SelfTestProcess(
+              folder, "--clean", "--from", both.url(), "--to", both.url("nobody", "x"));
+
+      assertThat(test.awaitExit()).as(test.report()).isEqualTo(1);
+      assertThat(test.report()).contains("abcdef had left at --from", "--to: ");
+      assertThat(both.rows(CONTENTS)).isEqualTo(clean);
+    }
+  }
+
   @Test
   void wrongUsageRepeatsNoPassword(@TempDir Path folder) {
     SelfTestProcess test =

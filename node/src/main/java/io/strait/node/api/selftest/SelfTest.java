@@ -22,6 +22,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -108,13 +109,13 @@ public final class SelfTest {
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       // A source is opened with a journal database, though these checks store nothing in it.
       try (Journal journal = Journal.open(new SqliteJournal(run.folder().resolve("checks.db")))) {
-        Server source = Server.reach("--from", options.from(), scope);
-        Server target = Server.reach("--to", options.to(), scope);
         if (options.onlyCleans()) {
-          report.pass(
-              "clean-up", Words.count(sweep(source, target, journal), "earlier run") + " removed");
+          cleanEach(journal);
         } else {
-          test(source, target, journal);
+          test(
+              Server.reach("--from", options.from(), scope),
+              Server.reach("--to", options.to(), scope),
+              journal);
         }
       } finally {
         Leftovers.removeFolder(run.folder());
@@ -144,7 +145,8 @@ public final class SelfTest {
       report.say("Source: " + version(source));
       report.say("Target: " + version(target));
       // First, since a slot that is left may be the one that this run lacks.
-      sweep(from, to, journal);
+      sweep(from, journal);
+      sweep(to, journal);
       if (isReady(ends, journal)) {
         hasBegun = true;
         create(source, sourceLock);
@@ -179,28 +181,42 @@ public final class SelfTest {
         + end.list(end.dialect().text("settings"), row -> row.getString(1)).get(0);
   }
 
-  /** Returns how many dead runs there were. */
-  private int sweep(Server source, Server target, Journal journal) {
+  /** A source must not go on keeping its log because the target is gone. */
+  private void cleanEach(Journal journal) {
     Set<RunName> removed = new HashSet<>();
-    for (Server server : List.of(source, target)) {
-      Leftovers leftovers = new Leftovers(server, journal, scope);
-      for (RunName earlier : leftovers.runs()) {
-        if (leftovers.removeUnlessAlive(earlier)) {
-          removed.add(earlier);
-          report.say(
-              "Removed what selftest " + earlier.id() + " had left at " + server.option() + ".");
-        } else {
-          report.say(
-              "Selftest "
-                  + earlier.id()
-                  + " still has a session at "
-                  + server.option()
-                  + ", and is left alone.");
-        }
+    for (Map.Entry<String, Endpoint> end :
+        List.of(Map.entry("--from", options.from()), Map.entry("--to", options.to()))) {
+      try {
+        removed.addAll(sweep(Server.reach(end.getKey(), end.getValue(), scope), journal));
+      } catch (CheckFailure | Fault failure) {
+        report.fail("clean-up at " + end.getKey(), String.valueOf(failure.getMessage()));
+      }
+    }
+    if (report.hasPassed()) {
+      report.pass("clean-up", Words.count(removed.size(), "earlier run") + " removed");
+    }
+  }
+
+  /** Returns the dead runs that it has removed. */
+  private Set<RunName> sweep(Server server, Journal journal) {
+    Set<RunName> removed = new HashSet<>();
+    Leftovers leftovers = new Leftovers(server, journal, scope);
+    for (RunName earlier : leftovers.runs()) {
+      if (leftovers.removeUnlessAlive(earlier)) {
+        removed.add(earlier);
+        report.say(
+            "Removed what selftest " + earlier.id() + " had left at " + server.option() + ".");
+      } else {
+        report.say(
+            "Selftest "
+                + earlier.id()
+                + " still has a session at "
+                + server.option()
+                + ", and is left alone.");
       }
     }
     removed.forEach(earlier -> Leftovers.removeFolder(earlier.folder()));
-    return removed.size();
+    return removed;
   }
 
   /** Lists all that is missing at once, and changes nothing. */
