@@ -27,6 +27,7 @@ final class SequenceSetter {
   /** A wider gap is closed by DDL, in a transaction of its own. */
   private static final BigInteger MOST_DRAWS = BigInteger.valueOf(100_000);
 
+  private static final int RESOURCE_BUSY = 54;
   private static final long FRESH_NANOS = Duration.ofSeconds(10).toNanos();
 
   private final DdlDialect ddl;
@@ -58,8 +59,9 @@ final class SequenceSetter {
     for (SequenceValue value : values) {
       for (Sequence sequence : counterpart(value).stream().toList()) {
         try {
-          advance(open, sequence, value);
-          found.add(value);
+          if (advance(open, sequence, value)) {
+            found.add(value);
+          }
         } catch (java.sql.SQLRecoverableException lost) {
           throw lost;
         } catch (SQLException refused) {
@@ -85,7 +87,8 @@ final class SequenceSetter {
         .findFirst();
   }
 
-  private void advance(Connection open, Sequence sequence, SequenceValue value)
+  /** False if it has come only a part of the way. */
+  private boolean advance(Connection open, Sequence sequence, SequenceValue value)
       throws SQLException {
     Counter.Range range = sequence.counter().range();
     String draw = ddl.vendor().quote(sequence.name()) + ".nextval";
@@ -95,16 +98,32 @@ final class SequenceSetter {
         Sql.first(open, "select " + draw + " from dual", row -> Counter.number(row, 1))
             .orElseThrow();
     BigInteger draws = last.subtract(drawn).divide(BigInteger.valueOf(range.step()));
-    if (draws.compareTo(MOST_DRAWS) > 0) {
-      Sql.update(
-          open,
-          "declare pragma autonomous_transaction; begin execute immediate ?; end;",
-          OracleSequences.restart(open, sequence.counter(), range.beyond(last, drawn)));
+    boolean isFar = draws.compareTo(MOST_DRAWS) > 0;
+    if (isFar && restart(open, sequence.counter(), range.beyond(last, drawn))) {
+      return true;
     } else if (draws.signum() > 0) {
       Sql.update(
           open,
           "declare n number; begin for i in 1 .. ? loop n := " + draw + "; end loop; end;",
-          draws.longValue());
+          draws.min(MOST_DRAWS).longValue());
+    }
+    return !isFar;
+  }
+
+  /** False if an identity's table is in use, as it is while this session has rows in it. */
+  private static boolean restart(Connection open, Counter counter, BigInteger next)
+      throws SQLException {
+    try {
+      Sql.update(
+          open,
+          "declare pragma autonomous_transaction; begin execute immediate ?; end;",
+          OracleSequences.restart(open, counter, next));
+      return true;
+    } catch (SQLException e) {
+      if (e.getErrorCode() != RESOURCE_BUSY) {
+        throw e;
+      }
+      return false;
     }
   }
 }

@@ -200,6 +200,24 @@ class OracleOnH2Test extends EnforcedKeysContract {
         .containsExactly(29L, "alter sequence \"SHOP\".\"BILLS\" restart start with 9000003");
     assertThat(script.sent()).allMatch(OracleGrammar::accepts);
 
+    // The replicat's own transaction may hold the table that an identity's DDL needs.
+    moves.clear();
+    script.always("generation_type", "BY DEFAULT");
+    script.on(
+        "^declare",
+        (sql, given) -> {
+          if (given.get(0) instanceof String) {
+            throw new SQLException("", "61000", 54);
+          }
+          moves.addAll(given);
+          return Script.Result.none();
+        });
+    SequenceValue far =
+        new SequenceValue(values.get(0).name(), values.get(0).uses(), 500_000, true, 1);
+    assertThat(dialect.follow(script.connect(), List.of(far), notes::add)).isEmpty();
+    assertThat(notes).isEmpty();
+    assertThat(moves).containsExactly(100_000L);
+
     script.on(
         "nextval from dual",
         (sql, given) -> {
