@@ -40,6 +40,7 @@ public enum OnH2 {
     private final Dialect.Kind kind =
         OnH2.this == ORACLE ? oracle.kind() : new SqlServerOnH2().kind();
     private final Set<String> replaced = ConcurrentHashMap.newKeySet();
+
     private final AtomicBoolean spoilt = new AtomicBoolean();
 
     public SqlDatabase open(long epoch) {
@@ -64,7 +65,13 @@ public enum OnH2 {
       spoilt.set(true);
     }
 
+    /** The statements so far that made a trigger. */
+    public List<String> triggers() {
+      return replaced.stream().filter(sql -> sql.matches("(?s)create or \\w+ trigger .*")).toList();
+    }
+
     private String forH2(String sql) {
+
       if (sql.startsWith("set transaction") && spoilt.getAndSet(false)) {
         return "call signal('72000', 'ORA-08177')";
       }

@@ -45,6 +45,7 @@ class ChangeJournalOnH2Test {
     if (engine == OnH2.ORACLE) {
       database.spoilSnapshot();
     }
+
     journals.with("j", ChangeJournal::extend);
     database.execute("alter table shop.item drop column spare");
     database.execute(
@@ -64,5 +65,11 @@ class ChangeJournalOnH2Test {
     assertThat(journals.describe()).anyMatch(line -> line.endsWith(": 0 row images held"));
     journals.delete("j");
     assertThat(database.ungrammatical()).isEmpty();
+    if (engine == OnH2.SQL_SERVER) {
+      // The application has no right to the table that they write.
+      assertThat(database.triggers())
+          .isNotEmpty()
+          .allMatch(sql -> sql.contains(" with execute as self "));
+    }
   }
 }

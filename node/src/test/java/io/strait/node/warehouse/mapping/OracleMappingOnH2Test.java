@@ -60,5 +60,10 @@ class OracleMappingOnH2Test extends BadRowsContract {
               + " (id) values (1)");
       assertThat(following.catchUp()).contains(new Counts(0, 1, 0, 0));
     }
+    // A serializable transaction cannot give a table its first segment.
+    assertThat(h2.sent())
+        .filteredOn(sql -> sql.matches("(?is)create table \\S*strait.*"))
+        .isNotEmpty()
+        .allMatch(sql -> sql.contains(" segment creation immediate"));
   }
 }

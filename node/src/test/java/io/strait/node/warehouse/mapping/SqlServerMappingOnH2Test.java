@@ -1,5 +1,6 @@
 package io.strait.node.warehouse.mapping;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.strait.node.connector.sqlserver.SqlServerConnector;
@@ -9,9 +10,11 @@ import io.strait.node.spi.connection.Endpoint;
 import io.strait.node.spi.connection.Owner;
 import io.strait.node.spi.sql.OnH2;
 import io.strait.node.spi.sql.SqlDatabase;
+import io.strait.node.spi.warehouse.Triggers;
 import io.strait.node.spi.warehouse.Warehouse;
 import io.strait.node.support.run.Scope;
 import io.strait.persistence.change.TableName;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -58,5 +61,24 @@ class SqlServerMappingOnH2Test extends BadRowsContract {
           .hasMessageContainingAll(
               "HasTrigger", "CREATE TRIGGER [item_takes_triggers] ON [shop].[item]");
     }
+  }
+
+  /** The application has no right to the notes that it writes. */
+  @Test
+  void aFollowedTablesTriggerRunsAsStrait() {
+    try (Warehouse db = open(owner(1))) {
+      db.triggers("m_")
+          .add(
+              new Triggers.Watch(
+                  new TableName("public", "a"),
+                  List.of(),
+                  new TableName("public", "m_notes"),
+                  false));
+    }
+    assertThat(h2.sent())
+        .filteredOn(sql -> sql.startsWith("create trigger"))
+        .singleElement()
+        .asString()
+        .contains(" with execute as self ");
   }
 }

@@ -71,7 +71,7 @@ public final class OracleOnH2 {
     return sent.stream().filter(sql -> !OracleGrammar.accepts(sql)).toList();
   }
 
-  Set<String> sent() {
+  public Set<String> sent() {
     return sent;
   }
 }

@@ -11,6 +11,8 @@ import io.strait.node.connector.jdbc.apply.TargetTable;
 import io.strait.node.connector.sqlserver.session.SqlServerVendor;
 import io.strait.node.support.fault.Code;
 import java.sql.SQLException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A new database in H2's mode for this engine, and the dialect with what that mode lacks replaced.
@@ -24,11 +26,12 @@ public final class SqlServerOnH2 {
           when 'TIMESTAMP' then 'datetime2' when 'TIMESTAMP WITH TIME ZONE' then 'datetimeoffset'""",
           "");
 
+  private final Set<String> sent = ConcurrentHashMap.newKeySet();
   private final H2Vendor h2 =
-      new H2Vendor(
-          new SqlServerVendor(), "MODE=MSSQLServer;DATABASE_TO_LOWER=TRUE", SqlServerOnH2::forH2);
+      new H2Vendor(new SqlServerVendor(), "MODE=MSSQLServer;DATABASE_TO_LOWER=TRUE", this::forH2);
 
-  private static String forH2(String sql) {
+  private String forH2(String sql) {
+    sent.add(sql);
     return H2Vendor.forMappings(sql)
         .replaceAll("^set deadlock_priority.*", "select 1")
         .replaceAll(
@@ -98,5 +101,9 @@ public final class SqlServerOnH2 {
 
   public void execute(String statements) {
     h2.execute(statements);
+  }
+
+  public Set<String> sent() {
+    return sent;
   }
 }
