@@ -67,7 +67,8 @@ final class Workload {
     shapes.add(new Shape("ITEM", List.of(key, quantity, note)));
     shapes.add(new Shape("LINE", List.of(key, note, quantity)));
     shapes.add(new Shape("DOC", List.of(key, body, note)));
-    shapes.add(new Shape("PAGE", List.of(key, quantity, body, new Field("DRAFT", Shape.Type.LOB, null))));
+    shapes.add(
+        new Shape("PAGE", List.of(key, quantity, body, new Field("DRAFT", Shape.Type.LOB, null))));
     shapes.forEach(server::create);
   }
 
@@ -246,7 +247,8 @@ final class Workload {
     if (kind == Alter.Kind.ADD_COLUMN) {
       Shape.Type type = pick(List.of(Shape.Type.values()));
       field =
-          new Field("C" + ++serial, type, type != Shape.Type.LOB && random.nextBoolean() ? "7" : null);
+          new Field(
+              "C" + ++serial, type, type != Shape.Type.LOB && random.nextBoolean() ? "7" : null);
       fields.add(field);
     } else if (kind == Alter.Kind.DROP_COLUMN) {
       field = fields.remove(3 + random.nextInt(fields.size() - 3));
