@@ -69,7 +69,7 @@ final class Transactions {
             Code.SOURCE_HISTORY_CHANGED,
             "The source's log has a change of %s after one of %s."
                 .formatted(dialect.format(csn), dialect.format(position.csn())),
-            "START the extract. If it stops here again, ALTER it to BEGIN NOW and RELOAD its tables.");
+            "START the extract and RELOAD its tables, which may lack that change. If it stops here again, ALTER it to BEGIN NOW first.");
       }
       take(record, out);
     }

@@ -45,7 +45,7 @@ final class LogMiner {
   private static final String FORMATS =
       """
       alter session set NLS_DATE_FORMAT = '%s' NLS_TIMESTAMP_FORMAT = '%<s.FF9' \
-      NLS_TIMESTAMP_TZ_FORMAT = '%<s.FF9 TZH:TZM'"""
+      NLS_TIMESTAMP_TZ_FORMAT = '%<s.FF9 TZH:TZM' NLS_NUMERIC_CHARACTERS = '.,'"""
           .formatted(OracleValues.SECONDS);
 
   private static final String ADD =
@@ -90,7 +90,9 @@ final class LogMiner {
     if (!container.isEmpty()) {
       session.execute("alter session set container = cdb$root");
     }
+    // After the change of container, which need not keep the session's settings.
     session.execute(FORMATS);
+    session.execute("alter session set time_zone = '+00:00'");
   }
 
   RedoLogs logs() {

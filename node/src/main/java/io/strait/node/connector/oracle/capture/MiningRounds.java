@@ -103,6 +103,7 @@ final class MiningRounds {
       throws SQLException, InterruptedException {
     survey.beginRound(mined, skipped);
     miner.survey(new LogMiner.Range(mined, through), through, survey::accept);
+    survey.endRound();
     // LogMiner can be behind the end of an online log, so only a row shows how far it has come.
     long reached = atEnd ? survey.lastRow() : through;
     if (run.objects().metNamesake() && displaced.isEmpty()) {
@@ -135,6 +136,7 @@ final class MiningRounds {
             "LogMiner's rows ended before SCN " + survey.lastCommit() + ".",
             "");
       }
+      commits.finish();
     }
   }
 

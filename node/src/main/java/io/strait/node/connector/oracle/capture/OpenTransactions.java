@@ -3,10 +3,12 @@ package io.strait.node.connector.oracle.capture;
 import io.strait.node.connector.debezium.CapturedTable;
 import io.strait.node.connector.oracle.capture.RedoRow.Operation;
 import io.strait.node.spi.capture.TransactionList;
+import io.strait.node.support.fault.Code;
+import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,12 +20,6 @@ import org.jspecify.annotations.Nullable;
  * changes.
  */
 final class OpenTransactions {
-  /**
-   * A change that lies across the end of a round can escape the survey. So a transaction in which
-   * it found none is read all the same, unless it is this old: one that only holds a database link
-   * can stay open for days.
-   */
-  private static final Duration SURELY_IDLE = Duration.ofMinutes(1);
 
   static final class Open {
     /** Its start, unless that lies before the oldest redo that was mined. */
@@ -45,10 +41,19 @@ final class OpenTransactions {
   private final Map<String, Open> open = new LinkedHashMap<>();
 
   private final Map<String, Open> earlier = new HashMap<>();
+
+  /** By undo slot, the transaction that began in it last. */
+  private final Map<String, String> holders = new HashMap<>();
+
+  /** Those whose slot another has taken in this round, so that they must have ended. */
+  private final Set<String> succeeded = new HashSet<>();
+
   private Set<String> skipped = Set.of();
   private long mined;
   private long lastRow;
   private long lastCommit;
+  private long lastPassed;
+  private long disorder;
 
   OpenTransactions(RedoObjects objects, TableName marker, long resumeAt) {
     this.marker = marker;
@@ -60,6 +65,8 @@ final class OpenTransactions {
     mined = after;
     lastRow = after;
     lastCommit = 0;
+    lastPassed = 0;
+    disorder = 0;
     skipped = toSkip;
     earlier.clear();
     open.keySet().removeAll(skipped);
@@ -68,18 +75,24 @@ final class OpenTransactions {
   void accept(RedoRow row) {
     lastRow = Math.max(lastRow, row.scn());
     String xid = row.xidAmong(open.keySet());
-    Open known = open.get(xid);
+
+    if (row.operation() == Operation.COMMIT || row.operation() == Operation.DDL) {
+      lastPassed = Math.max(lastPassed, row.scn());
+      disorder = Math.max(disorder, lastPassed - row.scn());
+    }
     switch (row.operation()) {
-      case START -> begin(row);
+      case START -> {
+        String holder = holders.put(row.slot(), row.xid());
+        if (open.containsKey(holder) && !row.xid().equals(holder) && !row.lacksSequence()) {
+          succeeded.add(holder);
+        }
+        begin(row);
+      }
       case ROLLBACK -> open.remove(xid);
       case COMMIT -> commit(open.remove(xid), row);
       case REPLICATION_MARKER ->
           open.computeIfPresent(xid, (same, each) -> each.changes == 0 ? null : each);
-      case DDL -> {
-        if (known != null) {
-          known.changes++;
-        }
-      }
+      case DDL -> {}
       default -> {
         CapturedTable table = objects.changedBy(row);
         if (table != null) {
@@ -99,14 +112,39 @@ final class OpenTransactions {
     }
   }
 
+  /**
+   * A change that lies across the end of a round can escape the survey, so one in which it found
+   * none is read too.
+   */
   private void commit(@Nullable Open ended, RedoRow row) {
     lastCommit = Math.max(lastCommit, row.scn());
-    if (ended != null
-        && ended.first.scn() <= mined
-        && row.scn() >= resumeAt
-        && (ended.changes > 0 || ended.first.time().plus(SURELY_IDLE).isAfter(row.time()))) {
+    if (ended != null && ended.first.scn() <= mined && row.scn() >= resumeAt) {
       earlier.put(ended.first.xid(), ended);
     }
+  }
+
+  /** Lets go of those whose end LogMiner has not shown, unless a change may be lost with one. */
+  void endRound() {
+    for (String xid : succeeded) {
+      Open ended = open.remove(xid);
+      if (ended != null && ended.changes > 0 && !ended.marks) {
+        throw new Fault(
+            Code.SOURCE_LOG_UNREADABLE,
+            "The transaction with XID %s, which began at SCN %s and changed captured tables, has ended, but LogMiner shows neither a commit nor a rollback."
+                .formatted(xid, ended.first.scn()),
+            "ALTER the extract to BEGIN NOW, then RELOAD its tables.");
+      }
+    }
+    succeeded.clear();
+  }
+
+  /** By how many SCNs, at most, a commit or DDL of this round was listed too late. */
+  long disorder() {
+    return disorder;
+  }
+
+  boolean isOpen(String xid) {
+    return open.containsKey(xid);
   }
 
   long lastRow() {

@@ -55,16 +55,23 @@ final class RedoCommits implements LogMiner.Reader, AutoCloseable {
   private final long mined;
   private final ChangeSpill spill = new ChangeSpill();
   private final Map<String, RedoTransaction> open = new LinkedHashMap<>();
+  private final ScnOrder order;
   private long lastCommit;
 
   RedoCommits(Run run, OpenTransactions survey, long mined) {
     this.run = run;
     this.survey = survey;
     this.mined = mined;
+    order = new ScnOrder(survey.disorder());
   }
 
   long lastCommit() {
     return lastCommit;
+  }
+
+  /** Passes on what still waits for its turn. */
+  void finish() throws InterruptedException {
+    order.finish();
   }
 
   @Override
@@ -76,8 +83,11 @@ final class RedoCommits implements LogMiner.Reader, AutoCloseable {
       case COMMIT -> {
         lastCommit = Math.max(lastCommit, row.scn());
         RedoTransaction ended = open.remove(xid);
-        if (ended != null) {
-          commit(ended, row);
+        if (row.scn() > mined && survey.isOpen(xid)) {
+          throw new Fault(
+              Code.DATABASE_UNAVAILABLE, "LogMiner's rows ended inside SCN " + row.scn() + ".", "");
+        } else if (ended != null) {
+          order.add(row.scn(), () -> commit(ended, row));
         }
       }
       case DDL -> alter(xid, row);
@@ -148,6 +158,11 @@ final class RedoCommits implements LogMiner.Reader, AutoCloseable {
                 transaction.vacatesKeys(change.table())));
   }
 
+  private void pass(CapturedTable table, Kind kind, String sql, RedoRow row)
+      throws InterruptedException {
+    order.add(row.scn(), () -> run.out().statement(table, kind, sql, row));
+  }
+
   private void requireWhole(RedoTransaction transaction, long scn) {
     if (!run.beganInThePast() || transaction.first.operation() == Operation.START) {
       return;
@@ -202,7 +217,7 @@ final class RedoCommits implements LogMiner.Reader, AutoCloseable {
       if (truncates && transaction != null) {
         transaction.truncate(table);
       } else if (row.scn() > mined && !(truncates && survey.isLeft(xid))) {
-        run.out().statement(table, truncates ? Kind.TRUNCATE : Kind.STATEMENT, sql, row);
+        pass(table, truncates ? Kind.TRUNCATE : Kind.STATEMENT, sql, row);
       }
     }
     TableName named = table == null ? row.table() : table.name();
@@ -214,12 +229,11 @@ final class RedoCommits implements LogMiner.Reader, AutoCloseable {
               .toList();
       for (TableName other :
           run.session().call(connection -> text.othersRewritten(named, captured, connection))) {
-        run.out()
-            .statement(
-                requireNonNull(run.objects().named(other)),
-                Kind.STATEMENT,
-                DdlText.rewriting(other),
-                row);
+        pass(
+            requireNonNull(run.objects().named(other)),
+            Kind.STATEMENT,
+            DdlText.rewriting(other),
+            row);
       }
     }
   }

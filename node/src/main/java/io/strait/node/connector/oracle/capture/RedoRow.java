@@ -90,12 +90,17 @@ record RedoRow(
     return xid.endsWith(UNKNOWN_SEQUENCE);
   }
 
+  /** The start of its XID, which names the undo segment and the slot. */
+  String slot() {
+    return xid.substring(0, xid.lastIndexOf('.') + 1);
+  }
+
   /** Its transaction among those that are open. A slot holds one at a time. */
   String xidAmong(Set<String> open) {
     if (!lacksSequence()) {
       return xid;
     }
-    String slot = xid.substring(0, xid.lastIndexOf('.') + 1);
+    String slot = slot();
     return open.stream()
         .filter(each -> each.startsWith(slot))
         .reduce((older, newer) -> newer)

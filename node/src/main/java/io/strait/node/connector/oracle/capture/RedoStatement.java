@@ -170,6 +170,7 @@ record RedoStatement(
     }
 
     private @Nullable String value(String column, Pattern following) {
+      accept("/* JSON */");
       blanks();
       int start = at;
       if (!sql.startsWith("'", at)) {

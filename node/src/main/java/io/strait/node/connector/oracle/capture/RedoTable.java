@@ -25,8 +25,10 @@ import org.jspecify.annotations.Nullable;
 final class RedoTable {
   private static final Pattern NUMBERED = Pattern.compile("COL (\\d{1,4})");
   private static final Pattern SERVERS_OWN = Pattern.compile("SYS_.*\\$|ORA_ARCHIVE_STATE");
-  private static final Pattern WHOLE_LOB =
-      Pattern.compile("'|HEXTORAW\\(|UNISTR\\(|EMPTY_[BC]LOB\\(");
+  private static final Pattern WHOLE_BLOB = Pattern.compile("HEXTORAW\\(|EMPTY_BLOB\\(");
+
+  /** Not its stored bytes, which need not be in the database's character set. */
+  private static final Pattern WHOLE_CLOB = Pattern.compile("'|UNISTR\\(|EMPTY_CLOB\\(");
 
   final CapturedTable table;
 
@@ -120,6 +122,14 @@ final class RedoTable {
                 each -> large.contains(each.getKey()) || Change.UNLOGGED.equals(each.getValue()));
   }
 
+  /** Whether NULL in the redo may stand for a default that only the dictionary has. */
+  boolean mayHideDefault(String column) {
+    return requireNonNull(fields.get(column)).notNull()
+        || table.fields().stream()
+            .takeWhile(field -> !field.name().equals(column))
+            .anyMatch(RedoDdl::marksDefaults);
+  }
+
   boolean haveSameKey(Map<String, @Nullable String> one, Map<String, @Nullable String> other) {
     return table.key().stream().allMatch(part -> Objects.equals(one.get(part), other.get(part)));
   }
@@ -149,11 +159,16 @@ final class RedoTable {
                 boolean whole =
                     !row.undecoded()
                         && !opaque.contains(column)
-                        && (value == null || WHOLE_LOB.matcher(value).lookingAt());
+                        && (value == null || isWhole(column, value));
                 change.assigned().put(column, whole ? value : Change.UNLOGGED);
               }
             });
     return change;
+  }
+
+  private boolean isWhole(String lob, String value) {
+    boolean blob = requireNonNull(fields.get(lob)).column().typeName().equals("blob");
+    return (blob ? WHOLE_BLOB : WHOLE_CLOB).matcher(value).lookingAt();
   }
 
   private static @Nullable String shown(String column, @Nullable String value) {

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -169,8 +170,7 @@ final class RedoTransaction {
                     && (change.rowId().isEmpty() || change.rowId().equals(rowId)));
     if (depth >= 0 && undoes(undo, changes.get(depth))) {
       Change undone = changes.get(depth);
-      if (undone.kind() == Kind.UPDATE
-          && undone.assigned().keySet().stream().noneMatch(undone::alters)) {
+      if (undone.kind() == Kind.UPDATE && !revertsAValue(undo, undone)) {
         doubtful = undo;
       }
       changes.remove(depth);
@@ -206,10 +206,23 @@ final class RedoTransaction {
       return undo.table().large.isEmpty()
           || !Collections.disjoint(undo.table().large, change.assigned().keySet());
     }
+    List<String> altered = change.assigned().keySet().stream().filter(change::alters).toList();
+    // One that leaves the row as the change has made it is meant for the row's next change, unless
+    // the change only wrote a default out.
     return agree(said.assigned(), change.before())
-        && change.assigned().keySet().stream()
-            .filter(change::alters)
-            .allMatch(said.assigned()::containsKey);
+        && said.assigned().keySet().containsAll(altered)
+        && (revertsAValue(undo, change) || altered.stream().allMatch(undo.table()::mayHideDefault));
+  }
+
+  private static boolean revertsAValue(Undo undo, Change change) {
+    return change.assigned().keySet().stream()
+        .filter(change::alters)
+        .anyMatch(
+            column ->
+                undo.statement().isEmpty()
+                    || !Objects.equals(
+                        undo.statement().get().assigned().get(column),
+                        change.assigned().get(column)));
   }
 
   /** An image can have NULL for a default that is only in the dictionary. */

@@ -195,7 +195,7 @@ final class ModelOracle implements Server {
                   each ->
                       each.rowId() == write.rowId()
                           && each.before() != null
-                          && each.after() != null)
+                          && each.before().equals(each.after()))
           && random.nextBoolean()) {
         logUndo(write);
         log(write, server.redo.scn);

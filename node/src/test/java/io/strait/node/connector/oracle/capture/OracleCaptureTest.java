@@ -510,4 +510,105 @@ class OracleCaptureTest extends ScriptedCapture {
     server.begin().on(item, merge).commit();
     assertThat(capture.read()).singleElement().asString().startsWith("DDL ITEM [Rewritten]");
   }
+
+  @Test
+  void anEarlyUndoRowIsNotTakenForThatOfAChangeFromNull() {
+    capture.begin(new Begin.Now());
+    server
+        .begin()
+        .at(1)
+        .on(item, "update @ set `NOTE` = 'b' where `ID` = '1' and `NOTE` IS NULL;")
+        .undoing(1)
+        .on(item, "update @ set `NOTE` = 'b';")
+        .at(1)
+        .on(item, "update @ set `NOTE` = 'c' where `ID` = '1' and `NOTE` = 'b';")
+        .commit();
+
+    assertThat(capture.read()).containsExactly("UPDATE ITEM [1, null] [1, b]");
+
+    // Here NULL is a default, which the update writes into the row.
+    server.begin().on(item, "alter table item add (qty number default 7 not null);").commit();
+    server
+        .begin()
+        .at(1)
+        .on(item, "update @ set `QTY` = '7' where `ID` = '1' and `NOTE` = 'b' and `QTY` IS NULL;")
+        .undoing(1)
+        .on(item, "update @ set `QTY` = '7';")
+        .commit();
+
+    assertThat(capture.read()).singleElement().asString().startsWith("DDL");
+  }
+
+  @Test
+  void aChangeThatTheSurveyMissesArrivesHoweverLateItCommits() {
+    capture.begin(new Begin.Now());
+    Transaction slow =
+        server.begin().with(Map.of(ScriptedRedo.COMPLETE_AT, 1_000_000L)).on(item, insert(1));
+    assertThat(capture.read()).isEmpty();
+    synchronized (server.script) {
+      server.redo.scn = 1_000_000;
+      server.clock = server.clock.plusSeconds(3600);
+      slow.commit();
+    }
+
+    assertThat(capture.read()).containsExactly(inserted(1));
+  }
+
+  @Test
+  void commitsArriveInTheOrderOfTheirScnsHoweverLogMinerListsThem() {
+    capture.begin(new Begin.Now());
+    Transaction first = server.begin().on(item, insert(1));
+    Transaction second = server.begin().on(item, insert(2));
+    long scn = ++server.redo.scn;
+    second.commit();
+    Transaction ddl = server.begin().on(item, "alter table item add (qty number);");
+    first.with(Map.of("SCN", scn, ScriptedRedo.LISTED_AT, server.redo.scn)).commit();
+    ddl.commit();
+
+    assertThat(capture.read())
+        .map(line -> line.replaceAll(":.*", ""))
+        .containsExactly(inserted(1), inserted(2), "DDL ITEM [AddColumn]");
+  }
+
+  @Test
+  void aSurveyThatEndsAmongTheCommitsOfOneScnLosesNone() {
+    capture.begin(new Begin.Now());
+    Transaction twin = server.begin().on(item, insert(2));
+    long shared = server.begin().on(item, insert(1)).commit();
+    twin.with(Map.of("SCN", shared, ScriptedRedo.UNWRITTEN, true)).commit();
+
+    assertThat(capture.read()).containsExactly(inserted(1) + "\n" + inserted(2));
+  }
+
+  @Test
+  void aTransactionThatEndsUnseenIsLetGoOrIfItChangedRowsStopsTheExtract() {
+    Map<String, Object> unseen = Map.of(ScriptedRedo.COMPLETE_AT, Long.MAX_VALUE);
+    capture.begin(new Begin.Now());
+    Transaction idle = server.begin();
+    idle.with(unseen).commit();
+    TestCluster.await("its redo is let go")
+        .until(
+            () -> capture.read().isEmpty() && RedoLogs.minedAfter(capture.position()) > idle.start);
+
+    Transaction lost;
+    synchronized (server.script) {
+      lost = server.begin().on(item, insert(1));
+      lost.with(unseen).commit();
+    }
+    assertThat(capture.abend()).contains("SOURCE_LOG_UNREADABLE", lost.xid(), "RELOAD");
+  }
+
+  @Test
+  void numberedColumnsOfATableThatStoresItsKeyFirstAreNotGuessed() {
+    capture.begin(new Begin.Now());
+    server.script.always("gv\\$transaction|^select count\\(t.iot_type", 1);
+    server.begin().on(item, "alter table item add primary key (note);").commit();
+    server
+        .begin()
+        .with(Map.of("STATUS", 2, "INFO", "Dictionary Mismatch"))
+        .on(item, "insert into @(`COL 1`,`COL 2`) values (HEXTORAW('41'),HEXTORAW('c102'));")
+        .commit();
+
+    assertThat(capture.abend()).contains("not stored in their order");
+  }
 }

@@ -116,7 +116,11 @@ class OracleDictionaryTest extends ScriptedCapture {
     assertThat(capture.begins.get(0).commitMicros())
         .isEqualTo(1000 * ScriptedOracle.COMMITTED.toEpochMilli());
     assertThat(capture.load("ALL_TYPES")).containsExactly(expected);
-    assertThat(server.script.sent()).anyMatch(sql -> sql.contains("NLS_DATE_FORMAT = 'SYYYY-"));
+    assertThat(server.script.sent())
+        .anyMatch(
+            sql ->
+                sql.contains("NLS_DATE_FORMAT = 'SYYYY-")
+                    && sql.contains("NLS_NUMERIC_CHARACTERS = '.,'"));
   }
 
   @Test

@@ -168,4 +168,25 @@ class OracleLargeValuesTest extends ScriptedCapture {
                 + "[1, <x/>, <absent>, <absent>, 1, <absent>]",
             before + "[1, <x/>, [1], it's, 1, long]");
   }
+
+  @Test
+  void jsonAndAClobThatTheRedoHasAsBytesAreReadFromTheTable() {
+    Table form = server.create("SHOP", "FORM", "ID NUMBER", "BODY JSON");
+    server.script.always(AS_OF, 3, "[1]");
+    capture.begin(new Begin.Now());
+    server
+        .begin()
+        .at(0)
+        .on(form, "insert into @(`ID`,`BODY`) values ('1',/* JSON */ EMPTY_BLOB());")
+        .at(1)
+        .on(form, "update @ set `BODY` = /* JSON */ HEXTORAW('ff4a5a01') where `ID` = '1';")
+        .commit();
+    server
+        .begin()
+        .on(doc, "update @ set `BODY` = HEXTORAW('005b0031005d') where `ID` = '1';")
+        .commit();
+
+    assertThat(capture.read())
+        .containsExactly("INSERT FORM [1, [1]]", "UPDATE DOC [1, <absent>] [1, [1]]");
+  }
 }

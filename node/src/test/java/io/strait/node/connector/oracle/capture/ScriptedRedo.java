@@ -30,6 +30,12 @@ final class ScriptedRedo {
    */
   static final String COMPLETE_AT = "complete at";
 
+  /** A row is listed among those of this SCN, and not in the place of its own. */
+  static final String LISTED_AT = "listed at";
+
+  /** The first survey that comes to a row ends before it. */
+  static final String UNWRITTEN = "unwritten";
+
   private static final long FOR_EVER = 9_000_000_000_000_000_000L;
   private static final int PIECE = 4000;
   private static final List<String> COLUMNS =
@@ -143,7 +149,9 @@ final class ScriptedRedo {
     synchronized (script) {
       row.putIfAbsent("SCN", ++scn);
       row.put("log", current(thread));
-      rows.computeIfAbsent((Long) row.get("SCN"), any -> new ArrayList<>()).add(row);
+      rows.computeIfAbsent(
+              (Long) row.getOrDefault(LISTED_AT, row.get("SCN")), any -> new ArrayList<>())
+          .add(row);
       return (Long) row.get("SCN");
     }
   }
@@ -248,6 +256,9 @@ final class ScriptedRedo {
         if (!added.get().contains(log.file())
             && added.get().contains(log.file().replace("archived", "online"))) {
           throw new SQLException("ORA-00310: archived log contains another sequence", "72000", 310);
+        }
+        if (!statements && stored.remove(UNWRITTEN) != null) {
+          return new Result(List.of(), List.of(), shown);
         }
         long at = (Long) stored.get("SCN");
         int code = (Integer) stored.get("OPERATION_CODE");
