@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** How Oracle describes its tables, and its types as a source. */
@@ -82,7 +83,9 @@ final class OracleCatalog {
   private static final int UNSIZED = DataType.UNSIZED;
 
   /** Longer strings are stored as LOBs, and LogMiner does not quote them safely. */
-  private static final int LONGEST_STRING = 4000;
+  static final int LONGEST_STRING = 4000;
+
+  private static final int MOST_BYTES_PER_CHARACTER = 4;
 
   private static final int LONGEST_RAW = 2000;
   private static final Pattern LARGE = Pattern.compile("n?clob|blob|long( raw)?|xmltype|json");
@@ -119,12 +122,15 @@ final class OracleCatalog {
   }
 
   /** A column that a statement declares. Its length is taken as characters, which holds more. */
-  static CapturedTable.Field field(ConnectorRecord.Parsed column) {
+  static CapturedTable.Field field(ConnectorRecord.Parsed column, Predicate<String> isLongToday) {
     String base = DdlText.typeOf(column);
     boolean timestamp = base.startsWith("timestamp");
     boolean plainNumber = base.equals("number") && column.scale() == UNSIZED;
     boolean extended =
-        base.contains("char") && column.size() > LONGEST_STRING / (base.startsWith("n") ? 2 : 1);
+        base.contains("char")
+            && (column.size() > LONGEST_STRING / (base.startsWith("n") ? 2 : 1)
+                || (column.size() > LONGEST_STRING / MOST_BYTES_PER_CHARACTER
+                    && isLongToday.test(column.name())));
     return field(
         column.name(),
         base,

@@ -36,7 +36,7 @@ final class RedoDdl {
     }
     return parsed.flatMap(
         statement ->
-            Statements.apply(table, statement)
+            Statements.apply(table, statement, column -> objects.isLongToday(table, column))
                 .map(altered -> withHiddenColumn(table, statement, altered, objects)));
   }
 

@@ -38,6 +38,11 @@ final class RedoObjects {
       select count(t.iot_type) from dba_objects part
       join dba_tables t on t.owner = part.owner and t.table_name = part.object_name where part.object_id = ?""";
 
+  private static final String BYTES =
+      """
+      select coalesce(max(c.data_length), 0) from dba_objects part
+      join dba_tab_cols c on c.owner = part.owner and c.table_name = part.object_name
+      where part.object_id = ? and c.column_name = ?""";
   private static final int MOST_REMEMBERED = 100_000;
 
   private record Found(long id, TableName name) {}
@@ -122,6 +127,12 @@ final class RedoObjects {
                 row ->
                     new Stored(row.getString(1), "Y".equals(row.getString(2)), row.getLong(3) > 0),
                 table.id()));
+  }
+
+  /** How many bytes a length in characters allows depends on the server's settings. */
+  boolean isLongToday(CapturedTable table, String column) {
+    return session.call(open -> Sql.number(open, BYTES, table.id(), column))
+        > OracleCatalog.LONGEST_STRING;
   }
 
   boolean isIndexOrganized(CapturedTable table) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,8 @@ final class Statements {
   private static final Pattern RENAMES_COLUMN = Pattern.compile("\\bRENAME\\s+COLUMN\\b");
   private static final Pattern CHANGES_KEY = Pattern.compile("\\bPRIMARY\\s+KEY\\b");
 
-  static Optional<SourceLog.Altered> apply(CapturedTable was, ConnectorRecord.Statement statement) {
+  static Optional<SourceLog.Altered> apply(
+      CapturedTable was, ConnectorRecord.Statement statement, Predicate<String> isLongToday) {
     DdlText text = new DdlText(statement.sql());
     String words = text.words();
     if (statement.columns().isEmpty() || statement.tableName().startsWith("BIN$")) {
@@ -57,7 +59,7 @@ final class Statements {
     boolean rewritten = text.movesRows() || words.matches(".* ADD\\b.* AS IDENTITY\\b.*");
     for (ConnectorRecord.Parsed column : statement.columns()) {
       CapturedTable.Field old = known.get(column.name());
-      CapturedTable.Field field = fieldOf(column, old);
+      CapturedTable.Field field = fieldOf(column, old, isLongToday);
       fields.add(field);
       String given = column.byDefault();
       if (old == null && given != null && !given.equalsIgnoreCase("null")) {
@@ -89,13 +91,15 @@ final class Statements {
   }
 
   private static CapturedTable.Field fieldOf(
-      ConnectorRecord.Parsed column, CapturedTable.@Nullable Field old) {
+      ConnectorRecord.Parsed column,
+      CapturedTable.@Nullable Field old,
+      Predicate<String> isLongToday) {
     if (old == null) {
-      return OracleCatalog.field(column);
+      return OracleCatalog.field(column, isLongToday);
     }
     return old.column().typeName().equals(column.type())
         ? new CapturedTable.Field(old.column(), column.notNull(), old.hidden())
-        : OracleCatalog.field(column).unlogged(old.column().generated(), old.hidden());
+        : OracleCatalog.field(column, isLongToday).unlogged(old.column().generated(), old.hidden());
   }
 
   private static CapturedTable renameColumn(

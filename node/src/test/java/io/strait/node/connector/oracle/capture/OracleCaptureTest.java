@@ -611,4 +611,17 @@ class OracleCaptureTest extends ScriptedCapture {
 
     assertThat(capture.abend()).contains("not stored in their order");
   }
+
+  @Test
+  void aStringThatIsLongOnlyInBytesIsReadFromTheTable() {
+    server.script.always("max.c.data_length", 8000);
+    server.script.always("^select 0, \"STORY\" from", 0, "two '' quotes");
+    capture.begin(new Begin.Now());
+    server.begin().on(item, "alter table item add (story varchar2(2000 char));").commit();
+    server
+        .begin()
+        .on(item, "insert into @(`ID`,`NOTE`,`STORY`) values ('1',NULL,'two '' quotes');")
+        .commit();
+    assertThat(capture.read()).last().isEqualTo("INSERT ITEM [1, null, two '' quotes]");
+  }
 }

@@ -92,6 +92,7 @@ final class ScriptedDictionary {
           return Result.none();
         });
     script.always("child.object_id|all_tab_privs|last_ddl_time");
+    script.always("max.c.data_length", 4000);
     script.always("from dba_policies");
     script.always("from redaction_policies");
   }
