@@ -217,6 +217,9 @@ class OracleOnH2Test extends EnforcedKeysContract {
     assertThat(dialect.follow(script.connect(), List.of(far), notes::add)).isEmpty();
     assertThat(notes).isEmpty();
     assertThat(moves).containsExactly(100_000L);
+    assertThat(script.sent())
+        .anyMatch(sql -> sql.contains("generation_type"))
+        .allMatch(OracleGrammar::accepts);
 
     script.on(
         "nextval from dual",
