@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.strait.node.connector.jdbc.JdbcCutover;
 import io.strait.node.connector.jdbc.apply.Dialect;
 import io.strait.node.connector.oracle.session.OracleSequences;
+import io.strait.node.connector.oracle.session.OracleVendor;
 import io.strait.node.spi.connection.Access;
 import io.strait.node.spi.cutover.Counter;
 import io.strait.persistence.change.TableName;
@@ -14,7 +15,6 @@ import java.util.Set;
 
 /** Oracle, where an identity column has a sequence that only its table can alter. */
 public final class OracleCutover extends JdbcCutover {
-  private static final int RESOURCE_BUSY = 54;
 
   public OracleCutover(Access access, Dialect.Kind kind) {
     super(access, kind);
@@ -22,7 +22,8 @@ public final class OracleCutover extends JdbcCutover {
 
   @Override
   public Probe probe(TableName table) {
-    return new Probe("lock table " + quote(table) + " in share mode nowait", RESOURCE_BUSY);
+    return new Probe(
+        "lock table " + quote(table) + " in share mode nowait", OracleVendor.RESOURCE_BUSY);
   }
 
   @Override

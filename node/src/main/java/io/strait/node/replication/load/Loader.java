@@ -119,7 +119,8 @@ public final class Loader implements Loading {
       try (SourceView source = origin.source().get()) {
         new InitialLoad(origin, source, supply(origin), map, this, run)
             .run(sessions, loadedFor.startsWith(origin.capture() + " "));
-        sequences = origin.upstream().get().sequencesOf(source, origin.capture());
+        sequences =
+            origin.upstream().get().sequencesOf(() -> source.sequenceValues(origin.capture()));
       }
       target.markLoaded(origin.loadedFor());
       target.commitLoad(List.of());

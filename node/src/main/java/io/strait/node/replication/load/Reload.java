@@ -102,7 +102,7 @@ final class Reload {
     try (SourceView source = supply.source().get();
         Snapshot taken = snapshotOf(stale, source, capture);
         LoadTarget session = supply.target().another()) {
-      sequences = supply.upstream().sequencesOf(source, capture);
+      sequences = supply.upstream().sequencesOf(() -> source.sequenceValues(capture));
       snapshot = taken;
       run.time().await(planned, Time.FOR_EVER);
       Orders orders = planned.join();

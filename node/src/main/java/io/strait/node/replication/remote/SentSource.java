@@ -118,9 +118,8 @@ final class SentSource implements SourceView {
 
   @Override
   public List<SequenceValue> sequenceValues(String asked) {
-    return caughtUp(source.sequenceValues(require(asked))).stream()
-        .flatMap(value -> upstream.pass(value).stream())
-        .toList();
+    require(asked);
+    return upstream.sequencesOf(() -> caughtUp(source.sequenceValues(capture)));
   }
 
   @Override

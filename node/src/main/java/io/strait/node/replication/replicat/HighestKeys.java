@@ -74,8 +74,9 @@ final class HighestKeys {
     }
     Row row = requireNonNull(change.after());
     String text = key.column < 0 ? null : Images.text(row, row.field(key.column));
-    if (text != null && text.length() <= MOST_DIGITS && Long.parseLong(text) > key.highest) {
-      key.highest = Long.parseLong(text);
+    long number = text == null || text.length() > MOST_DIGITS ? 0 : Long.parseLong(text);
+    if (number > key.highest) {
+      key.highest = number;
       risen.add(key);
     }
   }

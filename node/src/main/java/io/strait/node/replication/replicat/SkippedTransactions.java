@@ -1,6 +1,5 @@
 package io.strait.node.replication.replicat;
 
-import io.strait.node.replication.apply.Steps;
 import io.strait.node.replication.transform.Discards;
 import io.strait.node.replication.transform.Entries;
 import io.strait.node.replication.transform.TableMap;
@@ -36,7 +35,7 @@ final class SkippedTransactions {
   private final TableMap map;
   private final TrailCursor cursor;
   private final Run run;
-  private long csn;
+
   private boolean skips;
   private boolean maySkip;
   private long firstPassed = -1;
@@ -57,7 +56,6 @@ final class SkippedTransactions {
   }
 
   void begin(long csn) {
-    this.csn = csn;
 
     skips = csn < steering.fromCsn();
     if (skips && firstPassed < 0) {
@@ -72,15 +70,15 @@ final class SkippedTransactions {
   }
 
   /** SKIPTRANSACTION is for the first transaction that has something for this replicat. */
-  boolean skips(Entry entry, Steps steps) {
-    unmoved.refuseAt(entry, csn);
+  boolean skips(Entry entry, PendingTransactions pending) {
+    unmoved.refuseAt(entry, pending.csn());
     if (maySkip && concernsTarget(entry)) {
       maySkip = false;
       byOperator = cursor.useSkip(steering.skip());
       skips |= byOperator;
     }
     if (byOperator && concernsTarget(entry)) {
-      keep(entry, steps.place());
+      keep(entry, pending.place());
     }
     return skips;
   }

@@ -5,7 +5,6 @@ import io.strait.config.names.NamePattern;
 import io.strait.config.params.ExtractParams;
 import io.strait.config.rules.Shaping;
 import io.strait.config.rules.TableRule;
-import io.strait.node.spi.capture.SourceView;
 import io.strait.node.spi.table.Selection;
 import io.strait.node.support.fault.Code;
 import io.strait.node.support.fault.Fault;
@@ -257,10 +256,10 @@ public record Upstream(List<Stage> stages, OtherSite otherSite, LongSupplier pas
   }
 
   /** Where the sequences stand that reach the replicat. */
-  public List<SequenceValue> sequencesOf(SourceView source, String capture) {
+  public List<SequenceValue> sequencesOf(Supplier<List<SequenceValue>> atSource) {
     return stages.stream().anyMatch(stage -> stage.output().sequences().isEmpty())
         ? List.of()
-        : source.sequenceValues(capture).stream().flatMap(value -> pass(value).stream()).toList();
+        : atSource.get().stream().flatMap(value -> pass(value).stream()).toList();
   }
 
   /** Whether COLS or COLSEXCEPT of some stage leaves this column out. */

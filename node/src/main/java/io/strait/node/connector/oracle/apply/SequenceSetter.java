@@ -3,6 +3,7 @@ package io.strait.node.connector.oracle.apply;
 import io.strait.node.connector.jdbc.apply.DdlDialect;
 import io.strait.node.connector.oracle.session.OracleSequences;
 import io.strait.node.connector.oracle.session.OracleSequences.Sequence;
+import io.strait.node.connector.oracle.session.OracleVendor;
 import io.strait.node.spi.cutover.Counter;
 import io.strait.persistence.change.SequenceValue;
 import io.strait.persistence.change.TableName;
@@ -27,7 +28,6 @@ final class SequenceSetter {
   /** A wider gap is closed by DDL, in a transaction of its own. */
   private static final BigInteger MOST_DRAWS = BigInteger.valueOf(100_000);
 
-  private static final int RESOURCE_BUSY = 54;
   private static final long FRESH_NANOS = Duration.ofSeconds(10).toNanos();
 
   private final DdlDialect ddl;
@@ -120,7 +120,7 @@ final class SequenceSetter {
           OracleSequences.restart(open, counter, next));
       return true;
     } catch (SQLException e) {
-      if (e.getErrorCode() != RESOURCE_BUSY) {
+      if (e.getErrorCode() != OracleVendor.RESOURCE_BUSY) {
         throw e;
       }
       return false;

@@ -198,7 +198,8 @@ final class DdlText {
         table.name().equals(name) && (schema == null || table.schema().equals(stored(schema)));
   }
 
-  private static String stored(String name) {
+  /** A name as the dictionary has it. */
+  static String stored(String name) {
     return name.startsWith("\"")
         ? name.substring(1, name.length() - 1)
         : name.toUpperCase(Locale.ROOT);

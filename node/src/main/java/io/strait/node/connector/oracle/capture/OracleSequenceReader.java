@@ -60,7 +60,7 @@ final class OracleSequenceReader implements SequenceReader {
 
   @Override
   public Reading read(List<Listed> sequences, boolean thorough) {
-    long csn = session.call(open -> Sql.number(open, "select current_scn from v$database"));
+    long csn = new RedoLogs(session).currentScn();
     Map<TableName, Long> numbers = new HashMap<>();
     for (String schema : sequences.stream().map(each -> each.name().schema()).collect(toSet())) {
       session

@@ -34,7 +34,7 @@ public final class OracleSource implements SourceDialect {
   static final String OWN = "STRAIT_";
 
   private static final String ALL_COLUMNS = "all columns";
-  private static final int RESOURCE_BUSY = 54;
+
   private static final int ALREADY_LOGGED = 32588;
   private static final int NAME_IN_USE = 955;
   private static final int DEFINITION_CHANGED = 1466;
@@ -138,7 +138,7 @@ public final class OracleSource implements SourceDialect {
     try {
       Sql.execute(session.connection(), OracleChecks.logAllColumns(session.vendor(), table.name()));
     } catch (SQLException e) {
-      if (e.getErrorCode() == RESOURCE_BUSY) {
+      if (e.getErrorCode() == OracleVendor.RESOURCE_BUSY) {
         throw new Fault(
             Code.SOURCE_TABLE_BUSY,
             "Table " + table.name() + " is in use by a long transaction.",

@@ -11,7 +11,6 @@ import io.strait.node.support.fault.Fault;
 import io.strait.persistence.change.TableName;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -185,10 +184,7 @@ final class RedoCommits implements LogMiner.Reader, AutoCloseable {
     String sql = row.sql();
     Matcher rename = RENAME.matcher(sql);
     if (rename.matches()) {
-      String old =
-          rename.group(1).startsWith("\"")
-              ? rename.group(1).replace("\"", "")
-              : rename.group(1).toUpperCase(Locale.ROOT);
+      String old = DdlText.stored(rename.group(1));
       table =
           table != null && table.name().name().equals(old)
               ? table

@@ -24,6 +24,9 @@ import oracle.jdbc.datasource.impl.OracleDataSource;
 public class OracleVendor implements Vendor {
   public static final String ENGINE = "oracle";
 
+  /** The error of DDL whose table is locked. */
+  public static final int RESOURCE_BUSY = 54;
+
   /** The driver takes these from the node's locale and time zone. */
   private static final String SETUP =
       """

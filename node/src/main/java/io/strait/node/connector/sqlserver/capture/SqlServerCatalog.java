@@ -147,8 +147,9 @@ final class SqlServerCatalog {
       case "char", "nchar" -> new DataType(Kind.CHAR, length, DataType.UNSIZED);
       case "varchar", "nvarchar" -> new DataType(Kind.TEXT, length, DataType.UNSIZED);
       case "text", "ntext", "xml" -> DataType.of(Kind.TEXT);
-      case "binary", "varbinary", "timestamp" -> new DataType(Kind.BYTES, length, DataType.UNSIZED);
-      case "hierarchyid" -> new DataType(Kind.BYTES, length, DataType.UNSIZED);
+      case "binary", "varbinary", "timestamp", "hierarchyid" ->
+          new DataType(Kind.BYTES, length, DataType.UNSIZED);
+
       case "image", "geography", "geometry" -> DataType.of(Kind.BYTES);
       case "date" -> DataType.of(Kind.DATE);
       case "time" -> new DataType(Kind.TIME, DataType.UNSIZED, scale);
